@@ -1,0 +1,128 @@
+//! The check that tiles which ran apart joined into the exact result.
+//!
+//! A tile simulates the balls of its region, plus copies of those in a halo around it. Copies at the halo's outer edge
+//! miss collisions and go wrong, and the error creeps inwards. So afterwards each tile must pass this rule:
+//!
+//! > Every foreign ball whose disc touched the region, in this tile's version or in its owner's, had the same history
+//! > here as in its owner's tile.
+//!
+//! That is enough. Take the first event, in the global order, at which some owner's history departs from the truth. Its
+//! contact point lies in some tile's region, and both balls touch that region, so that tile had both balls' true
+//! states up to the event. It therefore resolved the event if it is real, and not if it is spurious; and by the rule,
+//! the owners did the same.
+//!
+//! Histories are compared as 64-bit digests, so a wrong one passes with a chance of about 2^-64.
+
+use crate::geometry::{Rect, Vec2};
+use crate::physics::{Body, Event};
+
+/// Two discs that collide may be this share of their coordinates apart, by rounding.
+const CONTACT_SLACK: f64 = 1e-9;
+
+/// What one ball did in one window.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trace {
+    /// Where it was at the start of the window. The tile whose region holds this point owns the ball.
+    pub home: Vec2,
+    /// The furthest that it has been from `home`, along either axis.
+    stray: f64,
+    /// Its events, and its velocity after each. The rest of its state follows from these.
+    digest: u64,
+}
+
+impl Trace {
+    #[inline(always)]
+    pub fn new(home: Vec2) -> Self {
+        Self { home, stray: 0.0, digest: 0 }
+    }
+
+    /// Extends the path in a straight line to `end`. `blur` is how far rounding of the time may have moved the ball.
+    #[inline(always)]
+    pub fn fly_to(&mut self, end: Vec2, blur: f64) {
+        self.stray = crate::geometry::larger(self.stray, (end - self.home).max_abs()) + blur;
+    }
+
+    /// Adds an event, which has just been resolved for `body`.
+    #[inline(always)]
+    pub fn note(&mut self, event: &Event, body: &Body) {
+        let [time, parties, depth] = event.words();
+        let cause = mix(time, parties);
+        let effect = mix(body.velocity.x.to_bits().wrapping_add(depth), body.velocity.y.to_bits());
+        self.digest = mix(self.digest.wrapping_add(cause), effect);
+    }
+
+    /// A box around everything that the ball's disc has touched. The radius is the full one, even if the ball gave.
+    #[inline(always)]
+    pub fn footprint(&self, body: &Body) -> Rect {
+        let reach = self.stray + body.radius;
+        Rect::around(self.home, reach + CONTACT_SLACK * (reach + self.home.sum_abs()))
+    }
+
+    /// The ball's identity and history in one number.
+    #[inline(always)]
+    pub fn signature(&self, body: &Body) -> u64 {
+        mix(self.digest, u64::from(body.id))
+    }
+}
+
+/// Hashes two words into one.
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u64 {
+    let mut bytes = [0; 16];
+    bytes[..8].copy_from_slice(&a.to_le_bytes());
+    bytes[8..].copy_from_slice(&b.to_le_bytes());
+    xxhash_rust::xxh3::xxh3_64(&bytes)
+}
+
+/// A set of balls with their histories, as the sum of their signatures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Tally(u64);
+
+impl Tally {
+    #[inline(always)]
+    pub fn add(&mut self, signature: u64) {
+        self.0 = self.0.wrapping_add(signature);
+    }
+}
+
+/// A tile's own balls that touched the outside of its region.
+#[derive(Debug)]
+pub(super) struct Border {
+    /// Each ball's footprint and signature.
+    balls: Vec<(Rect, u64)>,
+    bounds: Rect,
+}
+
+impl Default for Border {
+    fn default() -> Self {
+        Self { balls: Vec::new(), bounds: Rect::NOWHERE }
+    }
+}
+
+impl Border {
+    pub fn clear(&mut self) {
+        self.balls.clear();
+        self.bounds = Rect::NOWHERE;
+    }
+
+    pub fn push(&mut self, footprint: Rect, signature: u64) {
+        self.balls.push((footprint, signature));
+        self.bounds = self.bounds.union(&footprint);
+    }
+
+    /// Whether any of these balls may have touched `region`.
+    pub fn reaches(&self, region: &Rect) -> bool {
+        !self.balls.is_empty() && self.bounds.overlaps(region)
+    }
+}
+
+/// Whether the `visitors` that a tile saw in its `region` are those that the other tiles sent there.
+pub(super) fn holds<'a>(region: &Rect, visitors: Tally, others: impl Iterator<Item = &'a Border>) -> bool {
+    let mut sent = Tally::default();
+    for border in others.filter(|border| border.reaches(region)) {
+        for (footprint, signature) in &border.balls {
+            sent.add(if footprint.overlaps(region) { *signature } else { 0 });
+        }
+    }
+    sent == visitors
+}

@@ -1,0 +1,123 @@
+//! Where a step's time went, and how much work each stage did.
+
+use std::ops::AddAssign;
+use std::time::{Duration, Instant};
+
+/// A stage of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Planning the step, gathering each tile's balls and sorting them into its grid.
+    Grid,
+    /// The first pass of the vector filter over the grid.
+    Scan,
+    /// Exact predictions for the survivors of that pass, and against walls and rects.
+    Predict,
+    /// Resolving collisions, and predicting again for the balls in them.
+    Events,
+    /// Storing the results.
+    WriteBack,
+    /// Checking the halos, and all the work of tiles that had to be redone.
+    Halo,
+}
+
+impl Phase {
+    pub const ALL: [Self; 6] = [Self::Grid, Self::Scan, Self::Predict, Self::Events, Self::WriteBack, Self::Halo];
+
+    pub fn name(self) -> &'static str {
+        ["grid", "scan", "predict", "events", "write_back", "halo"][self as usize]
+    }
+}
+
+/// Times and counts, which add up over tiles, windows and steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Profile {
+    /// Thread time, by [`Phase`].
+    pub phases: [Duration; Phase::ALL.len()],
+    /// The part of that time during which only one thread could work.
+    pub serial: Duration,
+    /// Pairs that the grid offered, before any filter.
+    pub candidates: u64,
+    /// Pairs that reached the exact prediction.
+    pub exact_tests: u64,
+    /// Predictions that fell inside their window and were queued.
+    pub hits: u64,
+    pub cells: u64,
+    pub windows: u64,
+    /// Tiles in all windows, not counting redone ones.
+    pub tiles: u64,
+    /// Balls that those tiles owned.
+    pub owned: u64,
+    /// Other tiles' balls that were simulated alongside.
+    pub halo_copies: u64,
+    pub redone_tiles: u64,
+    /// Windows that had to be redone as one tile.
+    pub merged_windows: u64,
+    /// The cell size of each tile, times the balls that it owned.
+    pub cell_size_sum: f64,
+    /// The halo of each tile, times the balls that it owned.
+    pub halo_sum: f64,
+}
+
+impl Profile {
+    /// Adds the time since `clock` to `phase`, and restarts `clock`.
+    pub fn lap(&mut self, phase: Phase, clock: &mut Instant) -> Duration {
+        let now = Instant::now();
+        let elapsed = now - std::mem::replace(clock, now);
+        self.phases[phase as usize] += elapsed;
+        elapsed
+    }
+
+    /// [`lap`](Self::lap), for work that only one thread could do.
+    pub fn serial_lap(&mut self, phase: Phase, clock: &mut Instant) {
+        let elapsed = self.lap(phase, clock);
+        self.serial += elapsed;
+    }
+
+    pub fn thread_time(&self) -> Duration {
+        self.phases.iter().sum()
+    }
+
+    /// The cell size that the average ball saw.
+    pub fn mean_cell_size(&self) -> Option<f64> {
+        (self.owned > 0 && self.cell_size_sum > 0.0).then(|| self.cell_size_sum / self.owned as f64)
+    }
+
+    /// The halo of the average ball's tile.
+    pub fn mean_halo(&self) -> f64 {
+        self.halo_sum / self.owned.max(1) as f64
+    }
+
+    /// This profile as the cost of a redo: all of its time is the halo's, and its balls are not owned twice.
+    pub fn as_redo(&self) -> Self {
+        let mut redo = Self {
+            candidates: self.candidates,
+            exact_tests: self.exact_tests,
+            hits: self.hits,
+            redone_tiles: self.tiles,
+            ..Self::default()
+        };
+        redo.phases[Phase::Halo as usize] = self.thread_time();
+        redo
+    }
+}
+
+impl AddAssign<&Self> for Profile {
+    fn add_assign(&mut self, other: &Self) {
+        for (sum, time) in self.phases.iter_mut().zip(other.phases) {
+            *sum += time;
+        }
+        self.serial += other.serial;
+        self.candidates += other.candidates;
+        self.exact_tests += other.exact_tests;
+        self.hits += other.hits;
+        self.cells += other.cells;
+        self.windows += other.windows;
+        self.tiles += other.tiles;
+        self.owned += other.owned;
+        self.halo_copies += other.halo_copies;
+        self.redone_tiles += other.redone_tiles;
+        self.merged_windows += other.merged_windows;
+        self.cell_size_sum += other.cell_size_sum;
+        self.halo_sum += other.halo_sum;
+    }
+}

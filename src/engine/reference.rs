@@ -1,0 +1,57 @@
+//! The reference engine: test every pair, resolve the earliest event, and repeat.
+
+use std::time::Instant;
+
+use super::store::{Block, Store, Stored};
+use super::world::{Arena, Outcome};
+use super::{Phase, Profile};
+use crate::physics::{Body, Event, Other, Wedge};
+
+pub(super) fn step(store: &mut Store, arena: &Arena, outcome: &mut Outcome) -> Result<(), Wedge> {
+    let mut clock = Instant::now();
+    let rules = &arena.rules;
+    let mut bodies: Vec<Body> = store.iter().map(|at| rules.begin_step(at.id, &at.ball, at.recent_hits)).collect();
+    bodies.sort_unstable_by_key(|body| body.id);
+    let mut next: Vec<_> = bodies.iter().map(|body| first_event(body, &bodies, arena, &mut outcome.profile)).collect();
+    outcome.profile.serial_lap(Phase::Predict, &mut clock);
+
+    while let Some(event) = next.iter().flatten().min().copied() {
+        let response = match event.other() {
+            Other::Ball(high) => {
+                let (lower, higher) = bodies.split_at_mut(high as usize);
+                rules.collide_pair(&event, &mut lower[event.ball as usize], &mut higher[0])?
+            }
+            _ => rules.collide_surface(&event, &mut bodies[event.ball as usize], &arena.rects)?,
+        };
+        outcome.record(&event, &bodies[event.ball as usize], &response, arena.keeps_log);
+
+        // Only predictions about the balls that collided are void. A new event between one of them and a third ball is
+        // found from their side.
+        for (body, next) in bodies.iter().zip(&mut next) {
+            let is_void = next.is_some_and(|next| balls_in(&next).any(|id| balls_in(&event).any(|hit| hit == id)));
+            if is_void || balls_in(&event).any(|hit| hit == body.id) {
+                *next = first_event(body, &bodies, arena, &mut outcome.profile);
+            }
+        }
+    }
+
+    let ended = bodies.iter().map(|body| Stored { ball: rules.end_step(body), id: body.id, recent_hits: body.hits });
+    store.blocks = vec![Block::new(ended.collect())];
+    outcome.profile.serial_lap(Phase::Events, &mut clock);
+    Ok(())
+}
+
+/// The earliest event of `body` in this step, against everything.
+fn first_event(body: &Body, bodies: &[Body], arena: &Arena, profile: &mut Profile) -> Option<Event> {
+    let rules = &arena.rules;
+    profile.candidates += bodies.len() as u64 - 1;
+    profile.exact_tests += bodies.len() as u64 - 1;
+    let balls = bodies.iter().filter(|other| other.id != body.id).filter_map(|other| rules.predict_pair(body, other));
+    let rects = (0..).zip(&arena.rects).filter_map(|(index, rect)| rules.predict_rect(body, index, rect));
+    balls.chain(rects).chain(rules.predict_walls(body)).min().filter(|event| event.time() < rules.dt)
+}
+
+fn balls_in(event: &Event) -> impl Iterator<Item = u32> {
+    let second = if let Other::Ball(id) = event.other() { Some(id) } else { None };
+    [event.ball].into_iter().chain(second)
+}

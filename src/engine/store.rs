@@ -1,0 +1,209 @@
+//! Where the balls live between steps: in blocks of near neighbours, not in id order.
+
+use rayon::prelude::*;
+
+use crate::geometry::{Rect, Vec2, larger};
+use crate::model::Ball;
+
+/// Consecutive balls of a block that share one [`Extent`].
+const CHUNK_BALLS: usize = 16;
+const LOADED_BLOCK_BALLS: usize = 4096;
+
+/// A ball, with what the next step needs to know about it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stored {
+    pub ball: Ball,
+    pub id: u32,
+    /// Its collisions in the last whole step.
+    pub recent_hits: u32,
+}
+
+/// How far a ball has come, between two windows of one step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Progress {
+    /// The time at which it was as stored.
+    pub time: f64,
+    pub hits: u32,
+}
+
+/// Bounds on a group of balls, which let a search skip the group.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub centers: Rect,
+    pub radius: f64,
+    /// The greatest component of any velocity.
+    pub speed: f64,
+}
+
+impl Extent {
+    const EMPTY: Self = Self { centers: Rect::NOWHERE, radius: 0.0, speed: 0.0 };
+
+    #[inline(always)]
+    fn of(center: Vec2, ball: &Ball) -> Self {
+        Self { centers: Rect::around(center, 0.0), radius: ball.radius, speed: ball.velocity.max_abs() }
+    }
+
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        Self {
+            centers: self.centers.union(&other.centers),
+            radius: larger(self.radius, other.radius),
+            speed: larger(self.speed, other.speed),
+        }
+    }
+
+    /// How far past `centers` any of the balls reaches in `duration`, if none collides.
+    #[inline(always)]
+    pub fn reach(&self, duration: f64) -> f64 {
+        self.radius + self.speed * duration
+    }
+}
+
+/// The balls that one tile wrote. Its alignment keeps two threads' blocks off one cache line.
+#[derive(Clone, Debug)]
+#[repr(align(128))]
+pub(crate) struct Block {
+    pub balls: Vec<Stored>,
+    /// One for each ball in the middle of a step; empty between steps.
+    pub(super) progress: Vec<Progress>,
+    chunks: Vec<Extent>,
+    pub extent: Extent,
+}
+
+/// A run of near neighbours within a [`Block`].
+pub(crate) struct Chunk<'a> {
+    pub extent: &'a Extent,
+    pub balls: &'a [Stored],
+    pub(super) progress: &'a [Progress],
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self { balls: Vec::new(), progress: Vec::new(), chunks: Vec::new(), extent: Extent::EMPTY }
+    }
+}
+
+impl Block {
+    /// A block of balls between steps.
+    pub fn new(balls: Vec<Stored>) -> Self {
+        let mut block = Self { balls, ..Self::default() };
+        block.summarise(0.0);
+        block
+    }
+
+    /// Empties the block and leaves room for about `count` balls, so that a steady step neither allocates nor wastes.
+    pub(super) fn reset(&mut self, count: usize, mid_step: bool) {
+        fn refit<T>(items: &mut Vec<T>, count: usize) {
+            items.clear();
+            if !(count..=2 * count + 64).contains(&items.capacity()) {
+                *items = Vec::with_capacity(count + count / 16 + 32);
+            }
+        }
+        refit(&mut self.balls, count);
+        refit(&mut self.chunks, count.div_ceil(CHUNK_BALLS));
+        self.progress.clear();
+        if mid_step {
+            refit(&mut self.progress, count);
+        }
+        self.extent = Extent::EMPTY;
+    }
+
+    /// Recomputes the extents after the balls have changed. In the middle of a step they hold at `time`.
+    #[inline(always)]
+    pub(super) fn summarise(&mut self, time: f64) {
+        self.chunks.clear();
+        let runs = self.balls.chunks(CHUNK_BALLS);
+        if self.progress.is_empty() {
+            for run in runs {
+                let extents = run.iter().map(|stored| Extent::of(stored.ball.position, &stored.ball));
+                self.chunks.push(extents.fold(Extent::EMPTY, Extent::union));
+            }
+        } else {
+            for (run, progress) in runs.zip(self.progress.chunks(CHUNK_BALLS)) {
+                let extents = run.iter().zip(progress).map(|(Stored { ball, .. }, progress)| {
+                    Extent::of(ball.position + ball.velocity * (time - progress.time), ball)
+                });
+                self.chunks.push(extents.fold(Extent::EMPTY, Extent::union));
+            }
+        }
+        self.extent = self.chunks.iter().copied().fold(Extent::EMPTY, Extent::union);
+    }
+
+    /// Visits the chunks whose extent passes `wanted`, which must pass any extent that holds one that it passes.
+    #[inline(always)]
+    pub fn for_each_chunk<'a>(&'a self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(Chunk<'a>)) {
+        if !wanted(&self.extent) {
+            return;
+        }
+        for (index, extent) in self.chunks.iter().enumerate() {
+            if wanted(extent) {
+                let range = index * CHUNK_BALLS..self.balls.len().min((index + 1) * CHUNK_BALLS);
+                let progress = self.progress.get(range.clone()).unwrap_or_default();
+                visit(Chunk { extent, balls: &self.balls[range], progress });
+            }
+        }
+    }
+}
+
+/// All the balls of a world.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Store {
+    pub blocks: Vec<Block>,
+}
+
+impl Store {
+    /// Groups balls that are in id order into blocks of near neighbours.
+    pub fn load(balls: &[Ball], recent_hits: &[u32]) -> Self {
+        let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
+        let mut keys: Vec<_> = balls.par_iter().enumerate().map(key).collect();
+        let stored = |&(_, id): &Key| Stored { ball: balls[id as usize], id, recent_hits: recent_hits[id as usize] };
+        let groups = group_by_place(&mut keys).into_par_iter();
+        Self { blocks: groups.map(|keys| Block::new(keys.iter().map(stored).collect())).collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.blocks.iter().map(|block| block.balls.len()).sum()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Stored> {
+        self.blocks.iter().flat_map(|block| &block.balls)
+    }
+
+    pub fn par_iter(&self) -> impl ParallelIterator<Item = &Stored> {
+        self.blocks.par_iter().flat_map_iter(|block| &block.balls)
+    }
+
+    /// Bounds on all the balls.
+    pub fn extent(&self) -> Extent {
+        self.blocks.iter().map(|block| block.extent).fold(Extent::EMPTY, Extent::union)
+    }
+
+    /// Up to `count` balls, spread evenly through the blocks.
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = &Stored> {
+        let stride = self.len().div_ceil(count).max(1);
+        let mut skip = 0;
+        self.blocks.iter().flat_map(move |block| {
+            let first = skip.min(block.balls.len());
+            skip = (skip + stride - block.balls.len() % stride) % stride;
+            block.balls[first..].iter().step_by(stride)
+        })
+    }
+}
+
+/// A ball's rough position, and its id.
+type Key = ([f32; 2], u32);
+
+/// Halves `keys` at the median of their longer axis until each group makes a block.
+fn group_by_place(keys: &mut [Key]) -> Vec<&[Key]> {
+    if keys.len() <= LOADED_BLOCK_BALLS {
+        return vec![keys];
+    }
+    let bounds = Rect::bounding(keys.iter().map(|&([x, y], _)| Vec2::new(x.into(), y.into())));
+    let axis = usize::from(bounds.height() > bounds.width());
+    let middle = keys.len() / 2;
+    keys.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (first, second) = keys.split_at_mut(middle);
+    let (mut groups, more) = rayon::join(|| group_by_place(first), || group_by_place(second));
+    groups.extend(more);
+    groups
+}

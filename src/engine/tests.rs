@@ -1,0 +1,124 @@
+//! The exact engine against the reference engine, bit for bit, on seeded awkward scenes.
+//!
+//! `CAROM_TEST_SCENES=100000 cargo test --release matches_the_reference` runs more of them.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{Engine, Options, Profile, World};
+use crate::geometry::{Rect, Vec2};
+use crate::model::{Ball, Settings, State};
+use crate::physics::CollisionCounts;
+
+const STEPS: usize = 6;
+
+fn pick<T: Copy>(random: &mut Pcg64Mcg, choices: &[T]) -> T {
+    *choices.choose(random).unwrap()
+}
+
+/// Rects, mixed radii, gravity, restitution and bullets. Half of the scenes keep to whole numbers, which makes ties.
+fn awkward_scene(random: &mut Pcg64Mcg) -> State {
+    let on_lattice = random.random_bool(0.5);
+    let draw = |random: &mut Pcg64Mcg, low: f64, high: f64| {
+        let value = random.random_range(low..high);
+        if on_lattice { value.round() } else { value }
+    };
+    let mut settings = Settings::new(draw(random, 12.0, 60.0), draw(random, 12.0, 60.0));
+    settings.dt = pick(random, &[0.125, 0.25, 0.05]);
+    settings.gravity = pick(random, &[[0.0, 0.0], [0.0, 0.0], [0.0, 16.0], [-5.0, 9.0]]).into();
+    settings.restitution = pick(random, &[1.0, 1.0, 0.9, 0.5, 0.0]);
+    settings.collapse_guard = pick(random, &[4, 4, 1, 12]);
+
+    let mut rects = Vec::new();
+    for _ in 0..pick(random, &[0, 3, 12]) {
+        let corner = Vec2::new(draw(random, -2.0, settings.width), draw(random, -2.0, settings.height));
+        let size = Vec2::new(draw(random, 0.0, 9.0), pick(random, &[0.0, 0.0, 1.0, 3.0]));
+        rects.push(Rect::spanning(corner, corner + if random.random() { size } else { size.transposed() }));
+    }
+
+    let radii =
+        pick::<&[f64]>(random, &[&[0.5], &[1.0], &[0.5, 0.5, 0.5, 0.5, 1.0, 2.0], &[0.25, 0.25, 0.5, 0.5, 0.5, 5.0]]);
+    let (speed, bullet_share) = (pick(random, &[2.0, 8.0]), pick(random, &[0.0, 0.02]));
+    let mut balls: Vec<Ball> = Vec::new();
+    for _ in 0..pick(random, &[20, 150, 500]) {
+        let center = Vec2::new(draw(random, 0.0, settings.width), draw(random, 0.0, settings.height));
+        let radius = pick(random, radii);
+        let speed = if random.random_bool(bullet_share) { 300.0 } else { speed };
+        let velocity = Vec2::new(draw(random, -speed, speed), draw(random, -speed, speed));
+        // Balls may touch each other, but not a surface: one that fits a gap exactly is wedged, which is slow to find.
+        let fits = settings.bounds().signed_distance(center) < -radius
+            && rects.iter().all(|rect| rect.signed_distance(center) > radius)
+            && balls.iter().all(|other| (other.position - center).length() >= other.radius + radius);
+        if fits {
+            balls.push(Ball::new(center, radius).with_velocity(velocity));
+        }
+    }
+    State::new(settings, rects, balls).unwrap()
+}
+
+/// The same scene in other units and, sometimes, in a far corner of a vast world.
+fn rescaled(state: &State, scale: f64, offset: f64) -> State {
+    let shift = |point: Vec2| (point + Vec2::new(offset, offset)) * scale;
+    let corner = shift(state.settings.bounds().size());
+    let settings =
+        Settings { width: corner.x, height: corner.y, gravity: state.settings.gravity * scale, ..state.settings };
+    let rects =
+        state.rects.iter().map(|rect| Rect::spanning(shift(rect.top_left()), shift(rect.top_left() + rect.size())));
+    let balls = state.balls.iter().map(|ball| Ball {
+        position: shift(ball.position),
+        velocity: ball.velocity * scale,
+        radius: ball.radius * scale,
+        ..*ball
+    });
+    State::new(settings, rects.collect(), balls.collect()).unwrap()
+}
+
+fn awkward_options(random: &mut Pcg64Mcg, scale: f64) -> Options {
+    Options {
+        threads: Some(pick(random, &[1, 2, 3])),
+        cell_size: pick(random, &[None, None, Some(0.3), Some(2.0), Some(100.0)]).map(|size| size * scale),
+        simd: random.random_bool(0.8),
+        tile_balls: pick(random, &[None, Some(3), Some(10), Some(10), Some(40)]),
+        halo: pick(random, &[None, Some(0.0), Some(1.5), Some(3.0), Some(6.0)]).map(|halo| halo * scale),
+        windows: pick(random, &[None, Some(1), Some(2), Some(7)]),
+        ..Options::default()
+    }
+}
+
+#[test]
+fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
+    let scenes = std::env::var("CAROM_TEST_SCENES").map_or(1500, |count| count.parse().unwrap());
+    let (mut profile, mut counts, mut ties) = (Profile::default(), CollisionCounts::default(), 0);
+    for seed in 0..scenes {
+        let random = &mut Pcg64Mcg::seed_from_u64(seed);
+        let (scale, offset) = pick(random, &[(1.0, 0.0), (1.0, 0.0), (1.0, 0.0), (1e-9, 0.0), (1e6, 0.0), (1.0, 1e8)]);
+        let start = rescaled(&awkward_scene(random), scale, offset);
+        let options = awkward_options(random, scale);
+        let mut exact = World::new(&start, options).unwrap();
+        let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
+        exact.record_collisions(true);
+        reference.record_collisions(true);
+        for step in 0..STEPS {
+            let context = format!("seed {seed}, step {step}, {options:?}");
+            let expected = reference.step();
+            assert_eq!(exact.step(), expected, "{context}");
+            assert!(exact.collisions() == reference.collisions(), "{context}");
+            assert!(exact.state() == reference.state() && exact.checksum() == reference.checksum(), "{context}");
+            let Ok(step_counts) = expected else { break };
+            counts += step_counts;
+            profile += exact.profile();
+            ties += exact.collisions().windows(2).filter(|pair| pair[0].time == pair[1].time).count();
+        }
+        let audit = exact.state().audit();
+        let allowed = if start.settings.gravity == Vec2::ZERO { 1e-9 } else { 0.0005 + 1e-9 } + offset * 1e-14;
+        assert!(audit.max_overlap < allowed && audit.escaped == 0, "seed {seed}: {audit:?}");
+    }
+    // The scenes must really reach the hard paths.
+    assert!(profile.redone_tiles > 1000 && profile.merged_windows > 100, "{profile:?}");
+    assert!(profile.merged_windows < profile.windows / 2, "most windows must stand on the halo check: {profile:?}");
+    assert!(
+        counts.rect > 1000 && counts.guarded > 1000 && counts.squeezed > 0 && ties > 1000,
+        "{counts:?}, {ties} ties"
+    );
+}

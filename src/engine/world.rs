@@ -1,0 +1,220 @@
+//! A world that can be stepped.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::exact::ExactEngine;
+use super::store::Store;
+use super::{Engine, Options, OptionsError, Profile, reference};
+use crate::geometry::{Rect, Vec2};
+use crate::model::{Ball, Checksum, Color, RectGrid, Settings, State};
+use crate::physics::{Body, Collision, CollisionCounts, Event, Response, Rules, Wedge};
+
+/// What stays fixed during a step.
+#[derive(Debug)]
+pub(super) struct Arena {
+    pub rules: Rules,
+    pub rects: Vec<Rect>,
+    pub rect_grid: RectGrid,
+    pub keeps_log: bool,
+}
+
+/// What a step, or one tile's share of it, has to report.
+#[derive(Debug, Default)]
+pub(super) struct Outcome {
+    pub counts: CollisionCounts,
+    pub log: Vec<Collision>,
+    pub profile: Profile,
+}
+
+impl Outcome {
+    pub fn clear(&mut self) {
+        self.counts = CollisionCounts::default();
+        self.log.clear();
+        self.profile = Profile::default();
+    }
+
+    /// Notes a resolved event. `body` is its ball, or the lower of its two.
+    #[inline(always)]
+    pub fn record(&mut self, event: &Event, body: &Body, response: &Response, keeps_log: bool) {
+        self.counts.count(event, response);
+        if keeps_log {
+            self.log.push(Collision::new(*event, body, response));
+        }
+    }
+}
+
+/// Balls, rects and walls, with the threads and buffers that step them.
+///
+/// ```
+/// use carom::{Ball, Options, Settings, State, Vec2, World};
+///
+/// let ball = Ball::new(Vec2::new(5.0, 5.0), 1.0).with_velocity(Vec2::new(600.0, 0.0));
+/// let start = State::new(Settings::new(10.0, 10.0), vec![], vec![ball])?;
+/// let mut world = World::new(&start, Options::default())?;
+/// assert_eq!(world.step()?.wall, 1);
+/// assert_eq!(world.state().balls()[0].velocity.x, -600.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct World {
+    settings: Settings,
+    arena: Arena,
+    store: Store,
+    colors: Vec<Option<Color>>,
+    steps: u64,
+    options: Options,
+    pool: Arc<ThreadPool>,
+    exact: ExactEngine,
+    last_step: Outcome,
+}
+
+impl World {
+    /// A world that goes on from `state`.
+    ///
+    /// # Errors
+    /// If an option is out of range, the cell size would exhaust memory, or the threads cannot be started.
+    pub fn new(state: &State, options: Options) -> Result<Self, OptionsError> {
+        options.check_for(state)?;
+        let pool = start_threads(&options)?;
+        let settings = state.settings;
+        Ok(Self {
+            settings,
+            arena: Arena {
+                rules: Rules::new(&settings),
+                rects: state.rects.clone(),
+                rect_grid: RectGrid::new(&state.rects, &settings.bounds()),
+                keeps_log: false,
+            },
+            store: pool.install(|| Store::load(&state.balls, &state.recent_hits)),
+            colors: state.colors.clone(),
+            steps: state.steps,
+            options,
+            exact: ExactEngine::new(options, pool.current_num_threads()),
+            pool,
+            last_step: Outcome::default(),
+        })
+    }
+
+    /// Advances by `dt`, resolving every collision at its own instant, and returns how many there were.
+    ///
+    /// # Errors
+    /// If a ball is wedged. The world is then as it was before the call.
+    pub fn step(&mut self) -> Result<CollisionCounts, Wedge> {
+        let Self { store, arena, exact, last_step, .. } = self;
+        last_step.clear();
+        let result = match self.options.engine {
+            Engine::Exact => exact.step(store, arena, &self.pool, last_step),
+            Engine::Reference => reference::step(store, arena, last_step),
+        };
+        if let Err(wedge) = result {
+            last_step.clear();
+            return Err(wedge);
+        }
+        last_step.log.sort_unstable_by_key(|collision| collision.event);
+        self.steps += 1;
+        Ok(last_step.counts)
+    }
+
+    /// Takes `steps` steps and adds up their collisions. For a small world this is faster than as many calls of
+    /// [`step`](Self::step), because the threads stay awake.
+    ///
+    /// # Errors
+    /// If a ball is wedged. The world is then at the end of the last whole step.
+    pub fn advance(&mut self, steps: u64) -> Result<CollisionCounts, Wedge> {
+        self.on_own_threads(|world| {
+            let mut counts = CollisionCounts::default();
+            for _ in 0..steps {
+                counts += world.step()?;
+            }
+            Ok(counts)
+        })
+    }
+
+    /// A copy of everything, with the balls in id order.
+    pub fn state(&self) -> State {
+        let count = self.ball_count();
+        let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); count];
+        let mut recent_hits = vec![0; count];
+        for stored in self.store.iter() {
+            balls[stored.id as usize] = stored.ball;
+            recent_hits[stored.id as usize] = stored.recent_hits;
+        }
+        let (rects, colors) = (self.arena.rects.clone(), self.colors.clone());
+        State { settings: self.settings, rects, balls, recent_hits, colors, steps: self.steps }
+    }
+
+    /// [`state`](Self::state), after freeing the engine's buffers, so that a large world needs less memory.
+    pub fn into_state(mut self) -> State {
+        self.exact = ExactEngine::new(self.options, 1);
+        self.state()
+    }
+
+    /// The same value as [`State::checksum`], without copying the balls.
+    pub fn checksum(&self) -> Checksum {
+        self.pool.install(|| Checksum::of(self.store.par_iter().map(|stored| (stored.id as usize, &stored.ball))))
+    }
+
+    /// The world's size and physics.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The fixed obstacles.
+    pub fn rects(&self) -> &[Rect] {
+        &self.arena.rects
+    }
+
+    /// How many balls there are. Their ids count from 0.
+    pub fn ball_count(&self) -> usize {
+        self.store.len()
+    }
+
+    /// How many steps have been taken, including those that led to the starting state.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Turns the list of each step's [`collisions`](Self::collisions) on or off. It starts off, and then costs nothing.
+    pub fn record_collisions(&mut self, record: bool) {
+        self.arena.keeps_log = record;
+    }
+
+    /// The last step's collisions in the order of their resolution, if they were
+    /// [recorded](Self::record_collisions).
+    pub fn collisions(&self) -> &[Collision] {
+        &self.last_step.log
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        &self.last_step.profile
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Runs `work` on one of this world's threads, so that a run of steps need not wake them for each.
+    pub(crate) fn on_own_threads<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
+        Arc::clone(&self.pool).install(|| work(self))
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (formatter.debug_struct("World"))
+            .field("settings", &self.settings)
+            .field("balls", &self.ball_count())
+            .field("rects", &self.rects().len())
+            .field("steps", &self.steps)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}
+
+fn start_threads(options: &Options) -> Result<Arc<ThreadPool>, OptionsError> {
+    let builder = ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0));
+    let pool = builder.thread_name(|index| format!("carom-{index}")).build();
+    pool.map(Arc::new).map_err(|error| OptionsError::Threads(error.to_string()))
+}

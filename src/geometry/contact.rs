@@ -1,0 +1,123 @@
+//! When a moving disc first touches something while closing on it.
+//!
+//! A disc that already touches or overlaps makes contact at time 0 if it is closing, and never if it is not.
+
+use super::{Feature, Rect, Vec2, larger, smaller};
+
+/// How much rounding error a contact test overlooks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tolerance {
+    /// Closing speeds up to this are no contact.
+    pub closing: f64,
+    /// A path that would cut no deeper than this into a round shape is a miss.
+    pub graze: f64,
+}
+
+/// The time until a point at `offset` from a centre, moving at `velocity`, comes within `reach` of that centre.
+///
+/// Negating both vectors gives the same bits, so the order of two balls does not matter.
+#[inline(always)]
+pub(crate) fn time_to_disc(offset: Vec2, velocity: Vec2, reach: f64, tolerance: Tolerance) -> Option<f64> {
+    let approach = -offset.dot(velocity);
+    let speed_squared = velocity.dot(velocity);
+    let sideways = offset.cross(velocity);
+    let core = reach - tolerance.graze;
+    if (approach <= tolerance.closing * reach) | (sideways * sideways >= core * core * speed_squared) {
+        return None;
+    }
+    let clearance = larger(offset.dot(offset) - reach * reach, 0.0);
+    // This form of the discriminant does not cancel at long range, nor this form of the root at short range.
+    let discriminant = reach * reach * speed_squared - sideways * sideways;
+    Some(clearance / (discriminant.sqrt() + approach))
+}
+
+/// The time until a disc that closes at `speed` has crossed `gap` to a straight surface.
+#[inline(always)]
+pub(crate) fn time_to_line(gap: f64, speed: f64, tolerance: Tolerance) -> Option<f64> {
+    (speed > tolerance.closing).then(|| larger(gap, 0.0) / speed)
+}
+
+/// The time until a disc outside `rect` meets it, and the part that it meets. A side wins a tie with a corner.
+#[inline]
+pub(crate) fn time_to_rect(
+    center: Vec2,
+    velocity: Vec2,
+    radius: f64,
+    rect: &Rect,
+    tolerance: Tolerance,
+) -> Option<(f64, Feature)> {
+    let upright = time_to_upright_side(center, velocity, radius, rect, tolerance)
+        .map(|time| (time, if velocity.x > 0.0 { Feature::Left } else { Feature::Right }));
+    let level = time_to_upright_side(center.transposed(), velocity.transposed(), radius, &rect.transposed(), tolerance)
+        .map(|time| (time, if velocity.y > 0.0 { Feature::Top } else { Feature::Bottom }));
+    let side = earlier(upright, level);
+
+    // A disc that lies against a side can only close on that side. Were it a little sunk in, it would otherwise trip
+    // over the rect's own corner as it slid off.
+    let offset = center - rect.nearest_point(center);
+    if (offset.x == 0.0 || offset.y == 0.0) && offset.max_abs() <= radius {
+        return side.filter(|&(time, _)| time == 0.0);
+    }
+    Feature::CORNERS.into_iter().fold(side, |first, corner| {
+        let time = time_to_disc(center - rect.corner(corner), velocity, radius, tolerance);
+        earlier(first, time.map(|time| (time, corner)))
+    })
+}
+
+#[inline(always)]
+fn earlier(a: Option<(f64, Feature)>, b: Option<(f64, Feature)>) -> Option<(f64, Feature)> {
+    match (a, b) {
+        (Some(a), Some(b)) => Some(if b.0 < a.0 { b } else { a }),
+        _ => a.or(b),
+    }
+}
+
+/// The time until a disc meets whichever of the left and right sides faces its motion.
+#[inline(always)]
+fn time_to_upright_side(center: Vec2, velocity: Vec2, radius: f64, rect: &Rect, tolerance: Tolerance) -> Option<f64> {
+    let distance = if velocity.x > 0.0 { rect.left - center.x } else { center.x - rect.right };
+    if distance < 0.0 {
+        return None;
+    }
+    let speed = velocity.x.abs();
+    let touches_line = time_to_line(distance - radius, speed, tolerance)?;
+    let (comes_abreast, passes) = times_between(center.y, velocity.y, rect.top, rect.bottom)?;
+    // Coming abreast after touching the line matters only when the corner was let through as a graze.
+    let time = larger(touches_line, comes_abreast);
+    (time <= passes && time <= distance / speed).then_some(time)
+}
+
+/// When a coordinate that changes at `rate` enters and leaves `low..=high`.
+#[inline(always)]
+fn times_between(start: f64, rate: f64, low: f64, high: f64) -> Option<(f64, f64)> {
+    if rate == 0.0 {
+        return (low <= start && start <= high).then_some((f64::NEG_INFINITY, f64::INFINITY));
+    }
+    let (at_low, at_high) = ((low - start) / rate, (high - start) / rate);
+    Some((smaller(at_low, at_high), larger(at_low, at_high)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TOLERANCE: Tolerance = Tolerance { closing: 1e-14, graze: 1e-13 };
+    const BLOCK: Rect = Rect::new(0.0, 0.0, 4.0, 4.0);
+
+    #[test]
+    fn a_far_target_is_met_to_rounding() {
+        let time = time_to_disc(Vec2::new(-1e8, 0.6), Vec2::new(1.0, 0.0), 1.0, TOLERANCE).unwrap();
+        assert!((time - (1e8 - 0.8)).abs() < 1e-7, "{time}");
+    }
+
+    #[test]
+    fn a_disc_sunk_into_a_side_slides_off_the_corner() {
+        assert_eq!(time_to_rect(Vec2::new(3.0, -0.9995), Vec2::new(1.0, 0.0), 1.0, &BLOCK, TOLERANCE), None);
+    }
+
+    #[test]
+    fn a_disc_that_grazes_a_corner_still_meets_the_side_behind_it() {
+        let contact = time_to_rect(Vec2::new(-1e-6, -1.0), Vec2::new(1.0, 1e-8), 1.0, &BLOCK, TOLERANCE);
+        assert_eq!(contact, Some((1e-6, Feature::Top)));
+    }
+}

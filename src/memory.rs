@@ -1,0 +1,37 @@
+//! How much memory there is, so that work which cannot fit is refused before it starts.
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+/// The most that a world needs for each ball, from loading to saving.
+pub(crate) const BYTES_PER_BALL: u64 = 200;
+/// Needs below this are not worth the time of asking the system.
+const TRIVIAL_BYTES: u64 = 32 << 20;
+
+/// Checks that `bytes` more can be had. The error says how much `what` needs and how much there is.
+pub(crate) fn ensure_room(bytes: u64, what: impl std::fmt::Display) -> Result<(), String> {
+    if bytes < TRIVIAL_BYTES {
+        return Ok(());
+    }
+    let shortage = match available_bytes() {
+        Some(available) if available < bytes => format!("{} MB is free", available / 1_000_000),
+        // An address-space limit shows only when memory is asked for. Untouched, this reservation costs nothing.
+        _ if !can_reserve(bytes) => "this process may not have that much".into(),
+        _ => return Ok(()),
+    };
+    Err(format!("not enough memory: {what} would need about {} MB, and {shortage}", bytes / 1_000_000))
+}
+
+fn can_reserve(bytes: u64) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let is_reserved = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    std::hint::black_box(&probe);
+    is_reserved
+}
+
+fn available_bytes() -> Option<u64> {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    // A container's own "free" figure counts its file cache as used, although that gives way.
+    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    Some(system.available_memory().min(in_container)).filter(|&bytes| bytes > 0)
+}

@@ -1,0 +1,73 @@
+//! One ball.
+
+use super::{Settings, limits};
+use crate::geometry::Vec2;
+
+/// A hard, smooth disc.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ball {
+    /// The centre, in world units.
+    pub position: Vec2,
+    /// World units a second.
+    pub velocity: Vec2,
+    /// In world units.
+    pub radius: f64,
+    /// In any unit: only ratios of masses affect the motion.
+    pub mass: f64,
+}
+
+impl Ball {
+    /// A ball at rest, whose mass is its radius squared.
+    pub fn new(position: Vec2, radius: f64) -> Self {
+        Self { position, velocity: Vec2::ZERO, radius, mass: radius * radius }
+    }
+
+    /// This ball with another velocity.
+    #[must_use]
+    pub fn with_velocity(self, velocity: Vec2) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// This ball with another mass.
+    #[must_use]
+    pub fn with_mass(self, mass: f64) -> Self {
+        Self { mass, ..self }
+    }
+
+    /// Kinetic plus potential energy. The potential is zero at the world's lowest corner.
+    pub(crate) fn energy(&self, settings: &Settings) -> f64 {
+        let fall = settings.lowest_corner() - self.position;
+        self.mass * (0.5 * self.velocity.dot(self.velocity) + settings.gravity.dot(fall))
+    }
+
+    /// Checks the ball's own numbers, but not where it lies among the others.
+    pub(crate) fn check(&self, settings: &Settings) -> Result<(), String> {
+        let Self { position, velocity, radius, mass } = *self;
+        let least_radius = limits::RELATIVE_RADIUS * settings.longer_side();
+        if !position.is_finite() {
+            Err(format!("its position ({}, {}) must be finite", position.x, position.y))
+        } else if !velocity.is_finite() || velocity.max_abs() > limits::SPEED {
+            Err(format!(
+                "its velocity ({:?}, {:?}) must be finite and at most {:e}",
+                velocity.x,
+                velocity.y,
+                limits::SPEED
+            ))
+        } else if !(radius > 0.0 && radius.is_finite()) {
+            Err(format!("its radius must be positive and finite, not {radius:?}"))
+        } else if radius < least_radius {
+            Err(format!("its radius {radius:?} is too small for a world this large: the limit is {least_radius:e}"))
+        } else if 2.0 * radius * (1.0 - limits::START_OVERLAP) > settings.width.min(settings.height) {
+            Err(format!("its radius {radius:?} cannot fit in a world of {} by {}", settings.width, settings.height))
+        } else if !limits::MASS.contains(&mass) {
+            Err(format!(
+                "its mass must be positive, from {:e} to {:e}, not {mass:?}",
+                limits::MASS.start(),
+                limits::MASS.end()
+            ))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The colour that a scene gives a ball.
+
+use std::str::FromStr;
+
+/// An sRGB colour. It has no effect on the physics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color {
+    /// Red, green and blue.
+    pub rgb: [u8; 3],
+}
+
+impl FromStr for Color {
+    type Err = String;
+
+    /// Reads a CSS colour, such as `#ff8800`, `#f80` or `tomato`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        match csscolorparser::parse(text).map(|color| color.to_rgba8()) {
+            Ok([red, green, blue, u8::MAX]) => Ok(Self { rgb: [red, green, blue] }),
+            Ok(_) => Err(format!("the color {text:?} is translucent, and balls are opaque")),
+            Err(_) => Err(format!("{text:?} is not a color: write one like \"#ff8800\" or \"tomato\"")),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The stated limits on input. Each is far above real use; docs/scenes.md lists them for users.
+
+use std::ops::RangeInclusive;
+
+/// Ball ids share 32 bits with surface codes.
+pub const BALLS: usize = 200_000_000;
+pub const RECTS: usize = 20_000_000;
+/// The world's width and height.
+pub const WORLD_SIDE: RangeInclusive<f64> = 1e-12..=1e15;
+/// A rect may reach past the walls, up to this far from the origin.
+pub const COORDINATE: f64 = 1e18;
+/// The least radius as a share of the world's longer side. Below it, a position cannot resolve the ball.
+pub const RELATIVE_RADIUS: f64 = 1e-11;
+pub const MASS: RangeInclusive<f64> = 1e-60..=1e60;
+/// Each component of a velocity.
+pub const SPEED: f64 = 1e30;
+/// Each component of gravity.
+pub const GRAVITY: f64 = 1e20;
+pub const DT: RangeInclusive<f64> = 1e-20..=1e9;
+/// A start may overlap this much, as depth over the sum of the radii, because other tools round.
+pub const START_OVERLAP: f64 = 0.001;
+/// A scene file. More balls than fit in this belong in a table.
+pub const SCENE_BYTES: u64 = 64 << 20;
+/// A table or an XYZ file.
+pub const TABLE_BYTES: u64 = 4 << 30;

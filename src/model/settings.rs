@@ -1,0 +1,69 @@
+//! The size of the world and the constants of its physics.
+
+use std::ops::RangeInclusive;
+
+use super::{StateError, limits};
+use crate::geometry::{Rect, Vec2};
+
+/// The size of the world and the constants of its physics: the `[world]` table of a scene file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The x of the right wall. The left wall is at 0.
+    pub width: f64,
+    /// The y of the bottom wall. The top wall is at 0.
+    pub height: f64,
+    /// The length of a step, in seconds.
+    pub dt: f64,
+    /// Acceleration, in world units a second squared. Positive y is down.
+    pub gravity: Vec2,
+    /// From 0, where collisions keep none of their closing speed, to 1, where they keep all of it.
+    pub restitution: f64,
+    /// A collision is elastic if either ball has had this many in this step and the one before.
+    pub collapse_guard: u32,
+}
+
+impl Settings {
+    /// An elastic world without gravity, stepped 60 times a second.
+    pub fn new(width: f64, height: f64) -> Self {
+        Self { width, height, dt: 1.0 / 60.0, gravity: Vec2::ZERO, restitution: 1.0, collapse_guard: 4 }
+    }
+
+    /// The inside of the four walls.
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.width, self.height)
+    }
+
+    pub(crate) fn longer_side(&self) -> f64 {
+        self.width.max(self.height)
+    }
+
+    /// The corner that gravity pulls towards.
+    pub(crate) fn lowest_corner(&self) -> Vec2 {
+        Vec2::new(
+            if self.gravity.x > 0.0 { self.width } else { 0.0 },
+            if self.gravity.y > 0.0 { self.height } else { 0.0 },
+        )
+    }
+
+    pub(crate) fn check(&self) -> Result<(), StateError> {
+        let gravity = -limits::GRAVITY..=limits::GRAVITY;
+        check_range("width", self.width, limits::WORLD_SIDE)?;
+        check_range("height", self.height, limits::WORLD_SIDE)?;
+        check_range("dt", self.dt, limits::DT)?;
+        check_range("gravity", self.gravity.x, gravity.clone())?;
+        check_range("gravity", self.gravity.y, gravity)?;
+        check_range("restitution", self.restitution, 0.0..=1.0)
+    }
+}
+
+fn check_range(name: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), StateError> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let sign = if *range.start() > 0.0 { "positive, " } else { "" };
+    Err(StateError::Setting {
+        name,
+        cause: format!("must be {sign}from {:?} to {:?}, not {value:?}", range.start(), range.end()),
+    })
+}

@@ -1,0 +1,48 @@
+//! A ball in the middle of a step.
+
+use crate::geometry::Vec2;
+use crate::model::Ball;
+
+/// A ball as of its own last collision in this step, or as of the step's start.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    /// The time into the step at which the ball was at `position`.
+    pub time: f64,
+    pub radius: f64,
+    pub mass: f64,
+    pub id: u32,
+    /// Collisions so far in this step.
+    pub hits: u32,
+    /// Collisions in the step before.
+    pub earlier_hits: u32,
+    /// The least depth of a further collision at exactly `time`.
+    pub next_depth: u32,
+}
+
+impl Body {
+    /// Takes up a ball that was stored at `time`, with no collision still due at that instant.
+    #[inline(always)]
+    pub fn resume(id: u32, ball: &Ball, earlier_hits: u32, time: f64, hits: u32) -> Self {
+        let Ball { position, velocity, radius, mass } = *ball;
+        Self { position, velocity, time, radius, mass, id, hits, earlier_hits, next_depth: 0 }
+    }
+
+    /// The ball at `self.time`.
+    #[inline(always)]
+    pub fn as_stored(&self) -> Ball {
+        Ball { position: self.position, velocity: self.velocity, radius: self.radius, mass: self.mass }
+    }
+
+    #[inline(always)]
+    pub fn position_at(&self, time: f64) -> Vec2 {
+        self.position + self.velocity * (time - self.time)
+    }
+
+    /// The depth that this ball demands of a collision at `time`.
+    #[inline(always)]
+    pub(super) fn depth_at(&self, time: f64) -> u32 {
+        if time == self.time { self.next_depth } else { 0 }
+    }
+}

@@ -1,0 +1,102 @@
+//! What a step reports about its collisions.
+
+use std::ops::AddAssign;
+
+use super::respond::Response;
+use super::{Body, Event, Other};
+use crate::geometry::{Feature, Vec2};
+use crate::model::Party;
+
+/// How many collisions there were, by kind. A pair of balls counts once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CollisionCounts {
+    /// Between two balls.
+    pub ball: u64,
+    /// Between a ball and a rect.
+    pub rect: u64,
+    /// Between a ball and a wall.
+    pub wall: u64,
+    /// Those of the above in which the collapse guard overrode a restitution below 1.
+    pub guarded: u64,
+    /// Not collisions, but balls that gave under gravity, counted once for each step in which they did.
+    pub squeezed: u64,
+}
+
+impl CollisionCounts {
+    /// Collisions of all three kinds.
+    pub fn total(&self) -> u64 {
+        self.ball + self.rect + self.wall
+    }
+
+    /// Counts one resolved event.
+    #[inline(always)]
+    pub(crate) fn count(&mut self, event: &Event, response: &Response) {
+        match event.other() {
+            Other::Ball(_) => self.ball += 1,
+            Other::Wall(_) => self.wall += 1,
+            Other::Rect(..) => self.rect += 1,
+        }
+        self.guarded += u64::from(response.guarded);
+        self.squeezed += u64::from(response.squeezed);
+    }
+}
+
+impl AddAssign for CollisionCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.ball += other.ball;
+        self.rect += other.rect;
+        self.wall += other.wall;
+        self.guarded += other.guarded;
+        self.squeezed += other.squeezed;
+    }
+}
+
+/// One collision of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collision {
+    /// Seconds into the step.
+    pub time: f64,
+    /// The ball's id; of two balls, the lower.
+    pub ball: usize,
+    /// What it met.
+    pub other: Party,
+    /// The side or corner, if it met a rect.
+    pub feature: Option<Feature>,
+    /// Where they touched.
+    pub point: Vec2,
+    /// The unit normal, from `other` towards `ball`.
+    pub normal: Vec2,
+    /// The momentum that `ball` gained along `normal`.
+    pub impulse: f64,
+    /// Whether the collapse guard made it elastic.
+    pub guarded: bool,
+    /// Its place in the order of the step.
+    pub(crate) event: Event,
+}
+
+impl Collision {
+    /// Describes a resolved event. `body` is its ball, or the lower of its two, just after it.
+    #[cold]
+    pub(crate) fn new(event: Event, body: &Body, response: &Response) -> Self {
+        let (other, feature) = match event.other() {
+            Other::Ball(id) => (Party::Ball(id as usize), None),
+            Other::Wall(side) => (Party::Wall(side), None),
+            Other::Rect(index, feature) => (Party::Rect(index as usize), Some(feature)),
+        };
+        let length = response.direction.length();
+        let normal = response.direction * (1.0 / length);
+        Self {
+            time: event.time(),
+            ball: body.id as usize,
+            other,
+            feature,
+            point: body.position - normal * body.radius,
+            normal,
+            impulse: body.mass * response.gain * length,
+            guarded: response.guarded,
+            event,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A predicted collision, and the order in which collisions are resolved.
+
+use crate::geometry::Feature;
+
+/// A predicted collision. The derived order of its fields is the order of resolution.
+///
+/// An event always sorts after the events that caused it, because `depth` rises along a chain of collisions at one
+/// instant. That is what makes the order within a tile agree with the order in the whole world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Event {
+    /// Times are never negative, so their bits sort as they do.
+    time_bits: u64,
+    pub depth: u32,
+    /// The id of the ball, or the lower id of two.
+    pub ball: u32,
+    /// An encoded [`Other`]: balls sort before walls, and walls before rects.
+    other: u32,
+}
+
+/// What the ball of an [`Event`] meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Other {
+    Ball(u32),
+    Wall(Feature),
+    Rect(u32, Feature),
+}
+
+const FIRST_WALL: u32 = 1 << 31;
+const FEATURES: u32 = 8;
+const FIRST_RECT: u32 = FIRST_WALL + FEATURES;
+
+impl Event {
+    #[inline(always)]
+    pub(super) fn new(time: f64, depth: u32, ball: u32, other: Other) -> Self {
+        let other = match other {
+            Other::Ball(id) => id,
+            Other::Wall(side) => FIRST_WALL + side as u32,
+            Other::Rect(index, feature) => FIRST_RECT + index * FEATURES + feature as u32,
+        };
+        Self { time_bits: time.to_bits(), depth, ball, other }
+    }
+
+    /// Seconds into the step.
+    #[inline(always)]
+    pub fn time(&self) -> f64 {
+        f64::from_bits(self.time_bits)
+    }
+
+    #[inline(always)]
+    pub fn other(&self) -> Other {
+        match self.other {
+            id @ ..FIRST_WALL => Other::Ball(id),
+            code @ FIRST_WALL..FIRST_RECT => Other::Wall(Feature::from_code(code)),
+            code => Other::Rect((code - FIRST_RECT) / FEATURES, Feature::from_code(code)),
+        }
+    }
+
+    /// Every bit of the event, for hashing.
+    #[inline(always)]
+    pub fn words(&self) -> [u64; 3] {
+        [self.time_bits, u64::from(self.ball) << 32 | u64::from(self.other), u64::from(self.depth)]
+    }
+}

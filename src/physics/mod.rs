@@ -1,0 +1,18 @@
+//! The rules that the reference and exact engines share: prediction, response and the order of events.
+//!
+//! Every function here is pure. A ball's stored state is rewritten only by its own collisions and by the end of the
+//! step, so a prediction depends on two stored states alone, and not on when or in which tile it is made.
+
+mod body;
+mod collision;
+mod event;
+mod predict;
+mod respond;
+mod rules;
+
+pub(crate) use body::Body;
+pub use collision::{Collision, CollisionCounts};
+pub(crate) use event::{Event, Other};
+pub(crate) use respond::Response;
+pub use respond::Wedge;
+pub(crate) use rules::Rules;

@@ -1,0 +1,72 @@
+//! When a ball next collides, if nothing else disturbs it.
+
+use super::{Body, Event, Other, Rules};
+use crate::geometry::contact::{Tolerance, time_to_disc, time_to_line, time_to_rect};
+use crate::geometry::{Feature, Rect, larger};
+
+/// Closing speeds below this share of the balls' speeds are ignored. An impulse that small could not change a
+/// velocity, so its collision would repeat for ever.
+const CLOSING_PER_SPEED: f64 = 1e-14;
+/// Closing speeds below this share of the speed that gravity adds in a step are ignored. Otherwise a heavy ball at
+/// rest on a light one passes ever smaller impulses down for ever.
+const CLOSING_PER_FALL_SPEED: f64 = 1e-12;
+/// A path that cuts no deeper than this share of its coordinates into a ball or a corner is a miss. Otherwise balls hop
+/// at the seams of flush rects, and wedge in corridors that fit them exactly.
+const GRAZE_PER_COORDINATE: f64 = 1e-14;
+
+impl Rules {
+    /// The collision of two balls. Swapping them gives the same event.
+    #[inline(always)]
+    pub fn predict_pair(&self, a: &Body, b: &Body) -> Option<Event> {
+        let start = larger(a.time, b.time);
+        let (from_a, from_b) = (a.position_at(start), b.position_at(start));
+        let reach = self.contact_radius(a) + self.contact_radius(b);
+        let speeds = a.velocity.sum_abs() + b.velocity.sum_abs();
+        let tolerance = self.tolerance(speeds, larger(from_a.sum_abs(), from_b.sum_abs()) + reach);
+        let time = start + time_to_disc(from_b - from_a, b.velocity - a.velocity, reach, tolerance)?;
+        let depth = a.depth_at(time).max(b.depth_at(time));
+        Some(Event::new(time, depth, a.id.min(b.id), Other::Ball(a.id.max(b.id))))
+    }
+
+    /// The first collision of a ball with a wall.
+    #[inline]
+    pub fn predict_walls(&self, body: &Body) -> Option<Event> {
+        let (radius, tolerance) = self.against_surface(body);
+        let distances = self.walls.distances_inside(body.position);
+        let meet = |side: Feature, speed: f64| {
+            let delay = time_to_line(distances[side as usize] - radius, speed.abs(), tolerance)?;
+            Some(surface_event(body, delay, Other::Wall(side)))
+        };
+        let upright = meet(if body.velocity.x > 0.0 { Feature::Right } else { Feature::Left }, body.velocity.x);
+        let level = meet(if body.velocity.y > 0.0 { Feature::Bottom } else { Feature::Top }, body.velocity.y);
+        upright.into_iter().chain(level).min()
+    }
+
+    /// The first collision of a ball with the rect at `index`.
+    #[inline]
+    pub fn predict_rect(&self, body: &Body, index: u32, rect: &Rect) -> Option<Event> {
+        let (radius, tolerance) = self.against_surface(body);
+        let (delay, feature) = time_to_rect(body.position, body.velocity, radius, rect, tolerance)?;
+        Some(surface_event(body, delay, Other::Rect(index, feature)))
+    }
+
+    #[inline(always)]
+    fn against_surface(&self, body: &Body) -> (f64, Tolerance) {
+        let radius = self.contact_radius(body);
+        (radius, self.tolerance(body.velocity.sum_abs(), body.position.sum_abs() + radius))
+    }
+
+    #[inline(always)]
+    fn tolerance(&self, speeds: f64, coordinates: f64) -> Tolerance {
+        Tolerance {
+            closing: CLOSING_PER_SPEED * speeds + CLOSING_PER_FALL_SPEED * self.fall_speed,
+            graze: GRAZE_PER_COORDINATE * coordinates,
+        }
+    }
+}
+
+#[inline(always)]
+fn surface_event(body: &Body, delay: f64, other: Other) -> Event {
+    let time = body.time + delay;
+    Event::new(time, body.depth_at(time), body.id, other)
+}

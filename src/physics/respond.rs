@@ -1,0 +1,98 @@
+//! What a collision does to the balls in it.
+
+use super::{Body, Event, Other, Rules};
+use crate::geometry::{Rect, Vec2, larger};
+
+/// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
+/// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
+/// the count.
+const WEDGE_LIMIT: u32 = 1_000_000;
+
+/// A step that could not finish, because a ball collided without end. The world is left as it was before the step.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "ball {ball} is wedged at ({:.6}, {:.6}): a million collisions did not get it through one step. \
+     Give it more room or less speed, or shorten dt",
+    position.x, position.y
+)]
+#[non_exhaustive]
+pub struct Wedge {
+    /// The ball's id.
+    pub ball: usize,
+    /// Where it was stuck.
+    pub position: Vec2,
+}
+
+/// The outcome of an event, seen from its ball, or from the lower of its two.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Response {
+    /// Along the normal towards that ball, of any length.
+    pub(super) direction: Vec2,
+    /// Its velocity gained `direction * gain`.
+    pub(super) gain: f64,
+    pub(super) guarded: bool,
+    /// How many balls began to give.
+    pub(super) squeezed: u8,
+}
+
+impl Rules {
+    /// Resolves an event between `low`, which has the lower id, and `high`.
+    #[inline(always)]
+    pub fn collide_pair(&self, event: &Event, low: &mut Body, high: &mut Body) -> Result<Response, Wedge> {
+        let (restitution, guarded) = self.restitution(self.is_busy(low) | self.is_busy(high));
+        let squeezed = self.arrive(event, low)? + self.arrive(event, high)?;
+        let direction = low.position - high.position;
+        // Rounding can leave a glancing pair parting by the time it touches, and then it must not be pulled back.
+        let approach = larger(direction.dot(high.velocity - low.velocity), 0.0);
+        let per_mass = (1.0 + restitution) * approach / (direction.dot(direction) * (low.mass + high.mass));
+        let gain = per_mass * high.mass;
+        low.velocity += direction * gain;
+        high.velocity -= direction * (per_mass * low.mass);
+        Ok(Response { direction, gain, guarded, squeezed })
+    }
+
+    /// Resolves an event between a ball and a wall or one of `rects`.
+    #[inline]
+    pub fn collide_surface(&self, event: &Event, body: &mut Body, rects: &[Rect]) -> Result<Response, Wedge> {
+        let (restitution, guarded) = self.restitution(self.is_busy(body));
+        let squeezed = self.arrive(event, body)?;
+        let normal = match event.other() {
+            Other::Wall(side) => -self.walls.normal(side, body.position),
+            Other::Rect(index, feature) => rects[index as usize].normal(feature, body.position),
+            Other::Ball(_) => unreachable!("a ball is not a surface"),
+        };
+        // A ball flies at its mid-step velocity. Reflecting the velocity that it would truly have at this instant
+        // conserves energy under gravity, and lets the ball come to rest.
+        let lag = self.gravity.dot(normal) * (body.time - self.dt / 2.0);
+        let before = body.velocity.dot(normal);
+        let after = larger(-restitution * (before + lag) - lag, 0.0);
+        // In two terms, so that at a flat surface the new normal velocity is `after` exactly.
+        body.velocity = (body.velocity - normal * before) + normal * after;
+        Ok(Response { direction: normal, gain: after - before, guarded, squeezed })
+    }
+
+    #[inline(always)]
+    fn is_busy(&self, body: &Body) -> bool {
+        body.hits.saturating_add(body.earlier_hits) >= self.collapse_guard
+    }
+
+    /// The restitution to use, and whether the collapse guard changed it.
+    #[inline(always)]
+    fn restitution(&self, busy: bool) -> (f64, bool) {
+        let guarded = busy & (self.restitution < 1.0);
+        (if guarded { 1.0 } else { self.restitution }, guarded)
+    }
+
+    /// Moves a ball to its collision and counts it. Returns 1 if the ball begins to give.
+    #[inline(always)]
+    fn arrive(&self, event: &Event, body: &mut Body) -> Result<u8, Wedge> {
+        body.position = body.position_at(event.time());
+        body.time = event.time();
+        body.next_depth = event.depth + 1;
+        body.hits += 1;
+        if (body.hits >= WEDGE_LIMIT) | (event.depth > WEDGE_LIMIT) {
+            return Err(Wedge { ball: body.id as usize, position: body.position });
+        }
+        Ok(u8::from(body.hits == self.give_after_hits))
+    }
+}

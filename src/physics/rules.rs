@@ -1,0 +1,59 @@
+//! The constants of a step, derived once from the settings.
+
+use super::Body;
+use crate::geometry::{Rect, Vec2};
+use crate::model::{Ball, Settings};
+
+/// Under gravity, a ball gives from this collision of a step onwards.
+const GIVE_AFTER_HITS: u32 = 64;
+/// The share of its radius that a ball keeps once it has given.
+const GIVEN_RADIUS: f64 = 1.0 - 0.0005;
+
+/// What prediction and response need to know about the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub walls: Rect,
+    pub dt: f64,
+    pub(super) gravity: Vec2,
+    pub(super) restitution: f64,
+    pub(super) collapse_guard: u32,
+    /// The speed that gravity adds in a step.
+    pub(super) fall_speed: f64,
+    /// [`GIVE_AFTER_HITS`], or never without gravity.
+    pub(super) give_after_hits: u32,
+    half_kick: Vec2,
+}
+
+impl Rules {
+    pub fn new(settings: &Settings) -> Self {
+        let Settings { dt, gravity, restitution, collapse_guard, .. } = *settings;
+        Self {
+            walls: settings.bounds(),
+            dt,
+            gravity,
+            restitution,
+            collapse_guard,
+            fall_speed: gravity.length() * dt,
+            give_after_hits: if gravity == Vec2::ZERO { u32::MAX } else { GIVE_AFTER_HITS },
+            half_kick: gravity * (dt / 2.0),
+        }
+    }
+
+    /// A ball at the start of a step, with the first half of gravity applied.
+    #[inline(always)]
+    pub fn begin_step(&self, id: u32, ball: &Ball, earlier_hits: u32) -> Body {
+        Body::resume(id, &ball.with_velocity(ball.velocity + self.half_kick), earlier_hits, 0.0, 0)
+    }
+
+    /// The ball at the end of the step, with the second half of gravity applied.
+    #[inline(always)]
+    pub fn end_step(&self, body: &Body) -> Ball {
+        Ball { position: body.position_at(self.dt), velocity: body.velocity + self.half_kick, ..body.as_stored() }
+    }
+
+    /// The radius at which `body` collides.
+    #[inline(always)]
+    pub(super) fn contact_radius(&self, body: &Body) -> f64 {
+        if body.hits >= self.give_after_hits { body.radius * GIVEN_RADIUS } else { body.radius }
+    }
+}

@@ -1,0 +1,22 @@
+//! The scenes that come with carom. They are ordinary scene files, embedded in the program.
+
+pub(crate) struct BuiltIn {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+impl BuiltIn {
+    /// The comment on the file's first line.
+    pub fn summary(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+}
+
+macro_rules! embed {
+    ($($name:literal),*) => {
+        &[$(BuiltIn { name: $name, text: include_str!(concat!("built_in/", $name, ".toml")) }),*]
+    };
+}
+
+pub(crate) const BUILT_IN: &[BuiltIn] =
+    embed!["swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "pile", "galton", "cradle", "bounce", "bullets"];

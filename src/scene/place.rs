@@ -1,0 +1,204 @@
+//! Finds places without overlaps for generated balls.
+//!
+//! Random darts give the most natural start, but jam near an area fraction of 0.55. Equal balls go beyond that on a
+//! jittered lattice. Whatever neither can place is dropped in anyway, and all are pushed apart.
+
+use std::cmp::Reverse;
+use std::f64::consts::PI;
+
+use super::lattice::Lattice;
+use super::random::Random;
+use super::separate::separate;
+use crate::geometry::{Rect, Vec2};
+use crate::model::{Ball, DiscIndex, RectGrid};
+
+/// Above this area fraction, equal balls start on a lattice.
+const LATTICE_FRACTION: f64 = 0.4;
+/// No packing of equal discs is denser, and mixed ones that are cannot be found by pushing.
+const DENSEST_FRACTION: f64 = 0.9069;
+/// Darts for each ball before the rest are left to pushing.
+const DARTS_PER_BALL: usize = 24;
+/// Balls keep this share of a radius clear, so that rounding cannot make them overlap.
+const CLEARANCE: f64 = 1e-6;
+
+/// The generated balls that share a region.
+pub(super) struct Group {
+    pub ids: Vec<u32>,
+    pub region: Rect,
+}
+
+/// Why a group's balls found no place.
+pub(super) struct NoRoom {
+    pub group: usize,
+    pub cause: String,
+}
+
+/// Gives a position to each ball of `groups`. All other balls stay where they are.
+pub(super) fn place(
+    balls: &mut [Ball],
+    groups: &[Group],
+    rects: &RectGrid,
+    world: &Rect,
+    random: Random,
+) -> Result<(), NoRoom> {
+    let mut group_of = vec![None; balls.len()];
+    for (index, group) in groups.iter().enumerate() {
+        group.check_room(balls).map_err(|cause| NoRoom { group: index, cause })?;
+        group.ids.iter().for_each(|&id| group_of[id as usize] = Some(index as u32));
+    }
+    let covered = groups.iter().fold(Rect::NOWHERE, |covered, group| covered.union(&group.region));
+    let mut placer =
+        Placer { placed: DiscIndex::with_room_for(balls, &covered.clamped_to(world)), balls, rects, random };
+    for id in (0..group_of.len()).filter(|&id| group_of[id].is_none()) {
+        placer.placed.insert(id, &placer.balls[id]);
+    }
+
+    // Large balls go first, while there is still room for them.
+    let mut order: Vec<usize> = (0..groups.len()).collect();
+    order.sort_by_cached_key(|&index| Reverse(groups[index].largest_radius(placer.balls).to_bits()));
+    let mut crowded = None;
+    for index in order {
+        if !placer.place_on_lattice(&groups[index]) && !placer.throw_darts(&groups[index]) {
+            crowded = Some(index);
+        }
+    }
+    let Some(group) = crowded else { return Ok(()) };
+    let pen = |id: usize| group_of[id].map(|group| groups[group as usize].region);
+    separate(balls, pen, rects).map_err(|_| NoRoom { group, cause: groups[group].describe_crowding(balls) })
+}
+
+impl Group {
+    fn area_fraction(&self, balls: &[Ball]) -> f64 {
+        self.ids.iter().map(|&id| PI * balls[id as usize].radius * balls[id as usize].radius).sum::<f64>()
+            / self.region.area()
+    }
+
+    fn largest_radius(&self, balls: &[Ball]) -> f64 {
+        self.ids.iter().map(|&id| balls[id as usize].radius).fold(0.0, f64::max)
+    }
+
+    fn check_room(&self, balls: &[Ball]) -> Result<(), String> {
+        let (radius, Vec2 { x: width, y: height }) = (self.largest_radius(balls), self.region.size());
+        if 2.0 * radius > width.min(height) {
+            Err(format!("a ball of radius {radius} cannot fit in a region of {width} by {height}"))
+        } else if self.area_fraction(balls) > DENSEST_FRACTION {
+            Err(self.describe_crowding(balls))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn describe_crowding(&self, balls: &[Ball]) -> String {
+        format!(
+            "{} balls cannot fit: they would cover {:.3} of their region, and the generator reaches about 0.8 of the \
+             room that walls, rects and other balls leave",
+            self.ids.len(),
+            self.area_fraction(balls)
+        )
+    }
+}
+
+struct Placer<'a> {
+    balls: &'a mut [Ball],
+    placed: DiscIndex,
+    rects: &'a RectGrid,
+    random: Random,
+}
+
+impl Placer<'_> {
+    fn is_free(&self, center: Vec2, radius: f64) -> bool {
+        let radius = radius * (1.0 + CLEARANCE);
+        let touches = |other: usize| {
+            let (offset, reach) = (self.balls[other].position - center, self.balls[other].radius + radius);
+            offset.dot(offset) < reach * reach
+        };
+        let mut is_free = !self.placed.any_near(&Ball::new(center, radius), touches);
+        self.rects.for_each_touching(&Rect::around(center, radius), |_, rect| {
+            is_free &= rect.signed_distance(center) >= radius
+        });
+        is_free
+    }
+
+    fn put(&mut self, id: u32, center: Vec2) {
+        self.balls[id as usize].position = center;
+        self.placed.insert(id as usize, &self.balls[id as usize]);
+    }
+
+    /// Places the whole group and returns true, or places none of it.
+    fn place_on_lattice(&mut self, group: &Group) -> bool {
+        let radius = group.largest_radius(self.balls);
+        let are_equal = group.ids.iter().all(|&id| self.balls[id as usize].radius == radius);
+        if !are_equal || group.area_fraction(self.balls) <= LATTICE_FRACTION {
+            return false;
+        }
+        let centers = group.region.grown(-radius);
+        // Obstacles cover some sites, so tighten the lattice until enough are left.
+        let mut wanted = group.ids.len();
+        let (sites, jitter) = loop {
+            let lattice = Lattice::roomiest(&centers, wanted);
+            let jitter = (lattice.least_distance() / 2.0 - radius * (1.0 + CLEARANCE)).min(radius);
+            if jitter < 0.0 {
+                return false;
+            }
+            let sites: Vec<Vec2> = lattice.sites().filter(|&site| self.is_free(site, radius)).collect();
+            if sites.len() >= group.ids.len() {
+                break (sites, jitter);
+            }
+            wanted += (group.ids.len() - sites.len()).max(wanted / 200);
+        };
+        let mut ids = group.ids.iter();
+        for (index, &site) in sites.iter().enumerate() {
+            // Each site is taken with the chance that spreads the vacancies evenly.
+            if self.random.below(sites.len() - index) < ids.len()
+                && let Some(&id) = ids.next()
+            {
+                let shaken = centers.nearest_point(site + self.random.in_disc() * jitter);
+                self.put(id, if self.is_free(shaken, radius) { shaken } else { site });
+            }
+        }
+        true
+    }
+
+    /// Places the group at random, the large balls first. Returns false if some had to be left overlapping.
+    fn throw_darts(&mut self, group: &Group) -> bool {
+        let mut ids = group.ids.clone();
+        let size_class = |balls: &[Ball], id: u32| DiscIndex::size_class(balls[id as usize].radius);
+        ids.sort_by_key(|&id| Reverse(size_class(self.balls, id)));
+        let classes: Vec<&[u32]> =
+            ids.chunk_by(|&a, &b| size_class(self.balls, a) == size_class(self.balls, b)).collect();
+        let mut all_fit = true;
+        for class in classes {
+            let mut waiting = class.to_vec();
+            let mut darts = DARTS_PER_BALL * class.len() + 2000;
+            while !waiting.is_empty() && darts > 0 {
+                darts = darts.saturating_sub(waiting.len());
+                self.throw_round(&mut waiting, &group.region);
+            }
+            all_fit &= waiting.is_empty();
+        }
+        all_fit
+    }
+
+    /// Throws one dart for each waiting ball. They land from top to bottom, which keeps the search in the cache.
+    fn throw_round(&mut self, waiting: &mut Vec<u32>, region: &Rect) {
+        let (count, mut thrown) = (waiting.len() as f64, 0.0);
+        // Rotating the list keeps a ball from trying the same height in every round.
+        let turn = self.random.below(waiting.len());
+        waiting.rotate_left(turn);
+        waiting.retain(|&id| {
+            let radius = self.balls[id as usize].radius;
+            let centers = region.grown(-radius);
+            let down = (thrown + self.random.unit()) / count;
+            thrown += 1.0;
+            let center =
+                Vec2::new(self.random.between(centers.left, centers.right), centers.top + down * centers.height());
+            let is_free = self.is_free(center, radius);
+            if is_free {
+                self.put(id, center);
+            } else {
+                self.balls[id as usize].position = center;
+            }
+            !is_free
+        });
+    }
+}

@@ -1,0 +1,78 @@
+//! Rects from `[[rect]]` and `[[scatter]]` tables.
+
+use super::file::{Between, Pair, RectTable, ScatterTable, Share};
+use super::random::Random;
+use crate::geometry::{Rect, Vec2};
+
+impl RectTable {
+    /// The rect that the keys give, or `None` if they give a `file` and nothing else.
+    pub fn first(&self) -> Result<Option<Rect>, &'static str> {
+        let edges = [self.left, self.top, self.right, self.bottom].map(|edge| edge.map(|edge| edge.0));
+        let sized = [self.x.map(|x| x.0), self.y.map(|y| y.0), self.width.map(|w| w.0), self.height.map(|h| h.0)];
+        const ABSENT: [Option<f64>; 4] = [None; 4];
+        match (edges, sized, &self.file) {
+            _ if self.repeat.is_some() != self.spacing.is_some() => Err("`repeat` and `spacing` go together"),
+            ([Some(left), Some(top), Some(right), Some(bottom)], ABSENT, None) => {
+                Ok(Some(Rect::new(left, top, right, bottom)))
+            }
+            (ABSENT, [Some(x), Some(y), Some(width), Some(height)], None) => {
+                Ok(Some(Rect::new(x, y, x + width, y + height)))
+            }
+            (ABSENT, ABSENT, Some(_)) if self.repeat.is_none() => Ok(None),
+            _ => {
+                Err("a rect needs all of left, top, right and bottom; or all of x, y, width and height; or only a file")
+            }
+        }
+    }
+
+    pub fn copy_count(&self) -> usize {
+        self.repeat.map_or(1, |Pair(columns, rows)| (columns.0 as usize).saturating_mul(rows.0 as usize))
+    }
+
+    /// `first` and its repeats, row by row.
+    pub fn copies(&self, first: Rect) -> impl Iterator<Item = Rect> {
+        let columns = self.repeat.map_or(1, |Pair(columns, _)| columns.0 as usize);
+        let spacing = self.spacing.map_or(Vec2::ZERO, |Pair(x, y)| Vec2::new(x.0, y.0));
+        let offset = move |index| Vec2::new((index % columns) as f64 * spacing.x, (index / columns) as f64 * spacing.y);
+        (0..self.copy_count()).map(move |index| first.moved(offset(index)))
+    }
+}
+
+impl ScatterTable {
+    /// How many rects to make. It is capped so that each has a plot at least four of the largest balls wide.
+    pub fn count(&self, balls: usize, world: &Rect, largest_radius: f64) -> Result<usize, &'static str> {
+        let wanted = match (self.count, self.per_ball) {
+            (Some(count), None) => count.0,
+            (None, Some(per_ball)) => (per_ball.0 * balls as f64).round() as usize,
+            _ => return Err("a scatter needs either `count` or `per_ball`"),
+        };
+        Ok(wanted.min((world.area() / (8.0 * largest_radius).powi(2)) as usize))
+    }
+
+    /// Cuts the world into plots, and puts an upright or a level bar somewhere in `count` of them.
+    pub fn generate(&self, count: usize, world: &Rect, mut random: Random) -> Vec<Rect> {
+        let columns = ((count as f64 * world.width() / world.height()).sqrt().round() as usize).clamp(1, count.max(1));
+        let rows = count.div_ceil(columns);
+        let plot = Vec2::new(world.width() / columns as f64, world.height() / rows as f64);
+        let mut plots: Vec<usize> = (0..columns * rows).collect();
+        random.shuffle(&mut plots);
+        plots.truncate(count);
+        plots.sort_unstable();
+
+        let length = self.length.unwrap_or(Between(Share(0.3), Share(0.7)));
+        let thickness = self.thickness.unwrap_or(Between(Share(0.05), Share(0.15)));
+        let bar = |index: usize| {
+            let is_line = random.unit() < self.line_share.map_or(0.0, |share| share.0);
+            let mut draw =
+                |Between(least, greatest): Between<Share>| random.between(least.0, greatest.0) * plot.x.min(plot.y);
+            let level = Vec2::new(draw(length), if is_line { 0.0 } else { draw(thickness) });
+            let size = if random.unit() < 0.5 { level } else { level.transposed() };
+            let corner = Vec2::new(
+                (index % columns) as f64 * plot.x + random.between(0.1, 0.9) * (plot.x - size.x),
+                (index / columns) as f64 * plot.y + random.between(0.1, 0.9) * (plot.y - size.y),
+            );
+            Rect::spanning(corner, corner + size)
+        };
+        plots.into_iter().map(bar).collect()
+    }
+}

@@ -1,0 +1,148 @@
+//! Pushes overlapping balls apart, for crowded generators and for frames exported from other programs.
+
+use std::fmt;
+
+use crate::geometry::{Feature, Rect, Vec2};
+use crate::model::{Ball, DiscIndex, RectGrid};
+
+/// Pairs this much further apart than touching are listed, so that the list serves several sweeps.
+const SKIN: f64 = 1.15;
+const SWEEPS_PER_LIST: usize = 8;
+/// Each push leaves this share of the reach clear, so that the sweeps end rather than only converge.
+const GAP: f64 = 2e-3;
+/// The first lists move balls no further than needed. Later ones overshoot, which frees a crowd far sooner.
+const GENTLE_LISTS: usize = 2;
+const OVERSHOOT: f64 = 1.8;
+/// The balls are jammed once this many lists have not cut the total overlap by a tenth.
+const PATIENCE: usize = 60;
+
+/// How far [`Scene::build_separated`](crate::Scene::build_separated) moved the balls.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Separation {
+    /// How many balls were moved.
+    pub moved: usize,
+    /// The longest move, in world units.
+    pub furthest: f64,
+    /// The mean move of those that were moved, in world units.
+    pub mean: f64,
+}
+
+impl Separation {
+    pub(super) fn between(before: &[Vec2], after: &[Ball]) -> Self {
+        let moves =
+            before.iter().zip(after).map(|(&from, to)| (to.position - from).length()).filter(|&length| length > 0.0);
+        let (moved, furthest, total) = moves.fold((0, 0.0, 0.0), |(count, furthest, total), length| {
+            (count + 1, f64::max(furthest, length), total + length)
+        });
+        Self { moved, furthest, mean: total / moved.max(1) as f64 }
+    }
+}
+
+impl fmt::Display for Separation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { moved, furthest, mean } = self;
+        write!(formatter, "moved {moved} balls, by at most {furthest:.4} and on average {mean:.4} world units")
+    }
+}
+
+/// There is no room to push the balls into.
+pub(super) struct Jammed;
+
+/// Moves balls until none overlaps. `pen` gives the rect that a ball's disc must stay in, or `None` if it is fixed.
+pub(super) fn separate(
+    balls: &mut [Ball],
+    pen: impl Fn(usize) -> Option<Rect>,
+    rects: &RectGrid,
+) -> Result<(), Jammed> {
+    let is_free: Vec<bool> = (0..balls.len()).map(|id| pen(id).is_some()).collect();
+    let (mut least_overlap, mut lists_since_progress) = (f64::INFINITY, 0);
+    for list in 0.. {
+        let pairs = near_pairs(balls, &is_free)?;
+        let strength = if list < GENTLE_LISTS { 1.0 } else { OVERSHOOT };
+        let mut sweep = || {
+            let between_balls: f64 = pairs.iter().map(|&pair| push_pair(balls, pair, &is_free, strength)).sum();
+            let penned = balls.iter_mut().enumerate().filter_map(|(id, ball)| Some((ball, pen(id)?)));
+            between_balls + penned.map(|(ball, pen)| push_off_surfaces(ball, &pen, rects)).sum::<f64>()
+        };
+        // Only a fresh list can prove that nothing overlaps.
+        let overlap = sweep();
+        if overlap == 0.0 {
+            break;
+        }
+        let _ = (1..SWEEPS_PER_LIST).any(|_| sweep() == 0.0);
+        lists_since_progress += 1;
+        if overlap < 0.9 * least_overlap {
+            (least_overlap, lists_since_progress) = (overlap, 0);
+        } else if lists_since_progress > PATIENCE {
+            return Err(Jammed);
+        }
+    }
+    Ok(())
+}
+
+fn near_pairs(balls: &[Ball], is_free: &[bool]) -> Result<Vec<[u32; 2]>, Jammed> {
+    let grown: Vec<Ball> = balls.iter().map(|ball| Ball::new(ball.position, ball.radius * SKIN)).collect();
+    let index = DiscIndex::of(&grown);
+    let mut pairs = Vec::new();
+    for (id, ball) in grown.iter().enumerate() {
+        index.for_each_no_smaller_near(ball, |other| {
+            let is_near = (grown[other].position - ball.position).length() < grown[other].radius + ball.radius;
+            if is_near && (grown[other].radius, other) > (ball.radius, id) && (is_free[id] || is_free[other]) {
+                pairs.push([id as u32, other as u32]);
+            }
+        });
+        // A heap of balls on one spot would take quadratic time and memory.
+        if pairs.len() > 32 * balls.len() + 1_000_000 {
+            return Err(Jammed);
+        }
+    }
+    Ok(pairs)
+}
+
+/// Returns the overlap that it found.
+fn push_pair(balls: &mut [Ball], pair: [u32; 2], is_free: &[bool], strength: f64) -> f64 {
+    let [a, b] = pair.map(|id| id as usize);
+    let (offset, reach) = (balls[b].position - balls[a].position, balls[a].radius + balls[b].radius);
+    if offset.dot(offset) >= reach * reach {
+        return 0.0;
+    }
+    let distance = offset.length();
+    // Balls on one spot part in a direction that varies, so that a heap does not become a line.
+    let direction =
+        if distance > 0.0 { offset * (1.0 / distance) } else { Vec2::new(libm::cos(b as f64), libm::sin(b as f64)) };
+    let push = direction * (strength * (reach - distance) + GAP * 2.0 * balls[a].radius.min(balls[b].radius));
+    // The smaller ball gives way more.
+    let readiness = |id: usize| if is_free[id] { 1.0 / balls[id].radius } else { 0.0 };
+    let share = readiness(a) / (readiness(a) + readiness(b));
+    balls[a].position -= push * share;
+    balls[b].position += push * (1.0 - share);
+    (1.0 - distance / reach).max(f64::MIN_POSITIVE)
+}
+
+/// Returns the overlap that it found.
+fn push_off_surfaces(ball: &mut Ball, pen: &Rect, rects: &RectGrid) -> f64 {
+    let (start, mut is_trapped) = (ball.position, false);
+    rects.for_each_touching(&Rect::around(start, ball.radius), |_, rect| {
+        let distance = rect.signed_distance(ball.position);
+        if distance >= ball.radius {
+            return;
+        }
+        let clear = ball.radius * (1.0 + GAP);
+        if distance > 0.0 {
+            ball.position += (ball.position - rect.nearest_point(ball.position)) * (clear / distance - 1.0);
+            return;
+        }
+        // The centre is inside: leave by the nearest side that does not lead out of the pen.
+        let sides = Feature::SIDES.into_iter().zip(rect.distances_inside(ball.position));
+        let exits =
+            sides.map(|(side, depth)| (depth, ball.position + rect.normal(side, ball.position) * (depth + clear)));
+        let exit = exits.filter(|&(_, exit)| pen.contains(exit)).min_by(|a, b| a.0.total_cmp(&b.0));
+        is_trapped |= exit.is_none();
+        ball.position = exit.map_or(ball.position, |(_, exit)| exit);
+    });
+    let after_rects = ball.position;
+    ball.position = pen.grown(-ball.radius).nearest_point(after_rects);
+    let pushed = (after_rects - start).length() + (ball.position - after_rects).length();
+    pushed / ball.radius + f64::from(u8::from(is_trapped))
+}

@@ -1,0 +1,77 @@
+//! The sizes, masses and velocities of a generated swarm.
+
+use super::file::{Between, Pair, Positive, SwarmTable};
+use super::random::Random;
+use crate::geometry::{Rect, Vec2};
+use crate::model::Ball;
+
+const MAX_RADIUS_POWER: f64 = 20.0;
+
+impl SwarmTable {
+    /// Checks that the keys make either a swarm from a file or a generated one.
+    pub fn check(&self) -> Result<(), String> {
+        let generator_keys = [
+            ("count", self.count.is_some()),
+            ("radius", self.radius.is_some()),
+            ("radius_power", self.radius_power.is_some()),
+            ("mass", self.mass.is_some()),
+            ("velocity", self.velocity.is_some()),
+            ("deviation", self.deviation.is_some()),
+            ("equal_energy", self.equal_energy.is_some()),
+            ("region", self.region.is_some()),
+        ];
+        match (&self.file, generator_keys.into_iter().find(|&(_, is_given)| is_given)) {
+            (Some(_), Some((key, _))) => Err(format!("`{key}` is for a generated swarm, and this one has a `file`")),
+            (None, _) if self.count.is_none() => Err("a swarm needs a `count` or a `file`".into()),
+            (None, _) if self.frame.is_some() => Err("`frame` is for a swarm with a `file`".into()),
+            _ if self.radius_power.is_some_and(|power| power.0.abs() > MAX_RADIUS_POWER) => {
+                Err(format!("`radius_power` must be from -{MAX_RADIUS_POWER} to {MAX_RADIUS_POWER}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `count` balls that have yet to be placed.
+    pub fn generate(&self, count: usize, mut random: Random) -> impl Iterator<Item = Ball> {
+        let Between(least, greatest) = self.radius.unwrap_or(Between(Positive(1.0), Positive(1.0)));
+        let power = self.radius_power.map_or(0.0, |power| power.0);
+        let drift = self.velocity.map_or(Vec2::ZERO, |Pair(x, y)| Vec2::new(x.0, y.0));
+        let deviation = self.deviation.map_or(15.0, |deviation| deviation.0);
+        (0..count).map(move |_| {
+            let ball = Ball::new(Vec2::ZERO, random.power_law(least.0, greatest.0, power));
+            let mass = self.mass.map_or(ball.mass, |mass| mass.0);
+            let spread = if self.equal_energy == Some(true) { deviation / mass.sqrt() } else { deviation };
+            ball.with_mass(mass).with_velocity(drift + random.gaussian() * spread)
+        })
+    }
+
+    /// Where the balls may start: the swarm's region, as far as it lies in `world`.
+    pub fn region_in(&self, world: &Rect) -> Result<Rect, String> {
+        let Some(region) = self.region else { return Ok(*world) };
+        let region = Rect::new(
+            region.left.map_or(world.left, |edge| edge.0.max(world.left)),
+            region.top.map_or(world.top, |edge| edge.0.max(world.top)),
+            region.right.map_or(world.right, |edge| edge.0.min(world.right)),
+            region.bottom.map_or(world.bottom, |edge| edge.0.min(world.bottom)),
+        );
+        if region.width() > 0.0 && region.height() > 0.0 {
+            Ok(region)
+        } else {
+            Err("the swarm's `region` has no area inside the world".into())
+        }
+    }
+}
+
+/// Scales `counts` to add up to `total`, keeping their proportions as nearly as whole numbers can.
+pub(super) fn scale_counts(counts: &mut [usize], total: usize) {
+    if counts.iter().all(|&count| count == 0) {
+        counts.fill(1);
+    }
+    let written: u128 = counts.iter().map(|&count| count as u128).sum();
+    let (mut written_so_far, mut given_so_far) = (0, 0);
+    for count in counts {
+        written_so_far += *count as u128;
+        let due = (written_so_far as f64 / written as f64 * total as f64).round() as usize;
+        *count = due - std::mem::replace(&mut given_so_far, due);
+    }
+}

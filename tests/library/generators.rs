@@ -1,0 +1,86 @@
+//! Generated swarms and rects.
+
+use std::f64::consts::PI;
+
+use carom::{Scene, State};
+
+use crate::{built_in, from_toml};
+
+fn area_fraction(state: &State) -> f64 {
+    let covered: f64 = state.balls().iter().map(|ball| PI * ball.radius * ball.radius).sum();
+    covered / (state.settings().width * state.settings().height)
+}
+
+fn assert_apart(state: &State, context: &str) {
+    let audit = state.audit();
+    assert!(audit.max_overlap < 1e-12 && audit.escaped == 0, "{context}: {audit:?}");
+}
+
+#[test]
+fn swarms_start_without_overlaps_up_to_area_fraction_0_8() {
+    for radius in ["1", "[1, 1.3]", "[1, 6]"] {
+        for (fraction, count) in [(0.05, 1), (0.4, 30), (0.5, 1000), (0.7, 300), (0.8, 400), (0.8, 5000)] {
+            let text = format!("[world]\narea_fraction = {fraction}\n[[swarm]]\ncount = {count}\nradius = {radius}");
+            let state = from_toml(&text);
+            assert_eq!(state.balls().len(), count);
+            assert!((area_fraction(&state) - fraction).abs() < 1e-9);
+            assert_apart(&state, &text);
+        }
+    }
+}
+
+#[test]
+fn swarms_keep_to_their_regions_and_clear_of_balls_and_rects() {
+    let state = from_toml(
+        "world = { width = 100, height = 50 }
+        rect = [{ x = 10, y = 10, width = 20, height = 0 }, { x = 60, y = 20, width = 8, height = 8 }]
+        ball = [{ x = 50, y = 25, radius = 9 }]
+        swarm = [{ count = 480, region = { right = 50 } }, { count = 100, radius = [0.5, 2], region = { left = 50 } }]",
+    );
+    assert_apart(&state, "regions");
+    assert_eq!(state.balls()[0].position, [50.0, 25.0].into());
+    assert!(state.balls()[1..481].iter().all(|ball| ball.position.x + ball.radius <= 50.0));
+    assert!(state.balls()[481..].iter().all(|ball| ball.position.x - ball.radius >= 50.0));
+}
+
+#[test]
+fn built_in_scenes_keep_their_density_at_any_size() {
+    let fractions = [
+        ("swarm", 0.22),
+        ("gas", 0.3),
+        ("dilute", 0.05),
+        ("dense", 0.6),
+        ("fast", 0.3),
+        ("mixed", 0.3),
+        ("maze", 0.3),
+        ("pile", 0.3),
+    ];
+    for (name, fraction) in fractions {
+        for balls in [1, 10, 100, 1234, 20_000] {
+            let state = built_in(name, balls);
+            assert_eq!(state.balls().len(), balls);
+            assert!((area_fraction(&state) - fraction).abs() < 1e-9, "{name}");
+            assert_apart(&state, name);
+        }
+    }
+    let maze = built_in("maze", 10_000);
+    assert_eq!(maze.rects().len(), 1000);
+    assert!(maze.rects().iter().filter(|rect| rect.width() * rect.height() == 0.0).count() > 400);
+}
+
+#[test]
+fn a_ball_count_is_shared_out_among_the_swarms_of_a_fixed_world() {
+    let scene =
+        Scene::from_toml("world = { width = 99, height = 99 }\nswarm = [{ count = 10 }, { count = 20, radius = 2 }]");
+    let state = scene.unwrap().with_balls(100).build().unwrap();
+    assert_eq!(state.settings().width, 99.0);
+    assert_eq!(state.balls().iter().filter(|ball| ball.radius == 1.0).count(), 33);
+    assert_eq!(state.balls().len(), 100);
+}
+
+#[test]
+fn the_seed_decides_the_start() {
+    let start = |seed| Scene::built_in("mixed").unwrap().with_balls(500).with_seed(seed).build().unwrap();
+    assert_eq!(start(5), start(5));
+    assert_ne!(start(5).checksum(), start(6).checksum());
+}

@@ -1,0 +1,32 @@
+//! The library, through its public API.
+
+mod generators;
+mod invariants;
+mod known_answers;
+mod resting;
+mod same_bits;
+
+use carom::{Engine, Options, Scene, State, World};
+
+fn built_in(name: &str, balls: usize) -> State {
+    Scene::built_in(name).unwrap().with_balls(balls).build().unwrap()
+}
+
+fn from_toml(text: &str) -> State {
+    Scene::from_toml(text).unwrap().build().unwrap()
+}
+
+fn world_with(start: &State, adjust: impl FnOnce(&mut Options)) -> World {
+    let mut options = Options::default();
+    adjust(&mut options);
+    World::new(start, options).unwrap()
+}
+
+fn world(start: &State) -> World {
+    world_with(start, |_| ())
+}
+
+/// The two engines that must give the one right answer.
+fn both_engines(start: &State) -> [World; 2] {
+    [Engine::Exact, Engine::Reference].map(|engine| world_with(start, |options| options.engine = engine))
+}
