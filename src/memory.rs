@@ -1,6 +1,6 @@
 //! How much memory there is, so that work which cannot fit is refused before it starts.
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 /// The most that a world needs for each ball, from loading to saving.
 pub(crate) const BYTES_PER_BALL: u64 = 200;
@@ -34,4 +34,39 @@ fn available_bytes() -> Option<u64> {
     // A container's own "free" figure counts its file cache as used, although that gives way.
     let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
     Some(system.available_memory().min(in_container)).filter(|&bytes| bytes > 0)
+}
+
+/// Finds the most memory that the process holds during some work.
+pub(crate) struct PeakWatch {
+    earlier_peak: Option<u64>,
+    highest_sample: Option<u64>,
+}
+
+impl PeakWatch {
+    pub fn start() -> Self {
+        Self { earlier_peak: lifetime_peak(), highest_sample: None }
+    }
+
+    /// Call this when the work holds the most.
+    pub fn sample(&mut self) {
+        let mut system = System::new();
+        let resident = sysinfo::get_current_pid().ok().and_then(|pid| {
+            let wanted = ProcessRefreshKind::nothing().with_memory();
+            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+            Some(system.process(pid)?.memory())
+        });
+        self.highest_sample = self.highest_sample.max(resident);
+    }
+
+    /// The system's own high-water mark if this work raised it, and otherwise the highest sample.
+    pub fn bytes(&self) -> Option<u64> {
+        lifetime_peak().filter(|&peak| Some(peak) > self.earlier_peak).max(self.highest_sample)
+    }
+}
+
+/// Only Linux offers this in a file.
+fn lifetime_peak() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
 }

@@ -18,6 +18,16 @@ pub enum Engine {
     Exact,
     /// Tests every pair on one thread. It gives the same bits as `Exact`, and is the standard for it.
     Reference,
+    /// The textbook method of games, for comparison: move, find overlaps, push apart. It is not exact.
+    Naive,
+}
+
+impl Engine {
+    pub(crate) const ALL: [Self; 3] = [Self::Exact, Self::Reference, Self::Naive];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["exact", "reference", "naive"][self as usize]
+    }
 }
 
 /// How a [`World`](super::World) is stepped. The default lets the engine choose everything.

@@ -47,7 +47,7 @@ fn first_event(body: &Body, bodies: &[Body], arena: &Arena, profile: &mut Profil
     profile.candidates += bodies.len() as u64 - 1;
     profile.exact_tests += bodies.len() as u64 - 1;
     let balls = bodies.iter().filter(|other| other.id != body.id).filter_map(|other| rules.predict_pair(body, other));
-    let rects = (0..).zip(&arena.rects).filter_map(|(index, rect)| rules.predict_rect(body, index, rect));
+    let rects = (0..).zip(arena.rects.iter()).filter_map(|(index, rect)| rules.predict_rect(body, index, rect));
     balls.chain(rects).chain(rules.predict_walls(body)).min().filter(|event| event.time() < rules.dt)
 }
 

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::geometry::{Rect, Vec2, larger};
-use crate::model::Ball;
+use crate::geometry::{Circle, Rect, Shape, Vec2, larger};
+use crate::model::{Ball, Checksum};
 
 /// Consecutive balls of a block that share one [`Extent`].
 const CHUNK_BALLS: usize = 16;
@@ -129,6 +129,22 @@ impl Block {
         self.extent = self.chunks.iter().copied().fold(Extent::EMPTY, Extent::union);
     }
 
+    /// Replaces a ball between steps.
+    pub(super) fn replace(&mut self, index: usize, ball: Ball) {
+        self.balls[index].ball = ball;
+        self.chunks.resize(self.balls.len().div_ceil(CHUNK_BALLS), Extent::EMPTY);
+        for extent in [&mut self.chunks[index / CHUNK_BALLS], &mut self.extent] {
+            *extent = extent.union(Extent::of(ball.position, &ball));
+        }
+    }
+
+    /// Removes a ball between steps.
+    pub(super) fn remove(&mut self, index: usize) -> Stored {
+        let removed = self.balls.remove(index);
+        self.summarise(0.0);
+        removed
+    }
+
     /// Visits the chunks whose extent passes `wanted`, which must pass any extent that holds one that it passes.
     #[inline(always)]
     pub fn for_each_chunk<'a>(&'a self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(Chunk<'a>)) {
@@ -170,7 +186,38 @@ impl Store {
     }
 
     pub fn par_iter(&self) -> impl ParallelIterator<Item = &Stored> {
-        self.blocks.par_iter().flat_map_iter(|block| &block.balls)
+        self.blocks.par_iter().flat_map(|block| block.balls.par_iter().with_min_len(LOADED_BLOCK_BALLS))
+    }
+
+    /// Adds a ball between steps. The next step sorts it in among its neighbours.
+    pub(super) fn push(&mut self, stored: Stored) {
+        if self.blocks.last().is_none_or(|last| last.balls.len() >= LOADED_BLOCK_BALLS) {
+            self.blocks.push(Block::default());
+        }
+        if let Some(last) = self.blocks.last_mut() {
+            last.balls.push(stored);
+            last.replace(last.balls.len() - 1, stored.ball);
+        }
+    }
+
+    /// Visits the balls that share a point with `shape`.
+    pub fn for_each_overlapping(&self, shape: &Shape, mut visit: impl FnMut(&Stored)) {
+        let area = shape.search_box();
+        let is_near = |extent: &Extent| extent.centers.grown(extent.radius * 1.001).overlaps(&area);
+        let overlaps = |stored: &&Stored| shape.overlaps(&Circle::new(stored.ball.position, stored.ball.radius).into());
+        for block in &self.blocks {
+            block.for_each_chunk(is_near, |chunk| chunk.balls.iter().filter(overlaps).for_each(&mut visit));
+        }
+    }
+
+    /// Searches all the balls for one.
+    #[cfg(feature = "graphics")]
+    pub fn find(&self, id: usize) -> Option<Stored> {
+        self.iter().find(|stored| stored.id as usize == id).copied()
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        Checksum::of(self.par_iter().map(|stored| (stored.id as usize, &stored.ball)))
     }
 
     /// Bounds on all the balls.

@@ -1,11 +1,11 @@
 //! A world that can be stepped.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::exact::ExactEngine;
+use super::naive::NaiveEngine;
 use super::store::Store;
 use super::{Engine, Options, OptionsError, Profile, reference};
 use crate::geometry::{Rect, Vec2};
@@ -16,8 +16,8 @@ use crate::physics::{Body, Collision, CollisionCounts, Event, Response, Rules, W
 #[derive(Debug)]
 pub(super) struct Arena {
     pub rules: Rules,
-    pub rects: Vec<Rect>,
-    pub rect_grid: RectGrid,
+    pub rects: Arc<Vec<Rect>>,
+    pub rect_grid: Arc<RectGrid>,
     pub keeps_log: bool,
 }
 
@@ -59,14 +59,17 @@ impl Outcome {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct World {
-    settings: Settings,
-    arena: Arena,
-    store: Store,
-    colors: Vec<Option<Color>>,
+    pub(super) settings: Settings,
+    pub(super) arena: Arena,
+    pub(super) store: Store,
+    /// By id, each ball's block and index in the store. It is built only when a ball is asked for by id.
+    pub(super) places: OnceLock<Vec<[u32; 2]>>,
+    pub(super) colors: Arc<Vec<Option<Color>>>,
     steps: u64,
     options: Options,
     pool: Arc<ThreadPool>,
-    exact: ExactEngine,
+    pub(super) exact: ExactEngine,
+    naive: NaiveEngine,
     last_step: Outcome,
 }
 
@@ -83,15 +86,17 @@ impl World {
             settings,
             arena: Arena {
                 rules: Rules::new(&settings),
-                rects: state.rects.clone(),
-                rect_grid: RectGrid::new(&state.rects, &settings.bounds()),
+                rects: state.rects.clone().into(),
+                rect_grid: RectGrid::new(&state.rects, &settings.bounds()).into(),
                 keeps_log: false,
             },
             store: pool.install(|| Store::load(&state.balls, &state.recent_hits)),
-            colors: state.colors.clone(),
+            places: OnceLock::new(),
+            colors: state.colors.clone().into(),
             steps: state.steps,
             options,
             exact: ExactEngine::new(options, pool.current_num_threads()),
+            naive: NaiveEngine::default(),
             pool,
             last_step: Outcome::default(),
         })
@@ -102,18 +107,23 @@ impl World {
     /// # Errors
     /// If a ball is wedged. The world is then as it was before the call.
     pub fn step(&mut self) -> Result<CollisionCounts, Wedge> {
-        let Self { store, arena, exact, last_step, .. } = self;
+        self.forget_places();
+        let Self { settings, store, arena, exact, naive, last_step, .. } = self;
         last_step.clear();
         let result = match self.options.engine {
             Engine::Exact => exact.step(store, arena, &self.pool, last_step),
             Engine::Reference => reference::step(store, arena, last_step),
+            Engine::Naive => {
+                self.pool.install(|| naive.step(store, arena, settings, self.options.cell_size, last_step));
+                Ok(())
+            }
         };
         if let Err(wedge) = result {
             last_step.clear();
             return Err(wedge);
         }
         last_step.log.sort_unstable_by_key(|collision| collision.event);
-        self.steps += 1;
+        self.steps = self.steps.saturating_add(1);
         Ok(last_step.counts)
     }
 
@@ -141,19 +151,19 @@ impl World {
             balls[stored.id as usize] = stored.ball;
             recent_hits[stored.id as usize] = stored.recent_hits;
         }
-        let (rects, colors) = (self.arena.rects.clone(), self.colors.clone());
+        let (rects, colors) = (self.arena.rects.to_vec(), self.colors.to_vec());
         State { settings: self.settings, rects, balls, recent_hits, colors, steps: self.steps }
     }
 
     /// [`state`](Self::state), after freeing the engine's buffers, so that a large world needs less memory.
     pub fn into_state(mut self) -> State {
-        self.exact = ExactEngine::new(self.options, 1);
+        (self.exact, self.naive) = (ExactEngine::new(self.options, 1), NaiveEngine::default());
         self.state()
     }
 
     /// The same value as [`State::checksum`], without copying the balls.
     pub fn checksum(&self) -> Checksum {
-        self.pool.install(|| Checksum::of(self.store.par_iter().map(|stored| (stored.id as usize, &stored.ball))))
+        self.pool.install(|| self.store.checksum())
     }
 
     /// The world's size and physics.
@@ -176,13 +186,34 @@ impl World {
         self.steps
     }
 
+    /// How the world is stepped.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Changes how the world is stepped from now on.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new). The options are then as they were.
+    pub fn set_options(&mut self, options: Options) -> Result<(), OptionsError> {
+        let extent = self.store.extent();
+        options.check()?;
+        options.check_grid(&extent.centers.grown(extent.radius), self.ball_count())?;
+        if options.threads != self.options.threads {
+            self.pool = start_threads(&options)?;
+        }
+        self.exact = ExactEngine::new(options, self.threads());
+        self.options = options;
+        Ok(())
+    }
+
     /// Turns the list of each step's [`collisions`](Self::collisions) on or off. It starts off, and then costs nothing.
     pub fn record_collisions(&mut self, record: bool) {
         self.arena.keeps_log = record;
     }
 
     /// The last step's collisions in the order of their resolution, if they were
-    /// [recorded](Self::record_collisions).
+    /// [recorded](Self::record_collisions). The naive engine has no times for its collisions, and lists none.
     pub fn collisions(&self) -> &[Collision] {
         &self.last_step.log
     }

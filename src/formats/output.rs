@@ -28,14 +28,26 @@ impl OutputFile {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "it names no file"));
         }
         // Following a link keeps the link, and replaces what it points to.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(Path::new("."));
+        let absolute = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = fs::canonicalize(absolute.parent().unwrap_or(&absolute))?;
+        let target = folder.join(absolute.file_name().unwrap_or_default());
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
         let (file, temporary) = tempfile::Builder::new().prefix(".carom-").make_in(folder, create)?.into_parts();
         if let Some(metadata) = existing {
             file.set_permissions(metadata.permissions())?;
         }
         Ok(Self { writer: BufWriter::with_capacity(1 << 16, file), pending: Some((temporary, target)) })
+    }
+
+    /// Whether one of the two would overwrite the other.
+    pub fn has_same_target(&self, other: &Self) -> bool {
+        self.pending.as_ref().zip(other.pending.as_ref()).is_some_and(|((_, ours), (_, theirs))| ours == theirs)
+    }
+
+    /// The temporary file, for another program to write to. `None` for a pipe or a device.
+    #[cfg(feature = "graphics")]
+    pub fn temporary_path(&self) -> Option<&Path> {
+        self.pending.as_ref().map(|(temporary, _)| &**temporary)
     }
 
     pub fn finish(mut self) -> io::Result<()> {

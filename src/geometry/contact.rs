@@ -13,6 +13,21 @@ pub(crate) struct Tolerance {
     pub graze: f64,
 }
 
+impl Tolerance {
+    /// Closing speeds below this share of the speeds involved are ignored. An impulse that small could not change a
+    /// velocity, so its collision would repeat for ever.
+    const CLOSING_PER_SPEED: f64 = 1e-14;
+    /// A path that cuts no deeper than this share of its coordinates into a ball or a corner is a miss. Otherwise balls
+    /// hop at the seams of flush rects, and wedge in corridors that fit them exactly.
+    const GRAZE_PER_COORDINATE: f64 = 1e-14;
+
+    /// For a test among speeds and coordinates of about these sizes.
+    #[inline(always)]
+    pub fn for_rounding(speeds: f64, coordinates: f64) -> Self {
+        Self { closing: Self::CLOSING_PER_SPEED * speeds, graze: Self::GRAZE_PER_COORDINATE * coordinates }
+    }
+}
+
 /// The time until a point at `offset` from a centre, moving at `velocity`, comes within `reach` of that centre.
 ///
 /// Negating both vectors gives the same bits, so the order of two balls does not matter.
@@ -89,7 +104,7 @@ fn time_to_upright_side(center: Vec2, velocity: Vec2, radius: f64, rect: &Rect, 
 
 /// When a coordinate that changes at `rate` enters and leaves `low..=high`.
 #[inline(always)]
-fn times_between(start: f64, rate: f64, low: f64, high: f64) -> Option<(f64, f64)> {
+pub(crate) fn times_between(start: f64, rate: f64, low: f64, high: f64) -> Option<(f64, f64)> {
     if rate == 0.0 {
         return (low <= start && start <= high).then_some((f64::NEG_INFINITY, f64::INFINITY));
     }

@@ -39,6 +39,13 @@ impl Vec2 {
         self.x * other.y - self.y * other.x
     }
 
+    /// The same direction with length 1. It divides, so that a vector along an axis comes out exact.
+    #[inline]
+    pub(crate) fn normalized(self) -> Self {
+        let length = self.length();
+        Self::new(self.x / length, self.y / length)
+    }
+
     /// `|x| + |y|`: at least the length, and cheaper.
     #[inline]
     pub(crate) fn sum_abs(self) -> f64 {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::{Ball, DiscIndex, RectGrid, State, StateError, limits};
-use crate::geometry::{Feature, Rect};
+use super::{DiscIndex, RectGrid, State, StateError, overlap};
+use crate::geometry::Feature;
 
 /// Something that a ball can touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,17 +59,11 @@ pub(super) fn audit(state: &State) -> Audit {
 
 /// An overlap that is too deep for a start. The same state always names the same one.
 pub(super) fn first_overlap(state: &State) -> Option<StateError> {
-    // An overlap written as exactly the limit may be computed as a hair more.
-    let allowed = limits::START_OVERLAP * (1.0 + 1e-6);
     let finder = OverlapFinder::new(state);
     let deepest_of = |ball| {
-        let mut deepest = None;
-        finder.for_each_overlap(ball, |other, overlap| {
-            if overlap > deepest.map_or(allowed, |(_, depth)| depth) {
-                deepest = Some((other, overlap));
-            }
-        });
-        deepest.map(|(other, overlap)| StateError::Overlap { ball, other, overlap })
+        let mut deepest = overlap::Deepest::default();
+        finder.for_each_overlap(ball, |other, overlap| deepest.note(other, overlap));
+        deepest.refuse(ball).err()
     };
     (0..state.balls.len()).into_par_iter().by_exponential_blocks().find_map_first(deepest_of)
 }
@@ -89,34 +83,12 @@ impl<'a> OverlapFinder<'a> {
     fn for_each_overlap(&self, id: usize, mut report: impl FnMut(Party, f64)) {
         let balls = &self.state.balls;
         let ball = &balls[id];
-        for_each_surface_overlap(ball, &self.state.settings.bounds(), &self.rects, &mut report);
+        overlap::for_each_with_surfaces(ball, &self.state.settings.bounds(), &self.rects, &mut report);
         self.discs.for_each_no_smaller_near(ball, |other| {
-            let overlap = ball_overlap(ball, &balls[other]);
+            let overlap = overlap::of_balls(ball, &balls[other]);
             if overlap > 0.0 && other != id {
                 report(Party::Ball(other), overlap);
             }
         });
     }
-}
-
-/// Depth over the sum of the radii; negative for balls that are apart.
-fn ball_overlap(a: &Ball, b: &Ball) -> f64 {
-    let reach = a.radius + b.radius;
-    (reach - (a.position - b.position).length()) / reach
-}
-
-/// Reports the walls and rects that `ball` overlaps. An overlap above 1 means that its centre is past the surface.
-fn for_each_surface_overlap(ball: &Ball, walls: &Rect, rects: &RectGrid, mut report: impl FnMut(Party, f64)) {
-    let Ball { position, radius, .. } = *ball;
-    let mut report_distance = |other, distance: f64| {
-        if distance < radius {
-            report(other, (radius - distance) / radius);
-        }
-    };
-    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(position)) {
-        report_distance(Party::Wall(side), distance);
-    }
-    rects.for_each_touching(&Rect::around(position, radius), |index, rect| {
-        report_distance(Party::Rect(index as usize), rect.signed_distance(position));
-    });
 }

@@ -6,6 +6,7 @@ mod checksum;
 mod color;
 mod disc_index;
 pub(crate) mod limits;
+pub(crate) mod overlap;
 mod rect_grid;
 mod settings;
 mod state;

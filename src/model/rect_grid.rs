@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Shape, Vec2};
 
 /// Finds the rects that touch a box. Each rect is listed in every cell that it covers.
 #[derive(Clone, Debug)]
@@ -108,6 +108,16 @@ impl RectGrid {
         self.bounds.overlaps(area)
     }
 
+    /// The indices of the rects that share a point with `shape`, in order.
+    pub fn overlapping(&self, shape: &Shape) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.for_each_touching(&shape.search_box(), |index, &rect| {
+            found.extend(shape.overlaps(&rect.into()).then_some(index as usize));
+        });
+        found.sort_unstable();
+        found
+    }
+
     /// Visits each rect that touches `area` once, with its index.
     #[inline]
     pub fn for_each_touching(&self, area: &Rect, mut visit: impl FnMut(u32, &Rect)) {
@@ -115,6 +125,9 @@ impl RectGrid {
             return;
         }
         let (columns, rows) = self.cells.under(area);
+        if columns.is_empty() {
+            return;
+        }
         for row in rows.clone() {
             let starts = &self.starts[row * usize::from(self.cells.columns)..];
             for entry in &self.entries[starts[columns.start] as usize..starts[columns.end] as usize] {

@@ -21,7 +21,7 @@ pub struct State {
     pub(crate) steps: u64,
 }
 
-/// Why some settings, rects and balls do not make a [`State`].
+/// Why some settings, rects and balls do not make a [`State`], or an edit of a world is refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum StateError {
@@ -54,6 +54,9 @@ pub enum StateError {
         /// Depth over the sum of the radii.
         overlap: f64,
     },
+    /// An edit names a ball or a rect that the world does not have.
+    #[error("there is no {0}")]
+    Missing(Party),
     /// There are more balls or rects than carom can hold.
     #[error("{count} {what} are too many: the limit is {limit}")]
     #[non_exhaustive]

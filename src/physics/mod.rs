@@ -15,4 +15,4 @@ pub use collision::{Collision, CollisionCounts};
 pub(crate) use event::{Event, Other};
 pub(crate) use respond::Response;
 pub use respond::Wedge;
-pub(crate) use rules::Rules;
+pub(crate) use rules::{GIVE, Rules};

@@ -4,15 +4,9 @@ use super::{Body, Event, Other, Rules};
 use crate::geometry::contact::{Tolerance, time_to_disc, time_to_line, time_to_rect};
 use crate::geometry::{Feature, Rect, larger};
 
-/// Closing speeds below this share of the balls' speeds are ignored. An impulse that small could not change a
-/// velocity, so its collision would repeat for ever.
-const CLOSING_PER_SPEED: f64 = 1e-14;
 /// Closing speeds below this share of the speed that gravity adds in a step are ignored. Otherwise a heavy ball at
 /// rest on a light one passes ever smaller impulses down for ever.
 const CLOSING_PER_FALL_SPEED: f64 = 1e-12;
-/// A path that cuts no deeper than this share of its coordinates into a ball or a corner is a miss. Otherwise balls hop
-/// at the seams of flush rects, and wedge in corridors that fit them exactly.
-const GRAZE_PER_COORDINATE: f64 = 1e-14;
 
 impl Rules {
     /// The collision of two balls. Swapping them gives the same event.
@@ -58,10 +52,8 @@ impl Rules {
 
     #[inline(always)]
     fn tolerance(&self, speeds: f64, coordinates: f64) -> Tolerance {
-        Tolerance {
-            closing: CLOSING_PER_SPEED * speeds + CLOSING_PER_FALL_SPEED * self.fall_speed,
-            graze: GRAZE_PER_COORDINATE * coordinates,
-        }
+        let rounding = Tolerance::for_rounding(speeds, coordinates);
+        Tolerance { closing: rounding.closing + CLOSING_PER_FALL_SPEED * self.fall_speed, ..rounding }
     }
 }
 

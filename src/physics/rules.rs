@@ -6,8 +6,8 @@ use crate::model::{Ball, Settings};
 
 /// Under gravity, a ball gives from this collision of a step onwards.
 const GIVE_AFTER_HITS: u32 = 64;
-/// The share of its radius that a ball keeps once it has given.
-const GIVEN_RADIUS: f64 = 1.0 - 0.0005;
+/// The share of its radius that a ball then loses.
+pub(crate) const GIVE: f64 = 0.0005;
 
 /// What prediction and response need to know about the world.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +54,6 @@ impl Rules {
     /// The radius at which `body` collides.
     #[inline(always)]
     pub(super) fn contact_radius(&self, body: &Body) -> f64 {
-        if body.hits >= self.give_after_hits { body.radius * GIVEN_RADIUS } else { body.radius }
+        if body.hits >= self.give_after_hits { body.radius * (1.0 - GIVE) } else { body.radius }
     }
 }

@@ -14,8 +14,6 @@ use crate::geometry::Vec2;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{Ball, Party, RectGrid, Settings, State, StateError, describe_overlap};
 
-const DEFAULT_SEED: u64 = 1;
-
 /// Where a run of balls or rects came from.
 struct Origin {
     ids: Range<usize>,
@@ -33,6 +31,7 @@ struct Assembler<'a> {
     name: &'a str,
     file: &'a SceneFile,
     folder: &'a Path,
+    seed: u64,
     overrides: Overrides,
     state: State,
     ball_origins: Vec<Origin>,
@@ -45,11 +44,12 @@ pub(super) fn from_file(
     name: &str,
     file: &SceneFile,
     folder: &Path,
+    seed: u64,
     overrides: Overrides,
 ) -> Result<(State, Separation), LoadError> {
     let state = State::unchecked(Settings::new(1.0, 1.0), Vec::new(), Vec::new());
     let (ball_origins, rect_origins, generated) = Default::default();
-    let mut assembler = Assembler { name, file, folder, overrides, state, ball_origins, rect_origins, generated };
+    let mut assembler = Assembler { name, file, folder, seed, overrides, state, ball_origins, rect_origins, generated };
     assembler.add_balls();
     assembler.add_swarms()?;
     assembler.state.recent_hits = vec![0; assembler.state.balls.len()];
@@ -99,8 +99,7 @@ impl Assembler<'_> {
     }
 
     fn random(&self, purpose: &str) -> Random {
-        let written = self.file.tables.world.get_ref().seed.map(|seed| seed.0);
-        Random::new(self.overrides.seed.or(written).unwrap_or(DEFAULT_SEED), purpose)
+        Random::new(self.seed, purpose)
     }
 
     /// Checks the limits and the memory before this many more balls and rects are made.

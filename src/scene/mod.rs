@@ -19,6 +19,8 @@ use self::file::SceneFile;
 use crate::formats::{self, LoadError, Problem, StateFormat, closest_name, snapshot};
 use crate::model::{State, limits};
 
+const DEFAULT_SEED: u64 = 1;
+
 /// A recipe for a starting [`State`]: a built-in scene, a scene file or a snapshot.
 ///
 /// ```
@@ -119,6 +121,12 @@ impl Scene {
         Some(self.overrides.balls.unwrap_or(written))
     }
 
+    /// The seed of the generators.
+    pub fn seed(&self) -> u64 {
+        let Source::Text { file, .. } = &self.source else { return DEFAULT_SEED };
+        self.overrides.seed.or(file.tables.world.get_ref().seed.map(|seed| seed.0)).unwrap_or(DEFAULT_SEED)
+    }
+
     /// Scales the generated swarms to this many balls in all. A world that is sized by area fraction grows with them.
     #[must_use]
     pub fn with_balls(mut self, count: usize) -> Self {
@@ -140,29 +148,33 @@ impl Scene {
         self
     }
 
+    /// Pushes overlapping balls apart instead of refusing them, as a frame exported from a game needs.
+    #[must_use]
+    pub fn with_separation(mut self) -> Self {
+        self.overrides.separate = true;
+        self
+    }
+
     /// Makes the starting state. The same scene and seed give the same bits on every machine.
     ///
     /// # Errors
     /// If a number is out of range, a table cannot be read, or the balls overlap or cannot fit.
     pub fn build(&self) -> Result<State, LoadError> {
-        Ok(self.build_with(self.overrides)?.0)
+        Ok(self.build_with_report()?.0)
     }
 
-    /// [`build`](Self::build), but pushes overlapping balls apart where that would refuse them.
+    /// [`build`](Self::build), and how far [`with_separation`](Self::with_separation) moved the balls.
     ///
     /// # Errors
-    /// As for `build`, and if there is no room to push the balls into.
-    pub fn build_separated(&self) -> Result<(State, Separation), LoadError> {
-        self.build_with(Overrides { separate: true, ..self.overrides })
-    }
-
-    fn build_with(&self, overrides: Overrides) -> Result<(State, Separation), LoadError> {
+    /// As for `build`.
+    pub fn build_with_report(&self) -> Result<(State, Separation), LoadError> {
+        let overrides = self.overrides;
         if overrides.balls.is_some() && self.generated_balls().is_none() {
             let cause = "the number of balls (--balls) cannot be set: this scene has no generated swarm";
             return Err(Problem::new(cause).in_file(&self.name));
         }
         match &self.source {
-            Source::Text { file, folder } => assemble::from_file(&self.name, file, folder, overrides),
+            Source::Text { file, folder } => assemble::from_file(&self.name, file, folder, self.seed(), overrides),
             Source::Snapshot(path) => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
         }
     }

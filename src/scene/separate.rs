@@ -16,7 +16,7 @@ const OVERSHOOT: f64 = 1.8;
 /// The balls are jammed once this many lists have not cut the total overlap by a tenth.
 const PATIENCE: usize = 60;
 
-/// How far [`Scene::build_separated`](crate::Scene::build_separated) moved the balls.
+/// How far [`Scene::with_separation`](crate::Scene::with_separation) moved the balls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Separation {

@@ -81,6 +81,12 @@ impl ExactEngine {
         Ok(())
     }
 
+    /// Each tile's region and halo in the last window.
+    #[cfg(feature = "graphics")]
+    pub fn tile_outlines(&self) -> impl Iterator<Item = (Rect, f64)> {
+        self.tiles.iter().map(|tile| (tile.region, tile.halo))
+    }
+
     /// Leaves the end of the step in `scratch[0]`.
     fn run_windows(&mut self, start: &Store, arena: &Arena, plan: &Plan, outcome: &mut Outcome) -> Result<(), Wedge> {
         let [latest, spare] = &mut self.scratch;

@@ -95,7 +95,7 @@ pub(super) struct Tile {
     pub habits: Habits,
     /// Whether it has still to be simulated, or was just now.
     pub is_due: bool,
-    halo: f64,
+    pub halo: f64,
     pub outcome: Outcome,
     pub wedge: Option<Wedge>,
     /// The copies that touched the region.

@@ -115,6 +115,17 @@ impl Rect {
         }
     }
 
+    /// The outward unit normal of the outline where it is nearest to `point`, and the [signed
+    /// distance](Self::signed_distance).
+    pub(crate) fn way_out(&self, point: Vec2) -> (Vec2, f64) {
+        let distance = self.signed_distance(point);
+        let depths = self.distances_inside(point);
+        match Feature::SIDES.into_iter().find(|&side| distance <= 0.0 && depths[side as usize] == -distance) {
+            Some(side) => (self.normal(side, point), distance),
+            None => ((point - self.nearest_point(point)).normalized(), distance),
+        }
+    }
+
     /// Whether `inner` lies inside without touching an edge.
     #[inline]
     pub(crate) fn surrounds(&self, inner: &Self) -> bool {
@@ -166,11 +177,7 @@ impl Rect {
             Feature::Right => Vec2::new(1.0, 0.0),
             Feature::Top => Vec2::new(0.0, -1.0),
             Feature::Bottom => Vec2::new(0.0, 1.0),
-            corner => {
-                let offset = center - self.corner(corner);
-                let length = offset.length();
-                Vec2::new(offset.x / length, offset.y / length)
-            }
+            corner => (center - self.corner(corner)).normalized(),
         }
     }
 
@@ -207,6 +214,11 @@ pub enum Feature {
 impl Feature {
     pub(crate) const SIDES: [Self; 4] = [Self::Left, Self::Right, Self::Top, Self::Bottom];
     pub(crate) const CORNERS: [Self; 4] = [Self::TopLeft, Self::TopRight, Self::BottomLeft, Self::BottomRight];
+
+    /// Whether this is a corner and not a side.
+    pub fn is_corner(self) -> bool {
+        Self::CORNERS.contains(&self)
+    }
 
     /// The inverse of `feature as u32`, from the low three bits of `code`.
     #[inline]

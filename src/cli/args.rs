@@ -1,0 +1,202 @@
+//! Flags that several commands share.
+
+use std::path::Path;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+
+use super::console;
+use super::failure::Failure;
+use crate::engine::{Engine, Options};
+use crate::measure::{Effort, FrameTimer};
+use crate::model::{State, limits};
+use crate::scene::Scene;
+
+/// A command as if it had been typed with these words.
+pub fn parse<T: Args>(words: &[&str]) -> T {
+    let matches = T::augment_args(clap::Command::new("carom").no_binary_name(true)).get_matches_from(words);
+    T::from_arg_matches(&matches).expect("the words were just matched")
+}
+
+pub fn number_where(text: &str, expected: &str, accepts: impl Fn(f64) -> bool) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|&number: &f64| number.is_finite() && accepts(number))
+        .ok_or(format!("it must be {expected}"))
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    number_where(text, "a positive, finite number", |number| number > 0.0)
+}
+
+pub fn not_negative(text: &str) -> Result<f64, String> {
+    number_where(text, "a finite number that is not negative", |number| number >= 0.0)
+}
+
+/// A count of at least one, which may be written as `1000000`, `1_000_000` or `1e6`.
+pub fn count(text: &str) -> Result<usize, String> {
+    let is_count = |number: f64| number >= 1.0 && number.fract() == 0.0;
+    number_where(&text.replace('_', ""), "a whole number of at least 1", is_count).map(|number| number as usize)
+}
+
+/// Seconds, as a decimal or a fraction.
+fn time_step(text: &str) -> Result<f64, String> {
+    let (seconds, parts) = text.split_once('/').unwrap_or((text, "1"));
+    let dt = Some(positive(seconds)? / positive(parts)?).filter(|dt| limits::DT.contains(dt));
+    dt.ok_or(format!("it must be from {:e} to {:e}", limits::DT.start(), limits::DT.end()))
+}
+
+/// Changes to a scene, apart from its number of balls.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Scene")]
+pub struct SceneTweaks {
+    /// The seed of the generators
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// The length of a step in seconds, such as 0.01 or 1/120
+    #[arg(long, value_parser = time_step, allow_negative_numbers = true)]
+    pub dt: Option<f64>,
+    /// Push overlapping balls apart on loading, and report how far they moved
+    #[arg(long)]
+    pub separate: bool,
+}
+
+impl SceneTweaks {
+    pub fn open(&self, name: impl AsRef<Path>, balls: Option<usize>) -> Result<Scene, Failure> {
+        let scene = Scene::find(name.as_ref())?;
+        let scene = balls.into_iter().fold(scene, Scene::with_balls);
+        let scene = self.seed.into_iter().fold(scene, Scene::with_seed);
+        let scene = self.dt.into_iter().fold(scene, Scene::with_dt);
+        Ok(if self.separate { scene.with_separation() } else { scene })
+    }
+
+    pub fn build(&self, scene: &Scene) -> Result<State, Failure> {
+        let (state, separation) = scene.build_with_report()?;
+        if self.separate {
+            console::note(format_args!("{}: --separate {separation}", scene.name()));
+        }
+        Ok(state)
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Scene")]
+pub struct SceneArgs {
+    /// Scale the generated swarms to this many balls
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    pub balls: Option<usize>,
+    #[command(flatten)]
+    pub tweaks: SceneTweaks,
+}
+
+impl SceneArgs {
+    pub fn open(&self, name: impl AsRef<Path>) -> Result<Scene, Failure> {
+        self.tweaks.open(name, self.balls)
+    }
+}
+
+/// The engine's options, apart from the two that `sweep` takes lists of.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Engine")]
+pub struct EngineTweaks {
+    /// The method: fast and exact, all pairs, or the textbook one of games
+    #[arg(long, default_value = "exact", value_parser = engine_parser())]
+    engine: Engine,
+    /// Whether to use vector instructions
+    #[arg(long, default_value = "auto", value_parser = ["auto", "off"])]
+    simd: String,
+    /// Pin the number of balls in a parallel tile
+    #[arg(long, value_name = "N", value_parser = count)]
+    tile_balls: Option<usize>,
+    /// Pin the halo around each tile, in world units
+    #[arg(long, value_name = "WIDTH", value_parser = not_negative, allow_negative_numbers = true)]
+    halo: Option<f64>,
+    /// Pin the number of time windows in a step
+    #[arg(long, value_name = "N")]
+    windows: Option<u32>,
+}
+
+fn engine_parser() -> impl TypedValueParser<Value = Engine> {
+    let engine_named = |name: String| Engine::ALL.into_iter().find(|engine| engine.name() == name).unwrap_or_default();
+    PossibleValuesParser::new(Engine::ALL.map(Engine::name)).map(engine_named)
+}
+
+impl EngineTweaks {
+    pub fn options(&self, threads: Option<usize>, cell_size: Option<f64>) -> Result<Options, Failure> {
+        let Self { engine, tile_balls, halo, windows, .. } = *self;
+        let options = Options { engine, threads, cell_size, simd: self.simd == "auto", tile_balls, halo, windows };
+        options.check()?;
+        Ok(options)
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Engine")]
+pub struct EngineArgs {
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// The side of a grid cell in world units [default: chosen from the scene]
+    #[arg(long, value_name = "SIZE", value_parser = positive, allow_negative_numbers = true)]
+    cell_size: Option<f64>,
+    #[command(flatten)]
+    tweaks: EngineTweaks,
+}
+
+impl EngineArgs {
+    pub fn options(&self) -> Result<Options, Failure> {
+        self.tweaks.options(self.threads, self.cell_size)
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Timing")]
+pub struct EffortArgs {
+    /// Timed steps in each repeat [default: chosen from the ball count]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub steps: Option<u64>,
+    /// Steps before the timed ones [default: 60, or 600 under gravity]
+    #[arg(long, value_name = "N")]
+    pub warmup: Option<u64>,
+    /// How often the timed steps are repeated from the same state [default: 5, or 1 for stress]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub repeats: Option<u16>,
+}
+
+impl EffortArgs {
+    /// Without `--steps`, a repeat has about `ball_steps` ball-steps.
+    pub fn effort(&self, ball_steps: u64) -> Effort {
+        Effort { warmup: self.warmup, steps: self.steps, repeats: self.repeats.map_or(5, usize::from), ball_steps }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Drawing")]
+pub struct FrameArgs {
+    /// Also draw each timed step off screen, and time that
+    #[arg(long)]
+    render: bool,
+    /// The size of those frames [default: 1920x1080]
+    #[cfg(feature = "graphics")]
+    #[arg(long, value_name = "WxH", value_parser = super::graphics_args::picture_size, requires = "render")]
+    size: Option<[u32; 2]>,
+    #[cfg(feature = "graphics")]
+    #[command(flatten)]
+    adapter: super::graphics_args::AdapterArgs,
+}
+
+impl FrameArgs {
+    pub fn timer(&self) -> Result<Option<Box<dyn FrameTimer>>, Failure> {
+        if !self.render {
+            return Ok(None);
+        }
+        #[cfg(feature = "graphics")]
+        return Ok(Some(Box::new(crate::render::TimedFrames::new(
+            &self.adapter.choice(),
+            self.size.unwrap_or([1920, 1080]),
+        )?)));
+        #[cfg(not(feature = "graphics"))]
+        Err(Failure::BadInput("--render needs a carom that was built with the `graphics` feature".into()))
+    }
+}

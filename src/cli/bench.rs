@@ -1,0 +1,88 @@
+//! `carom bench`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, not_negative};
+use super::compare::enforce_limit;
+use super::failure::Failure;
+use super::outputs::{Report, ReportArgs};
+use crate::measure::Lab;
+use crate::measure::compare::Comparison;
+use crate::measure::{Effort, Results, Workload, suite};
+use crate::report::terminal;
+use crate::scene::Scene;
+
+/// A repeat of this many ball-steps takes a few tenths of a second.
+const BALL_STEPS: u64 = 10_000_000;
+
+#[derive(Args, Debug)]
+pub struct Bench {
+    /// The scenes to time [default: the standard suite]
+    #[arg(value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    /// Compare with the --json of an earlier run
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Exit with 1 if a median time is more than this many percent above the baseline's
+    #[arg(long, value_name = "PERCENT", value_parser = not_negative, requires = "baseline")]
+    fail_above: Option<f64>,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    frames: FrameArgs,
+    #[command(flatten)]
+    output: ReportArgs,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<(), Failure> {
+        let options = self.engine.options()?;
+        let jobs = self.jobs()?;
+        let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
+        let mut report = Report::open("bench", &self.output)?;
+        report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
+
+        let measure = |report: &mut Report, lab: &mut Lab| {
+            for (scene, effort) in &jobs {
+                let workload = Workload::prepare(scene.name(), self.scene.tweaks.build(scene)?, options, effort, lab)?;
+                report.add_picture(scene.name(), workload.state());
+                workload.measure(options, effort.repeats, lab, &mut report.results.results)?;
+            }
+            let comparison = baseline.as_ref().map(|old| Comparison::between(old, &report.results));
+            report.results.comparison = comparison.transpose().map_err(Failure::BadInput)?;
+            Ok(())
+        };
+        let results = report.fill(self.frames.timer()?, measure, terminal::bench)?;
+        results.comparison.map_or(Ok(()), |comparison| enforce_limit(&comparison, self.fail_above))
+    }
+
+    /// Whether no flag changes the suite's work.
+    fn is_standard_suite(&self) -> bool {
+        let changes =
+            (self.scene.balls, self.scene.tweaks.seed, self.scene.tweaks.dt, self.effort.steps, self.effort.warmup);
+        self.scenes.is_empty() && changes == (None, None, None, None, None)
+    }
+
+    fn jobs(&self) -> Result<Vec<(Scene, Effort)>, Failure> {
+        let effort = self.effort.effort(BALL_STEPS);
+        if !self.scenes.is_empty() {
+            return self.scenes.iter().map(|name| Ok((self.scene.open(name)?, effort))).collect();
+        }
+        let mut entries: Vec<_> = suite::ENTRIES.iter().collect();
+        entries.dedup_by(|a, b| a.scene == b.scene && self.scene.balls.is_some());
+        // The suite's step counts suit only its own sizes and the engines that have a grid.
+        let keeps_steps = self.scene.balls.is_none() && self.engine.options()?.engine != crate::Engine::Reference;
+        let job = |entry: &suite::Entry| {
+            let scene = self.scene.tweaks.open(entry.scene, self.scene.balls.or(Some(entry.balls)))?;
+            let steps = effort.steps.or(keeps_steps.then_some(entry.steps));
+            Ok((scene, Effort { warmup: effort.warmup.or(Some(entry.warmup)), steps, ..effort }))
+        };
+        entries.into_iter().map(job).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! Flags of the commands that draw.
+
+use clap::{Args, ValueEnum};
+
+use crate::render::{AdapterChoice, ColorBy, DebugView, Look};
+
+/// No adapter in common use allows more.
+const MAX_SIDE: u32 = 16_384;
+
+/// `WxH`, in pixels.
+pub fn picture_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or(format!("it must be like 1280x720, with each side from 1 to {MAX_SIDE}"))
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Backend {
+    Vulkan,
+    Gl,
+    Metal,
+    Dx12,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Drawing")]
+pub struct AdapterArgs {
+    /// Use only this graphics API [default: WGPU_BACKEND, or any]
+    #[arg(long, ignore_case = true)]
+    backend: Option<Backend>,
+    /// Use the adapter whose name contains this [default: the most powerful]
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+impl AdapterArgs {
+    pub fn choice(&self) -> AdapterChoice {
+        let backends = match self.backend {
+            Some(Backend::Vulkan) => wgpu::Backends::VULKAN,
+            Some(Backend::Gl) => wgpu::Backends::GL,
+            Some(Backend::Metal) => wgpu::Backends::METAL,
+            Some(Backend::Dx12) => wgpu::Backends::DX12,
+            None => wgpu::Backends::from_env().unwrap_or(wgpu::Backends::all()),
+        };
+        AdapterChoice { backends, name: self.adapter.clone() }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Drawing")]
+pub struct LookArgs {
+    /// What a ball's colour shows
+    #[arg(long, value_name = "BY", default_value = "scene")]
+    color: ColorBy,
+    /// Leave fading trails behind the balls
+    #[arg(long)]
+    trails: bool,
+    /// Debug views, between commas
+    #[arg(long, value_name = "VIEWS", value_delimiter = ',')]
+    show: Vec<DebugView>,
+    /// Select the ball with this id, and keep it in the middle when zoomed in
+    #[arg(long, value_name = "ID")]
+    pub follow: Option<usize>,
+    /// Magnify this many times
+    #[arg(long, default_value_t = 1.0, value_parser = zoom)]
+    pub zoom: f64,
+}
+
+fn zoom(text: &str) -> Result<f64, String> {
+    super::args::number_where(text, "from 0.01 to 1e12", |zoom| (0.01..=1e12).contains(&zoom))
+}
+
+impl LookArgs {
+    pub fn look(&self) -> Look {
+        Look { color_by: self.color, trails: self.trails, views: DebugView::ALL.map(|view| self.show.contains(&view)) }
+    }
+
+    /// Checks that the ball to follow exists.
+    pub fn check(&self, balls: usize) -> Result<(), super::failure::Failure> {
+        match self.follow.filter(|&id| id >= balls) {
+            Some(id) => Err(super::failure::Failure::BadInput(format!(
+                "--follow {id}: the scene has {balls} balls, and ids count from 0"
+            ))),
+            None => Ok(()),
+        }
+    }
+}

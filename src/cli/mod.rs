@@ -1,0 +1,95 @@
+//! The command line, with one file for each command. It is the only part of the library that prints.
+
+mod args;
+mod bench;
+mod compare;
+mod console;
+mod failure;
+#[cfg(feature = "graphics")]
+mod graphics_args;
+mod lists;
+mod outputs;
+#[cfg(feature = "graphics")]
+mod render;
+mod run;
+mod scenes;
+mod stress;
+mod sweep;
+mod verify;
+#[cfg(feature = "graphics")]
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::failure::Failure;
+
+/// An exact, parallel many-body collision benchmark. With no command, it opens the visualizer.
+#[derive(Parser)]
+#[command(
+    name = "carom",
+    version,
+    after_help = "SCENE is a built-in name (see `carom scenes`), a scene file or a snapshot.\n\
+                  Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the run could not go on, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch a scene in a window
+    #[cfg(feature = "graphics")]
+    View(view::View),
+    /// Time the steps of some scenes, or of the standard suite
+    Bench(bench::Bench),
+    /// Time a scene over cell sizes, thread counts and ball counts, and name the best cell size
+    Sweep(sweep::Sweep),
+    /// Compare two saved --json results
+    Compare(compare::Compare),
+    /// Find the most balls that keep a frame rate
+    Stress(stress::Stress),
+    /// Simulate without drawing, and save what happened
+    Run(run::Run),
+    /// Draw a scene to a PNG, GIF or MP4 file, without a window
+    #[cfg(feature = "graphics")]
+    Render(render::Render),
+    /// Check the fast engine against the reference engine, or against the laws of physics
+    Verify(verify::Verify),
+    /// List the built-in scenes, or print one as a scene file to start from
+    Scenes(scenes::Scenes),
+}
+
+/// Runs the `carom` program. This is not part of the library's API.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        #[cfg(feature = "graphics")]
+        Some(Command::View(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Sweep(command)) => command.run(),
+        Some(Command::Compare(command)) => command.run(),
+        Some(Command::Stress(command)) => command.run(),
+        Some(Command::Run(command)) => command.run(),
+        #[cfg(feature = "graphics")]
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::Verify(command)) => command.run(),
+        Some(Command::Scenes(command)) => command.run(),
+        None => view_or_bench(),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// What bare `carom` does.
+fn view_or_bench() -> Result<(), Failure> {
+    #[cfg(feature = "graphics")]
+    let reason = match args::parse::<view::View>(&[]).run() {
+        Err(Failure::NoGraphics(reason)) => reason,
+        other => return other,
+    };
+    #[cfg(not(feature = "graphics"))]
+    let reason = "this carom was built without the `graphics` feature";
+    console::note(format_args!("{reason}\nRunning a short benchmark instead."));
+    args::parse::<bench::Bench>(&["gas", "--balls", "100000", "--steps", "60", "--repeats", "3"]).run()
+}

@@ -1,0 +1,208 @@
+//! `carom render`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::args::{EngineArgs, SceneArgs};
+use super::console::{self, Progress};
+use super::failure::Failure;
+use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
+use super::outputs::Output;
+use crate::engine::{Paths, World};
+use crate::formats::lowercase_extension;
+use crate::measure::{MeasureError, Watcher, watched_step};
+use crate::render::{Camera, Canvas, ColorScale, Gpu, Movie, Picture, Renderer, TextPainter, write_png};
+
+/// After this many steps a trail has faded away, so a PNG need not draw earlier ones.
+const TRAIL_STEPS: u64 = 48;
+const MOVIE_STEPS: u64 = 240;
+
+#[derive(Args, Debug)]
+pub struct Render {
+    /// A built-in name, a scene file or a snapshot
+    #[arg(value_name = "SCENE")]
+    name: PathBuf,
+    /// A .png of the state after --steps, or a .gif or .mp4 of them
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// How many steps to take [default: 0 for a PNG, or 1 with --show; 240 for a movie]
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// Steps for each frame of a movie [default: 1, or as many as keep a GIF to 50 frames a second]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// The size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = picture_size)]
+    size: [u32; 2],
+    /// Leave out all text
+    #[arg(long)]
+    plain: bool,
+    /// Print a summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    look: LookArgs,
+    #[command(flatten)]
+    adapter: AdapterArgs,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+/// A world, and the means to draw it.
+struct Studio<'a> {
+    command: &'a Render,
+    name: String,
+    world: World,
+    /// Of the last step, if the look needs them.
+    paths: Option<Paths>,
+    scale: ColorScale,
+    gpu: Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+    text: Option<TextPainter>,
+}
+
+impl Render {
+    pub fn run(self) -> Result<(), Failure> {
+        let extension = lowercase_extension(&self.output);
+        if !["png", "gif", "mp4"].contains(&extension.as_str()) {
+            return Err(Failure::BadInput(format!(
+                "{}: the name must end in .png, .gif or .mp4",
+                self.output.display()
+            )));
+        }
+        let scene = self.scene.open(&self.name)?;
+        let world = World::new(&self.scene.tweaks.build(&scene)?, self.engine.options()?)?;
+        self.look.check(world.ball_count())?;
+        let progress = Progress::start();
+        let output = Output::create(&self.output)?;
+        let mut studio = Studio::new(&self, scene.name(), world)?;
+
+        let outcome = if extension == "png" {
+            studio.still(output, &progress)
+        } else {
+            studio.movie(output, extension == "gif", &progress)
+        };
+        drop(progress);
+        let frames = outcome?;
+        let (world, adapter) = (&studio.world, studio.gpu.describe());
+        if self.json {
+            let (file, checksum) = (self.output.to_string_lossy(), world.checksum().to_string());
+            return console::print_json_fields(json!({
+                "file": file, "size": self.size, "frames": frames, "adapter": adapter,
+                "balls": world.ball_count(), "steps": world.steps(), "checksum": checksum,
+            }));
+        }
+        console::print(format_args!("wrote {} at step {}, drawn by {adapter}", self.output.display(), world.steps()))
+    }
+}
+
+impl<'a> Studio<'a> {
+    fn new(command: &'a Render, name: &str, world: World) -> Result<Self, Failure> {
+        let gpu = Gpu::headless(&command.adapter.choice())?;
+        let format = Canvas::FORMATS[0];
+        Ok(Self {
+            command,
+            name: name.into(),
+            scale: ColorScale::of(&world.sight()),
+            world,
+            paths: None,
+            canvas: Canvas::new(&gpu, command.size, format)?,
+            renderer: Renderer::new(&gpu, format),
+            text: (!command.plain).then(|| TextPainter::new(&gpu, format)),
+            gpu,
+        })
+    }
+
+    /// Returns the number of frames, which is 1.
+    fn still(&mut self, mut output: Output, progress: &Progress) -> Result<u64, Failure> {
+        let look = self.command.look.look();
+        // A debug view shows the last step, so it needs one.
+        let steps = self.command.steps.unwrap_or(look.views.contains(&true).into());
+        progress.begin(&self.name, steps);
+        for left in (0..steps).rev() {
+            if look.trails && left < TRAIL_STEPS {
+                self.draw()?;
+            }
+            self.step(left == 0, progress)?;
+        }
+        self.draw()?;
+        let pixels = self.canvas.read(&self.gpu)?;
+        output.write(|file| write_png(file, self.command.size, &pixels))?;
+        output.finish().map(|()| 1)
+    }
+
+    /// Returns the number of frames. An interrupted movie is finished with those that it has.
+    fn movie(&mut self, Output { path, file }: Output, is_gif: bool, progress: &Progress) -> Result<u64, Failure> {
+        let (size, dt) = (self.command.size, self.world.settings().dt);
+        let every = self.command.every.unwrap_or(if is_gif {
+            ((Movie::LEAST_GIF_FRAME_SECONDS / dt).ceil() as u64).min(20)
+        } else {
+            1
+        });
+        let failed = |error| Failure::writing(&path, error);
+        let mut movie = if is_gif { Movie::gif } else { Movie::mp4 }(file, size, every as f64 * dt).map_err(failed)?;
+        let steps = self.command.steps.unwrap_or(MOVIE_STEPS);
+        progress.begin(&self.name, steps);
+        let mut frames = 0;
+        let outcome = (0..=steps).try_for_each(|step| {
+            let is_frame = step % every == 0 || step == steps;
+            if step > 0 {
+                self.step(is_frame, progress)?;
+            }
+            if is_frame || self.command.look.look().trails {
+                self.draw()?;
+            }
+            if is_frame {
+                movie.add_frame(self.canvas.read(&self.gpu)?).map_err(failed)?;
+                frames += 1;
+            }
+            Ok(())
+        });
+        if matches!(outcome, Ok(()) | Err(Failure::Interrupted)) {
+            movie.finish().map_err(failed)?;
+        }
+        outcome.map(|()| frames)
+    }
+
+    fn step(&mut self, will_be_seen: bool, progress: &Progress) -> Result<(), MeasureError> {
+        let is_recorded =
+            will_be_seen && (self.command.look.look().needs_paths() || self.command.look.follow.is_some());
+        self.paths = is_recorded.then(|| self.paths.take().unwrap_or_default());
+        match &mut self.paths {
+            Some(paths) => watched_step(&mut self.world, progress, |world| paths.record_step(world)),
+            None => watched_step(&mut self.world, progress, World::step),
+        }
+        .map(drop)
+    }
+
+    fn draw(&mut self) -> Result<(), Failure> {
+        let Self { command, world, gpu, canvas, .. } = self;
+        let sight = world.sight();
+        self.scale.follow(ColorScale::of(&sight));
+        let selected = command.look.follow.and_then(|id| sight.store.find(id));
+        let mut camera = Camera::fitting_target(&sight.settings.bounds(), command.size);
+        camera.scale *= command.look.zoom;
+        camera.center =
+            selected.filter(|_| command.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
+        let picture = Picture {
+            paths: self.paths.as_ref(),
+            collisions: world.collisions(),
+            selected,
+            line_width: (f64::from(command.size[0].min(command.size[1])) / 900.0).max(1.0),
+            ..Picture::new(&sight, camera, command.look.look(), self.scale)
+        };
+        let drawn = self.renderer.upload(gpu, &picture);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.renderer.draw(gpu, &mut encoder, &picture, &canvas.texture, None);
+        if let Some(text) = &mut self.text {
+            text.caption(gpu, &mut encoder, &canvas.texture, &self.name, &picture, &drawn);
+        }
+        gpu.queue.submit([encoder.finish()]);
+        Ok(gpu.wait()?)
+    }
+}

@@ -1,0 +1,185 @@
+//! `carom run`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use serde::Serialize;
+
+use super::args::{EngineArgs, SceneArgs};
+use super::console::{self, Progress};
+use super::failure::Failure;
+use super::outputs::Output;
+use crate::engine::{Engine, TunnelWatch, World};
+use crate::formats::{StateFormat, xyz};
+use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
+use crate::model::State;
+use crate::physics::CollisionCounts;
+use crate::report::figures::{counted, grouped, rounded};
+use crate::report::step_log;
+
+#[derive(Args, Debug)]
+pub struct Run {
+    /// A built-in name, a scene file or a snapshot
+    #[arg(value_name = "SCENE")]
+    name: PathBuf,
+    /// How many steps to take
+    #[arg(long, value_name = "N", default_value_t = 600)]
+    steps: u64,
+    /// Write the end state as .csv, .xyz or .snap; after Ctrl-C, the last whole step
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Write a trajectory as extended XYZ
+    #[arg(long, value_name = "FILE.xyz")]
+    trace: Option<PathBuf>,
+    /// Trace steps 0, K, 2K and so on
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u64).range(1..), requires = "trace")]
+    every: u64,
+    /// Write a row for each collision
+    #[arg(long, value_name = "FILE.csv")]
+    collisions: Option<PathBuf>,
+    /// Write a row for each step: energy, collisions and wall pressure
+    #[arg(long, value_name = "FILE.csv")]
+    series: Option<PathBuf>,
+    /// Follow every path and count the balls that pass through a rect (always on for the naive engine)
+    #[arg(long)]
+    count_tunnelling: bool,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+/// The files that are written as the run goes.
+struct Streams {
+    trace: Option<Output>,
+    every: u64,
+    collisions: Option<Output>,
+    series: Option<Output>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    scene: String,
+    balls: usize,
+    /// Of this run. `total_steps` includes those before a snapshot.
+    steps: u64,
+    total_steps: u64,
+    interrupted: bool,
+    checksum: String,
+    collisions: Collisions,
+    squeezed: u64,
+    energy_start: f64,
+    energy_end: f64,
+    max_overlap: f64,
+    escaped: usize,
+    tunnelled: Option<usize>,
+}
+
+impl Run {
+    pub fn run(self) -> Result<(), Failure> {
+        let options = self.engine.options()?;
+        let save_format = self.check_outputs(options.engine)?;
+        let scene = self.scene.open(&self.name)?;
+        let [save, trace, collisions, series] =
+            Output::create_all([&self.save, &self.trace, &self.collisions, &self.series])?;
+        let mut streams = Streams { trace, every: self.every, collisions, series };
+        let progress = Progress::start();
+        let start = self.scene.tweaks.build(&scene)?;
+        let (first_step, energy_start) = (start.steps(), start.energy());
+        streams.begin(&start)?;
+        let mut world = World::new(&start, options)?;
+        drop(start);
+
+        world.record_collisions(streams.collisions.is_some() || streams.series.is_some());
+        let mut watch =
+            (self.count_tunnelling || TunnelWatch::is_needed_for(options.engine)).then(TunnelWatch::default);
+        let mut counts = CollisionCounts::default();
+        progress.begin(scene.name(), self.steps);
+        let interrupted = world.on_own_threads(|world| {
+            for taken in 1..=self.steps {
+                let step =
+                    |world: &mut World| if let Some(watch) = &mut watch { watch.step(world) } else { world.step() };
+                let step_counts = match watched_step(world, &progress, step) {
+                    Err(MeasureError::Interrupted) => return Ok(true),
+                    result => result?,
+                };
+                counts += step_counts;
+                streams.add_step(world, taken, &step_counts)?;
+            }
+            Ok::<_, Failure>(false)
+        })?;
+        drop(progress);
+
+        let end = world.into_state();
+        Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, file)))?;
+        [streams.trace, streams.collisions, streams.series].into_iter().flatten().try_for_each(Output::finish)?;
+        let audit = end.audit();
+        let summary = Summary {
+            scene: scene.name().into(),
+            balls: end.balls().len(),
+            steps: end.steps() - first_step,
+            total_steps: end.steps(),
+            interrupted,
+            checksum: end.checksum().to_string(),
+            collisions: counts.into(),
+            squeezed: counts.squeezed,
+            energy_start,
+            energy_end: end.energy(),
+            max_overlap: audit.max_overlap,
+            escaped: audit.escaped,
+            tunnelled: watch.map(|watch| watch.count()),
+        };
+        if self.json { console::print_json_fields(&summary) } else { console::print(&summary) }?;
+        if interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+    }
+
+    /// Returns the format of `--save`.
+    fn check_outputs(&self, engine: Engine) -> Result<Option<StateFormat>, Failure> {
+        let refuse = |message: String| Err(Failure::BadInput(message));
+        if let Some(path) = self.trace.as_ref().filter(|path| StateFormat::of(path) != Some(StateFormat::Xyz)) {
+            return refuse(format!("--trace {}: the name must end in .xyz", path.display()));
+        }
+        if engine == Engine::Naive && self.collisions.is_some() {
+            return refuse("--collisions needs an exact engine: the naive one has no times for its collisions".into());
+        }
+        match self.save.as_ref().map(|path| (path, StateFormat::of(path))) {
+            Some((path, None)) => {
+                refuse(format!("--save {}: the name must end in .csv, .xyz or .snap", path.display()))
+            }
+            other => Ok(other.and_then(|(_, format)| format)),
+        }
+    }
+}
+
+impl Streams {
+    fn begin(&mut self, start: &State) -> Result<(), Failure> {
+        self.trace.iter_mut().try_for_each(|out| out.write(|file| xyz::write_frame(start, file)))?;
+        self.collisions.iter_mut().try_for_each(|out| out.write(step_log::begin_collisions))?;
+        self.series.iter_mut().try_for_each(|out| out.write(step_log::begin_series))
+    }
+
+    fn add_step(&mut self, world: &World, taken: u64, counts: &CollisionCounts) -> Result<(), Failure> {
+        if let Some(trace) = self.trace.as_mut().filter(|_| taken.is_multiple_of(self.every)) {
+            trace.write(|file| xyz::write_frame(&world.state(), file))?;
+        }
+        self.collisions.iter_mut().try_for_each(|out| out.write(|file| step_log::add_collisions(world, file)))?;
+        self.series.iter_mut().try_for_each(|out| out.write(|file| step_log::add_to_series(world, counts, file)))
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Collisions { ball, rect, wall, guarded } = self.collisions;
+        let [ball, rect, wall, guarded, squeezed] = [ball, rect, wall, guarded, self.squeezed].map(grouped);
+        writeln!(out, "{}: {}, {}", self.scene, counted(self.balls, "ball"), counted(self.steps, "step"))?;
+        writeln!(out, "  checksum    {}", self.checksum)?;
+        writeln!(out, "  collisions  {ball} ball, {rect} rect, {wall} wall; {guarded} guarded, {squeezed} squeezed")?;
+        writeln!(out, "  energy      {:?} at the start, {:?} at the end", self.energy_start, self.energy_end)?;
+        write!(out, "  overlap     {} at worst, {} escaped", rounded(self.max_overlap), grouped(self.escaped))?;
+        self.tunnelled.map_or(Ok(()), |count| write!(out, ", {} passed through a rect", grouped(count)))
+    }
+}

@@ -1,0 +1,35 @@
+//! `carom scenes`.
+
+use clap::Args;
+use serde_json::json;
+
+use super::console;
+use super::failure::Failure;
+use crate::scene::{BUILT_IN, BuiltIn};
+
+#[derive(Args, Debug)]
+pub struct Scenes {
+    /// The scene to print [default: list them all]
+    name: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Scenes {
+    pub fn run(self) -> Result<(), Failure> {
+        let describe = |scene: &BuiltIn| json!({ "name": scene.name, "summary": scene.summary(), "toml": scene.text });
+        match (self.name.as_deref().map(BuiltIn::find).transpose()?, self.json) {
+            (Some(scene), true) => console::print_json_fields(describe(scene)),
+            (Some(scene), false) => console::print(scene.text.trim_end()),
+            (None, true) => {
+                console::print_json_fields(json!({ "scenes": BUILT_IN.iter().map(describe).collect::<Vec<_>>() }))
+            }
+            (None, false) => {
+                let lines: Vec<_> =
+                    BUILT_IN.iter().map(|scene| format!("{:<9}{}", scene.name, scene.summary())).collect();
+                console::print(lines.join("\n"))
+            }
+        }
+    }
+}

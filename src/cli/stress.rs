@@ -1,0 +1,69 @@
+//! `carom stress`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, count, positive};
+use super::failure::Failure;
+use super::outputs::{Report, ReportArgs};
+use crate::measure::Effort;
+use crate::measure::Lab;
+use crate::measure::stress::Search;
+use crate::model::limits;
+use crate::report::terminal;
+
+/// With this many steps, the p99 time overlooks the one slowest.
+const STEPS: u64 = 100;
+const FIRST_BALLS: usize = 1000;
+
+#[derive(Args, Debug)]
+pub struct Stress {
+    /// The scene to grow, from --balls or from 1,000 balls
+    #[arg(value_name = "SCENE", default_value = "gas")]
+    name: PathBuf,
+    /// The frame rate that 99 steps in 100 must keep
+    #[arg(long, default_value_t = 60.0, value_parser = positive, allow_negative_numbers = true)]
+    fps: f64,
+    /// Try no more balls than this
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_balls: Option<usize>,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    frames: FrameArgs,
+    #[command(flatten)]
+    output: ReportArgs,
+}
+
+impl Stress {
+    pub fn run(self) -> Result<(), Failure> {
+        let scene = self.scene.tweaks.open(&self.name, None)?;
+        let Some(own_balls) = scene.generated_balls() else {
+            return Err(Failure::BadInput(format!("{} cannot be grown: it has no generated swarm", scene.name())));
+        };
+        let search = Search {
+            scene: &scene,
+            options: self.engine.options()?,
+            effort: Effort {
+                steps: self.effort.steps.or(Some(STEPS)),
+                repeats: self.effort.repeats.map_or(1, usize::from),
+                ..self.effort.effort(0)
+            },
+            fps: self.fps,
+            first_balls: self.scene.balls.unwrap_or(own_balls.min(FIRST_BALLS)),
+            most_balls: self.max_balls.unwrap_or(limits::BALLS).min(limits::BALLS),
+        };
+        let measure = |report: &mut Report, lab: &mut Lab| {
+            if report.wants_pictures() {
+                report.add_picture(scene.name(), &scene.clone().with_balls(search.first_balls).build()?);
+            }
+            Ok(search.run(lab, &mut report.results)?)
+        };
+        Report::open("stress", &self.output)?.fill(self.frames.timer()?, measure, terminal::stress).map(drop)
+    }
+}

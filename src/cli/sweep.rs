@@ -1,0 +1,72 @@
+//! `carom sweep`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::{EffortArgs, EngineTweaks, SceneTweaks};
+use super::failure::Failure;
+use super::lists::{self, Points};
+use super::outputs::{Report, ReportArgs};
+use crate::engine::Engine;
+use crate::measure::Lab;
+use crate::measure::{Workload, sweep};
+use crate::report::terminal;
+
+/// A sweep has many settings, so each repeat is shorter than in `bench`.
+const BALL_STEPS: u64 = 2_000_000;
+
+#[derive(Args, Debug)]
+#[command(after_help = "A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points.")]
+pub struct Sweep {
+    /// The scene to time
+    #[arg(value_name = "SCENE", default_value = "gas")]
+    name: PathBuf,
+    /// Cell sizes in world units, or `auto` [default: a range around the best]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::cell_sizes, allow_negative_numbers = true)]
+    cell_size: Vec<Points<Option<f64>>>,
+    /// Thread counts [default: one for each core]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::counts)]
+    threads: Vec<Points<usize>>,
+    /// Ball counts [default: the scene's own]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::counts)]
+    balls: Vec<Points<usize>>,
+    #[command(flatten)]
+    scene: SceneTweaks,
+    #[command(flatten)]
+    engine: EngineTweaks,
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    output: ReportArgs,
+}
+
+impl Sweep {
+    pub fn run(self) -> Result<(), Failure> {
+        let threads = lists::flatten(&self.threads, Some, Some(None));
+        let base = self.engine.options(threads.iter().copied().max().flatten(), None)?;
+        // The reference engine has no grid to sweep.
+        let cell_sizes =
+            lists::flatten(&self.cell_size, |size| size, (base.engine == Engine::Reference).then_some(None));
+        let mut settings = sweep::Settings { base, cell_sizes, threads };
+        let scenes =
+            lists::flatten(&self.balls, Some, Some(None)).into_iter().map(|balls| self.scene.open(&self.name, balls));
+        let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
+        let effort = self.effort.effort(BALL_STEPS);
+
+        let measure = |report: &mut Report, lab: &mut Lab| {
+            for (index, scene) in scenes.iter().enumerate() {
+                let workload = Workload::prepare(scene.name(), self.scene.build(scene)?, base, &effort, lab)?;
+                if index == 0 {
+                    report.add_picture(scene.name(), workload.state());
+                }
+                if self.cell_size.is_empty() && base.engine != Engine::Reference {
+                    settings.cell_sizes = sweep::bracketing_cell_sizes(&workload, base, lab)?;
+                }
+                sweep::run(&workload, &settings, effort.repeats, lab, &mut report.results)?;
+            }
+            Ok(())
+        };
+        Report::open("sweep", &self.output)?.fill(None, measure, terminal::sweep).map(drop)
+    }
+}

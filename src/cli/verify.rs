@@ -1,0 +1,111 @@
+//! `carom verify`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::args::{EngineArgs, SceneArgs};
+use super::console::{self, Progress};
+use super::failure::Failure;
+use crate::measure::laws::Experiments;
+use crate::measure::verify::{Mismatch, Verification, verify};
+use crate::report::figures::counted;
+use crate::report::terminal;
+use crate::scene::Scene;
+
+/// With no scene named, each built-in one is cut down to this, which the reference engine steps in a moment.
+const SMALL_BALLS: usize = 600;
+
+#[derive(Args, Debug)]
+pub struct Verify {
+    /// The scene to check [default: every built-in scene, with at most 600 balls]
+    #[arg(value_name = "SCENE")]
+    name: Option<PathBuf>,
+    /// How many steps to compare
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    steps: u64,
+    /// Use the reference engine even on a large scene, however long that takes
+    #[arg(long)]
+    all_pairs: bool,
+    /// Instead, measure collision rates, pressures, cooling and more, beside their theory
+    #[arg(long, conflicts_with_all = ["name", "steps", "all_pairs", "balls", "dt"])]
+    physics: bool,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Verify {
+    pub fn run(self) -> Result<(), Failure> {
+        if self.physics { self.check_laws() } else { self.check_bits() }
+    }
+
+    fn check_bits(&self) -> Result<(), Failure> {
+        let options = self.engine.options()?;
+        let progress = Progress::start();
+        let check = |scene: Scene| {
+            Ok(verify(scene.name(), &self.scene.tweaks.build(&scene)?, options, self.steps, self.all_pairs, &progress)?)
+        };
+        let checks = self.scenes()?.into_iter().map(check).collect::<Result<Vec<_>, Failure>>()?;
+        drop(progress);
+        let failure = checks.iter().find_map(|check| Some(describe_mismatch(check, check.mismatch.as_ref()?)));
+        if self.json {
+            console::print_json_fields(json!({ "passed": failure.is_none(), "scenes": checks }))?;
+        } else {
+            console::print(checks.iter().map(describe).collect::<Vec<_>>().join("\n"))?;
+        }
+        failure.map_or(Ok(()), |message| Err(Failure::CheckFailed(message)))
+    }
+
+    fn scenes(&self) -> Result<Vec<Scene>, Failure> {
+        let shrunk = |name| {
+            let scene = self.scene.tweaks.open(name, None)?;
+            let balls = scene.generated_balls().map(|own| self.scene.balls.unwrap_or(own.min(SMALL_BALLS)));
+            Ok(balls.into_iter().fold(scene, Scene::with_balls))
+        };
+        match &self.name {
+            Some(name) => Ok(vec![self.scene.open(name)?]),
+            None => Scene::built_in_names().map(shrunk).collect(),
+        }
+    }
+
+    fn check_laws(&self) -> Result<(), Failure> {
+        let mut checks = Vec::new();
+        let (options, seed) = (self.engine.options()?, self.scene.tweaks.seed.unwrap_or(1));
+        let outcome = Experiments { options, seed, watcher: &Progress::start() }.run_all(&mut checks);
+        let failed = checks.iter().filter(|check| !check.passed).count();
+        if self.json {
+            console::print_json_fields(json!({ "passed": failed == 0 && outcome.is_ok(), "checks": checks }))?;
+        } else {
+            console::print(terminal::laws(&checks))?;
+        }
+        outcome?;
+        if failed > 0 {
+            return Err(Failure::CheckFailed(format!(
+                "{failed} of {} measurements are outside their tolerance",
+                checks.len()
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn describe(check: &Verification) -> String {
+    let Verification { scene, balls, steps, standard, variants, checksum, mismatch } = check;
+    let verdict = if mismatch.is_some() { "DIFFERS" } else { "ok" };
+    let (balls, steps, ways) = (counted(*balls, "ball"), counted(*steps, "step"), variants.len());
+    format!("{scene}: {verdict}. {balls}, {steps}, checksum {checksum}; {ways} settings against `{standard}`")
+}
+
+fn describe_mismatch(check: &Verification, Mismatch { variant, step, ball, expected, found }: &Mismatch) -> String {
+    format!(
+        "{}: the first difference is at step {step}, ball {ball}\n  x, y, vx, vy are {expected:?} with `{}`\n           \
+         but {found:?} with `{variant}`",
+        check.scene, check.standard
+    )
+}

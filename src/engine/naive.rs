@@ -1,0 +1,248 @@
+//! The textbook method of most games: move every ball, find overlaps through a plain grid, push apart and reflect.
+//!
+//! It is here to be compared with. It is not exact: a fast ball passes through thin things, and overlaps linger. Pairs
+//! are found in parallel and resolved in id order, so its result too is the same for all threads and cell sizes.
+
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::options::cell_limit;
+use super::store::{Block, Store, Stored};
+use super::world::{Arena, Outcome};
+use super::{Phase, Profile};
+use crate::geometry::{Feature, Rect, Vec2};
+use crate::model::{Ball, Settings};
+use crate::physics::CollisionCounts;
+
+/// Balls for one parallel task.
+const TASK_BALLS: usize = 2048;
+/// An automatic grid has at most this many cells for each ball.
+const AUTOMATIC_CELLS_PER_BALL: f64 = 8.0;
+
+#[derive(Default)]
+pub(super) struct NaiveEngine {
+    /// By id.
+    cell_of: Vec<u32>,
+    /// Cell `i` holds `sorted[starts[i]..starts[i + 1]]`.
+    starts: Vec<u32>,
+    sorted: Vec<Disc>,
+    /// One for each task.
+    found: Vec<Found>,
+    pairs: Vec<[u32; 2]>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Disc {
+    center: Vec2,
+    radius: f64,
+    id: u32,
+}
+
+#[derive(Default)]
+struct Found {
+    pairs: Vec<[u32; 2]>,
+    profile: Profile,
+}
+
+struct Grid {
+    origin: Vec2,
+    cell_size: f64,
+    columns: usize,
+    rows: usize,
+}
+
+impl Grid {
+    /// Cells as wide as the largest ball, unless the user chose a size.
+    fn new(given: Option<f64>, mut area: Rect, largest_radius: f64, balls: usize) -> Self {
+        let mut cell_size = given.unwrap_or(2.0 * largest_radius);
+        let limit = if given.is_some() { cell_limit(balls) } else { AUTOMATIC_CELLS_PER_BALL * balls as f64 + 1024.0 };
+        let counts = |area: &Rect, size: f64| [area.width(), area.height()].map(|length| (length / size).floor() + 1.0);
+        while counts(&area, cell_size).iter().product::<f64>() > limit {
+            match given {
+                // The outermost cells reach to infinity, so a grid that covers less is still correct.
+                Some(_) => area = Rect::spanning(area.top_left(), area.center()),
+                None => cell_size *= 1.25,
+            }
+        }
+        let [columns, rows] = counts(&area, cell_size).map(|count| count as usize);
+        Self { origin: area.top_left(), cell_size, columns, rows }
+    }
+
+    fn cell(&self, point: Vec2) -> (usize, usize) {
+        let scaled = (point - self.origin) * (1.0 / self.cell_size);
+        ((scaled.x as u32 as usize).min(self.columns - 1), (scaled.y as u32 as usize).min(self.rows - 1))
+    }
+}
+
+impl NaiveEngine {
+    pub fn step(
+        &mut self,
+        store: &mut Store,
+        arena: &Arena,
+        settings: &Settings,
+        cell_size: Option<f64>,
+        outcome: &mut Outcome,
+    ) {
+        let Outcome { counts, profile, .. } = outcome;
+        let mut clock = Instant::now();
+        let block = in_id_order(store);
+        let (covered, largest_radius) = (block.extent.centers, block.extent.radius);
+        let balls = &mut block.balls;
+        if balls.is_empty() {
+            return;
+        }
+        let grid = Grid::new(cell_size, covered, largest_radius, balls.len());
+        let half_kick = settings.gravity * (settings.dt / 2.0);
+
+        self.cell_of.resize(balls.len(), 0);
+        balls.par_iter_mut().zip(&mut self.cell_of).with_min_len(TASK_BALLS).for_each(|(stored, cell)| {
+            stored.recent_hits = 0;
+            stored.ball.velocity += half_kick;
+            stored.ball.position += stored.ball.velocity * settings.dt;
+            let (column, row) = grid.cell(stored.ball.position);
+            *cell = (row * grid.columns + column) as u32;
+        });
+        self.sort_into_cells(balls, &grid);
+        profile.serial_lap(Phase::Grid, &mut clock);
+
+        self.find_pairs(&grid, largest_radius, profile);
+        clock = Instant::now();
+        self.pairs.par_sort_unstable();
+        for &[a, b] in &self.pairs {
+            let (lower, higher) = balls.split_at_mut(b as usize);
+            counts.ball += u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution));
+        }
+        profile.serial_lap(Phase::Events, &mut clock);
+
+        let finish = |stored: &mut Stored| {
+            let counts = resolve_surfaces(stored, arena, settings.restitution);
+            stored.ball.velocity += half_kick;
+            counts
+        };
+        *counts += balls.par_iter_mut().with_min_len(TASK_BALLS).map(finish).reduce(
+            CollisionCounts::default,
+            |mut sum, part| {
+                sum += part;
+                sum
+            },
+        );
+        let count = balls.len();
+        block.summarise(0.0);
+        profile.serial_lap(Phase::WriteBack, &mut clock);
+        *profile += &Profile {
+            hits: self.pairs.len() as u64,
+            cells: (grid.columns * grid.rows) as u64,
+            windows: 1,
+            tiles: 1,
+            owned: count as u64,
+            cell_size_sum: grid.cell_size * count as f64,
+            ..Profile::default()
+        };
+    }
+
+    /// A counting sort.
+    fn sort_into_cells(&mut self, balls: &[Stored], grid: &Grid) {
+        self.starts.clear();
+        self.starts.resize(grid.columns * grid.rows + 1, 0);
+        for &cell in &self.cell_of {
+            self.starts[cell as usize] += 1;
+        }
+        let mut total = 0;
+        for end in &mut self.starts {
+            total += *end;
+            *end = total;
+        }
+        self.sorted.resize(balls.len(), Disc::default());
+        for (Stored { ball, id, .. }, &cell) in balls.iter().zip(&self.cell_of) {
+            self.starts[cell as usize] -= 1;
+            self.sorted[self.starts[cell as usize] as usize] =
+                Disc { center: ball.position, radius: ball.radius, id: *id };
+        }
+    }
+
+    /// Tests each ball against the later ones in the cells that it could reach.
+    fn find_pairs(&mut self, grid: &Grid, largest_radius: f64, profile: &mut Profile) {
+        let Self { sorted, starts, found, .. } = self;
+        found.resize_with(sorted.len().div_ceil(TASK_BALLS), Found::default);
+        found.par_iter_mut().zip(sorted.par_chunks(TASK_BALLS)).enumerate().for_each(|(task, (found, discs))| {
+            let (mut clock, mut candidates) = (Instant::now(), 0);
+            found.pairs.clear();
+            for (slot, disc) in (task * TASK_BALLS..).zip(discs) {
+                let search = Rect::around(disc.center, (disc.radius + largest_radius) * (1.0 + 1e-9));
+                let (left, _) = grid.cell(search.top_left());
+                let (right, bottom) = grid.cell(Vec2::new(search.right, search.bottom));
+                for row in grid.cell(disc.center).1..bottom + 1 {
+                    let first = (starts[row * grid.columns + left] as usize).max(slot + 1);
+                    let others = &sorted[first..(starts[row * grid.columns + right + 1] as usize).max(first)];
+                    candidates += others.len() as u64;
+                    for other in others {
+                        let (offset, reach) = (other.center - disc.center, other.radius + disc.radius);
+                        if offset.dot(offset) < reach * reach {
+                            found.pairs.push([disc.id.min(other.id), disc.id.max(other.id)]);
+                        }
+                    }
+                }
+            }
+            found.profile = Profile { candidates, exact_tests: candidates, ..Profile::default() };
+            found.profile.lap(Phase::Scan, &mut clock);
+        });
+        self.pairs.clear();
+        for found in &self.found {
+            self.pairs.extend(&found.pairs);
+            *profile += &found.profile;
+        }
+    }
+}
+
+/// Makes the store one block, in which a ball's index is its id.
+fn in_id_order(store: &mut Store) -> &mut Block {
+    if store.blocks.len() != 1 || !store.blocks[0].balls.is_sorted_by_key(|stored| stored.id) {
+        let mut balls: Vec<Stored> = store.iter().copied().collect();
+        balls.par_sort_unstable_by_key(|stored| stored.id);
+        store.blocks = vec![Block::new(balls)];
+    }
+    &mut store.blocks[0]
+}
+
+/// Pushes two balls apart, and returns whether they were closing and so bounced.
+fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64) -> bool {
+    let offset = b.ball.position - a.ball.position;
+    let distance = offset.length();
+    let depth = a.ball.radius + b.ball.radius - distance;
+    if depth <= 0.0 {
+        return false;
+    }
+    let normal = if distance > 0.0 { offset * (1.0 / distance) } else { Vec2::new(1.0, 0.0) };
+    let share = b.ball.mass / (a.ball.mass + b.ball.mass);
+    let bounce = (1.0 + restitution) * (a.ball.velocity - b.ball.velocity).dot(normal).max(0.0);
+    for (stored, share) in [(a, -share), (b, 1.0 - share)] {
+        stored.ball.position += normal * (depth * share);
+        stored.ball.velocity += normal * (bounce * share);
+        stored.recent_hits += u32::from(bounce > 0.0);
+    }
+    bounce > 0.0
+}
+
+fn resolve_surfaces(stored: &mut Stored, arena: &Arena, restitution: f64) -> CollisionCounts {
+    let push_out = |ball: &mut Ball, normal: Vec2, distance: f64| {
+        if distance >= ball.radius {
+            return 0;
+        }
+        let closing = -ball.velocity.dot(normal).min(0.0);
+        ball.position += normal * (ball.radius - distance);
+        ball.velocity += normal * ((1.0 + restitution) * closing);
+        u64::from(closing > 0.0)
+    };
+    let (ball, mut counts) = (&mut stored.ball, CollisionCounts::default());
+    arena.rect_grid.for_each_touching(&Rect::around(ball.position, ball.radius), |_, rect| {
+        let (normal, distance) = rect.way_out(ball.position);
+        counts.rect += push_out(ball, normal, distance);
+    });
+    let walls = &arena.rules.walls;
+    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
+        counts.wall += push_out(ball, -walls.normal(side, ball.position), distance);
+    }
+    stored.recent_hits += counts.total() as u32;
+    counts
+}

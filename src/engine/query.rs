@@ -1,0 +1,59 @@
+//! Reading a world's balls and rects between steps.
+
+use super::world::World;
+use crate::geometry::Shape;
+use crate::model::Ball;
+
+impl World {
+    /// Every ball with its id, in no particular order. [`state`](Self::state) gives them in id order.
+    pub fn balls(&self) -> impl Iterator<Item = (usize, &Ball)> {
+        self.store.iter().map(|stored| (stored.id as usize, &stored.ball))
+    }
+
+    /// The ball with this id. The first call after a step indexes all the balls, and later ones take constant time.
+    pub fn ball(&self, id: usize) -> Option<&Ball> {
+        self.place_of(id).map(|(block, index)| &self.store.blocks[block].balls[index].ball)
+    }
+
+    /// The balls that share a point with `shape`, with their ids, in id order.
+    ///
+    /// The balls are stored in the order of the last step's grid, so only those near the shape are tested.
+    ///
+    /// ```
+    /// use carom::{Options, Rect, Scene, World};
+    ///
+    /// let world = World::new(&Scene::built_in("cradle")?.build()?, Options::default())?;
+    /// let found = world.balls_overlapping(Rect::new(13.5, 0.0, 16.0, 9.0));
+    /// assert_eq!(found.iter().map(|&(id, _)| id).collect::<Vec<_>>(), [3, 4]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn balls_overlapping(&self, shape: impl Into<Shape>) -> Vec<(usize, Ball)> {
+        let mut found = Vec::new();
+        self.store.for_each_overlapping(&shape.into(), |stored| found.push((stored.id as usize, stored.ball)));
+        found.sort_unstable_by_key(|&(id, _)| id);
+        found
+    }
+
+    /// The indices of the rects that share a point with `shape`, in order.
+    pub fn rects_overlapping(&self, shape: impl Into<Shape>) -> Vec<usize> {
+        self.arena.rect_grid.overlapping(&shape.into())
+    }
+
+    /// The block that holds a ball, and its index there.
+    pub(super) fn place_of(&self, id: usize) -> Option<(usize, usize)> {
+        let places = self.places.get_or_init(|| {
+            let mut places = vec![[0; 2]; self.store.len()];
+            for (block, contents) in (0..).zip(&self.store.blocks) {
+                for (index, stored) in (0..).zip(&contents.balls) {
+                    places[stored.id as usize] = [block, index];
+                }
+            }
+            places
+        });
+        places.get(id).map(|&[block, index]| (block as usize, index as usize))
+    }
+
+    pub(super) fn forget_places(&mut self) {
+        self.places.take();
+    }
+}

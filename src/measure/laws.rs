@@ -1,0 +1,165 @@
+//! Measures the engine against known laws of hard discs. docs/physics.md gives the laws and their sources.
+
+use std::f64::consts::PI;
+
+use serde::Serialize;
+
+use super::{MeasureError, Watcher, watched_step, watched_steps};
+use crate::engine::{Options, World};
+use crate::geometry::Vec2;
+use crate::model::{Ball, Party, Settings, State};
+use crate::physics::Collision;
+use crate::scene::Scene;
+
+const GAS_BALLS: usize = 40_000;
+/// Area fractions, and the compressibility Z at each, from Kolafa and Rottner's 2006 fit.
+const COMPRESSIBILITY: [(f64, f64); 6] =
+    [(0.1, 1.23614), (0.2, 1.57037), (0.3, 2.06326), (0.4, 2.82933), (0.5, 4.10636), (0.6, 6.45534)];
+/// The pressure is averaged over about this many wall collisions, which leaves a noise of 0.5%.
+const WALL_COLLISIONS: f64 = 50_000.0;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LawCheck {
+    pub law: &'static str,
+    pub case: String,
+    pub measured: f64,
+    pub theory: f64,
+    /// How far `measured` may be from `theory`, in their own units.
+    pub tolerance: f64,
+    pub passed: bool,
+}
+
+impl LawCheck {
+    fn new(law: &'static str, case: String, measured: f64, theory: f64, tolerance: f64) -> Self {
+        Self { law, case, measured, theory, tolerance, passed: (measured - theory).abs() <= tolerance }
+    }
+}
+
+pub struct Experiments<'a> {
+    pub options: Options,
+    pub seed: u64,
+    pub watcher: &'a dyn Watcher,
+}
+
+impl Experiments<'_> {
+    /// Adds each check to `checks` as it is done.
+    pub fn run_all(&self, checks: &mut Vec<LawCheck>) -> Result<(), MeasureError> {
+        for (fraction, compressibility) in COMPRESSIBILITY {
+            checks.extend(self.rate_and_pressure(fraction, compressibility)?);
+        }
+        checks.extend(self.maxwell()?);
+        for restitution in [0.95, 0.9, 0.8] {
+            checks.push(self.haff(restitution)?);
+        }
+        for (digits, expected) in (0..).zip([3, 31, 314, 3141, 31_415, 314_159]) {
+            checks.push(self.galperin(digits, expected)?);
+        }
+        Ok(())
+    }
+
+    /// Unit discs of unit mass. The collapse guard is out of reach, so that the restitution is as stated.
+    fn gas(&self, fraction: f64, restitution: f64) -> Result<State, MeasureError> {
+        let world =
+            format!("world = {{ area_fraction = {fraction}, restitution = {restitution}, collapse_guard = 1000 }}");
+        Ok(Scene::from_toml(&format!("{world}\nswarm = [{{ count = {GAS_BALLS} }}]"))?.with_seed(self.seed).build()?)
+    }
+
+    fn rate_and_pressure(&self, fraction: f64, compressibility: f64) -> Result<[LawCheck; 2], MeasureError> {
+        const MELTING_STEPS: u64 = 120;
+        let start = self.gas(fraction, 1.0)?;
+        let Settings { width, dt, .. } = *start.settings();
+        let (density, temperature) = (fraction / PI, start.energy() / GAS_BALLS as f64);
+        let pressure = compressibility * density * temperature;
+        let rate = 2.0 * density * 2.0 * (temperature * PI).sqrt() * (compressibility - 1.0) / (2.0 * fraction);
+        let wall_rate = 4.0 * width * pressure / (2.0 * PI * temperature).sqrt();
+        let steps = (WALL_COLLISIONS / wall_rate / dt).ceil() as u64;
+
+        let case = format!("area fraction {fraction}");
+        self.watcher.begin(&case, MELTING_STEPS + steps);
+        let mut world = World::new(&start, self.options)?;
+        watched_steps(&mut world, self.watcher, MELTING_STEPS)?;
+        world.record_collisions(true);
+        let (mut collisions, mut pressure_sum) = (0, 0.0);
+        for _ in 0..steps {
+            collisions += watched_step(&mut world, self.watcher, World::step)?.ball;
+            pressure_sum += wall_pressure(world.collisions(), world.settings());
+        }
+        let measured_rate = 2.0 * collisions as f64 / GAS_BALLS as f64 / (steps as f64 * dt);
+        Ok([
+            LawCheck::new("collisions a second for each disc (Enskog)", case.clone(), measured_rate, rate, 0.02 * rate),
+            LawCheck::new(
+                "wall pressure (Kolafa and Rottner)",
+                case,
+                pressure_sum / steps as f64,
+                pressure,
+                0.03 * pressure,
+            ),
+        ])
+    }
+
+    /// From a start in which every ball has the same speed.
+    fn maxwell(&self) -> Result<[LawCheck; 2], MeasureError> {
+        const LAW: &str = "relaxation to Maxwell's distribution";
+        const STEPS: u64 = 100;
+        let mut start = self.gas(0.3, 1.0)?;
+        start.balls.iter_mut().for_each(|ball| ball.velocity = ball.velocity.normalized() * 20.0);
+        self.watcher.begin(LAW, STEPS);
+        let mut world = World::new(&start, self.options)?;
+        watched_steps(&mut world, self.watcher, STEPS)?;
+
+        let mut squares: Vec<f64> = world.balls().map(|(_, ball)| ball.velocity.dot(ball.velocity)).collect();
+        squares.sort_unstable_by(f64::total_cmp);
+        let count = squares.len() as f64;
+        let mean = squares.iter().sum::<f64>() / count;
+        let moment = squares.iter().map(|square| square * square).sum::<f64>() / count / (mean * mean);
+        // In two dimensions the squared speed is distributed exponentially.
+        let gaps = (0..)
+            .zip(&squares)
+            .map(|(rank, square)| (1.0 - (-square / mean).exp() - (f64::from(rank) + 0.5) / count).abs());
+        // A true sample exceeds this Kolmogorov-Smirnov distance once in a thousand.
+        let critical = 1.95 / count.sqrt();
+        Ok([
+            LawCheck::new(LAW, "<v^4> / <v^2>^2, from 1".into(), moment, 2.0, 0.04),
+            LawCheck::new(LAW, "Kolmogorov-Smirnov distance".into(), gaps.fold(0.0, f64::max), 0.0, critical),
+        ])
+    }
+
+    fn haff(&self, restitution: f64) -> Result<LawCheck, MeasureError> {
+        /// Few enough that the gas has not yet clustered.
+        const COLLISIONS_PER_DISC: f64 = 4.0;
+        let start = self.gas(0.1, restitution)?;
+        let case = format!("restitution {restitution}");
+        self.watcher.begin(&case, 40);
+        let (mut world, mut per_disc) = (World::new(&start, self.options)?, 0.0);
+        while per_disc < COLLISIONS_PER_DISC {
+            per_disc += 2.0 * watched_step(&mut world, self.watcher, World::step)?.ball as f64 / GAS_BALLS as f64;
+        }
+        let measured = (start.energy() / world.state().energy()).ln() / per_disc;
+        let theory = (1.0 - restitution * restitution) / 2.0;
+        Ok(LawCheck::new("cooling for each collision (Haff)", case, measured, theory, 0.03 * theory))
+    }
+
+    /// A heavy ball drives a light one against a wall. The number of collisions spells pi.
+    fn galperin(&self, digits: i32, expected: u32) -> Result<LawCheck, MeasureError> {
+        let mass = 100_f64.powi(digits);
+        let light = Ball::new(Vec2::new(3.0, 5.0), 0.5).with_mass(1.0);
+        let heavy = Ball::new(Vec2::new(6.0, 5.0), 0.5).with_mass(mass).with_velocity(Vec2::new(-1.0, 0.0));
+        let start = State::unchecked(Settings { dt: 0.7, ..Settings::new(1e5, 10.0) }, Vec::new(), vec![light, heavy]);
+        let case = format!("mass ratio {mass:e}");
+        const STEPS: u64 = 2000;
+        self.watcher.begin(&case, STEPS);
+        let (mut world, mut collisions) = (World::new(&start, self.options)?, 0);
+        for _ in 0..STEPS {
+            collisions += watched_step(&mut world, self.watcher, World::step)?.total();
+        }
+        Ok(LawCheck::new("digits of pi (Galperin)", case, collisions as f64, expected.into(), 0.0))
+    }
+}
+
+/// The force on the four walls in one step, over their length.
+pub fn wall_pressure(collisions: &[Collision], settings: &Settings) -> f64 {
+    let on_walls = collisions.iter().filter(|collision| matches!(collision.other, Party::Wall(_)));
+    on_walls.fold(0.0, |sum, collision| sum + collision.impulse)
+        / settings.dt
+        / (2.0 * (settings.width + settings.height))
+}

@@ -1,0 +1,72 @@
+//! Timing, statistics, sweeps and verification. Nothing here draws or prints.
+
+pub mod compare;
+pub mod laws;
+mod machine;
+mod occupancy;
+mod record;
+mod stats;
+pub mod stress;
+pub mod suite;
+mod summary;
+pub mod sweep;
+mod trial;
+pub mod verify;
+
+pub use machine::Machine;
+pub use record::{
+    AdapterRecord, Collisions, Counts, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results, StepTimes,
+};
+pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload};
+
+use crate::engine::OptionsError;
+use crate::formats::LoadError;
+use crate::physics::Wedge;
+
+/// Why a measurement stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum MeasureError {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Options(#[from] OptionsError),
+    #[error("step {step}: {wedge}")]
+    Wedge { step: u64, wedge: Wedge },
+    /// Drawing failed.
+    #[error("{0}")]
+    Frame(String),
+    /// Something that must hold does not.
+    #[error("{0}")]
+    Check(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// Follows long work, and may stop it.
+pub trait Watcher: Sync {
+    /// A new part of the work begins, which takes `steps` steps.
+    fn begin(&self, label: &str, steps: u64);
+    /// One step is done.
+    fn tick(&self);
+    fn should_stop(&self) -> bool;
+}
+
+/// Takes one step with `step`, unless the watcher says to stop.
+pub fn watched_step<R>(
+    world: &mut crate::World,
+    watcher: &dyn Watcher,
+    step: impl FnOnce(&mut crate::World) -> Result<R, Wedge>,
+) -> Result<R, MeasureError> {
+    if watcher.should_stop() {
+        return Err(MeasureError::Interrupted);
+    }
+    let result = step(world).map_err(|wedge| MeasureError::Wedge { step: world.steps().saturating_add(1), wedge })?;
+    watcher.tick();
+    Ok(result)
+}
+
+/// Takes `steps` steps, unless the watcher says to stop.
+pub fn watched_steps(world: &mut crate::World, watcher: &dyn Watcher, steps: u64) -> Result<(), MeasureError> {
+    world
+        .on_own_threads(|world| (0..steps).try_for_each(|_| watched_step(world, watcher, crate::World::step).map(drop)))
+}

@@ -1,0 +1,214 @@
+//! Results as they are saved in JSON. docs/measuring.md explains each field.
+//!
+//! Saved results must open in every later release: add fields with a serde default, and never rename or drop one.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Machine;
+use super::compare::Comparison;
+use super::stress::StressVerdict;
+use super::sweep::CellVerdict;
+use crate::formats::{self, LoadError, Problem};
+use crate::physics::CollisionCounts;
+
+/// The version of all of carom's JSON.
+pub const JSON_FORMAT: u64 = 1;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// The output of `bench`, `sweep` or `stress`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u64,
+    /// A shell command that repeats the run.
+    pub command: String,
+    pub machine: Machine,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    pub interrupted: bool,
+    pub results: Vec<Measurement>,
+    /// Of a sweep: the fastest of `results`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best: Option<Measurement>,
+    /// Of a sweep: the automatic cell size, for each ball count and thread count.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub automatic: Vec<Measurement>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub verdicts: Vec<CellVerdict>,
+    #[serde(default, flatten)]
+    pub stress: Option<StressVerdict>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
+}
+
+/// One scene, timed with one set of options.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Measurement {
+    pub scene: String,
+    pub balls: usize,
+    pub rects: usize,
+    pub dt: f64,
+    pub mean_diameter: f64,
+    pub engine: String,
+    pub threads: usize,
+    pub simd: String,
+    /// `None` for the reference engine, which has no grid.
+    pub cell_size: Option<f64>,
+    pub cell_size_is_automatic: bool,
+    pub warmup: u64,
+    pub steps: u64,
+    pub repeats: usize,
+    pub checksum: String,
+    pub step_ms: StepTimes,
+    pub collisions: Collisions,
+    pub squeezed: u64,
+    pub collisions_per_second: f64,
+    pub ball_steps_per_second: f64,
+    pub real_time_multiple: f64,
+    pub candidates_per_step: f64,
+    pub phases_ms: BTreeMap<String, f64>,
+    pub counts: Counts,
+    pub occupancy: Option<Occupancy>,
+    pub energy_drift: Option<f64>,
+    pub max_overlap: f64,
+    pub escaped: usize,
+    pub tunnelled: Option<usize>,
+    pub peak_memory_bytes: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub render: Option<RenderRecord>,
+    pub warnings: Vec<String>,
+    /// Every timed step in milliseconds, by repeat. It is exported as CSV only.
+    #[serde(skip)]
+    pub samples: Vec<Vec<f64>>,
+}
+
+/// Wall times in milliseconds, over all steps of all repeats.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepTimes {
+    pub mean: f64,
+    pub median: f64,
+    pub p99: f64,
+    pub worst: f64,
+    /// The 95% confidence interval of the mean, from two repeats or more.
+    pub ci95: Option<[f64; 2]>,
+    pub repeat_means: Vec<f64>,
+    pub repeat_medians: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Collisions {
+    pub ball: u64,
+    pub rect: u64,
+    pub wall: u64,
+    pub guarded: u64,
+}
+
+impl From<CollisionCounts> for Collisions {
+    fn from(CollisionCounts { ball, rect, wall, guarded, .. }: CollisionCounts) -> Self {
+        Self { ball, rect, wall, guarded }
+    }
+}
+
+/// The work of the average step, and the engine's choices for it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counts {
+    pub cells: f64,
+    pub exact_tests: f64,
+    pub hits: f64,
+    pub halo_copies: f64,
+    pub redone_tiles: f64,
+    pub merged_windows: f64,
+    pub windows: f64,
+    pub tiles: f64,
+    pub tile_balls: f64,
+    pub halo: f64,
+    /// The share of thread time during which only one thread could work.
+    pub serial_share: f64,
+}
+
+/// How the balls fill the cells of a grid over the world, at the end of the run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Occupancy {
+    pub mean: f64,
+    pub worst: usize,
+    /// Pairs of a number of balls and how many cells hold that many.
+    pub histogram: Vec<(usize, u64)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AdapterRecord {
+    pub adapter: String,
+    pub backend: String,
+    pub driver: String,
+    pub software: bool,
+    pub size: [u32; 2],
+}
+
+/// The cost of drawing the average frame.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RenderRecord {
+    #[serde(flatten)]
+    pub target: AdapterRecord,
+    pub upload_ms: f64,
+    pub draw_ms: f64,
+    pub gpu_ms: Option<f64>,
+    pub bytes_uploaded: f64,
+    /// The step, the upload and the draw together.
+    pub frame_ms: StepTimes,
+}
+
+impl Measurement {
+    /// The times that must fit a frame rate: of whole frames if they were drawn, and otherwise of steps.
+    pub fn frame_times(&self) -> &StepTimes {
+        self.render.as_ref().map_or(&self.step_ms, |render| &render.frame_ms)
+    }
+}
+
+impl Results {
+    pub fn new(command: String) -> Self {
+        Self {
+            format: JSON_FORMAT,
+            command,
+            machine: Machine::this_one(),
+            suite: None,
+            interrupted: false,
+            results: Vec::new(),
+            best: None,
+            automatic: Vec::new(),
+            verdicts: Vec::new(),
+            stress: None,
+            comparison: None,
+        }
+    }
+
+    /// Reads what `--json` printed.
+    pub fn load(path: &Path) -> Result<Self, LoadError> {
+        Self::parse(&formats::text::read(path, MAX_FILE_BYTES)?).map_err(|problem| problem.in_file(path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Self, Problem> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+        let foreign = |error: serde_json::Error| {
+            let cause: String = error.to_string().chars().take(300).collect();
+            Problem::at(error.line(), format!("this is not the --json output of bench, sweep or stress: {cause}"))
+        };
+        let Version { format } = serde_json::from_str(text).map_err(foreign)?;
+        if format != JSON_FORMAT {
+            return Err(Problem::new(format!(
+                "it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom"
+            )));
+        }
+        let results: Self = serde_json::from_str(text).map_err(foreign)?;
+        match results.results.iter().find(|result| result.step_ms.median <= 0.0 || result.frame_times().median <= 0.0) {
+            Some(result) => {
+                Err(Problem::new(format!("the median time of {} is not positive", formats::text::quote(&result.scene))))
+            }
+            None => Ok(results),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Summaries of timed steps, and how sure they are.
+//!
+//! Steps of one repeat share the machine's mood, so they are not independent. Confidence comes from the repeats.
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
+
+use super::StepTimes;
+
+impl StepTimes {
+    /// `repeats` must hold at least one time each.
+    pub fn of(repeats: &[Vec<f64>]) -> Self {
+        let all = sorted(&repeats.concat());
+        let mean = all.iter().mean();
+        let repeat_means: Vec<f64> = repeats.iter().map(|times| times.iter().mean()).collect();
+        let margin =
+            relative_variance(&repeat_means).map(|(variance, freedom)| mean * student_95(freedom) * variance.sqrt());
+        Self {
+            mean,
+            median: median(&all),
+            // The nearest rank, so that it is a time that some step really took.
+            p99: all[(all.len() * 99).div_ceil(100) - 1],
+            worst: all[all.len() - 1],
+            ci95: margin.map(|margin| [(mean - margin).max(0.0), mean + margin]),
+            repeat_means,
+            repeat_medians: repeats.iter().map(|times| median(&sorted(times))).collect(),
+        }
+    }
+
+    /// Half the width of the confidence interval, as a share of the mean.
+    pub fn relative_margin(&self) -> Option<f64> {
+        self.ci95.map(|[_, high]| high / self.mean - 1.0)
+    }
+}
+
+/// The relative difference between the means of `a` and `b` that noise exceeds one time in twenty, by Welch's test.
+pub fn noise_between(a: &[f64], b: &[f64]) -> Option<f64> {
+    let ((variance_a, freedom_a), (variance_b, freedom_b)) = (relative_variance(a)?, relative_variance(b)?);
+    let variance = variance_a + variance_b;
+    let freedom = variance * variance / (variance_a * variance_a / freedom_a + variance_b * variance_b / freedom_b);
+    Some(if variance > 0.0 { student_95(freedom) * variance.sqrt() } else { 0.0 })
+}
+
+/// The variance of the mean of `values` over that mean squared, and its degrees of freedom.
+fn relative_variance(values: &[f64]) -> Option<(f64, f64)> {
+    let count = values.len() as f64;
+    let variance = values.variance() / count / values.mean().powi(2);
+    variance.is_finite().then_some((variance, count - 1.0))
+}
+
+fn student_95(freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom.max(1.0)).expect("the degrees of freedom are positive").inverse_cdf(0.975)
+}
+
+fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut values = values.to_vec();
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+fn median(sorted: &[f64]) -> f64 {
+    (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_times_that_steps_took() {
+        let times = StepTimes::of(&[(1..=200).rev().map(f64::from).collect()]);
+        assert_eq!((times.median, times.p99, times.worst, times.ci95), (100.5, 198.0, 200.0, None));
+    }
+
+    #[test]
+    fn the_interval_is_students_over_the_repeats() {
+        // The standard error is 1/sqrt(3), and t is 4.3027 for two degrees of freedom.
+        let [low, high] = StepTimes::of(&[vec![9.0, 9.0], vec![8.0, 12.0], vec![11.0, 11.0]]).ci95.unwrap();
+        assert!((low - 7.5159).abs() < 1e-3 && (high - 12.4841).abs() < 1e-3, "{low} to {high}");
+    }
+
+    #[test]
+    fn noise_needs_two_repeats_on_each_side() {
+        assert_eq!(noise_between(&[1.0], &[1.0, 2.0]), None);
+        assert_eq!(noise_between(&[1.0, 1.0], &[2.0, 2.0]), Some(0.0));
+        // Equal relative variances give four degrees of freedom, where t is 2.7764.
+        let noise = noise_between(&[9.0, 10.0, 11.0], &[18.0, 20.0, 22.0]).unwrap();
+        assert!((noise - 2.7764 * (0.02_f64 / 3.0).sqrt()).abs() < 1e-4, "{noise}");
+    }
+}

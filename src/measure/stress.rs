@@ -1,0 +1,162 @@
+//! Finds the most balls that keep a frame rate.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Effort, Lab, MeasureError, Measurement, Results, Workload};
+use crate::engine::{Engine, Options};
+use crate::geometry::Vec2;
+use crate::model::Settings;
+use crate::scene::Scene;
+
+/// The search ends when its bounds are this close.
+const PRECISION: f64 = 1.05;
+/// What rounding may do to an exact run, as an overlap or as a share of the energy.
+const ROUNDING: f64 = 1e-9;
+
+/// What ended the growth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Limit {
+    Time,
+    Memory,
+    /// The scene's world is full.
+    Room,
+    /// `--max-balls`.
+    Request,
+    /// The search was stopped before it found one.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StressVerdict {
+    pub max_balls: usize,
+    pub fps: f64,
+    pub limited_by: Limit,
+}
+
+pub struct Search<'a> {
+    pub scene: &'a Scene,
+    pub options: Options,
+    pub effort: Effort,
+    pub fps: f64,
+    pub first_balls: usize,
+    pub most_balls: usize,
+}
+
+impl Search<'_> {
+    /// Leaves in `results` each size that was tried, and the verdict so far.
+    pub fn run(&self, lab: &mut Lab, results: &mut Results) -> Result<(), MeasureError> {
+        let Results { results, stress, .. } = results;
+        let verdict = stress.insert(StressVerdict { max_balls: 0, fps: self.fps, limited_by: Limit::Unknown });
+        narrow_down(self.first_balls, self.most_balls, verdict, |balls| self.limit_at(balls, lab, results))
+    }
+
+    /// What keeps this many balls from the frame rate, if anything.
+    fn limit_at(
+        &self,
+        balls: usize,
+        lab: &mut Lab,
+        results: &mut Vec<Measurement>,
+    ) -> Result<Option<Limit>, MeasureError> {
+        let start = match self.scene.clone().with_balls(balls).build() {
+            Err(error) if error.is_out_of_memory() => return Ok(Some(Limit::Memory)),
+            // A scene that was sound with fewer balls can only have run out of room.
+            Err(_) if !results.is_empty() => return Ok(Some(Limit::Room)),
+            start => start?,
+        };
+        let (settings, start_overlap) = (*start.settings(), start.audit().max_overlap);
+        let workload = Workload::prepare(self.scene.name(), start, self.options, &self.effort, lab)?;
+        let budget_ms = 1000.0 / self.fps;
+        let mut attempts = Vec::new();
+        // A few slow steps among fast ones may be the machine's doing, so they get a second chance.
+        let is_unlucky = |result: &Measurement| {
+            result.frame_times().p99 > budget_ms && result.frame_times().median < 0.8 * budget_ms
+        };
+        while attempts.len() < 2 && attempts.iter().all(is_unlucky) {
+            workload.measure(self.options, self.effort.repeats, lab, &mut attempts)?;
+        }
+        let result = attempts.into_iter().min_by(|a, b| a.frame_times().p99.total_cmp(&b.frame_times().p99));
+        let Some(result) = result else { return Ok(Some(Limit::Unknown)) };
+        let fits = result.frame_times().p99 <= budget_ms;
+        let soundness = if self.options.engine == Engine::Naive {
+            Ok(())
+        } else {
+            check_invariants(&result, &settings, start_overlap)
+        };
+        results.push(result);
+        soundness.map(|()| (!fits).then_some(Limit::Time))
+    }
+}
+
+/// Doubles the count until `limit_at` objects, and then bisects.
+fn narrow_down(
+    first: usize,
+    most: usize,
+    verdict: &mut StressVerdict,
+    mut limit_at: impl FnMut(usize) -> Result<Option<Limit>, MeasureError>,
+) -> Result<(), MeasureError> {
+    let (mut balls, mut too_many) = (first.clamp(1, most), None);
+    loop {
+        match limit_at(balls)? {
+            None => verdict.max_balls = balls,
+            Some(limit) => (too_many, verdict.limited_by) = (Some(balls), limit),
+        }
+        let fits = verdict.max_balls;
+        balls = match too_many {
+            None if fits == most => {
+                verdict.limited_by = Limit::Request;
+                return Ok(());
+            }
+            None => (2 * fits).min(most),
+            Some(too_many) if too_many == fits + 1 || too_many as f64 <= fits as f64 * PRECISION => return Ok(()),
+            Some(too_many) if fits == 0 => too_many.div_ceil(4),
+            Some(too_many) => (fits + too_many) / 2,
+        };
+    }
+}
+
+fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f64) -> Result<(), MeasureError> {
+    let has_gravity = settings.gravity != Vec2::ZERO;
+    let coordinate_rounding = 1e-13 * settings.longer_side() / result.mean_diameter;
+    let give = if has_gravity { crate::physics::GIVE } else { 0.0 };
+    let keeps_energy = !has_gravity && settings.restitution == 1.0;
+    let fault = if result.escaped > 0 {
+        format!("{} balls escaped", result.escaped)
+    } else if result.max_overlap > start_overlap.max(give) + ROUNDING + coordinate_rounding {
+        format!("balls overlap by {:e}", result.max_overlap)
+    } else if let Some(drift) = result.energy_drift.filter(|drift| keeps_energy && drift.abs() > ROUNDING) {
+        format!("the energy drifted by {drift:e}")
+    } else {
+        return Ok(());
+    };
+    Err(MeasureError::Check(format!("{} with {} balls: {fault}", result.scene, result.balls)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::compare::tests::saved_measurement;
+
+    #[test]
+    fn the_search_ends_within_five_percent_of_any_limit() {
+        for truth in [0, 1, 7, 999, 1000, 123_456, 2_000_000] {
+            let mut verdict = StressVerdict { max_balls: 0, fps: 60.0, limited_by: Limit::Unknown };
+            narrow_down(1000, 1_000_000, &mut verdict, |balls| Ok((balls > truth).then_some(Limit::Memory))).unwrap();
+            let reachable = truth.min(1_000_000);
+            assert!(
+                verdict.max_balls <= reachable && verdict.max_balls as f64 * 1.05 >= reachable as f64,
+                "{truth}: {verdict:?}"
+            );
+            assert_eq!(verdict.limited_by, if truth > 1_000_000 { Limit::Request } else { Limit::Memory });
+        }
+    }
+
+    #[test]
+    fn each_broken_invariant_is_caught() {
+        let check = |result: Measurement| check_invariants(&result, &Settings::new(100.0, 100.0), 0.0);
+        assert!(check(saved_measurement()).is_ok());
+        assert!(check(Measurement { escaped: 1, ..saved_measurement() }).is_err());
+        assert!(check(Measurement { max_overlap: 1e-6, ..saved_measurement() }).is_err());
+        assert!(check(Measurement { energy_drift: Some(-1e-6), ..saved_measurement() }).is_err());
+    }
+}

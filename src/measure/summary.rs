@@ -1,0 +1,122 @@
+//! Turns the repeats of a trial into its figures and warnings.
+
+use super::trial::{Repeat, milliseconds};
+use super::{AdapterRecord, Counts, FrameCost, Lab, Measurement, RenderRecord, StepTimes, Trial, Workload};
+use crate::engine::{Engine, Options, Phase, Profile};
+
+/// A repeat shorter than this is at the mercy of one interruption.
+const SHORT_REPEAT_MS: f64 = 20.0;
+/// Repeats disagree if the confidence interval reaches further than this share of the mean.
+const WIDE_MARGIN: f64 = 0.1;
+
+impl Trial<'_> {
+    /// `None` until a repeat is done.
+    pub fn summary(&self, lab: &Lab) -> Option<Measurement> {
+        let (ending, first) = (self.ending.as_ref()?, self.repeats.first()?);
+        let Workload { name, state, start_energy, warmup, steps, .. } = self.workload;
+        let (balls, dt) = (state.balls().len(), state.settings().dt);
+        let samples: Vec<Vec<f64>> = self.repeats.iter().map(|repeat| repeat.step_ms.clone()).collect();
+        let step_ms = StepTimes::of(&samples);
+        let steps_per_second = 1000.0 / step_ms.mean;
+        let mut profile = Profile::default();
+        self.repeats.iter().for_each(|repeat| profile += &repeat.profile);
+        let all_steps = *steps as f64 * self.repeats.len() as f64;
+        Some(Measurement {
+            scene: name.clone(),
+            balls,
+            rects: state.rects().len(),
+            dt,
+            mean_diameter: state.balls().iter().map(|ball| 2.0 * ball.radius).fold(0.0, |a, b| a + b)
+                / balls.max(1) as f64,
+            engine: self.options.engine.name().into(),
+            threads: ending.threads,
+            simd: Options { simd: self.options.simd && self.options.engine == Engine::Exact, ..self.options }
+                .simd_name(),
+            cell_size: ending.cell_size,
+            cell_size_is_automatic: self.options.cell_size.is_none(),
+            warmup: *warmup,
+            steps: *steps,
+            repeats: self.repeats.len(),
+            checksum: ending.checksum.to_string(),
+            collisions: first.counts.into(),
+            squeezed: first.counts.squeezed,
+            collisions_per_second: first.counts.total() as f64 / *steps as f64 * steps_per_second,
+            ball_steps_per_second: balls as f64 * steps_per_second,
+            real_time_multiple: dt * steps_per_second,
+            candidates_per_step: first.profile.candidates as f64 / *steps as f64,
+            phases_ms: phases_ms(&profile, all_steps * ending.threads as f64, step_ms.mean).collect(),
+            counts: counts(&profile, all_steps),
+            occupancy: ending.occupancy.clone(),
+            energy_drift: Some(ending.energy / start_energy - 1.0).filter(|drift| drift.is_finite()),
+            max_overlap: ending.audit.max_overlap,
+            escaped: ending.audit.escaped,
+            tunnelled: ending.tunnelled,
+            peak_memory_bytes: self.memory.bytes(),
+            render: lab.frames.as_ref().map(|timer| render_record(timer.target(), &self.repeats)),
+            warnings: warnings(&step_ms, *steps),
+            step_ms,
+            samples,
+        })
+    }
+}
+
+/// Thread time over the thread count, with `idle` making up the mean step.
+fn phases_ms(profile: &Profile, thread_steps: f64, mean_ms: f64) -> impl Iterator<Item = (String, f64)> {
+    let idle = (mean_ms - milliseconds(profile.thread_time()) / thread_steps).max(0.0);
+    let busy =
+        Phase::ALL.map(|phase| (phase.name().into(), milliseconds(profile.phases[phase as usize]) / thread_steps));
+    busy.into_iter().chain([("idle".into(), idle)])
+}
+
+fn counts(profile: &Profile, steps: f64) -> Counts {
+    let ratio = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+    Counts {
+        cells: ratio(profile.cells, profile.windows),
+        exact_tests: profile.exact_tests as f64 / steps,
+        hits: profile.hits as f64 / steps,
+        halo_copies: profile.halo_copies as f64 / steps,
+        redone_tiles: profile.redone_tiles as f64 / steps,
+        merged_windows: profile.merged_windows as f64 / steps,
+        windows: profile.windows as f64 / steps,
+        tiles: ratio(profile.tiles, profile.windows),
+        tile_balls: ratio(profile.owned, profile.tiles),
+        halo: profile.mean_halo(),
+        serial_share: ratio(profile.serial.as_nanos() as u64, profile.thread_time().as_nanos() as u64),
+    }
+}
+
+fn render_record(target: AdapterRecord, repeats: &[Repeat]) -> RenderRecord {
+    let frames: Vec<&FrameCost> = repeats.iter().flat_map(|repeat| &repeat.frames).collect();
+    let mean =
+        |value: fn(&FrameCost) -> f64| frames.iter().map(|&frame| value(frame)).sum::<f64>() / frames.len() as f64;
+    let whole_frames = |repeat: &Repeat| {
+        repeat
+            .step_ms
+            .iter()
+            .zip(&repeat.frames)
+            .map(|(step, frame)| step + milliseconds(frame.upload + frame.draw))
+            .collect()
+    };
+    RenderRecord {
+        target,
+        upload_ms: mean(|frame| milliseconds(frame.upload)),
+        draw_ms: mean(|frame| milliseconds(frame.draw)),
+        gpu_ms: Some(mean(|frame| frame.gpu.map_or(f64::NAN, milliseconds))).filter(|time| time.is_finite()),
+        bytes_uploaded: mean(|frame| frame.bytes as f64),
+        frame_ms: StepTimes::of(&repeats.iter().map(whole_frames).collect::<Vec<_>>()),
+    }
+}
+
+fn warnings(times: &StepTimes, steps: u64) -> Vec<String> {
+    let repeat_ms = times.mean * steps as f64;
+    let too_short = (repeat_ms < SHORT_REPEAT_MS)
+        .then(|| format!("a repeat took only {repeat_ms:.2} ms, which is too short to trust: raise --steps"));
+    let doubt = match times.relative_margin() {
+        None => Some("one repeat gives no confidence interval: raise --repeats".into()),
+        Some(margin) if margin > WIDE_MARGIN => {
+            Some(format!("the repeats disagree (±{:.0}%): quieten the machine, or raise --repeats", 100.0 * margin))
+        }
+        Some(_) => None,
+    };
+    too_short.into_iter().chain(doubt).collect()
+}

@@ -1,0 +1,181 @@
+//! Times a workload over cell sizes and thread counts, and says which cell size is best.
+
+use serde::{Deserialize, Serialize};
+
+use super::stats::noise_between;
+use super::{Lab, MeasureError, Measurement, Results, Trial, Workload};
+use crate::engine::Options;
+
+/// The default range of cell sizes goes on until a step takes this many times as long as with the automatic size.
+const BRACKET_SLOWDOWN: f64 = 2.5;
+/// It never goes further from the automatic size than this many doublings.
+const MAX_DOUBLINGS: i32 = 7;
+/// Differences below this share are not worth telling apart, however sure they are.
+const LEAST_NOISE: f64 = 0.02;
+
+/// The answer of a sweep for one ball count and thread count.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CellVerdict {
+    pub balls: usize,
+    pub threads: usize,
+    pub best_cell_size: f64,
+    pub best_in_diameters: f64,
+    /// The cell sizes around the best that are as good within noise.
+    pub as_good: [f64; 2],
+    /// Whether the best size has a slower one on each side.
+    pub is_bracketed: bool,
+    pub automatic_cell_size: f64,
+    /// The automatic choice's time over the best one's.
+    pub automatic_over_best: f64,
+}
+
+/// Cell sizes, a factor of root two apart, from too small to too large.
+pub fn bracketing_cell_sizes(
+    workload: &Workload,
+    options: Options,
+    lab: &mut Lab,
+) -> Result<Vec<Option<f64>>, MeasureError> {
+    lab.watcher.begin(&format!("{}: finding a range of cell sizes", workload.name()), 9 * workload.steps_per_repeat());
+    let mut probe = |cell_size| {
+        let mut trial = Trial::new(workload, Options { cell_size, ..options });
+        trial.repeat(lab)?;
+        Ok::<_, MeasureError>(trial.summary(lab).and_then(|result| Some((result.cell_size?, result.step_ms.median))))
+    };
+    let Some((automatic, automatic_ms)) = probe(None)? else { return Ok(vec![None]) };
+    // Round sizes are easier to read and to use.
+    let size_at = |half_doublings: i32| {
+        format!("{:.1e}", automatic * 2_f64.powf(f64::from(half_doublings) / 2.0)).parse().unwrap_or(automatic)
+    };
+    let mut ends = [0, 0];
+    for (end, direction) in ends.iter_mut().zip([-2, 2]) {
+        for next in (1..=MAX_DOUBLINGS).map(|doublings| doublings * direction) {
+            if (Options { cell_size: Some(size_at(next)), ..options }).check_for(workload.state()).is_err() {
+                break;
+            }
+            *end = next;
+            if probe(Some(size_at(next)))?.is_some_and(|(_, time)| time > BRACKET_SLOWDOWN * automatic_ms) {
+                break;
+            }
+        }
+    }
+    Ok((ends[0]..=ends[1]).map(size_at).map(Some).collect())
+}
+
+/// Times every pairing of `cell_sizes` (`None` is the automatic one) and `threads`, and adds it to `results`.
+///
+/// The repeats are interleaved, so that a machine whose speed drifts favours no setting.
+pub fn run(
+    workload: &Workload,
+    settings: &Settings,
+    repeats: usize,
+    lab: &mut Lab,
+    results: &mut Results,
+) -> Result<(), MeasureError> {
+    let Settings { base, cell_sizes, threads } = settings;
+    let asks_for_automatic = cell_sizes.contains(&None);
+    let mut trials = Vec::new();
+    for &threads in threads {
+        for &cell_size in cell_sizes.iter().chain((!asks_for_automatic).then_some(&None)) {
+            let options = Options { cell_size, threads, ..*base };
+            options.check_for(workload.state())?;
+            trials.push(Trial::new(workload, options));
+        }
+    }
+    let label = format!("{}, {} balls: {} settings", workload.name(), workload.state().balls().len(), trials.len());
+    lab.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((trials.len() * repeats) as u64));
+    let count = trials.len();
+    // Every other round runs backwards, which cancels a steady drift within the rounds too.
+    let mut turns =
+        (0..repeats).flat_map(|round| (0..count).map(move |turn| if round % 2 == 0 { turn } else { count - 1 - turn }));
+    let outcome = turns.try_for_each(|index| trials[index].repeat(lab));
+
+    let measured: Vec<Measurement> = trials.iter().filter_map(|trial| trial.summary(lab)).collect();
+    let agreement = check_agreement(&measured);
+    results.verdicts.extend(measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict));
+    results.automatic.extend(measured.iter().filter(|result| result.cell_size_is_automatic).cloned());
+    results.results.extend(measured.into_iter().filter(|result| asks_for_automatic || !result.cell_size_is_automatic));
+    results.best = results.results.iter().min_by(|a, b| a.step_ms.mean.total_cmp(&b.step_ms.mean)).cloned();
+    agreement.and(outcome)
+}
+
+/// The options to sweep.
+pub struct Settings {
+    pub base: Options,
+    pub cell_sizes: Vec<Option<f64>>,
+    pub threads: Vec<Option<usize>>,
+}
+
+fn check_agreement(measured: &[Measurement]) -> Result<(), MeasureError> {
+    let describe = |result: &Measurement| {
+        format!(
+            "{} with {} threads and cell size {}",
+            result.checksum,
+            result.threads,
+            result.cell_size.unwrap_or_default()
+        )
+    };
+    match measured.windows(2).find(|pair| pair[0].checksum != pair[1].checksum) {
+        Some(pair) => Err(MeasureError::Check(format!(
+            "the checksums differ: {}, but {}",
+            describe(&pair[0]),
+            describe(&pair[1])
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// `group` shares its ball count and thread count.
+fn verdict(group: &[Measurement]) -> Option<CellVerdict> {
+    let automatic = group.iter().find(|result| result.cell_size_is_automatic)?;
+    let given = group.iter().filter(|result| !result.cell_size_is_automatic);
+    let mut curve: Vec<(f64, &Measurement)> = given.filter_map(|result| Some((result.cell_size?, result))).collect();
+    curve.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (at, &(best_cell_size, best)) =
+        curve.iter().enumerate().min_by(|a, b| a.1.1.step_ms.mean.total_cmp(&b.1.1.step_ms.mean))?;
+    let is_as_good = |(_, result): &&(f64, &Measurement)| {
+        let noise = noise_between(&result.step_ms.repeat_means, &best.step_ms.repeat_means).unwrap_or(0.0);
+        result.step_ms.mean <= best.step_ms.mean * (1.0 + noise.max(LEAST_NOISE))
+    };
+    let ends =
+        [curve[..=at].iter().rev().take_while(is_as_good).last(), curve[at..].iter().take_while(is_as_good).last()];
+    Some(CellVerdict {
+        balls: best.balls,
+        threads: best.threads,
+        best_cell_size,
+        best_in_diameters: best_cell_size / best.mean_diameter,
+        as_good: ends.map(|end| end.map_or(best_cell_size, |&(size, _)| size)),
+        is_bracketed: at > 0 && at + 1 < curve.len(),
+        automatic_cell_size: automatic.cell_size?,
+        automatic_over_best: automatic.step_ms.mean / best.step_ms.mean,
+    })
+    .filter(|_| best.balls > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::StepTimes;
+    use crate::measure::compare::tests::saved_measurement;
+
+    fn at(cell_size: f64, times: [f64; 3]) -> Measurement {
+        let step_ms = StepTimes::of(&times.map(|time| vec![time]));
+        Measurement { cell_size: Some(cell_size), cell_size_is_automatic: false, step_ms, ..saved_measurement() }
+    }
+
+    #[test]
+    fn the_verdict_names_the_best_size_and_those_within_its_noise() {
+        let automatic = Measurement { cell_size_is_automatic: true, ..at(5.0, [1.1; 3]) };
+        let group =
+            [at(16.0, [2.0; 3]), at(2.0, [1.5; 3]), at(4.0, [0.95, 1.0, 1.05]), at(8.0, [1.0, 1.05, 1.1]), automatic];
+        let verdict = verdict(&group).unwrap();
+        assert_eq!((verdict.best_cell_size, verdict.best_in_diameters, verdict.as_good), (4.0, 2.0, [4.0, 8.0]));
+        assert!(verdict.is_bracketed && (verdict.automatic_over_best - 1.1).abs() < 1e-9);
+    }
+
+    #[test]
+    fn different_checksums_fail_the_sweep() {
+        let odd = Measurement { checksum: "odd".into(), ..at(8.0, [1.0; 3]) };
+        assert!(check_agreement(&[at(2.0, [1.0; 3]), at(4.0, [1.0; 3])]).is_ok());
+        assert!(check_agreement(&[at(4.0, [1.0; 3]), odd]).unwrap_err().to_string().contains("odd with"));
+    }
+}

@@ -1,0 +1,228 @@
+//! Timing one scene with one set of options: warm up once, then repeat the same steps from the same state.
+
+use std::time::{Duration, Instant};
+
+use super::{AdapterRecord, MeasureError, Measurement, Occupancy, Watcher, watched_step, watched_steps};
+use crate::engine::{Engine, Options, Profile, TunnelWatch, World};
+use crate::memory::PeakWatch;
+use crate::model::{Audit, Checksum, State};
+use crate::physics::CollisionCounts;
+
+/// Each repeat takes the last of the warm-up steps again, to fill the caches and let the engine tune itself.
+const SETTLING_STEPS: u64 = 20;
+
+/// How much to measure. What is left out follows from the scene alone, so that every machine does the same work.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    pub warmup: Option<u64>,
+    pub steps: Option<u64>,
+    pub repeats: usize,
+    /// About how many ball-steps a repeat has, if `steps` is left out.
+    pub ball_steps: u64,
+}
+
+/// Draws a world off screen, and says what that cost.
+pub trait FrameTimer: Send {
+    fn target(&self) -> AdapterRecord;
+    fn draw(&mut self, world: &World) -> Result<FrameCost, String>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FrameCost {
+    pub upload: Duration,
+    pub draw: Duration,
+    pub gpu: Option<Duration>,
+    pub bytes: u64,
+}
+
+/// What measurements run in.
+pub struct Lab<'a> {
+    pub watcher: &'a dyn Watcher,
+    /// If there is one, every timed step is also drawn.
+    pub frames: Option<Box<dyn FrameTimer>>,
+}
+
+/// A scene that is warmed up and ready to be timed.
+pub struct Workload {
+    pub(super) name: String,
+    /// The state [`settling`](Self::settling) steps before the warm-up ends.
+    pub(super) state: State,
+    pub(super) start_energy: f64,
+    pub(super) warmup: u64,
+    pub(super) settling: u64,
+    pub(super) steps: u64,
+}
+
+impl Workload {
+    pub fn prepare(
+        name: &str,
+        start: State,
+        options: Options,
+        effort: &Effort,
+        &Lab { watcher, .. }: &Lab,
+    ) -> Result<Self, MeasureError> {
+        options.check_for(&start)?;
+        let balls = start.balls().len().max(1) as u64;
+        let is_reference = options.engine == Engine::Reference;
+        let steps = effort.steps.unwrap_or(if is_reference {
+            (10 * effort.ball_steps / (balls * balls)).clamp(1, 200)
+        } else {
+            (effort.ball_steps / balls).clamp(10, 1000)
+        });
+        // A lattice melts within a second, but a pile takes ten to fall.
+        let warmup = effort.warmup.unwrap_or(if start.settings().gravity.length() > 0.0 { 600 } else { 60 });
+        let settling = if is_reference { 0 } else { warmup.min(SETTLING_STEPS) };
+        let start_energy = start.energy();
+
+        watcher.begin(&format!("{name}: warming up"), warmup - settling);
+        let mut state = start;
+        if warmup > settling {
+            // The exact engine reaches the reference engine's state much sooner.
+            let engine = if is_reference { Engine::Exact } else { options.engine };
+            let mut world = World::new(&state, Options { engine, threads: options.threads, ..Options::default() })?;
+            drop(state);
+            watched_steps(&mut world, watcher, warmup - settling)?;
+            state = world.into_state();
+        }
+        Ok(Self { name: name.into(), state, start_energy, warmup, settling, steps })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// All the steps of one repeat, timed or not.
+    pub fn steps_per_repeat(&self) -> u64 {
+        self.settling.saturating_add(self.steps)
+    }
+
+    /// Runs all repeats with one set of options. What was measured before an interruption is kept in `results`.
+    pub fn measure(
+        &self,
+        options: Options,
+        repeats: usize,
+        lab: &mut Lab,
+        results: &mut Vec<Measurement>,
+    ) -> Result<(), MeasureError> {
+        let label = format!("{}, {} balls", self.name, self.state.balls().len());
+        lab.watcher.begin(&label, self.steps_per_repeat().saturating_mul(repeats as u64));
+        let mut trial = Trial::new(self, options);
+        let outcome = (0..repeats).try_for_each(|_| trial.repeat(lab));
+        results.extend(trial.summary(lab));
+        outcome
+    }
+}
+
+/// The repeats so far of one workload with one set of options.
+pub struct Trial<'a> {
+    pub(super) workload: &'a Workload,
+    pub options: Options,
+    pub(super) repeats: Vec<Repeat>,
+    pub(super) ending: Option<Ending>,
+    pub(super) memory: PeakWatch,
+}
+
+#[derive(Default)]
+pub(super) struct Repeat {
+    pub step_ms: Vec<f64>,
+    pub frames: Vec<FrameCost>,
+    pub counts: CollisionCounts,
+    pub profile: Profile,
+}
+
+/// What every repeat ends in.
+pub(super) struct Ending {
+    pub checksum: Checksum,
+    pub threads: usize,
+    pub cell_size: Option<f64>,
+    pub energy: f64,
+    pub audit: Audit,
+    pub occupancy: Option<Occupancy>,
+    pub tunnelled: Option<usize>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(workload: &'a Workload, options: Options) -> Self {
+        Self { workload, options, repeats: Vec::new(), ending: None, memory: PeakWatch::start() }
+    }
+
+    pub fn repeat(&mut self, lab: &mut Lab) -> Result<(), MeasureError> {
+        let mut world = self.settled_world(lab.watcher)?;
+        let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, lab))?;
+        self.memory.sample();
+        match &self.ending {
+            None => self.ending = Some(self.inspect(world, &repeat, lab.watcher)?),
+            Some(first) if first.checksum == world.checksum() => {}
+            Some(first) => {
+                let (name, now) = (&self.workload.name, world.checksum());
+                return Err(MeasureError::Check(format!(
+                    "{name}: two repeats gave the checksums {} and {now}",
+                    first.checksum
+                )));
+            }
+        }
+        self.repeats.push(repeat);
+        Ok(())
+    }
+
+    fn settled_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
+        let mut world = World::new(&self.workload.state, self.options)?;
+        watched_steps(&mut world, watcher, self.workload.settling)?;
+        Ok(world)
+    }
+
+    fn inspect(&self, world: World, repeat: &Repeat, watcher: &dyn Watcher) -> Result<Ending, MeasureError> {
+        let has_grid = self.options.engine != Engine::Reference;
+        let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
+        let threads = if has_grid { world.threads() } else { 1 };
+        let end = world.into_state();
+        let is_watched = TunnelWatch::is_needed_for(self.options.engine) && !end.rects().is_empty();
+        Ok(Ending {
+            checksum: end.checksum(),
+            threads,
+            cell_size,
+            energy: end.energy(),
+            audit: end.audit(),
+            occupancy: cell_size.map(|size| Occupancy::of(&end, size)),
+            tunnelled: is_watched.then(|| self.count_tunnelled(watcher)).transpose()?,
+        })
+    }
+
+    /// Takes the timed steps once more, under a watch that would have spoilt their times.
+    fn count_tunnelled(&self, watcher: &dyn Watcher) -> Result<usize, MeasureError> {
+        let (mut world, mut watch) = (self.settled_world(watcher)?, TunnelWatch::default());
+        for _ in 0..self.workload.steps {
+            watched_step(&mut world, watcher, |world| watch.step(world))?;
+        }
+        Ok(watch.count())
+    }
+}
+
+pub(super) fn milliseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1000.0
+}
+
+fn time_steps(world: &mut World, steps: u64, lab: &mut Lab) -> Result<Repeat, MeasureError> {
+    let mut repeat = Repeat::default();
+    // The first frame makes the buffers, which no later one does.
+    if let Some(timer) = &mut lab.frames {
+        timer.draw(world).map_err(MeasureError::Frame)?;
+    }
+    for _ in 0..steps {
+        let (counts, elapsed) = watched_step(world, lab.watcher, |world| {
+            let start = Instant::now();
+            Ok((world.step()?, start.elapsed()))
+        })?;
+        repeat.step_ms.push(milliseconds(elapsed.max(Duration::from_nanos(1))));
+        repeat.counts += counts;
+        repeat.profile += world.profile();
+        if let Some(timer) = &mut lab.frames {
+            repeat.frames.push(timer.draw(world).map_err(MeasureError::Frame)?);
+        }
+    }
+    Ok(repeat)
+}

@@ -1,0 +1,128 @@
+//! Steps one start in several ways side by side, and finds the first ball that differs.
+
+use serde::Serialize;
+
+use super::{MeasureError, Watcher, watched_step};
+use crate::engine::{Engine, Options, World};
+use crate::model::{Ball, State};
+
+/// The reference engine takes up to about a tenth of a second for a step of this size.
+const MAX_REFERENCE_PAIRS: usize = 2500 * 2500;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Verification {
+    pub scene: String,
+    pub balls: usize,
+    pub steps: u64,
+    /// The way of stepping that the others are held to.
+    pub standard: String,
+    pub variants: Vec<String>,
+    /// The standard's, after `steps` steps.
+    pub checksum: String,
+    pub mismatch: Option<Mismatch>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Mismatch {
+    pub variant: String,
+    pub step: u64,
+    pub ball: usize,
+    /// x, y, vx and vy.
+    pub expected: [f64; 4],
+    pub found: [f64; 4],
+}
+
+/// Holds `options`, and variations of it, to the reference engine if the scene is small or `force_reference` is set.
+/// A larger scene is held to a single tile on one thread.
+pub fn verify(
+    name: &str,
+    start: &State,
+    options: Options,
+    steps: u64,
+    force_reference: bool,
+    watcher: &dyn Watcher,
+) -> Result<Verification, MeasureError> {
+    let balls = start.balls().len();
+    let is_small = balls * (balls + start.rects().len()) <= MAX_REFERENCE_PAIRS;
+    let standard = if is_small || force_reference {
+        Options { engine: Engine::Reference, ..Options::default() }
+    } else {
+        Options { threads: Some(1), tile_balls: Some(balls), ..Options::default() }
+    };
+    let diameter = start.balls().iter().map(|ball| 2.0 * ball.radius).sum::<f64>() / balls as f64;
+    let tiles = |count: usize| Some((balls / count).max(1));
+    let variations = [
+        Options { threads: Some(2), cell_size: Some(diameter), tile_balls: tiles(5), ..options },
+        Options {
+            threads: Some(3),
+            cell_size: Some(9.0 * diameter),
+            simd: false,
+            tile_balls: tiles(12),
+            windows: Some(2),
+            ..options
+        },
+    ];
+    // A vast world may refuse a cell size. The automatic one then takes its place.
+    let accepted = |variant: Options| {
+        if variant.check_for(start).is_ok() { variant } else { Options { cell_size: None, ..variant } }
+    };
+    let variants: Vec<Options> = [options].into_iter().chain(variations.map(accepted)).collect();
+
+    watcher.begin(name, steps.saturating_mul(1 + variants.len() as u64));
+    let mut expected = World::new(start, standard)?;
+    let mut worlds = variants.iter().map(|&variant| World::new(start, variant)).collect::<Result<Vec<_>, _>>()?;
+    let (mut mismatch, mut steps_taken) = (None, 0);
+    while steps_taken < steps && mismatch.is_none() {
+        watched_step(&mut expected, watcher, World::step)?;
+        steps_taken += 1;
+        for world in &mut worlds {
+            watched_step(world, watcher, World::step).map_err(|error| match error {
+                MeasureError::Wedge { .. } => {
+                    MeasureError::Check(format!("{name}: only {} fails at {error}", describe(world.options())))
+                }
+                other => other,
+            })?;
+            mismatch = mismatch.or_else(|| first_difference(&expected, world));
+        }
+    }
+    Ok(Verification {
+        scene: name.into(),
+        balls,
+        steps: steps_taken,
+        standard: describe(&standard),
+        variants: variants.iter().map(describe).collect(),
+        checksum: expected.checksum().to_string(),
+        mismatch,
+    })
+}
+
+fn first_difference(expected: &World, found: &World) -> Option<Mismatch> {
+    if expected.checksum() == found.checksum() {
+        return None;
+    }
+    let numbers = |ball: &Ball| [ball.position.x, ball.position.y, ball.velocity.x, ball.velocity.y];
+    (0..expected.ball_count()).find_map(|ball| {
+        let (wanted, got) = (numbers(expected.ball(ball)?), numbers(found.ball(ball)?));
+        (wanted.map(f64::to_bits) != got.map(f64::to_bits)).then(|| Mismatch {
+            variant: describe(found.options()),
+            step: expected.steps(),
+            ball,
+            expected: wanted,
+            found: got,
+        })
+    })
+}
+
+/// The flags that give `options`.
+fn describe(options: &Options) -> String {
+    let flags = [
+        Some(format!("--engine {}", options.engine.name())),
+        options.threads.map(|threads| format!("--threads {threads}")),
+        options.cell_size.map(|size| format!("--cell-size {size}")),
+        (!options.simd).then(|| "--simd off".into()),
+        options.tile_balls.map(|balls| format!("--tile-balls {balls}")),
+        options.halo.map(|halo| format!("--halo {halo}")),
+        options.windows.map(|windows| format!("--windows {windows}")),
+    ];
+    flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,47 @@
+//! Overlap: depth over the sum of the two radii, a surface having radius 0. It is negative for things that are apart.
+
+use super::{Ball, Party, RectGrid, StateError, limits};
+use crate::geometry::{Feature, Rect};
+
+pub fn of_balls(a: &Ball, b: &Ball) -> f64 {
+    let reach = a.radius + b.radius;
+    (reach - (a.position - b.position).length()) / reach
+}
+
+/// With a surface at `distance` from the ball's centre. Above 1, the centre is past the surface.
+pub fn at_distance(ball: &Ball, distance: f64) -> f64 {
+    (ball.radius - distance) / ball.radius
+}
+
+/// Reports the walls and rects that `ball` overlaps.
+pub fn for_each_with_surfaces(ball: &Ball, walls: &Rect, rects: &RectGrid, mut report: impl FnMut(Party, f64)) {
+    let mut report_distance = |other, distance: f64| {
+        if distance < ball.radius {
+            report(other, at_distance(ball, distance));
+        }
+    };
+    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
+        report_distance(Party::Wall(side), distance);
+    }
+    rects.for_each_touching(&Rect::around(ball.position, ball.radius), |index, rect| {
+        report_distance(Party::Rect(index as usize), rect.signed_distance(ball.position));
+    });
+}
+
+/// The deepest of one ball's overlaps that are too deep for a start.
+#[derive(Default)]
+pub struct Deepest(Option<(Party, f64)>);
+
+impl Deepest {
+    pub fn note(&mut self, other: Party, overlap: f64) {
+        // An overlap written as exactly the limit may be computed as a hair more.
+        const ALLOWED: f64 = limits::START_OVERLAP * (1.0 + 1e-6);
+        if overlap > self.0.map_or(ALLOWED, |(_, deepest)| deepest) {
+            self.0 = Some((other, overlap));
+        }
+    }
+
+    pub fn refuse(self, ball: usize) -> Result<(), StateError> {
+        self.0.map_or(Ok(()), |(other, overlap)| Err(StateError::Overlap { ball, other, overlap }))
+    }
+}

@@ -1,0 +1,144 @@
+//! Packs the balls in view into instances, in parallel.
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use super::Picture;
+use super::palette::{Dye, HIGHLIGHT, Rgba};
+use crate::engine::Stored;
+use crate::geometry::{Circle, Shape, Vec2};
+
+/// Balls for one parallel task.
+const TASK_BALLS: usize = 4096;
+/// Only balls with a radius of fewer pixels than this may be thinned out.
+const SPECK_RADIUS: f64 = 1.5;
+
+/// A ball as shaders/balls.wgsl reads it.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct BallInstance {
+    /// Centre and radius, in pixels.
+    circle: [f32; 3],
+    color: Rgba,
+}
+
+impl BallInstance {
+    pub const ATTRIBUTES: &[wgpu::VertexAttribute] = &[
+        wgpu::VertexAttribute {
+            format: wgpu::VertexFormat::Float32x3,
+            offset: std::mem::offset_of!(Self, circle) as u64,
+            shader_location: 0,
+        },
+        wgpu::VertexAttribute {
+            format: wgpu::VertexFormat::Unorm8x4,
+            offset: std::mem::offset_of!(Self, color) as u64,
+            shader_location: 1,
+        },
+    ];
+
+    #[inline(always)]
+    fn new(center: Vec2, radius: f64, color: Rgba) -> Self {
+        Self { circle: [center.x as f32, center.y as f32, radius as f32], color }
+    }
+}
+
+const _: () = assert!(size_of::<BallInstance>() == 16, "a ball costs 16 bytes a frame");
+
+#[derive(Debug, Default)]
+pub(super) struct BallPacker {
+    /// It only grows, so that a frame does not pay for clearing it.
+    room: Vec<BallInstance>,
+    packed: usize,
+}
+
+impl BallPacker {
+    pub fn instances(&self) -> &[BallInstance] {
+        &self.room[..self.packed]
+    }
+
+    /// Packs the balls that may be in view. Returns `n` if only one speck in `n` was kept.
+    pub fn pack(&mut self, picture: &Picture) -> u32 {
+        let runs = runs_in_view(picture);
+        let count: usize = runs.iter().map(|(_, balls)| balls.len()).sum();
+        let thinning = count.div_ceil(picture.ball_budget).next_power_of_two() as u32;
+        self.room.resize(self.room.len().max(count), BallInstance::default());
+
+        let mut rest = &mut self.room[..];
+        let tasks: Vec<_> =
+            runs.iter().zip(runs.iter().filter_map(|(_, balls)| rest.split_off_mut(..balls.len()))).collect();
+        let dye = Dye::new(picture.look.color_by, &picture.scale, picture.sight);
+        let tasks = tasks.into_par_iter().with_min_len(if count < 4 * TASK_BALLS { usize::MAX } else { 1 });
+        let kept: Vec<usize> =
+            tasks.map(|(&(tile, balls), out)| pack_run(picture, &dye, tile, balls, thinning, out)).collect();
+
+        let mut start = 0;
+        self.packed = 0;
+        for ((_, balls), kept) in runs.iter().zip(kept) {
+            if start != self.packed {
+                self.room.copy_within(start..start + kept, self.packed);
+            }
+            start += balls.len();
+            self.packed += kept;
+        }
+        if self.packed < count { thinning } else { 1 }
+    }
+
+    /// Adds a bright copy of each ball under `probe`, and returns how many there are.
+    pub fn light_up(&mut self, picture: &Picture, probe: &Shape) -> usize {
+        let mut count = 0;
+        self.room.truncate(self.packed);
+        picture.for_each_ball_under(probe, |_, Circle { center, radius }| {
+            count += 1;
+            if count <= picture.ball_budget {
+                self.room.push(BallInstance::new(
+                    picture.camera.pixel_of(center),
+                    radius * picture.camera.scale,
+                    HIGHLIGHT,
+                ));
+            }
+        });
+        self.packed = self.room.len();
+        count
+    }
+}
+
+/// Runs of stored balls that may be in view, each with its tile. Whatever is far off screen is skipped in bulk.
+fn runs_in_view<'a>(picture: &Picture<'a>) -> Vec<(usize, &'a [Stored])> {
+    let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
+    let mut runs = Vec::new();
+    for (tile, block) in picture.sight.store.blocks.iter().enumerate() {
+        if view.surrounds(&block.extent.centers) {
+            runs.extend(block.balls.chunks(TASK_BALLS).map(|balls| (tile, balls)));
+        } else {
+            block.for_each_chunk(|extent| picture.may_reach(extent, &view), |chunk| runs.push((tile, chunk.balls)));
+        }
+    }
+    runs
+}
+
+/// Returns how many instances it wrote. `thinning` is a power of two.
+fn pack_run(
+    picture: &Picture,
+    dye: &Dye,
+    tile: usize,
+    balls: &[Stored],
+    thinning: u32,
+    out: &mut [BallInstance],
+) -> usize {
+    let camera = picture.camera;
+    // The specks that are kept stand in for the area of those that are not.
+    let swell = f64::from(thinning).sqrt();
+    let mut kept = 0;
+    for stored in balls {
+        let mut radius = stored.ball.radius * camera.scale;
+        if thinning > 1 && radius < SPECK_RADIUS {
+            if stored.id & (thinning - 1) != 0 {
+                continue;
+            }
+            radius *= swell;
+        }
+        out[kept] = BallInstance::new(camera.pixel_of(picture.position_of(stored)), radius, dye.color(stored, tile));
+        kept += 1;
+    }
+    kept
+}

@@ -1,0 +1,175 @@
+//! Finding an adapter, and turning its failures into errors rather than panics.
+
+use std::sync::{Arc, OnceLock};
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error(
+        "no display: {0}. Run carom on a desktop or under `xvfb-run`, or use `carom render` to draw to a file and \
+         `carom bench` to measure"
+    )]
+    NoDisplay(String),
+    #[error("no graphics adapter: {0}")]
+    NoAdapter(String),
+    #[error("a picture of {}x{} is too large: this adapter allows {limit} pixels a side", size[0], size[1])]
+    TooLarge { size: [u32; 2], limit: u32 },
+    #[error("the graphics device failed: {0}")]
+    Fault(String),
+}
+
+/// Which adapters may be used.
+#[derive(Clone, Debug)]
+pub struct AdapterChoice {
+    pub backends: wgpu::Backends,
+    /// A part of the adapter's name, in any letter case.
+    pub name: Option<String>,
+}
+
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first thing that went wrong on the device.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl AdapterChoice {
+    pub fn instance(&self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        wgpu::Instance::new(wgpu::InstanceDescriptor { backends: self.backends, ..descriptor })
+    }
+
+    pub fn missing_driver(&self) -> GpuError {
+        let other_backends = if self.backends == wgpu::Backends::all() { "" } else { ", or try another --backend" };
+        GpuError::NoAdapter(format!(
+            "install a Vulkan or OpenGL driver{other_backends}. With no GPU, Debian and Ubuntu have a software one: \
+             apt install mesa-vulkan-drivers"
+        ))
+    }
+
+    /// The most powerful adapter that suits.
+    fn pick(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter, GpuError> {
+        use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
+        let mut adapters = pollster::block_on(instance.enumerate_adapters(self.backends));
+        adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        adapters.sort_by_key(|adapter| {
+            let info = adapter.get_info();
+            let power =
+                [DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu].iter().position(|&kind| kind == info.device_type);
+            (power, info.backend == wgpu::Backend::Gl)
+        });
+        let wanted = self.name.as_deref().unwrap_or_default();
+        let is_named =
+            |adapter: &&wgpu::Adapter| adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase());
+        adapters.iter().find(is_named).cloned().ok_or_else(|| {
+            let names: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+            if names.is_empty() {
+                return self.missing_driver();
+            }
+            GpuError::NoAdapter(format!("none is named {wanted:?}; --adapter can choose among {}", names.join(" and ")))
+        })
+    }
+}
+
+fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} on {}", info.name, info.backend)
+}
+
+impl Gpu {
+    pub fn headless(choice: &AdapterChoice) -> Result<Self, GpuError> {
+        Self::open(&choice.instance(wgpu::InstanceDescriptor::new_without_display_handle()), None, choice)
+    }
+
+    pub fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+        choice: &AdapterChoice,
+    ) -> Result<Self, GpuError> {
+        let adapter = choice.pick(instance, surface)?;
+        Self::with_limits(adapter.limits(), adapter)
+    }
+
+    pub(super) fn with_limits(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: limits,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+            GpuError::NoAdapter(format!(
+                "{} cannot be opened ({error}); try another --backend",
+                describe(&adapter.get_info())
+            ))
+        })?;
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
+        // Later errors only follow from the first, so they are dropped.
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |reason, message| {
+            drop(on_loss.set(format!("it was lost ({reason:?}) {message}")))
+        });
+        Ok(Self { adapter, device, queue, fault })
+    }
+
+    /// Fails if anything has gone wrong on the device.
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Fault(fault.trim().into())))
+    }
+
+    /// Waits until all submitted work is done.
+    pub fn wait(&self) -> Result<(), GpuError> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        waited.map(drop).map_err(|error| GpuError::Fault(error.to_string()))
+    }
+
+    /// Waits for a buffer that the GPU has written, and reads it.
+    pub(super) fn read<R>(&self, buffer: &wgpu::Buffer, read: impl FnOnce(&[u8]) -> R) -> Result<R, GpuError> {
+        // A failed mapping shows again when the range is asked for.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        self.wait()?;
+        let result = read(&buffer.get_mapped_range(..).map_err(|error| GpuError::Fault(error.to_string()))?);
+        buffer.unmap();
+        Ok(result)
+    }
+
+    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture to draw into, which has `usage` besides.
+    pub(super) fn target_texture(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        })
+    }
+
+    pub fn max_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Whether the drawing is done by the CPU.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn describe(&self) -> String {
+        describe(&self.adapter.get_info()) + if self.is_software() { " (software)" } else { "" }
+    }
+}

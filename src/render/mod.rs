@@ -1,0 +1,29 @@
+//! Drawing with wgpu. The renderer draws into any texture, so the window, files and the benchmark share it.
+
+mod balls;
+mod camera;
+mod canvas;
+pub mod captions;
+mod gpu;
+mod instance_buffer;
+mod movie;
+mod overlays;
+mod palette;
+mod picture;
+mod pipelines;
+mod renderer;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod timed;
+mod trails;
+
+pub use camera::Camera;
+pub use canvas::Canvas;
+pub use captions::TextPainter;
+pub use gpu::{AdapterChoice, Gpu, GpuError};
+pub use movie::{Movie, write_png};
+pub use palette::{ColorBy, ColorScale};
+pub use picture::{DebugView, Look, Picture, Sketch};
+pub use renderer::{Drawn, Renderer};
+pub use timed::TimedFrames;

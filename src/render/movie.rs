@@ -1,0 +1,125 @@
+//! Pixels to files: PNG, GIF, and MP4 through ffmpeg.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command, Stdio};
+
+use crate::formats::OutputFile;
+
+/// `pixels` are sRGB and alpha, row by row.
+pub fn write_png(out: impl Write, [width, height]: [u32; 2], pixels: &[u8]) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    Ok(writer.finish()?)
+}
+
+/// A file that frames are added to.
+pub enum Movie {
+    Gif { encoder: gif::Encoder<OutputFile>, size: [u16; 2], frame_seconds: f64, frames: u64 },
+    Mp4 { ffmpeg: Ffmpeg, file: OutputFile },
+}
+
+impl Movie {
+    /// Browsers play a GIF with shorter frames than this slowly.
+    pub const LEAST_GIF_FRAME_SECONDS: f64 = 0.02;
+
+    pub fn gif(file: OutputFile, [width, height]: [u32; 2], frame_seconds: f64) -> io::Result<Self> {
+        let size = [width.try_into().map_err(io::Error::other)?, height.try_into().map_err(io::Error::other)?];
+        let mut encoder = gif::Encoder::new(file, size[0], size[1], &[]).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self::Gif {
+            encoder,
+            size,
+            frame_seconds: frame_seconds.clamp(Self::LEAST_GIF_FRAME_SECONDS, 1.0),
+            frames: 0,
+        })
+    }
+
+    pub fn mp4(file: OutputFile, size: [u32; 2], frame_seconds: f64) -> io::Result<Self> {
+        Ok(Self::Mp4 { ffmpeg: Ffmpeg::start(&file, size, (1.0 / frame_seconds).clamp(1.0, 240.0))?, file })
+    }
+
+    pub fn add_frame(&mut self, mut pixels: Vec<u8>) -> io::Result<()> {
+        match self {
+            Self::Gif { encoder, size: [width, height], frame_seconds, frames } => {
+                // Delays are whole hundredths, so they take turns to keep the true speed.
+                let hundredths = |frames: u64| (frames as f64 * *frame_seconds * 100.0).round();
+                let delay = (hundredths(*frames + 1) - hundredths(*frames)) as u16;
+                *frames += 1;
+                let frame = gif::Frame { delay, ..gif::Frame::from_rgba_speed(*width, *height, &mut pixels, 10) };
+                encoder.write_frame(&frame).map_err(io::Error::other)
+            }
+            Self::Mp4 { ffmpeg, .. } => ffmpeg.feed(&pixels),
+        }
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Gif { encoder, .. } => encoder.into_inner().map_err(io::Error::other)?.finish(),
+            Self::Mp4 { mut ffmpeg, file } => ffmpeg.wait().and_then(|()| file.finish()),
+        }
+    }
+}
+
+pub struct Ffmpeg {
+    child: Child,
+    /// Its messages. A pipe could fill up and stall it.
+    log: File,
+}
+
+impl Ffmpeg {
+    fn start(file: &OutputFile, [width, height]: [u32; 2], fps: f64) -> io::Result<Self> {
+        // The prefix keeps ffmpeg from taking a part of the path for a protocol or an option.
+        let mut target = std::ffi::OsString::from("file:");
+        target.push(file.temporary_path().ok_or_else(|| io::Error::other("an MP4 needs a plain file"))?);
+        let log = tempfile::tempfile()?;
+        let mut command = Command::new("ffmpeg");
+        command
+            .args(["-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"])
+            .args(["-video_size", &format!("{width}x{height}"), "-framerate", &format!("{fps:.3}"), "-i", "pipe:"])
+            // Most players need 4:2:0, and that needs even sides.
+            .args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p"])
+            .args(["-colorspace", "bt709", "-movflags", "+faststart", "-f", "mp4"])
+            .arg(target)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(log.try_clone()?);
+        // Ctrl-C must reach only carom, which then lets ffmpeg finish the file.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let child = command.spawn().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                io::Error::other("an MP4 needs ffmpeg, which is not on the PATH: install it, or write a .gif")
+            }
+            _ => io::Error::other(format!("ffmpeg cannot be started: {error}")),
+        })?;
+        Ok(Self { child, log })
+    }
+
+    fn feed(&mut self, pixels: &[u8]) -> io::Result<()> {
+        let written = self.child.stdin.as_mut().map_or(Ok(()), |input| input.write_all(pixels));
+        // If it has stopped reading, its own message says why.
+        written.or_else(|error| self.wait().and(Err(error)))
+    }
+
+    fn wait(&mut self) -> io::Result<()> {
+        let status = self.child.wait()?;
+        if status.success() {
+            return Ok(());
+        }
+        let mut messages = Vec::new();
+        self.log.rewind()?;
+        (&self.log).take(2000).read_to_end(&mut messages)?;
+        Err(io::Error::other(format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&messages).trim())))
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        // It must not go on writing a file that is being thrown away. If it has already ended, this does nothing.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}

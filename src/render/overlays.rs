@@ -1,0 +1,207 @@
+//! Everything in a picture apart from the balls: walls, rects, debug views and what the user is holding.
+
+use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, WALL, with_opacity};
+use super::shapes::{Pen, Stroke};
+use super::{DebugView, Sketch};
+use crate::engine::Stored;
+use crate::geometry::{Circle, Rect, Shape, Vec2};
+
+/// Cells of fewer pixels than this could not be told apart.
+const LEAST_CELL_PIXELS: f64 = 4.0;
+/// With more balls than this in view, paths and contacts would be a haze.
+const MOST_DETAILED_BALLS: usize = 20_000;
+
+/// What the overlays found out, for the captions.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct OverlayNotes {
+    /// The most balls in any cell in view, if the grid was drawn.
+    pub fullest_cell: Option<u32>,
+    /// Whether a view was left out because it needs a closer zoom.
+    pub needs_zoom: bool,
+}
+
+impl Pen<'_> {
+    /// The layer under the balls.
+    pub fn ground(&mut self, notes: &mut OverlayNotes) {
+        let (sight, view) = (self.picture.sight, self.picture.camera.visible());
+        if let Some(cell_size) = sight.cell_size.filter(|_| self.picture.look.shows(DebugView::Grid)) {
+            notes.fullest_cell = self.grid(cell_size);
+            notes.needs_zoom |= notes.fullest_cell.is_none();
+        }
+        sight.rect_grid.for_each_touching(&view, |_, rect| self.fill(rect, RECT));
+        self.surroundings();
+    }
+
+    /// The layer over the balls.
+    pub fn overlays(&mut self, notes: &mut OverlayNotes) {
+        let look = self.picture.look;
+        if look.shows(DebugView::Tiles) {
+            self.tiles();
+        }
+        if look.shows(DebugView::Clearance) {
+            self.clearance();
+        }
+        if look.needs_paths() {
+            notes.needs_zoom |= !self.last_step();
+        }
+        if let Some(selected) = &self.picture.selected {
+            self.path(selected, Stroke::dashed(HIGHLIGHT, 2.0));
+            let margin = 4.0 * self.picture.line_width / self.picture.camera.scale;
+            self.ring(
+                &Circle::new(self.picture.position_of(selected), selected.ball.radius + margin),
+                Stroke::solid(HIGHLIGHT, 2.0),
+            );
+        }
+        if let Some(sketch) = self.picture.sketch {
+            self.sketch(sketch);
+        }
+    }
+
+    /// Covers all that lies outside the world, and draws the walls just outside it.
+    fn surroundings(&mut self) {
+        let (camera, world) = (self.picture.camera, self.picture.sight.settings.bounds());
+        let view = camera.viewport.grown(2.0);
+        let inside = camera.pixels_of(&world).clamped_to(&view);
+        for band in [
+            Rect { right: inside.left, ..view },
+            Rect { left: inside.right, ..view },
+            Rect { bottom: inside.top, ..view },
+            Rect { top: inside.bottom, ..view },
+        ] {
+            self.fill_pixels(&band, OUTSIDE);
+        }
+        self.edges(&world.grown(self.picture.line_width / camera.scale), Stroke::solid(WALL, 2.0));
+    }
+
+    /// Returns the most balls in a cell, or `None` if the cells are too small to draw.
+    fn grid(&mut self, cell_size: f64) -> Option<u32> {
+        let (camera, world) = (self.picture.camera, self.picture.sight.settings.bounds());
+        if cell_size * camera.scale < LEAST_CELL_PIXELS {
+            return None;
+        }
+        let view = camera.visible().clamped_to(&world);
+        let origin = Vec2::new((view.left / cell_size).floor(), (view.top / cell_size).floor()) * cell_size;
+        let [columns, rows] =
+            [view.right - origin.x, view.bottom - origin.y].map(|length| (length / cell_size) as usize + 1);
+        let point = |column: usize, row: usize| origin + Vec2::new(column as f64, row as f64) * cell_size;
+        let covered = Rect::spanning(origin, point(columns, rows));
+
+        let mut counts = vec![0_u32; columns * rows];
+        self.picture.for_each_ball_near(&covered, |stored| {
+            let center = self.picture.position_of(stored);
+            let cell = (center - origin) * (1.0 / cell_size);
+            if covered.contains(center) {
+                counts[(cell.y as usize).min(rows - 1) * columns + (cell.x as usize).min(columns - 1)] += 1;
+            }
+        });
+        let fullest = counts.iter().copied().max().unwrap_or(0).max(1);
+        for (index, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+            let (column, row) = (index % columns, index / columns);
+            self.fill(
+                &Rect::spanning(point(column, row), point(column + 1, row + 1)),
+                palette::heat(f64::from(count) / f64::from(fullest)),
+            );
+        }
+        let line = Stroke::solid(with_opacity(HIGHLIGHT, (cell_size * camera.scale * 1.5).min(48.0) as u8), 1.0);
+        (0..=columns).for_each(|column| self.line(point(column, 0), point(column, rows), line));
+        (0..=rows).for_each(|row| self.line(point(0, row), point(columns, row), line));
+        Some(fullest)
+    }
+
+    fn tiles(&mut self) {
+        let world = self.picture.sight.settings.bounds();
+        let tiles = &self.picture.sight.tiles;
+        for (index, tile) in tiles.iter().enumerate() {
+            let (zone, color) = (tile.region.grown(tile.halo).clamped_to(&world), palette::tile_color(index));
+            let region = tile.region.clamped_to(&world);
+            let bands = [Rect { right: region.left, ..zone }, Rect { left: region.right, ..zone }];
+            let more = [
+                Rect { top: zone.top, bottom: region.top, ..region },
+                Rect { top: region.bottom, bottom: zone.bottom, ..region },
+            ];
+            for band in bands.iter().chain(&more) {
+                self.fill_pixels(&self.picture.camera.pixels_of(band), with_opacity(color, 80));
+            }
+            self.edges(&zone, Stroke::dashed(color, 1.5));
+        }
+        for tile in tiles {
+            self.edges(&tile.region.clamped_to(&world), Stroke::solid(HIGHLIGHT, 2.0));
+        }
+    }
+
+    /// Where the selected ball's centre cannot go.
+    fn clearance(&mut self) {
+        let sight = self.picture.sight;
+        let Some(Stored { ball, .. }) = self.picture.selected.or_else(|| sight.store.find(0)) else { return };
+        let stroke = Stroke::solid(ACCENT, 1.5);
+        sight.rect_grid.for_each_touching(&self.picture.camera.visible().grown(ball.radius), |_, rect| {
+            self.outline(rect, ball.radius, stroke)
+        });
+        self.edges(&sight.settings.bounds().grown(-ball.radius), stroke);
+    }
+
+    /// Draws paths and contacts. Returns false if there are too many balls in view for that.
+    fn last_step(&mut self) -> bool {
+        let (picture, view) = (self.picture, self.picture.camera.visible());
+        let mut in_view = Vec::new();
+        picture.for_each_ball_near(&view, |stored| {
+            in_view.extend((in_view.len() <= MOST_DETAILED_BALLS).then_some(stored))
+        });
+        if in_view.len() > MOST_DETAILED_BALLS {
+            return false;
+        }
+        if picture.look.shows(DebugView::Paths) {
+            in_view
+                .into_iter()
+                .for_each(|stored| self.path(stored, Stroke::dashed(with_opacity(HIGHLIGHT, 220), 1.25)));
+        }
+        if picture.look.shows(DebugView::Contacts) {
+            // Marks shrink with the balls, so that they do not bury them.
+            let size = (picture.scale.radii[0] * picture.camera.scale / picture.line_width).clamp(3.0, 22.0);
+            let now = picture.fraction * picture.sight.settings.dt;
+            let happened =
+                picture.collisions.iter().filter(|collision| collision.time <= now && view.contains(collision.point));
+            for collision in happened.take(2 * MOST_DETAILED_BALLS) {
+                let tip = collision.point + collision.normal * (size * picture.line_width / picture.camera.scale);
+                self.line(collision.point, tip, Stroke::solid(ACCENT, (size / 8.0).max(1.0)));
+                self.dot(collision.point, (size / 6.0).max(1.2), HIGHLIGHT);
+            }
+        }
+        true
+    }
+
+    fn path(&mut self, stored: &Stored, stroke: Stroke) {
+        /// A rattling ball has thousands of legs, all in one spot.
+        const MOST_LEGS: usize = 64;
+        for [from, to] in self.picture.paths.iter().flat_map(|paths| paths.legs(stored)).take(MOST_LEGS) {
+            self.line(from.position, to.position, stroke);
+        }
+    }
+
+    fn sketch(&mut self, sketch: Sketch) {
+        let stroke = Stroke::solid(ACCENT, 2.0);
+        match sketch {
+            Sketch::Probe(shape) => {
+                let sight = self.picture.sight;
+                for index in sight.rect_grid.overlapping(&shape) {
+                    self.fill(&sight.rects[index].clamped_to(&sight.settings.bounds()), HIGHLIGHT);
+                }
+                match shape {
+                    Shape::Point(point) => self.dot(point, 3.0, ACCENT),
+                    Shape::Circle(circle) => self.ring(&circle, stroke),
+                    Shape::Rect(rect) => self.edges(&rect, stroke),
+                }
+            }
+            Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
+            Sketch::Rect(rect) => {
+                self.fill(&rect, with_opacity(RECT, 150));
+                self.edges(&rect, stroke);
+            }
+            Sketch::Doomed(rect) => self.fill(&rect, REFUSAL),
+            Sketch::Launch(ball, aim) => {
+                self.ring(&ball, stroke);
+                self.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Everything that decides one frame.
+
+use super::{Camera, ColorBy, ColorScale};
+use crate::engine::{Extent, Paths, Sight, Stored};
+use crate::geometry::{Circle, Rect, Shape, Vec2};
+use crate::physics::Collision;
+
+/// An overlay that shows what the engine does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum DebugView {
+    /// The grid, with each cell's occupancy as a heat map
+    Grid,
+    /// The parallel tiles and their halos
+    Tiles,
+    /// Each ball's path through the last step
+    Paths,
+    /// The last step's contact points, with their normals
+    Contacts,
+    /// Each rect grown by the radius of the selected ball, or else of the first
+    Clearance,
+}
+
+impl DebugView {
+    pub const ALL: [Self; 5] = [Self::Grid, Self::Tiles, Self::Paths, Self::Contacts, Self::Clearance];
+}
+
+/// The user's choices for how a world is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    pub color_by: ColorBy,
+    pub trails: bool,
+    /// By [`DebugView`].
+    pub views: [bool; DebugView::ALL.len()],
+}
+
+impl Look {
+    pub fn shows(&self, view: DebugView) -> bool {
+        self.views[view as usize]
+    }
+
+    /// Whether a step must be recorded for this look.
+    pub fn needs_paths(&self) -> bool {
+        self.shows(DebugView::Paths) || self.shows(DebugView::Contacts)
+    }
+}
+
+/// Something that the user's hand is holding.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sketch {
+    /// Whatever it overlaps lights up.
+    Probe(Shape),
+    /// The reach of a tool.
+    Brush(Circle),
+    /// A rect that is being drawn.
+    Rect(Rect),
+    /// A rect that is about to be deleted.
+    Doomed(Rect),
+    /// A ball that is being aimed at a point.
+    Launch(Circle, Vec2),
+}
+
+#[derive(Clone, Copy)]
+pub struct Picture<'a> {
+    pub sight: &'a Sight<'a>,
+    pub camera: Camera,
+    pub look: Look,
+    pub scale: ColorScale,
+    /// Of the last step, if it was recorded.
+    pub paths: Option<&'a Paths>,
+    pub collisions: &'a [Collision],
+    /// How much of the last step has passed. Below 1 this needs `paths`.
+    pub fraction: f64,
+    pub selected: Option<Stored>,
+    pub sketch: Option<Sketch>,
+    /// If more balls than this are in view and they are specks, only about this many are drawn.
+    pub ball_budget: usize,
+    /// Pixels for each point of the user interface, which sets the width of lines.
+    pub line_width: f64,
+}
+
+impl<'a> Picture<'a> {
+    /// The end of the last step, with nothing selected.
+    pub fn new(sight: &'a Sight<'a>, camera: Camera, look: Look, scale: ColorScale) -> Self {
+        let (paths, selected, sketch) = (None, None, None);
+        Self {
+            sight,
+            camera,
+            look,
+            scale,
+            paths,
+            collisions: &[],
+            fraction: 1.0,
+            selected,
+            sketch,
+            ball_budget: usize::MAX,
+            line_width: 1.0,
+        }
+    }
+
+    /// Where a ball is drawn.
+    #[inline(always)]
+    pub fn position_of(&self, stored: &Stored) -> Vec2 {
+        match self.paths {
+            Some(paths) if self.fraction < 1.0 => paths.position_at(stored, self.fraction),
+            _ => stored.ball.position,
+        }
+    }
+
+    /// Whether any ball within `extent` may be drawn in `area`.
+    #[inline(always)]
+    pub(super) fn may_reach(&self, extent: &Extent, area: &Rect) -> bool {
+        // A ball that bounced may have come from further than its speed at the end suggests.
+        let travel = self.paths.map_or(0.0, |paths| paths.furthest_bounce.max(extent.speed * self.sight.settings.dt));
+        extent.centers.grown(extent.radius + travel).overlaps(area)
+    }
+
+    /// Visits at least the balls that are drawn in `area`.
+    pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&'a Stored)) {
+        for block in &self.sight.store.blocks {
+            block
+                .for_each_chunk(|extent| self.may_reach(extent, area), |chunk| chunk.balls.iter().for_each(&mut visit));
+        }
+    }
+
+    /// Visits the balls that overlap `shape` where they are drawn.
+    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&'a Stored, Circle)) {
+        self.for_each_ball_near(&shape.search_box(), |stored| {
+            let circle = Circle::new(self.position_of(stored), stored.ball.radius);
+            if shape.overlaps(&circle.into()) {
+                visit(stored, circle);
+            }
+        });
+    }
+}

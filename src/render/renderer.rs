@@ -1,0 +1,109 @@
+//! Draws a [`Picture`] into a texture view.
+
+use super::balls::BallPacker;
+use super::instance_buffer::InstanceBuffer;
+use super::overlays::OverlayNotes;
+use super::palette::FLOOR;
+use super::pipelines::{TargetKind, begin_pass};
+use super::shapes::{Pen, ShapeInstance};
+use super::trails::Trails;
+use super::{Gpu, Picture, Sketch};
+
+pub struct Renderer {
+    kind: TargetKind,
+    ball_pipeline: wgpu::RenderPipeline,
+    shape_pipeline: wgpu::RenderPipeline,
+    packer: BallPacker,
+    shapes: Vec<ShapeInstance>,
+    ground: InstanceBuffer,
+    balls: InstanceBuffer,
+    overlays: InstanceBuffer,
+    trails: Option<Trails>,
+}
+
+/// What went into a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Drawn {
+    pub bytes: u64,
+    /// Above 1, only one speck in this many was drawn.
+    pub thinning: u32,
+    /// How many balls and how many rects the probe overlaps.
+    pub probed: Option<[usize; 2]>,
+    pub notes: OverlayNotes,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let kind = TargetKind::new(gpu, format);
+        let (packer, shapes, ground, balls, overlays) = Default::default();
+        Self {
+            ball_pipeline: kind.balls(gpu),
+            shape_pipeline: kind.shapes(gpu),
+            kind,
+            packer,
+            shapes,
+            ground,
+            balls,
+            overlays,
+            trails: None,
+        }
+    }
+
+    /// Packs and uploads the instances of a frame.
+    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> Drawn {
+        let mut drawn = Drawn { thinning: self.packer.pack(picture), ..Drawn::default() };
+        if let Some(Sketch::Probe(probe)) = &picture.sketch {
+            drawn.probed =
+                Some([self.packer.light_up(picture, probe), picture.sight.rect_grid.overlapping(probe).len()]);
+        }
+        drawn.bytes = self.balls.upload(gpu, self.packer.instances());
+
+        self.shapes.clear();
+        Pen { picture, layer: &mut self.shapes }.ground(&mut drawn.notes);
+        drawn.bytes += self.ground.upload(gpu, &self.shapes);
+
+        self.shapes.clear();
+        Pen { picture, layer: &mut self.shapes }.overlays(&mut drawn.notes);
+        drawn.bytes += self.overlays.upload(gpu, &self.shapes);
+        drawn
+    }
+
+    /// Records the drawing of what was last [uploaded](Self::upload).
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        picture: &Picture,
+        target: &wgpu::Texture,
+        timestamps: Option<wgpu::RenderPassTimestampWrites>,
+    ) {
+        let size = [target.width(), target.height()];
+        self.kind.set_size(gpu, size);
+        if picture.look.trails {
+            self.trails.get_or_insert_with(|| Trails::new(gpu, &self.kind)).advance(
+                gpu,
+                encoder,
+                picture,
+                size,
+                &self.balls,
+            );
+        } else {
+            self.trails = None;
+        }
+
+        let to_target = |channel: u8| {
+            let linear = f64::from(egui::ecolor::linear_f32_from_gamma_u8(channel));
+            if self.kind.is_linear() { linear } else { f64::from(channel) / 255.0 }
+        };
+        let [r, g, b, a] = FLOOR.map(to_target);
+        let view = target.create_view(&Default::default());
+        let mut pass = begin_pass(encoder, &view, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), timestamps);
+        pass.set_bind_group(0, &self.kind.bind_group, &[]);
+        self.ground.draw(&mut pass, &self.shape_pipeline, 0..4);
+        if let Some(trails) = &self.trails {
+            trails.show(&mut pass);
+        }
+        self.balls.draw(&mut pass, &self.ball_pipeline, 0..3);
+        self.overlays.draw(&mut pass, &self.shape_pipeline, 0..4);
+    }
+}

@@ -1,0 +1,111 @@
+//! Whole frames off screen, timed for `--render`.
+
+use std::time::{Duration, Instant};
+
+use super::{AdapterChoice, Camera, Canvas, ColorScale, Gpu, GpuError, Look, Picture, Renderer};
+use crate::engine::World;
+use crate::measure::{AdapterRecord, FrameCost, FrameTimer};
+
+pub struct TimedFrames {
+    gpu: Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+    clock: Option<GpuClock>,
+    scale: Option<ColorScale>,
+}
+
+/// A timestamp at each end of the render pass.
+struct GpuClock {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    readable: wgpu::Buffer,
+}
+
+impl GpuClock {
+    const BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
+
+    fn new(gpu: &Gpu) -> Option<Self> {
+        use wgpu::BufferUsages as Usage;
+        gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
+            queries: gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count: 2,
+            }),
+            resolved: gpu.buffer("timestamps", Self::BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
+            readable: gpu.buffer("timestamps to read", Self::BYTES, Usage::MAP_READ | Usage::COPY_DST),
+        })
+    }
+
+    fn writes(&self) -> wgpu::RenderPassTimestampWrites<'_> {
+        wgpu::RenderPassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(0),
+            end_of_pass_write_index: Some(1),
+        }
+    }
+
+    /// The time between the two stamps, unless the driver gave none that makes sense.
+    fn elapsed(&self, gpu: &Gpu) -> Result<Option<Duration>, GpuError> {
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.resolve_query_set(&self.queries, 0..2, &self.resolved, 0);
+        encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, Self::BYTES);
+        gpu.queue.submit([encoder.finish()]);
+        let [start, end]: [u64; 2] = gpu.read(&self.readable, bytemuck::pod_read_unaligned)?;
+        let nanoseconds = |ticks: u64| ticks as f64 * f64::from(gpu.queue.get_timestamp_period());
+        Ok(end
+            .checked_sub(start)
+            .filter(|&ticks| ticks > 0)
+            .map(|ticks| Duration::from_nanos(nanoseconds(ticks) as u64)))
+    }
+}
+
+impl TimedFrames {
+    pub fn new(choice: &AdapterChoice, size: [u32; 2]) -> Result<Self, GpuError> {
+        let gpu = Gpu::headless(choice)?;
+        let canvas = Canvas::new(&gpu, size, Canvas::FORMATS[0])?;
+        Ok(Self {
+            renderer: Renderer::new(&gpu, Canvas::FORMATS[0]),
+            clock: GpuClock::new(&gpu),
+            canvas,
+            gpu,
+            scale: None,
+        })
+    }
+
+    fn time(&mut self, world: &World) -> Result<FrameCost, GpuError> {
+        let Self { gpu, canvas, renderer, clock, scale } = self;
+        let start = Instant::now();
+        let sight = world.sight();
+        let camera = Camera::fitting_target(&sight.settings.bounds(), canvas.size());
+        let picture =
+            Picture::new(&sight, camera, Look::default(), *scale.get_or_insert_with(|| ColorScale::of(&sight)));
+        let bytes = renderer.upload(gpu, &picture).bytes;
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        renderer.draw(gpu, &mut encoder, &picture, &canvas.texture, clock.as_ref().map(GpuClock::writes));
+        let commands = encoder.finish();
+        let upload = start.elapsed();
+
+        gpu.queue.submit([commands]);
+        gpu.wait()?;
+        let draw = start.elapsed() - upload;
+        Ok(FrameCost { upload, draw, gpu: clock.as_ref().map_or(Ok(None), |clock| clock.elapsed(gpu))?, bytes })
+    }
+}
+
+impl FrameTimer for TimedFrames {
+    fn target(&self) -> AdapterRecord {
+        let info = self.gpu.adapter.get_info();
+        AdapterRecord {
+            backend: info.backend.to_string(),
+            driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+            adapter: info.name,
+            software: self.gpu.is_software(),
+            size: self.canvas.size(),
+        }
+    }
+
+    fn draw(&mut self, world: &World) -> Result<FrameCost, String> {
+        self.time(world).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,56 @@
+//! Numbers and names as people like to read them.
+
+/// `1,234,567`.
+pub fn grouped(count: impl TryInto<u64>) -> String {
+    indicatif::HumanCount(count.try_into().unwrap_or(u64::MAX)).to_string()
+}
+
+/// Three significant digits, or all whole ones.
+pub fn rounded(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size if (1000.0..1e12).contains(&size) && value > 0.0 => grouped(value.round() as u64),
+        size if (0.001..1000.0).contains(&size) => format!("{value:.*}", (2.0 - size.log10().floor()) as usize),
+        _ => format!("{value:.2e}"),
+    }
+}
+
+/// `12.3 M`.
+pub fn abbreviated(value: f64) -> String {
+    match [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| value >= unit) {
+        Some((unit, prefix)) => format!("{} {prefix}", rounded(value / unit)),
+        None => rounded(value),
+    }
+}
+
+/// `1 ball`, `2,000 balls`.
+pub fn counted(count: impl TryInto<u64> + Copy, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
+}
+
+pub fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map_or("-".into(), show)
+}
+
+/// Users' text without the control characters that would drive a terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && letter != '\n' { safe.extend(letter.escape_default()) } else { safe.push(letter) }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_keep_three_digits() {
+        assert_eq!(
+            [0.0, 0.012345, 5.0, 123.45, 12345.6, -2e-15].map(rounded),
+            ["0", "0.0123", "5.00", "123", "12,346", "-2.00e-15"]
+        );
+        assert_eq!(abbreviated(12_340_000.0), "12.3 M");
+    }
+}

@@ -1,0 +1,49 @@
+//! The collision log and the per-step series of a run, as CSV. Both need a world that records its collisions.
+
+use std::io::{self, Write};
+
+use crate::engine::{Engine, World};
+use crate::measure::laws::wall_pressure;
+use crate::model::Party;
+use crate::physics::{Collision, CollisionCounts};
+
+pub fn begin_collisions(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "step,time,ball,kind,other,feature,x,y,nx,ny,impulse,guarded")
+}
+
+/// Adds the collisions of the step that `world` has just taken.
+pub fn add_collisions(world: &World, out: &mut impl Write) -> io::Result<()> {
+    let step = world.steps();
+    let step_start = (step - 1) as f64 * world.settings().dt;
+    for &Collision { time, ball, other, feature, point, normal, impulse, guarded, .. } in world.collisions() {
+        write!(out, "{step},{:?},{ball},", step_start + time)?;
+        match other {
+            Party::Ball(id) => write!(out, "ball,{id},"),
+            Party::Rect(index) => write!(out, "rect,{index},"),
+            Party::Wall(side) => write!(out, "wall,,{side}"),
+        }?;
+        feature.map_or(Ok(()), |feature| write!(out, "{feature}"))?;
+        writeln!(out, ",{:?},{:?},{:?},{:?},{impulse:?},{guarded}", point.x, point.y, normal.x + 0.0, normal.y + 0.0)?;
+    }
+    Ok(())
+}
+
+pub fn begin_series(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "step,time,energy,ball_collisions,rect_collisions,wall_collisions,guarded,squeezed,wall_pressure")
+}
+
+/// Adds the step that `world` has just taken.
+pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Write) -> io::Result<()> {
+    let CollisionCounts { ball, rect, wall, guarded, squeezed } = counts;
+    let (step, energy) = (world.steps(), world.state().energy());
+    write!(
+        out,
+        "{step},{:?},{energy:?},{ball},{rect},{wall},{guarded},{squeezed},",
+        step as f64 * world.settings().dt
+    )?;
+    match world.options().engine {
+        // It logs no impulses, so its pressure is not known.
+        Engine::Naive => writeln!(out),
+        _ => writeln!(out, "{:?}", wall_pressure(world.collisions(), world.settings())),
+    }
+}

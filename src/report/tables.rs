@@ -1,0 +1,181 @@
+//! The tables of a report, as plain cells that the terminal and the HTML page both lay out.
+
+use super::figures::{abbreviated, grouped, or_dash, rounded};
+use super::{phase_names, phases_in_order};
+use crate::measure::compare::{Change, Comparison};
+use crate::measure::{Measurement, Results, StepTimes};
+
+pub(super) struct Table {
+    pub title: String,
+    pub header: Vec<&'static str>,
+    pub rows: Vec<Vec<String>>,
+}
+
+/// A column's heading, and how to fill its cell.
+type Column = (&'static str, fn(&Measurement) -> String);
+
+const SCENE: Column = ("scene", |result| result.scene.clone());
+const BALLS: Column = ("balls", |result| grouped(result.balls));
+const CELL_SIZE: Column = ("cell size", |result| match result.cell_size {
+    Some(size) if result.cell_size_is_automatic => format!("auto {}", rounded(size)),
+    size => or_dash(size, |size| size.to_string()),
+});
+const MEAN: Column = ("mean ms", |result| rounded(result.step_ms.mean));
+const MARGIN: Column = ("95%", |result| margin(&result.step_ms));
+const COLLISION_RATE: Column = ("collisions/s", |result| abbreviated(result.collisions_per_second));
+const CANDIDATES: Column = ("candidates", |result| abbreviated(result.candidates_per_step));
+const CELLS: Column = ("cells", |result| abbreviated(result.counts.cells));
+const BALLS_PER_CELL: Column = ("balls/cell", |result| or_dash(result.occupancy.as_ref(), |cells| rounded(cells.mean)));
+const ENERGY_DRIFT: Column = ("energy drift", |result| or_dash(result.energy_drift, rounded));
+const OVERLAP: Column = ("worst overlap", |result| rounded(result.max_overlap));
+const MEMORY: Column = ("peak memory", memory);
+
+fn tabulate(title: impl Into<String>, results: &[Measurement], columns: &[Column]) -> Table {
+    Table {
+        title: title.into(),
+        header: columns.iter().map(|&(heading, _)| heading).collect(),
+        rows: results.iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect()).collect(),
+    }
+}
+
+fn margin(times: &StepTimes) -> String {
+    or_dash(times.relative_margin(), |margin| format!("±{:.1}%", 100.0 * margin))
+}
+
+pub(super) fn memory(result: &Measurement) -> String {
+    or_dash(result.peak_memory_bytes, |bytes| format!("{} MB", rounded(bytes as f64 / 1e6)))
+}
+
+pub(super) fn times(results: &[Measurement]) -> Table {
+    let columns: [Column; _] = [
+        SCENE,
+        BALLS,
+        ("threads", |result| result.threads.to_string()),
+        MEAN,
+        MARGIN,
+        ("median", |result| rounded(result.step_ms.median)),
+        ("p99", |result| rounded(result.step_ms.p99)),
+        ("worst", |result| rounded(result.step_ms.worst)),
+        COLLISION_RATE,
+        ("ball-steps/s", |result| abbreviated(result.ball_steps_per_second)),
+        ("real time", |result| format!("{}x", rounded(result.real_time_multiple))),
+    ];
+    tabulate("Time for a step", results, &columns)
+}
+
+pub(super) fn checks(results: &[Measurement]) -> Table {
+    let columns: [Column; _] = [
+        SCENE,
+        BALLS,
+        ("steps", |result| format!("{} + {}", result.warmup, result.steps)),
+        ("checksum", |result| result.checksum.clone()),
+        ENERGY_DRIFT,
+        OVERLAP,
+        ("escaped", |result| grouped(result.escaped)),
+        ("through a rect", |result| or_dash(result.tunnelled, grouped)),
+        MEMORY,
+    ];
+    tabulate("Checks", results, &columns)
+}
+
+pub(super) fn phases(results: &[Measurement]) -> Table {
+    let mut table = tabulate("Milliseconds by phase", results, &[SCENE, BALLS]);
+    table.header.extend(phase_names());
+    for (row, result) in table.rows.iter_mut().zip(results) {
+        row.extend(phases_in_order(result).map(|(_, time)| format!("{time:.3}")));
+    }
+    table
+}
+
+pub(super) fn work(results: &[Measurement]) -> Table {
+    let columns: [Column; _] = [
+        SCENE,
+        CELL_SIZE,
+        BALLS_PER_CELL,
+        CANDIDATES,
+        ("exact tests", |result| abbreviated(result.counts.exact_tests)),
+        ("hits", |result| abbreviated(result.counts.hits)),
+        ("tiles", |result| format!("{:.0}", result.counts.tiles)),
+        ("windows", |result| format!("{:.1}", result.counts.windows)),
+        ("halo", |result| rounded(result.counts.halo)),
+        ("copies", |result| abbreviated(result.counts.halo_copies)),
+        ("redone", |result| format!("{:.2}", result.counts.redone_tiles)),
+    ];
+    tabulate("Work in a step", results, &columns)
+}
+
+/// One curve of a sweep.
+pub(super) fn curve(title: String, results: &[Measurement]) -> Table {
+    let diameters: Column =
+        ("diameters", |result| or_dash(result.cell_size, |size| rounded(size / result.mean_diameter)));
+    tabulate(title, results, &[CELL_SIZE, diameters, BALLS_PER_CELL, CELLS, CANDIDATES, MEAN, MARGIN])
+}
+
+pub(super) fn stress(results: &Results) -> Table {
+    let median: Column = ("median ms", |result| rounded(result.frame_times().median));
+    let p99: Column = ("p99 ms", |result| rounded(result.frame_times().p99));
+    let budget_ms = results.stress.as_ref().map_or(0.0, |verdict| 1000.0 / verdict.fps);
+    let title = format!("Sizes tried, against {} ms a frame", rounded(budget_ms));
+    let mut table =
+        tabulate(title, &results.results, &[SCENE, BALLS, median, p99, COLLISION_RATE, ENERGY_DRIFT, OVERLAP, MEMORY]);
+    table.header.push("fits");
+    for (row, result) in table.rows.iter_mut().zip(&results.results) {
+        row.push(if result.frame_times().p99 <= budget_ms { "yes" } else { "no" }.into());
+    }
+    table
+}
+
+/// `None` unless frames were drawn.
+pub(super) fn frames(results: &[Measurement]) -> Option<Table> {
+    let target = &results.first()?.render.as_ref()?.target;
+    let kind = if target.software { ": a SOFTWARE adapter, so these are not a GPU's times" } else { "" };
+    let [width, height] = target.size;
+    let mut table = tabulate(
+        format!("Frames of {width}x{height} on {} ({}){kind}", target.adapter, target.backend),
+        results,
+        &[SCENE, BALLS],
+    );
+    table.header.extend(["upload ms", "draw ms", "GPU timer ms", "bytes uploaded", "frame ms", "95%"]);
+    for (row, render) in table.rows.iter_mut().zip(results.iter().filter_map(|result| result.render.as_ref())) {
+        let [upload, draw, bytes, frame] =
+            [render.upload_ms, render.draw_ms, render.bytes_uploaded, render.frame_ms.mean].map(rounded);
+        row.extend([upload, draw, or_dash(render.gpu_ms, rounded), bytes, frame, margin(&render.frame_ms)]);
+    }
+    Some(table)
+}
+
+pub(super) fn comparison(comparison: &Comparison) -> Table {
+    let mut rows = Vec::new();
+    for row in &comparison.rows {
+        let times = ["slower", "faster"];
+        let figures = [
+            ("median step ms", Some(&row.step_ms), times),
+            ("median frame ms", row.frame_ms.as_ref(), times),
+            ("candidates", Some(&row.candidates_per_step), ["more", "fewer"]),
+        ];
+        for (figure, change, words) in figures {
+            rows.extend(change.map(|change| {
+                let percent = or_dash(change.percent, |percent| format!("{percent:+.1}%"));
+                let setting =
+                    [row.scene.clone(), grouped(row.balls), row.threads.to_string(), or_dash(row.cell_size, rounded)];
+                setting
+                    .into_iter()
+                    .chain([figure.into(), rounded(change.old), rounded(change.new), percent, judge(change, words)])
+                    .collect()
+            }));
+        }
+    }
+    let header = vec!["scene", "balls", "threads", "cell size", "figure", "old", "new", "change", "verdict"];
+    Table { title: "Against the old results".into(), header, rows }
+}
+
+fn judge(change: &Change, [up, down]: [&str; 2]) -> String {
+    let direction = if change.new > change.old { up } else { down };
+    match (change.beyond_noise, change.noise_percent) {
+        _ if change.new == change.old => "the same".into(),
+        (_, Some(0.0)) => direction.into(),
+        (Some(true), Some(noise)) => format!("{direction}, beyond noise (±{noise:.1}%)"),
+        (_, Some(noise)) => format!("within noise (±{noise:.1}%)"),
+        (_, None) => "noise unknown: one repeat".into(),
+    }
+}

@@ -1,0 +1,183 @@
+//! Results as text for a terminal.
+
+use comfy_table::{CellAlignment, presets};
+
+use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
+use super::tables::{self, Table};
+use super::{phases_in_order, verdicts};
+use crate::measure::laws::LawCheck;
+use crate::measure::{Measurement, Results};
+
+/// The longest bar of a curve, in characters.
+const BAR_WIDTH: f64 = 36.0;
+
+pub fn bench(results: &Results) -> String {
+    let title = results.suite.as_ref().map(|name| format!("Suite {name}"));
+    let body = match &results.results[..] {
+        [only] => vec![details(only)],
+        all => [tables::times(all), tables::checks(all), tables::phases(all), tables::work(all)]
+            .iter()
+            .map(render)
+            .collect(),
+    };
+    let frames = tables::frames(&results.results).as_ref().map(render);
+    page(results, title.into_iter().chain(body).chain(frames))
+}
+
+pub fn sweep(results: &Results) -> String {
+    let curves = results.results.chunk_by(|a, b| (a.balls, a.threads) == (b.balls, b.threads)).map(|curve| {
+        let Measurement { scene, balls, threads, checksum, .. } = &curve[0];
+        let title =
+            format!("{scene}, {}, {}, checksum {checksum}", counted(*balls, "ball"), counted(*threads, "thread"));
+        let times = || curve.iter().map(|result| result.step_ms.mean);
+        let (fastest, slowest) = (times().fold(f64::INFINITY, f64::min), times().fold(0.0, f64::max));
+        let mut table = tables::curve(title, curve);
+        table.header.push("");
+        for (row, time) in table.rows.iter_mut().zip(times()) {
+            let mark = if time == fastest && curve.len() > 1 { " best" } else { "" };
+            row.push(bar(time / slowest) + mark);
+        }
+        render(&table)
+    });
+    page(results, curves)
+}
+
+pub fn stress(results: &Results) -> String {
+    page(
+        results,
+        [tables::stress(results)].into_iter().chain(tables::frames(&results.results)).map(|table| render(&table)),
+    )
+}
+
+pub fn comparison(comparison: &crate::measure::compare::Comparison) -> String {
+    let notes = comparison.notes.iter().map(|note| format!("Note: {note}\n"));
+    notes.collect::<String>() + &render(&tables::comparison(comparison))
+}
+
+pub fn laws(checks: &[LawCheck]) -> String {
+    let exactly = |value: f64| if value.fract() == 0.0 { value.to_string() } else { format!("{value:.5}") };
+    let mut sorted: Vec<&LawCheck> = checks.iter().collect();
+    sorted.sort_by_key(|check| checks.iter().position(|first| first.law == check.law));
+    let tables = sorted.chunk_by(|a, b| a.law == b.law).map(|checks| {
+        let row = |check: &&LawCheck| {
+            let result = if check.passed { "ok" } else { "FAILED" };
+            vec![
+                check.case.clone(),
+                exactly(check.measured),
+                exactly(check.theory),
+                format!("±{}", rounded(check.tolerance)),
+                result.into(),
+            ]
+        };
+        let header = vec!["case", "measured", "theory", "tolerance", "result"];
+        render(&Table { title: checks[0].law.into(), header, rows: checks.iter().map(row).collect() })
+    });
+    tables.collect::<Vec<_>>().join("\n\n")
+}
+
+/// The machine, the body, any comparison, and last the answer.
+fn page(results: &Results, body: impl Iterator<Item = String>) -> String {
+    let parts =
+        [results.machine.to_string()].into_iter().chain(body).chain(results.comparison.as_ref().map(comparison));
+    parts.chain([verdicts::of(results).join("\n")]).collect::<Vec<_>>().join("\n\n")
+}
+
+fn bar(share: f64) -> String {
+    "█".repeat((share * BAR_WIDTH).round() as usize)
+}
+
+fn render(table: &Table) -> String {
+    let mut text = comfy_table::Table::new();
+    text.load_style(presets::NOTHING).set_header(&table.header).add_rows(&table.rows);
+    for (column, heading) in
+        text.column_iter_mut().zip(&table.header).skip(1).filter(|(_, heading)| !heading.is_empty())
+    {
+        column.set_cell_alignment(if *heading == "verdict" { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    format!("{}\n{}", table.title, text.trim_fmt())
+}
+
+/// One measurement in full.
+fn details(result: &Measurement) -> String {
+    let Measurement { step_ms: times, counts, .. } = result;
+    let cell_size = match result.cell_size {
+        Some(size) if result.cell_size_is_automatic => format!(", cell size {} (automatic)", rounded(size)),
+        Some(size) => format!(", cell size {size}"),
+        None => String::new(),
+    };
+    let mut lines = vec![
+        format!(
+            "{}: {}, {} engine, {}{cell_size}",
+            result.scene,
+            counted(result.balls, "ball"),
+            result.engine,
+            counted(result.threads, "thread")
+        ),
+        format!(
+            "{} of {}, after {} of warm-up\n",
+            counted(result.repeats, "repeat"),
+            counted(result.steps, "step"),
+            grouped(result.warmup)
+        ),
+    ];
+    let mut line = |label: &str, text: String| lines.push(format!("  {label:<11}{text}"));
+    let margin = times.relative_margin().map(|margin| format!(" ± {:.1}%", 100.0 * margin)).unwrap_or_default();
+    let [mean, median, p99, worst] = [times.mean, times.median, times.p99, times.worst].map(rounded);
+    line("step", format!("{mean} ms{margin}, median {median}, p99 {p99}, worst {worst}"));
+    let [collisions, ball_steps] = [result.collisions_per_second, result.ball_steps_per_second].map(abbreviated);
+    line(
+        "rate",
+        format!(
+            "{collisions} collisions/s, {ball_steps} ball-steps/s, {} times real time",
+            rounded(result.real_time_multiple)
+        ),
+    );
+    line("checksum", result.checksum.clone());
+    let tunnelled = result.tunnelled.map(|count| format!(", {} through a rect", grouped(count))).unwrap_or_default();
+    let (drift, overlap) = (or_dash(result.energy_drift, rounded), rounded(result.max_overlap));
+    line(
+        "accuracy",
+        format!("energy drift {drift}, worst overlap {overlap}, {} escaped{tunnelled}", grouped(result.escaped)),
+    );
+    if result.collisions.guarded + result.squeezed > 0 {
+        line(
+            "",
+            format!(
+                "{} collisions guarded, {} balls squeezed",
+                grouped(result.collisions.guarded),
+                grouped(result.squeezed)
+            ),
+        );
+    }
+    line("memory", format!("{} at the peak", tables::memory(result)));
+    let [candidates, tests, hits] = [result.candidates_per_step, counts.exact_tests, counts.hits].map(abbreviated);
+    line("pairs", format!("{candidates} candidates, {tests} exact tests and {hits} hits a step"));
+    if let Some(occupancy) = &result.occupancy {
+        line(
+            "grid",
+            format!(
+                "{} cells, {} balls in each, {} at worst",
+                abbreviated(counts.cells),
+                rounded(occupancy.mean),
+                occupancy.worst
+            ),
+        );
+    }
+    if result.engine == "exact" {
+        let [tiles, balls, halo, windows, copies, redone] =
+            [counts.tiles, counts.tile_balls, counts.halo, counts.windows, counts.halo_copies, counts.redone_tiles]
+                .map(rounded);
+        line(
+            "tiles",
+            format!(
+                "{tiles} of {balls} balls, halo {halo}; {windows} windows, {copies} halo copies and {redone} redone a step"
+            ),
+        );
+    }
+    lines.push(String::new());
+    for (phase, time) in phases_in_order(result) {
+        let share = time / times.mean;
+        lines.push(format!("  {phase:<11}{time:>9.3} ms {:>4.0}%  {}", 100.0 * share, bar(share)).trim_end().into());
+    }
+    lines.join("\n")
+}
