@@ -128,7 +128,7 @@ impl Run {
             collisions: counts.into(),
             squeezed: counts.squeezed,
             energy_start,
-            energy_end: end.energy(),
+            energy_end: audit.energy,
             max_overlap: audit.max_overlap,
             escaped: audit.escaped,
             tunnelled: watch.map(|watch| watch.count()),

@@ -47,7 +47,7 @@ impl Trial<'_> {
             phases_ms: phases_ms(&profile, all_steps * ending.threads as f64, step_ms.mean).collect(),
             counts: counts(&profile, all_steps),
             occupancy: ending.occupancy.clone(),
-            energy_drift: Some(ending.energy / start_energy - 1.0).filter(|drift| drift.is_finite()),
+            energy_drift: Some(ending.audit.energy / start_energy - 1.0).filter(|drift| drift.is_finite()),
             max_overlap: ending.audit.max_overlap,
             escaped: ending.audit.escaped,
             tunnelled: ending.tunnelled,

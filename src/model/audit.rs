@@ -4,8 +4,8 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::{DiscIndex, RectGrid, State, StateError, overlap};
-use crate::geometry::Feature;
+use super::{Ball, DiscIndex, RectGrid, Settings, State, StateError, overlap};
+use crate::geometry::{Feature, Rect};
 
 /// Something that a ball can touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl fmt::Display for Party {
     }
 }
 
-/// How well a state keeps its balls apart and inside.
+/// How well a state keeps its balls apart, inside and moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Audit {
@@ -37,6 +37,19 @@ pub struct Audit {
     pub max_overlap: f64,
     /// How many centres lie outside the world or inside a rect.
     pub escaped: usize,
+    /// As [`State::energy`] gives it.
+    pub energy: f64,
+}
+
+impl Audit {
+    /// Audits balls that need not make a [`State`], such as another engine's.
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn of(settings: &Settings, rects: &[Rect], balls: &[Ball]) -> Result<Self, StateError> {
+        let state = State::unchecked(*settings, rects.to_vec(), balls.to_vec());
+        state.check_numbers().map(|()| audit(&state))
+    }
 }
 
 pub(super) fn audit(state: &State) -> Audit {
@@ -51,10 +64,12 @@ pub(super) fn audit(state: &State) -> Audit {
         });
         audit
     };
-    (0..state.balls.len()).into_par_iter().map(audit_ball).reduce(Audit::default, |a, b| Audit {
+    let overlaps = (0..state.balls.len()).into_par_iter().map(audit_ball).reduce(Audit::default, |a, b| Audit {
         max_overlap: a.max_overlap.max(b.max_overlap),
         escaped: a.escaped + b.escaped,
-    })
+        ..a
+    });
+    Audit { energy: state.energy(), ..overlaps }
 }
 
 /// An overlap that is too deep for a start. The same state always names the same one.

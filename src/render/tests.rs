@@ -1,1 +1,216 @@
+//! Pictures, read back and held to what the CPU says they must show. Each test runs on Vulkan and on GL.
 
+use super::palette::{FLOOR, HIGHLIGHT, OUTSIDE, RECT, Rgba};
+use super::*;
+use crate::engine::{Options, World};
+use crate::geometry::{Circle, Rect, Vec2};
+use crate::scene::Scene;
+
+const SHAPES: &str = r##"
+    world = { width = 40, height = 20 }
+    rect = [{ x = 20, y = 12, width = 6, height = 4 }, { x = 30, y = 2, width = 0, height = 6 }]
+    ball = [
+        { x = 6.3, y = 5.1, radius = 3, color = "#ff4020" },
+        { x = 14, y = 14.7, radius = 1.25, color = "#20c060" },
+        { x = 35.5, y = 15.5, radius = 0.004, color = "#ffffff" },
+    ]"##;
+
+fn adapters() -> [Gpu; 2] {
+    [wgpu::Backends::VULKAN, wgpu::Backends::GL]
+        .map(|backends| Gpu::headless(&AdapterChoice { backends, name: None }).unwrap())
+}
+
+fn world(text: &str) -> World {
+    World::new(&Scene::from_toml(text).unwrap().build().unwrap(), Options::default()).unwrap()
+}
+
+struct Easel<'a> {
+    gpu: &'a Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+}
+
+struct Shot {
+    pixels: Vec<u8>,
+    width: usize,
+    camera: Camera,
+    drawn: Drawn,
+}
+
+impl<'a> Easel<'a> {
+    fn new(gpu: &'a Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Self {
+        Self { gpu, canvas: Canvas::new(gpu, size, format).unwrap(), renderer: Renderer::new(gpu, format) }
+    }
+
+    fn shoot(&mut self, world: &World, adjust: impl FnOnce(&mut Picture)) -> Shot {
+        let sight = world.sight();
+        let camera = Camera::fitting_target(&sight.settings.bounds(), self.canvas.size());
+        let mut picture = Picture::new(&sight, camera, Look::default(), ColorScale::of(&sight));
+        adjust(&mut picture);
+        let drawn = self.renderer.upload(self.gpu, &picture);
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.renderer.draw(self.gpu, &mut encoder, &picture, &self.canvas.texture, None);
+        self.gpu.queue.submit([encoder.finish()]);
+        Shot {
+            pixels: self.canvas.read(self.gpu).unwrap(),
+            width: self.canvas.size()[0] as usize,
+            camera: picture.camera,
+            drawn,
+        }
+    }
+}
+
+impl Shot {
+    fn pixel(&self, x: usize, y: usize) -> Rgba {
+        self.pixels[4 * (y * self.width + x)..][..4].try_into().unwrap()
+    }
+
+    fn at(&self, x: f64, y: f64) -> Rgba {
+        let pixel = self.camera.pixel_of(Vec2::new(x, y));
+        self.pixel(pixel.x as usize, pixel.y as usize)
+    }
+
+    /// The area and the centre of a blob of `color` near `circle`, in world units, counting partly covered pixels.
+    fn measure(&self, circle: Circle, channel: usize, full: u8) -> (f64, Vec2) {
+        let area = self.camera.pixels_of(&Rect::around(circle.center, circle.radius)).grown(3.0);
+        let (mut total, mut moment) = (0.0, Vec2::ZERO);
+        for y in area.top as usize..area.bottom as usize {
+            for x in area.left as usize..area.right as usize {
+                let share = (f64::from(self.pixel(x, y)[channel]) - f64::from(FLOOR[channel]))
+                    / f64::from(full - FLOOR[channel]);
+                total += share;
+                moment += Vec2::new(x as f64 + 0.5, y as f64 + 0.5) * share;
+            }
+        }
+        (total / self.camera.scale.powi(2), self.camera.point_at(moment * (1.0 / total)))
+    }
+}
+
+#[track_caller]
+fn assert_color(found: Rgba, expected: Rgba) {
+    assert!(
+        found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 1),
+        "{found:?} is not {expected:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn circles_have_the_place_size_and_colour_of_their_balls() {
+    for gpu in adapters() {
+        // The width is no multiple of 64, and the world is narrower than the picture.
+        let shot = Easel::new(&gpu, [501, 200], Canvas::FORMATS[0]).shoot(&world(SHAPES), |_| ());
+        for (circle, channel, full) in
+            [(Circle::new([6.3, 5.1].into(), 3.0), 0, 255), (Circle::new([14.0, 14.7].into(), 1.25), 1, 192)]
+        {
+            let (area, center) = shot.measure(circle, channel, full);
+            assert!(
+                (area / (std::f64::consts::PI * circle.radius.powi(2)) - 1.0).abs() < 0.005,
+                "{area} for {circle:?}"
+            );
+            assert!((center - circle.center).length() < 0.005, "{center:?} for {circle:?}");
+        }
+        assert_color(shot.at(-2.0, 10.0), OUTSIDE);
+        assert!(shot.at(30.0, 5.0)[0] > 90, "a rect with no thickness must show");
+        assert!(shot.at(35.5, 15.5)[0] > 50, "a ball far smaller than a pixel must show");
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn colours_are_the_same_on_every_format() {
+    for gpu in adapters() {
+        for format in Canvas::FORMATS {
+            let shot = Easel::new(&gpu, [200, 100], format).shoot(&world(SHAPES), |_| ());
+            assert_color(shot.at(6.3, 5.1), [255, 64, 32, 255]);
+            assert_color(shot.at(14.0, 14.7), [32, 192, 96, 255]);
+            assert_color(shot.at(23.0, 14.0), RECT);
+            assert_color(shot.at(20.0, 5.0), FLOOR);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn deep_zoom_in_a_huge_world_is_exact_and_skips_what_is_off_screen() {
+    let circle = Circle::new(Vec2::new(987_654_321.125, 876_543_210.5), 0.25);
+    let mut world = world(
+        "world = { width = 1e9, height = 1e9 }
+        ball = [{ x = 987654321.125, y = 876543210.5, radius = 0.25, color = 'red' }]
+        swarm = [{ count = 50000 }]",
+    );
+    world.step().unwrap();
+    for gpu in adapters() {
+        let zoom_in = |picture: &mut Picture| {
+            (picture.camera.center, picture.camera.scale) = (circle.center + Vec2::new(0.1, 0.2), 100.0)
+        };
+        let shot = Easel::new(&gpu, [200, 200], Canvas::FORMATS[0]).shoot(&world, zoom_in);
+        assert!((shot.measure(circle, 0, 255).1 - circle.center).length() < 0.001);
+        assert!(shot.drawn.bytes < 16 * 100, "{} bytes", shot.drawn.bytes);
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn instances_and_pixels_may_outgrow_a_buffer() {
+    let world = world("world = { area_fraction = 0.3 }\nswarm = [{ count = 5000 }]");
+    for gpu in adapters() {
+        let whole = Easel::new(&gpu, [300, 300], Canvas::FORMATS[0]).shoot(&world, |_| ());
+        let cramped =
+            Gpu::with_limits(wgpu::Limits { max_buffer_size: 16 * 1000, ..gpu.adapter.limits() }, gpu.adapter).unwrap();
+        let split = Easel::new(&cramped, [300, 300], Canvas::FORMATS[0]).shoot(&world, |_| ());
+        assert!(whole.pixels == split.pixels);
+        assert!((16 * 5000..16 * 5000 + 500).contains(&split.drawn.bytes), "{} bytes", split.drawn.bytes);
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn trails_fade_to_the_floor_with_no_residue() {
+    for gpu in adapters() {
+        let mut world = world(
+            "world = { width = 100, height = 10 }\nball = [{ x = 3, y = 5, vx = 60, radius = 2, color = 'white' }]",
+        );
+        let mut easel = Easel::new(&gpu, [400, 40], Canvas::FORMATS[0]);
+        let mut start_after = |steps| {
+            let shots = (0..steps).map(|_| {
+                world.step().unwrap();
+                easel.shoot(&world, |picture| picture.look.trails = true).at(3.0, 5.0)
+            });
+            shots.reduce(|_, last| last).unwrap()
+        };
+        assert!(start_after(8)[0] > FLOOR[0] + 40);
+        assert_eq!(start_after(50), FLOOR);
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn the_probe_lights_exactly_what_it_overlaps() {
+    for gpu in adapters() {
+        let mut easel = Easel::new(&gpu, [400, 200], Canvas::FORMATS[0]);
+        // The rect's corner is 3.61 from the probe's centre, and 3 from it along x.
+        for (radius, rects, rect_color) in [(3.5, 0, RECT), (3.7, 1, HIGHLIGHT)] {
+            let probe = Sketch::Probe(Circle::new(Vec2::new(17.0, 18.0), radius).into());
+            let shot = easel.shoot(&world(SHAPES), |picture| picture.sketch = Some(probe));
+            assert_eq!(shot.drawn.probed, Some([1, rects]));
+            assert_color(shot.at(13.7, 14.4), HIGHLIGHT);
+            assert_color(shot.at(24.0, 14.0), rect_color);
+            assert_color(shot.at(6.3, 5.1), [255, 64, 32, 255]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn a_lost_device_or_too_large_a_picture_is_an_error() {
+    for gpu in adapters() {
+        assert!(matches!(
+            Canvas::new(&gpu, [gpu.max_side() + 1, 1], Canvas::FORMATS[0]),
+            Err(GpuError::TooLarge { .. })
+        ));
+        let canvas = Canvas::new(&gpu, [8, 8], Canvas::FORMATS[0]).unwrap();
+        gpu.device.destroy();
+        assert!(canvas.read(&gpu).unwrap_err().to_string().starts_with("the graphics device failed"));
+    }
+}

@@ -21,7 +21,9 @@ impl Session {
     pub(super) fn panel(&mut self, ui: &mut Ui, gpu: &Gpu) {
         let before = (self.options, self.physics);
         egui::Panel::left("panel").resizable(false).exact_size(WIDTH).show(ui, |ui| {
-            ui.spacing_mut().slider_width = 135.0;
+            let spacing = ui.spacing_mut();
+            (spacing.slider_width, spacing.interact_size.y) = (135.0, 18.0);
+            (spacing.button_padding, spacing.item_spacing) = (egui::vec2(4.0, 1.0), egui::vec2(6.0, 3.0));
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.transport(ui);
                 section(ui, "Scene", |ui| self.scene_controls(ui));
@@ -75,7 +77,7 @@ impl Session {
         for row in rows {
             ui.horizontal(|ui| {
                 for (label, action) in row {
-                    if ui.add_sized([67.0, 18.0], egui::Button::new(*label)).clicked() {
+                    if ui.add_sized([68.0, 18.0], egui::Button::new(*label)).clicked() {
                         action(self);
                     }
                 }
@@ -207,7 +209,13 @@ impl Session {
         let figures = [
             ("collisions/s", or_dash(readings.collisions_per_second, abbreviated)),
             ("candidates", or_dash(readings.candidates_per_step, abbreviated)),
-            ("energy drift", or_dash(self.frame.energy_drift, |drift| format!("{drift:+.1e}"))),
+            (
+                "energy drift",
+                or_dash(
+                    self.frame.energy_drift,
+                    |drift| if drift == 0.0 { "0".into() } else { format!("{drift:+.1e}") },
+                ),
+            ),
             ("guarded", or_dash(readings.guarded_share, |share| format!("{:.1}%", 100.0 * share))),
         ];
         egui::Grid::new("figures").min_col_width(62.0).spacing([6.0, 0.0]).show(ui, |ui| {

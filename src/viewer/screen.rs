@@ -110,7 +110,10 @@ impl Screen {
 
         // The captions show what the last frame drew, so a change in that needs one more frame.
         let is_stale = std::mem::replace(&mut session.drawn, drawn) != drawn;
-        session.meters.note_frame(start.elapsed(), waited);
+        // The first frame compiles the shaders, which says nothing about the rest.
+        if !self.title.0.is_empty() {
+            session.meters.note_frame(start.elapsed(), waited);
+        }
         if std::mem::take(&mut session.wants_screenshot) {
             let path = session.unused_file_name("png");
             session.announce_file(&path, self.screenshot(session, &path));

@@ -1,6 +1,9 @@
 //! The library, through its public API.
 
+mod editing;
+mod files;
 mod generators;
+mod geometry;
 mod invariants;
 mod known_answers;
 mod resting;

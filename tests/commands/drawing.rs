@@ -1,0 +1,155 @@
+//! `render`, `--render`, and what happens with no display or adapter.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::process::Command;
+
+use crate::{Desk, assert_has, expect_exit, number};
+
+pub struct Image {
+    pub size: [u32; 2],
+    pub pixels: Vec<u8>,
+}
+
+impl Image {
+    pub fn open(path: &Path) -> Self {
+        let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut pixels).unwrap();
+        Self { size: [info.width, info.height], pixels }
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> &[u8] {
+        &self.pixels[4 * (y * self.size[0] as usize + x)..][..3]
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_view_says_what_to_do_and_bare_carom_runs_a_benchmark() {
+    let desk = Desk::new();
+    assert_has(&desk.expect(3, "view").1, &["no display", "carom render"]);
+    let (out, error) = desk.expect(0, "");
+    assert_has(&error, &["no display", "benchmark instead"]);
+    assert_has(&out, &["collisions a second"]);
+}
+
+#[cfg(target_os = "linux")]
+pub fn without_drivers(command: &mut Command) -> &mut Command {
+    command.envs(
+        ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"].map(|name| (name, "/nonexistent")),
+    )
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_adapter_the_message_says_what_to_install() {
+    let desk = Desk::new();
+    for line in ["render bounce -o a.png", "bench bounce --render"] {
+        assert_has(
+            &expect_exit(3, without_drivers(&mut desk.command(line)).output().unwrap()).1,
+            &["no graphics adapter", "mesa-vulkan-drivers"],
+        );
+    }
+    assert_eq!(desk.file_names(), [""; 0]);
+}
+
+#[test]
+fn bad_picture_flags_are_refused() {
+    for (flags, cause) in [
+        ("-o a.jpg", ".png, .gif or .mp4"),
+        ("-o a.png --size 0x9", "1280x720"),
+        ("-o a.png --size 99999x9", "16384"),
+        ("-o a.png --follow 1", "has 1 balls"),
+    ] {
+        assert_has(&Desk::new().expect(2, &format!("render bounce {flags}")).1, &[cause]);
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter: run tests/run.sh"]
+fn a_png_shows_the_state_after_its_steps_fitted_and_centred() {
+    let desk = Desk::new();
+    desk.write(
+        "a.toml",
+        "world = { width = 20, height = 20 }\nball = [{ x = 5, y = 12, vx = 6, radius = 2, color = '#ff8000' }]",
+    );
+    let summary = desk.json("render a.toml -o plain.png --steps 60 --size 333x200 --plain");
+    assert_eq!(summary["checksum"], desk.json("run a.toml --steps 60")["checksum"]);
+    let plain = Image::open(&desk.path("plain.png"));
+    assert_eq!(plain.size, [333, 200]);
+    // The world starts 66.5 pixels in, at ten pixels a unit.
+    assert_eq!([155, 157, 195, 197].map(|x| plain.at(x, 120) == [255, 128, 0]), [false, true, true, false]);
+
+    let mut seen = vec![plain.pixels];
+    for flags in [
+        "",
+        "--plain --trails",
+        "--plain --color speed",
+        "--plain --show grid --cell-size 5",
+        "--plain --show tiles",
+        "--plain --show paths",
+        "--plain --show clearance",
+        "--plain --follow 0 --zoom 2",
+    ] {
+        desk.expect(0, &format!("render a.toml -o b.png --steps 60 --size 333x200 {flags}"));
+        let pixels = Image::open(&desk.path("b.png")).pixels;
+        assert!(!seen.contains(&pixels), "{flags} changes nothing");
+        seen.push(pixels);
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter and ffmpeg: run tests/run.sh"]
+fn movies_have_a_frame_for_each_step_that_was_asked_for() {
+    let desk = Desk::new();
+    for (name, flags, expected) in
+        [("a.gif", "", "201,99,11"), ("-a:b.mp4", "", "202,100,21"), ("c.mp4", "--every 5", "202,100,5")]
+    {
+        desk.expect(0, &format!("render bullets --output={name} --steps 20 --size 201x99 --trails {flags}"));
+        let probe = Command::new("ffprobe")
+            .args([
+                "-v",
+                "error",
+                "-count_frames",
+                "-show_entries",
+                "stream=width,height,nb_read_frames",
+                "-of",
+                "csv=p=0",
+            ])
+            .arg(desk.path(name))
+            .output();
+        assert_eq!(expect_exit(0, probe.unwrap()).0.trim(), expected);
+    }
+    let without_ffmpeg = desk.command("render bullets -o d.mp4").env("PATH", "/nonexistent").output().unwrap();
+    assert_has(&expect_exit(3, without_ffmpeg).1, &["needs ffmpeg"]);
+    assert_eq!(desk.file_names().len(), 3);
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn bench_times_whole_frames_on_the_chosen_back_end() {
+    let desk = Desk::new();
+    for backend in ["vulkan", "gl"] {
+        let render =
+            desk.json(&format!("bench gas --balls 1000 --steps 2 --repeats 2 --render --backend {backend}"))["results"]
+                [0]["render"]
+                .clone();
+        assert!(
+            render["backend"] == backend
+                && render["size"] == serde_json::json!([1920, 1080])
+                && render["driver"].is_string()
+        );
+        assert_eq!(render["software"], render["adapter"].as_str().unwrap().contains("llvmpipe"));
+        assert!(
+            number(&render["upload_ms"]) > 0.0 && number(&render["draw_ms"]) > 0.0 && number(&render["gpu_ms"]) > 0.0
+        );
+        assert!((16_000.0..16_500.0).contains(&number(&render["bytes_uploaded"])));
+    }
+    assert_has(&desk.expect(3, "bench bounce --render --adapter nonesuch").1, &["can choose among"]);
+    assert!(
+        desk.json("stress --render --size 64x64 --fps 1e-6 --max-balls 1000 --steps 2")["results"][0]["render"]
+            .is_object()
+    );
+}

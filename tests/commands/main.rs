@@ -1,0 +1,115 @@
+//! The `carom` program, run as a user runs it.
+
+mod bad_input;
+#[cfg(feature = "graphics")]
+mod drawing;
+mod measuring;
+mod running;
+#[cfg(all(feature = "graphics", target_os = "linux"))]
+mod window;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run commands in.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn file_names(&self) -> Vec<String> {
+        let mut names: Vec<_> = fs::read_dir(self.0.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// `carom` with the words of `line`, and no display.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("WAYLAND_SOCKET")
+            .env_remove("WGPU_BACKEND");
+        command
+    }
+
+    /// Returns standard output and standard error.
+    #[track_caller]
+    fn expect(&self, code: i32, line: &str) -> (String, String) {
+        expect_exit(code, self.command(line).output().unwrap())
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        let json: Value = serde_json::from_str(&self.expect(0, &format!("{line} --json")).0).unwrap();
+        assert_eq!(json["format"], 1);
+        json
+    }
+}
+
+#[track_caller]
+fn expect_exit(code: i32, output: Output) -> (String, String) {
+    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(output.status.code() == Some(code) && !error.contains("panicked"), "{}\n{out}\n{error}", output.status);
+    (out, error)
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is missing from:\n{text}");
+    }
+}
+
+#[track_caller]
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+/// Polls until `probe` gives something. The limit only keeps a broken test from hanging.
+#[cfg(unix)]
+#[track_caller]
+fn eventually<T, E: std::fmt::Debug>(mut probe: impl FnMut() -> Result<T, E>) -> T {
+    let start = std::time::Instant::now();
+    loop {
+        match probe() {
+            Ok(value) => return value,
+            Err(state) => assert!(start.elapsed().as_secs() < 90, "gave up at {state:?}"),
+        }
+        std::thread::sleep(std::time::Duration::from_millis(30));
+    }
+}
+
+/// Starts a command, and presses Ctrl-C once `is_ready` says so.
+#[cfg(unix)]
+fn interrupt(mut command: Command, mut is_ready: impl FnMut(u32) -> bool) -> (String, String) {
+    let child = command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    eventually(|| is_ready(child.id()).then_some(()).ok_or("waiting to interrupt"));
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    expect_exit(130, child.wait_with_output().unwrap())
+}
+
+const WEDGED_SCENE: &str = "world = { width = 2, height = 9 }\nball = [{ x = 1, y = 4, vx = 1, radius = 1 }]";

@@ -1,0 +1,147 @@
+//! `run`, `verify` and `scenes`.
+
+use crate::{Desk, WEDGED_SCENE, assert_has, expect_exit, number};
+
+#[test]
+fn run_reports_the_contracts_fields_and_saves_a_table_that_goes_on_alike() {
+    let desk = Desk::new();
+    desk.write("a.toml", "world = { width = 60, height = 60 }\nswarm = [{ count = 300 }]");
+    let first = desk.json("run a.toml --steps 30 --save half.csv");
+    assert_eq!(
+        (number(&first["balls"]), number(&first["steps"]), number(&first["escaped"]), number(&first["squeezed"])),
+        (300.0, 30.0, 0.0, 0.0)
+    );
+    assert!(["ball", "wall"].iter().all(|kind| number(&first["collisions"][kind]) > 0.0));
+    assert!(["rect", "guarded"].iter().all(|kind| first["collisions"][kind] == 0));
+    assert!(
+        (number(&first["energy_end"]) / number(&first["energy_start"]) - 1.0).abs() < 1e-13
+            && number(&first["max_overlap"]) < 1e-9
+    );
+    assert!(desk.read("half.csv").starts_with("id,x,y,vx,vy,radius,mass\n0,"));
+
+    desk.write("b.toml", "world = { width = 60, height = 60 }\nswarm = [{ file = 'half.csv' }]");
+    assert_eq!(desk.json("run b.toml --steps 0")["checksum"], first["checksum"]);
+    assert_eq!(
+        desk.json("run b.toml --steps 30 --engine reference")["checksum"],
+        desk.json("run a.toml --steps 60")["checksum"]
+    );
+}
+
+#[test]
+fn potential_energy_is_zero_at_the_lowest_corner() {
+    let desk = Desk::new();
+    desk.write("a.toml", "world = { width = 10, height = 10, gravity = [-2, 3] }\nball = [{ x = 4, y = 5, vx = 1, radius = 1, mass = 2 }]");
+    assert_eq!(desk.json("run a.toml --steps 0")["energy_start"], 2.0 * (0.5 + 2.0 * 4.0 + 3.0 * 5.0));
+}
+
+#[test]
+fn run_streams_a_trace_a_collision_log_and_a_series() {
+    let desk = Desk::new();
+    let summary =
+        desk.json("run maze --balls 200 --steps 25 --trace t.xyz --every 10 --collisions c.csv --series s.csv");
+    let steps: Vec<_> =
+        desk.read("t.xyz").split_whitespace().filter(|word| word.starts_with("Step=")).map(String::from).collect();
+    assert_eq!(steps, ["Step=0", "Step=10", "Step=20"]);
+
+    let column = |file: &str, name: &str| {
+        let mut reader = csv::Reader::from_path(desk.path(file)).unwrap();
+        let index = reader.headers().unwrap().iter().position(|heading| heading == name).unwrap();
+        reader.records().map(|row| row.unwrap()[index].to_owned()).collect::<Vec<_>>()
+    };
+    let numbers = |file, name| column(file, name).iter().map(|cell| cell.parse().unwrap()).collect::<Vec<f64>>();
+    for (kind, heading) in [("ball", "ball_collisions"), ("rect", "rect_collisions"), ("wall", "wall_collisions")] {
+        let expected = number(&summary["collisions"][kind]);
+        assert_eq!(column("c.csv", "kind").iter().filter(|cell| *cell == kind).count() as f64, expected);
+        assert_eq!(numbers("s.csv", heading).iter().sum::<f64>(), expected);
+    }
+    assert!(numbers("c.csv", "time").is_sorted());
+    assert!(numbers("s.csv", "wall_pressure").iter().sum::<f64>() > 0.0 && numbers("s.csv", "energy").len() == 25);
+}
+
+#[test]
+fn only_the_naive_engine_lets_bullets_through_and_more_as_dt_grows() {
+    let desk = Desk::new();
+    let tunnelled = |engine, dt| {
+        number(
+            &desk.json(&format!("run bullets --steps 30 --engine {engine} --dt {dt} --count-tunnelling"))["tunnelled"],
+        )
+    };
+    let naive = ["0.0005", "0.005", "1/60", "0.1"].map(|dt| tunnelled("naive", dt));
+    assert!(naive[0] == 0.0 && naive.is_sorted_by(|a, b| a < b), "{naive:?}");
+    assert_eq!(["0.005", "1/60", "0.2", "2"].map(|dt| tunnelled("exact", dt)), [0.0; 4]);
+}
+
+#[test]
+fn a_wedge_names_the_ball_and_keeps_the_old_file() {
+    let desk = Desk::new();
+    desk.write("a.toml", WEDGED_SCENE);
+    desk.write("end.csv", "precious");
+    assert_has(&desk.expect(3, "run a.toml --save end.csv").1, &["step 1", "ball 0 is wedged"]);
+    assert_eq!((desk.read("end.csv"), desk.file_names().len()), ("precious".into(), 2));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_saves_the_last_whole_step() {
+    let desk = Desk::new();
+    let is_tracing =
+        |_| desk.file_names().iter().any(|name| desk.path(name).metadata().is_ok_and(|file| file.len() > 200_000));
+    let (out, _) = crate::interrupt(
+        desk.command("run pile --balls 200 --steps 99999999999 --save a.snap --trace t.xyz --json"),
+        is_tracing,
+    );
+    let stopped: serde_json::Value = serde_json::from_str(&out).unwrap();
+    let steps = number(&stopped["steps"]);
+    assert!(steps > 0.0 && stopped["interrupted"] == true);
+    assert_eq!(
+        desk.json("run a.snap --steps 5")["checksum"],
+        desk.json(&format!("run pile --balls 200 --steps {}", steps + 5.0))["checksum"]
+    );
+    assert_eq!(desk.file_names(), ["a.snap", "t.xyz"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let desk = Desk::new();
+    for line in ["scenes", "run bounce --json --save a.csv", "bench bounce --steps 2"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        expect_exit(0, desk.command(line).stdout(writer.try_clone().unwrap()).stderr(writer).output().unwrap());
+    }
+    assert_eq!(desk.file_names(), ["a.csv"]);
+}
+
+#[test]
+fn verify_uses_the_reference_on_small_scenes_and_one_tile_on_large_ones() {
+    let desk = Desk::new();
+    let all = desk.json("verify --steps 10");
+    assert!(all["passed"] == true && all["scenes"].as_array().unwrap().len() == 12);
+    assert!(all["scenes"].as_array().unwrap().iter().all(|scene| scene["standard"] == "--engine reference"));
+    assert_has(&desk.expect(0, "verify gas --balls 20000 --steps 5").0, &["gas: ok", "--threads 1 --tile-balls 20000"]);
+}
+
+#[test]
+fn verify_names_the_first_step_and_ball_that_differ() {
+    let desk = Desk::new();
+    // Ball 1 reaches the wall in step 3, where the naive engine leaves it touching.
+    desk.write("a.toml", "world = { width = 10, height = 10, dt = 1 }\nball = [{ x = 2, y = 2, radius = 1 }, { x = 4, y = 7, vx = 2, radius = 1 }]");
+    assert_has(&desk.expect(1, "verify a.toml --engine naive").1, &["step 3, ball 1"]);
+}
+
+#[test]
+fn the_laws_of_physics_hold() {
+    let checks = Desk::new().json("verify --physics");
+    assert!(checks["passed"] == true && checks["checks"].as_array().unwrap().len() == 23);
+}
+
+#[test]
+fn a_printed_scene_is_the_built_in_one() {
+    let desk = Desk::new();
+    for name in desk.expect(0, "scenes").0.lines().map(|line| line.split(' ').next().unwrap()) {
+        desk.write("a.toml", desk.expect(0, &format!("scenes {name}")).0);
+        assert_eq!(
+            desk.json("run a.toml --steps 2")["checksum"],
+            desk.json(&format!("run {name} --steps 2"))["checksum"]
+        );
+    }
+}
