@@ -12,6 +12,7 @@ use crate::physics::{CollisionCounts, Wedge};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Waypoint {
     /// The share of the step that has passed.
+    #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only pictures show the inside of a step"))]
     pub fraction: f64,
     pub position: Vec2,
 }

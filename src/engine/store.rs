@@ -38,9 +38,17 @@ pub(crate) struct Extent {
 impl Extent {
     const EMPTY: Self = Self { centers: Rect::NOWHERE, radius: 0.0, speed: 0.0 };
 
+    /// Of some balls, each with the centre that it has now.
     #[inline(always)]
-    fn of(center: Vec2, ball: &Ball) -> Self {
-        Self { centers: Rect::around(center, 0.0), radius: ball.radius, speed: ball.velocity.max_abs() }
+    fn of<'a>(balls: impl Iterator<Item = (Vec2, &'a Ball)>) -> Self {
+        // As maxima only, this compiles to one vector instruction for each ball.
+        let (mut most, mut radius) = ([f64::NEG_INFINITY; 6], 0.0);
+        for (center, ball) in balls {
+            let values = [-center.x, -center.y, center.x, center.y, ball.velocity.x.abs(), ball.velocity.y.abs()];
+            most = std::array::from_fn(|index| larger(most[index], values[index]));
+            radius = larger(radius, ball.radius);
+        }
+        Self { centers: Rect::new(-most[0], -most[1], most[2], most[3]), radius, speed: larger(most[4], most[5]) }
     }
 
     #[inline(always)]
@@ -115,15 +123,14 @@ impl Block {
         let runs = self.balls.chunks(CHUNK_BALLS);
         if self.progress.is_empty() {
             for run in runs {
-                let extents = run.iter().map(|stored| Extent::of(stored.ball.position, &stored.ball));
-                self.chunks.push(extents.fold(Extent::EMPTY, Extent::union));
+                self.chunks.push(Extent::of(run.iter().map(|Stored { ball, .. }| (ball.position, ball))));
             }
         } else {
             for (run, progress) in runs.zip(self.progress.chunks(CHUNK_BALLS)) {
-                let extents = run.iter().zip(progress).map(|(Stored { ball, .. }, progress)| {
-                    Extent::of(ball.position + ball.velocity * (time - progress.time), ball)
+                let balls = run.iter().zip(progress).map(|(Stored { ball, .. }, progress)| {
+                    (ball.position + ball.velocity * (time - progress.time), ball)
                 });
-                self.chunks.push(extents.fold(Extent::EMPTY, Extent::union));
+                self.chunks.push(Extent::of(balls));
             }
         }
         self.extent = self.chunks.iter().copied().fold(Extent::EMPTY, Extent::union);
@@ -134,7 +141,7 @@ impl Block {
         self.balls[index].ball = ball;
         self.chunks.resize(self.balls.len().div_ceil(CHUNK_BALLS), Extent::EMPTY);
         for extent in [&mut self.chunks[index / CHUNK_BALLS], &mut self.extent] {
-            *extent = extent.union(Extent::of(ball.position, &ball));
+            *extent = extent.union(Extent::of([(ball.position, &ball)].into_iter()));
         }
     }
 

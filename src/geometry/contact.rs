@@ -61,6 +61,11 @@ pub(crate) fn time_to_rect(
     rect: &Rect,
     tolerance: Tolerance,
 ) -> Option<(f64, Feature)> {
+    // A rect is convex, so a disc that is not closing on its nearest point never will.
+    let offset = center - rect.nearest_point(center);
+    if offset.dot(velocity) >= 0.0 {
+        return None;
+    }
     let upright = time_to_upright_side(center, velocity, radius, rect, tolerance)
         .map(|time| (time, if velocity.x > 0.0 { Feature::Left } else { Feature::Right }));
     let level = time_to_upright_side(center.transposed(), velocity.transposed(), radius, &rect.transposed(), tolerance)
@@ -69,7 +74,6 @@ pub(crate) fn time_to_rect(
 
     // A disc that lies against a side can only close on that side. Were it a little sunk in, it would otherwise trip
     // over the rect's own corner as it slid off.
-    let offset = center - rect.nearest_point(center);
     if (offset.x == 0.0 || offset.y == 0.0) && offset.max_abs() <= radius {
         return side.filter(|&(time, _)| time == 0.0);
     }

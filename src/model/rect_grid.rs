@@ -108,6 +108,20 @@ impl RectGrid {
         self.bounds.overlaps(area)
     }
 
+    /// How many rows and entries a search of `area` would go through.
+    pub fn cost_of_search(&self, area: &Rect) -> usize {
+        let (columns, rows) = self.cells.under(area);
+        let row_cost = |row: usize| 1 + self.row(row, &columns).len();
+        if self.is_near(area) { rows.map(row_cost).sum() } else { 0 }
+    }
+
+    #[inline]
+    fn row(&self, row: usize, columns: &Range<usize>) -> &[Entry] {
+        let starts = &self.starts[row * usize::from(self.cells.columns)..];
+        // A box that is inside out has no entries.
+        self.entries.get(starts[columns.start] as usize..starts[columns.end] as usize).unwrap_or_default()
+    }
+
     /// The indices of the rects that share a point with `shape`, in order.
     pub fn overlapping(&self, shape: &Shape) -> Vec<usize> {
         let mut found = Vec::new();
@@ -125,12 +139,9 @@ impl RectGrid {
             return;
         }
         let (columns, rows) = self.cells.under(area);
-        if columns.is_empty() {
-            return;
-        }
+
         for row in rows.clone() {
-            let starts = &self.starts[row * usize::from(self.cells.columns)..];
-            for entry in &self.entries[starts[columns.start] as usize..starts[columns.end] as usize] {
+            for entry in self.row(row, &columns) {
                 let is_first_shared_cell = (entry.starts_column | (usize::from(entry.column) == columns.start))
                     & (entry.starts_row | (row == rows.start));
                 if is_first_shared_cell & entry.rect.overlaps(area) {

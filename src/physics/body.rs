@@ -40,6 +40,11 @@ impl Body {
         self.position + self.velocity * (time - self.time)
     }
 
+    #[inline(always)]
+    pub fn has_collided_since_resuming(&self) -> bool {
+        self.next_depth > 0
+    }
+
     /// The depth that this ball demands of a collision at `time`.
     #[inline(always)]
     pub(super) fn depth_at(&self, time: f64) -> u32 {

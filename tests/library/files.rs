@@ -267,7 +267,7 @@ fn cut_and_altered_text_files_never_panic() {
         [("a.csv", saved(&state, "a.csv")), ("a.xyz", saved(&state, "a.xyz")), ("a.toml", scene.into())]
     {
         let mut outcomes = [0, 0];
-        for _ in 0..1500 {
+        for _ in 0..3000 {
             let mut bytes = whole.clone();
             let start = random.random_range(0..bytes.len());
             let end = (start + [0, 1, 5, 9999][random.random_range(0..4)]).min(bytes.len());

@@ -2,16 +2,20 @@
 
 use fearless_simd::Simd;
 
-use super::filter::Survivors;
+use super::filter::{SurfaceProbe, Survivors};
 use super::grid::Grid;
-use super::halo::Trace;
+use super::halo::Traces;
 use super::partition::owns;
 use super::queue::{Pending, Queue};
+use super::search::{self, Search};
 use super::tile::Job;
 use crate::engine::Profile;
 use crate::engine::world::Outcome;
 use crate::geometry::{Rect, larger};
 use crate::physics::{Body, Event, Other, Wedge};
+
+/// The label of a wall's survivors. A rect's is its index.
+const WALL: u32 = u32::MAX;
 
 /// A thread's working memory, used for one tile after another. Its alignment keeps threads off each other's lines.
 #[derive(Debug, Default)]
@@ -19,21 +23,68 @@ use crate::physics::{Body, Event, Other, Wedge};
 pub(super) struct Flight {
     /// The tile's own balls and its halo, in the order of gathering.
     pub bodies: Vec<Body>,
-    /// One for each body.
-    pub traces: Vec<Trace>,
+    pub traces: Traces,
     pub grid: Grid,
-    pub survivors: Survivors,
     pub queue: Queue,
+    survivors: Survivors,
+    surfaces: Vec<SurfaceProbe>,
 }
 
 impl Flight {
-    /// Queues the first events: the survivors of the first scan, and every ball against the surfaces.
+    /// Filters every pair of balls.
     #[inline(always)]
-    pub fn predict_all(&mut self, job: &Job, profile: &mut Profile) {
+    pub fn scan_all<S: Simd>(&mut self, simd: S, profile: &mut Profile) {
+        profile.candidates += search::all_pairs(simd, &self.grid, &mut self.survivors);
+    }
+
+    /// Queues the first events: those of the pairs that survived, and those against surfaces. The balls began in
+    /// `bounds`.
+    #[inline(always)]
+    pub fn predict_all<S: Simd>(&mut self, simd: S, job: &Job, bounds: &Rect, profile: &mut Profile) {
         self.predict_survivors(job, profile);
-        for index in 0..self.bodies.len() {
-            self.predict_surfaces(index as u32, job.window.start, job, profile);
+        if !self.list_surfaces(job, bounds) {
+            return (0..self.bodies.len() as u32)
+                .for_each(|index| self.predict_surfaces(index, job.window.start, job, profile));
         }
+        for surface in &self.surfaces {
+            let mut search = Search::new(simd, &self.grid, &mut self.survivors, 1);
+            search.around_surface(surface);
+            search.finish();
+        }
+        let arena = job.arena;
+        while let Some((label, slot)) = self.survivors.pop() {
+            let index = self.grid.body_in_slot[slot as usize];
+            let body = &self.bodies[index as usize];
+            let event = match label {
+                WALL => arena.rules.predict_walls(body),
+                rect => arena.rules.predict_rect(body, rect, &arena.rects[rect as usize]),
+            };
+            if let Some(event) = event {
+                self.enqueue(event, [index, index], job, profile);
+            }
+        }
+    }
+
+    /// Lists the walls and rects within the balls' reach. Returns false if they outnumber the balls, since it is then
+    /// cheaper for each ball to look for them.
+    fn list_surfaces(&mut self, job: &Job, bounds: &Rect) -> bool {
+        let Self { grid, surfaces, bodies, .. } = self;
+        let reach = grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
+        let (area, walls, far) = (bounds.grown(reach), job.arena.rules.walls, Rect::EVERYWHERE);
+        if job.arena.rect_grid.cost_of_search(&area) > 2 * bodies.len() {
+            return false;
+        }
+        let beyond_walls = [
+            Rect { right: walls.left, ..far },
+            Rect { left: walls.right, ..far },
+            Rect { bottom: walls.top, ..far },
+            Rect { top: walls.bottom, ..far },
+        ];
+        surfaces.clear();
+        let mut list = |label, rect: &Rect| surfaces.push(SurfaceProbe { label, edges: grid.frame.edges(rect) });
+        beyond_walls.iter().filter(|wall| wall.overlaps(&area)).for_each(|wall| list(WALL, wall));
+        job.arena.rect_grid.for_each_touching(&area, list);
+        true
     }
 
     /// Resolves every event of the window in order. Those of the balls that `region` owns go into `outcome`.
@@ -50,10 +101,9 @@ impl Flight {
             if self.stamp(low, high) != stamp {
                 continue;
             }
-            let time = event.time();
+            let home = self.traces.fly(low, &self.bodies[low as usize], event.time(), job).home;
             let response = if let Other::Ball(_) = event.other() {
-                self.trace_flight(low, time, job);
-                self.trace_flight(high, time, job);
+                self.traces.fly(high, &self.bodies[high as usize], event.time(), job);
                 let [a, b] = self.bodies.get_disjoint_mut([low as usize, high as usize]).expect("a pair is two balls");
                 let response = rules.collide_pair(&event, a, b)?;
                 self.go_on(simd, &event, [low, high], job, &mut outcome.profile);
@@ -61,23 +111,16 @@ impl Flight {
                 self.predict_pair(low, high, job, &mut outcome.profile);
                 response
             } else {
-                self.trace_flight(low, time, job);
                 let response = rules.collide_surface(&event, &mut self.bodies[low as usize], &job.arena.rects)?;
                 self.go_on(simd, &event, [low], job, &mut outcome.profile);
                 response
             };
-            self.predict_survivors(job, &mut outcome.profile);
-            if owns(region, self.traces[low as usize].home) {
+            if owns(region, home) {
                 outcome.record(&event, &self.bodies[low as usize], &response, job.arena.keeps_log);
             }
+            self.predict_survivors(job, &mut outcome.profile);
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn trace_flight(&mut self, index: u32, until: f64, job: &Job) {
-        let body = &self.bodies[index as usize];
-        self.traces[index as usize].fly_to(body.position_at(until), job.blur(body));
     }
 
     /// Puts the balls that have just been in `event` on their new tracks, and looks for what lies along them.
@@ -91,26 +134,31 @@ impl Flight {
         profile: &mut Profile,
     ) {
         let elapsed = job.window.elapsed_at(event.time());
-        let slots = balls.map(|index| self.grid.slot_of_body[index as usize]);
-        let tracks = balls.map(|index| self.grid.frame.track(&self.bodies[index as usize]));
-        // Scan before writing the tracks: a vector load stalls on a scalar store that is still under way.
+        let (mut slots, mut tracks) = ([0; N], [Default::default(); N]);
         for which in 0..N {
-            self.grid.scan_from(simd, slots[which], &tracks[which], elapsed, slots[N - 1 - which], &mut self.survivors);
+            slots[which] = self.grid.slot_of_body[balls[which] as usize];
+            tracks[which] = self.grid.frame.track(&self.bodies[balls[which] as usize]);
         }
+        // Scan before writing the tracks: a vector load stalls on a scalar store that is still under way.
+        let mut search = Search::new(simd, &self.grid, &mut self.survivors, N);
         for which in 0..N {
-            let index = balls[which];
-            let (body, trace) = (&self.bodies[index as usize], &mut self.traces[index as usize]);
-            trace.note(event, body);
-            let (from, to) = (body.position - trace.home, body.position_at(job.window.end) - trace.home);
-            self.grid.redirect(slots[which], &tracks[which], larger(from.max_abs(), to.max_abs()));
-            self.predict_surfaces(index, event.time(), job, profile);
+            search.around_ball(slots[which], &tracks[which], elapsed, slots);
+        }
+        profile.candidates += search.finish();
+
+        for which in 0..N {
+            let body = &self.bodies[balls[which] as usize];
+            let home = self.traces.note(balls[which], event, body).home;
+            let (from, to) = (body.position - home, body.position_at(job.window.end) - home);
+            self.grid.redirect(slots[which], tracks[which], larger(from.max_abs(), to.max_abs()));
+            self.predict_surfaces(balls[which], event.time(), job, profile);
         }
     }
 
     #[inline(always)]
     fn predict_survivors(&mut self, job: &Job, profile: &mut Profile) {
         while let Some((a, b)) = self.survivors.pop() {
-            self.predict_pair(self.grid.body_in_slot[a], self.grid.body_in_slot[b], job, profile);
+            self.predict_pair(self.grid.body_in_slot[a as usize], self.grid.body_in_slot[b as usize], job, profile);
         }
     }
 
@@ -129,8 +177,8 @@ impl Flight {
     fn predict_surfaces(&mut self, index: u32, now: f64, job: &Job, profile: &mut Profile) {
         let body = &self.bodies[index as usize];
         let path = Rect::spanning(body.position_at(now), body.position_at(job.window.end));
-        let swept = path.grown(body.radius + job.position_slack() + job.blur(body));
-        if job.arena.rules.walls.surrounds(&swept) && !job.arena.rect_grid.is_near(&swept) {
+        let swept = path.grown(body.radius + job.position_slack + job.blur(body));
+        if job.arena.rules.walls.surrounds(&swept) & !job.arena.rect_grid.is_near(&swept) {
             return;
         }
         if let Some(event) = first_surface_event(body, &swept, job) {

@@ -7,40 +7,32 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, f32x4, i32x4, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::filter::{Frame, Probe, Survivors, Track, Tracks};
 use super::layout::Layout;
-use crate::geometry::{larger, smaller};
+use super::track::{Frame, MAX_LANES, Track, Tracks};
+use crate::geometry::larger;
 use crate::physics::Body;
 
 const LEVELS: usize = 4;
-/// The finest level takes balls that reach up to this many frame units, the unit being the tile's mean reach.
+/// The finest level takes balls that reach up to this many frame units, the unit being a typical ball's reach.
 const FINEST_REACH: f32 = 2.5;
+/// It also takes any that reach no more than this share of a cell, since those hardly widen a search.
+const HARMLESS_REACH: f32 = 0.3;
 /// Each level has cells this many times as wide as the one before, for balls that reach this many times as far.
 const LEVEL_RATIO: f32 = 4.0;
-/// A level with no more balls than this is scanned whole.
-const FEW_BALLS: usize = 16;
 
 #[derive(Clone, Debug, Default)]
-struct Level {
+pub(super) struct Level {
     cells_per_unit: f32,
-    columns: usize,
+    pub columns: usize,
     /// The last column and row, twice, in the order of a box's edges.
-    last: [f32; 4],
+    pub last: [f32; 4],
     /// Its cells' place in [`Grid::starts`].
-    cells: Range<usize>,
-    slots: Range<usize>,
+    pub cells: Range<usize>,
+    pub slots: Range<u32>,
     /// No disc of this level gets further than this from where it began, along either axis.
-    margin: f32,
-}
-
-/// A rectangle of cells, with both ends included.
-struct Span {
-    left: usize,
-    top: usize,
-    right: usize,
-    bottom: usize,
+    pub margin: f32,
 }
 
 impl Level {
@@ -56,51 +48,43 @@ impl Level {
         }
     }
 
-    /// The cells under a box. Binning and searching both go through here, so they round alike.
-    #[inline(always)]
-    fn span<S: Simd>(&self, simd: S, edges: f32x4<S>) -> Span {
-        let clamped = (edges * self.cells_per_unit).max(0.0).min(f32x4::load_array(simd, self.last));
-        let [left, top, right, bottom] = clamped.to_int::<i32x4<S>>().to_array().map(|index| index as u32 as usize);
-        Span { left, top, right, bottom }
+    pub fn rows(&self) -> usize {
+        self.last[1] as usize + 1
     }
 
-    /// The cells where a ball of this level began, if it can touch the box `swept`.
+    /// The column or row of each coordinate, before it is cut to a whole number. Binning and searching both go through
+    /// here, so they round alike.
     #[inline(always)]
-    fn span_near<S: Simd>(&self, simd: S, swept: f32x4<S>) -> Span {
-        self.span(simd, swept + f32x4::load_array(simd, [-1.0, -1.0, 1.0, 1.0]) * self.margin)
+    pub fn place<S: Simd, V: SimdFloat<S, Element = f32>>(&self, coordinates: V, last: impl SimdInto<V, S>) -> V {
+        (coordinates * self.cells_per_unit).max(0.0).min(last)
     }
-}
 
-/// The box that a disc sweeps from `elapsed` to the end of the window: left, top, right and bottom.
-#[inline(always)]
-fn swept_box<S: Simd>(simd: S, track: &Track, elapsed: f32) -> f32x4<S> {
-    let (from_x, from_y) = (track.x + track.dx * elapsed, track.y + track.dy * elapsed);
-    let (to_x, to_y) = (track.x + track.dx, track.y + track.dy);
-    let edges = [smaller(from_x, to_x), smaller(from_y, to_y), larger(from_x, to_x), larger(from_y, to_y)];
-    f32x4::load_array(simd, edges) + f32x4::load_array(simd, [-1.0, -1.0, 1.0, 1.0]) * track.radius
-}
-
-/// A ball on its way to its slot.
-#[derive(Clone, Copy, Debug)]
-struct Binned {
-    track: Track,
-    cell: u32,
-    /// How many balls came to that cell before it.
-    rank: u32,
+    /// The cell of each track, as an index into [`Grid::starts`].
+    #[inline(always)]
+    fn cells_of<S: Simd>(&self, tracks: &Track<S::f32s>) -> S::i32s {
+        let column = self.place(tracks.x, self.last[0]).to_int::<S::i32s>();
+        let row = self.place(tracks.y, self.last[1]).to_int::<S::i32s>();
+        row * self.columns as i32 + column + self.cells.start as i32
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     pub frame: Frame,
-    levels: [Level; LEVELS],
+    all_levels: [Level; LEVELS],
     /// Levels from this one on are empty.
     levels_used: usize,
+    /// Of all levels together.
+    pub rows_in_all: usize,
     /// Cell `i` holds slots `starts[i]..starts[i + 1]`.
-    starts: Vec<u32>,
-    tracks: Tracks,
-    binned: Vec<Binned>,
+    pub starts: Vec<u32>,
+    /// By slot.
+    pub tracks: Tracks,
     pub body_in_slot: Vec<u32>,
     pub slot_of_body: Vec<u32>,
+    /// By body.
+    unsorted: Tracks,
+    cell_of_body: Vec<i32>,
     /// How many other balls share the average ball's cell.
     pub crowding: f64,
 }
@@ -110,158 +94,131 @@ impl Grid {
     pub fn build<S: Simd>(&mut self, simd: S, bodies: &[Body], frame: Frame, layout: &Layout) {
         self.frame = frame;
         self.lay_out_levels(layout, bodies.len());
-        self.count_cells(simd, bodies);
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += std::mem::replace(start, total);
+        self.unsorted.resize(bodies.len());
+        let mut unsorted = self.unsorted.arrays_mut();
+        for (index, body) in bodies.iter().enumerate() {
+            unsorted.set(index, frame.bare_track(body));
         }
-        for level in &mut self.levels {
-            level.slots = self.starts[level.cells.start] as usize..self.starts[level.cells.end] as usize;
-        }
-        self.levels_used = self.levels.iter().rposition(|level| !level.slots.is_empty()).map_or(0, |last| last + 1);
+        // The padding must not count towards a margin.
+        (bodies.len()..bodies.len() + MAX_LANES).for_each(|index| unsorted.set(index, Track::default()));
+        unsorted.add_slack();
+
+        self.find_cells(simd, bodies.len());
+        self.count_cells();
         self.fill_slots();
     }
 
     fn lay_out_levels(&mut self, finest: &Layout, balls: usize) {
         let mut layout = *finest;
         let mut cells = 0;
-        for level in &mut self.levels {
+        for level in &mut self.all_levels {
             *level = Level::new(&layout, &self.frame, cells);
             cells = level.cells.end;
             // The coarse levels hold few balls, so they gain nothing from following a tiny cell size.
             let spacing = (layout.area.area() / balls as f64).sqrt();
             layout.cell_size = layout.cell_size.max(spacing) * f64::from(LEVEL_RATIO);
         }
+        self.rows_in_all = self.all_levels.iter().map(Level::rows).sum();
         self.starts.clear();
         self.starts.resize(cells + 1, 0);
     }
 
-    /// Leaves each cell's count in `starts`.
+    /// Gives each ball a level and a cell there, and each level its margin.
     #[inline(always)]
-    fn count_cells<S: Simd>(&mut self, simd: S, bodies: &[Body]) {
-        let Self { frame, levels, starts, binned, .. } = self;
-        let mut finest_margin = 0.0;
-        let mut cellmates = 0;
-        binned.clear();
-        binned.reserve(bodies.len());
-        for body in bodies {
-            let track = frame.track(body);
-            let reach = track.radius + larger(track.dx.abs(), track.dy.abs());
-            let level = if reach <= FINEST_REACH {
-                finest_margin = larger(finest_margin, reach);
-                &levels[0]
-            } else {
-                let coarser = (1..LEVELS - 1).find(|&level| reach <= FINEST_REACH * LEVEL_RATIO.powi(level as i32));
-                let level = &mut levels[coarser.unwrap_or(LEVELS - 1)];
-                level.margin = larger(level.margin, reach);
-                level
-            };
-            let Span { left, top, .. } = level.span(simd, f32x4::load_array(simd, [track.x, track.y, 0.0, 0.0]));
-            let cell = level.cells.start + top * level.columns + left;
-            let rank = starts[cell];
-            starts[cell] += 1;
-            cellmates += u64::from(rank);
-            binned.push(Binned { track, cell: cell as u32, rank });
+    fn find_cells<S: Simd>(&mut self, simd: S, count: usize) {
+        let (unsorted, width) = (self.unsorted.arrays(), S::f32s::LEN);
+        let finest_reach = FINEST_REACH.max(HARMLESS_REACH / self.all_levels[0].cells_per_unit);
+        let mut margins = [S::f32s::splat(simd, 0.0); LEVELS];
+        self.cell_of_body.resize(count.next_multiple_of(width), 0);
+        for (index, out) in self.cell_of_body.chunks_exact_mut(width).enumerate() {
+            let tracks = unsorted.load(simd, index * width);
+            let reach = tracks.radius + tracks.dx.abs().max(tracks.dy.abs());
+            let mut cells = S::i32s::splat(simd, 0);
+            let (mut is_unplaced, mut limit) = (S::mask32s::splat(simd, true), finest_reach);
+            for (depth, (level, margin)) in self.all_levels.iter().zip(&mut margins).enumerate() {
+                let fits = is_unplaced & reach.simd_le(if depth + 1 < LEVELS { limit } else { f32::INFINITY });
+                cells = fits.select(level.cells_of::<S>(&tracks), cells);
+                *margin = fits.select(margin.max(reach), *margin);
+                (is_unplaced, limit) = (is_unplaced & !fits, limit * LEVEL_RATIO);
+                if is_unplaced.all_false() {
+                    break;
+                }
+            }
+            cells.store_slice(out);
         }
-        levels[0].margin = finest_margin;
-        self.crowding = 2.0 * cellmates as f64 / bodies.len() as f64;
+        self.cell_of_body.truncate(count);
+        for (level, margin) in self.all_levels.iter_mut().zip(margins) {
+            level.margin = margin.reduce_max();
+        }
+    }
+
+    /// Fills in `starts`, and leaves each ball's rank within its cell in `slot_of_body`.
+    #[inline(always)]
+    fn count_cells(&mut self) {
+        let starts = &mut self.starts[..];
+        let mut cellmates = 0;
+        self.slot_of_body.resize(self.cell_of_body.len(), 0);
+        for (&cell, rank) in self.cell_of_body.iter().zip(&mut self.slot_of_body) {
+            let count = &mut starts[cell as usize];
+            *rank = std::mem::replace(count, *count + 1);
+            cellmates += u64::from(*rank);
+        }
+        self.crowding = 2.0 * cellmates as f64 / self.cell_of_body.len() as f64;
+
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += std::mem::replace(start, total);
+        }
+        for level in &mut self.all_levels {
+            level.slots = starts[level.cells.start]..starts[level.cells.end];
+        }
+        self.levels_used = self.all_levels.iter().rposition(|level| !level.slots.is_empty()).map_or(0, |last| last + 1);
     }
 
     #[inline(always)]
     fn fill_slots(&mut self) {
-        let count = self.binned.len();
+        let count = self.cell_of_body.len();
         self.tracks.resize(count);
         self.body_in_slot.resize(count, 0);
-        self.slot_of_body.resize(count, 0);
-        for ((body, binned), slot) in (0..).zip(&self.binned).zip(&mut self.slot_of_body) {
-            *slot = self.starts[binned.cell as usize] + binned.rank;
-            self.tracks.set(*slot as usize, &binned.track);
-            self.body_in_slot[*slot as usize] = body;
+        let (unsorted, mut sorted) = (self.unsorted.arrays(), self.tracks.arrays_mut());
+        let (starts, body_in_slot) = (&self.starts[..], &mut self.body_in_slot[..]);
+        for (&cell, rank) in self.cell_of_body.iter().zip(&mut self.slot_of_body) {
+            *rank += starts[cell as usize];
         }
+        for (body, &slot) in self.slot_of_body.iter().enumerate() {
+            let track = unsorted.get(body);
+            sorted.set(slot as usize, track);
+            body_in_slot[slot as usize] = body as u32;
+        }
+    }
+
+    /// From the finest to the coarsest that holds a ball.
+    #[inline(always)]
+    pub fn levels(&self) -> &[Level] {
+        &self.all_levels[..self.levels_used]
     }
 
     /// Cells in the finest level, which has the chosen cell size.
     pub fn cell_count(&self) -> usize {
-        self.levels[0].cells.len()
+        self.all_levels[0].cells.len()
     }
 
-    /// Filters every pair once, at the start of the window.
-    #[inline(always)]
-    pub fn scan_all<S: Simd>(&self, simd: S, survivors: &mut Survivors) {
-        for (index, level) in self.levels[..self.levels_used].iter().enumerate() {
-            let starts = &self.starts[level.cells.start..=level.cells.end];
-            for row in 0..level.cells.len() / level.columns {
-                let (this_row, next_row) = (row * level.columns, (row + 1) * level.columns);
-                for slot in starts[this_row] as usize..starts[next_row] as usize {
-                    let track = self.tracks.get(slot);
-                    let probe = Probe::new(simd, &track, 0.0, slot as u32, slot as u32);
-                    let swept = swept_box(simd, &track, 0.0);
-                    // Of two balls in one level, the earlier slot finds the later; else the coarser finds the finer.
-                    let span = level.span_near(simd, swept);
-                    probe.scan(&self.tracks, slot + 1..starts[this_row + span.right + 1] as usize, survivors);
-                    self.scan_rows(level, &Span { top: row + 1, ..span }, &probe, survivors);
-                    for finer in &self.levels[..index] {
-                        self.scan_level(simd, finer, swept, &probe, survivors);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Filters the ball in `slot`, which has taken a new `track`, against all but itself and `partner`.
-    #[inline(always)]
-    pub fn scan_from<S: Simd>(
-        &self,
-        simd: S,
-        slot: u32,
-        track: &Track,
-        elapsed: f32,
-        partner: u32,
-        survivors: &mut Survivors,
-    ) {
-        let probe = Probe::new(simd, track, elapsed, slot, partner);
-        let swept = swept_box(simd, track, elapsed);
-        for level in &self.levels[..self.levels_used] {
-            self.scan_level(simd, level, swept, &probe, survivors);
-        }
+    /// The furthest that any disc of `level` has got from where it began, in world units.
+    pub fn reach_of(&self, level: &Level) -> f64 {
+        f64::from(level.margin) / self.frame.scale
     }
 
     /// Gives a ball a new track, on which its centre gets up to `stray` world units from where it began.
     #[inline(always)]
-    pub fn redirect(&mut self, slot: u32, track: &Track, stray: f64) {
-        self.tracks.set(slot as usize, track);
+    pub fn redirect(&mut self, slot: u32, track: Track, stray: f64) {
+        self.tracks.arrays_mut().set(slot as usize, track);
         // The factor covers the rounding of where it began, which the new track's slack knows nothing about.
         let reach = (stray * self.frame.scale * 1.0001) as f32 + track.radius;
-        for level in &mut self.levels {
-            if (slot as usize) < level.slots.end {
+        for level in &mut self.all_levels {
+            if slot < level.slots.end {
                 level.margin = larger(level.margin, reach);
                 return;
             }
-        }
-    }
-
-    #[inline(always)]
-    fn scan_level<S: Simd>(
-        &self,
-        simd: S,
-        level: &Level,
-        swept: f32x4<S>,
-        probe: &Probe<S>,
-        survivors: &mut Survivors,
-    ) {
-        if level.slots.len() > FEW_BALLS {
-            self.scan_rows(level, &level.span_near(simd, swept), probe, survivors);
-        } else if !level.slots.is_empty() {
-            probe.scan(&self.tracks, level.slots.clone(), survivors);
-        }
-    }
-
-    #[inline(always)]
-    fn scan_rows<S: Simd>(&self, level: &Level, span: &Span, probe: &Probe<S>, survivors: &mut Survivors) {
-        for row in span.top..span.bottom + 1 {
-            let first = level.cells.start + row * level.columns;
-            let slots = self.starts[first + span.left] as usize..self.starts[first + span.right + 1] as usize;
-            probe.scan(&self.tracks, slots, survivors);
         }
     }
 }

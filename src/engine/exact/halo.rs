@@ -13,14 +13,15 @@
 //!
 //! Histories are compared as 64-bit digests, so a wrong one passes with a chance of about 2^-64.
 
-use crate::geometry::{Rect, Vec2};
+use super::tile::Job;
+use crate::geometry::{Rect, Vec2, larger};
 use crate::physics::{Body, Event};
 
 /// Two discs that collide may be this share of their coordinates apart, by rounding.
 const CONTACT_SLACK: f64 = 1e-9;
 
 /// What one ball did in one window.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Trace {
     /// Where it was at the start of the window. The tile whose region holds this point owns the ball.
     pub home: Vec2,
@@ -30,25 +31,50 @@ pub(super) struct Trace {
     digest: u64,
 }
 
-impl Trace {
-    #[inline(always)]
-    pub fn new(home: Vec2) -> Self {
-        Self { home, stray: 0.0, digest: 0 }
+/// A trace for each body of a tile. Most balls do not collide in a window, so a trace is written only once one does.
+#[derive(Debug, Default)]
+pub(super) struct Traces(Vec<Trace>);
+
+impl Traces {
+    pub fn make_room(&mut self, bodies: usize) {
+        self.0.resize(bodies.max(self.0.len()), Trace::default());
     }
 
-    /// Extends the path in a straight line to `end`. `blur` is how far rounding of the time may have moved the ball.
+    /// The trace of `body`, with its path extended in a straight line until `time`.
     #[inline(always)]
-    pub fn fly_to(&mut self, end: Vec2, blur: f64) {
-        self.stray = crate::geometry::larger(self.stray, (end - self.home).max_abs()) + blur;
+    pub fn until(&self, index: u32, body: &Body, time: f64, job: &Job) -> Trace {
+        let fresh = Trace { home: body.position_at(job.window.start), stray: 0.0, digest: 0 };
+        let trace =
+            *std::hint::select_unpredictable(body.has_collided_since_resuming(), &self.0[index as usize], &fresh);
+        Trace { stray: larger(trace.stray, (body.position_at(time) - trace.home).max_abs()) + job.blur(body), ..trace }
+    }
+
+    /// Follows `body` up to a collision at `time`, which has yet to be resolved.
+    #[inline(always)]
+    pub fn fly(&mut self, index: u32, body: &Body, time: f64, job: &Job) -> Trace {
+        let trace = self.until(index, body, time, job);
+        self.0[index as usize] = trace;
+        trace
     }
 
     /// Adds an event, which has just been resolved for `body`.
     #[inline(always)]
-    pub fn note(&mut self, event: &Event, body: &Body) {
+    pub fn note(&mut self, index: u32, event: &Event, body: &Body) -> &Trace {
         let [time, parties, depth] = event.words();
-        let cause = mix(time, parties);
-        let effect = mix(body.velocity.x.to_bits().wrapping_add(depth), body.velocity.y.to_bits());
-        self.digest = mix(self.digest.wrapping_add(cause), effect);
+        // The depth is spread over all the bits, so that a change in a velocity's last bit cannot cancel one in it.
+        let cause = mix(time, parties) ^ depth.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let trace = &mut self.0[index as usize];
+        trace.digest = mix(trace.digest ^ body.velocity.x.to_bits(), cause ^ body.velocity.y.to_bits());
+        trace
+    }
+}
+
+impl Trace {
+    /// For a disc that stays within `reach` of where it began, a distance from its end that holds its whole footprint.
+    pub fn footprint_reach(reach: f64, job: &Job) -> f64 {
+        // The end is within `reach` of the start too. The third part outweighs all blur, since a track's own slack grows
+        // with its speed, and no ball has more than a million tracks.
+        3.0 * reach + 2.0 * CONTACT_SLACK * job.arena.rules.walls.size().sum_abs()
     }
 
     /// A box around everything that the ball's disc has touched. The radius is the full one, even if the ball gave.

@@ -2,9 +2,9 @@
 //!
 //! The outermost cells of a grid reach to infinity, so any choice is correct.
 
-use super::halo::Trace;
 use crate::engine::options::cell_limit;
 use crate::geometry::{Rect, Vec2};
+use crate::physics::Body;
 
 /// An automatic grid has at most this many cells for each ball.
 const AUTOMATIC_CELLS_PER_BALL: f64 = 8.0;
@@ -20,9 +20,9 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Cells of the user's size. If they cannot cover all of `bounds`, they cover less.
-    pub fn with_given_cells(cell_size: f64, bounds: Rect, traces: &[Trace]) -> Self {
-        let limit = cell_limit(traces.len());
-        let mut layout = Self { area: bounds, cell_size }.trimmed_if_over(limit, traces);
+    pub fn with_given_cells(cell_size: f64, bounds: Rect, bodies: &[Body]) -> Self {
+        let limit = cell_limit(bodies.len());
+        let mut layout = Self { area: bounds, cell_size }.trimmed_if_over(limit, bodies);
         while layout.is_over(limit) {
             let (center, quarter) = (layout.area.center(), layout.area.size() * 0.25);
             layout.area = Rect::spanning(center - quarter, center + quarter);
@@ -31,9 +31,9 @@ impl Layout {
     }
 
     /// Cells of about `cell_size`. If there would be too many, they are made larger.
-    pub fn with_automatic_cells(cell_size: f64, bounds: Rect, traces: &[Trace]) -> Self {
-        let limit = AUTOMATIC_CELLS_PER_BALL * traces.len() as f64 + 16.0;
-        let mut layout = Self { area: bounds, cell_size }.trimmed_if_over(limit, traces);
+    pub fn with_automatic_cells(cell_size: f64, bounds: Rect, bodies: &[Body]) -> Self {
+        let limit = AUTOMATIC_CELLS_PER_BALL * bodies.len() as f64 + 16.0;
+        let mut layout = Self { area: bounds, cell_size }.trimmed_if_over(limit, bodies);
         while layout.is_over(limit) {
             layout.cell_size *= 1.5;
         }
@@ -51,7 +51,7 @@ impl Layout {
     }
 
     /// Leaves out stragglers, so that a few far balls do not spread the grid thin.
-    fn trimmed_if_over(self, limit: f64, traces: &[Trace]) -> Self {
+    fn trimmed_if_over(self, limit: f64, bodies: &[Body]) -> Self {
         if !self.is_over(limit) {
             return self;
         }
@@ -59,12 +59,12 @@ impl Layout {
         const DROPPED: usize = 3;
         let core = |coordinate: fn(Vec2) -> f64| {
             let mut values: [f64; SAMPLES] =
-                std::array::from_fn(|i| coordinate(traces[i * traces.len() / SAMPLES].home));
+                std::array::from_fn(|i| coordinate(bodies[i * bodies.len() / SAMPLES].position));
             values.sort_unstable_by(f64::total_cmp);
             let (low, high) = (values[DROPPED], values[SAMPLES - 1 - DROPPED]);
             (low - 0.25 * (high - low), high + 0.25 * (high - low))
         };
-        let ((left, right), (top, bottom)) = (core(|home| home.x), core(|home| home.y));
+        let ((left, right), (top, bottom)) = (core(|point| point.x), core(|point| point.y));
         Self { area: Rect::new(left, top, right, bottom).clamped_to(&self.area), ..self }
     }
 }

@@ -18,7 +18,9 @@ mod halo;
 mod layout;
 mod partition;
 mod queue;
+mod search;
 mod tile;
+mod track;
 mod tuner;
 
 use std::sync::Mutex;
@@ -101,6 +103,7 @@ impl ExactEngine {
                 options: &self.options,
                 simd: self.options.simd_level(),
                 reach: plan.reach,
+                position_slack: 1e-13 * arena.rules.walls.size().sum_abs(),
             };
             latest.blocks.resize_with(self.tiles.len(), Block::default);
             WindowRun { job, tiles: &mut self.tiles, blocks: &mut latest.blocks, flights: &mut self.flights }

@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
-use super::filter::Frame;
 use super::flight::Flight;
 use super::halo::{Border, Tally, Trace};
 use super::layout::Layout;
 use super::partition::owns;
+use super::track::Frame;
 use super::tuner::Habits;
 use crate::engine::store::{Block, Chunk, Extent, Progress, Store, Stored};
 use crate::engine::world::{Arena, Outcome};
@@ -57,34 +57,42 @@ pub(super) struct Job<'a> {
     pub simd: Level,
     /// A typical ball's radius plus its travel in the window.
     pub reach: f64,
+    /// Far more than the rounding of any position.
+    pub position_slack: f64,
 }
 
 impl Job<'_> {
-    /// Far more than the rounding of any position.
-    #[inline(always)]
-    pub fn position_slack(&self) -> f64 {
-        1e-13 * self.arena.rules.walls.size().sum_abs()
-    }
-
     /// Far more than `body` moves within the rounding of a time.
     #[inline(always)]
     pub fn blur(&self, body: &Body) -> f64 {
         body.velocity.max_abs() * (1e-14 * self.arena.rules.dt)
     }
 
-    /// Visits the balls of a chunk as they are at the start of the window.
+    /// The radius of `body`, plus its travel in the window along either axis.
+    fn reach_of(&self, body: &Body) -> f64 {
+        body.radius + body.velocity.max_abs() * self.window.duration()
+    }
+
+    /// Adds the balls of a chunk, as they are at the start of the window.
     #[inline(always)]
-    fn for_each_body(&self, chunk: &Chunk, mut visit: impl FnMut(Body)) {
+    fn add_bodies(&self, chunk: &Chunk, bodies: &mut Vec<Body>) {
         if self.window.is_first {
-            for stored in chunk.balls {
-                visit(self.arena.rules.begin_step(stored.id, &stored.ball, stored.recent_hits));
-            }
+            let rules = self.arena.rules;
+            bodies
+                .extend(chunk.balls.iter().map(|stored| rules.begin_step(stored.id, &stored.ball, stored.recent_hits)));
         } else {
-            for (stored, progress) in chunk.balls.iter().zip(chunk.progress) {
-                visit(Body::resume(stored.id, &stored.ball, stored.recent_hits, progress.time, progress.hits));
-            }
+            bodies.extend(chunk.balls.iter().zip(chunk.progress).map(|(stored, progress)| {
+                Body::resume(stored.id, &stored.ball, stored.recent_hits, progress.time, progress.hits)
+            }));
         }
     }
+}
+
+/// Runs a stage as a function of its own, compiled for the vector instructions of `simd`. As parts of one great
+/// function the stages would compete for registers, and a profiler could not tell them apart.
+#[inline(never)]
+fn stage<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
 }
 
 /// A region of the world, and what happened there in the current window.
@@ -147,7 +155,6 @@ impl Tile {
         self.wedge = dispatch!(job.simd, simd => self.simulate_with(simd, job, flight, block)).err();
     }
 
-    #[inline(always)]
     fn simulate_with<S: Simd>(
         &mut self,
         simd: S,
@@ -156,101 +163,119 @@ impl Tile {
         block: &mut Block,
     ) -> Result<(), Wedge> {
         let mut clock = Instant::now();
-        let census = self.gather(job, flight);
+        let zone = self.zone(job, &mut flight.bodies);
+        let census = stage(
+            simd,
+            #[inline(always)]
+            || self.gather(job, &zone, &mut flight.bodies),
+        );
         block.reset(census.owned, !job.window.is_last);
         if flight.bodies.is_empty() {
             return Ok(());
         }
-        self.build_grid(simd, job, flight, &census);
+        flight.traces.make_room(flight.bodies.len());
+        stage(
+            simd,
+            #[inline(always)]
+            || self.build_grid(simd, job, flight, &census),
+        );
         self.outcome.profile.lap(Phase::Grid, &mut clock);
 
-        flight.grid.scan_all(simd, &mut flight.survivors);
+        stage(
+            simd,
+            #[inline(always)]
+            || flight.scan_all(simd, &mut self.outcome.profile),
+        );
         self.outcome.profile.lap(Phase::Scan, &mut clock);
 
         flight.queue.reset(&job.window, self.habits.expected_hits(flight.bodies.len()));
-        flight.predict_all(job, &mut self.outcome.profile);
+        stage(
+            simd,
+            #[inline(always)]
+            || flight.predict_all(simd, job, &census.bounds, &mut self.outcome.profile),
+        );
         self.outcome.profile.lap(Phase::Predict, &mut clock);
 
-        let resolved = flight.resolve_all(simd, job, &self.region, &mut self.outcome);
-        self.outcome.profile.candidates = std::mem::take(&mut flight.survivors.candidates);
+        let resolved = stage(
+            simd,
+            #[inline(always)]
+            || flight.resolve_all(simd, job, &self.region, &mut self.outcome),
+        );
         self.outcome.profile.lap(Phase::Events, &mut clock);
         resolved?;
 
         self.habits.note_hits(self.outcome.profile.hits, flight.bodies.len());
-        self.write_back(job, flight, block);
+        stage(
+            simd,
+            #[inline(always)]
+            || self.write_back(simd, job, flight, block),
+        );
         self.outcome.profile.lap(Phase::WriteBack, &mut clock);
         Ok(())
     }
 
-    /// The area whose balls the tile simulates.
-    fn zone(&self, job: &Job) -> Rect {
+    /// The area whose balls the tile simulates. `suspects` is only working memory.
+    fn zone(&self, job: &Job, suspects: &mut Vec<Body>) -> Rect {
         // A wide ball near the region must be right here too, so it needs a halo of its own around it.
         let near = self.region.grown(0.5 * self.halo);
-        let duration = job.window.duration();
         let is_wide_and_near =
             |centers: &Rect, reach: f64| reach > WIDE_REACH * job.reach && centers.grown(reach).overlaps(&near);
-        let mut core = self.region;
+        suspects.clear();
         for block in job.source.blocks.iter().filter(|_| self.region != Rect::EVERYWHERE) {
-            block.for_each_chunk(
-                |extent| is_wide_and_near(&extent.centers, extent.reach(duration)),
-                |chunk| {
-                    job.for_each_body(&chunk, |body| {
-                        let center = Rect::around(body.position_at(job.window.start), 0.0);
-                        let reach = body.radius + body.velocity.max_abs() * duration;
-                        if is_wide_and_near(&center, reach) {
-                            core = core.union(&center.grown(reach));
-                        }
-                    });
-                },
-            );
+            let is_suspect = |extent: &Extent| is_wide_and_near(&extent.centers, extent.reach(job.window.duration()));
+            block.for_each_chunk(is_suspect, |chunk| job.add_bodies(&chunk, suspects));
         }
-        core.grown(self.halo)
+        let spans =
+            suspects.iter().map(|body| (Rect::around(body.position_at(job.window.start), 0.0), job.reach_of(body)));
+        let wide = spans.filter(|(center, reach)| is_wide_and_near(center, *reach));
+        wide.fold(self.region, |core, (center, reach)| core.union(&center.grown(reach))).grown(self.halo)
     }
 
     #[inline(always)]
-    fn gather(&self, job: &Job, flight: &mut Flight) -> Census {
-        let Flight { bodies, traces, .. } = flight;
+    fn gather(&self, job: &Job, zone: &Rect, bodies: &mut Vec<Body>) -> Census {
+        const SAMPLES: usize = 64;
+        let (region, mut bounds, mut owned) = (self.region, Rect::NOWHERE, 0);
         bodies.clear();
-        traces.clear();
-        let zone = self.zone(job);
-        let (mut bounds, mut reach_sum, mut owned) = (Rect::NOWHERE, 0.0, 0);
-        let is_in_zone = |extent: &Extent| extent.centers.overlaps(&zone);
         for block in &job.source.blocks {
             block.for_each_chunk(
-                is_in_zone,
+                |extent| extent.centers.overlaps(zone),
                 #[inline(always)]
                 |chunk| {
-                    bounds = bounds.union(&chunk.extent.centers.clamped_to(&zone));
-                    job.for_each_body(
-                        &chunk,
-                        #[inline(always)]
-                        |body| {
-                            let home = body.position_at(job.window.start);
-                            if zone.contains(home) {
-                                reach_sum += body.radius + body.velocity.max_abs() * job.window.duration();
-                                owned += usize::from(owns(&self.region, home));
-                                bodies.push(body);
-                                traces.push(Trace::new(home));
-                            }
-                        },
-                    );
+                    let mut kept = bodies.len();
+                    job.add_bodies(&chunk, bodies);
+                    if region.surrounds(&chunk.extent.centers) {
+                        (bounds, owned) = (bounds.union(&chunk.extent.centers), owned + chunk.balls.len());
+                        return;
+                    }
+                    bounds = bounds.union(&chunk.extent.centers.clamped_to(zone));
+                    for index in kept..bodies.len() {
+                        let home = bodies[index].position_at(job.window.start);
+                        bodies[kept] = bodies[index];
+                        kept += usize::from(zone.contains(home));
+                        owned += usize::from(owns(&region, home));
+                    }
+                    bodies.truncate(kept);
                 },
             );
         }
-        Census { bounds, mean_reach: reach_sum / bodies.len() as f64, owned }
+        let sample = bodies.iter().step_by(bodies.len() / SAMPLES + 1);
+        // An outlier in the sample must not stand for its whole tile.
+        let mean_reach =
+            sample.clone().map(|body| job.reach_of(body).min(8.0 * job.reach)).sum::<f64>() / sample.len() as f64;
+        Census { bounds, mean_reach, owned }
     }
 
     #[inline(always)]
     fn build_grid<S: Simd>(&mut self, simd: S, job: &Job, flight: &mut Flight, census: &Census) {
         let population = flight.bodies.len();
         let layout = match job.options.cell_size {
-            Some(cell_size) => Layout::with_given_cells(cell_size, census.bounds, &flight.traces),
+            Some(cell_size) => Layout::with_given_cells(cell_size, census.bounds, &flight.bodies),
             None => {
                 let cell_size = self.habits.cell_size(&census.bounds, population, census.mean_reach, S::f32s::LEN);
-                Layout::with_automatic_cells(cell_size, census.bounds, &flight.traces)
+                Layout::with_automatic_cells(cell_size, census.bounds, &flight.bodies)
             }
         };
-        let frame = Frame::new(layout.area.top_left(), census.mean_reach, &job.window, job.position_slack());
+        let frame = Frame::new(layout.area.top_left(), census.mean_reach, &job.window, job.position_slack);
         flight.grid.build(simd, &flight.bodies, frame, &layout);
         self.habits.note_crowding(layout.cell_size, flight.grid.crowding);
 
@@ -264,29 +289,67 @@ impl Tile {
 
     /// Stores the tile's own balls, in grid order, and collects the evidence for the halo check.
     #[inline(always)]
-    fn write_back(&mut self, job: &Job, flight: &Flight, block: &mut Block) {
-        let region = self.region;
-        for &index in &flight.grid.body_in_slot {
-            let (body, mut trace) = (&flight.bodies[index as usize], flight.traces[index as usize]);
-            trace.fly_to(body.position_at(job.window.end), job.blur(body));
-            let footprint = trace.footprint(body);
-            if !region.surrounds(&footprint) {
-                if owns(&region, trace.home) {
-                    self.border.push(footprint, trace.signature(body));
+    fn write_back<S: Simd>(&mut self, simd: S, job: &Job, flight: &Flight, block: &mut Block) {
+        let (rules, window, grid) = (job.arena.rules, job.window, &flight.grid);
+        let tracks = grid.tracks.arrays();
+        for level in grid.levels() {
+            // A ball that ends in here has been nowhere near an edge.
+            let interior = self.region.grown(-Trace::footprint_reach(grid.reach_of(level), job));
+            let [left, top, right, bottom] = grid.frame.edges(&interior);
+            for first in level.slots.clone().step_by(S::f32s::LEN) {
+                let indices =
+                    &grid.body_in_slot[first as usize..level.slots.end.min(first + S::f32s::LEN as u32) as usize];
+                let group = tracks.load(simd, first as usize);
+                let (x, y) = (group.x + group.dx, group.y + group.dy);
+                let is_interior =
+                    (x.simd_gt(left) & x.simd_lt(right) & y.simd_gt(top) & y.simd_lt(bottom)).to_bitmask();
+                let mut owned = !(u64::MAX << indices.len());
+                for lane in set_bits(owned & !is_interior) {
+                    let body = &flight.bodies[indices[lane] as usize];
+                    let is_own = self.examine(body, &flight.traces.until(indices[lane], body, window.end, job));
+                    owned ^= u64::from(!is_own) << lane;
+                }
+                let bodies = || set_bits(owned).map(|lane| &flight.bodies[indices[lane] as usize]);
+                if window.is_last {
+                    block.balls.extend(bodies().map(|body| Stored {
+                        ball: rules.end_step(body),
+                        id: body.id,
+                        recent_hits: body.hits,
+                    }));
                 } else {
-                    if footprint.overlaps(&region) {
-                        self.visitors.add(trace.signature(body));
-                    }
-                    continue;
+                    block.balls.extend(bodies().map(|body| Stored {
+                        ball: body.as_stored(),
+                        id: body.id,
+                        recent_hits: body.earlier_hits,
+                    }));
+                    block.progress.extend(bodies().map(|body| Progress { time: body.time, hits: body.hits }));
                 }
             }
-            if job.window.is_last {
-                block.balls.push(Stored { ball: job.arena.rules.end_step(body), id: body.id, recent_hits: body.hits });
+        }
+        block.summarise(window.end);
+    }
+
+    /// Notes a ball for the halo check if it touched an edge of the region, and returns whether it is the tile's own.
+    #[inline(always)]
+    fn examine(&mut self, body: &Body, trace: &Trace) -> bool {
+        let (footprint, is_own) = (trace.footprint(body), owns(&self.region, trace.home));
+        if footprint.overlaps(&self.region) & !self.region.surrounds(&footprint) {
+            if is_own {
+                self.border.push(footprint, trace.signature(body))
             } else {
-                block.balls.push(Stored { ball: body.as_stored(), id: body.id, recent_hits: body.earlier_hits });
-                block.progress.push(Progress { time: body.time, hits: body.hits });
+                self.visitors.add(trace.signature(body))
             }
         }
-        block.summarise(job.window.end);
+        is_own
     }
+}
+
+/// The places of the bits that are set, from the lowest. Its length is known, so a `Vec` can take it without checks.
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros();
+        bits &= bits - 1;
+        place as usize
+    })
 }
