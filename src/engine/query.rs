@@ -1,8 +1,11 @@
 //! Reading a world's balls and rects between steps.
 
+use rayon::prelude::*;
+
+use super::store::Block;
 use super::world::World;
 use crate::geometry::Shape;
-use crate::model::Ball;
+use crate::model::{Audit, Ball};
 
 impl World {
     /// Every ball with its id, in no particular order. [`state`](Self::state) gives them in id order.
@@ -37,6 +40,24 @@ impl World {
     /// The indices of the rects that share a point with `shape`, in order.
     pub fn rects_overlapping(&self, shape: impl Into<Shape>) -> Vec<usize> {
         self.arena.rect_grid.overlapping(&shape.into())
+    }
+
+    /// [`State::audit`](crate::State::audit) without a copy of all the balls. The last digits of its energy depend on
+    /// the tiles.
+    pub(crate) fn audit(&self) -> Audit {
+        let audit_block = |(index, own): (usize, &Block)| {
+            let mut balls: Vec<Ball> = own.balls.iter().map(|stored| stored.ball).collect();
+            let area = own.extent.centers.grown(own.extent.radius);
+            for (_, other) in self.store.blocks.iter().enumerate().filter(|&(other, _)| other != index) {
+                other.for_each_chunk(
+                    |extent| extent.may_touch(&area),
+                    |chunk| balls.extend(chunk.balls.iter().map(|stored| stored.ball)),
+                );
+            }
+            Audit::of_part(own.balls.len(), &balls, &self.settings, &self.arena.rect_grid)
+        };
+        let parts: Vec<Audit> = self.store.blocks.par_iter().enumerate().map(audit_block).collect();
+        parts.into_iter().fold(Audit::default(), Audit::join)
     }
 
     /// The block that holds a ball, and its index there.

@@ -7,7 +7,7 @@ use crate::model::{Ball, Checksum};
 
 /// Consecutive balls of a block that share one [`Extent`].
 const CHUNK_BALLS: usize = 16;
-const LOADED_BLOCK_BALLS: usize = 4096;
+const LOADED_BLOCK_BALLS: usize = 8192;
 
 /// A ball, with what the next step needs to know about it.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +58,11 @@ impl Extent {
             radius: larger(self.radius, other.radius),
             speed: larger(self.speed, other.speed),
         }
+    }
+
+    /// Whether any of the balls may touch `area` now.
+    pub fn may_touch(&self, area: &Rect) -> bool {
+        self.centers.grown(self.radius * 1.001).overlaps(area)
     }
 
     /// How far past `centers` any of the balls reaches in `duration`, if none collides.
@@ -210,10 +215,12 @@ impl Store {
     /// Visits the balls that share a point with `shape`.
     pub fn for_each_overlapping(&self, shape: &Shape, mut visit: impl FnMut(&Stored)) {
         let area = shape.search_box();
-        let is_near = |extent: &Extent| extent.centers.grown(extent.radius * 1.001).overlaps(&area);
         let overlaps = |stored: &&Stored| shape.overlaps(&Circle::new(stored.ball.position, stored.ball.radius).into());
         for block in &self.blocks {
-            block.for_each_chunk(is_near, |chunk| chunk.balls.iter().filter(overlaps).for_each(&mut visit));
+            block.for_each_chunk(
+                |extent| extent.may_touch(&area),
+                |chunk| chunk.balls.iter().filter(overlaps).for_each(&mut visit),
+            );
         }
     }
 

@@ -111,6 +111,11 @@ fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
             ties += exact.collisions().windows(2).filter(|pair| pair[0].time == pair[1].time).count();
         }
         let audit = exact.state().audit();
+        assert_eq!(
+            (exact.audit().max_overlap, exact.audit().escaped),
+            (audit.max_overlap, audit.escaped),
+            "seed {seed}"
+        );
         let allowed = if start.settings.gravity == Vec2::ZERO { 1e-9 } else { 0.0005 + 1e-9 } + offset * 1e-14;
         assert!(audit.max_overlap < allowed && audit.escaped == 0, "seed {seed}: {audit:?}");
     }

@@ -157,8 +157,14 @@ impl World {
 
     /// [`state`](Self::state), after freeing the engine's buffers, so that a large world needs less memory.
     pub fn into_state(mut self) -> State {
-        (self.exact, self.naive) = (ExactEngine::new(self.options, 1), NaiveEngine::default());
+        self.release_buffers();
         self.state()
+    }
+
+    /// Frees all but the balls themselves. The next step has to tune itself anew.
+    pub(crate) fn release_buffers(&mut self) {
+        (self.exact, self.naive) = (ExactEngine::new(self.options, self.threads()), NaiveEngine::default());
+        crate::memory::release_freed();
     }
 
     /// The same value as [`State::checksum`], without copying the balls.

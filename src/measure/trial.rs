@@ -153,8 +153,9 @@ impl<'a> Trial<'a> {
         let mut world = self.settled_world(lab.watcher)?;
         let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, lab))?;
         self.memory.sample();
+        world.release_buffers();
         match &self.ending {
-            None => self.ending = Some(self.inspect(world, &repeat, lab.watcher)?),
+            None => self.ending = Some(self.inspect(&world, &repeat, lab.watcher)?),
             Some(first) if first.checksum == world.checksum() => {}
             Some(first) => {
                 let (name, now) = (&self.workload.name, world.checksum());
@@ -169,23 +170,23 @@ impl<'a> Trial<'a> {
     }
 
     fn settled_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
+        crate::memory::release_freed();
         let mut world = World::new(&self.workload.state, self.options)?;
         watched_steps(&mut world, watcher, self.workload.settling)?;
         Ok(world)
     }
 
-    fn inspect(&self, world: World, repeat: &Repeat, watcher: &dyn Watcher) -> Result<Ending, MeasureError> {
+    fn inspect(&self, world: &World, repeat: &Repeat, watcher: &dyn Watcher) -> Result<Ending, MeasureError> {
         let has_grid = self.options.engine != Engine::Reference;
         let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
         let threads = if has_grid { world.threads() } else { 1 };
-        let end = world.into_state();
-        let is_watched = TunnelWatch::is_needed_for(self.options.engine) && !end.rects().is_empty();
+        let is_watched = TunnelWatch::is_needed_for(self.options.engine) && !world.rects().is_empty();
         Ok(Ending {
-            checksum: end.checksum(),
+            checksum: world.checksum(),
             threads,
             cell_size,
-            audit: end.audit(),
-            occupancy: cell_size.map(|size| Occupancy::of(&end, size)),
+            audit: world.audit(),
+            occupancy: cell_size.map(|size| Occupancy::of(world, size)),
             tunnelled: is_watched.then(|| self.count_tunnelled(watcher)).transpose()?,
         })
     }

@@ -48,33 +48,43 @@ impl Audit {
     /// If a number is out of range.
     pub fn of(settings: &Settings, rects: &[Rect], balls: &[Ball]) -> Result<Self, StateError> {
         let state = State::unchecked(*settings, rects.to_vec(), balls.to_vec());
-        state.check_numbers().map(|()| audit(&state))
+        state.check_numbers().map(|()| state.audit())
+    }
+
+    /// Audits the first `own` of `balls`. The rest are only there to be overlapped, and must be audited elsewhere.
+    pub(crate) fn of_part(own: usize, balls: &[Ball], settings: &Settings, rects: &RectGrid) -> Self {
+        let finder = OverlapFinder::new(balls, settings, rects);
+        let audit_ball = |id| {
+            let mut audit = Self::default();
+            finder.for_each_overlap(id, |other, overlap| {
+                audit.max_overlap = audit.max_overlap.max(overlap);
+                audit.escaped |= usize::from(overlap > 1.0 && !matches!(other, Party::Ball(_)));
+            });
+            audit
+        };
+        let overlaps = (0..own).into_par_iter().with_min_len(1 << 14).map(audit_ball).reduce(Self::default, Self::join);
+        Self { energy: energy(&balls[..own], settings), ..overlaps }
+    }
+
+    pub(crate) fn join(self, other: Self) -> Self {
+        Self {
+            max_overlap: self.max_overlap.max(other.max_overlap),
+            escaped: self.escaped + other.escaped,
+            energy: self.energy + other.energy,
+        }
     }
 }
 
-pub(super) fn audit(state: &State) -> Audit {
-    let finder = OverlapFinder::new(state);
-    let audit_ball = |id| {
-        let mut audit = Audit::default();
-        finder.for_each_overlap(id, |other, overlap| {
-            audit.max_overlap = audit.max_overlap.max(overlap);
-            if overlap > 1.0 && !matches!(other, Party::Ball(_)) {
-                audit.escaped = 1;
-            }
-        });
-        audit
-    };
-    let overlaps = (0..state.balls.len()).into_par_iter().map(audit_ball).reduce(Audit::default, |a, b| Audit {
-        max_overlap: a.max_overlap.max(b.max_overlap),
-        escaped: a.escaped + b.escaped,
-        ..a
-    });
-    Audit { energy: state.energy(), ..overlaps }
+pub(super) fn energy(balls: &[Ball], settings: &Settings) -> f64 {
+    // Partial sums of a fixed size keep the rounding small.
+    let part = |balls: &[Ball]| balls.iter().map(|ball| ball.energy(settings)).sum::<f64>();
+    balls.chunks(1024).map(part).fold(0.0, |total, part| total + part)
 }
 
 /// An overlap that is too deep for a start. The same state always names the same one.
 pub(super) fn first_overlap(state: &State) -> Option<StateError> {
-    let finder = OverlapFinder::new(state);
+    let rects = RectGrid::new(&state.rects, &state.settings.bounds());
+    let finder = OverlapFinder::new(&state.balls, &state.settings, &rects);
     let deepest_of = |ball| {
         let mut deepest = overlap::Deepest::default();
         finder.for_each_overlap(ball, |other, overlap| deepest.note(other, overlap));
@@ -84,21 +94,21 @@ pub(super) fn first_overlap(state: &State) -> Option<StateError> {
 }
 
 struct OverlapFinder<'a> {
-    state: &'a State,
+    balls: &'a [Ball],
     discs: DiscIndex,
-    rects: RectGrid,
+    walls: Rect,
+    rects: &'a RectGrid,
 }
 
 impl<'a> OverlapFinder<'a> {
-    fn new(state: &'a State) -> Self {
-        Self { state, discs: DiscIndex::of(&state.balls), rects: RectGrid::new(&state.rects, &state.settings.bounds()) }
+    fn new(balls: &'a [Ball], settings: &Settings, rects: &'a RectGrid) -> Self {
+        Self { balls, discs: DiscIndex::of(balls), walls: settings.bounds(), rects }
     }
 
     /// Reports what ball `id` overlaps. A pair of balls is reported for at least one of the two.
     fn for_each_overlap(&self, id: usize, mut report: impl FnMut(Party, f64)) {
-        let balls = &self.state.balls;
-        let ball = &balls[id];
-        overlap::for_each_with_surfaces(ball, &self.state.settings.bounds(), &self.rects, &mut report);
+        let (balls, ball) = (self.balls, &self.balls[id]);
+        overlap::for_each_with_surfaces(ball, &self.walls, self.rects, &mut report);
         self.discs.for_each_no_smaller_near(ball, |other| {
             let overlap = overlap::of_balls(ball, &balls[other]);
             if overlap > 0.0 && other != id {

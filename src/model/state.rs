@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::audit::{self, Audit, Party};
-use super::{Ball, Checksum, Color, Settings, limits};
+use super::{Ball, Checksum, Color, RectGrid, Settings, limits};
 use crate::geometry::Rect;
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
@@ -165,14 +165,17 @@ impl State {
 
     /// Kinetic plus potential energy. The potential is zero at the world's lowest corner.
     pub fn energy(&self) -> f64 {
-        // Partial sums of a fixed size keep the rounding small, and the same for every thread count.
-        let sum = |balls: &[Ball]| balls.iter().map(|ball| ball.energy(&self.settings)).sum::<f64>();
-        self.balls.par_chunks(1024).map(sum).collect::<Vec<_>>().iter().fold(0.0, |total, part| total + part)
+        audit::energy(&self.balls, &self.settings)
     }
 
     /// Measures the worst overlap and counts escaped balls, without relying on any engine.
     pub fn audit(&self) -> Audit {
-        audit::audit(self)
+        Audit::of_part(
+            self.balls.len(),
+            &self.balls,
+            &self.settings,
+            &RectGrid::new(&self.rects, &self.settings.bounds()),
+        )
     }
 }
 

@@ -97,10 +97,9 @@ impl Flight {
         outcome: &mut Outcome,
     ) -> Result<(), Wedge> {
         let rules = &job.arena.rules;
-        while let Some(Pending { event, bodies: [low, high], stamp }) = self.queue.pop() {
-            if self.stamp(low, high) != stamp {
-                continue;
-            }
+        while let Some(Pending { event, bodies: [low, high], .. }) =
+            self.queue.pop(|pending| stamp(&self.bodies, pending.bodies) == pending.stamp)
+        {
             let home = self.traces.fly(low, &self.bodies[low as usize], event.time(), job).home;
             let response = if let Other::Ball(_) = event.other() {
                 self.traces.fly(high, &self.bodies[high as usize], event.time(), job);
@@ -190,14 +189,14 @@ impl Flight {
     fn enqueue(&mut self, event: Event, bodies: [u32; 2], job: &Job, profile: &mut Profile) {
         if event.time() < job.window.end {
             profile.hits += 1;
-            self.queue.push(Pending { event, bodies, stamp: self.stamp(bodies[0], bodies[1]) });
+            self.queue.push(Pending { event, bodies, stamp: stamp(&self.bodies, bodies) });
         }
     }
+}
 
-    #[inline(always)]
-    fn stamp(&self, a: u32, b: u32) -> u32 {
-        self.bodies[a as usize].hits + self.bodies[b as usize].hits
-    }
+#[inline(always)]
+fn stamp(bodies: &[Body], [a, b]: [u32; 2]) -> u32 {
+    bodies[a as usize].hits + bodies[b as usize].hits
 }
 
 /// The first meeting of `body` with a surface that touches `swept`.

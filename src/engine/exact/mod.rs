@@ -24,6 +24,7 @@ mod track;
 mod tuner;
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use rayon::ThreadPool;
@@ -34,7 +35,7 @@ use self::tile::{Job, Tile, Window};
 use self::tuner::{Plan, Tuner};
 use super::store::{Block, Store};
 use super::world::{Arena, Outcome};
-use super::{Options, Phase};
+use super::{Options, Phase, Profile};
 use crate::geometry::Rect;
 use crate::physics::Wedge;
 
@@ -49,6 +50,8 @@ pub(super) struct ExactEngine {
     flights: Vec<Flight>,
     /// Windows write to these in turn. The world's own store is untouched until the step has succeeded.
     scratch: [Store; 2],
+    /// The regions that failed the latest halo check.
+    failed: Vec<Rect>,
 }
 
 impl ExactEngine {
@@ -61,6 +64,7 @@ impl ExactEngine {
             tiles: Vec::new(),
             flights: std::iter::repeat_with(Flight::default).take(workers).collect(),
             scratch: Default::default(),
+            failed: Vec::new(),
         }
     }
 
@@ -106,8 +110,14 @@ impl ExactEngine {
                 position_slack: 1e-13 * arena.rules.walls.size().sum_abs(),
             };
             latest.blocks.resize_with(self.tiles.len(), Block::default);
-            WindowRun { job, tiles: &mut self.tiles, blocks: &mut latest.blocks, flights: &mut self.flights }
-                .run(outcome)?;
+            WindowRun {
+                job,
+                tiles: &mut self.tiles,
+                blocks: &mut latest.blocks,
+                flights: &mut self.flights,
+                failed: &mut self.failed,
+            }
+            .run(outcome)?;
         }
         Ok(())
     }
@@ -120,6 +130,7 @@ struct WindowRun<'a> {
     /// One for each tile.
     blocks: &'a mut [Block],
     flights: &'a mut [Flight],
+    failed: &'a mut Vec<Rect>,
 }
 
 impl WindowRun<'_> {
@@ -165,17 +176,15 @@ impl WindowRun<'_> {
             if self.tiles.iter().any(|tile| tile.wedge.is_some()) {
                 return false;
             }
-            let mut clock = Instant::now();
-            let failed = self.failed_regions();
-            outcome.profile.serial_lap(Phase::Halo, &mut clock);
-            if failed.is_empty() {
+            self.check_halos(&mut outcome.profile);
+            if self.failed.is_empty() {
                 break;
             }
             // The wrong version of a ball is nearly always the copy, so its owner is not redone at first.
             let is_concerned =
                 |tile: &Tile, region: &Rect| tile.region == *region || (round > 0 && tile.border.reaches(region));
             for tile in self.tiles.iter_mut() {
-                if failed.iter().any(|region| is_concerned(tile, region)) {
+                if self.failed.iter().any(|region| is_concerned(tile, region)) {
                     tile.widen_for_redo(&self.job);
                     let Some(left) = budget.checked_sub(1 + tile.population()) else { return false };
                     budget = left;
@@ -193,19 +202,26 @@ impl WindowRun<'_> {
         }
     }
 
-    /// The regions of the tiles that fail the halo check. Afterwards no tile is due.
-    fn failed_regions(&mut self) -> Vec<Rect> {
-        self.tiles.iter_mut().for_each(|tile| tile.is_due = false);
+    /// Lists the regions of the tiles that fail the halo check in `self.failed`. Afterwards no tile is due.
+    fn check_halos(&mut self, profile: &mut Profile) {
         let tiles = &*self.tiles;
-        let if_failed = |(index, tile): (usize, &Tile)| {
+        let check = |(index, tile): (usize, &Tile)| {
             let others = tiles[..index].iter().chain(&tiles[index + 1..]).map(|other| &other.border);
-            (!halo::holds(&tile.region, tile.visitors, others)).then_some(tile.region)
+            tile.has_failed.store(!halo::holds(&tile.region, tile.visitors, others), Ordering::Relaxed);
         };
+        let mut clock = Instant::now();
         if tiles.len() < TILES_FOR_PARALLEL_CHECK || self.flights.len() == 1 {
-            tiles.iter().enumerate().filter_map(if_failed).collect()
+            tiles.iter().enumerate().for_each(check);
         } else {
-            tiles.par_iter().enumerate().filter_map(if_failed).collect()
+            tiles.par_iter().enumerate().for_each(check);
+            profile.lap(Phase::Halo, &mut clock);
         }
+        self.failed.clear();
+        for tile in self.tiles.iter_mut() {
+            tile.is_due = false;
+            self.failed.extend(tile.has_failed.get_mut().then_some(tile.region));
+        }
+        profile.serial_lap(Phase::Halo, &mut clock);
     }
 
     /// Runs the window as a single tile, which is always right.

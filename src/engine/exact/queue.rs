@@ -78,22 +78,33 @@ impl Queue {
         self.occupied[bucket / WORD_BITS] |= 1 << (bucket % WORD_BITS);
     }
 
-    /// Removes the earliest event.
+    /// Removes the earliest event that is still valid, and drops stale ones on the way.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Pending> {
-        if self.open.is_empty() {
-            let bucket = self.open_next_bucket()?;
-            let mut node = self.release(self.heads[bucket]);
-            if node.next == END {
-                return Some(node.pending);
+    pub fn pop(&mut self, is_valid: impl Fn(&Pending) -> bool) -> Option<Pending> {
+        loop {
+            while !self.open.is_empty() {
+                if let Some(Reverse(pending)) = self.open.pop().filter(|Reverse(pending)| is_valid(pending)) {
+                    return Some(pending);
+                }
             }
-            self.open.push(Reverse(node.pending));
-            while node.next != END {
-                node = self.release(node.next);
-                self.open.push(Reverse(node.pending));
+            let bucket = self.open_next_bucket()?;
+            let (mut index, mut earliest) = (self.heads[bucket], None);
+            while index != END {
+                let Node { pending, next } = self.release(index);
+                index = next;
+                match earliest {
+                    _ if !is_valid(&pending) => {}
+                    None => earliest = Some(pending),
+                    Some(other) => {
+                        earliest = Some(pending.min(other));
+                        self.open.push(Reverse(pending.max(other)));
+                    }
+                }
+            }
+            if earliest.is_some() {
+                return earliest;
             }
         }
-        self.open.pop().map(|Reverse(pending)| pending)
     }
 
     #[inline(always)]

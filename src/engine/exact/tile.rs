@@ -1,5 +1,6 @@
 //! One tile in one window: gather its balls and its halo, fly them, and write back its own.
 
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
@@ -109,6 +110,8 @@ pub(super) struct Tile {
     /// The copies that touched the region.
     pub visitors: Tally,
     pub border: Border,
+    /// The result of the halo check, which reads all tiles while it writes this.
+    pub has_failed: AtomicBool,
 }
 
 /// What gathering found out about a tile's balls.
@@ -120,8 +123,8 @@ struct Census {
 
 impl Tile {
     pub fn new(region: Rect, habits: Habits) -> Self {
-        let (outcome, visitors, border) = Default::default();
-        Self { region, habits, is_due: true, halo: 0.0, outcome, wedge: None, visitors, border }
+        let (outcome, visitors, border, has_failed) = Default::default();
+        Self { region, habits, is_due: true, halo: 0.0, outcome, wedge: None, visitors, border, has_failed }
     }
 
     pub fn begin_window(&mut self, job: &Job) {

@@ -13,7 +13,7 @@ use crate::geometry::Rect;
 use crate::physics::Rules;
 
 /// A tile's working memory then fits in a core's second-level cache.
-const TILE_BALLS: f64 = 5000.0;
+const TILE_BALLS: f64 = 7000.0;
 /// A thread is not worth waking for less work than this many quiet balls.
 const LEAST_TILE_WORK: f64 = 600.0;
 /// A collision costs each ball in it about as much as this many quiet balls.
@@ -21,7 +21,7 @@ const WORK_PER_HIT: f64 = 2.0;
 /// A typical ball should travel about this share of the spacing between balls in a window.
 const TRAVEL_PER_WINDOW: f64 = 0.4;
 /// More collisions for each ball in a window carry errors further into a halo, and queue more stale events.
-const COLLISIONS_PER_WINDOW: f64 = 2.0;
+const COLLISIONS_PER_WINDOW: f64 = 1.2;
 /// With no more balls than this, a search covers them all anyway, and windows gain nothing.
 const BALLS_FOR_WINDOWS: usize = 32;
 /// Tiles are cut anew for balance no more often than this.
@@ -161,7 +161,7 @@ pub(super) struct Habits {
 }
 
 impl Habits {
-    const INITIAL: Self = Self { halo_reaches: 8.0, windows_since_miss: 0, density: 0.0, hits_per_ball: 0.5 };
+    const INITIAL: Self = Self { halo_reaches: 7.0, windows_since_miss: 0, density: 0.0, hits_per_ball: 0.5 };
 
     fn mean(tiles: &[Tile]) -> Self {
         if tiles.len() < 2 {
