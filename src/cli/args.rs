@@ -159,15 +159,20 @@ pub struct EffortArgs {
     /// Steps before the timed ones [default: 60, or 600 under gravity]
     #[arg(long, value_name = "N")]
     pub warmup: Option<u64>,
-    /// How often the timed steps are repeated from the same state [default: 5, or 1 for stress]
+    /// How often the timed steps are repeated from the same state [default: 5; 12 for sweep, 1 for stress]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub repeats: Option<u16>,
 }
 
 impl EffortArgs {
-    /// Without `--steps`, a repeat has about `ball_steps` ball-steps.
-    pub fn effort(&self, ball_steps: u64) -> Effort {
-        Effort { warmup: self.warmup, steps: self.steps, repeats: self.repeats.map_or(5, usize::from), ball_steps }
+    /// Without `--steps`, a repeat has about `ball_steps` ball-steps. Without `--repeats`, there are `repeats`.
+    pub fn effort(&self, ball_steps: u64, repeats: usize) -> Effort {
+        Effort {
+            warmup: self.warmup,
+            steps: self.steps,
+            repeats: self.repeats.map_or(repeats, usize::from),
+            ball_steps,
+        }
     }
 }
 

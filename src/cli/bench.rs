@@ -16,6 +16,7 @@ use crate::scene::Scene;
 
 /// A repeat of this many ball-steps takes a few tenths of a second.
 const BALL_STEPS: u64 = 10_000_000;
+const REPEATS: usize = 5;
 
 #[derive(Args, Debug)]
 pub struct Bench {
@@ -70,7 +71,7 @@ impl Bench {
     }
 
     fn jobs(&self) -> Result<Vec<(Scene, Effort)>, Failure> {
-        let effort = self.effort.effort(BALL_STEPS);
+        let effort = self.effort.effort(BALL_STEPS, REPEATS);
         if !self.scenes.is_empty() {
             return self.scenes.iter().map(|name| Ok((self.scene.open(name)?, effort))).collect();
         }

@@ -49,11 +49,7 @@ impl Stress {
         let search = Search {
             scene: &scene,
             options: self.engine.options()?,
-            effort: Effort {
-                steps: self.effort.steps.or(Some(STEPS)),
-                repeats: self.effort.repeats.map_or(1, usize::from),
-                ..self.effort.effort(0)
-            },
+            effort: Effort { steps: self.effort.steps.or(Some(STEPS)), ..self.effort.effort(0, 1) },
             fps: self.fps,
             first_balls: self.scene.balls.unwrap_or(own_balls.min(FIRST_BALLS)),
             most_balls: self.max_balls.unwrap_or(limits::BALLS).min(limits::BALLS),

@@ -13,8 +13,9 @@ use crate::measure::Lab;
 use crate::measure::{Workload, sweep};
 use crate::report::terminal;
 
-/// A sweep has many settings, so each repeat is shorter than in `bench`.
-const BALL_STEPS: u64 = 2_000_000;
+/// Many short repeats put the settings close together in time, which cancels more of the machine's drift.
+const BALL_STEPS: u64 = 1_000_000;
+const REPEATS: usize = 12;
 
 #[derive(Args, Debug)]
 #[command(after_help = "A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points.")]
@@ -52,7 +53,7 @@ impl Sweep {
         let scenes =
             lists::flatten(&self.balls, Some, Some(None)).into_iter().map(|balls| self.scene.open(&self.name, balls));
         let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
-        let effort = self.effort.effort(BALL_STEPS);
+        let effort = self.effort.effort(BALL_STEPS, REPEATS);
 
         let measure = |report: &mut Report, lab: &mut Lab| {
             for (index, scene) in scenes.iter().enumerate() {

@@ -41,6 +41,14 @@ pub fn noise_between(a: &[f64], b: &[f64]) -> Option<f64> {
     Some(if variance > 0.0 { student_95(freedom) * variance.sqrt() } else { 0.0 })
 }
 
+/// Whether `times` are above `best` by more than noise. Each pair of them was measured in one round, so a drift of the
+/// machine between rounds cancels.
+pub fn is_surely_slower(times: &[f64], best: &[f64]) -> bool {
+    let ratios: Vec<f64> = times.iter().zip(best).map(|(time, best)| time / best).collect();
+    let margin = relative_variance(&ratios).map_or(0.0, |(variance, freedom)| student_95(freedom) * variance.sqrt());
+    ratios.mean() * (1.0 - margin) > 1.0
+}
+
 /// The variance of the mean of `values` over that mean squared, and its degrees of freedom.
 fn relative_variance(values: &[f64]) -> Option<(f64, f64)> {
     let count = values.len() as f64;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::stats::noise_between;
+use super::stats::is_surely_slower;
 use super::{Lab, MeasureError, Measurement, Results, Trial, Workload};
 use crate::engine::Options;
 
@@ -75,7 +75,9 @@ pub fn run(
     let asks_for_automatic = cell_sizes.contains(&None);
     let mut trials = Vec::new();
     for &threads in threads {
-        for &cell_size in cell_sizes.iter().chain((!asks_for_automatic).then_some(&None)) {
+        // The automatic size goes in the middle, near in time to the sizes that it will be compared with.
+        let (smaller, larger) = cell_sizes.split_at(cell_sizes.len() / 2);
+        for &cell_size in smaller.iter().chain((!asks_for_automatic).then_some(&None)).chain(larger) {
             let options = Options { cell_size, threads, ..*base };
             options.check_for(workload.state())?;
             trials.push(Trial::new(workload, options));
@@ -133,8 +135,8 @@ fn verdict(group: &[Measurement]) -> Option<CellVerdict> {
     let (at, &(best_cell_size, best)) =
         curve.iter().enumerate().min_by(|a, b| a.1.1.step_ms.mean.total_cmp(&b.1.1.step_ms.mean))?;
     let is_as_good = |(_, result): &&(f64, &Measurement)| {
-        let noise = noise_between(&result.step_ms.repeat_means, &best.step_ms.repeat_means).unwrap_or(0.0);
-        result.step_ms.mean <= best.step_ms.mean * (1.0 + noise.max(LEAST_NOISE))
+        result.step_ms.mean <= best.step_ms.mean * (1.0 + LEAST_NOISE)
+            || !is_surely_slower(&result.step_ms.repeat_means, &best.step_ms.repeat_means)
     };
     let ends =
         [curve[..=at].iter().rev().take_while(is_as_good).last(), curve[at..].iter().take_while(is_as_good).last()];
@@ -166,7 +168,7 @@ mod tests {
     fn the_verdict_names_the_best_size_and_those_within_its_noise() {
         let automatic = Measurement { cell_size_is_automatic: true, ..at(5.0, [1.1; 3]) };
         let group =
-            [at(16.0, [2.0; 3]), at(2.0, [1.5; 3]), at(4.0, [0.95, 1.0, 1.05]), at(8.0, [1.0, 1.05, 1.1]), automatic];
+            [at(16.0, [2.0; 3]), at(2.0, [1.5; 3]), at(4.0, [0.95, 1.0, 1.05]), at(8.0, [1.1, 0.98, 1.07]), automatic];
         let verdict = verdict(&group).unwrap();
         assert_eq!((verdict.best_cell_size, verdict.best_in_diameters, verdict.as_good), (4.0, 2.0, [4.0, 8.0]));
         assert!(verdict.is_bracketed && (verdict.automatic_over_best - 1.1).abs() < 1e-9);

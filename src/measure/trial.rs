@@ -172,6 +172,7 @@ impl<'a> Trial<'a> {
     fn settled_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
         crate::memory::release_freed();
         let mut world = World::new(&self.workload.state, self.options)?;
+        crate::memory::release_freed();
         watched_steps(&mut world, watcher, self.workload.settling)?;
         Ok(world)
     }

@@ -32,7 +32,10 @@ pub fn tile_color(index: usize) -> Rgba {
 
 /// For the heat map of cell occupancy, from 0 to 1.
 pub fn heat(share: f64) -> Rgba {
-    opaque(colorous::MAGMA.eval_continuous(0.12 + 0.6 * share.min(1.0)))
+    // Dimmed, so that the balls stay in front of it.
+    let [red, green, blue, _] =
+        opaque(colorous::MAGMA.eval_continuous(0.1 + 0.75 * share.min(1.0))).map(|channel| channel / 5 * 3);
+    [red, green, blue, u8::MAX]
 }
 
 /// What a ball's colour shows.

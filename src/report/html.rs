@@ -36,8 +36,7 @@ pub fn page(kind: &str, results: &Results, pictures: &[Figure]) -> String {
     let mut scenes: Vec<&str> = all.iter().map(|result| result.scene.as_str()).collect();
     scenes.dedup();
     let title = format!("carom {kind}: {}", results.suite.clone().unwrap_or(scenes.join(", ")));
-    let mut warnings: Vec<&String> = all.iter().flat_map(|result| &result.warnings).collect();
-    warnings.truncate(5);
+    let warnings: Vec<&String> = all.iter().flat_map(|result| &result.warnings).collect();
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -51,7 +50,9 @@ pub fn page(kind: &str, results: &Results, pictures: &[Figure]) -> String {
                 h1 { (title) }
                 p.machine { (results.machine) }
                 @for sentence in verdicts::of(results) { p.answer { (sentence) } }
-                @for warning in warnings { p.warning { "Warning: " (warning) } }
+                @if let Some(first) = warnings.first() {
+                    p.warning { (counted(warnings.len(), "warning")) ". The first: " (first) "." }
+                }
                 div.charts {
                     @for item in pictures { (figure(item)) }
                     @for item in figures(results) { (figure(&item)) }
