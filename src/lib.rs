@@ -1,4 +1,24 @@
-//! An exact, parallel many-body collision benchmark.
+//! An exact, parallel engine for colliding balls, and the benchmark and visualizer around it.
+//!
+//! A [`Scene`] makes a [`State`], a [`World`] steps it, and every collision is resolved at its own instant. The result
+//! has the same bits for every thread count and cell size.
+//!
+//! ```
+//! use carom::{Options, Scene, World};
+//!
+//! let start = Scene::built_in("gas")?.with_balls(2_000).build()?;
+//! let mut world = World::new(&start, Options::default())?;
+//! let collisions = world.advance(60)?;
+//!
+//! assert!(collisions.ball > 10_000);
+//! assert!((world.state().energy() / start.energy() - 1.0).abs() < 1e-12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The overlap tests and sweeps in [`geometry`] need no world. The origin is the top-left corner, and y grows down.
+//!
+//! The default `graphics` feature serves only the `carom` program. A library user should turn it off with
+//! `default-features = false`.
 
 #[doc(hidden)]
 pub mod cli;

@@ -7,7 +7,7 @@ use crate::model::State;
 
 const MAX_THREADS: usize = 1024;
 /// The filter's slack assumes that a window is not a vanishing part of its step.
-pub(super) const MAX_WINDOWS: u32 = 256;
+pub(super) const MAX_WINDOWS: u32 = 1 << 16;
 
 /// The method that steps a world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

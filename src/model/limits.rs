@@ -23,3 +23,6 @@ pub const START_OVERLAP: f64 = 0.001;
 pub const SCENE_BYTES: u64 = 64 << 20;
 /// A table or an XYZ file.
 pub const TABLE_BYTES: u64 = 4 << 30;
+/// How often a ball of a scene may cross the world in one step. A hundredth of this already wedges a lone ball, and among
+/// many balls the wedge would take minutes to find.
+pub const CROSSINGS_PER_STEP: f64 = 1e8;

@@ -92,7 +92,7 @@ pub fn card(ui: &Ui, area: egui::Rect, corner: Align2, contents: impl FnOnce(&mu
     let floating = egui::Area::new(egui::Id::unique(("card", corner))).interactable(false).fade_in(false);
     floating.pivot(corner).fixed_pos(corner.pos_in_rect(&area.shrink(10.0))).show(ui.ctx(), |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        egui::Frame::new().fill(Color32::from_black_alpha(215)).corner_radius(5).inner_margin(7).show(ui, contents);
+        egui::Frame::new().fill(Color32::from_black_alpha(235)).corner_radius(5).inner_margin(7).show(ui, contents);
     });
 }
 

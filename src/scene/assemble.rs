@@ -12,7 +12,7 @@ use super::{Overrides, swarm};
 use crate::formats::{self, Listed, LoadError, Problem};
 use crate::geometry::Vec2;
 use crate::memory::BYTES_PER_BALL;
-use crate::model::{Ball, Party, RectGrid, Settings, State, StateError, describe_overlap};
+use crate::model::{Ball, Party, RectGrid, Settings, State, StateError, describe_overlap, limits};
 
 /// Where a run of balls or rects came from.
 struct Origin {
@@ -56,7 +56,11 @@ pub(super) fn from_file(
     assembler.set_world()?;
     assembler.add_rects()?;
     assembler.add_scatters()?;
-    assembler.state.check_numbers().map_err(|error| assembler.explain(error))?;
+    assembler
+        .state
+        .check_numbers()
+        .and_then(|()| check_travel(&assembler.state))
+        .map_err(|error| assembler.explain(error))?;
     let separation = assembler.check_given_balls()?;
     assembler.place_swarms()?;
     Ok((assembler.state, separation))
@@ -71,6 +75,16 @@ pub(super) fn from_snapshot(
     let separation = state.check_numbers().and_then(|()| settle(&mut state, overrides));
     let separation = separation.map_err(|error| with_remedy(Problem::new(&error), &error, overrides).in_file(name))?;
     Ok((state, separation))
+}
+
+fn check_travel(state: &State) -> Result<(), StateError> {
+    let top_speed = limits::CROSSINGS_PER_STEP * state.settings.longer_side() / state.settings.dt;
+    let Some(id) = state.balls.iter().position(|ball| ball.velocity.max_abs() > top_speed) else { return Ok(()) };
+    let cause = format!(
+        "at its speed it would cross the world over {:e} times in a step, which is the limit",
+        limits::CROSSINGS_PER_STEP
+    );
+    Err(StateError::Invalid { party: Party::Ball(id), cause })
 }
 
 /// Refuses overlaps, after trying to remove them if that was asked for.

@@ -65,7 +65,7 @@ impl Session {
     }
 
     pub(super) fn key_list(&mut self, ui: &Ui) {
-        let keys = BINDINGS.iter().map(|&(key, text, _)| (key.symbol_or_name(), text));
+        let keys = BINDINGS.iter().map(|&(key, text, _)| (key.name(), text));
         let views = VIEWS.iter().map(|&(_, key, text)| (key.name(), text));
         let tools = Tool::ALL.into_iter().map(|tool| (tool.key().name(), tool.name()));
         let columns: [Vec<_>; 2] = [keys.collect(), tools.chain(views).chain(MOUSE).collect()];

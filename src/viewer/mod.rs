@@ -17,6 +17,7 @@ mod session;
 mod simulation;
 mod tools;
 mod view;
+mod visibility;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

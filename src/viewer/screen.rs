@@ -12,6 +12,7 @@ use winit::window::Window;
 
 use super::Launch;
 use super::session::Session;
+use super::visibility::Visibility;
 use crate::formats::OutputFile;
 use crate::render::{Canvas, Gpu, GpuError, Renderer, TextPainter, write_png};
 
@@ -27,7 +28,7 @@ pub(super) struct Screen {
     format: wgpu::TextureFormat,
     /// The size that the surface is configured for.
     configured: Option<[u32; 2]>,
-    is_occluded: bool,
+    visibility: Visibility,
     renderer: Renderer,
     text: TextPainter,
     input: egui_winit::State,
@@ -62,21 +63,19 @@ impl Screen {
             input: egui_winit::State::new(text.context.clone(), egui::ViewportId::ROOT, &window, scale, None, side),
             renderer: Renderer::new(&gpu, format),
             text,
+            visibility: Visibility::of(&window),
             window,
             gpu,
             instance,
             surface: Some(surface),
             format,
             configured: None,
-            is_occluded: false,
             title: (String::new(), Instant::now()),
         })
     }
 
     pub fn take_event(&mut self, event: &WindowEvent) {
-        if let WindowEvent::Occluded(is_occluded) = event {
-            self.is_occluded = *is_occluded;
-        }
+        self.visibility.take_event(event);
         if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
         }
@@ -129,7 +128,7 @@ impl Screen {
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
         // A window larger than a texture can be is drawn as far as the texture reaches.
         let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(self.gpu.max_side()));
-        if size.contains(&0) || self.is_occluded || self.window.is_minimized() == Some(true) {
+        if size.contains(&0) || self.visibility.is_hidden(&self.window) {
             return Ok(None);
         }
         let surface = match self.surface.take() {

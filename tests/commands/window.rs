@@ -299,7 +299,9 @@ fn it_survives_being_resized_hidden_and_made_larger_than_a_texture() {
             let before = viewer.act(change).step_where(|_| true);
             viewer.step_where(|step| step > before + 20);
         }
-        viewer.act("windowfocus --sync @");
+        let hidden_at = viewer.act("windowunmap --sync @ sleep 2").step_where(|_| true);
+        assert_eq!(viewer.act("sleep 1").step_where(|_| true), hidden_at, "a hidden window must idle");
+        viewer.act("windowmap --sync @ windowfocus --sync @").step_where(|step| step > hidden_at);
         viewer.quit(0);
     }
 }

@@ -30,8 +30,8 @@ impl Box2d {
                 gravity: vector(settings.gravity),
                 restitutionThreshold: 0.0,
                 maximumLinearSpeed: 1e5,
-// The default for the usual length unit. A tenth of it would let a pile be crushed.
-contactSpeed: 3.0,
+                // The default for the usual length unit. A tenth of it would let a pile be crushed.
+                contactSpeed: 3.0,
                 enableSleep: false,
                 workerCount: threads as i32,
                 ..b2DefaultWorldDef()

@@ -147,9 +147,9 @@ impl Flight {
 
         for which in 0..N {
             let body = &self.bodies[balls[which] as usize];
-            let home = self.traces.note(balls[which], event, body).home;
-            let (from, to) = (body.position - home, body.position_at(job.window.end) - home);
-            self.grid.redirect(slots[which], tracks[which], larger(from.max_abs(), to.max_abs()));
+            let trace = self.traces.note(balls[which], event, body);
+            let stray = larger(trace.stray, (body.position_at(job.window.end) - trace.home).max_abs());
+            self.grid.redirect(slots[which], tracks[which], stray);
             self.predict_surfaces(balls[which], event.time(), job, profile);
         }
     }

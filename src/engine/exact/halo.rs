@@ -26,7 +26,7 @@ pub(super) struct Trace {
     /// Where it was at the start of the window. The tile whose region holds this point owns the ball.
     pub home: Vec2,
     /// The furthest that it has been from `home`, along either axis.
-    stray: f64,
+    pub stray: f64,
     /// Its events, and its velocity after each. The rest of its state follows from these.
     digest: u64,
 }
@@ -72,9 +72,8 @@ impl Traces {
 impl Trace {
     /// For a disc that stays within `reach` of where it began, a distance from its end that holds its whole footprint.
     pub fn footprint_reach(reach: f64, job: &Job) -> f64 {
-        // The end is within `reach` of the start too. The third part outweighs all blur, since a track's own slack grows
-        // with its speed, and no ball has more than a million tracks.
-        3.0 * reach + 2.0 * CONTACT_SLACK * job.arena.rules.walls.size().sum_abs()
+        // Its end is within `reach` of where it began too. The rest is far more than any rounding.
+        2.1 * reach + 2.0 * CONTACT_SLACK * job.arena.rules.walls.size().sum_abs()
     }
 
     /// A box around everything that the ball's disc has touched. The radius is the full one, even if the ball gave.

@@ -8,6 +8,8 @@ use crate::physics::Event;
 
 /// Ends a chain of nodes.
 const END: u32 = u32::MAX;
+/// Tests sweep often, so that their small scenes reach it.
+const PUSHES_PER_SWEEP: usize = if cfg!(test) { 64 } else { 1 << 18 };
 const WORD_BITS: usize = u64::BITS as usize;
 
 /// An event with the bodies that it is about.
@@ -40,6 +42,8 @@ pub(super) struct Queue {
     /// Buckets before this one have been opened, and their remaining events are in `open`.
     next_bucket: usize,
     open: BinaryHeap<Reverse<Pending>>,
+    /// Once this many more events have been pushed, the stale ones are swept out.
+    pushes_until_sweep: usize,
 }
 
 impl Queue {
@@ -57,10 +61,17 @@ impl Queue {
         self.free = END;
         self.next_bucket = 0;
         self.open.clear();
+        self.pushes_until_sweep = PUSHES_PER_SWEEP;
     }
 
     #[inline(always)]
     pub fn push(&mut self, pending: Pending) {
+        self.pushes_until_sweep = self.pushes_until_sweep.saturating_sub(1);
+        self.insert(pending);
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, pending: Pending) {
         let bucket = ((pending.event.time() - self.start) * self.buckets_per_second) as u32;
         let bucket = (bucket as usize).min(self.heads.len() - 1);
         if bucket < self.next_bucket {
@@ -81,6 +92,9 @@ impl Queue {
     /// Removes the earliest event that is still valid, and drops stale ones on the way.
     #[inline(always)]
     pub fn pop(&mut self, is_valid: impl Fn(&Pending) -> bool) -> Option<Pending> {
+        if self.pushes_until_sweep == 0 {
+            self.sweep(&is_valid);
+        }
         loop {
             while !self.open.is_empty() {
                 if let Some(Reverse(pending)) = self.open.pop().filter(|Reverse(pending)| is_valid(pending)) {
@@ -105,6 +119,23 @@ impl Queue {
                 return earliest;
             }
         }
+    }
+
+    /// Drops all stale events. A rattling ball would otherwise fill the memory with ones that are not yet due.
+    #[cold]
+    fn sweep(&mut self, is_valid: &dyn Fn(&Pending) -> bool) {
+        self.open.retain(|Reverse(pending)| is_valid(pending));
+        for bucket in self.next_bucket..self.heads.len() {
+            let mut index = std::mem::replace(&mut self.heads[bucket], END);
+            while index != END {
+                let Node { pending, next } = self.release(index);
+                index = next;
+                if is_valid(&pending) {
+                    self.insert(pending);
+                }
+            }
+        }
+        self.pushes_until_sweep = PUSHES_PER_SWEEP + self.open.len() + self.nodes.len() / 2;
     }
 
     #[inline(always)]

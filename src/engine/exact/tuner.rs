@@ -54,7 +54,8 @@ impl Tuner {
     pub fn plan(&mut self, store: &Store, rules: &Rules, tiles: &mut Vec<Tile>) -> Plan {
         let balls = store.len();
         let (radius, speed) = typical_radius_and_speed(store);
-        let travel = speed * rules.dt;
+        // One extreme ball soon shares its energy among all.
+        let travel = speed.max(store.extent().speed / (balls.max(1) as f64).sqrt()) * rules.dt;
         let spacing = spacing(store).max(2.0 * radius);
         let windows = self.options.windows.unwrap_or_else(|| self.windows(balls, travel / spacing));
         let reach = radius + travel / f64::from(windows);
