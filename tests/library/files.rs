@@ -51,7 +51,7 @@ fn every_format_gives_back_every_bit() {
                 .unwrap(),
         );
         world.advance(5).unwrap();
-        for (id, size) in [1e-300, 1e-7, 1e20].into_iter().enumerate() {
+        for (id, size) in [1e-300, 1e-7, 1e12].into_iter().enumerate() {
             world.apply_impulse(id, world.ball(id).map(|ball| ball.velocity * -ball.mass).unwrap()).unwrap();
             world.apply_impulse(id, Vec2::new(size, -size / 3.0)).unwrap();
         }

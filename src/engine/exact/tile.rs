@@ -244,14 +244,15 @@ impl Tile {
                 |extent| extent.centers.overlaps(zone),
                 #[inline(always)]
                 |chunk| {
-                    let mut kept = bodies.len();
+                    let first = bodies.len();
                     job.add_bodies(&chunk, bodies);
                     if region.surrounds(&chunk.extent.centers) {
                         (bounds, owned) = (bounds.union(&chunk.extent.centers), owned + chunk.balls.len());
                         return;
                     }
                     bounds = bounds.union(&chunk.extent.centers.clamped_to(zone));
-                    for index in kept..bodies.len() {
+                    let mut kept = first;
+                    for index in first..bodies.len() {
                         let home = bodies[index].position_at(job.window.start);
                         bodies[kept] = bodies[index];
                         kept += usize::from(zone.contains(home));
