@@ -6,6 +6,29 @@ use fearless_simd::prelude::*;
 
 use super::track::Track;
 
+/// A bit for each lane in which the closest approach of the two tracks, after `elapsed` of the window, is within reach.
+#[inline(always)]
+pub(super) fn coming_within_reach<S: Simd>(own: &Track<S::f32s>, others: &Track<S::f32s>, elapsed: S::f32s) -> u32 {
+    let (x, y) = (own.x - others.x, own.y - others.y);
+    let (closing_x, closing_y) = (others.dx - own.dx, others.dy - own.dy);
+    let reach = own.radius + others.radius;
+    // The tiny term keeps balls that move alike from dividing by zero.
+    let speed_squared = closing_x.mul_add(closing_x, closing_y.mul_add(closing_y, 1e-30));
+    let time = (x.mul_add(closing_x, y * closing_y) / speed_squared).max(elapsed).min(1.0);
+    let (gap_x, gap_y) = (closing_x.mul_sub(time, x), closing_y.mul_sub(time, y));
+    gap_x.mul_add(gap_x, gap_y * gap_y).simd_le(reach * reach).to_bitmask() as u32
+}
+
+/// The places of the bits that are set, from the lowest. Its length is known, so a `Vec` can take it without checks.
+#[inline(always)]
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros();
+        bits &= bits - 1;
+        place as usize
+    })
+}
+
 /// Something that is tested against many tracks at once.
 pub(super) trait Probe<S: Simd> {
     /// What its survivors are filed under.
@@ -23,9 +46,9 @@ pub(super) trait Probe<S: Simd> {
         loop {
             let passing = self.passing(tracks.load(simd, first as usize), first);
             if left <= width {
-                return survivors.push(Batch { label: self.label(), first, lanes: passing & !(u32::MAX << left) });
+                return survivors.push(self.label(), first, passing & !(u32::MAX << left));
             }
-            survivors.push(Batch { label: self.label(), first, lanes: passing });
+            survivors.push(self.label(), first, passing);
             (first, left) = (first + width, left - width);
         }
     }
@@ -60,18 +83,9 @@ impl<S: Simd, const N: usize> Probe<S> for BallProbe<S, N> {
         self.slot
     }
 
-    /// The lanes whose closest approach, in the rest of the window, is within reach.
     #[inline(always)]
     fn passing(&self, others: Track<S::f32s>, first: u32) -> u32 {
-        let own = &self.track;
-        let (x, y) = (own.x - others.x, own.y - others.y);
-        let (closing_x, closing_y) = (others.dx - own.dx, others.dy - own.dy);
-        let reach = own.radius + others.radius;
-        // The tiny term keeps balls that move alike from dividing by zero.
-        let speed_squared = closing_x.mul_add(closing_x, closing_y.mul_add(closing_y, 1e-30));
-        let time = (x.mul_add(closing_x, y * closing_y) / speed_squared).max(self.elapsed).min(1.0);
-        let (gap_x, gap_y) = (closing_x.mul_sub(time, x), closing_y.mul_sub(time, y));
-        let mut lanes = gap_x.mul_add(gap_x, gap_y * gap_y).simd_le(reach * reach).to_bitmask() as u32;
+        let mut lanes = coming_within_reach::<S>(&self.track, &others, self.elapsed);
         for slot in self.ignored {
             lanes &= !(1 << slot.wrapping_sub(first).min(u32::BITS - 1));
         }
@@ -120,7 +134,9 @@ struct Batch {
     label: u32,
     /// Bit `i` of `lanes` stands for slot `first + i`.
     first: u32,
-    lanes: u32,
+    lanes: u16,
+    /// How much the label rises from one lane to the next.
+    label_step: u16,
 }
 
 /// Room for the results of some vectors. It is a plain slice, which keeps calls and reloads out of a scan.
@@ -132,8 +148,15 @@ pub(super) struct Room<'a> {
 
 impl Room<'_> {
     #[inline(always)]
-    fn push(&mut self, batch: Batch) {
-        self.batches[self.used] = batch;
+    fn push(&mut self, label: u32, first: u32, lanes: u32) {
+        self.batches[self.used] = Batch { label, first, lanes: lanes as u16, label_step: 0 };
+        self.used += 1;
+    }
+
+    /// Adds the result of testing the slots from `own` on against those from `first` on, lane by lane.
+    #[inline(always)]
+    pub fn push_pairwise(&mut self, own: u32, first: u32, lanes: u32) {
+        self.batches[self.used] = Batch { label: own, first, lanes: lanes as u16, label_step: 1 };
         self.used += 1;
     }
 
@@ -167,8 +190,8 @@ impl Survivors {
         let last = self.batches[..self.count].iter().rposition(|batch| batch.lanes != 0);
         self.count = last.map_or(0, |last| last + 1);
         let batch = &mut self.batches[last?];
-        let slot = batch.first + batch.lanes.trailing_zeros();
+        let lane = batch.lanes.trailing_zeros();
         batch.lanes &= batch.lanes - 1;
-        Some((batch.label, slot))
+        Some((batch.label + lane * u32::from(batch.label_step), batch.first + lane))
     }
 }

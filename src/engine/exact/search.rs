@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x4, i32x4, prelude::*};
 
-use super::filter::{BallProbe, Probe, Room, SurfaceProbe, Survivors};
+use super::filter::{BallProbe, Probe, Room, SurfaceProbe, Survivors, coming_within_reach, set_bits};
 use super::grid::{Grid, Level};
 use super::track::Track;
 
@@ -89,19 +89,32 @@ impl<'a, S: Simd> Search<'a, S> {
         let rights = level.place(group.x + group.dx.max(0.0) + reach, level.last[0]).to_int::<S::i32s>();
         let bottoms = level.place(group.y + group.dy.max(0.0) + reach, level.last[1]).to_int::<S::i32s>() - row as i32;
         let is_in_row = S::mask32s::from_bitmask(simd, !(u64::MAX << count));
-        let depths = is_in_row.select(bottoms, S::i32s::splat(simd, 0));
 
-        for (slot, &right) in (first..).zip(&rights.as_slice()[..count]) {
-            let probe = BallProbe::new(simd, slot, &tracks.get(slot as usize), 0.0, []);
-            self.scan(&probe, slot + 1, starts[right as usize + 1]);
+        // In their own row, all the balls are tested at once against the next slot, then the one after, and so on.
+        let ends = S::i32s::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| starts[rights[lane] as usize + 1] as i32 - lane as i32,
+        );
+        let followers = is_in_row.select(ends - (first as i32 + 1), S::i32s::splat(simd, 0));
+        self.candidates += followers.reduce_sum() as u64;
+        for distance in 1..followers.reduce_max() + 1 {
+            let others = first + distance as u32;
+            let passing =
+                coming_within_reach::<S>(&group, &tracks.load(simd, others as usize), S::f32s::splat(simd, 0.0));
+            self.survivors.push_pairwise(first, others, passing & followers.simd_ge(distance).to_bitmask() as u32);
         }
-        // Every ball visits every row that one of them needs, so that no branch depends on a ball.
-        for below in 1..depths.reduce_max() + 1 {
+
+        for below in 1.. {
+            let reaching = (is_in_row & bottoms.simd_ge(below)).to_bitmask();
+            if reaching == 0 {
+                break;
+            }
             let starts = &starts[below as usize * columns..];
-            let ends = depths.simd_ge(below).select(rights + 1, lefts);
-            for (slot, (&left, &end)) in (first..).zip(lefts.as_slice()[..count].iter().zip(ends.as_slice())) {
+            for lane in set_bits(reaching) {
+                let slot = first + lane as u32;
                 let probe = BallProbe::new(simd, slot, &tracks.get(slot as usize), 0.0, []);
-                self.scan(&probe, starts[left as usize], starts[end as usize]);
+                self.scan(&probe, starts[lefts[lane] as usize], starts[rights[lane] as usize + 1]);
             }
         }
     }

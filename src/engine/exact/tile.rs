@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
+use super::filter::set_bits;
 use super::flight::Flight;
 use super::halo::{Border, Tally, Trace};
 use super::layout::Layout;
@@ -346,14 +347,4 @@ impl Tile {
         }
         is_own
     }
-}
-
-/// The places of the bits that are set, from the lowest. Its length is known, so a `Vec` can take it without checks.
-#[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    (0..bits.count_ones()).map(move |_| {
-        let place = bits.trailing_zeros();
-        bits &= bits - 1;
-        place as usize
-    })
 }
