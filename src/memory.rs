@@ -2,8 +2,10 @@
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-/// The most that a world needs for each ball, from loading to saving.
+/// What a world usually needs for each ball, from loading to saving.
 pub(crate) const BYTES_PER_BALL: u64 = 200;
+/// The most that it needs: with several windows in a step, and a benchmark's copy of the state.
+pub(crate) const MOST_BYTES_PER_BALL: u64 = 320;
 /// Needs below this are not worth the time of asking the system.
 const TRIVIAL_BYTES: u64 = 32 << 20;
 

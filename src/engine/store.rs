@@ -7,7 +7,8 @@ use crate::model::{Ball, Checksum};
 
 /// Consecutive balls of a block that share one [`Extent`].
 const CHUNK_BALLS: usize = 16;
-const LOADED_BLOCK_BALLS: usize = 8192;
+/// The usual size of a block, and so of a tile, whose working memory then fits in a core's second-level cache.
+pub(super) const BLOCK_BALLS: usize = 7000;
 
 /// A ball, with what the next step needs to know about it.
 #[derive(Clone, Copy, Debug)]
@@ -185,8 +186,14 @@ impl Store {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.par_iter().enumerate().map(key).collect();
         let stored = |&(_, id): &Key| Stored { ball: balls[id as usize], id, recent_hits: recent_hits[id as usize] };
-        let groups = group_by_place(&mut keys).into_par_iter();
-        Self { blocks: groups.map(|keys| Block::new(keys.iter().map(stored).collect())).collect() }
+        // Tiles write into these blocks later, so leave room for a larger one. Untouched room takes no memory.
+        let block = |keys: &[Key]| {
+            let mut balls = Vec::with_capacity(keys.len() * 3 / 2);
+            balls.extend(keys.iter().map(stored));
+            Block::new(balls)
+        };
+        let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS)).into_par_iter();
+        Self { blocks: groups.map(block).collect() }
     }
 
     pub fn len(&self) -> usize {
@@ -198,12 +205,12 @@ impl Store {
     }
 
     pub fn par_iter(&self) -> impl ParallelIterator<Item = &Stored> {
-        self.blocks.par_iter().flat_map(|block| block.balls.par_iter().with_min_len(LOADED_BLOCK_BALLS))
+        self.blocks.par_iter().flat_map(|block| block.balls.par_iter().with_min_len(BLOCK_BALLS))
     }
 
     /// Adds a ball between steps. The next step sorts it in among its neighbours.
     pub(super) fn push(&mut self, stored: Stored) {
-        if self.blocks.last().is_none_or(|last| last.balls.len() >= LOADED_BLOCK_BALLS) {
+        if self.blocks.last().is_none_or(|last| last.balls.len() >= BLOCK_BALLS) {
             self.blocks.push(Block::default());
         }
         if let Some(last) = self.blocks.last_mut() {
@@ -254,17 +261,18 @@ impl Store {
 /// A ball's rough position, and its id.
 type Key = ([f32; 2], u32);
 
-/// Halves `keys` at the median of their longer axis until each group makes a block.
-fn group_by_place(keys: &mut [Key]) -> Vec<&[Key]> {
-    if keys.len() <= LOADED_BLOCK_BALLS {
+/// Cuts `keys` across their longer axis, again and again, into `count` equal groups.
+fn group_by_place(keys: &mut [Key], count: usize) -> Vec<&[Key]> {
+    if count <= 1 {
         return vec![keys];
     }
     let bounds = Rect::bounding(keys.iter().map(|&([x, y], _)| Vec2::new(x.into(), y.into())));
     let axis = usize::from(bounds.height() > bounds.width());
-    let middle = keys.len() / 2;
+    let middle = keys.len() * (count / 2) / count;
     keys.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
     let (first, second) = keys.split_at_mut(middle);
-    let (mut groups, more) = rayon::join(|| group_by_place(first), || group_by_place(second));
+    let (mut groups, more) =
+        rayon::join(|| group_by_place(first, count / 2), || group_by_place(second, count - count / 2));
     groups.extend(more);
     groups
 }

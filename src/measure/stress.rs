@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Effort, Lab, MeasureError, Measurement, Results, Workload};
 use crate::engine::{Engine, Options};
 use crate::geometry::Vec2;
+use crate::memory;
 use crate::model::Settings;
 use crate::scene::Scene;
 
@@ -58,6 +59,10 @@ impl Search<'_> {
         lab: &mut Lab,
         results: &mut Vec<Measurement>,
     ) -> Result<Option<Limit>, MeasureError> {
+        memory::release_freed();
+        if memory::ensure_room(balls as u64 * memory::MOST_BYTES_PER_BALL, "the next size").is_err() {
+            return Ok(Some(Limit::Memory));
+        }
         let start = match self.scene.clone().with_balls(balls).build() {
             Err(error) if error.is_out_of_memory() => return Ok(Some(Limit::Memory)),
             // A scene that was sound with fewer balls can only have run out of room.

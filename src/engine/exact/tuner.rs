@@ -7,13 +7,11 @@ use super::partition::{self, Sample};
 use super::tile::{Job, Tile};
 use crate::engine::Options;
 use crate::engine::options::MAX_WINDOWS;
-use crate::engine::store::Store;
+use crate::engine::store::{BLOCK_BALLS, Store};
 use crate::engine::world::Outcome;
 use crate::geometry::Rect;
 use crate::physics::Rules;
 
-/// A tile's working memory then fits in a core's second-level cache.
-const TILE_BALLS: f64 = 7000.0;
 /// A thread is not worth waking for less work than this many quiet balls.
 const LEAST_TILE_WORK: f64 = 600.0;
 /// A collision costs each ball in it about as much as this many quiet balls.
@@ -92,7 +90,7 @@ impl Tuner {
         let work = balls as f64 + 2.0 * WORK_PER_HIT * self.collisions as f64;
         let workers = self.workers.min((work / LEAST_TILE_WORK) as usize).max(1);
         // A tile is at least 12 halos wide, or its copies would cost more than the cache saves.
-        let tile_balls = TILE_BALLS.max((12.0 * halo).powi(2));
+        let tile_balls = (BLOCK_BALLS as f64).max((12.0 * halo).powi(2));
         let rounds = (balls as f64 / tile_balls / workers as f64).round() as usize;
         workers * rounds.max(1)
     }
