@@ -2,6 +2,7 @@
 //!
 //! `CAROM_TEST_SCENES=100000 cargo test --release matches_the_reference` runs more of them.
 
+use fearless_simd::Level;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -86,10 +87,22 @@ fn awkward_options(random: &mut Pcg64Mcg, scale: f64) -> Options {
     }
 }
 
+/// Every set of vector instructions that this processor has, since other machines will choose the narrower ones.
+fn vector_levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let narrower =
+        [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2), best.as_sse2().map(Level::Sse2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let narrower = [None];
+    narrower.into_iter().flatten().chain([best]).collect()
+}
+
 #[test]
 fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
     let scenes = std::env::var("CAROM_TEST_SCENES").map_or(1500, |count| count.parse().unwrap());
     let (mut profile, mut counts, mut ties) = (Profile::default(), CollisionCounts::default(), 0);
+    let levels = vector_levels();
     for seed in 0..scenes {
         let random = &mut Pcg64Mcg::seed_from_u64(seed);
         let (scale, offset) = pick(random, &[(1.0, 0.0), (1.0, 0.0), (1.0, 0.0), (1e-9, 0.0), (1e6, 0.0), (1.0, 1e8)]);
@@ -97,6 +110,9 @@ fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
         let options = awkward_options(random, scale);
         let mut exact = World::new(&start, options).unwrap();
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
+        if options.simd {
+            exact.exact.simd = levels[seed as usize % levels.len()];
+        }
         exact.record_collisions(true);
         reference.record_collisions(true);
         for step in 0..STEPS {

@@ -27,6 +27,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use fearless_simd::Level;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
@@ -44,6 +45,7 @@ const TILES_FOR_PARALLEL_CHECK: usize = 48;
 
 pub(super) struct ExactEngine {
     options: Options,
+    pub simd: Level,
     tuner: Tuner,
     tiles: Vec<Tile>,
     /// One for each thread that can run at once, so that a tile's working memory is already in its cache.
@@ -60,6 +62,7 @@ impl ExactEngine {
         let workers = threads.min(std::thread::available_parallelism().map_or(threads, usize::from));
         Self {
             options,
+            simd: options.simd_level(),
             tuner: Tuner::new(options, workers),
             tiles: Vec::new(),
             flights: std::iter::repeat_with(Flight::default).take(workers).collect(),
@@ -105,7 +108,7 @@ impl ExactEngine {
                 arena,
                 window: Window::new(index, plan.windows, arena.rules.dt),
                 options: &self.options,
-                simd: self.options.simd_level(),
+                simd: self.simd,
                 reach: plan.reach,
                 position_slack: 1e-13 * arena.rules.walls.size().sum_abs(),
             };
