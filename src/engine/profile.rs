@@ -41,6 +41,8 @@ pub(crate) struct Profile {
     pub exact_tests: u64,
     /// Predictions that fell inside their window and were queued.
     pub hits: u64,
+    /// Batches of events that turned out to depend on each other.
+    pub undone_batches: u64,
     pub cells: u64,
     pub windows: u64,
     /// Tiles in all windows, not counting redone ones.
@@ -110,6 +112,7 @@ impl AddAssign<&Self> for Profile {
         self.candidates += other.candidates;
         self.exact_tests += other.exact_tests;
         self.hits += other.hits;
+        self.undone_batches += other.undone_batches;
         self.cells += other.cells;
         self.windows += other.windows;
         self.tiles += other.tiles;

@@ -3,14 +3,14 @@
 //! `CAROM_TEST_SCENES=100000 cargo test --release matches_the_reference` runs more of them.
 
 use fearless_simd::Level;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{Engine, Options, Profile, World};
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, Settings, State};
-use crate::physics::CollisionCounts;
+use crate::physics::{Collision, CollisionCounts};
 
 const STEPS: usize = 6;
 
@@ -136,10 +136,55 @@ fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
         assert!(audit.max_overlap < allowed && audit.escaped == 0, "seed {seed}: {audit:?}");
     }
     // The scenes must really reach the hard paths.
-    assert!(profile.redone_tiles > 1000 && profile.merged_windows > 100, "{profile:?}");
+    assert!(
+        profile.redone_tiles > 1000 && profile.merged_windows > 100 && profile.undone_batches > 1000,
+        "{profile:?}"
+    );
     assert!(profile.merged_windows < profile.windows / 2, "most windows must stand on the halo check: {profile:?}");
     assert!(
         counts.rect > 1000 && counts.guarded > 1000 && counts.squeezed > 0 && ties > 1000,
         "{counts:?}, {ties} ties"
     );
+}
+
+/// Takes one step with both engines, and returns its collisions.
+fn step_alike(start: &State, seed: u64) -> Vec<Collision> {
+    let [exact, reference] = [Engine::Exact, Engine::Reference].map(|engine| {
+        let mut world = World::new(start, Options { engine, threads: Some(1), ..Options::default() }).unwrap();
+        world.record_collisions(true);
+        world.step().unwrap();
+        (world.collisions().to_vec(), world.state())
+    });
+    assert!(exact == reference, "seed {seed}");
+    exact.0
+}
+
+#[test]
+fn chains_of_collisions_at_one_instant_keep_their_order() {
+    for seed in 0..50 {
+        let random = &mut Pcg64Mcg::seed_from_u64(seed);
+        let mut places: Vec<_> = (0..144).map(|index| Vec2::new((index % 12).into(), (index / 12).into())).collect();
+        places.shuffle(random);
+        let touching = places.into_iter().map(|place| {
+            let velocity = Vec2::new(random.random_range(-3.0..3.0), random.random_range(-3.0..3.0));
+            Ball::new(place + Vec2::new(4.0, 4.0), 0.5).with_velocity(velocity)
+        });
+        let collisions = step_alike(&State::new(Settings::new(20.0, 20.0), vec![], touching.collect()).unwrap(), seed);
+        assert!(collisions.iter().any(|collision| collision.event.depth > 5), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_pair_that_rounding_leaves_closing_collides_again() {
+    let mut repeats = 0;
+    for seed in 0..50 {
+        let random = &mut Pcg64Mcg::seed_from_u64(seed);
+        // They stop dead, so that no speed is left to hide the rounding.
+        let (center, way) = (Vec2::new(5.0, 5.0), Vec2::new(random.random_range(1.1..2.0), 0.0));
+        let balls = [way, -way]
+            .map(|offset| Ball { mass: 3.0, ..Ball::new(center + offset, 1.0).with_velocity(offset * -60.0) });
+        let settings = Settings { restitution: 0.0, ..Settings::new(10.0, 10.0) };
+        repeats += step_alike(&State::new(settings, vec![], balls.to_vec()).unwrap(), seed).len() - 1;
+    }
+    assert!(repeats > 0);
 }

@@ -102,9 +102,14 @@ impl RectGrid {
         Self { bounds, cells, starts, entries: listed.into_iter().map(|(_, entry)| entry).collect() }
     }
 
+    /// A box around all the rects.
+    pub fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
     /// Whether any rect could touch `area`.
     #[inline]
-    pub fn is_near(&self, area: &Rect) -> bool {
+    fn is_near(&self, area: &Rect) -> bool {
         self.bounds.overlaps(area)
     }
 

@@ -4,7 +4,7 @@ use crate::geometry::Vec2;
 use crate::model::Ball;
 
 /// A ball as of its own last collision in this step, or as of the step's start.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
@@ -43,6 +43,12 @@ impl Body {
     #[inline(always)]
     pub fn has_collided_since_resuming(&self) -> bool {
         self.next_depth > 0
+    }
+
+    /// Whether two balls with the same `time` draw nearer at all. If not, they cannot collide.
+    #[inline(always)]
+    pub fn is_closing_on(&self, other: &Self) -> bool {
+        (other.position - self.position).dot(other.velocity - self.velocity) < 0.0
     }
 
     /// The depth that this ball demands of a collision at `time`.

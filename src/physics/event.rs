@@ -1,12 +1,15 @@
 //! A predicted collision, and the order in which collisions are resolved.
 
+use super::Body;
 use crate::geometry::Feature;
 
 /// A predicted collision. The derived order of its fields is the order of resolution.
 ///
 /// An event always sorts after the events that caused it, because `depth` rises along a chain of collisions at one
 /// instant. That is what makes the order within a tile agree with the order in the whole world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+// Without padding, so that a queue's entry is half a cache line.
+#[repr(C, packed(4))]
 pub(crate) struct Event {
     /// Times are never negative, so their bits sort as they do.
     time_bits: u64,
@@ -38,6 +41,12 @@ impl Event {
             Other::Rect(index, feature) => FIRST_RECT + index * FEATURES + feature as u32,
         };
         Self { time_bits: time.to_bits(), depth, ball, other }
+    }
+
+    /// The collision of two balls at `time`.
+    #[inline(always)]
+    pub fn of_pair(time: f64, a: &Body, b: &Body) -> Self {
+        Self::new(time, a.depth_at(time).max(b.depth_at(time)), a.id.min(b.id), Other::Ball(a.id.max(b.id)))
     }
 
     /// Seconds into the step.

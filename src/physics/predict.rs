@@ -12,14 +12,18 @@ impl Rules {
     /// The collision of two balls. Swapping them gives the same event.
     #[inline(always)]
     pub fn predict_pair(&self, a: &Body, b: &Body) -> Option<Event> {
+        Some(Event::of_pair(self.time_of_pair(a, b)?, a, b))
+    }
+
+    /// When two balls collide.
+    #[inline(always)]
+    pub fn time_of_pair(&self, a: &Body, b: &Body) -> Option<f64> {
         let start = larger(a.time, b.time);
         let (from_a, from_b) = (a.position_at(start), b.position_at(start));
         let reach = self.contact_radius(a) + self.contact_radius(b);
         let speeds = a.velocity.sum_abs() + b.velocity.sum_abs();
         let tolerance = self.tolerance(speeds, larger(from_a.sum_abs(), from_b.sum_abs()) + reach);
-        let time = start + time_to_disc(from_b - from_a, b.velocity - a.velocity, reach, tolerance)?;
-        let depth = a.depth_at(time).max(b.depth_at(time));
-        Some(Event::new(time, depth, a.id.min(b.id), Other::Ball(a.id.max(b.id))))
+        Some(start + time_to_disc(from_b - from_a, b.velocity - a.velocity, reach, tolerance)?)
     }
 
     /// The first collision of a ball with a wall.

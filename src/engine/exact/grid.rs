@@ -11,7 +11,6 @@ use fearless_simd::prelude::*;
 
 use super::layout::Layout;
 use super::track::{Frame, MAX_LANES, Track, Tracks};
-use crate::geometry::larger;
 use crate::physics::Body;
 
 const LEVELS: usize = 4;
@@ -57,6 +56,17 @@ impl Level {
     #[inline(always)]
     pub fn place<S: Simd, V: SimdFloat<S, Element = f32>>(&self, coordinates: V, last: impl SimdInto<V, S>) -> V {
         (coordinates * self.cells_per_unit).max(0.0).min(last)
+    }
+
+    /// The cells where a ball began if it can touch each box: the first, as an index into [`Grid::starts`], and how many
+    /// columns and rows they cover.
+    #[inline(always)]
+    pub fn cells_near<S: Simd>(&self, [left, top, right, bottom]: [S::f32s; 4]) -> (S::i32s, S::i32s, S::i32s) {
+        let left = self.place(left - self.margin, self.last[0]).to_int::<S::i32s>();
+        let top = self.place(top - self.margin, self.last[1]).to_int::<S::i32s>();
+        let right = self.place(right + self.margin, self.last[0]).to_int::<S::i32s>();
+        let bottom = self.place(bottom + self.margin, self.last[1]).to_int::<S::i32s>();
+        (top * self.columns as i32 + left + self.cells.start as i32, right - left + 1, bottom - top + 1)
     }
 
     /// The cell of each track, as an index into [`Grid::starts`].
@@ -208,17 +218,12 @@ impl Grid {
         f64::from(level.margin) / self.frame.scale
     }
 
-    /// Gives a ball a new track, on which its centre gets up to `stray` world units from where it began.
+    /// Takes in that the discs in `slots` get up to `reaches` from where they began. Only the `lanes` count.
     #[inline(always)]
-    pub fn redirect(&mut self, slot: u32, track: Track, stray: f64) {
-        self.tracks.arrays_mut().set(slot as usize, track);
-        // The factor covers the rounding of where it began, which the new track's slack knows nothing about.
-        let reach = (stray * self.frame.scale * 1.0001) as f32 + track.radius;
-        for level in &mut self.all_levels {
-            if slot < level.slots.end {
-                level.margin = larger(level.margin, reach);
-                return;
-            }
+    pub fn widen_margins<S: Simd>(&mut self, lanes: S::mask32s, slots: S::u32s, reaches: S::f32s) {
+        for level in &mut self.all_levels[..self.levels_used] {
+            let is_here = lanes & slots.simd_ge(level.slots.start) & slots.simd_lt(level.slots.end);
+            level.margin = is_here.select(reaches, S::f32s::splat(slots.token(), 0.0)).max(level.margin).reduce_max();
         }
     }
 }

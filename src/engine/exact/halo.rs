@@ -40,36 +40,38 @@ impl Traces {
         self.0.resize(bodies.max(self.0.len()), Trace::default());
     }
 
-    /// The trace of `body`, with its path extended in a straight line until `time`.
+    /// It means nothing until its ball has collided.
     #[inline(always)]
-    pub fn until(&self, index: u32, body: &Body, time: f64, job: &Job) -> Trace {
-        let fresh = Trace { home: body.position_at(job.window.start), stray: 0.0, digest: 0 };
-        let trace =
-            *std::hint::select_unpredictable(body.has_collided_since_resuming(), &self.0[index as usize], &fresh);
-        Trace { stray: larger(trace.stray, (body.position_at(time) - trace.home).max_abs()) + job.blur(body), ..trace }
+    pub fn get(&self, index: u32) -> Trace {
+        self.0[index as usize]
     }
 
-    /// Follows `body` up to a collision at `time`, which has yet to be resolved.
     #[inline(always)]
-    pub fn fly(&mut self, index: u32, body: &Body, time: f64, job: &Job) -> Trace {
-        let trace = self.until(index, body, time, job);
+    pub fn set(&mut self, index: u32, trace: Trace) {
         self.0[index as usize] = trace;
-        trace
-    }
-
-    /// Adds an event, which has just been resolved for `body`.
-    #[inline(always)]
-    pub fn note(&mut self, index: u32, event: &Event, body: &Body) -> &Trace {
-        let [time, parties, depth] = event.words();
-        // The depth is spread over all the bits, so that a change in a velocity's last bit cannot cancel one in it.
-        let cause = mix(time, parties) ^ depth.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let trace = &mut self.0[index as usize];
-        trace.digest = mix(trace.digest ^ body.velocity.x.to_bits(), cause ^ body.velocity.y.to_bits());
-        trace
     }
 }
 
 impl Trace {
+    /// The trace of `body`, with its path extended in a straight line to `end`. It starts afresh if the ball has not
+    /// collided in this window.
+    #[inline(always)]
+    pub fn until(&self, body: &Body, end: Vec2, job: &Job) -> Self {
+        let fresh = Self { home: body.position_at(job.window.start), stray: 0.0, digest: 0 };
+        let trace = *std::hint::select_unpredictable(body.has_collided_since_resuming(), self, &fresh);
+        Self { stray: larger(trace.stray, (end - trace.home).max_abs()) + job.blur(body), ..trace }
+    }
+
+    /// Adds an event, which has just been resolved for `body`.
+    #[inline(always)]
+    pub fn noting(self, event: &Event, body: &Body) -> Self {
+        // Each word is spread over all the bits, so that a change in a velocity's last bit cannot cancel one in it.
+        const SPREADERS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xc2b2_ae3d_27d4_eb4f, 0xd6e8_feb8_6659_fd93];
+        let spread = event.words().into_iter().zip(SPREADERS).map(|(word, spreader)| word.wrapping_mul(spreader));
+        let cause = spread.fold(0, u64::wrapping_add);
+        Self { digest: mix(self.digest ^ body.velocity.x.to_bits(), cause ^ body.velocity.y.to_bits()), ..self }
+    }
+
     /// For a disc that stays within `reach` of where it began, a distance from its end that holds its whole footprint.
     pub fn footprint_reach(reach: f64, job: &Job) -> f64 {
         // Its end is within `reach` of where it began too. The rest is far more than any rounding.

@@ -11,14 +11,20 @@
 //!
 //! Tiles only read the source store, and each writes one block of the target, so they need no locks.
 
+mod batch;
 mod filter;
 mod flight;
 mod grid;
 mod halo;
 mod layout;
+mod movers;
+mod pairs;
 mod partition;
 mod queue;
 mod search;
+mod stage;
+mod surfaces;
+mod survivors;
 mod tile;
 mod track;
 mod tuner;

@@ -1,162 +1,119 @@
-//! The events of one tile and window, in order: a calendar of buckets by time, and a heap for the current bucket.
+//! The events of one tile and window: a calendar of small buckets by time, and a heap for those that do not fit it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::tile::Window;
-use crate::physics::Event;
+use crate::physics::{Body, Event};
 
-/// Ends a chain of nodes.
-const END: u32 = u32::MAX;
-/// Tests sweep often, so that their small scenes reach it.
-const PUSHES_PER_SWEEP: usize = if cfg!(test) { 64 } else { 1 << 18 };
-const WORD_BITS: usize = u64::BITS as usize;
+const BUCKET_ROOM: usize = 16;
+/// Buckets are made this full on average, so that few overflow.
+const EVENTS_PER_BUCKET: usize = 6;
+/// The most events that may be asked for at once.
+pub(super) const MOST_WANTED: usize = 16;
+/// A bucket is taken whole, so this many may come.
+pub(super) const MOST_TAKEN: usize = MOST_WANTED + BUCKET_ROOM;
+/// Stale events are swept out of a heap of this size. Tests sweep often, so that their small scenes reach it.
+const LEAST_SWEPT: usize = if cfg!(test) { 16 } else { 1 << 16 };
 
 /// An event with the bodies that it is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(align(32))]
 pub(super) struct Pending {
     pub event: Event,
     /// Indices into the tile's bodies, the lower id first. Against a surface both are the same.
     pub bodies: [u32; 2],
     /// The sum of their collision counts when it was predicted. Counts only rise, so a change makes it stale.
-    pub stamp: u32,
+    stamp: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    pending: Pending,
-    next: u32,
+impl Pending {
+    #[inline(always)]
+    pub fn new(event: Event, indices: [u32; 2], [a, b]: [&Body; 2]) -> Self {
+        Self { event, bodies: indices, stamp: a.hits + b.hits }
+    }
+
+    /// Whether neither ball has collided since the prediction was made.
+    #[inline(always)]
+    fn is_valid(&self, bodies: &[Body]) -> bool {
+        bodies[self.bodies[0] as usize].hits + bodies[self.bodies[1] as usize].hits == self.stamp
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {
     start: f64,
     buckets_per_second: f64,
-    /// The first node of each bucket.
-    heads: Vec<u32>,
-    /// A bit for each bucket that has a node.
-    occupied: Vec<u64>,
-    nodes: Vec<Node>,
-    /// The first of the nodes that can be used again.
-    free: u32,
-    /// Buckets before this one have been opened, and their remaining events are in `open`.
+    /// There may be more of these than of `counts`, left from earlier windows.
+    buckets: Vec<[Pending; BUCKET_ROOM]>,
+    counts: Vec<u8>,
+    /// Buckets before this one have been opened.
     next_bucket: usize,
-    open: BinaryHeap<Reverse<Pending>>,
-    /// Once this many more events have been pushed, the stale ones are swept out.
-    pushes_until_sweep: usize,
+    /// The events whose bucket was full or already opened.
+    heap: BinaryHeap<Reverse<Pending>>,
+    sweep_at: usize,
 }
 
 impl Queue {
     /// Empties the queue, and sizes it for about `expected` events.
     pub fn reset(&mut self, window: &Window, expected: usize) {
-        // With few events to a bucket, most never pass through the heap.
-        let words = (4 * expected).clamp(1, 1 << 20).div_ceil(WORD_BITS);
+        let buckets = (expected / EVENTS_PER_BUCKET).clamp(1, 1 << 18);
         self.start = window.start;
-        self.buckets_per_second = (words * WORD_BITS) as f64 / window.duration();
-        self.heads.clear();
-        self.heads.resize(words * WORD_BITS, END);
-        self.occupied.clear();
-        self.occupied.resize(words, 0);
-        self.nodes.clear();
-        self.free = END;
+        self.buckets_per_second = buckets as f64 / window.duration();
+        self.buckets.resize(buckets.max(self.buckets.len()), Default::default());
+        self.counts.clear();
+        self.counts.resize(buckets, 0);
         self.next_bucket = 0;
-        self.open.clear();
-        self.pushes_until_sweep = PUSHES_PER_SWEEP;
+        self.heap.clear();
+        self.sweep_at = LEAST_SWEPT;
     }
 
     #[inline(always)]
     pub fn push(&mut self, pending: Pending) {
-        self.pushes_until_sweep = self.pushes_until_sweep.saturating_sub(1);
-        self.insert(pending);
+        let bucket = self.bucket_of(&pending);
+        let count = &mut self.counts[bucket];
+        match self.buckets[bucket].get_mut(usize::from(*count)) {
+            Some(place) if bucket >= self.next_bucket => (*place, *count) = (pending, *count + 1),
+            _ => self.heap.push(Reverse(pending)),
+        }
+    }
+
+    /// Moves the earliest events that are still valid to `taken`, in any order, and returns how many they are. That is
+    /// at least `wanted` unless the queue runs out, and at most twice as many. Stale ones are dropped on the way.
+    #[inline(always)]
+    pub fn take(&mut self, wanted: usize, taken: &mut [Pending; MOST_TAKEN], bodies: &[Body]) -> usize {
+        if self.heap.len() >= self.sweep_at {
+            // A rattling ball would otherwise fill the memory with stale events that are not yet due.
+            self.heap.retain(|Reverse(pending)| pending.is_valid(bodies));
+            self.sweep_at = LEAST_SWEPT + 2 * self.heap.len();
+        }
+        let mut count = 0;
+        while count < wanted {
+            let heap_bucket = self.heap.peek().map_or(usize::MAX, |Reverse(pending)| self.bucket_of(pending));
+            if heap_bucket < self.next_bucket {
+                if let Some(Reverse(pending)) = self.heap.pop().filter(|Reverse(pending)| pending.is_valid(bodies)) {
+                    (taken[count], count) = (pending, count + 1);
+                }
+                continue;
+            }
+            let Some(&filled) = self.counts.get(self.next_bucket) else { break };
+            let earlier = count;
+            for pending in &self.buckets[self.next_bucket][..usize::from(filled)] {
+                (taken[count], count) = (*pending, count + usize::from(pending.is_valid(bodies)));
+            }
+            // Only the heap can say which events of a bucket come first.
+            if heap_bucket == self.next_bucket || count > 2 * wanted {
+                self.heap.extend(taken[earlier..count].iter().copied().map(Reverse));
+                count = earlier;
+            }
+            self.next_bucket += 1;
+        }
+        count
     }
 
     #[inline(always)]
-    fn insert(&mut self, pending: Pending) {
+    fn bucket_of(&self, pending: &Pending) -> usize {
         let bucket = ((pending.event.time() - self.start) * self.buckets_per_second) as u32;
-        let bucket = (bucket as usize).min(self.heads.len() - 1);
-        if bucket < self.next_bucket {
-            self.open.push(Reverse(pending));
-            return;
-        }
-        let node = Node { pending, next: self.heads[bucket] };
-        self.heads[bucket] = match self.nodes.get_mut(self.free as usize) {
-            Some(unused) => std::mem::replace(&mut self.free, std::mem::replace(unused, node).next),
-            None => {
-                self.nodes.push(node);
-                self.nodes.len() as u32 - 1
-            }
-        };
-        self.occupied[bucket / WORD_BITS] |= 1 << (bucket % WORD_BITS);
-    }
-
-    /// Removes the earliest event that is still valid, and drops stale ones on the way.
-    #[inline(always)]
-    pub fn pop(&mut self, is_valid: impl Fn(&Pending) -> bool) -> Option<Pending> {
-        if self.pushes_until_sweep == 0 {
-            self.sweep(&is_valid);
-        }
-        loop {
-            while !self.open.is_empty() {
-                if let Some(Reverse(pending)) = self.open.pop().filter(|Reverse(pending)| is_valid(pending)) {
-                    return Some(pending);
-                }
-            }
-            let bucket = self.open_next_bucket()?;
-            let (mut index, mut earliest) = (self.heads[bucket], None);
-            while index != END {
-                let Node { pending, next } = self.release(index);
-                index = next;
-                match earliest {
-                    _ if !is_valid(&pending) => {}
-                    None => earliest = Some(pending),
-                    Some(other) => {
-                        earliest = Some(pending.min(other));
-                        self.open.push(Reverse(pending.max(other)));
-                    }
-                }
-            }
-            if earliest.is_some() {
-                return earliest;
-            }
-        }
-    }
-
-    /// Drops all stale events. A rattling ball would otherwise fill the memory with ones that are not yet due.
-    #[cold]
-    fn sweep(&mut self, is_valid: &dyn Fn(&Pending) -> bool) {
-        self.open.retain(|Reverse(pending)| is_valid(pending));
-        for bucket in self.next_bucket..self.heads.len() {
-            let mut index = std::mem::replace(&mut self.heads[bucket], END);
-            while index != END {
-                let Node { pending, next } = self.release(index);
-                index = next;
-                if is_valid(&pending) {
-                    self.insert(pending);
-                }
-            }
-        }
-        self.pushes_until_sweep = PUSHES_PER_SWEEP + self.open.len() + self.nodes.len() / 2;
-    }
-
-    #[inline(always)]
-    fn open_next_bucket(&mut self) -> Option<usize> {
-        let mut word = self.next_bucket / WORD_BITS;
-        while *self.occupied.get(word)? == 0 {
-            word += 1;
-        }
-        let bits = &mut self.occupied[word];
-        let bucket = word * WORD_BITS + bits.trailing_zeros() as usize;
-        *bits &= *bits - 1;
-        self.next_bucket = bucket + 1;
-        Some(bucket)
-    }
-
-    /// Frees a node and returns what it held.
-    #[inline(always)]
-    fn release(&mut self, index: u32) -> Node {
-        let slot = &mut self.nodes[index as usize];
-        let node = *slot;
-        slot.next = std::mem::replace(&mut self.free, index);
-        node
+        (bucket as usize).min(self.counts.len() - 1)
     }
 }

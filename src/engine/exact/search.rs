@@ -2,12 +2,13 @@
 
 use fearless_simd::{f32x4, i32x4, prelude::*};
 
-use super::filter::{BallProbe, Probe, Room, SurfaceProbe, Survivors, coming_within_reach, set_bits};
+use super::filter::{BallProbe, Probe, SurfaceProbe, coming_within_reach, set_bits};
 use super::grid::{Grid, Level};
+use super::survivors::{Room, Survivors};
 use super::track::Track;
 
 /// A level with no more balls than this is scanned whole.
-const FEW_BALLS: usize = 16;
+pub(super) const FEW_BALLS: usize = 16;
 /// Times a length, this grows a box of left, top, right and bottom.
 const OUTWARDS: [f32; 4] = [-1.0, -1.0, 1.0, 1.0];
 
@@ -28,7 +29,7 @@ pub(super) fn all_pairs<S: Simd>(simd: S, grid: &Grid, survivors: &mut Survivors
         for slot in level.slots.clone().filter(|_| index > 0) {
             let mut search = Search::new(simd, grid, survivors, 1);
             let track = search.tracks.get(slot as usize);
-            let (probe, swept) = (BallProbe::new(simd, slot, &track, 0.0, []), search.swept_box(&track, 0.0));
+            let (probe, swept) = (BallProbe { slot, track: track.splat(simd) }, search.swept_box(&track));
             search.scan_levels(&search.levels[..index], swept, &probe);
             candidates += search.finish();
         }
@@ -64,13 +65,6 @@ impl<'a, S: Simd> Search<'a, S> {
         self.candidates
     }
 
-    /// Filters the ball in `slot`, which has taken a new `track`, against all but the `ignored` slots.
-    #[inline(always)]
-    pub fn around_ball<const N: usize>(&mut self, slot: u32, track: &Track, elapsed: f32, ignored: [u32; N]) {
-        let probe = BallProbe::new(self.simd, slot, track, elapsed, ignored);
-        self.scan_levels(self.levels, self.swept_box(track, elapsed), &probe);
-    }
-
     /// Filters all balls against a surface, at the start of the window.
     #[inline(always)]
     pub fn around_surface(&mut self, probe: &SurfaceProbe) {
@@ -102,7 +96,7 @@ impl<'a, S: Simd> Search<'a, S> {
             let others = first + distance as u32;
             let passing =
                 coming_within_reach::<S>(&group, &tracks.load(simd, others as usize), S::f32s::splat(simd, 0.0));
-            self.survivors.push_pairwise(first, others, passing & followers.simd_ge(distance).to_bitmask() as u32);
+            self.survivors.push_pairwise(first, others, (passing & followers.simd_ge(distance)).to_bitmask() as u32);
         }
 
         for below in 1.. {
@@ -113,19 +107,19 @@ impl<'a, S: Simd> Search<'a, S> {
             let starts = &starts[below as usize * columns..];
             for lane in set_bits(reaching) {
                 let slot = first + lane as u32;
-                let probe = BallProbe::new(simd, slot, &tracks.get(slot as usize), 0.0, []);
+                let probe = BallProbe { slot, track: tracks.get(slot as usize).splat(simd) };
                 self.scan(&probe, starts[lefts[lane] as usize], starts[rights[lane] as usize + 1]);
             }
         }
     }
 
-    /// The box that a disc sweeps from `elapsed` to the end of the window: left, top, right and bottom.
+    /// The box that a disc sweeps in the window: left, top, right and bottom.
     #[inline(always)]
-    fn swept_box(&self, &Track { x, y, dx, dy, radius }: &Track, elapsed: f32) -> f32x4<S> {
+    fn swept_box(&self, &Track { x, y, dx, dy, radius }: &Track) -> f32x4<S> {
         let vector = |values| f32x4::load_array(self.simd, values);
         let (start, travel, outwards) = (vector([x, y, x, y]), vector([dx, dy, dx, dy]), vector(OUTWARDS));
         // Each edge comes from whichever end of the path lies further out.
-        (travel * outwards).simd_gt(0.0).select(start + travel, start + travel * elapsed) + outwards * radius
+        (travel * outwards).simd_gt(0.0).select(start + travel, start) + outwards * radius
     }
 
     /// Scans the cells where a ball began, if it can touch `area`.

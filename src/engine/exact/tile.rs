@@ -10,6 +10,7 @@ use super::flight::Flight;
 use super::halo::{Border, Tally, Trace};
 use super::layout::Layout;
 use super::partition::owns;
+use super::stage::stage;
 use super::track::Frame;
 use super::tuner::Habits;
 use crate::engine::store::{Block, Chunk, Extent, Progress, Store, Stored};
@@ -90,13 +91,6 @@ impl Job<'_> {
     }
 }
 
-/// Runs a stage as a function of its own, compiled for the vector instructions of `simd`. As parts of one great
-/// function the stages would compete for registers, and a profiler could not tell them apart.
-#[inline(never)]
-fn stage<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
-    simd.vectorize(work)
-}
-
 /// A region of the world, and what happened there in the current window.
 #[derive(Debug)]
 #[repr(align(128))]
@@ -168,52 +162,28 @@ impl Tile {
     ) -> Result<(), Wedge> {
         let mut clock = Instant::now();
         let zone = self.zone(job, &mut flight.bodies);
-        let census = stage(
-            simd,
-            #[inline(always)]
-            || self.gather(job, &zone, &mut flight.bodies),
-        );
+        let census = stage!(simd, self.gather(job, &zone, &mut flight.bodies));
         block.reset(census.owned, !job.window.is_last);
         if flight.bodies.is_empty() {
             return Ok(());
         }
         flight.traces.make_room(flight.bodies.len());
-        stage(
-            simd,
-            #[inline(always)]
-            || self.build_grid(simd, job, flight, &census),
-        );
+        stage!(simd, self.build_grid(simd, job, flight, &census));
         self.outcome.profile.lap(Phase::Grid, &mut clock);
 
-        stage(
-            simd,
-            #[inline(always)]
-            || flight.scan_all(simd, &mut self.outcome.profile),
-        );
+        stage!(simd, flight.scan_all(simd, &mut self.outcome.profile));
         self.outcome.profile.lap(Phase::Scan, &mut clock);
 
         flight.queue.reset(&job.window, self.habits.expected_hits(flight.bodies.len()));
-        stage(
-            simd,
-            #[inline(always)]
-            || flight.predict_all(simd, job, &census.bounds, &mut self.outcome.profile),
-        );
+        stage!(simd, flight.predict_all(simd, job, &census.bounds, &mut self.outcome.profile));
         self.outcome.profile.lap(Phase::Predict, &mut clock);
 
-        let resolved = stage(
-            simd,
-            #[inline(always)]
-            || flight.resolve_all(simd, job, &self.region, &mut self.outcome),
-        );
+        let resolved = stage!(simd, flight.resolve_all(simd, job, &self.region, &mut self.outcome));
         self.outcome.profile.lap(Phase::Events, &mut clock);
         resolved?;
 
         self.habits.note_hits(self.outcome.profile.hits, flight.bodies.len());
-        stage(
-            simd,
-            #[inline(always)]
-            || self.write_back(simd, job, flight, block),
-        );
+        stage!(simd, self.write_back(simd, job, flight, block));
         self.outcome.profile.lap(Phase::WriteBack, &mut clock);
         Ok(())
     }
@@ -311,7 +281,10 @@ impl Tile {
                 let mut owned = !(u64::MAX << indices.len());
                 for lane in set_bits(owned & !is_interior) {
                     let body = &flight.bodies[indices[lane] as usize];
-                    let is_own = self.examine(body, &flight.traces.until(indices[lane], body, window.end, job));
+                    let is_own = self.examine(
+                        body,
+                        &flight.traces.get(indices[lane]).until(body, body.position_at(window.end), job),
+                    );
                     owned ^= u64::from(!is_own) << lane;
                 }
                 let bodies = || set_bits(owned).map(|lane| &flight.bodies[indices[lane] as usize]);

@@ -1,5 +1,7 @@
 //! Balls as the vector filter sees them: straight tracks in `f32`, in a tile's own coordinates.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::tile::Window;
@@ -12,7 +14,7 @@ pub(super) const MAX_LANES: usize = 16;
 /// operations, and covers the rounding of the time too.
 const SLACK: f32 = 16.0 * f32::EPSILON;
 /// Past this magnitude squares might overflow, so a track is given this radius and passes against everything.
-const BOUNDLESS: f32 = 1e15;
+pub(super) const BOUNDLESS: f32 = 1e15;
 
 /// A ball's straight path through a window, in its tile's [`Frame`]. With vectors for `T`, it is one in each lane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,10 +62,16 @@ impl Frame {
     /// A track that still needs its [slack](Track::with_slack).
     #[inline(always)]
     pub fn bare_track(&self, body: &Body) -> Track {
-        let start = (body.position_at(self.start) - self.origin) * self.scale;
+        let [x, y] = self.point(body.position_at(self.start));
         let travel = body.velocity * self.velocity_scale;
         let radius = ((body.radius + self.slack) * self.scale) as f32;
-        Track { x: start.x as f32, y: start.y as f32, dx: travel.x as f32, dy: travel.y as f32, radius }
+        Track { x, y, dx: travel.x as f32, dy: travel.y as f32, radius }
+    }
+
+    #[inline(always)]
+    pub fn point(&self, point: Vec2) -> [f32; 2] {
+        let point = (point - self.origin) * self.scale;
+        [point.x as f32, point.y as f32]
     }
 
     /// The left, top, right and bottom of a rect. An edge that matters to a ball is near it, so that ball's slack covers
@@ -77,6 +85,18 @@ impl Frame {
 }
 
 impl Track {
+    /// The same track in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, simd: S) -> Track<S::f32s> {
+        Track {
+            x: S::f32s::splat(simd, self.x),
+            y: S::f32s::splat(simd, self.y),
+            dx: S::f32s::splat(simd, self.dx),
+            dy: S::f32s::splat(simd, self.dy),
+            radius: S::f32s::splat(simd, self.radius),
+        }
+    }
+
     #[inline(always)]
     pub fn with_slack(self) -> Self {
         let Self { x, y, dx, dy, radius } = self;
@@ -124,6 +144,20 @@ impl Tracks {
         let (dx, rest) = rest.split_at_mut(self.stride);
         let (dy, rest) = rest.split_at_mut(self.stride);
         Track { x, y, dx, dy, radius: &mut rest[..self.stride] }
+    }
+}
+
+impl<const N: usize> Track<[f32; N]> {
+    #[inline(always)]
+    pub fn arrays(&self) -> Track<&[f32]> {
+        Track { x: &self.x, y: &self.y, dx: &self.dx, dy: &self.dy, radius: &self.radius }
+    }
+
+    #[inline(always)]
+    pub fn arrays_mut(&mut self, Range { start, end }: Range<usize>) -> Track<&mut [f32]> {
+        let Self { x, y, dx, dy, radius } = self;
+        let [x, y, dx, dy, radius] = [x, y, dx, dy, radius].map(|values| &mut values[start..end]);
+        Track { x, y, dx, dy, radius }
     }
 }
 
