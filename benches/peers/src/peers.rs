@@ -1,6 +1,6 @@
 //! Gives carom, Rapier and Box2D the same starting states, and prints their times and their accuracy.
 //!
-//!     cargo run --release --manifest-path benches/peers/Cargo.toml
+//!     cargo bench --manifest-path benches/peers/Cargo.toml
 
 mod box2d;
 mod rapier;
@@ -19,6 +19,9 @@ struct Arguments {
     /// How often each engine is timed. They take turns, and the median is reported
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// `cargo bench` passes this
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
 trait Contender {
