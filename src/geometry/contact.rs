@@ -20,11 +20,20 @@ impl Tolerance {
     /// A path that cuts no deeper than this share of its coordinates into a ball or a corner is a miss. Otherwise balls
     /// hop at the seams of flush rects, and wedge in corridors that fit them exactly.
     const GRAZE_PER_COORDINATE: f64 = 1e-14;
+    /// A graze leaves an overlap, so far from the origin it is held to this share of the radii...
+    const GRAZE_PER_REACH: f64 = 1e-10;
+    /// ...until that would no longer cover the rounding of the coordinates.
+    const ROUNDING_PER_COORDINATE: f64 = 1e-15;
 
-    /// For a test among speeds and coordinates of about these sizes.
+    /// For a test among speeds and coordinates of about these sizes, between shapes whose radii add up to `reach`.
     #[inline(always)]
-    pub fn for_rounding(speeds: f64, coordinates: f64) -> Self {
-        Self { closing: Self::CLOSING_PER_SPEED * speeds, graze: Self::GRAZE_PER_COORDINATE * coordinates }
+    pub fn for_rounding(speeds: f64, coordinates: f64, reach: f64) -> Self {
+        let extent = coordinates + reach;
+        let harmless = smaller(Self::GRAZE_PER_COORDINATE * extent, Self::GRAZE_PER_REACH * reach);
+        Self {
+            closing: Self::CLOSING_PER_SPEED * speeds,
+            graze: larger(harmless, Self::ROUNDING_PER_COORDINATE * extent),
+        }
     }
 }
 

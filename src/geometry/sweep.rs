@@ -82,7 +82,7 @@ pub fn sweep_point_rect(start: Vec2, motion: Vec2, rect: &Rect) -> Option<Hit> {
 /// ```
 pub fn sweep_circle_rect(circle: &Circle, motion: Vec2, rect: &Rect) -> Option<Hit> {
     let Circle { center, radius } = *circle;
-    let tolerance = Tolerance::for_rounding(motion.sum_abs(), center.sum_abs() + radius);
+    let tolerance = Tolerance::for_rounding(motion.sum_abs(), center.sum_abs(), radius);
     if !is_sound(rect) || !(0.0..f64::INFINITY).contains(&radius) {
         return None;
     } else if radius <= tolerance.graze {
@@ -108,8 +108,8 @@ pub fn sweep_circle_circle(a: &Circle, motion_a: Vec2, b: &Circle, motion_b: Vec
     if !(a.radius >= 0.0 && b.radius >= 0.0 && reach.is_finite()) {
         return None;
     }
-    let coordinates = a.center.sum_abs().max(b.center.sum_abs()) + reach;
-    let tolerance = Tolerance::for_rounding(motion_a.sum_abs() + motion_b.sum_abs(), coordinates);
+    let coordinates = a.center.sum_abs().max(b.center.sum_abs());
+    let tolerance = Tolerance::for_rounding(motion_a.sum_abs() + motion_b.sum_abs(), coordinates, reach);
     let fraction = time_to_disc(offset, motion, reach, tolerance)?;
     Hit::new(fraction, a.center, motion_a, (offset + motion * fraction).normalized(), None)
 }

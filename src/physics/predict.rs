@@ -22,7 +22,7 @@ impl Rules {
         let (from_a, from_b) = (a.position_at(start), b.position_at(start));
         let reach = self.contact_radius(a) + self.contact_radius(b);
         let speeds = a.velocity.sum_abs() + b.velocity.sum_abs();
-        let tolerance = self.tolerance(speeds, larger(from_a.sum_abs(), from_b.sum_abs()) + reach);
+        let tolerance = self.tolerance(speeds, larger(from_a.sum_abs(), from_b.sum_abs()), reach);
         Some(start + time_to_disc(from_b - from_a, b.velocity - a.velocity, reach, tolerance)?)
     }
 
@@ -51,12 +51,12 @@ impl Rules {
     #[inline(always)]
     fn against_surface(&self, body: &Body) -> (f64, Tolerance) {
         let radius = self.contact_radius(body);
-        (radius, self.tolerance(body.velocity.sum_abs(), body.position.sum_abs() + radius))
+        (radius, self.tolerance(body.velocity.sum_abs(), body.position.sum_abs(), radius))
     }
 
     #[inline(always)]
-    fn tolerance(&self, speeds: f64, coordinates: f64) -> Tolerance {
-        let rounding = Tolerance::for_rounding(speeds, coordinates);
+    fn tolerance(&self, speeds: f64, coordinates: f64, reach: f64) -> Tolerance {
+        let rounding = Tolerance::for_rounding(speeds, coordinates, reach);
         Tolerance { closing: rounding.closing + CLOSING_PER_FALL_SPEED * self.fall_speed, ..rounding }
     }
 }

@@ -101,16 +101,30 @@ fn a_galton_board_fills_bins_two_diameters_wide() {
 
 #[test]
 fn a_ball_slides_over_seams_and_through_a_corridor_that_fits_it_exactly() {
-    let tiles =
-        |y: f64| format!("[[rect]]\nx = 3\ny = {y}\nwidth = 0.7\nheight = 1\nrepeat = [20, 1]\nspacing = [0.7, 0]\n");
-    let start = from_toml(&format!(
-        "[world]\nwidth = 30\nheight = 10\n{}{}{}vx = 3",
-        tiles(3.1),
-        tiles(5.1),
-        ball(1.0, 4.6, 1.0)
-    ));
-    for mut world in both_engines(&start) {
-        assert_eq!(world.advance(400).unwrap().total(), 0);
+    // Each place rounds its decimals in another way, and far ones get the narrowest graze.
+    for (far, hundredths) in [0.0, 1e3, 1e5, 1e6, 1e8].into_iter().flat_map(|far| (0..100).map(move |n| (far, n))) {
+        let top = far + 3.0 + f64::from(hundredths) / 100.0;
+        let tiles = |y: f64| {
+            format!("[[rect]]\nx = 3\ny = {y:.2}\nwidth = 0.7\nheight = 0.9\nrepeat = [20, 1]\nspacing = [0.7, 0]\n")
+        };
+        let slider = format!("[[ball]]\nx = 1\ny = {:.2}\nradius = 0.35\nvx = 3", top + 1.25);
+        let header = format!("[world]\nwidth = 30\nheight = {}\n", far + 10.0);
+        for mut world in both_engines(&from_toml(&(header + &tiles(top) + &tiles(top + 1.6) + &slider))) {
+            assert_eq!(world.advance(400).map(|counts| counts.total()), Ok(0), "corridor at {top}");
+        }
+    }
+}
+
+#[test]
+fn a_shallow_cut_far_from_the_origin_is_still_a_collision() {
+    // The path cuts 5e-7 deep, where coordinates round to 1.5e-8.
+    let (x, y) = (1e8, 1e8 + 1.0 - 5e-7);
+    let corner = "[[rect]]\nx = 1e8\ny = 1e8\nwidth = 0.5\nheight = 0.5\n".to_owned();
+    for target in [ball(1e8, 1e8, 1.0), corner] {
+        let start = from_toml(&format!("[world]\nwidth = 2e8\nheight = 2e8\n{target}{}vx = 3", ball(x - 2.0, y, 1.0)));
+        for mut world in both_engines(&start) {
+            assert_eq!(world.advance(100).unwrap().total(), 1, "{target}");
+        }
     }
 }
 
