@@ -51,14 +51,16 @@ fn every_format_gives_back_every_bit() {
                 .unwrap(),
         );
         world.advance(5).unwrap();
-        for (id, size) in [1e-300, 1e-7, 1e12].into_iter().enumerate() {
+        for (id, size) in [1e-300, 1e-7, 1e20].into_iter().enumerate() {
             world.apply_impulse(id, world.ball(id).map(|ball| ball.velocity * -ball.mass).unwrap()).unwrap();
             world.apply_impulse(id, Vec2::new(size, -size / 3.0)).unwrap();
         }
         let state = world.state();
         assert_eq!(load("a.snap", saved(&state, "a.snap")).unwrap(), state);
         for name in ["a.csv", "a.xyz"] {
-            assert_eq!(load(name, saved(&state, name)).unwrap().balls(), state.balls(), "{name}");
+            // The step is short enough that the fastest ball stays within the limit on crossings.
+            let loaded = load_with(name, saved(&state, name), "dt = 1e-15\n[[swarm]]").unwrap();
+            assert_eq!(loaded.balls(), state.balls(), "{name}");
         }
     }
 }

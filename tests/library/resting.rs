@@ -104,13 +104,17 @@ fn a_ball_slides_over_seams_and_through_a_corridor_that_fits_it_exactly() {
     // Each place rounds its decimals in another way, and far ones get the narrowest graze.
     for (far, hundredths) in [0.0, 1e3, 1e5, 1e6, 1e8].into_iter().flat_map(|far| (0..100).map(move |n| (far, n))) {
         let top = far + 3.0 + f64::from(hundredths) / 100.0;
-        let tiles = |y: f64| {
-            format!("[[rect]]\nx = 3\ny = {y:.2}\nwidth = 0.7\nheight = 0.9\nrepeat = [20, 1]\nspacing = [0.7, 0]\n")
-        };
-        let slider = format!("[[ball]]\nx = 1\ny = {:.2}\nradius = 0.35\nvx = 3", top + 1.25);
-        let header = format!("[world]\nwidth = 30\nheight = {}\n", far + 10.0);
-        for mut world in both_engines(&from_toml(&(header + &tiles(top) + &tiles(top + 1.6) + &slider))) {
-            assert_eq!(world.advance(400).map(|counts| counts.total()), Ok(0), "corridor at {top}");
+        for (thickness, radius) in [(1.0, 0.5), (0.9, 0.35)] {
+            let middle = top + thickness + radius;
+            let tiles = |y: f64| {
+                format!("[[rect]]\nx = 3\ny = {y:.2}\nwidth = 0.7\nheight = {thickness}\n")
+                    + "repeat = [20, 1]\nspacing = [0.7, 0]\n"
+            };
+            let slider = format!("[[ball]]\nx = 1\ny = {middle:.2}\nradius = {radius}\nvx = 3");
+            let header = format!("[world]\nwidth = 30\nheight = {}\n", far + 10.0);
+            for mut world in both_engines(&from_toml(&(header + &tiles(top) + &tiles(middle + radius) + &slider))) {
+                assert_eq!(world.advance(400).map(|counts| counts.total()), Ok(0), "radius {radius} at {middle}");
+            }
         }
     }
 }
