@@ -122,7 +122,7 @@ impl Flight {
         self.batch.effects.clear();
         stage!(simd, self.predict_surfaces(simd, job));
         // The grid now has only the new tracks. Until its own event, a ball is no further than this from its new one.
-        let drift = kick * (latest - earliest + 1e-14 * job.arena.rules.dt);
+        let drift = kick * (latest - earliest + job.time_slack());
         let drift = (drift * self.grid.frame.scale * 1.0001) as f32;
         outcome.profile.candidates +=
             stage!(simd, self.batch.movers.search(simd, &self.grid, drift, &mut self.survivors));

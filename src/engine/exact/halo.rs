@@ -26,7 +26,7 @@ pub(super) struct Trace {
     /// Where it was at the start of the window. The tile whose region holds this point owns the ball.
     pub home: Vec2,
     /// The furthest that it has been from `home`, along either axis.
-    pub stray: f64,
+    stray: f64,
     /// Its events, and its velocity after each. The rest of its state follows from these.
     digest: u64,
 }

@@ -124,8 +124,7 @@ impl Movers {
             survivors.offer::<S>(labels, from, is_searching.select(S::u32s::splat(simd, level.slots.end), from));
             return u64::from(is_searching.to_bitmask().count_ones()) * level.slots.len() as u64;
         }
-        let [left, top, right, bottom] = self.swept_boxes(simd, first);
-        let (mut cells, columns, mut rows) = level.cells_near::<S>([left, top, right, bottom]);
+        let (mut cells, columns, mut rows) = level.cells_near::<S>(self.swept_boxes(simd, first));
         let mut candidates = 0;
         while is_searching.any_true() {
             let (mut from, mut to) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, 0));

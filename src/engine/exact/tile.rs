@@ -65,10 +65,16 @@ pub(super) struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// Far more than the rounding of any time.
+    #[inline(always)]
+    pub fn time_slack(&self) -> f64 {
+        1e-14 * self.arena.rules.dt
+    }
+
     /// Far more than `body` moves within the rounding of a time.
     #[inline(always)]
     pub fn blur(&self, body: &Body) -> f64 {
-        body.velocity.max_abs() * (1e-14 * self.arena.rules.dt)
+        body.velocity.max_abs() * self.time_slack()
     }
 
     /// The radius of `body`, plus its travel in the window along either axis.
