@@ -6,6 +6,7 @@ mod generators;
 mod geometry;
 mod invariants;
 mod known_answers;
+mod released_bits;
 mod resting;
 mod same_bits;
 
