@@ -4,7 +4,7 @@
 //!
 //! # Overlaps
 //! Shapes include their outlines, so **touching counts**. [`Shape::overlaps`] tests any two of a point, a [`Circle`]
-//! and a [`Rect`].
+//! and a [`Rect`], and [`Shape::penetration`] says how deep they overlap.
 //!
 //! ```
 //! use carom::geometry::{Circle, Rect, Vec2};
@@ -33,14 +33,17 @@
 
 mod circle;
 pub(crate) mod contact;
+mod penetration;
 mod rect;
 mod shape;
 mod sweep;
 mod vec2;
 
 pub use circle::Circle;
+pub use penetration::Penetration;
 pub use rect::{Feature, Rect};
 pub use shape::Shape;
+pub(crate) use sweep::sweep_circle_walls;
 pub use sweep::{Hit, sweep_circle_circle, sweep_circle_rect, sweep_point_rect, sweep_rect_rect};
 pub use vec2::Vec2;
 pub(crate) use vec2::{larger, smaller};

@@ -126,6 +126,16 @@ impl Rect {
         }
     }
 
+    /// Whether its edges are finite and in order.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.size().is_finite() && self.width() >= 0.0 && self.height() >= 0.0
+    }
+
+    /// The moves of this rect after which it overlaps `other`. An edge is exactly 0 where the two are flush.
+    pub(crate) fn moves_that_meet(&self, other: &Self) -> Self {
+        Self::new(other.left - self.right, other.top - self.bottom, other.right - self.left, other.bottom - self.top)
+    }
+
     /// Whether `inner` lies inside without touching an edge.
     #[inline]
     pub(crate) fn surrounds(&self, inner: &Self) -> bool {

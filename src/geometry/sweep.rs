@@ -1,6 +1,6 @@
 //! Sweeps of one shape against another. Rects reduce to a point against a rect, and circles use the engine's own tests.
 
-use super::contact::{Tolerance, time_to_disc, time_to_rect, times_between};
+use super::contact::{Tolerance, time_to_disc, time_to_line, time_to_rect, times_between};
 use super::{Circle, Feature, Rect, Vec2};
 
 /// Where a sweep first makes contact.
@@ -35,7 +35,7 @@ impl Hit {
 /// assert_eq!((hit.fraction, hit.position, hit.feature), (0.25, Vec2::new(5.0, 2.0), Some(Feature::Left)));
 /// ```
 pub fn sweep_point_rect(start: Vec2, motion: Vec2, rect: &Rect) -> Option<Hit> {
-    if !is_sound(rect) || motion == Vec2::ZERO {
+    if !rect.is_sound() || motion == Vec2::ZERO {
         return None;
     }
     // Along an edge a point never gets in.
@@ -83,7 +83,7 @@ pub fn sweep_point_rect(start: Vec2, motion: Vec2, rect: &Rect) -> Option<Hit> {
 pub fn sweep_circle_rect(circle: &Circle, motion: Vec2, rect: &Rect) -> Option<Hit> {
     let Circle { center, radius } = *circle;
     let tolerance = Tolerance::for_rounding(motion.sum_abs(), center.sum_abs(), radius);
-    if !is_sound(rect) || !(0.0..f64::INFINITY).contains(&radius) {
+    if !rect.is_sound() || !(0.0..f64::INFINITY).contains(&radius) {
         return None;
     } else if radius <= tolerance.graze {
         return sweep_point_rect(center, motion, rect);
@@ -130,14 +130,30 @@ pub fn sweep_circle_circle(a: &Circle, motion_a: Vec2, b: &Circle, motion_b: Vec
 /// assert_eq!(sweep_rect_rect(&standing, Vec2::new(3.0, 0.0), &next_tile, Vec2::ZERO), None);
 /// ```
 pub fn sweep_rect_rect(a: &Rect, motion_a: Vec2, b: &Rect, motion_b: Vec2) -> Option<Hit> {
-    // The moves of `a` at which the two overlap. Differences of edges are exactly 0 where the rects are flush.
-    let overlapping = Rect::new(b.left - a.right, b.top - a.bottom, b.right - a.left, b.bottom - a.top);
-    let hit = sweep_point_rect(Vec2::ZERO, motion_a - motion_b, &overlapping).filter(|_| is_sound(a) && is_sound(b))?;
+    let hit = sweep_point_rect(Vec2::ZERO, motion_a - motion_b, &a.moves_that_meet(b));
+    let hit = hit.filter(|_| a.is_sound() && b.is_sound())?;
     Hit::new(hit.fraction, a.center(), motion_a, hit.normal, hit.feature)
 }
 
-fn is_sound(rect: &Rect) -> bool {
-    rect.size().is_finite() && rect.width() >= 0.0 && rect.height() >= 0.0
+/// Sweeps a circle by `motion` against the inside of `walls`.
+pub(crate) fn sweep_circle_walls(circle: &Circle, motion: Vec2, walls: &Rect) -> Option<(Feature, Hit)> {
+    let tolerance = Tolerance::for_rounding(motion.sum_abs(), circle.center.sum_abs(), circle.radius);
+    let meet = |(side, distance): (Feature, f64)| {
+        let outwards = walls.normal(side, circle.center);
+        let fraction = time_to_line(distance - circle.radius, motion.dot(outwards), tolerance)?;
+        Some((side, Hit::new(fraction, circle.center, motion, Vec2::ZERO - outwards, None)?))
+    };
+    let hits = Feature::SIDES.into_iter().zip(walls.distances_inside(circle.center)).filter_map(meet);
+    hits.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
+}
+
+impl Rect {
+    /// Whether the line from `start` to `start + motion` shares a point with the rect.
+    pub(crate) fn is_crossed_by(&self, start: Vec2, motion: Vec2) -> bool {
+        let across = times_between(start.x, motion.x, self.left, self.right);
+        let down = times_between(start.y, motion.y, self.top, self.bottom);
+        across.zip(down).is_some_and(|(across, down)| across.0.max(down.0).max(0.0) <= across.1.min(down.1).min(1.0))
+    }
 }
 
 /// A point in a rect is closing if it moves away from every side that it is nearest to, or lies on a line.

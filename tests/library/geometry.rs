@@ -62,6 +62,49 @@ fn overlaps_agree_with_parry() {
 }
 
 #[test]
+fn penetrations_agree_with_parry_and_separate_the_shapes() {
+    let random = &mut Pcg64Mcg::seed_from_u64(3);
+    let mut found = [0; 9];
+    for case in 0..45_000 {
+        let (a, b) = (random_shape(random, case % 3), random_shape(random, case / 3 % 3));
+        let (pose_b, shape_b) = in_parry(&b, Vec2::ZERO);
+        let contact_after = |moved| {
+            let (pose_a, shape_a) = in_parry(&a, moved);
+            query::contact(&pose_a, &*shape_a, &pose_b, &*shape_b, 1.0).unwrap()
+        };
+        assert_eq!(a.penetration(&b).is_some(), a.overlaps(&b));
+        let Some(ours) = a.penetration(&b) else { continue };
+        let theirs = contact_after(Vec2::ZERO).unwrap();
+        assert!((ours.depth + theirs.dist).abs() < 1e-6, "{a:?}, {b:?}: {ours:?}, {theirs:?}");
+        assert!((ours.normal - Vec2::new(theirs.normal2.x, theirs.normal2.y)).length() < 1e-4, "{a:?}, {b:?}");
+        assert!((contact_after(ours.normal * (ours.depth + 0.1)).unwrap().dist - 0.1).abs() < 1e-6, "{a:?}, {b:?}");
+        found[case % 9] += 1;
+    }
+    // Two random points never coincide.
+    assert!(found[1..].iter().all(|&count| count > 100), "{found:?}");
+}
+
+#[test]
+fn degenerate_penetrations_follow_their_documents() {
+    let circle = |x, radius| Shape::from(Circle::new(Vec2::new(x, 1.0), radius));
+    let found = |a: Shape, b: Shape| a.penetration(&b).map(|found| (found.depth, found.normal));
+    let (left, right) = (Vec2::new(-1.0, 0.0), Vec2::new(1.0, 0.0));
+    assert_eq!(found(circle(0.0, 1.0), circle(0.0, 2.0)), Some((3.0, left)));
+    assert_eq!(
+        found(circle(1e-200, 1.0), circle(0.0, 2.0)).map(|(depth, normal)| (depth, normal.length())),
+        Some((3.0, 1.0))
+    );
+    assert_eq!(found(circle(5.0, 1.0), BLOCK.into()), Some((0.0, right)));
+    assert_eq!(found(Vec2::ZERO.into(), Vec2::ZERO.into()), Some((0.0, left)));
+    assert_eq!(found(circle(0.0, 1.0), Rect::new(0.0, -9.0, 0.0, 9.0).into()), Some((1.0, left)));
+    for bad in
+        [circle(f64::NAN, 1.0), circle(1.0, -1.0), circle(1.0, f64::INFINITY), Rect::new(3.0, 0.0, 1.0, 1.0).into()]
+    {
+        assert_eq!(found(bad, BLOCK.into()), None, "{bad:?}");
+    }
+}
+
+#[test]
 fn sweeps_agree_with_parry() {
     let random = &mut Pcg64Mcg::seed_from_u64(2);
     for (kind_a, kind_b, b_moves) in [(0, 2, false), (1, 2, false), (1, 1, true), (2, 2, true)] {
