@@ -36,7 +36,7 @@ mod scene;
 #[cfg(feature = "graphics")]
 mod viewer;
 
-pub use engine::{Engine, Options, OptionsError, World};
+pub use engine::{BallHandle, Engine, Options, OptionsError, World};
 pub use formats::LoadError;
 pub use geometry::{Circle, Rect, Shape, Vec2};
 pub use model::{Audit, Ball, Checksum, Color, Party, Settings, State, StateError};

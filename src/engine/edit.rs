@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::handles::Removal;
 use super::store::Stored;
 use super::world::World;
 use crate::geometry::{Circle, Rect, Vec2};
-use crate::model::{Ball, Party, RectGrid, Settings, State, StateError, check_rect, overlap};
+use crate::model::{Ball, Color, Party, RectGrid, Settings, State, StateError, check_rect, overlap};
 use crate::physics::Rules;
 
 impl World {
@@ -16,35 +17,70 @@ impl World {
     pub fn add_ball(&mut self, ball: Ball) -> Result<usize, StateError> {
         let id = self.ball_count();
         StateError::check_counts(id + 1, 0)?;
-        ball.check(&self.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })?;
-        let mut deepest = overlap::Deepest::default();
-        overlap::for_each_with_surfaces(&ball, &self.settings.bounds(), &self.arena.rect_grid, |other, depth| {
-            deepest.note(other, depth)
-        });
-        self.store.for_each_overlapping(&Circle::new(ball.position, ball.radius).into(), |other| {
-            deepest.note(Party::Ball(other.id as usize), overlap::of_balls(&ball, &other.ball));
-        });
-        deepest.refuse(id)?;
+        self.check_ball(id, &ball)?;
+        self.check_room(id, &ball)?;
         self.store.push(Stored { ball, id: id as u32, recent_hits: 0 });
+        self.serials.add();
         self.forget_places();
         Ok(id)
     }
 
     /// Removes a ball and returns it. Every later id goes down by one, as in [`Vec::remove`], and at the same cost.
     ///
+    /// The ids in [`collisions`](Self::collisions) follow, and this ball's becomes [`Party::REMOVED`].
+    ///
     /// # Errors
     /// If there is no such ball.
     pub fn remove_ball(&mut self, id: usize) -> Result<Ball, StateError> {
-        let (block, index) = self.place_of(id).ok_or(StateError::Missing(Party::Ball(id)))?;
-        let removed = self.store.blocks[block].remove(index);
-        for stored in self.store.blocks.iter_mut().flat_map(|block| &mut block.balls) {
-            stored.id -= u32::from(stored.id > removed.id);
+        self.remove_balls(&[id]).map(|removed| removed[0])
+    }
+
+    /// Removes any number of balls in one pass, and returns them in id order. `ids` may be in any order, and may repeat.
+    ///
+    /// The others keep their order, as for [`remove_ball`](Self::remove_ball).
+    ///
+    /// # Errors
+    /// If an id names no ball. None is then removed.
+    pub fn remove_balls(&mut self, ids: &[usize]) -> Result<Vec<Ball>, StateError> {
+        let count = self.ball_count();
+        match ids.iter().find(|&&id| id >= count) {
+            Some(&id) => return Err(StateError::Missing(Party::Ball(id))),
+            None if ids.is_empty() => return Ok(Vec::new()),
+            None => {}
         }
-        if id < self.colors.len() {
-            Arc::make_mut(&mut self.colors).remove(id);
+        let removal = Removal::of(ids);
+        let mut removed = self.store.renumber(|id| Some(removal.new_id(id as usize)? as u32));
+        removal.apply(Arc::make_mut(&mut self.colors));
+        self.serials.remove(&removal);
+        for collision in &mut self.last_step.log {
+            follow(&mut collision.ball, &removal);
+            if let Party::Ball(other) = &mut collision.other {
+                follow(other, &removal);
+            }
         }
         self.forget_places();
-        Ok(removed.ball)
+        removed.sort_unstable_by_key(|stored| stored.id);
+        Ok(removed.into_iter().map(|stored| stored.ball).collect())
+    }
+
+    /// Moves a ball, without its meeting anything on the way.
+    ///
+    /// # Errors
+    /// If there is no such ball, or it would overlap something there by more than a start may.
+    pub fn set_position(&mut self, id: usize, position: Vec2) -> Result<(), StateError> {
+        self.change_ball(id, |world, ball| {
+            let moved = Ball { position, ..ball };
+            world.check_ball(id, &moved.with_velocity(Vec2::ZERO))?;
+            world.check_room(id, &moved).map(|()| moved)
+        })
+    }
+
+    /// Replaces a ball's velocity.
+    ///
+    /// # Errors
+    /// If there is no such ball, or the velocity is out of range.
+    pub fn set_velocity(&mut self, id: usize, velocity: Vec2) -> Result<(), StateError> {
+        self.change_velocity(id, |_| velocity)
     }
 
     /// Changes a ball's momentum by `impulse`.
@@ -52,11 +88,20 @@ impl World {
     /// # Errors
     /// If there is no such ball, or its new velocity is out of range.
     pub fn apply_impulse(&mut self, id: usize, impulse: Vec2) -> Result<(), StateError> {
-        let (block, index) = self.place_of(id).ok_or(StateError::Missing(Party::Ball(id)))?;
-        let ball = self.store.blocks[block].balls[index].ball;
-        let pushed = ball.with_velocity(ball.velocity + Vec2::new(impulse.x / ball.mass, impulse.y / ball.mass));
-        pushed.check(&self.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })?;
-        self.store.blocks[block].replace(index, pushed);
+        self.change_velocity(id, |ball| ball.velocity + Vec2::new(impulse.x / ball.mass, impulse.y / ball.mass))
+    }
+
+    /// Gives a ball a [`Color`], or with `None` takes it away.
+    ///
+    /// # Errors
+    /// If there is no such ball.
+    pub fn set_color(&mut self, id: usize, color: impl Into<Option<Color>>) -> Result<(), StateError> {
+        if id >= self.ball_count() {
+            return Err(StateError::Missing(Party::Ball(id)));
+        }
+        let colors = Arc::make_mut(&mut self.colors);
+        colors.resize(colors.len().max(id + 1), None);
+        colors[id] = color.into();
         Ok(())
     }
 
@@ -77,13 +122,19 @@ impl World {
         Ok(index)
     }
 
-    /// Removes a rect and returns it. Every later index goes down by one.
+    /// Removes a rect and returns it. Every later index goes down by one, in [`collisions`](Self::collisions) too.
     ///
     /// # Errors
     /// If there is no such rect.
     pub fn remove_rect(&mut self, index: usize) -> Result<Rect, StateError> {
         if index >= self.arena.rects.len() {
             return Err(StateError::Missing(Party::Rect(index)));
+        }
+        let removal = Removal::of(&[index]);
+        for collision in &mut self.last_step.log {
+            if let Party::Rect(other) = &mut collision.other {
+                follow(other, &removal);
+            }
         }
         Ok(self.edit_rects(|rects| rects.remove(index)))
     }
@@ -97,8 +148,12 @@ impl World {
         let is_resized = settings.bounds() != self.settings.bounds();
         if is_resized {
             let resized = State { settings, ..self.state() };
-            resized.check_numbers()?;
-            resized.check_overlaps()?;
+            resized.check_numbers_with_saved(|_| true)?;
+            resized.balls.iter().enumerate().try_for_each(|(id, ball)| {
+                let mut deepest = overlap::Deepest::default();
+                overlap::for_each_with_walls(ball, &settings.bounds(), |wall, depth| deepest.note(wall, depth));
+                deepest.refuse(id)
+            })?;
         }
         self.settings = settings;
         self.arena.rules = Rules::new(&settings);
@@ -111,13 +166,46 @@ impl World {
     /// Adds `change` to the velocity of each ball, in parallel. The changes must be finite.
     #[cfg(feature = "graphics")]
     pub(crate) fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2 + Sync) {
-        use rayon::prelude::*;
-        self.on_own_threads(|world| {
-            world.store.blocks.par_iter_mut().for_each(|block| {
-                block.balls.iter_mut().for_each(|stored| stored.ball.velocity += change(&stored.ball));
-                block.summarise(0.0);
-            });
+        self.threads.map(&mut self.store.blocks, |block| {
+            block.balls.iter_mut().for_each(|stored| stored.ball.velocity += change(&stored.ball));
+            block.summarise(0.0);
         });
+    }
+
+    fn change_velocity(&mut self, id: usize, velocity: impl FnOnce(&Ball) -> Vec2) -> Result<(), StateError> {
+        self.change_ball(id, |world, ball| {
+            let changed = ball.with_velocity(velocity(&ball));
+            world.check_ball(id, &changed).map(|()| changed)
+        })
+    }
+
+    fn change_ball(
+        &mut self,
+        id: usize,
+        change: impl FnOnce(&Self, Ball) -> Result<Ball, StateError>,
+    ) -> Result<(), StateError> {
+        let (block, index) = self.place_of(id).ok_or(StateError::Missing(Party::Ball(id)))?;
+        let changed = change(self, self.store.blocks[block].balls[index].ball)?;
+        self.store.blocks[block].replace(index, changed);
+        Ok(())
+    }
+
+    fn check_ball(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
+        ball.check(&self.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })
+    }
+
+    /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.
+    fn check_room(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
+        let mut deepest = overlap::Deepest::default();
+        overlap::for_each_with_surfaces(ball, &self.settings.bounds(), &self.arena.rect_grid, |other, depth| {
+            deepest.note(other, depth)
+        });
+        self.store.for_each_overlapping(&Circle::new(ball.position, ball.radius).into(), |other| {
+            if other.id as usize != id {
+                deepest.note(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball));
+            }
+        });
+        deepest.refuse(id)
     }
 
     fn edit_rects<R>(&mut self, edit: impl FnOnce(&mut Vec<Rect>) -> R) -> R {
@@ -125,4 +213,9 @@ impl World {
         self.arena.rect_grid = RectGrid::new(&self.arena.rects, &self.settings.bounds()).into();
         result
     }
+}
+
+/// Keeps an id in the list of collisions true.
+fn follow(id: &mut usize, removal: &Removal) {
+    *id = removal.new_id(*id).filter(|_| *id != Party::REMOVED).unwrap_or(Party::REMOVED);
 }

@@ -1,7 +1,9 @@
 //! The engines, and the [`World`] that drives one of them.
 
+mod cast;
 mod edit;
 mod exact;
+mod handles;
 mod naive;
 mod options;
 mod paths;
@@ -13,8 +15,10 @@ mod sight;
 mod store;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod world;
 
+pub use handles::BallHandle;
 pub use options::{Engine, Options, OptionsError};
 pub(crate) use paths::TunnelWatch;
 pub(crate) use profile::{Phase, Profile};

@@ -5,10 +5,9 @@
 
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use super::options::cell_limit;
 use super::store::{Block, Store, Stored};
+use super::threads::Threads;
 use super::world::{Arena, Outcome};
 use super::{Phase, Profile};
 use crate::geometry::{Feature, Rect, Vec2};
@@ -82,6 +81,7 @@ impl NaiveEngine {
         arena: &Arena,
         settings: &Settings,
         cell_size: Option<f64>,
+        threads: &Threads,
         outcome: &mut Outcome,
     ) {
         let Outcome { counts, profile, .. } = outcome;
@@ -96,19 +96,21 @@ impl NaiveEngine {
         let half_kick = settings.gravity * (settings.dt / 2.0);
 
         self.cell_of.resize(balls.len(), 0);
-        balls.par_iter_mut().zip(&mut self.cell_of).with_min_len(TASK_BALLS).for_each(|(stored, cell)| {
+        let fly = |(stored, cell): (&mut Stored, &mut u32)| {
             stored.recent_hits = 0;
             stored.ball.velocity += half_kick;
             stored.ball.position += stored.ball.velocity * settings.dt;
             let (column, row) = grid.cell(stored.ball.position);
             *cell = (row * grid.columns + column) as u32;
-        });
+        };
+        let tasks = balls.chunks_mut(TASK_BALLS).zip(self.cell_of.chunks_mut(TASK_BALLS));
+        threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).for_each(fly));
         self.sort_into_cells(balls, &grid);
         profile.serial_lap(Phase::Grid, &mut clock);
 
-        self.find_pairs(&grid, largest_radius, profile);
+        self.find_pairs(&grid, largest_radius, threads, profile);
         clock = Instant::now();
-        self.pairs.par_sort_unstable();
+        threads.sort(&mut self.pairs);
         for &[a, b] in &self.pairs {
             let (lower, higher) = balls.split_at_mut(b as usize);
             counts.ball += u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution));
@@ -120,13 +122,8 @@ impl NaiveEngine {
             stored.ball.velocity += half_kick;
             counts
         };
-        *counts += balls.par_iter_mut().with_min_len(TASK_BALLS).map(finish).reduce(
-            CollisionCounts::default,
-            |mut sum, part| {
-                sum += part;
-                sum
-            },
-        );
+        *counts +=
+            threads.map(balls.chunks_mut(TASK_BALLS), |balls| balls.iter_mut().map(finish).sum()).into_iter().sum();
         let count = balls.len();
         block.summarise(0.0);
         profile.serial_lap(Phase::WriteBack, &mut clock);
@@ -162,10 +159,10 @@ impl NaiveEngine {
     }
 
     /// Tests each ball against the later ones in the cells that it could reach.
-    fn find_pairs(&mut self, grid: &Grid, largest_radius: f64, profile: &mut Profile) {
+    fn find_pairs(&mut self, grid: &Grid, largest_radius: f64, threads: &Threads, profile: &mut Profile) {
         let Self { sorted, starts, found, .. } = self;
         found.resize_with(sorted.len().div_ceil(TASK_BALLS), Found::default);
-        found.par_iter_mut().zip(sorted.par_chunks(TASK_BALLS)).enumerate().for_each(|(task, (found, discs))| {
+        threads.map(found.iter_mut().zip(sorted.chunks(TASK_BALLS)).enumerate(), |(task, (found, discs))| {
             let (mut clock, mut candidates) = (Instant::now(), 0);
             found.pairs.clear();
             for (slot, disc) in (task * TASK_BALLS..).zip(discs) {
@@ -199,7 +196,7 @@ impl NaiveEngine {
 fn in_id_order(store: &mut Store) -> &mut Block {
     if store.blocks.len() != 1 || !store.blocks[0].balls.is_sorted_by_key(|stored| stored.id) {
         let mut balls: Vec<Stored> = store.iter().copied().collect();
-        balls.par_sort_unstable_by_key(|stored| stored.id);
+        balls.sort_unstable_by_key(|stored| stored.id);
         store.blocks = vec![Block::new(balls)];
     }
     &mut store.blocks[0]

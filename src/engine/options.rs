@@ -38,7 +38,9 @@ impl Engine {
 pub struct Options {
     /// The method.
     pub engine: Engine,
-    /// The number of threads; by default, one for each core.
+    /// The number of threads. With `None` the world starts none, and runs on the rayon pool that it is called from.
+    /// Outside any pool that is the global one, which has `RAYON_NUM_THREADS` threads, or else one for each core. With
+    /// 1 it runs on the calling thread, and with more it starts a pool of its own.
     pub threads: Option<usize>,
     /// The side of a grid cell, in world units. It is used as given or refused.
     pub cell_size: Option<f64>,

@@ -1,8 +1,6 @@
 //! The true path of every ball through one step, bounces included.
 
-use rayon::prelude::*;
-
-use super::store::Stored;
+use super::store::{Block, Stored};
 use super::{Engine, World};
 use crate::geometry::{Rect, Vec2, sweep_point_rect};
 use crate::model::Party;
@@ -49,12 +47,13 @@ impl Paths {
         let counts = world.step();
         world.arena.keeps_log = was_recording;
         self.sort_bends(world);
-        let strays = world
-            .store
-            .par_iter()
-            .filter(|end| end.recent_hits > 0)
-            .flat_map_iter(|end| self.legs(end).map(|[from, _]| (from.position - end.ball.position).max_abs()));
-        self.furthest_bounce = strays.reduce(|| 0.0, f64::max);
+        let furthest_in = |block: &Block| {
+            let bounced = block.balls.iter().filter(|end| end.recent_hits > 0);
+            let strays =
+                bounced.flat_map(|end| self.legs(end).map(|[from, _]| (from.position - end.ball.position).max_abs()));
+            strays.fold(0.0, f64::max)
+        };
+        self.furthest_bounce = world.threads.map(&world.store.blocks, furthest_in).into_iter().fold(0.0, f64::max);
         counts
     }
 
@@ -120,7 +119,10 @@ impl Paths {
             });
             crosses
         };
-        world.store.par_iter().filter(|end| self.legs(end).any(crosses_a_rect)).map(|end| end.id).collect()
+        let in_block = |block: &Block| -> Vec<u32> {
+            block.balls.iter().filter(|end| self.legs(end).any(crosses_a_rect)).map(|end| end.id).collect()
+        };
+        world.threads.map(&world.store.blocks, in_block).concat()
     }
 }
 

@@ -1,11 +1,10 @@
 //! Reading a world's balls and rects between steps.
 
-use rayon::prelude::*;
-
+use super::handles::BallHandle;
 use super::store::Block;
 use super::world::World;
 use crate::geometry::Shape;
-use crate::model::{Audit, Ball};
+use crate::model::{Audit, Ball, Color, Party, StateError};
 
 impl World {
     /// Every ball with its id, in no particular order. [`state`](Self::state) gives them in id order.
@@ -16,6 +15,37 @@ impl World {
     /// The ball with this id. The first call after a step indexes all the balls, and later ones take constant time.
     pub fn ball(&self, id: usize) -> Option<&Ball> {
         self.place_of(id).map(|(block, index)| &self.store.blocks[block].balls[index].ball)
+    }
+
+    /// The colour of the ball with this id, if it has one.
+    pub fn color(&self, id: usize) -> Option<Color> {
+        self.colors.get(id).copied().flatten()
+    }
+
+    /// A name for the ball with this id, which stays true when other balls are removed.
+    ///
+    /// ```
+    /// use carom::{Options, Scene, StateError, World};
+    ///
+    /// let mut world = World::new(&Scene::built_in("cradle")?.build()?, Options::default())?;
+    /// let (first, third) = (world.handle(0)?, world.handle(2)?);
+    /// world.remove_ball(0)?;
+    /// assert_eq!((world.id_of(first), world.id_of(third)), (Err(StateError::StaleHandle), Ok(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such ball.
+    pub fn handle(&self, id: usize) -> Result<BallHandle, StateError> {
+        self.serials.handle(id).ok_or(StateError::Missing(Party::Ball(id)))
+    }
+
+    /// The id that the ball of `handle` has now.
+    ///
+    /// # Errors
+    /// If that ball has been removed, or the handle is from another world.
+    pub fn id_of(&self, handle: BallHandle) -> Result<usize, StateError> {
+        self.serials.id_of(handle).ok_or(StateError::StaleHandle)
     }
 
     /// The balls that share a point with `shape`, with their ids, in id order.
@@ -56,7 +86,7 @@ impl World {
             }
             Audit::of_part(own.balls.len(), &balls, &self.settings, &self.arena.rect_grid)
         };
-        let parts: Vec<Audit> = self.store.blocks.par_iter().enumerate().map(audit_block).collect();
+        let parts: Vec<Audit> = self.threads.map(self.store.blocks.iter().enumerate(), audit_block);
         parts.into_iter().fold(Audit::default(), Audit::join)
     }
 

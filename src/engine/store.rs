@@ -1,7 +1,6 @@
 //! Where the balls live between steps: in blocks of near neighbours, not in id order.
 
-use rayon::prelude::*;
-
+use super::threads::Threads;
 use crate::geometry::{Circle, Rect, Shape, Vec2, larger};
 use crate::model::{Ball, Checksum};
 
@@ -151,11 +150,8 @@ impl Block {
         }
     }
 
-    /// Removes a ball between steps.
-    pub(super) fn remove(&mut self, index: usize) -> Stored {
-        let removed = self.balls.remove(index);
-        self.summarise(0.0);
-        removed
+    pub fn checksum(&self) -> Checksum {
+        Checksum::of(self.balls.iter().map(|stored| (stored.id as usize, &stored.ball)))
     }
 
     /// Visits the chunks whose extent passes `wanted`, which must pass any extent that holds one that it passes.
@@ -182,9 +178,9 @@ pub(crate) struct Store {
 
 impl Store {
     /// Groups balls that are in id order into blocks of near neighbours.
-    pub fn load(balls: &[Ball], recent_hits: &[u32]) -> Self {
+    pub(super) fn load(balls: &[Ball], recent_hits: &[u32], threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
-        let mut keys: Vec<_> = balls.par_iter().enumerate().map(key).collect();
+        let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
         let stored = |&(_, id): &Key| Stored { ball: balls[id as usize], id, recent_hits: recent_hits[id as usize] };
         // Tiles write into these blocks later, so leave room for a larger one. Untouched room takes no memory.
         let block = |keys: &[Key]| {
@@ -192,8 +188,8 @@ impl Store {
             balls.extend(keys.iter().map(stored));
             Block::new(balls)
         };
-        let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS)).into_par_iter();
-        Self { blocks: groups.map(block).collect() }
+        let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
+        Self { blocks: threads.map(groups, block) }
     }
 
     pub fn len(&self) -> usize {
@@ -204,8 +200,17 @@ impl Store {
         self.blocks.iter().flat_map(|block| &block.balls)
     }
 
-    pub fn par_iter(&self) -> impl ParallelIterator<Item = &Stored> {
-        self.blocks.par_iter().flat_map(|block| block.balls.par_iter().with_min_len(BLOCK_BALLS))
+    /// Gives each ball a new id, and returns those that get none.
+    pub(super) fn renumber(&mut self, new_id: impl Fn(u32) -> Option<u32>) -> Vec<Stored> {
+        let mut removed = Vec::new();
+        for block in &mut self.blocks {
+            let earlier = removed.len();
+            removed.extend(block.balls.extract_if(.., |stored| new_id(stored.id).map(|id| stored.id = id).is_none()));
+            if removed.len() > earlier {
+                block.summarise(0.0);
+            }
+        }
+        removed
     }
 
     /// Adds a ball between steps. The next step sorts it in among its neighbours.
@@ -222,12 +227,20 @@ impl Store {
     /// Visits the balls that share a point with `shape`.
     pub fn for_each_overlapping(&self, shape: &Shape, mut visit: impl FnMut(&Stored)) {
         let area = shape.search_box();
-        let overlaps = |stored: &&Stored| shape.overlaps(&Circle::new(stored.ball.position, stored.ball.radius).into());
+        self.for_each_within(
+            |extent| extent.may_touch(&area),
+            |stored| {
+                if shape.overlaps(&Circle::new(stored.ball.position, stored.ball.radius).into()) {
+                    visit(stored);
+                }
+            },
+        );
+    }
+
+    /// Visits the balls of every chunk whose extent is `wanted`.
+    pub fn for_each_within(&self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(&Stored)) {
         for block in &self.blocks {
-            block.for_each_chunk(
-                |extent| extent.may_touch(&area),
-                |chunk| chunk.balls.iter().filter(overlaps).for_each(&mut visit),
-            );
+            block.for_each_chunk(&wanted, |chunk| chunk.balls.iter().for_each(&mut visit));
         }
     }
 
@@ -237,8 +250,9 @@ impl Store {
         self.iter().find(|stored| stored.id as usize == id).copied()
     }
 
+    #[cfg(feature = "graphics")]
     pub fn checksum(&self) -> Checksum {
-        Checksum::of(self.par_iter().map(|stored| (stored.id as usize, &stored.ball)))
+        Checksum::joining(self.blocks.iter().map(Block::checksum))
     }
 
     /// Bounds on all the balls.
@@ -262,7 +276,7 @@ impl Store {
 type Key = ([f32; 2], u32);
 
 /// Cuts `keys` across their longer axis, again and again, into `count` equal groups.
-fn group_by_place(keys: &mut [Key], count: usize) -> Vec<&[Key]> {
+fn group_by_place<'a>(keys: &'a mut [Key], count: usize, threads: &Threads) -> Vec<&'a [Key]> {
     if count <= 1 {
         return vec![keys];
     }
@@ -271,8 +285,8 @@ fn group_by_place(keys: &mut [Key], count: usize) -> Vec<&[Key]> {
     let middle = keys.len() * (count / 2) / count;
     keys.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
     let (first, second) = keys.split_at_mut(middle);
-    let (mut groups, more) =
-        rayon::join(|| group_by_place(first, count / 2), || group_by_place(second, count - count / 2));
+    let (mut groups, more) = threads
+        .join(|| group_by_place(first, count / 2, threads), || group_by_place(second, count - count / 2, threads));
     groups.extend(more);
     groups
 }

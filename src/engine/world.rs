@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::exact::ExactEngine;
+use super::handles::Serials;
 use super::naive::NaiveEngine;
-use super::store::Store;
+use super::store::{Block, Store};
+use super::threads::Threads;
 use super::{Engine, Options, OptionsError, Profile, reference};
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, Checksum, Color, RectGrid, Settings, State};
@@ -67,10 +67,11 @@ pub struct World {
     pub(super) colors: Arc<Vec<Option<Color>>>,
     steps: u64,
     options: Options,
-    pool: Arc<ThreadPool>,
+    pub(super) threads: Threads,
+    pub(super) serials: Serials,
     pub(super) exact: ExactEngine,
     naive: NaiveEngine,
-    last_step: Outcome,
+    pub(super) last_step: Outcome,
 }
 
 impl World {
@@ -80,7 +81,7 @@ impl World {
     /// If an option is out of range, the cell size would exhaust memory, or the threads cannot be started.
     pub fn new(state: &State, options: Options) -> Result<Self, OptionsError> {
         options.check_for(state)?;
-        let pool = start_threads(&options)?;
+        let threads = Threads::start(options.threads)?;
         let settings = state.settings;
         Ok(Self {
             settings,
@@ -90,14 +91,15 @@ impl World {
                 rect_grid: RectGrid::new(&state.rects, &settings.bounds()).into(),
                 keeps_log: false,
             },
-            store: pool.install(|| Store::load(&state.balls, &state.recent_hits)),
+            store: Store::load(&state.balls, &state.recent_hits, &threads),
             places: OnceLock::new(),
             colors: state.colors.clone().into(),
             steps: state.steps,
             options,
-            exact: ExactEngine::new(options, pool.current_num_threads()),
+            exact: ExactEngine::new(options, threads.count()),
             naive: NaiveEngine::default(),
-            pool,
+            threads,
+            serials: Serials::new(state.balls.len()),
             last_step: Outcome::default(),
         })
     }
@@ -111,10 +113,10 @@ impl World {
         let Self { settings, store, arena, exact, naive, last_step, .. } = self;
         last_step.clear();
         let result = match self.options.engine {
-            Engine::Exact => exact.step(store, arena, &self.pool, last_step),
+            Engine::Exact => exact.step(store, arena, &self.threads, last_step),
             Engine::Reference => reference::step(store, arena, last_step),
             Engine::Naive => {
-                self.pool.install(|| naive.step(store, arena, settings, self.options.cell_size, last_step));
+                naive.step(store, arena, settings, self.options.cell_size, &self.threads, last_step);
                 Ok(())
             }
         };
@@ -164,12 +166,11 @@ impl World {
     /// Frees all but the balls themselves. The next step has to tune itself anew.
     pub(crate) fn release_buffers(&mut self) {
         (self.exact, self.naive) = (ExactEngine::new(self.options, self.threads()), NaiveEngine::default());
-        crate::memory::release_freed();
     }
 
     /// The same value as [`State::checksum`], without copying the balls.
     pub fn checksum(&self) -> Checksum {
-        self.pool.install(|| self.store.checksum())
+        Checksum::joining(self.threads.map(&self.store.blocks, Block::checksum))
     }
 
     /// The world's size and physics.
@@ -206,7 +207,7 @@ impl World {
         options.check()?;
         options.check_grid(&extent.centers.grown(extent.radius), self.ball_count())?;
         if options.threads != self.options.threads {
-            self.pool = start_threads(&options)?;
+            self.threads = Threads::start(options.threads)?;
         }
         self.exact = ExactEngine::new(options, self.threads());
         self.options = options;
@@ -220,6 +221,9 @@ impl World {
 
     /// The last step's collisions in the order of their resolution, if they were
     /// [recorded](Self::record_collisions). The naive engine has no times for its collisions, and lists none.
+    ///
+    /// Removing a ball or a rect keeps the list true: the others have their new ids, and that one has
+    /// [`Party::REMOVED`](crate::Party::REMOVED).
     pub fn collisions(&self) -> &[Collision] {
         &self.last_step.log
     }
@@ -229,12 +233,12 @@ impl World {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.threads.count()
     }
 
     /// Runs `work` on one of this world's threads, so that a run of steps need not wake them for each.
     pub(crate) fn on_own_threads<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
-        Arc::clone(&self.pool).install(|| work(self))
+        self.threads.clone().enter(|| work(self))
     }
 }
 
@@ -248,10 +252,4 @@ impl std::fmt::Debug for World {
             .field("options", &self.options)
             .finish_non_exhaustive()
     }
-}
-
-fn start_threads(options: &Options) -> Result<Arc<ThreadPool>, OptionsError> {
-    let builder = ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0));
-    let pool = builder.thread_name(|index| format!("carom-{index}")).build();
-    pool.map(Arc::new).map_err(|error| OptionsError::Threads(error.to_string()))
 }

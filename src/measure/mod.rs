@@ -70,3 +70,10 @@ pub fn watched_steps(world: &mut crate::World, watcher: &dyn Watcher, steps: u64
     world
         .on_own_threads(|world| (0..steps).try_for_each(|_| watched_step(world, watcher, crate::World::step).map(drop)))
 }
+
+/// The state of `world`, with the engine's memory handed back to the system before the balls are copied.
+pub fn into_state(mut world: crate::World) -> crate::State {
+    world.release_buffers();
+    crate::memory::release_freed();
+    world.state()
+}

@@ -82,7 +82,7 @@ impl Workload {
             let mut world = World::new(&state, Options { engine, threads: options.threads, ..Options::default() })?;
             drop(state);
             watched_steps(&mut world, watcher, warmup - settling)?;
-            state = world.into_state();
+            state = super::into_state(world);
         }
         Ok(Self { name: name.into(), state, start_energy, warmup, settling, steps })
     }
@@ -154,6 +154,7 @@ impl<'a> Trial<'a> {
         let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, lab))?;
         self.memory.sample();
         world.release_buffers();
+        crate::memory::release_freed();
         match &self.ending {
             None => self.ending = Some(self.inspect(&world, &repeat, lab.watcher)?),
             Some(first) if first.checksum == world.checksum() => {}

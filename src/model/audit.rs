@@ -7,6 +7,9 @@ use rayon::prelude::*;
 use super::{Ball, DiscIndex, RectGrid, Settings, State, StateError, overlap};
 use crate::geometry::{Feature, Rect};
 
+/// Fewer balls than this are checked on the calling thread, so that a small state starts no pool.
+const PARALLEL_BALLS: usize = 1 << 15;
+
 /// Something that a ball can touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,9 +22,16 @@ pub enum Party {
     Wall(Feature),
 }
 
+impl Party {
+    /// In a step's collisions, the id of a ball or the index of a rect that has since been removed. It names nothing.
+    pub const REMOVED: usize = usize::MAX;
+}
+
 impl fmt::Display for Party {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Ball(Self::REMOVED) => formatter.write_str("ball that was removed"),
+            Self::Rect(Self::REMOVED) => formatter.write_str("rect that was removed"),
             Self::Ball(id) => write!(formatter, "ball {id}"),
             Self::Rect(index) => write!(formatter, "rect {index}"),
             Self::Wall(side) => write!(formatter, "the {side} wall"),
@@ -62,8 +72,19 @@ impl Audit {
             });
             audit
         };
-        let overlaps = (0..own).into_par_iter().with_min_len(1 << 14).map(audit_ball).reduce(Self::default, Self::join);
+        let overlaps = match own {
+            ..PARALLEL_BALLS => (0..own).map(audit_ball).fold(Self::default(), Self::join),
+            _ => (0..own)
+                .into_par_iter()
+                .with_min_len(PARALLEL_BALLS / 2)
+                .map(audit_ball)
+                .reduce(Self::default, Self::join),
+        };
         Self { energy: energy(&balls[..own], settings), ..overlaps }
+    }
+
+    pub(crate) fn is_too_deep_for_a_start(&self) -> bool {
+        self.max_overlap > overlap::ALLOWED_AT_START
     }
 
     pub(crate) fn join(self, other: Self) -> Self {
@@ -90,7 +111,10 @@ pub(super) fn first_overlap(state: &State) -> Option<StateError> {
         finder.for_each_overlap(ball, |other, overlap| deepest.note(other, overlap));
         deepest.refuse(ball).err()
     };
-    (0..state.balls.len()).into_par_iter().by_exponential_blocks().find_map_first(deepest_of)
+    match state.balls.len() {
+        count @ ..PARALLEL_BALLS => (0..count).find_map(deepest_of),
+        count => (0..count).into_par_iter().by_exponential_blocks().find_map_first(deepest_of),
+    }
 }
 
 struct OverlapFinder<'a> {

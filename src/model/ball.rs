@@ -41,19 +41,19 @@ impl Ball {
         self.mass * (0.5 * self.velocity.dot(self.velocity) + settings.gravity.dot(fall))
     }
 
-    /// Checks the ball's own numbers, but not where it lies among the others.
+    /// Checks the numbers that a ball is given, but not where it lies among the others.
     pub(crate) fn check(&self, settings: &Settings) -> Result<(), String> {
+        self.check_with_speed(settings, limits::SPEED)
+    }
+
+    /// [`check`](Self::check), with another limit on each component of the velocity.
+    pub(crate) fn check_with_speed(&self, settings: &Settings, top_speed: f64) -> Result<(), String> {
         let Self { position, velocity, radius, mass } = *self;
         let least_radius = limits::RELATIVE_RADIUS * settings.longer_side();
         if !position.is_finite() {
             Err(format!("its position ({}, {}) must be finite", position.x, position.y))
-        } else if !velocity.is_finite() || velocity.max_abs() > limits::SPEED {
-            Err(format!(
-                "its velocity ({:?}, {:?}) must be finite and at most {:e}",
-                velocity.x,
-                velocity.y,
-                limits::SPEED
-            ))
+        } else if !velocity.is_finite() || velocity.max_abs() > top_speed {
+            Err(format!("its velocity ({:?}, {:?}) must be finite and at most {top_speed:e}", velocity.x, velocity.y))
         } else if !(radius > 0.0 && radius.is_finite()) {
             Err(format!("its radius must be positive and finite, not {radius:?}"))
         } else if radius < least_radius {

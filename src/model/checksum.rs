@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Ball;
@@ -15,12 +14,17 @@ pub struct Checksum(u64);
 
 impl Checksum {
     /// The wrapping sum of one hash a ball, seeded by its id, so the balls may arrive in any order.
-    pub(crate) fn of<'a>(balls: impl ParallelIterator<Item = (usize, &'a Ball)>) -> Self {
+    pub(crate) fn of<'a>(balls: impl Iterator<Item = (usize, &'a Ball)>) -> Self {
         let hashes = balls.map(|(id, ball)| {
             let numbers = [ball.position.x, ball.position.y, ball.velocity.x, ball.velocity.y];
             xxh3_64_with_seed(numbers.map(f64::to_le_bytes).as_flattened(), id as u64)
         });
-        Self(hashes.reduce(|| 0, u64::wrapping_add))
+        Self(hashes.fold(0, u64::wrapping_add))
+    }
+
+    /// Of all the balls of several groups.
+    pub(crate) fn joining(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self(parts.into_iter().map(|part| part.0).fold(0, u64::wrapping_add))
     }
 }
 

@@ -12,8 +12,11 @@ pub const COORDINATE: f64 = 1e18;
 /// The least radius as a share of the world's longer side. Below it, a position cannot resolve the ball.
 pub const RELATIVE_RADIUS: f64 = 1e-11;
 pub const MASS: RangeInclusive<f64> = 1e-60..=1e60;
-/// Each component of a velocity.
+/// Each component of a velocity that is given to a ball. Collisions can raise it further.
 pub const SPEED: f64 = 1e30;
+/// The kinetic energy of all the balls, which limits the speeds in files, since no collision raises it. The most balls
+/// of the greatest mass and speed stay below it.
+pub const KINETIC_ENERGY: f64 = 1e130;
 /// Each component of gravity.
 pub const GRAVITY: f64 = 1e20;
 pub const DT: RangeInclusive<f64> = 1e-20..=1e9;
@@ -21,8 +24,8 @@ pub const DT: RangeInclusive<f64> = 1e-20..=1e9;
 pub const START_OVERLAP: f64 = 0.001;
 /// A scene file. More balls than fit in this belong in a table.
 pub const SCENE_BYTES: u64 = 64 << 20;
-/// A table or an XYZ file.
-pub const TABLE_BYTES: u64 = 4 << 30;
+/// A table or an XYZ file. The most balls that can be saved still fit.
+pub const TABLE_BYTES: u64 = 64 << 30;
 /// How often a ball of a scene may cross the world in one step. A hundredth of this already wedges a lone ball, and among
 /// many balls the wedge would take minutes to find.
 pub const CROSSINGS_PER_STEP: f64 = 1e8;

@@ -3,6 +3,9 @@
 use super::{Ball, Party, RectGrid, StateError, limits};
 use crate::geometry::{Feature, Rect};
 
+/// An overlap written as exactly the limit may be computed as a hair more.
+pub const ALLOWED_AT_START: f64 = limits::START_OVERLAP * (1.0 + 1e-6);
+
 pub fn of_balls(a: &Ball, b: &Ball) -> f64 {
     let reach = a.radius + b.radius;
     (reach - (a.position - b.position).length()) / reach
@@ -13,18 +16,23 @@ pub fn at_distance(ball: &Ball, distance: f64) -> f64 {
     (ball.radius - distance) / ball.radius
 }
 
+/// Reports the walls that `ball` overlaps.
+pub fn for_each_with_walls(ball: &Ball, walls: &Rect, mut report: impl FnMut(Party, f64)) {
+    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
+        if distance < ball.radius {
+            report(Party::Wall(side), at_distance(ball, distance));
+        }
+    }
+}
+
 /// Reports the walls and rects that `ball` overlaps.
 pub fn for_each_with_surfaces(ball: &Ball, walls: &Rect, rects: &RectGrid, mut report: impl FnMut(Party, f64)) {
-    let mut report_distance = |other, distance: f64| {
-        if distance < ball.radius {
-            report(other, at_distance(ball, distance));
-        }
-    };
-    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
-        report_distance(Party::Wall(side), distance);
-    }
+    for_each_with_walls(ball, walls, &mut report);
     rects.for_each_touching(&Rect::around(ball.position, ball.radius), |index, rect| {
-        report_distance(Party::Rect(index as usize), rect.signed_distance(ball.position));
+        let distance = rect.signed_distance(ball.position);
+        if distance < ball.radius {
+            report(Party::Rect(index as usize), at_distance(ball, distance));
+        }
     });
 }
 
@@ -34,9 +42,7 @@ pub struct Deepest(Option<(Party, f64)>);
 
 impl Deepest {
     pub fn note(&mut self, other: Party, overlap: f64) {
-        // An overlap written as exactly the limit may be computed as a hair more.
-        const ALLOWED: f64 = limits::START_OVERLAP * (1.0 + 1e-6);
-        if overlap > self.0.map_or(ALLOWED, |(_, deepest)| deepest) {
+        if overlap > self.0.map_or(ALLOWED_AT_START, |(_, deepest)| deepest) {
             self.0 = Some((other, overlap));
         }
     }

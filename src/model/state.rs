@@ -1,7 +1,5 @@
 //! A whole world at the end of a step, in id order.
 
-use rayon::prelude::*;
-
 use super::audit::{self, Audit, Party};
 use super::{Ball, Checksum, Color, RectGrid, Settings, limits};
 use crate::geometry::Rect;
@@ -68,6 +66,9 @@ pub enum StateError {
         /// How many there may be.
         limit: usize,
     },
+    /// A handle's ball has been removed, or belongs to another world.
+    #[error("the handle is stale: its ball is not in this world")]
+    StaleHandle,
 }
 
 /// What follows a ball's name in the refusal of an overlap.
@@ -110,13 +111,28 @@ impl State {
     }
 
     pub(crate) fn check_numbers(&self) -> Result<(), StateError> {
+        self.check_numbers_with_saved(|_| false)
+    }
+
+    /// A ball that `was_saved` from a run may have been knocked past the limit on speed.
+    pub(crate) fn check_numbers_with_saved(&self, was_saved: impl Fn(usize) -> bool) -> Result<(), StateError> {
         self.settings.check()?;
         StateError::check_counts(self.balls.len(), self.rects.len())?;
         for (index, rect) in self.rects.iter().enumerate() {
             check_rect(rect).map_err(|cause| StateError::Invalid { party: Party::Rect(index), cause })?;
         }
+        let mut energy = 0.0;
         for (id, ball) in self.balls.iter().enumerate() {
-            ball.check(&self.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })?;
+            let invalid = |cause| StateError::Invalid { party: Party::Ball(id), cause };
+            let is_exempt = ball.velocity.max_abs() > limits::SPEED && was_saved(id);
+            ball.check_with_speed(&self.settings, if is_exempt { f64::MAX } else { limits::SPEED }).map_err(invalid)?;
+            energy += 0.5 * ball.mass * ball.velocity.dot(ball.velocity);
+            if energy > limits::KINETIC_ENERGY {
+                let limit = limits::KINETIC_ENERGY;
+                return Err(invalid(format!(
+                    "its velocity takes the kinetic energy past {limit:e}, which is the limit"
+                )));
+            }
         }
         Ok(())
     }
@@ -160,7 +176,7 @@ impl State {
 
     /// A fingerprint of every position and velocity.
     pub fn checksum(&self) -> Checksum {
-        Checksum::of(self.balls.par_iter().enumerate())
+        Checksum::of(self.balls.iter().enumerate())
     }
 
     /// Kinetic plus potential energy. The potential is zero at the world's lowest corner.

@@ -52,6 +52,14 @@ impl AddAssign for CollisionCounts {
     }
 }
 
+impl std::iter::Sum for CollisionCounts {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
+    }
+}
+
 /// One collision of a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -2,6 +2,7 @@
 
 mod editing;
 mod files;
+mod game_loop;
 mod generators;
 mod geometry;
 mod invariants;

@@ -34,13 +34,13 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use fearless_simd::Level;
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use self::flight::Flight;
 use self::tile::{Job, Tile, Window};
 use self::tuner::{Plan, Tuner};
 use super::store::{Block, Store};
+use super::threads::Threads;
 use super::world::{Arena, Outcome};
 use super::{Options, Phase, Profile};
 use crate::geometry::Rect;
@@ -81,7 +81,7 @@ impl ExactEngine {
         &mut self,
         store: &mut Store,
         arena: &Arena,
-        pool: &ThreadPool,
+        threads: &Threads,
         outcome: &mut Outcome,
     ) -> Result<(), Wedge> {
         let mut clock = Instant::now();
@@ -90,7 +90,7 @@ impl ExactEngine {
 
         let is_parallel = self.tiles.len() > 1 && self.flights.len() > 1;
         let mut run = || self.run_windows(store, arena, &plan, outcome);
-        if is_parallel { pool.install(run) } else { run() }?;
+        if is_parallel { threads.enter(run) } else { run() }?;
         std::mem::swap(store, &mut self.scratch[0]);
         self.tuner.learn(outcome);
         Ok(())
