@@ -24,14 +24,19 @@ impl LoadError {
     pub fn is_out_of_memory(&self) -> bool {
         self.problem.is_out_of_memory
     }
+
+    /// The message, for a user to whom separating the balls is known as `separation`.
+    pub(crate) fn advising(&self, separation: &str) -> String {
+        let line = self.problem.line.map(|line| format!(", line {line}"));
+        let advice =
+            self.problem.can_be_separated.then(|| format!("; {separation} pushes such balls apart on loading"));
+        format!("{}{}: {}{}", self.file, line.unwrap_or_default(), self.problem.cause, advice.unwrap_or_default())
+    }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.problem.line {
-            Some(line) => write!(formatter, "{}, line {line}: {}", self.file, self.problem.cause),
-            None => write!(formatter, "{}: {}", self.file, self.problem.cause),
-        }
+        formatter.write_str(&self.advising("`Scene::with_separation`"))
     }
 }
 
@@ -43,11 +48,12 @@ pub(crate) struct Problem {
     line: Option<usize>,
     cause: String,
     is_out_of_memory: bool,
+    can_be_separated: bool,
 }
 
 impl Problem {
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { line: None, cause: cause.to_string(), is_out_of_memory: false }
+        Self { line: None, cause: cause.to_string(), is_out_of_memory: false, can_be_separated: false }
     }
 
     pub fn at(line: usize, cause: impl fmt::Display) -> Self {
@@ -61,6 +67,11 @@ impl Problem {
 
     pub fn with_hint(self, hint: &str) -> Self {
         Self { cause: format!("{}; {hint}", self.cause), ..self }
+    }
+
+    /// Marks an overlap that separating the balls might remove.
+    pub fn advising_separation(self) -> Self {
+        Self { can_be_separated: true, ..self }
     }
 
     pub fn in_file(self, file: impl fmt::Display) -> LoadError {

@@ -1,11 +1,15 @@
 //! Files, to and from the model: tables, extended XYZ and snapshots.
 
+mod columns;
 mod error;
-pub(crate) mod number;
+mod heading;
+mod listed;
+mod number;
 mod output;
 pub(crate) mod snapshot;
-pub(crate) mod table;
+mod table;
 pub(crate) mod text;
+mod totals;
 pub(crate) mod xyz;
 
 use std::io::{self, Write};
@@ -13,17 +17,13 @@ use std::path::Path;
 
 pub use error::LoadError;
 pub(crate) use error::{Problem, closest_name};
+pub(crate) use listed::Listed;
 pub(crate) use output::OutputFile;
 
+use self::table::Table;
+use self::xyz::Which;
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, State, limits};
-
-/// Items read from a file, each with the line that it stood on.
-#[derive(Debug)]
-pub(crate) struct Listed<T> {
-    pub items: Vec<T>,
-    pub lines: Vec<u32>,
-}
 
 /// The kinds of file that a state can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,22 +83,33 @@ fn write_csv(state: &State, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-/// Reads a table of balls, or one `frame` of an extended XYZ file.
-pub(crate) fn read_balls(path: &Path, frame: Option<i64>) -> Result<Listed<Ball>, LoadError> {
+/// The columns that a table of balls must have.
+const BALL_COLUMNS: [&str; 3] = ["x", "y", "radius"];
+
+/// Whether `text` has the header of a table of balls.
+pub(crate) fn is_ball_table(text: &str) -> bool {
+    Table::find(text, &BALL_COLUMNS).is_ok()
+}
+
+/// Whether `path` is an XYZ file of several frames.
+pub(crate) fn is_trajectory(path: &Path) -> bool {
+    let is_xyz = StateFormat::of(path) == Some(StateFormat::Xyz) && path.is_file();
+    is_xyz && text::read(path, limits::TABLE_BYTES).is_ok_and(|text| xyz::is_trajectory(&text))
+}
+
+/// Reads a table of balls, or one frame of an extended XYZ file and the box that it gives.
+pub(crate) fn read_balls(path: &Path, frame: Which) -> Result<(Listed<Ball>, Option<Rect>), LoadError> {
     let text = text::read(path, limits::TABLE_BYTES)?;
-    let balls = if StateFormat::of(path) == Some(StateFormat::Xyz) {
-        xyz::read_frame(&text, frame)
-    } else if frame.is_some() {
-        Err(Problem::new("`frame` applies only to an .xyz file"))
-    } else {
-        parse_ball_table(&text)
+    let balls = match frame {
+        _ if StateFormat::of(path) == Some(StateFormat::Xyz) => xyz::read_frame(&text, frame),
+        Which::Index(_) => Err(Problem::new("`frame` applies only to an .xyz file")),
+        Which::Only | Which::Latest => parse_ball_table(&text).map(|balls| (balls, None)),
     };
     balls.map_err(|problem| problem.in_file(path.display()))
 }
 
 fn parse_ball_table(text: &str) -> Result<Listed<Ball>, Problem> {
-    let columns = table::Columns { names: ["x", "y", "radius", "vx", "vy", "mass"], required: 3 };
-    table::Table::find(text, &columns)?.read(|[x, y, radius, vx, vy, mass]| {
+    Table::find(text, &BALL_COLUMNS)?.read(["x", "y", "radius", "vx", "vy", "mass"], |[x, y, radius, vx, vy, mass]| {
         let [x, y, radius, vx, vy] = [x, y, radius, vx, vy].map(Option::unwrap_or_default);
         let ball = Ball::new(Vec2::new(x, y), radius).with_velocity(Vec2::new(vx, vy));
         ball.with_mass(mass.unwrap_or(ball.mass))
@@ -107,14 +118,15 @@ fn parse_ball_table(text: &str) -> Result<Listed<Ball>, Problem> {
 
 /// Reads a table of rects, given by their edges or by a corner and a size.
 pub(crate) fn read_rects(path: &Path) -> Result<Listed<Rect>, LoadError> {
+    const EDGES: [&str; 4] = ["left", "top", "right", "bottom"];
+    const SIZES: [&str; 4] = ["x", "y", "width", "height"];
     let text = text::read(path, limits::TABLE_BYTES)?;
-    let find = |names| table::Table::find(&text, &table::Columns { names, required: 4 });
-    let rects = match (find(["left", "top", "right", "bottom"]), find(["x", "y", "width", "height"])) {
-        (Ok(edges), Err(_)) => edges.read(|values| {
+    let rects = match (Table::find(&text, &EDGES), Table::find(&text, &SIZES)) {
+        (Ok(edges), Err(_)) => edges.read(EDGES, |values| {
             let [left, top, right, bottom] = values.map(Option::unwrap_or_default);
             Rect::new(left, top, right, bottom)
         }),
-        (Err(_), Ok(sizes)) => sizes.read(|values| {
+        (Err(_), Ok(sizes)) => sizes.read(SIZES, |values| {
             let [x, y, width, height] = values.map(Option::unwrap_or_default);
             Rect::new(x, y, x + width, y + height)
         }),

@@ -7,8 +7,11 @@ use std::borrow::Cow;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::columns::Columns;
+use super::heading::Heading;
 use super::number::NumberReader;
 use super::text::quote;
+use super::totals::{Label, Sums};
 use super::{Listed, Problem};
 
 /// A space stands for any run of white space.
@@ -16,37 +19,28 @@ const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 const MAX_TITLE_LINES: usize = 100;
 const MAX_HEADER_BYTES: usize = 1 << 20;
 
-/// The columns to read. The first `required` of them must be there.
-pub(super) struct Columns<const N: usize> {
-    pub names: [&'static str; N],
-    pub required: usize,
-}
-
 /// A table whose header has been found.
-pub(super) struct Table<'a, const N: usize> {
-    names: [&'static str; N],
-    /// Where each wanted column is among the fields of a row.
-    positions: [Option<usize>; N],
-    /// The header's fields, up to the last that has a name.
-    width: usize,
+pub(super) struct Table<'a> {
+    /// Up to the last that has a name.
+    headings: Vec<Heading>,
     delimiter: u8,
     header_line: usize,
     body: &'a str,
 }
 
-impl<'a, const N: usize> Table<'a, N> {
-    pub fn find(text: &'a str, columns: &Columns<N>) -> Result<Self, Problem> {
-        let required = &columns.names[..columns.required];
+impl<'a> Table<'a> {
+    pub fn find(text: &'a str, required: &[&str]) -> Result<Self, Problem> {
         let mut nearest = (0, 1, Vec::new());
         let mut body = text;
         for (line, content) in (1..).zip(text.split_inclusive('\n')).take(MAX_TITLE_LINES) {
             body = &body[content.len()..];
             for delimiter in DELIMITERS.into_iter().filter(|_| content.len() <= MAX_HEADER_BYTES) {
-                let headings = split_headings(content, delimiter);
+                let mut headings = split_headings(content, delimiter);
                 let found = required.iter().filter(|name| has_column(&headings, name)).count();
                 // A title may mention the columns too, so a header must not be followed by another.
                 if found == required.len() && !starts_with_header(body, required) {
-                    return Self::new(columns, &headings, delimiter, line, body);
+                    while headings.pop_if(|heading| heading.text.is_empty()).is_some() {}
+                    return Ok(Self { headings, delimiter, header_line: line, body });
                 }
                 if found > nearest.0 {
                     nearest = (found, line, headings);
@@ -56,51 +50,29 @@ impl<'a, const N: usize> Table<'a, N> {
         let (found, line, headings) = nearest;
         Err(match required.iter().find(|name| !has_column(&headings, name)) {
             Some(missing) if found > 0 => {
-                let hint = headings.iter().find(|heading| resembles(heading, missing));
-                let hint = hint.map(|heading| format!(" (is {} meant to be it?)", quote(heading))).unwrap_or_default();
-                Problem::at(
-                    line,
-                    format!("the header has no column `{missing}`{hint}; it needs {}", required.join(", ")),
-                )
+                let hint = headings.iter().find(|heading| heading.resembles(missing));
+                let hint = hint.map(|heading| format!(" (is {} meant to be it?)", quote(&heading.text)));
+                let (hint, needed) = (hint.unwrap_or_default(), required.join(", "));
+                Problem::at(line, format!("the header has no column `{missing}`{hint}; it needs {needed}"))
             }
             _ => Problem::at(1, format!("no header found: a line must name the columns {}", required.join(", "))),
         })
     }
 
-    fn new(
-        columns: &Columns<N>,
-        headings: &[String],
-        delimiter: u8,
-        header_line: usize,
-        body: &'a str,
-    ) -> Result<Self, Problem> {
-        let mut positions = [None; N];
-        for (position, name) in positions.iter_mut().zip(columns.names) {
-            let mut matches = (0..headings.len()).filter(|&index| key(&headings[index]) == name);
-            *position = matches.next();
-            if matches.next().is_some() {
-                return Err(Problem::at(header_line, format!("the header has two columns named `{name}`")));
-            }
-            // Passing over `mass (kg)` as an extra column would silently give every ball the default.
-            if let (None, Some(heading)) = (*position, headings.iter().find(|heading| resembles(heading, name))) {
-                let cause =
-                    format!("is the column {} meant to be `{name}`? Name it so, or nothing like it", quote(heading));
-                return Err(Problem::at(header_line, cause));
-            }
-        }
-        let width = headings.iter().rposition(|heading| !heading.is_empty()).map_or(0, |last| last + 1);
-        Ok(Self { names: columns.names, positions, width, delimiter, header_line, body })
-    }
-
-    /// Makes an item from each row. `make` gets the wanted columns in order, with `None` for one that is absent.
-    pub fn read<T>(self, make: impl Fn([Option<f64>; N]) -> T) -> Result<Listed<T>, Problem> {
-        let rows = self.body.bytes().filter(|&byte| byte == b'\n').count().min(self.body.len() / self.width) + 1;
-        Problem::unless_room_for((rows * (size_of::<T>() + 4)) as u64, format_args!("{rows} rows"))?;
-        let mut listed = Listed { items: Vec::with_capacity(rows), lines: Vec::with_capacity(rows) };
+    /// Makes an item from each row. `make` gets the columns `names` in order, with `None` for one that is absent.
+    pub fn read<T, const N: usize>(
+        self,
+        names: [&'static str; N],
+        make: impl Fn([Option<f64>; N]) -> T,
+    ) -> Result<Listed<T>, Problem> {
+        let width = self.headings.len();
+        let columns = Columns::new(&self.headings, names).map_err(|cause| Problem::at(self.header_line, cause))?;
+        let line_ends = self.body.bytes().filter(|&byte| byte == b'\n').count();
+        let mut listed = Listed::with_room_for(line_ends.min(self.body.len() / width) + 1)?;
+        let mut rows = Rows::new(columns, width, self.delimiter);
 
         let (body, delimiter) = with_single_delimiter(self.body, self.delimiter);
         let mut reader = csv_reader(&body, delimiter);
-        let mut numbers = NumberReader::default();
         let mut record = StringRecord::new();
         loop {
             let before = reader.position().clone();
@@ -114,42 +86,106 @@ impl<'a, const N: usize> Table<'a, N> {
             if row.trim_end().contains('\n') && row.matches('"').count() % 2 == 1 {
                 return Err(Problem::at(line, "a quotation mark opens here and is never closed"));
             }
-            let is_comment = row.trim_start().starts_with('#') && record.len() < self.width;
-            if !is_comment && record.iter().any(|field| !unquote(field).is_empty()) {
-                listed
-                    .items
-                    .push(make(self.values(&record, line, &mut numbers).map_err(|cause| Problem::at(line, cause))?));
-                listed.lines.push(line as u32);
+            let is_comment = row.trim_start().starts_with('#') && record.len() < width;
+            if !is_comment
+                && record.iter().any(|field| !unquote(field).is_empty())
+                && let Some(values) = rows.read(&record, line).map_err(|cause| Problem::at(line, cause))?
+            {
+                listed.push(make(values), line);
             }
         }
-        numbers.finish(self.delimiter)?;
-        Ok(listed)
+        rows.finish(listed)
+    }
+}
+
+/// Reads the rows of a table one by one, and leaves out those that sum up the others.
+struct Rows<const N: usize> {
+    columns: Columns<N>,
+    width: usize,
+    delimiter: u8,
+    numbers: NumberReader,
+    /// Of all the data so far, and of that since the last row of totals.
+    sums: [Sums<N>; 2],
+    /// Whether a word like `average` has turned out to be a kind of ball.
+    has_mean_as_data: bool,
+    /// If the latest row has no label but is the sum of all above it, whether that is too much for chance.
+    unlabelled_sum: Option<bool>,
+    lines_of_totals: Vec<usize>,
+}
+
+impl<const N: usize> Rows<N> {
+    fn new(columns: Columns<N>, width: usize, delimiter: u8) -> Self {
+        let (numbers, has_mean_as_data, unlabelled_sum, lines_of_totals) = Default::default();
+        Self {
+            columns,
+            width,
+            delimiter,
+            numbers,
+            sums: [Sums::ZERO; 2],
+            has_mean_as_data,
+            unlabelled_sum,
+            lines_of_totals,
+        }
     }
 
-    fn values(
-        &self,
-        record: &StringRecord,
-        line: usize,
-        numbers: &mut NumberReader,
-    ) -> Result<[Option<f64>; N], String> {
-        let has_surplus = record.iter().skip(self.width).any(|field| !unquote(field).is_empty());
+    /// `None` for a row of totals.
+    fn read(&mut self, record: &StringRecord, line: usize) -> Result<Option<[Option<f64>; N]>, String> {
+        let field = |position| unquote(record.get(position).unwrap_or_default());
+        if let Some(label) = (0..record.len()).map(field).find_map(Label::of) {
+            let number = |position| NumberReader::default().parse(field(position?), line).ok();
+            let values = self.columns.positions.map(number);
+            let is_summary = self.sums.iter().any(|sums| sums.are_summarised_by(&values));
+            if is_summary && (label == Label::Sum || !self.has_mean_as_data) {
+                self.sums[1] = Sums::ZERO;
+                self.lines_of_totals.push(line);
+                return Ok(None);
+            }
+            if label == Label::Sum && self.sums[0].rows > 0 && Label::of(field(0)) == Some(label) {
+                let label = quote(field(0));
+                return Err(format!(
+                    "{label} looks like a row of totals, but not of the rows above: remove or rename it"
+                ));
+            }
+            self.has_mean_as_data = true;
+        }
+        let has_surplus = (self.width..record.len()).any(|position| !field(position).is_empty());
         if record.len() < self.width || has_surplus {
-            let hint = if has_surplus && self.delimiter == b',' {
-                "; decimal commas need semicolons between fields"
-            } else {
-                ""
-            };
+            let may_be_decimals = has_surplus && self.delimiter == b',';
+            let hint = if may_be_decimals { "; decimal commas need semicolons between fields" } else { "" };
             return Err(format!("the row has {} fields, but the header names {}{hint}", record.len(), self.width));
         }
-        let mut values = [None; N];
-        for ((value, position), name) in values.iter_mut().zip(self.positions).zip(self.names) {
-            *value = match position.map(|position| unquote(&record[position])) {
-                None => None,
-                Some("") => return Err(format!("column `{name}` is empty")),
-                Some(field) => Some(numbers.parse(field, line).map_err(|cause| format!("column `{name}`: {cause}"))?),
-            };
+        let values = self.columns.read(field, |text| self.numbers.parse(text, line))?;
+        let above = &self.sums[0];
+        self.unlabelled_sum =
+            (above.rows > 1 && above.are_summed_by(&values)).then(|| above.rows > 2 || field(0).is_empty());
+        self.sums.iter_mut().for_each(|sums| sums.add(&values));
+        Ok(Some(values))
+    }
+
+    fn finish<T>(mut self, mut listed: Listed<T>) -> Result<Listed<T>, Problem> {
+        self.numbers.finish(self.delimiter)?;
+        listed.notes.extend(self.columns.note(&["id"]));
+        match (self.unlabelled_sum, listed.lines.last()) {
+            (Some(true), Some(&line)) => {
+                self.lines_of_totals.push(line as usize);
+                listed.items.pop();
+                listed.lines.pop();
+            }
+            (Some(false), Some(line)) => {
+                listed
+                    .notes
+                    .push(format!("line {line} is the sum of the two rows above; remove it if it is their total"));
+            }
+            _ => {}
         }
-        Ok(values)
+        listed.notes.extend(match self.lines_of_totals[..] {
+            [] => None,
+            [line] => Some(format!("left out line {line}, which is a row of totals")),
+            [first, ..] => {
+                Some(format!("left out {} rows of totals, from line {first} on", self.lines_of_totals.len()))
+            }
+        });
+        Ok(listed)
     }
 }
 
@@ -166,15 +202,15 @@ fn with_single_delimiter(text: &str, delimiter: u8) -> (Cow<'_, str>, u8) {
     (lines.collect::<String>().into(), b'\t')
 }
 
-fn split_headings(line: &str, delimiter: u8) -> Vec<String> {
+fn split_headings(line: &str, delimiter: u8) -> Vec<Heading> {
     // numpy and gnuplot write the header as a comment.
     let (line, delimiter) = with_single_delimiter(line.strip_prefix("# ").unwrap_or(line), delimiter);
     let record = csv_reader(&line, delimiter).into_records().next().and_then(Result::ok).unwrap_or_default();
-    record.iter().map(|field| unquote(field).to_owned()).collect()
+    Heading::all(record.iter().map(|field| unquote(field).to_owned()))
 }
 
-fn has_column(headings: &[String], name: &str) -> bool {
-    headings.iter().any(|heading| key(heading) == name)
+fn has_column(headings: &[Heading], name: &str) -> bool {
+    headings.iter().any(|heading| heading.spells(name))
 }
 
 /// Whether the first line of `text` that is not blank names all of `required`.
@@ -191,28 +227,4 @@ fn unquote(field: &str) -> &str {
     let field = field.trim();
     let inner = ['"', '\''].into_iter().find_map(|mark| field.strip_prefix(mark)?.strip_suffix(mark));
     inner.map_or(field, str::trim)
-}
-
-/// A heading without its letter case and word breaks, so that `V_x` is `vx`.
-fn key(heading: &str) -> String {
-    heading.trim_start_matches('#').to_lowercase().replace(['_', ' '], "")
-}
-
-/// Whether a heading that is not `name` probably means it.
-fn resembles(heading: &str, name: &str) -> bool {
-    let heading = heading.to_lowercase();
-    let has_unit = heading.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with(['(', '[', '/']));
-    // One letter dropped, doubled or swapped. A changed letter more often makes another word, such as `mask`.
-    let is_misspelt = name.len() > 3
-        && heading.len().abs_diff(name.len()) <= 1
-        && heading.chars().all(|letter| name.contains(letter))
-        && strsim::damerau_levenshtein(&heading, name) == 1;
-    let synonyms: &[&str] = match name {
-        "radius" => &["r", "radii", "diameter"],
-        "vx" => &["velx", "velocityx", "xvel", "xvelocity", "speedx"],
-        "vy" => &["vely", "velocityy", "yvel", "yvelocity", "speedy"],
-        "mass" => &["masses", "masskg"],
-        _ => &[],
-    };
-    has_unit || is_misspelt || synonyms.contains(&key(&heading).replace('.', "").as_str())
 }

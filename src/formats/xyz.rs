@@ -2,14 +2,17 @@
 
 use std::io::{self, Write};
 
+use super::columns::Columns;
+use super::heading::Heading;
 use super::number::parse_finite;
 use super::text::quote;
 use super::{Listed, Problem};
-use crate::geometry::Vec2;
+use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, State};
 
 /// OVITO takes `velo` and `mass`, while ASE derives velocities from `momenta` and `masses`, so both are written.
 const PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:radius:R:1:mass:R:1:id:I:1:momenta:R:3:masses:R:1";
+const MOST_FIELDS: usize = 1 << 16;
 /// ASE writes eight decimals.
 const ASE_ROUNDING: f64 = 1e-8;
 
@@ -41,28 +44,42 @@ struct Frame<'a> {
     text: &'a str,
 }
 
-/// Reads the frame with index `wanted`, which counts back from the end if it is negative. It may be left out only if
-/// there is one frame.
-pub(super) fn read_frame(text: &str, wanted: Option<i64>) -> Result<Listed<Ball>, Problem> {
+/// Which frame of a file to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Which {
+    /// There must be just one.
+    Only,
+    /// The last, with a note if there are others.
+    Latest,
+    /// It counts back from the end if it is negative.
+    Index(i64),
+}
+
+/// Reads the balls of one frame, and the box that it says they are in.
+pub(super) fn read_frame(text: &str, which: Which) -> Result<(Listed<Ball>, Option<Rect>), Problem> {
     let frames = split_frames(text)?;
-    let index = match (wanted, frames.len()) {
-        (_, 0) => return Err(Problem::at(1, "the file has no frame")),
-        (None, 1) => 0,
-        (None, count) => {
+    let count = frames.len() as i64;
+    let index = match which {
+        _ if count == 0 => return Err(Problem::at(1, "the file has no frame")),
+        Which::Only if count > 1 => {
             let cause =
                 format!("the file has {count} frames: give the swarm `frame = 0` for the first or -1 for the last");
             return Err(Problem::at(frames[1].count_line, cause));
         }
-        (Some(index), count) => {
-            if index < 0 {
-                index + count as i64
-            } else {
-                index
-            }
-        }
+        Which::Only | Which::Latest => count - 1,
+        Which::Index(index @ ..0) => index + count,
+        Which::Index(index) => index,
     };
     let frame = usize::try_from(index).ok().and_then(|index| frames.get(index));
-    parse_frame(*frame.ok_or_else(|| Problem::new(format!("there is no such `frame`: the file has {}", frames.len())))?)
+    let frame = *frame.ok_or_else(|| Problem::new(format!("there is no such `frame`: the file has {count}")))?;
+    let mut listed = parse_frame(frame)?;
+    listed.notes.extend((which == Which::Latest && count > 1).then(|| format!("took the last of its {count} frames")));
+    Ok((listed, frame.text.lines().next().and_then(cell)))
+}
+
+/// Whether `text` goes on after its first frame.
+pub(super) fn is_trajectory(text: &str) -> bool {
+    split_frames(text).is_ok_and(|frames| frames.len() > 1)
 }
 
 fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>, Problem> {
@@ -92,105 +109,105 @@ fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>, Problem> {
 }
 
 fn parse_frame(frame: Frame) -> Result<Listed<Ball>, Problem> {
-    Problem::unless_room_for((frame.count * (size_of::<Ball>() + 4)) as u64, format_args!("{} balls", frame.count))?;
+    let mut listed = Listed::with_room_for(frame.count)?;
     let mut lines = frame.text.lines();
-    let layout =
-        RowLayout::parse(lines.next().unwrap_or_default()).map_err(|cause| Problem::at(frame.count_line + 1, cause))?;
-    let mut listed = Listed { items: Vec::with_capacity(frame.count), lines: Vec::with_capacity(frame.count) };
-    let (mut fields, mut plane) = (Vec::new(), None);
+    let in_comment = |cause| Problem::at(frame.count_line + 1, cause);
+    let headings = headings(lines.next().unwrap_or_default()).map_err(in_comment)?;
+    let mut columns = columns(&headings).map_err(in_comment)?;
+    let mut fields = Vec::new();
     for (line, row) in (frame.count_line + 2..).zip(lines) {
         fields.clear();
         fields.extend(row.split_whitespace());
-        listed.items.push(layout.ball(&fields, &mut plane).map_err(|cause| Problem::at(line, cause))?);
-        listed.lines.push(line as u32);
+        if fields.len() != headings.len() {
+            let cause = format!("the row has {} fields, but `Properties` names {}", fields.len(), headings.len());
+            return Err(Problem::at(line, cause));
+        }
+        let ball = columns.read(|position| fields[position], parse_number).and_then(ball);
+        listed.push(ball.map_err(|cause| Problem::at(line, cause))?, line);
     }
+    listed.notes.extend(columns.note(&["species", "id"]));
     Ok(listed)
 }
 
-/// Where each property starts in a row.
-#[derive(Default)]
-struct RowLayout {
-    width: usize,
-    position: usize,
-    radius: usize,
-    velocity: Option<usize>,
-    momentum: Option<usize>,
-    /// As OVITO and as ASE name it.
-    mass: [Option<usize>; 2],
+/// The specification allows Fortran's exponents, as in `1.0d0`.
+fn parse_number(text: &str) -> Result<f64, String> {
+    parse_finite(text).or_else(|error| parse_finite(&text.replace(['d', 'D'], "e")).map_err(|_| error))
 }
 
-impl RowLayout {
-    fn parse(comment: &str) -> Result<Self, String> {
-        let lowercase = comment.to_lowercase();
-        let value = lowercase.match_indices("properties").find_map(|(start, key)| {
-            let is_whole_key = start == 0 || lowercase[..start].ends_with(char::is_whitespace);
-            lowercase[start + key.len()..].trim_start().strip_prefix('=').filter(|_| is_whole_key)
-        });
-        let value = value.and_then(|value| value.split_whitespace().next());
-        let value =
-            value.ok_or("the line has no `Properties=`, so the rows have no radius: this must be extended XYZ")?;
-        let parts: Vec<_> = value.trim_matches('"').split(':').collect();
-
-        let (mut layout, mut position, mut radius) = (Self::default(), None, None);
-        for property in parts.chunks(3) {
-            let width = property.get(2).and_then(|width| width.parse::<u16>().ok()).map(usize::from);
-            let width = width.ok_or("`Properties` must be a list of name:type:count")?;
-            let mut ignored = None;
-            let (start, expected) = match property[0] {
-                "pos" | "positions" => (&mut position, 3),
-                "velo" | "vel" | "velocities" => (&mut layout.velocity, 3),
-                "momenta" => (&mut layout.momentum, 3),
-                "radius" | "radii" => (&mut radius, 1),
-                "mass" => (&mut layout.mass[0], 1),
-                "masses" => (&mut layout.mass[1], 1),
-                _ => (&mut ignored, width),
-            };
-            if start.replace(layout.width).is_some() || width != expected {
-                return Err(format!("`Properties` must give `{}` once, with {expected} columns", property[0]));
-            }
-            layout.width += width;
-        }
-        if layout.momentum.is_some() && layout.mass == [None; 2] {
-            return Err("`momenta` without `masses` do not give velocities: set the masses before saving".into());
-        }
-        let require = |start: Option<usize>, name| start.ok_or(format!("`Properties` has no `{name}`"));
-        Ok(Self { position: require(position, "pos")?, radius: require(radius, "radius")?, ..layout })
+/// The value of `key` in a frame's second line, without its quotes or brackets.
+fn value_of<'a>(comment: &'a str, key: &str) -> Option<&'a str> {
+    let value = comment.to_ascii_lowercase().match_indices(key).find_map(|(start, _)| {
+        let is_whole_key = start == 0 || comment[..start].ends_with(char::is_whitespace);
+        comment[start + key.len()..].trim_start().strip_prefix('=').filter(|_| is_whole_key)
+    })?;
+    match value.trim_start().strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => value.split_whitespace().next(),
     }
+}
 
-    /// `plane` is the z of the rows so far.
-    fn ball(&self, fields: &[&str], plane: &mut Option<f64>) -> Result<Ball, String> {
-        if fields.len() != self.width {
-            return Err(format!("the row has {} fields, but `Properties` names {}", fields.len(), self.width));
+/// The box of a frame's `Lattice` and `Origin`, if it is upright.
+fn cell(comment: &str) -> Option<Rect> {
+    let numbers = |key| {
+        value_of(comment, key)?.split_whitespace().map(|text| parse_number(text).ok()).collect::<Option<Vec<_>>>()
+    };
+    let [width, 0.0, _, 0.0, height, ..] = numbers("lattice")?[..] else { return None };
+    let origin = numbers("origin").and_then(|origin| origin.first_chunk().copied()).map_or(Vec2::ZERO, Vec2::from);
+    Some(Rect::new(0.0, 0.0, width, height).moved(origin))
+}
+
+/// A heading for each field of a row. The parts of a vector are numbered, as in `pos:0`.
+fn headings(comment: &str) -> Result<Vec<Heading>, String> {
+    let value = value_of(comment, "properties")
+        .ok_or("the line has no `Properties=`, so the rows have no radius: this must be extended XYZ")?;
+    let mut names = Vec::new();
+    for property in value.trim().split(':').collect::<Vec<_>>().chunks(3) {
+        let width = property.get(2).and_then(|width| width.parse::<usize>().ok());
+        match (property[0], width.ok_or("`Properties` must be a list of name:type:count")?) {
+            (_, width) if width > MOST_FIELDS - names.len() => {
+                return Err(format!("`Properties` names more than {MOST_FIELDS} fields, which is the limit"));
+            }
+            (name, 1) if name.eq_ignore_ascii_case("radii") => names.push("radius".into()),
+            (name, 1) => names.push(name.into()),
+            (name, width) => names.extend((0..width).map(|part| format!("{name}:{part}"))),
         }
-        let number = |at: usize| parse_finite(fields[at]);
-        let flat = |at: usize, z: f64| match (number(at)?, number(at + 1)?, number(at + 2)?) {
-            (x, y, found) if found == z => Ok(Vec2::new(x, y)),
-            _ => Err("carom is two-dimensional: every ball must have the same z, and no speed along it".to_string()),
-        };
-        let z = *plane.get_or_insert(number(self.position + 2)?);
-        let mut ball = Ball::new(flat(self.position, z)?, number(self.radius)?);
-
-        let masses = (self.mass[0].map(number).transpose()?, self.mass[1].map(number).transpose()?);
-        ball.mass = match masses {
-            (Some(a), Some(b)) if (a - b).abs() > ASE_ROUNDING + 1e-6 * a => {
-                return Err(disagreement("mass", "masses"));
-            }
-            (a, b) => a.or(b).unwrap_or(ball.mass),
-        };
-        let vector = |start: Option<usize>| start.map(|at| flat(at, 0.0)).transpose();
-        ball.velocity = match (vector(self.velocity)?, vector(self.momentum)?) {
-            (Some(velocity), Some(momentum)) => {
-                let allowed = ASE_ROUNDING * (1.0 + ball.mass + velocity.max_abs()) + 1e-6 * momentum.max_abs();
-                if (velocity * ball.mass - momentum).max_abs() > allowed {
-                    return Err(disagreement("velo", "momenta"));
-                }
-                velocity
-            }
-            (None, Some(momentum)) => Vec2::new(momentum.x / ball.mass, momentum.y / ball.mass),
-            (velocity, None) => velocity.unwrap_or_default(),
-        };
-        Ok(ball)
     }
+    Ok(Heading::all(names))
+}
+
+fn columns(headings: &[Heading]) -> Result<Columns<9>, String> {
+    // The mass is as OVITO and as ASE name it.
+    let columns = Columns::new(headings, ["x", "y", "radius", "vx", "vy", "momentax", "momentay", "mass", "masses"])?;
+    match columns.positions {
+        [None, ..] | [_, None, ..] => Err("`Properties` has no `pos` with two or three columns".into()),
+        [_, _, None, ..] => Err("`Properties` has no `radius` with one column".into()),
+        [.., Some(_), None, None] => {
+            Err("`momenta` without `masses` do not give velocities: set the masses before saving".into())
+        }
+        _ => Ok(columns),
+    }
+}
+
+fn ball([x, y, radius, vx, vy, px, py, mass, masses]: [Option<f64>; 9]) -> Result<Ball, String> {
+    let vector =
+        |x: Option<f64>, y: Option<f64>| x.or(y).map(|_| Vec2::new(x.unwrap_or_default(), y.unwrap_or_default()));
+    let mut ball = Ball::new(vector(x, y).unwrap_or_default(), radius.unwrap_or_default());
+    ball.mass = match (mass, masses) {
+        (Some(a), Some(b)) if (a - b).abs() > ASE_ROUNDING + 1e-6 * a => return Err(disagreement("mass", "masses")),
+        (a, b) => a.or(b).unwrap_or(ball.mass),
+    };
+    ball.velocity = match (vector(vx, vy), vector(px, py)) {
+        (Some(velocity), Some(momentum)) => {
+            let allowed = ASE_ROUNDING * (1.0 + ball.mass + velocity.max_abs()) + 1e-6 * momentum.max_abs();
+            if (velocity * ball.mass - momentum).max_abs() > allowed {
+                return Err(disagreement("velo", "momenta"));
+            }
+            velocity
+        }
+        (None, Some(momentum)) => Vec2::new(momentum.x / ball.mass, momentum.y / ball.mass),
+        (velocity, None) => velocity.unwrap_or_default(),
+    };
+    Ok(ball)
 }
 
 fn disagreement(ours: &str, ases: &str) -> String {

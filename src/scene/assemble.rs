@@ -4,27 +4,33 @@ use std::f64::consts::PI;
 use std::ops::Range;
 use std::path::Path;
 
-use super::file::{Pair, SceneFile};
+use super::file::{Finite, Pair, SceneFile};
+use super::origins::{Origin, Origins, Source};
 use super::place::{Group, place};
 use super::random::Random;
 use super::separate::{Separation, separate};
-use super::{Overrides, swarm};
+use super::{fit, swarm};
+use crate::formats::xyz::Which;
 use crate::formats::{self, Listed, LoadError, Problem};
-use crate::geometry::Vec2;
+use crate::geometry::{Rect, Vec2};
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{Ball, Party, RectGrid, Settings, State, StateError, describe_overlap, limits};
 
-/// Where a run of balls or rects came from.
-struct Origin {
-    ids: Range<usize>,
-    source: Source,
+/// What the caller has changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Overrides {
+    pub balls: Option<usize>,
+    pub seed: Option<u64>,
+    pub dt: Option<f64>,
+    pub separate: bool,
 }
 
-enum Source {
-    /// A table of the scene file.
-    Table(Range<usize>),
-    /// Another file, and each item's line in it.
-    File(String, Vec<u32>),
+/// A start, and what its user should know about how it was made.
+pub(crate) struct Built {
+    pub state: State,
+    pub separation: Separation,
+    /// Each begins with the name of its file.
+    pub notes: Vec<String>,
 }
 
 struct Assembler<'a> {
@@ -34,8 +40,11 @@ struct Assembler<'a> {
     seed: u64,
     overrides: Overrides,
     state: State,
-    ball_origins: Vec<Origin>,
-    rect_origins: Vec<Origin>,
+    ball_origins: Origins,
+    rect_origins: Origins,
+    /// The box that the last file of balls gave.
+    cell: Option<Rect>,
+    notes: Vec<String>,
     /// Each generated swarm's index among the swarms, and its balls.
     generated: Vec<(usize, Range<usize>)>,
 }
@@ -46,35 +55,35 @@ pub(super) fn from_file(
     folder: &Path,
     seed: u64,
     overrides: Overrides,
-) -> Result<(State, Separation), LoadError> {
+) -> Result<Built, LoadError> {
     let state = State::unchecked(Settings::new(1.0, 1.0), Vec::new(), Vec::new());
-    let (ball_origins, rect_origins, generated) = Default::default();
-    let mut assembler = Assembler { name, file, folder, seed, overrides, state, ball_origins, rect_origins, generated };
+    let (ball_origins, rect_origins, cell, notes, generated) = Default::default();
+    let mut assembler =
+        Assembler { name, file, folder, seed, overrides, state, ball_origins, rect_origins, cell, notes, generated };
     assembler.add_balls();
     assembler.add_swarms()?;
     assembler.state.recent_hits = vec![0; assembler.state.balls.len()];
     assembler.set_world()?;
     assembler.add_rects()?;
     assembler.add_scatters()?;
-    assembler
-        .state
-        .check_numbers()
-        .and_then(|()| check_travel(&assembler.state))
-        .map_err(|error| assembler.explain(error))?;
+    assembler.check_numbers()?;
+    assembler.check_origins_of_files()?;
     let separation = assembler.check_given_balls()?;
     assembler.place_swarms()?;
-    Ok((assembler.state, separation))
+    Ok(Built { state: assembler.state, separation, notes: assembler.notes })
 }
 
-pub(super) fn from_snapshot(
-    name: &str,
-    mut state: State,
-    overrides: Overrides,
-) -> Result<(State, Separation), LoadError> {
+/// A snapshot's integrity check shows that a run reached this state, so it is not held to the limits on a start.
+pub(super) fn from_snapshot(name: &str, mut state: State, overrides: Overrides) -> Result<Built, LoadError> {
     state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
-    let separation = state.check_numbers().and_then(|()| settle(&mut state, overrides));
-    let separation = separation.map_err(|error| with_remedy(Problem::new(&error), &error, overrides).in_file(name))?;
-    Ok((state, separation))
+    let refuse = |error| Problem::new(error).in_file(name);
+    state.check_numbers_with_saved(|_| true).map_err(refuse)?;
+    let (separation, notes) = match settle(&mut state, overrides) {
+        Ok(separation) => (separation, Vec::new()),
+        Err(error) if overrides.separate => return Err(refuse(error)),
+        Err(_) => (Separation::default(), vec![format!("{name}: its balls overlap, as the naive engine leaves them")]),
+    };
+    Ok(Built { state, separation, notes })
 }
 
 fn check_travel(state: &State) -> Result<(), StateError> {
@@ -102,7 +111,7 @@ fn settle(state: &mut State, overrides: Overrides) -> Result<Separation, StateEr
 fn with_remedy(problem: Problem, error: &StateError, overrides: Overrides) -> Problem {
     match error {
         StateError::Overlap { .. } if overrides.separate => problem.with_hint("there is no room to separate the balls"),
-        StateError::Overlap { .. } => problem.with_hint("--separate pushes such balls apart on loading"),
+        StateError::Overlap { .. } => problem.advising_separation(),
         _ => problem,
     }
 }
@@ -137,7 +146,7 @@ impl Assembler<'_> {
             let velocity = Vec2::new(spec.vx.map_or(0.0, |vx| vx.0), spec.vy.map_or(0.0, |vy| vy.0));
             let ball = Ball::new(Vec2::new(spec.x.0, spec.y.0), spec.radius.0).with_velocity(velocity);
             let ball = ball.with_mass(spec.mass.map_or(ball.mass, |mass| mass.0));
-            let ids = append(&mut self.state.balls, [ball], &mut self.ball_origins, Source::Table(table.span()));
+            let ids = self.ball_origins.append(&mut self.state.balls, [ball], Source::Table(table.span()));
             if let Some(color) = spec.color {
                 self.state.paint(ids, color.0);
             }
@@ -155,19 +164,17 @@ impl Assembler<'_> {
             let spec = table.get_ref();
             spec.check().map_err(|cause| self.error_at(table.span(), cause))?;
             let ids = if let Some(path) = spec.file.as_ref().map(|path| self.folder.join(path)) {
-                let Listed { items, lines } = formats::read_balls(&path, spec.frame)?;
-                self.make_room(items.len(), 0, table.span())?;
-                append(
-                    &mut self.state.balls,
-                    items,
-                    &mut self.ball_origins,
-                    Source::File(path.display().to_string(), lines),
-                )
+                let unnamed = if self.file.is_bare_table { Which::Latest } else { Which::Only };
+                let (listed, cell) = formats::read_balls(&path, spec.frame.map_or(unnamed, Which::Index))?;
+                self.cell = cell;
+                let (balls, source) = self.admit(&path, listed, spec.offset, |ball, by| ball.position += by);
+                self.make_room(balls.len(), 0, table.span())?;
+                self.ball_origins.append(&mut self.state.balls, balls, source)
             } else {
                 let count = counts.next().unwrap_or_default();
                 self.make_room(count, 0, table.span())?;
                 let balls = spec.generate(count, self.random(&format!("swarm {index}")));
-                let ids = append(&mut self.state.balls, balls, &mut self.ball_origins, Source::Table(table.span()));
+                let ids = self.ball_origins.append(&mut self.state.balls, balls, Source::Table(table.span()));
                 self.generated.push((index, ids.clone()));
                 ids
             };
@@ -182,6 +189,7 @@ impl Assembler<'_> {
         let table = &self.file.tables.world;
         let spec = table.get_ref();
         let (width, height) = match (spec.width, spec.height, spec.area_fraction, spec.aspect) {
+            _ if self.file.is_bare_table => self.fit_world(),
             (Some(width), Some(height), None, None) => (width.0, height.0),
             (None, None, Some(_), _) if self.state.balls.is_empty() => {
                 return Err(
@@ -201,7 +209,7 @@ impl Assembler<'_> {
         let defaults = Settings::new(width, height);
         self.state.settings = Settings {
             dt: self.overrides.dt.or(spec.dt.map(|dt| dt.0)).unwrap_or(defaults.dt),
-            gravity: spec.gravity.map_or(defaults.gravity, |Pair(x, y)| Vec2::new(x.0, y.0)),
+            gravity: spec.gravity.map_or(defaults.gravity, Pair::vector),
             restitution: spec.restitution.map_or(defaults.restitution, |share| share.0),
             collapse_guard: spec.collapse_guard.map_or(defaults.collapse_guard, |guard| guard.0),
             ..defaults
@@ -209,21 +217,47 @@ impl Assembler<'_> {
         self.state.settings.check().map_err(|error| self.explain(error))
     }
 
+    /// Returns the size of a world around the balls, and moves them into it if need be.
+    fn fit_world(&mut self) -> (f64, f64) {
+        let world = fit::world_around(&self.state.balls, self.cell);
+        let (Vec2 { x: width, y: height }, offset) = (world.size(), Vec2::ZERO - world.top_left());
+        let mut note = format!("{}: its world is {width} by {height}", self.name);
+        if offset != Vec2::ZERO {
+            self.state.balls.iter_mut().for_each(|ball| ball.position += offset);
+            note += &format!(", and its balls are moved by [{}, {}]", offset.x, offset.y);
+        }
+        self.notes.push(note);
+        (width, height)
+    }
+
+    /// Takes over a file's notes, and moves its items by the table's `offset`.
+    fn admit<T>(
+        &mut self,
+        path: &Path,
+        listed: Listed<T>,
+        offset: Option<Pair<Finite>>,
+        shift: fn(&mut T, Vec2),
+    ) -> (Vec<T>, Source) {
+        let (Listed { mut items, lines, notes }, path) = (listed, path.display().to_string());
+        self.notes.extend(notes.into_iter().map(|note| format!("{path}: {note}")));
+        // Even adding zero would change the bits of -0.
+        if let Some(offset) = offset {
+            items.iter_mut().for_each(|item| shift(item, offset.vector()));
+        }
+        (items, Source::File { path, offset: offset.map_or(Vec2::ZERO, Pair::vector), lines })
+    }
+
     fn add_rects(&mut self) -> Result<(), LoadError> {
         for table in &self.file.tables.rect {
             let spec = table.get_ref();
             if let Some(first) = spec.first().map_err(|cause| self.error_at(table.span(), cause))? {
                 self.make_room(0, spec.copy_count(), table.span())?;
-                append(&mut self.state.rects, spec.copies(first), &mut self.rect_origins, Source::Table(table.span()));
+                self.rect_origins.append(&mut self.state.rects, spec.copies(first), Source::Table(table.span()));
             } else if let Some(path) = spec.file.as_ref().map(|path| self.folder.join(path)) {
-                let Listed { items, lines } = formats::read_rects(&path)?;
-                self.make_room(0, items.len(), table.span())?;
-                append(
-                    &mut self.state.rects,
-                    items,
-                    &mut self.rect_origins,
-                    Source::File(path.display().to_string(), lines),
-                );
+                let listed = formats::read_rects(&path)?;
+                let (rects, source) = self.admit(&path, listed, spec.offset, |rect, by| *rect = rect.moved(by));
+                self.make_room(0, rects.len(), table.span())?;
+                self.rect_origins.append(&mut self.state.rects, rects, source);
             }
         }
         Ok(())
@@ -237,7 +271,47 @@ impl Assembler<'_> {
             let count = count.map_err(|cause| self.error_at(table.span(), cause))?;
             self.make_room(0, count, table.span())?;
             let rects = table.get_ref().generate(count, &world, self.random(&format!("scatter {index}")));
-            append(&mut self.state.rects, rects, &mut self.rect_origins, Source::Table(table.span()));
+            self.rect_origins.append(&mut self.state.rects, rects, Source::Table(table.span()));
+        }
+        Ok(())
+    }
+
+    fn check_numbers(&self) -> Result<(), LoadError> {
+        let is_from_file =
+            |id| self.ball_origins.of(id).is_some_and(|origin| matches!(origin.source, Source::File { .. }));
+        let checked = self.state.check_numbers_with_saved(is_from_file).and_then(|()| check_travel(&self.state));
+        checked.map_err(|error| self.explain(error))
+    }
+
+    /// Looks for files whose origin is not the world's, as when it lies at the centre.
+    fn check_origins_of_files(&mut self) -> Result<(), LoadError> {
+        let (world, State { balls, rects, .. }) = (self.state.settings.bounds(), &self.state);
+        let advice = |origin: &Origin, bounds: Rect| {
+            let Source::File { path, offset, .. } = &origin.source else { return None };
+            let Vec2 { x, y } = *offset + fit::offset_into(&bounds, &world)?;
+            Some((
+                path.clone(),
+                format!("`offset = [{x}, {y}]` beside the `file` would bring all of it into the world"),
+            ))
+        };
+        for origin in self.ball_origins.iter() {
+            let Some(stray) = origin.ids.clone().find(|&id| !world.contains(balls[id].position)) else { continue };
+            let bounds = Rect::bounding(balls[origin.ids.clone()].iter().map(|ball| ball.position));
+            let Some((path, advice)) = advice(origin, bounds) else { continue };
+            let cause = format!("ball {stray} lies outside the world, whose origin is its top-left corner; {advice}");
+            if !self.overrides.separate {
+                let line = self.locate(Party::Ball(stray)).map_or(1, |(_, line)| line);
+                return Err(Problem::at(line, cause).in_file(path));
+            }
+            self.notes.push(format!("{path}: {cause}"));
+        }
+        for origin in self.rect_origins.iter() {
+            let own = &rects[origin.ids.clone()];
+            let strays = own.iter().filter(|rect| !rect.overlaps(&world)).count();
+            let bounds = Rect::bounding(own.iter().map(Rect::center));
+            if let Some((path, advice)) = advice(origin, bounds).filter(|_| strays > 0) {
+                self.notes.push(format!("{path}: {strays} of its rects lie wholly outside the world; {advice}"));
+            }
         }
         Ok(())
     }
@@ -304,10 +378,10 @@ impl Assembler<'_> {
             Party::Rect(index) => (&self.rect_origins, index),
             Party::Wall(_) => return None,
         };
-        let origin = origins.iter().find(|origin| origin.ids.contains(&id))?;
+        let origin = origins.of(id)?;
         Some(match &origin.source {
             Source::Table(span) => (self.name, self.file.line(span)),
-            Source::File(path, lines) => (path, lines[id - origin.ids.start] as usize),
+            Source::File { path, lines, .. } => (path, lines[id - origin.ids.start] as usize),
         })
     }
 
@@ -331,17 +405,4 @@ impl Assembler<'_> {
         let (file, line) = place.unwrap_or((self.name, self.file.line(&self.file.tables.world.span())));
         with_remedy(Problem::at(line, cause), &error, self.overrides).in_file(file)
     }
-}
-
-/// Adds `new` to `items`, notes where they came from, and returns their ids.
-fn append<T>(
-    items: &mut Vec<T>,
-    new: impl IntoIterator<Item = T>,
-    origins: &mut Vec<Origin>,
-    source: Source,
-) -> Range<usize> {
-    let start = items.len();
-    items.extend(new);
-    origins.push(Origin { ids: start..items.len(), source });
-    start..items.len()
 }

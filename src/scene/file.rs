@@ -8,12 +8,15 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::formats::{Problem, closest_name};
+use crate::geometry::Vec2;
 use crate::model::Color;
 
 /// A parsed scene file, which can still say where each table stood.
 #[derive(Clone, Debug)]
 pub(super) struct SceneFile {
     pub tables: Tables,
+    /// Whether it only stands for a table of balls, around which a world is to be fitted.
+    pub is_bare_table: bool,
     text: String,
 }
 
@@ -59,6 +62,7 @@ pub(super) struct RectTable {
     pub repeat: Option<Pair<Whole<u32>>>,
     pub spacing: Option<Pair<Finite>>,
     pub file: Option<PathBuf>,
+    pub offset: Option<Pair<Finite>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -87,6 +91,7 @@ pub(super) struct BallTable {
 #[serde(deny_unknown_fields, expecting = "a table, written [[swarm]]")]
 pub(super) struct SwarmTable {
     pub file: Option<PathBuf>,
+    pub offset: Option<Pair<Finite>>,
     pub frame: Option<i64>,
     pub count: Option<Whole<usize>>,
     pub radius: Option<Between<Positive>>,
@@ -162,6 +167,12 @@ impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Pair<T> {
     }
 }
 
+impl Pair<Finite> {
+    pub fn vector(self) -> Vec2 {
+        Vec2::new(self.0.0, self.1.0)
+    }
+}
+
 /// One value, or `[least, greatest]`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Between<T>(pub T, pub T);
@@ -198,9 +209,16 @@ impl SceneFile {
         // The parser keeps every token and a tree of them.
         Problem::unless_room_for(64 * text.len() as u64, "parsing it")?;
         match toml::from_str(&text) {
-            Ok(tables) => Ok(Self { tables, text }),
+            Ok(tables) => Ok(Self { tables, is_bare_table: false, text }),
             Err(error) => Err(explain(&text, &error)),
         }
+    }
+
+    /// A scene with nothing but the balls of the file at `path`.
+    pub fn of_table(path: PathBuf) -> Result<Self, Problem> {
+        let mut file = Self { is_bare_table: true, ..Self::parse("world = {}\nswarm = [{}]".into())? };
+        file.tables.swarm[0].get_mut().file = Some(path);
+        Ok(file)
     }
 
     /// The line on which `span` starts.

@@ -3,7 +3,9 @@
 mod assemble;
 mod built_in;
 mod file;
+mod fit;
 mod lattice;
+mod origins;
 mod place;
 mod random;
 mod rects;
@@ -12,16 +14,18 @@ mod swarm;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use assemble::Built;
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub use separate::Separation;
 
+use self::assemble::Overrides;
 use self::file::SceneFile;
 use crate::formats::{self, LoadError, Problem, StateFormat, closest_name, snapshot};
 use crate::model::{State, limits};
 
 const DEFAULT_SEED: u64 = 1;
 
-/// A recipe for a starting [`State`]: a built-in scene, a scene file or a snapshot.
+/// A recipe for a starting [`State`]: a built-in scene, a scene file, a snapshot or a file of balls.
 ///
 /// ```
 /// let start = carom::Scene::built_in("gas")?.with_balls(500).with_seed(7).build()?;
@@ -32,6 +36,8 @@ const DEFAULT_SEED: u64 = 1;
 pub struct Scene {
     name: String,
     source: Source,
+    /// The scene file, if it is one.
+    path: Option<PathBuf>,
     overrides: Overrides,
 }
 
@@ -41,13 +47,22 @@ enum Source {
     Snapshot(PathBuf),
 }
 
-/// What the caller has changed.
-#[derive(Clone, Copy, Debug, Default)]
-struct Overrides {
-    balls: Option<usize>,
-    seed: Option<u64>,
-    dt: Option<f64>,
-    separate: bool,
+/// A file that is read, and so must not be written over.
+pub(crate) struct Input {
+    pub path: PathBuf,
+    holds_balls: bool,
+}
+
+impl Input {
+    /// One that no output may replace.
+    pub fn precious(path: PathBuf) -> Self {
+        Self { path, holds_balls: false }
+    }
+
+    /// Whether it is a snapshot or one frame of balls, which a later state may replace.
+    pub fn is_one_state(&self) -> bool {
+        self.holds_balls && !formats::is_trajectory(&self.path)
+    }
 }
 
 impl Scene {
@@ -64,7 +79,7 @@ impl Scene {
         Self::from_text(name, BuiltIn::find(name)?.text.to_owned(), PathBuf::new())
     }
 
-    /// A scene file or a snapshot.
+    /// A scene file, a snapshot, or a table or XYZ file of balls, around which a world is fitted.
     ///
     /// # Errors
     /// If a scene file cannot be read or parsed. Snapshots and tables are read by [`build`](Self::build).
@@ -72,14 +87,35 @@ impl Scene {
         let path = path.as_ref();
         let name = path.display().to_string();
         if snapshot::is_snapshot(path) {
-            return Ok(Self { name, source: Source::Snapshot(path.into()), overrides: Overrides::default() });
+            return Ok(Self {
+                name,
+                source: Source::Snapshot(path.into()),
+                path: None,
+                overrides: Overrides::default(),
+            });
         }
-        if StateFormat::of(path).is_some() {
-            let cause = "a table of balls has no world: name it as the `file` of a [[swarm]] in a scene file";
-            return Err(Problem::new(cause).in_file(name));
+        if StateFormat::of(path).is_some() || formats::lowercase_extension(path) == "tsv" {
+            return Self::from_table(path);
         }
         let text = formats::text::read(path, limits::SCENE_BYTES)?;
-        Self::from_text(&name, text, path.parent().map(PathBuf::from).unwrap_or_default())
+        // A table may have any name, such as `.txt` or `.dat`. Only a plain file can be read again.
+        let may_be_table =
+            formats::lowercase_extension(path) != "toml" && path.is_file() && formats::is_ball_table(&text);
+        match Self::from_text(&name, text, path.parent().map(PathBuf::from).unwrap_or_default()) {
+            Err(_) if may_be_table => Self::from_table(path),
+            scene => Ok(Self { path: Some(path.into()), ..scene? }),
+        }
+    }
+
+    fn from_table(path: &Path) -> Result<Self, LoadError> {
+        let name = path.display().to_string();
+        let file = Box::new(SceneFile::of_table(path.into()).map_err(|problem| problem.in_file(&name))?);
+        Ok(Self {
+            name,
+            source: Source::Text { file, folder: PathBuf::new() },
+            path: None,
+            overrides: Overrides::default(),
+        })
     }
 
     /// A scene from the text of a scene file. The tables that it names are relative to the current folder.
@@ -101,7 +137,12 @@ impl Scene {
 
     fn from_text(name: &str, text: String, folder: PathBuf) -> Result<Self, LoadError> {
         let file = Box::new(SceneFile::parse(text).map_err(|problem| problem.in_file(name))?);
-        Ok(Self { name: name.into(), source: Source::Text { file, folder }, overrides: Overrides::default() })
+        Ok(Self {
+            name: name.into(),
+            source: Source::Text { file, folder },
+            path: None,
+            overrides: Overrides::default(),
+        })
     }
 
     /// The built-in name, or the path.
@@ -160,7 +201,7 @@ impl Scene {
     /// # Errors
     /// If a number is out of range, a table cannot be read, or the balls overlap or cannot fit.
     pub fn build(&self) -> Result<State, LoadError> {
-        Ok(self.build_with_report()?.0)
+        Ok(self.assemble()?.state)
     }
 
     /// [`build`](Self::build), and how far [`with_separation`](Self::with_separation) moved the balls.
@@ -168,9 +209,33 @@ impl Scene {
     /// # Errors
     /// As for `build`.
     pub fn build_with_report(&self) -> Result<(State, Separation), LoadError> {
+        self.assemble().map(|built| (built.state, built.separation))
+    }
+
+    /// [`build`](Self::build), and a line for the user on each thing in the files that was ignored or adjusted.
+    ///
+    /// # Errors
+    /// As for `build`.
+    pub fn build_with_notes(&self) -> Result<(State, Vec<String>), LoadError> {
+        self.assemble().map(|built| (built.state, built.notes))
+    }
+
+    /// Every file that the scene is made from.
+    pub(crate) fn inputs(&self) -> Vec<Input> {
+        let of_balls = |path| Input { path, holds_balls: true };
+        let (tables, folder) = match &self.source {
+            Source::Text { file, folder } => (&file.tables, folder),
+            Source::Snapshot(path) => return vec![of_balls(path.clone())],
+        };
+        let rects = tables.rect.iter().filter_map(|table| Some(folder.join(table.get_ref().file.as_ref()?)));
+        let balls = tables.swarm.iter().filter_map(|table| Some(folder.join(table.get_ref().file.as_ref()?)));
+        rects.chain(self.path.clone()).map(Input::precious).chain(balls.map(of_balls)).collect()
+    }
+
+    pub(crate) fn assemble(&self) -> Result<Built, LoadError> {
         let overrides = self.overrides;
         if overrides.balls.is_some() && self.generated_balls().is_none() {
-            let cause = "the number of balls (--balls) cannot be set: this scene has no generated swarm";
+            let cause = "the number of balls cannot be set: this scene has no generated swarm";
             return Err(Problem::new(cause).in_file(&self.name));
         }
         match &self.source {

@@ -11,6 +11,7 @@ impl RectTable {
         let sized = [self.x.map(|x| x.0), self.y.map(|y| y.0), self.width.map(|w| w.0), self.height.map(|h| h.0)];
         const ABSENT: [Option<f64>; 4] = [None; 4];
         match (edges, sized, &self.file) {
+            (.., None) if self.offset.is_some() => Err("`offset` is for rects from a `file`"),
             _ if self.repeat.is_some() != self.spacing.is_some() => Err("`repeat` and `spacing` go together"),
             ([Some(left), Some(top), Some(right), Some(bottom)], ABSENT, None) => {
                 Ok(Some(Rect::new(left, top, right, bottom)))
@@ -32,7 +33,7 @@ impl RectTable {
     /// `first` and its repeats, row by row.
     pub fn copies(&self, first: Rect) -> impl Iterator<Item = Rect> {
         let columns = self.repeat.map_or(1, |Pair(columns, _)| columns.0 as usize);
-        let spacing = self.spacing.map_or(Vec2::ZERO, |Pair(x, y)| Vec2::new(x.0, y.0));
+        let spacing = self.spacing.map_or(Vec2::ZERO, Pair::vector);
         let offset = move |index| Vec2::new((index % columns) as f64 * spacing.x, (index / columns) as f64 * spacing.y);
         (0..self.copy_count()).map(move |index| first.moved(offset(index)))
     }

@@ -23,6 +23,7 @@ impl SwarmTable {
         match (&self.file, generator_keys.into_iter().find(|&(_, is_given)| is_given)) {
             (Some(_), Some((key, _))) => Err(format!("`{key}` is for a generated swarm, and this one has a `file`")),
             (None, _) if self.count.is_none() => Err("a swarm needs a `count` or a `file`".into()),
+            (None, _) if self.offset.is_some() => Err("`offset` is for a swarm with a `file`".into()),
             (None, _) if self.frame.is_some() => Err("`frame` is for a swarm with a `file`".into()),
             _ if self.radius_power.is_some_and(|power| power.0.abs() > MAX_RADIUS_POWER) => {
                 Err(format!("`radius_power` must be from -{MAX_RADIUS_POWER} to {MAX_RADIUS_POWER}"))
@@ -35,7 +36,7 @@ impl SwarmTable {
     pub fn generate(&self, count: usize, mut random: Random) -> impl Iterator<Item = Ball> {
         let Between(least, greatest) = self.radius.unwrap_or(Between(Positive(1.0), Positive(1.0)));
         let power = self.radius_power.map_or(0.0, |power| power.0);
-        let drift = self.velocity.map_or(Vec2::ZERO, |Pair(x, y)| Vec2::new(x.0, y.0));
+        let drift = self.velocity.map_or(Vec2::ZERO, Pair::vector);
         let deviation = self.deviation.map_or(15.0, |deviation| deviation.0);
         (0..count).map(move |_| {
             let ball = Ball::new(Vec2::ZERO, random.power_law(least.0, greatest.0, power));

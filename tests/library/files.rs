@@ -66,6 +66,37 @@ fn every_format_gives_back_every_bit() {
 }
 
 #[test]
+fn a_ball_that_was_knocked_past_the_limit_on_speed_is_opened_again() {
+    let scene = "width = 1e15\nheight = 1e15\ndt = 1e-16\n";
+    let balls = "ball = [{ x = 4e14, y = 4e14, vx = 1e30, radius = 1e13, mass = 1e60 }, { x = 5e14, y = 4e14, radius = 1e13, mass = 1 }]";
+    let mut world = world(&crate::from_toml(&format!("{balls}\n[world]\n{scene}")));
+    world.step().unwrap();
+    let state = world.state();
+    assert!(state.balls()[1].velocity.x > 1.9e30);
+    assert_eq!(load("a.snap", saved(&state, "a.snap")).unwrap(), state);
+    for name in ["a.csv", "a.xyz"] {
+        let folder = tempdir().unwrap();
+        state.save(folder.path().join(name)).unwrap();
+        let scene = Scene::open(folder.path().join(name)).unwrap().with_dt(1e-16);
+        assert_eq!(scene.build().unwrap().balls(), state.balls(), "{name}");
+    }
+    assert!(load("a.csv", "x,y,radius,vx\n5,5,1,1e99\n").unwrap_err().to_string().contains("kinetic energy"));
+}
+
+#[test]
+fn a_snapshot_of_the_naive_engine_resumes_with_its_overlaps() {
+    let naive = |state: &State| crate::world_with(state, |options| options.engine = carom::Engine::Naive);
+    let mut unbroken = naive(&built_in("maze", 500));
+    unbroken.advance(20).unwrap();
+    let state = load("a.snap", saved(&unbroken.state(), "a.snap")).unwrap();
+    assert!(state.audit().max_overlap > 0.01);
+    let mut resumed = naive(&state);
+    assert_eq!((resumed.advance(9), resumed.state()), (unbroken.advance(9), unbroken.state()));
+    let [exact, reference] = crate::both_engines(&state).map(|mut world| (world.advance(9), world.state()));
+    assert_eq!(exact, reference);
+}
+
+#[test]
 fn resuming_a_snapshot_gives_the_same_bits_as_never_stopping() {
     let mut unbroken = world(&built_in("pile", 1500));
     assert!(unbroken.advance(150).unwrap().guarded > 0, "the collapse guard's memory must matter");
@@ -135,15 +166,12 @@ fn a_table_reads_the_same_however_it_was_saved() {
             }),
         ];
     let marked = format!("\u{feff}{TABLE}");
-    let encodings = [
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(TABLE, u16::to_le_bytes),
-        [b"Caf\xe9\n", TABLE.as_bytes()].concat(),
-    ];
+    let encodings =
+        [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), [b"Caf\xe9\n", TABLE.as_bytes()].concat()];
     for bytes in texts.map(String::into_bytes).into_iter().chain(encodings) {
         assert_eq!(load("a.csv", &bytes).as_ref(), Ok(&expected), "{}", String::from_utf8_lossy(&bytes));
     }
+    assert!(load("a.csv", utf16(TABLE, u16::to_le_bytes)).unwrap_err().to_string().contains("no header"));
 }
 
 #[test]
@@ -249,7 +277,8 @@ fn overlaps_are_separated_on_request() {
         "world = {{ width = 99, height = 99 }}\nrect = [{{ x = 9, y = 71, width = 9, height = 9 }}]\n{balls}"
     ))
     .unwrap();
-    assert!(scene.build().unwrap_err().to_string().contains("--separate"));
+    let refusal = scene.build().unwrap_err().to_string();
+    assert!(refusal.contains("with_separation") && !refusal.contains("--"), "{refusal}");
     let (state, separation) = scene.with_separation().build_with_report().unwrap();
     assert!(state.audit().max_overlap < 1e-12);
     assert!(

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod columns;
 mod editing;
 mod files;
 mod game_loop;

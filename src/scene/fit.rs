@@ -1,0 +1,39 @@
+//! Brings a file's coordinates and a world together: by an offset for the file, or by a world made to fit it.
+
+use crate::geometry::{Rect, Vec2};
+use crate::model::{Ball, limits};
+
+/// A fitted world keeps a file's coordinates unless the origin is more than this many times its size away.
+const FURTHEST_ORIGIN: f64 = 10.0;
+
+/// The offset that brings all of `bounds` into `world`, if there is one.
+pub(super) fn offset_into(bounds: &Rect, world: &Rect) -> Option<Vec2> {
+    let fits = |offset: &Vec2| bounds.moved(*offset).clamped_to(world) == bounds.moved(*offset);
+    let centring = world.center() - bounds.center();
+    let rounded = Vec2::new(centring.x.round(), centring.y.round()) + Vec2::ZERO;
+    // An origin at the centre, one at the middle of a side, and then any other.
+    let Vec2 { x, y } = world.center();
+    [Vec2::new(x, y), Vec2::new(x, 0.0), Vec2::new(0.0, y), Vec2::new(x, 2.0 * y), rounded, centring]
+        .into_iter()
+        .find(fits)
+}
+
+/// The part of the plane to make the world of `balls`: the `cell` that their file gives, if it holds them.
+pub(super) fn world_around(balls: &[Ball], cell: Option<Rect>) -> Rect {
+    let core = |ball: &Ball| Rect::around(ball.position, ball.radius * (1.0 - limits::START_OVERLAP));
+    let Some(covered) = balls.iter().map(core).reduce(|covered, disc| covered.union(&disc)) else {
+        return cell.unwrap_or(Rect::new(0.0, 0.0, 1.0, 1.0));
+    };
+    if let Some(cell) = cell.filter(|cell| covered.clamped_to(cell) == covered) {
+        return cell;
+    }
+    // Walls that touched the outermost balls could wedge them.
+    let margin = 2.0 * balls.iter().map(|ball| ball.radius).fold(0.0, f64::max);
+    let roomy = Rect::bounding(balls.iter().map(|ball| ball.position)).grown(1.5 * margin);
+    let keeps_origin = |edge: f64| (0.0..=FURTHEST_ORIGIN * roomy.size().max_abs()).contains(&edge);
+    Rect {
+        left: if keeps_origin(covered.left) { 0.0 } else { roomy.left },
+        top: if keeps_origin(covered.top) { 0.0 } else { roomy.top },
+        ..roomy
+    }
+}
