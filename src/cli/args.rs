@@ -1,16 +1,17 @@
 //! Flags that several commands share.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use super::console;
 use super::failure::Failure;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, OptionsError};
 use crate::measure::{Effort, FrameTimer};
 use crate::model::{State, limits};
-use crate::scene::Scene;
+use crate::scene::{Built, Scene};
 
 /// A command as if it had been typed with these words.
 pub fn parse<T: Args>(words: &[&str]) -> T {
@@ -72,7 +73,8 @@ impl SceneTweaks {
     }
 
     pub fn build(&self, scene: &Scene) -> Result<State, Failure> {
-        let (state, separation) = scene.build_with_report()?;
+        let Built { state, separation, notes } = scene.assemble()?;
+        notes.iter().for_each(|note| console::note(format_args!("note: {note}")));
         if self.separate {
             console::note(format_args!("{}: --separate {separation}", scene.name()));
         }
@@ -122,11 +124,19 @@ fn engine_parser() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(Engine::ALL.map(Engine::name)).map(engine_named)
 }
 
+/// Starts rayon's global pool, which would panic if it failed to start by itself.
+fn start_shared_threads() -> Result<(), OptionsError> {
+    static STARTED: OnceLock<Result<(), String>> = OnceLock::new();
+    let start = || rayon::ThreadPoolBuilder::new().build_global().map_err(|error| error.to_string());
+    STARTED.get_or_init(start).clone().map_err(OptionsError::Threads)
+}
+
 impl EngineTweaks {
     pub fn options(&self, threads: Option<usize>, cell_size: Option<f64>) -> Result<Options, Failure> {
         let Self { engine, tile_balls, halo, windows, .. } = *self;
         let options = Options { engine, threads, cell_size, simd: self.simd == "auto", tile_balls, halo, windows };
         options.check()?;
+        start_shared_threads()?;
         Ok(options)
     }
 }
@@ -134,7 +144,7 @@ impl EngineTweaks {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
-    /// The number of threads [default: one for each core]
+    /// The number of threads [default: RAYON_NUM_THREADS, or one for each core]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     threads: Option<usize>,
     /// The side of a grid cell in world units [default: chosen from the scene]

@@ -7,12 +7,12 @@ use clap::Args;
 use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, not_negative};
 use super::compare::enforce_limit;
 use super::failure::Failure;
-use super::outputs::{Report, ReportArgs};
+use super::report::{Report, ReportArgs};
 use crate::measure::Lab;
 use crate::measure::compare::Comparison;
 use crate::measure::{Effort, Results, Workload, suite};
 use crate::report::terminal;
-use crate::scene::Scene;
+use crate::scene::{Input, Scene};
 
 /// A repeat of this many ball-steps takes a few tenths of a second.
 const BALL_STEPS: u64 = 10_000_000;
@@ -46,7 +46,9 @@ impl Bench {
         let options = self.engine.options()?;
         let jobs = self.jobs()?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
-        let mut report = Report::open("bench", &self.output)?;
+        let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
+        inputs.extend(self.baseline.clone().map(Input::precious));
+        let mut report = Report::open("bench", &self.output, &inputs)?;
         report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
 
         let measure = |report: &mut Report, lab: &mut Lab| {

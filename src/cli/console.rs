@@ -3,20 +3,27 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::failure::{Failure, INTERRUPTED};
+use super::failure::Failure;
+use super::signals;
 use crate::measure::{JSON_FORMAT, Watcher};
 use crate::report::figures::printable;
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Prints a result for people.
 pub fn print(text: impl Display) -> Result<(), Failure> {
     write_line(&printable(&text.to_string()))
+}
+
+/// Prints a summary for people, but out of the way if standard output `is_piping` a file.
+pub fn summarise(text: impl Display, is_piping: bool) -> Result<(), Failure> {
+    if is_piping {
+        note(text);
+        return Ok(());
+    }
+    print(text)
 }
 
 /// Prints a result that has its own `format` field.
@@ -51,17 +58,12 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
 }
 
-/// A progress bar on a terminal and nothing in a pipe. While it exists, Ctrl-C asks the work to stop.
+/// A progress bar on a terminal and nothing in a pipe. Once one has begun, Ctrl-C asks the work to stop.
 pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn start() -> Self {
-        // Without a handler Ctrl-C still ends the program, only less gently.
-        let _ = ctrlc::set_handler(|| {
-            if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(INTERRUPTED.into());
-            }
-        });
+        signals::keep_work();
         let style =
             ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>3}").expect("the template is valid");
         Self(ProgressBar::no_length().with_style(style))
@@ -80,7 +82,7 @@ impl Watcher for Progress {
     }
 
     fn should_stop(&self) -> bool {
-        IS_INTERRUPTED.load(Ordering::Relaxed)
+        signals::is_interrupted()
     }
 }
 

@@ -1,15 +1,13 @@
 //! Why a command failed, and the exit code that says so.
 
 use std::path::Path;
-use std::process::ExitCode;
 
-use super::console;
+use super::signals::INTERRUPTED;
 use crate::engine::OptionsError;
 use crate::formats::LoadError;
 use crate::measure::MeasureError;
 
-/// What shells report for Ctrl-C.
-pub const INTERRUPTED: u8 = 130;
+const SEPARATE_FLAG: &str = "--separate";
 
 #[derive(Debug)]
 pub enum Failure {
@@ -28,26 +26,45 @@ impl Failure {
         Self::CannotGoOn(format!("cannot write {}: {error}", path.display()))
     }
 
-    pub fn report(self) -> ExitCode {
-        let (code, message) = match self {
-            Self::CheckFailed(message) => (1, message),
-            Self::BadInput(message) => (2, message),
-            Self::CannotGoOn(message) => (3, message),
+    /// Joins the outcomes of several endings. Every message is kept, since each may say where a finished file is.
+    pub fn of_all(outcomes: impl IntoIterator<Item = Result<(), Self>>) -> Result<(), Self> {
+        let joined = outcomes.into_iter().filter_map(Result::err).reduce(|first, next| match (first, next) {
+            (Self::Interrupted, only) | (only, Self::Interrupted) => only,
+            (first, next) => Self::CannotGoOn(format!("{}\n{}", first.into_cause(), next.message())),
+        });
+        joined.map_or(Ok(()), Err)
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::CheckFailed(_) => 1,
+            Self::BadInput(_) => 2,
+            Self::CannotGoOn(_) => 3,
             #[cfg(feature = "graphics")]
-            Self::NoGraphics(message) => (3, message),
-            Self::Interrupted => {
-                console::note("interrupted");
-                return INTERRUPTED.into();
-            }
-        };
-        console::note(format_args!("error: {message}"));
-        ExitCode::from(code)
+            Self::NoGraphics(_) => 3,
+            Self::Interrupted => INTERRUPTED,
+        }
+    }
+
+    pub fn message(self) -> String {
+        let prefix = if matches!(self, Self::Interrupted) { "" } else { "error: " };
+        format!("{prefix}{}", self.into_cause())
+    }
+
+    fn into_cause(self) -> String {
+        match self {
+            Self::CheckFailed(cause) | Self::BadInput(cause) | Self::CannotGoOn(cause) => cause,
+            #[cfg(feature = "graphics")]
+            Self::NoGraphics(cause) => cause,
+            Self::Interrupted => "interrupted".into(),
+        }
     }
 }
 
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
-        if error.is_out_of_memory() { Self::CannotGoOn(error.to_string()) } else { Self::BadInput(error.to_string()) }
+        let message = error.advising(SEPARATE_FLAG);
+        if error.is_out_of_memory() { Self::CannotGoOn(message) } else { Self::BadInput(message) }
     }
 }
 

@@ -11,8 +11,10 @@ mod lists;
 mod outputs;
 #[cfg(feature = "graphics")]
 mod render;
+mod report;
 mod run;
 mod scenes;
+mod signals;
 mod stress;
 mod sweep;
 mod verify;
@@ -30,7 +32,7 @@ use self::failure::Failure;
 #[command(
     name = "carom",
     version,
-    after_help = "SCENE is a built-in name (see `carom scenes`), a scene file or a snapshot.\n\
+    after_help = "SCENE is a built-in name (see `carom scenes`), a scene file, a snapshot, or a table or XYZ file of balls.\n\
                   Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the run could not go on, 130 interrupted."
 )]
 struct Cli {
@@ -64,7 +66,9 @@ enum Command {
 
 /// Runs the `carom` program. This is not part of the library's API.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    signals::listen();
+    let outcome = match command {
         #[cfg(feature = "graphics")]
         Some(Command::View(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
@@ -78,7 +82,10 @@ pub fn main() -> ExitCode {
         Some(Command::Scenes(command)) => command.run(),
         None => view_or_bench(),
     };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    let code = failure.exit_code();
+    console::note(failure.message());
+    code.into()
 }
 
 /// What bare `carom` does.

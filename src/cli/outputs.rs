@@ -1,48 +1,77 @@
-//! Output files, and the ending that `bench`, `sweep` and `stress` share.
+//! A command's output files, none of which may destroy an input or another output.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-
-use super::console::{self, Progress};
 use super::failure::Failure;
-use crate::formats::OutputFile;
-use crate::measure::{FrameTimer, Lab, Results};
-use crate::model::State;
-use crate::report::html::{self, Figure};
-use crate::report::spreadsheet;
+use crate::formats::{Destination, OutputFile};
+use crate::scene::Input;
+
+/// The flag that may write a state over the file that it came from.
+pub const SAVE_FLAG: &str = "--save";
 
 /// An output file whose errors name it.
 pub struct Output {
     pub path: PathBuf,
     pub file: OutputFile,
+    is_standard_output: bool,
+    has_lost_reader: bool,
+}
+
+/// Whether `path` is the `-` that stands for standard output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn destination(path: &Path) -> Result<Destination, Failure> {
+    if is_dash(path) { Destination::standard_output() } else { Destination::of(path) }
+        .map_err(|error| Failure::writing(path, error))
 }
 
 impl Output {
-    pub fn create(path: &Path) -> Result<Self, Failure> {
-        Ok(Self { path: path.into(), file: OutputFile::create(path).map_err(|error| Failure::writing(path, error))? })
-    }
-
-    /// Opens the files that were asked for, so that one which cannot be written is refused before the work starts.
-    pub fn create_all<const N: usize>(paths: [&Option<PathBuf>; N]) -> Result<[Option<Self>; N], Failure> {
-        let mut outputs: [Option<Self>; N] = [const { None }; N];
-        for (index, path) in paths.into_iter().enumerate() {
-            let Some(output) = path.as_deref().map(Self::create).transpose()? else { continue };
-            if outputs.iter().flatten().any(|other| other.file.has_same_target(&output.file)) {
-                return Err(Failure::BadInput(format!("{} is given for two different outputs", output.path.display())));
+    /// Opens the file that each flag names, so that one which cannot be written is refused before the work starts.
+    pub fn create_all<const N: usize>(
+        flags: [(&str, Option<&Path>); N],
+        inputs: &[Input],
+    ) -> Result<[Option<Self>; N], Failure> {
+        let mut wanted: Vec<(usize, &Path, Destination)> = Vec::new();
+        for (index, &(flag, path)) in flags.iter().enumerate() {
+            let Some(path) = path else { continue };
+            let destination = destination(path)?;
+            let refuse = |cause: String| Err(Failure::BadInput(format!("{flag} {}: {cause}", path.display())));
+            let replaces_state = flag == SAVE_FLAG && matches!(destination, Destination::File(_));
+            let is_lost = |input: &&Input| destination.is(&input.path) && !(replaces_state && input.is_one_state());
+            if let Some(input) = inputs.iter().find(is_lost) {
+                return refuse(format!("this would overwrite the input {}", input.path.display()));
             }
-            outputs[index] = Some(output);
+            if let Some((other, ..)) = wanted.iter().find(|(.., other)| other.clashes_with(&destination)) {
+                return refuse(format!("two different outputs cannot share it, and {} goes there", flags[*other].0));
+            }
+            wanted.push((index, path, destination));
+        }
+        let mut outputs = [const { None }; N];
+        for (index, path, destination) in wanted {
+            let is_standard_output = destination.is_standard_output();
+            let file = OutputFile::open(destination).map_err(|error| Failure::writing(path, error))?;
+            outputs[index] = Some(Self { path: path.into(), file, is_standard_output, has_lost_reader: false });
         }
         Ok(outputs)
     }
 
+    /// Whether this is standard output, and its reader has closed the pipe as `head` does.
+    pub fn has_lost_reader(&self) -> bool {
+        self.has_lost_reader
+    }
+
     pub fn write(&mut self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), Failure> {
-        write(&mut self.file).map_err(|error| Failure::writing(&self.path, error))
+        if !self.has_lost_reader {
+            self.has_lost_reader = judge(write(&mut self.file), &self.path, self.is_standard_output)?;
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        self.file.finish().map_err(|error| Failure::writing(&self.path, error))
+        judge(self.file.finish(), &self.path, self.is_standard_output).map(drop)
     }
 
     /// Writes all of the file, if it was asked for.
@@ -51,102 +80,11 @@ impl Output {
     }
 }
 
-#[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Output")]
-pub struct ReportArgs {
-    /// Print the results as JSON
-    #[arg(long)]
-    json: bool,
-    /// Write one self-contained page of charts
-    #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
-    /// Write a row for each result
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Write a row for each timed step
-    #[arg(long, value_name = "FILE.csv")]
-    step_times: Option<PathBuf>,
-}
-
-/// A run of `bench`, `sweep` or `stress`: its results so far, and where they will go.
-pub struct Report {
-    pub results: Results,
-    kind: &'static str,
-    json: bool,
-    files: [Option<Output>; 3],
-    pictures: Vec<Figure>,
-}
-
-impl Report {
-    pub fn open(kind: &'static str, args: &ReportArgs) -> Result<Self, Failure> {
-        let files = Output::create_all([&args.report, &args.csv, &args.step_times])?;
-        let results = Results::new(command_line());
-        if results.machine.debug_build {
-            console::note("warning: this is a debug build, so its times mean little; use --release");
-        }
-        Ok(Self { results, kind, json: args.json, files, pictures: Vec::new() })
+/// Returns whether the reader of standard output has gone, which is no failure.
+fn judge(written: io::Result<()>, path: &Path, is_standard_output: bool) -> Result<bool, Failure> {
+    match written {
+        Ok(()) => Ok(false),
+        Err(error) if is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => Ok(true),
+        Err(error) => Err(Failure::writing(path, error)),
     }
-
-    /// Whether there will be a page to show scenes on.
-    pub fn wants_pictures(&self) -> bool {
-        self.files[0].is_some()
-    }
-
-    pub fn add_picture(&mut self, name: &str, state: &State) {
-        if self.wants_pictures() {
-            self.pictures.push(Figure::of_scene(name, state));
-        }
-    }
-
-    /// Runs `measure` under a progress bar, and then reports whatever it measured, even if it did not get to its end.
-    pub fn fill(
-        mut self,
-        frames: Option<Box<dyn FrameTimer>>,
-        measure: impl FnOnce(&mut Self, &mut Lab) -> Result<(), Failure>,
-        as_text: fn(&Results) -> String,
-    ) -> Result<Results, Failure> {
-        let outcome = measure(&mut self, &mut Lab { watcher: &Progress::start(), frames });
-        let Self { mut results, kind, json, files: [page, csv, step_times], pictures } = self;
-        if results.results.is_empty() {
-            return outcome.map(|()| results);
-        }
-        results.interrupted = matches!(outcome, Err(Failure::Interrupted));
-        warn(&results);
-        let endings = [
-            if json { console::print_json(&results) } else { console::print(as_text(&results)) },
-            Output::fill(page, |file| file.write_all(html::page(kind, &results, &pictures).as_bytes())),
-            Output::fill(csv, |file| spreadsheet::write_results(&results.results, file)),
-            Output::fill(step_times, |file| spreadsheet::write_step_times(&results.results, file)),
-        ];
-        endings.into_iter().fold(outcome, Result::and).map(|()| results)
-    }
-}
-
-fn warn(results: &Results) {
-    const SHOWN: usize = 4;
-    let warnings: Vec<_> =
-        results.results.iter().flat_map(|result| result.warnings.iter().map(move |text| (result, text))).collect();
-    for (result, text) in warnings.iter().take(SHOWN) {
-        let cell_size =
-            result.cell_size.filter(|_| !result.cell_size_is_automatic).map(|size| format!(", cell size {size}"));
-        console::note(format_args!(
-            "warning: {}, {} balls{}: {text}",
-            result.scene,
-            result.balls,
-            cell_size.unwrap_or_default()
-        ));
-    }
-    if warnings.len() > SHOWN {
-        console::note(format_args!("warning: and {} more, which --json lists", warnings.len() - SHOWN));
-    }
-}
-
-/// This program's arguments, quoted for a shell.
-fn command_line() -> String {
-    let quoted = std::env::args_os().skip(1).map(|word| {
-        let word = word.to_string_lossy();
-        // Only a NUL cannot be quoted, and no argument can hold one.
-        shlex::try_quote(&word).unwrap_or_default().into_owned()
-    });
-    ["carom".to_owned()].into_iter().chain(quoted).collect::<Vec<_>>().join(" ")
 }

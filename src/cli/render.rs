@@ -21,7 +21,7 @@ const MOVIE_STEPS: u64 = 240;
 
 #[derive(Args, Debug)]
 pub struct Render {
-    /// A built-in name, a scene file or a snapshot
+    /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE")]
     name: PathBuf,
     /// A .png of the state after --steps, or a .gif or .mp4 of them
@@ -79,7 +79,8 @@ impl Render {
         let world = World::new(&self.scene.tweaks.build(&scene)?, self.engine.options()?)?;
         self.look.check(world.ball_count())?;
         let progress = Progress::start();
-        let output = Output::create(&self.output)?;
+        let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
+        let output = output.expect("it was asked for");
         let mut studio = Studio::new(&self, scene.name(), world)?;
 
         let outcome = if extension == "png" {
@@ -137,7 +138,7 @@ impl<'a> Studio<'a> {
     }
 
     /// Returns the number of frames. An interrupted movie is finished with those that it has.
-    fn movie(&mut self, Output { path, file }: Output, is_gif: bool, progress: &Progress) -> Result<u64, Failure> {
+    fn movie(&mut self, Output { path, file, .. }: Output, is_gif: bool, progress: &Progress) -> Result<u64, Failure> {
         let (size, dt) = (self.command.size, self.world.settings().dt);
         let every = self.command.every.unwrap_or(if is_gif {
             ((Movie::LEAST_GIF_FRAME_SECONDS / dt).ceil() as u64).min(20)

@@ -1,7 +1,7 @@
 //! `carom run`.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use serde::Serialize;
@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::args::{EngineArgs, SceneArgs};
 use super::console::{self, Progress};
 use super::failure::Failure;
-use super::outputs::Output;
+use super::outputs::{self, Output, SAVE_FLAG};
 use crate::engine::{Engine, TunnelWatch, World};
-use crate::formats::{StateFormat, xyz};
+use crate::formats::{Destination, StateFormat, xyz};
 use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
 use crate::model::State;
 use crate::physics::CollisionCounts;
@@ -19,8 +19,9 @@ use crate::report::figures::{counted, grouped, rounded};
 use crate::report::step_log;
 
 #[derive(Args, Debug)]
+#[command(after_help = "As a FILE, - is standard output.")]
 pub struct Run {
-    /// A built-in name, a scene file or a snapshot
+    /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE")]
     name: PathBuf,
     /// How many steps to take
@@ -84,8 +85,15 @@ impl Run {
         let options = self.engine.options()?;
         let save_format = self.check_outputs(options.engine)?;
         let scene = self.scene.open(&self.name)?;
-        let [save, trace, collisions, series] =
-            Output::create_all([&self.save, &self.trace, &self.collisions, &self.series])?;
+        let flags = [
+            (SAVE_FLAG, &self.save),
+            ("--trace", &self.trace),
+            ("--collisions", &self.collisions),
+            ("--series", &self.series),
+        ]
+        .map(|(flag, path)| (flag, path.as_deref()));
+        let is_piping = flags.iter().any(|(_, path)| path.is_some_and(outputs::is_dash));
+        let [save, trace, collisions, series] = Output::create_all(flags, &scene.inputs())?;
         let mut streams = Streams { trace, every: self.every, collisions, series };
         let progress = Progress::start();
         let start = self.scene.tweaks.build(&scene)?;
@@ -109,14 +117,18 @@ impl Run {
                 };
                 counts += step_counts;
                 streams.add_step(world, taken, &step_counts)?;
+                if save.is_none() && streams.is_unread() {
+                    break;
+                }
             }
             Ok::<_, Failure>(false)
         })?;
         drop(progress);
 
-        let end = world.into_state();
-        Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, file)))?;
-        [streams.trace, streams.collisions, streams.series].into_iter().flatten().try_for_each(Output::finish)?;
+        let end = crate::measure::into_state(world);
+        let saved = Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, file)));
+        let streamed = [streams.trace, streams.collisions, streams.series].into_iter().flatten().map(Output::finish);
+        let written = Failure::of_all([saved].into_iter().chain(streamed));
         let audit = end.audit();
         let summary = Summary {
             scene: scene.name().into(),
@@ -133,20 +145,32 @@ impl Run {
             escaped: audit.escaped,
             tunnelled: watch.map(|watch| watch.count()),
         };
-        if self.json { console::print_json_fields(&summary) } else { console::print(&summary) }?;
-        if interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+        if save_format.is_some_and(|format| format != StateFormat::Snapshot) && audit.is_too_deep_for_a_start() {
+            console::note("note: the saved balls overlap, so they load only with --separate; a .snap opens as it is");
+        }
+        let printed =
+            if self.json { console::print_json_fields(&summary) } else { console::summarise(&summary, is_piping) };
+        Failure::of_all([written, printed, if interrupted { Err(Failure::Interrupted) } else { Ok(()) }])
     }
 
     /// Returns the format of `--save`.
     fn check_outputs(&self, engine: Engine) -> Result<Option<StateFormat>, Failure> {
         let refuse = |message: String| Err(Failure::BadInput(message));
-        if let Some(path) = self.trace.as_ref().filter(|path| StateFormat::of(path) != Some(StateFormat::Xyz)) {
+        // A stream has no name to tell its format by.
+        let format_of = |path: &Path, on_a_stream| {
+            let is_stream =
+                || matches!(outputs::destination(path), Ok(Destination::Stream { .. } | Destination::Special(_)));
+            StateFormat::of(path).or_else(|| is_stream().then_some(on_a_stream))
+        };
+        if let Some(path) =
+            self.trace.as_ref().filter(|path| format_of(path, StateFormat::Xyz) != Some(StateFormat::Xyz))
+        {
             return refuse(format!("--trace {}: the name must end in .xyz", path.display()));
         }
         if engine == Engine::Naive && self.collisions.is_some() {
             return refuse("--collisions needs an exact engine: the naive one has no times for its collisions".into());
         }
-        match self.save.as_ref().map(|path| (path, StateFormat::of(path))) {
+        match self.save.as_ref().map(|path| (path, format_of(path, StateFormat::Csv))) {
             Some((path, None)) => {
                 refuse(format!("--save {}: the name must end in .csv, .xyz or .snap", path.display()))
             }
@@ -156,6 +180,12 @@ impl Run {
 }
 
 impl Streams {
+    /// Whether there is a stream, and nobody reads any of them.
+    fn is_unread(&self) -> bool {
+        let mut outputs = [&self.trace, &self.collisions, &self.series].into_iter().flatten().peekable();
+        outputs.peek().is_some() && outputs.all(Output::has_lost_reader)
+    }
+
     fn begin(&mut self, start: &State) -> Result<(), Failure> {
         self.trace.iter_mut().try_for_each(|out| out.write(|file| xyz::write_frame(start, file)))?;
         self.collisions.iter_mut().try_for_each(|out| out.write(step_log::begin_collisions))?;

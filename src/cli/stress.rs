@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, count, positive};
 use super::failure::Failure;
-use super::outputs::{Report, ReportArgs};
+use super::report::{Report, ReportArgs};
 use crate::measure::Effort;
 use crate::measure::Lab;
 use crate::measure::stress::Search;
@@ -55,11 +55,11 @@ impl Stress {
             most_balls: self.max_balls.unwrap_or(limits::BALLS).min(limits::BALLS),
         };
         let measure = |report: &mut Report, lab: &mut Lab| {
-            if report.wants_pictures() {
-                report.add_picture(scene.name(), &scene.clone().with_balls(search.first_balls).build()?);
-            }
+            report.add_picture(scene.name(), &self.scene.tweaks.build(&scene.clone().with_balls(search.first_balls))?);
             Ok(search.run(lab, &mut report.results)?)
         };
-        Report::open("stress", &self.output)?.fill(self.frames.timer()?, measure, terminal::stress).map(drop)
+        Report::open("stress", &self.output, &scene.inputs())?
+            .fill(self.frames.timer()?, measure, terminal::stress)
+            .map(drop)
     }
 }

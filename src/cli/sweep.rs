@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::{EffortArgs, EngineTweaks, SceneTweaks};
 use super::failure::Failure;
 use super::lists::{self, Points};
-use super::outputs::{Report, ReportArgs};
+use super::report::{Report, ReportArgs};
 use crate::engine::Engine;
 use crate::measure::Lab;
 use crate::measure::{Workload, sweep};
@@ -26,7 +26,7 @@ pub struct Sweep {
     /// Cell sizes in world units, or `auto` [default: a range around the best]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::cell_sizes, allow_negative_numbers = true)]
     cell_size: Vec<Points<Option<f64>>>,
-    /// Thread counts [default: one for each core]
+    /// Thread counts [default: RAYON_NUM_THREADS, or one for each core]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::counts)]
     threads: Vec<Points<usize>>,
     /// Ball counts [default: the scene's own]
@@ -68,6 +68,6 @@ impl Sweep {
             }
             Ok(())
         };
-        Report::open("sweep", &self.output)?.fill(None, measure, terminal::sweep).map(drop)
+        Report::open("sweep", &self.output, &scenes[0].inputs())?.fill(None, measure, terminal::sweep).map(drop)
     }
 }

@@ -13,7 +13,7 @@ use crate::viewer::{self, Launch};
 
 #[derive(Args, Debug)]
 pub struct View {
-    /// A built-in name, a scene file or a snapshot
+    /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE", default_value = "swarm")]
     name: PathBuf,
     /// Close the window after this many frames

@@ -1,6 +1,7 @@
 //! Files, to and from the model: tables, extended XYZ and snapshots.
 
 mod columns;
+mod destination;
 mod error;
 mod heading;
 mod listed;
@@ -15,6 +16,7 @@ pub(crate) mod xyz;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub(crate) use destination::Destination;
 pub use error::LoadError;
 pub(crate) use error::{Problem, closest_name};
 pub(crate) use listed::Listed;

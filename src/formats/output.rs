@@ -1,62 +1,71 @@
 //! An output file that appears whole or not at all.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
+use super::Destination;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// The path of every [`Draft`], so that a program that must end at once can still remove them.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Writes beside its target and takes the target's place in [`finish`](Self::finish). Dropped before that, it leaves
 /// the target as it was. Creating one is also the test that the target can be written, so do that before long work.
 #[derive(Debug)]
 pub(crate) struct OutputFile {
     writer: BufWriter<File>,
-    /// The temporary file and the one that it will replace. A pipe or a device is written directly instead.
-    pending: Option<(TempPath, PathBuf)>,
+    /// A stream, a pipe or a device is written directly, and has none.
+    draft: Option<Draft>,
+}
+
+/// A temporary file that will replace `target`. It is removed when dropped, unless it was published.
+#[derive(Debug)]
+struct Draft {
+    path: PathBuf,
+    target: PathBuf,
 }
 
 impl OutputFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.is_some() {
-            // This fails for a folder or a read-only file, which a rename would not respect.
-            let file = OpenOptions::new().write(true).open(path)?;
-            if !file.metadata()?.is_file() {
-                return Ok(Self { writer: BufWriter::new(file), pending: None });
+        Self::open(Destination::of(path)?)
+    }
+
+    pub fn open(destination: Destination) -> io::Result<Self> {
+        let (file, draft) = match destination {
+            Destination::File(target) => Draft::create(target).map(|(file, draft)| (file, Some(draft)))?,
+            Destination::Special(path) => (OpenOptions::new().write(true).open(path)?, None),
+            Destination::Stream { mut file, .. } => {
+                if file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+                    file.seek(io::SeekFrom::End(0))?;
+                }
+                (file, None)
             }
-        } else if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it names no file"));
-        }
-        // Following a link keeps the link, and replaces what it points to.
-        let absolute = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = fs::canonicalize(absolute.parent().unwrap_or(&absolute))?;
-        let target = folder.join(absolute.file_name().unwrap_or_default());
-        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let (file, temporary) = tempfile::Builder::new().prefix(".carom-").make_in(folder, create)?.into_parts();
-        if let Some(metadata) = existing {
-            file.set_permissions(metadata.permissions())?;
-        }
-        Ok(Self { writer: BufWriter::with_capacity(1 << 16, file), pending: Some((temporary, target)) })
+        };
+        Ok(Self { writer: BufWriter::with_capacity(BUFFER_BYTES, file), draft })
     }
 
-    /// Whether one of the two would overwrite the other.
-    pub fn has_same_target(&self, other: &Self) -> bool {
-        self.pending.as_ref().zip(other.pending.as_ref()).is_some_and(|((_, ours), (_, theirs))| ours == theirs)
-    }
-
-    /// The temporary file, for another program to write to. `None` for a pipe or a device.
+    /// The temporary file, for another program to write to. `None` for a stream, a pipe or a device.
     #[cfg(feature = "graphics")]
     pub fn temporary_path(&self) -> Option<&Path> {
-        self.pending.as_ref().map(|(temporary, _)| &**temporary)
+        self.draft.as_ref().map(|draft| &*draft.path)
     }
 
+    /// If only the last rename fails, the finished file is kept, and the error says where.
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()?;
-        if let Some((temporary, target)) = self.pending {
-            self.writer.get_ref().sync_all()?;
-            temporary.persist(target)?;
-        }
-        Ok(())
+        let Some(draft) = self.draft else { return Ok(()) };
+        self.writer.get_ref().sync_all()?;
+        draft.publish()
+    }
+
+    /// Removes every unfinished output, and then calls `exit` before another can be begun.
+    pub fn discard_all_then(exit: impl FnOnce()) {
+        let drafts = drafts();
+        drafts.iter().for_each(|path| drop(fs::remove_file(path)));
+        exit();
     }
 }
 
@@ -68,4 +77,50 @@ impl Write for OutputFile {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
+}
+
+impl Draft {
+    fn create(target: PathBuf) -> io::Result<(File, Self)> {
+        // Opening the target fails if it is read-only, which a rename would not respect.
+        let permissions = match OpenOptions::new().write(true).open(&target) {
+            Ok(existing) => Some(existing.metadata()?.permissions()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let mut drafts = drafts();
+        let folder = target.parent().unwrap_or(&target);
+        let (file, path) = tempfile::Builder::new().prefix(".carom-").make_in(folder, create)?.keep()?;
+        drafts.push(path.clone());
+        drop(drafts);
+        let draft = Self { path, target };
+        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        Ok((file, draft))
+    }
+
+    fn publish(self) -> io::Result<()> {
+        let mut drafts = drafts();
+        drafts.retain(|path| *path != self.path);
+        let renamed = fs::rename(&self.path, &self.target);
+        drop(drafts);
+        renamed.map_err(|error| match self.path.exists() {
+            true => {
+                io::Error::new(error.kind(), format!("{error}; the finished file is kept as {}", self.path.display()))
+            }
+            false => error,
+        })
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut drafts = drafts();
+        if let Some(index) = drafts.iter().position(|path| *path == self.path) {
+            drop(fs::remove_file(drafts.swap_remove(index)));
+        }
+    }
+}
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }

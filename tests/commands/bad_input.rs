@@ -36,6 +36,7 @@ fn a_bad_scene_is_refused_with_its_file_line_and_cause() {
         (format!("{world}[[swarm]]\ncount = 100"), 4, "100 balls cannot fit"),
         (format!("{world}[[swarm]]\ncount = 56"), 4, "56 balls cannot fit"),
         (format!("{world}[[swarm]]\ncount = 1e12"), 4, "too many"),
+        (format!("{world}[[swarm]]\ncount = 1\noffset = [1, 1]"), 4, "`offset` is for a swarm with a `file`"),
         (format!("{world}[[swarm]]\nradius = 1"), 4, "needs a `count` or a `file`"),
         (format!("{world}a = {}", "[".repeat(100_000)), 4, "recurs"),
     ];
@@ -53,7 +54,7 @@ fn an_overlap_of_a_thousandth_is_accepted_and_no_more() {
     let desk = Desk::new();
     for (x, code) in [(6.998, 0), (6.997, 2)] {
         desk.write("a.toml", format!("world = {{ width = 20, height = 10 }}\nball = [{{ x = 5, y = 5, radius = 1 }}, {{ x = {x}, y = 5, radius = 1 }}]"));
-        desk.expect(code, "run a.toml --steps 1");
+        assert_eq!(desk.expect(code, "run a.toml --steps 1").1.contains("--separate pushes"), code == 2);
     }
     assert_has(&desk.expect(0, "run a.toml --separate").1, &["moved 2 balls, by at most 0.00"]);
 }
@@ -64,7 +65,7 @@ fn bad_flags_are_refused() {
         ("run gaz", "did you mean `gas`?"),
         ("run missing.toml", "missing.toml: cannot be read"),
         ("run .", "cannot be read"),
-        ("run table.csv", "has no world"),
+        ("run table.csv", "table.csv: cannot be read"),
         ("run bounce --balls 5", "no generated swarm"),
         ("stress cradle", "no generated swarm"),
         ("run gas --balls 0", "at least 1"),
@@ -114,10 +115,7 @@ fn huge_input_is_refused_under_a_memory_cap() {
         ("run /dev/zero", 2, "not a text file"),
     ];
     for (line, code, cause) in cases {
-        let mut capped = std::process::Command::new("sh");
-        capped
-            .args(["-c", &format!("ulimit -v 1000000; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_carom")])
-            .current_dir(desk.path(""));
+        let mut capped = desk.shell(&format!("ulimit -v 1000000; exec \"$0\" {line}"));
         assert_has(&crate::expect_exit(code, capped.output().unwrap()).1, &[cause]);
     }
 }

@@ -4,6 +4,8 @@ mod bad_input;
 #[cfg(feature = "graphics")]
 mod drawing;
 mod measuring;
+#[cfg(unix)]
+mod outputs;
 mod running;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod window;
@@ -56,6 +58,14 @@ impl Desk {
         command
     }
 
+    /// A shell script, in which `$0` is `carom`.
+    #[cfg(unix)]
+    fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_carom")]).current_dir(self.0.path());
+        command
+    }
+
     /// Returns standard output and standard error.
     #[track_caller]
     fn expect(&self, code: i32, line: &str) -> (String, String) {
@@ -103,12 +113,19 @@ fn eventually<T, E: std::fmt::Debug>(mut probe: impl FnMut() -> Result<T, E>) ->
     }
 }
 
+/// Sends signals to a process, one straight after another.
+#[cfg(unix)]
+fn send(signals: &[&str], process: u32) {
+    let kills: Vec<_> = signals.iter().map(|signal| format!("kill -{signal} {process}")).collect();
+    assert!(Command::new("sh").args(["-c", &kills.join(" && ")]).status().unwrap().success());
+}
+
 /// Starts a command, and presses Ctrl-C once `is_ready` says so.
 #[cfg(unix)]
 fn interrupt(mut command: Command, mut is_ready: impl FnMut(u32) -> bool) -> (String, String) {
     let child = command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped()).spawn().unwrap();
     eventually(|| is_ready(child.id()).then_some(()).ok_or("waiting to interrupt"));
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    send(&["INT"], child.id());
     expect_exit(130, child.wait_with_output().unwrap())
 }
 

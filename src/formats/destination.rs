@@ -1,0 +1,137 @@
+//! Where an output's name really leads. This is found before anything is opened, so that clashes can be refused.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+const STANDARD_OUTPUT: i32 = 1;
+const STANDARD_ERROR: i32 = 2;
+
+#[derive(Debug)]
+pub(crate) enum Destination {
+    /// A plain file, which need not exist yet. No part of its path is a link.
+    File(PathBuf),
+    /// A named pipe or a device.
+    Special(PathBuf),
+    /// A copy of a descriptor that the program was started with. Both share one place in the file.
+    Stream { number: i32, file: File },
+}
+
+impl Destination {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let target = follow_links(path)?;
+        if let Some(number) = descriptor_named(&target) {
+            return Self::stream(number);
+        }
+        let Ok(metadata) = fs::metadata(&target) else { return Ok(Self::File(target)) };
+        if !metadata.is_file() {
+            return Ok(Self::Special(target));
+        }
+        // Replacing the file that the shell sends our output to would lose whatever is printed.
+        let file = Self::File(target);
+        let standard = [STANDARD_OUTPUT, STANDARD_ERROR].into_iter().flat_map(Self::stream);
+        let same = standard.into_iter().find(|stream| stream.clashes_with(&file));
+        Ok(same.unwrap_or(file))
+    }
+
+    pub fn standard_output() -> io::Result<Self> {
+        Self::stream(STANDARD_OUTPUT)
+    }
+
+    fn stream(number: i32) -> io::Result<Self> {
+        Ok(Self::Stream { number, file: copy_descriptor(number)? })
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        matches!(self, Self::Stream { number: STANDARD_OUTPUT, .. })
+    }
+
+    /// Whether writing to both would overwrite one, or jumble the two.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(ours), Self::File(theirs)) if ours == theirs => true,
+            (Self::Stream { number: ours, .. }, Self::Stream { number: theirs, .. }) if ours == theirs => true,
+            _ => self.metadata().zip(other.metadata()).is_some_and(|(ours, theirs)| is_same_store(&ours, &theirs)),
+        }
+    }
+
+    /// Whether writing here would change what is read from `input`.
+    pub fn is(&self, input: &Path) -> bool {
+        let is_plain_file = fs::metadata(input).is_ok_and(|metadata| metadata.is_file());
+        is_plain_file && fs::canonicalize(input).is_ok_and(|input| self.clashes_with(&Self::File(input)))
+    }
+
+    fn metadata(&self) -> Option<Metadata> {
+        match self {
+            Self::File(path) | Self::Special(path) => fs::metadata(path).ok(),
+            Self::Stream { file, .. } => file.metadata().ok(),
+        }
+    }
+}
+
+/// Like [`fs::canonicalize`], but the last link may dangle, and a descriptor is not followed to its file.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| !is_folder) else {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it names no file"));
+        };
+        let folder = fs::canonicalize(folder)?;
+        let here = folder.join(name);
+        match fs::read_link(&here) {
+            Ok(next) if descriptor_named(&here).is_none() => path = folder.join(next),
+            _ => return Ok(here),
+        }
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+/// The `N` of a path whose folder is `/dev/fd` under any of its names.
+fn descriptor_named(path: &Path) -> Option<i32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    let is_here = |folder: &str| fs::canonicalize(folder).is_ok_and(|folder| Some(&*folder) == path.parent());
+    ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"].into_iter().any(is_here).then_some(number)
+}
+
+/// Opening `/dev/fd/N` by name would give it a place of its own, and the shell would then write over the output.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library cannot copy a descriptor by its number")]
+fn copy_descriptor(number: i32) -> io::Result<File> {
+    // SAFETY: these two requests only read a descriptor's flags, and give -1 if it is not open.
+    let (flags, status) = unsafe { (libc::fcntl(number, libc::F_GETFD), libc::fcntl(number, libc::F_GETFL)) };
+    // One that is closed on `exec` cannot have been inherited, so it is this program's own.
+    if flags < 0 || flags & libc::FD_CLOEXEC != 0 || status & libc::O_ACCMODE == libc::O_RDONLY {
+        return Err(io::Error::other(format!("descriptor {number} is not open for writing")));
+    }
+    // SAFETY: it is open, and nothing in this program closes a descriptor that it inherited.
+    Ok(unsafe { std::os::fd::BorrowedFd::borrow_raw(number) }.try_clone_to_owned()?.into())
+}
+
+#[cfg(windows)]
+fn copy_descriptor(number: i32) -> io::Result<File> {
+    use std::os::windows::io::AsHandle;
+    let (output, error) = (io::stdout(), io::stderr());
+    let handle = if number == STANDARD_OUTPUT { output.as_handle() } else { error.as_handle() };
+    Ok(handle.try_clone_to_owned()?.into())
+}
+
+#[cfg(not(any(unix, windows)))]
+fn copy_descriptor(_: i32) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Whether the two are one file or one pipe. A terminal or `/dev/null` stores nothing, so it may be shared.
+#[cfg(unix)]
+fn is_same_store(a: &Metadata, b: &Metadata) -> bool {
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+    (a.dev(), a.ino()) == (b.dev(), b.ino()) && !a.file_type().is_char_device()
+}
+
+/// Elsewhere, files are told apart by their paths alone.
+#[cfg(not(unix))]
+fn is_same_store(_: &Metadata, _: &Metadata) -> bool {
+    false
+}
