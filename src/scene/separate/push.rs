@@ -1,6 +1,4 @@
-//! Pushes overlapping balls apart, for crowded generators and for frames exported from other programs.
-
-use std::fmt;
+//! Pushes overlapping balls apart. Every bit of the result is part of a scene's checksum.
 
 use crate::geometry::{Feature, Rect, Vec2};
 use crate::model::{Ball, DiscIndex, RectGrid};
@@ -16,41 +14,11 @@ const OVERSHOOT: f64 = 1.8;
 /// The balls are jammed once this many lists have not cut the total overlap by a tenth.
 const PATIENCE: usize = 60;
 
-/// How far [`Scene::with_separation`](crate::Scene::with_separation) moved the balls.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Separation {
-    /// How many balls were moved.
-    pub moved: usize,
-    /// The longest move, in world units.
-    pub furthest: f64,
-    /// The mean move of those that were moved, in world units.
-    pub mean: f64,
-}
-
-impl Separation {
-    pub(super) fn between(before: &[Vec2], after: &[Ball]) -> Self {
-        let moves =
-            before.iter().zip(after).map(|(&from, to)| (to.position - from).length()).filter(|&length| length > 0.0);
-        let (moved, furthest, total) = moves.fold((0, 0.0, 0.0), |(count, furthest, total), length| {
-            (count + 1, f64::max(furthest, length), total + length)
-        });
-        Self { moved, furthest, mean: total / moved.max(1) as f64 }
-    }
-}
-
-impl fmt::Display for Separation {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { moved, furthest, mean } = self;
-        write!(formatter, "moved {moved} balls, by at most {furthest:.4} and on average {mean:.4} world units")
-    }
-}
-
-/// There is no room to push the balls into.
-pub(super) struct Jammed;
+/// Pushing has stopped making progress.
+pub(in crate::scene) struct Jammed;
 
 /// Moves balls until none overlaps. `pen` gives the rect that a ball's disc must stay in, or `None` if it is fixed.
-pub(super) fn separate(
+pub(in crate::scene) fn push_apart(
     balls: &mut [Ball],
     pen: impl Fn(usize) -> Option<Rect>,
     rects: &RectGrid,
