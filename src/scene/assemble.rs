@@ -8,7 +8,7 @@ use super::file::{Finite, Pair, SceneFile};
 use super::origins::{Origin, Origins, Source};
 use super::place::{Group, place};
 use super::random::Random;
-use super::separate::{Separation, separate};
+use super::separate::{Separation, separate_state};
 use super::{fit, swarm};
 use crate::formats::xyz::Which;
 use crate::formats::{self, Listed, LoadError, Problem};
@@ -98,20 +98,15 @@ fn check_travel(state: &State) -> Result<(), StateError> {
 
 /// Refuses overlaps, after trying to remove them if that was asked for.
 fn settle(state: &mut State, overrides: Overrides) -> Result<Separation, StateError> {
-    let Err(overlap) = state.check_overlaps() else { return Ok(Separation::default()) };
-    let before: Vec<Vec2> = state.balls.iter().map(|ball| ball.position).collect();
-    let world = state.settings.bounds();
-    if overrides.separate && separate(&mut state.balls, |_| Some(world), &RectGrid::new(&state.rects, &world)).is_ok() {
-        state.check_overlaps()?;
-        return Ok(Separation::between(&before, &state.balls));
+    match state.check_overlaps() {
+        Err(_) if overrides.separate => separate_state(state),
+        checked => checked.map(|()| Separation::default()),
     }
-    Err(overlap)
 }
 
 fn with_remedy(problem: Problem, error: &StateError, overrides: Overrides) -> Problem {
     match error {
-        StateError::Overlap { .. } if overrides.separate => problem.with_hint("there is no room to separate the balls"),
-        StateError::Overlap { .. } => problem.advising_separation(),
+        StateError::Overlap { .. } if !overrides.separate => problem.advising_separation(),
         _ => problem,
     }
 }
@@ -332,6 +327,8 @@ impl Assembler<'_> {
                 if let Party::Ball(other) = other {
                     *other = ids[*other];
                 }
+            } else if let StateError::Invalid { party: Party::Ball(ball), .. } = &mut error {
+                *ball = ids[*ball];
             }
             self.explain(error)
         })?;

@@ -1,21 +1,20 @@
 //! Finds places without overlaps for generated balls.
 //!
 //! Random darts give the most natural start, but jam near an area fraction of 0.55. Equal balls go beyond that on a
-//! jittered lattice. Whatever neither can place is dropped in anyway, and all are pushed apart.
+//! jittered lattice. Whatever neither can place is dropped in anyway, and all are separated.
 
 use std::cmp::Reverse;
 use std::f64::consts::PI;
+use std::fmt::Display;
 
 use super::lattice::Lattice;
 use super::random::Random;
-use super::separate::separate;
+use super::separate::{DENSEST_FRACTION, REACHED_FRACTION, Site, separate};
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, DiscIndex, RectGrid};
 
 /// Above this area fraction, equal balls start on a lattice.
 const LATTICE_FRACTION: f64 = 0.4;
-/// No packing of equal discs is denser, and mixed ones that are cannot be found by pushing.
-const DENSEST_FRACTION: f64 = 0.9069;
 /// Darts for each ball before the rest are left to pushing.
 const DARTS_PER_BALL: usize = 24;
 /// Balls keep this share of a radius clear, so that rounding cannot make them overlap.
@@ -56,15 +55,18 @@ pub(super) fn place(
     // Large balls go first, while there is still room for them.
     let mut order: Vec<usize> = (0..groups.len()).collect();
     order.sort_by_cached_key(|&index| Reverse(groups[index].largest_radius(placer.balls).to_bits()));
-    let mut crowded = None;
+    let mut all_fit = true;
     for index in order {
-        if !placer.place_on_lattice(&groups[index]) && !placer.throw_darts(&groups[index]) {
-            crowded = Some(index);
-        }
+        all_fit &= placer.place_on_lattice(&groups[index]) || placer.throw_darts(&groups[index]);
     }
-    let Some(group) = crowded else { return Ok(()) };
-    let pen = |id: usize| group_of[id].map(|group| groups[group as usize].region);
-    separate(balls, pen, rects).map_err(|_| NoRoom { group, cause: groups[group].describe_crowding(balls) })
+    if all_fit {
+        return Ok(());
+    }
+    let pens: Vec<Rect> = groups.iter().map(|group| group.region).collect();
+    separate(balls, &Site { pens: &pens, pen_of: &group_of, rects }).map_err(|no_room| {
+        let group = group_of[no_room.ball].expect("only generated balls are moved") as usize;
+        NoRoom { group, cause: groups[group].cannot_fit(no_room) }
+    })
 }
 
 impl Group {
@@ -82,19 +84,18 @@ impl Group {
         if 2.0 * radius > width.min(height) {
             Err(format!("a ball of radius {radius} cannot fit in a region of {width} by {height}"))
         } else if self.area_fraction(balls) > DENSEST_FRACTION {
-            Err(self.describe_crowding(balls))
+            Err(self.cannot_fit(format_args!(
+                "they would cover {:.3} of their region, and the generator reaches about {REACHED_FRACTION}",
+                self.area_fraction(balls)
+            )))
         } else {
             Ok(())
         }
     }
 
-    fn describe_crowding(&self, balls: &[Ball]) -> String {
-        format!(
-            "{} balls cannot fit: they would cover {:.3} of their region, and the generator reaches about 0.8 of the \
-             room that walls, rects and other balls leave",
-            self.ids.len(),
-            self.area_fraction(balls)
-        )
+    fn cannot_fit(&self, cause: impl Display) -> String {
+        let count = self.ids.len();
+        format!("{count} {} cannot fit: {cause}", if count == 1 { "ball" } else { "balls" })
     }
 }
 

@@ -11,6 +11,7 @@ mod known_answers;
 mod released_bits;
 mod resting;
 mod same_bits;
+mod separating;
 
 use carom::{Engine, Options, Scene, State, World};
 

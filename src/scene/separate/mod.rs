@@ -1,7 +1,52 @@
 //! Removes overlaps, for crowded generators and for frames exported from other programs.
+//!
+//! Pushing comes first. Only if it jams do the balls go back to their starts to be rescued, so a change to the rescue
+//! cannot alter a scene that pushing separates.
 
+mod no_room;
+mod obstacles;
 mod push;
 mod report;
+mod rescue;
+mod site;
+mod vacancies;
 
-pub(super) use push::push_apart as separate;
+pub(super) use no_room::{DENSEST_FRACTION, REACHED_FRACTION};
 pub use report::Separation;
+pub(super) use site::Site;
+
+use self::no_room::{Cause, NoRoom};
+use crate::geometry::Vec2;
+use crate::model::{Ball, Party, RectGrid, State, StateError};
+
+/// Moves the balls that have a pen until none overlaps.
+pub(super) fn separate(balls: &mut [Ball], site: &Site) -> Result<(), NoRoom> {
+    let starts: Vec<Vec2> = balls.iter().map(|ball| ball.position).collect();
+    if push::push_apart(balls, |id| site.pen(id), site.rects).is_ok() {
+        return Ok(());
+    }
+    for (ball, start) in balls.iter_mut().zip(starts) {
+        ball.position = start;
+    }
+    rescue::rescue(balls, site)
+}
+
+/// Separates all the balls of a state, anywhere in its world.
+pub(super) fn separate_state(state: &mut State) -> Result<Separation, StateError> {
+    let before: Vec<Vec2> = state.balls.iter().map(|ball| ball.position).collect();
+    let world = state.settings.bounds();
+    let (pen_of, rects) = (vec![Some(0); before.len()], RectGrid::new(&state.rects, &world));
+    separate(&mut state.balls, &Site { pens: &[world], pen_of: &pen_of, rects: &rects }).map_err(blame)?;
+    state.check_overlaps()?;
+    Ok(Separation::between(&before, &state.balls))
+}
+
+/// No one ball is at fault in a world that is too full.
+fn blame(no_room: NoRoom) -> StateError {
+    match no_room.cause {
+        Cause::Crowded { fullness: Some(fullness) } if fullness > REACHED_FRACTION => {
+            StateError::Setting { name: "width", cause: format!("and height leave too little room: {no_room}") }
+        }
+        _ => StateError::Invalid { party: Party::Ball(no_room.ball), cause: no_room.to_string() },
+    }
+}

@@ -15,10 +15,10 @@ const OVERSHOOT: f64 = 1.8;
 const PATIENCE: usize = 60;
 
 /// Pushing has stopped making progress.
-pub(in crate::scene) struct Jammed;
+pub(super) struct Jammed;
 
 /// Moves balls until none overlaps. `pen` gives the rect that a ball's disc must stay in, or `None` if it is fixed.
-pub(in crate::scene) fn push_apart(
+pub(super) fn push_apart(
     balls: &mut [Ball],
     pen: impl Fn(usize) -> Option<Rect>,
     rects: &RectGrid,

@@ -18,7 +18,7 @@ pub struct Separation {
 }
 
 impl Separation {
-    pub(in crate::scene) fn between(before: &[Vec2], after: &[Ball]) -> Self {
+    pub(super) fn between(before: &[Vec2], after: &[Ball]) -> Self {
         let moves =
             before.iter().zip(after).map(|(&from, to)| (to.position - from).length()).filter(|&length| length > 0.0);
         let (moved, furthest, total) = moves.fold((0, 0.0, 0.0), |(count, furthest, total), length| {
