@@ -1,6 +1,6 @@
 //! How much memory there is, so that work which cannot fit is refused before it starts.
 
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+use sysinfo::{CGroupLimits, MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 /// What a world usually needs for each ball, from loading to saving.
 pub(crate) const BYTES_PER_BALL: u64 = 200;
@@ -33,9 +33,23 @@ fn can_reserve(bytes: u64) -> bool {
 fn available_bytes() -> Option<u64> {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    // A container's own "free" figure counts its file cache as used, although that gives way.
-    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    Some(system.available_memory().min(in_container)).filter(|&bytes| bytes > 0)
+    // Slurm and systemd limit the process's own control group. Some containers hide that one, and show it as the root.
+    let groups = [ask_this_process(Process::cgroup_limits).flatten(), system.cgroup_limits()];
+    least_room(system.available_memory(), groups.into_iter().flatten())
+}
+
+/// The least that the machine or any of the groups has left. A machine that reports 0 does not know.
+fn least_room(on_machine: u64, groups: impl IntoIterator<Item = CGroupLimits>) -> Option<u64> {
+    // A group's own "free" figure counts its file cache as used, although that gives way.
+    let in_groups = groups.into_iter().map(|group| group.total_memory.saturating_sub(group.rss));
+    in_groups.chain((on_machine > 0).then_some(on_machine)).min()
+}
+
+fn ask_this_process<R>(question: impl FnOnce(&Process) -> R) -> Option<R> {
+    let (mut system, pid) = (System::new(), sysinfo::get_current_pid().ok()?);
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+    system.process(pid).map(question)
 }
 
 /// Finds the most memory that the process holds during some work.
@@ -51,13 +65,7 @@ impl PeakWatch {
 
     /// Call this when the work holds the most.
     pub fn sample(&mut self) {
-        let mut system = System::new();
-        let resident = sysinfo::get_current_pid().ok().and_then(|pid| {
-            let wanted = ProcessRefreshKind::nothing().with_memory();
-            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
-            Some(system.process(pid)?.memory())
-        });
-        self.highest_sample = self.highest_sample.max(resident);
+        self.highest_sample = self.highest_sample.max(ask_this_process(Process::memory));
     }
 
     /// The system's own high-water mark if this work raised it, and otherwise the highest sample.
@@ -81,5 +89,20 @@ pub(crate) fn release_freed() {
     // SAFETY: `malloc_trim` has no preconditions, takes its own locks, and touches only memory that is free.
     unsafe {
         libc::malloc_trim(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tightest_limit_counts_and_file_cache_does_not() {
+        let group = |total_memory, rss| CGroupLimits { total_memory, rss, free_memory: 0, free_swap: 0 };
+        assert_eq!(least_room(900, [group(500, 100), group(1000, 200)]), Some(400));
+        assert_eq!(least_room(300, [group(500, 100)]), Some(300));
+        assert_eq!(least_room(900, [group(500, 501)]), Some(0), "a full group is not an unknown one");
+        assert_eq!(least_room(0, [group(500, 100)]), Some(400));
+        assert_eq!(least_room(0, []), None);
     }
 }
