@@ -79,12 +79,7 @@ impl Comparison {
                 cell_size: result.cell_size,
                 step_ms: Change::of_times(&partner.step_ms, &result.step_ms),
                 frame_ms: frames.map(|(old, new)| Change::of_times(&old.frame_ms, &new.frame_ms)),
-                // Rounded, since reading a number back from JSON may change its last bit.
-                candidates_per_step: Change::new(
-                    partner.candidates_per_step.round(),
-                    result.candidates_per_step.round(),
-                    Some(0.0),
-                ),
+                candidates_per_step: Change::new(partner.candidates_per_step, result.candidates_per_step, Some(0.0)),
             });
         }
         Ok(Self { rows, notes })
@@ -162,6 +157,22 @@ pub(super) mod tests {
         assert_eq!(change([0.99, 1.0, 1.01], [1.09, 1.1, 1.11]).beyond_noise, Some(true));
         assert_eq!(change([0.8, 1.0, 1.2], [0.9, 1.1, 1.3]).beyond_noise, Some(false));
         assert_eq!(change([1.0; 3], [1.5; 3]).percent, Some(50.0));
+    }
+
+    #[test]
+    fn candidates_are_compared_exactly_with_those_read_from_json() {
+        let with_candidates = |candidates_per_step| Results {
+            results: vec![Measurement { candidates_per_step, ..saved_measurement() }],
+            ..saved_results()
+        };
+        for total in 100_000..100_200 {
+            let candidates = f64::from(total) / 7.0;
+            let saved = serde_json::from_str(&serde_json::to_string(&with_candidates(candidates)).unwrap()).unwrap();
+            let change =
+                |new| Comparison::between(&saved, &with_candidates(new)).unwrap().rows.remove(0).candidates_per_step;
+            assert_eq!((change(candidates).old, change(candidates).beyond_noise), (candidates, Some(false)));
+            assert_eq!(change(f64::from(total + 1) / 7.0).beyond_noise, Some(true));
+        }
     }
 
     #[test]
