@@ -64,6 +64,15 @@ impl Movie {
     }
 }
 
+/// What ffmpeg does to each frame.
+const FILTERS: [&str; 3] = [
+    // Most players need 4:2:0, and that needs even sides.
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2",
+    "scale=out_color_matrix=bt709",
+    // The pixels are sRGB, and a player guesses whatever is not stated. The encoder copies these from the frames.
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
+];
+
 pub struct Ffmpeg {
     child: Child,
     /// Its messages. A pipe could fill up and stall it.
@@ -80,9 +89,10 @@ impl Ffmpeg {
         command
             .args(["-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"])
             .args(["-video_size", &format!("{width}x{height}"), "-framerate", &format!("{fps:.3}"), "-i", "pipe:"])
-            // Most players need 4:2:0, and that needs even sides.
-            .args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p"])
-            .args(["-colorspace", "bt709", "-movflags", "+faststart", "-f", "mp4"])
+            .args(["-vf", &FILTERS.join(","), "-pix_fmt", "yuv420p"])
+            // Without libx264, which ignores this, ffmpeg takes its MPEG-4 encoder, whose default is 200 kb/s.
+            .args(["-q:v", "2"])
+            .args(["-movflags", "+faststart+write_colr", "-f", "mp4"])
             .arg(target)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

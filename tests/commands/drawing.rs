@@ -25,6 +25,13 @@ impl Image {
     }
 }
 
+/// What ffprobe says of a movie, in its own order.
+fn probe(movie: &Path, entries: &str) -> String {
+    let mut ffprobe = Command::new("ffprobe");
+    ffprobe.args(["-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries", &format!("stream={entries}")]);
+    expect_exit(0, ffprobe.arg(movie).output().unwrap()).0.trim().into()
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_view_says_what_to_do_and_bare_carom_runs_a_benchmark() {
@@ -108,23 +115,46 @@ fn movies_have_a_frame_for_each_step_that_was_asked_for() {
         [("a.gif", "", "201,99,11"), ("-a:b.mp4", "", "202,100,21"), ("c.mp4", "--every 5", "202,100,5")]
     {
         desk.expect(0, &format!("render bullets --output={name} --steps 20 --size 201x99 --trails {flags}"));
-        let probe = Command::new("ffprobe")
-            .args([
-                "-v",
-                "error",
-                "-count_frames",
-                "-show_entries",
-                "stream=width,height,nb_read_frames",
-                "-of",
-                "csv=p=0",
-            ])
-            .arg(desk.path(name))
-            .output();
-        assert_eq!(expect_exit(0, probe.unwrap()).0.trim(), expected);
+        assert_eq!(probe(&desk.path(name), "width,height,nb_read_frames"), expected);
     }
     let without_ffmpeg = desk.command("render bullets -o d.mp4").env("PATH", "/nonexistent").output().unwrap();
     assert_has(&expect_exit(3, without_ffmpeg).1, &["needs ffmpeg"]);
     assert_eq!(desk.file_names().len(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs a graphics adapter and ffmpeg: run tests/run.sh"]
+fn an_mp4_is_tagged_as_srgb_and_is_sharp_with_or_without_libx264() {
+    // It stands in for a build without libx264, whose default for MP4 is the MPEG-4 encoder.
+    const WITHOUT_LIBX264: &str = r#"#!/bin/sh
+        for word; do shift; case $word in file:*) set -- "$@" -c:v mpeg4;; esac; set -- "$@" "$word"; done
+        PATH=${PATH#*:} exec ffmpeg "$@""#;
+    let desk = Desk::new();
+    // A child writes the script: one that another test forks meanwhile would hold it open, and it could not be run.
+    let install = ["-c", r#"printf %s "$0" > ffmpeg && chmod +x ffmpeg"#, WITHOUT_LIBX264];
+    expect_exit(0, Command::new("sh").args(install).current_dir(desk.path("")).output().unwrap());
+    let render = "render gas --balls 300 --steps 60 --size 320x240 --plain";
+    desk.expect(0, &format!("{render} -o last.png"));
+    let drawn = Image::open(&desk.path("last.png")).pixels;
+
+    let path = std::env::var("PATH").unwrap();
+    let with_script = format!("{}:{path}", desk.path("").display());
+    // libx264's own default is out by 7.5 levels here. MPEG-4 is out by 3.9, and at its own default by 11.4.
+    for (codec, path, most_error) in [("h264", path, 9.0), ("mpeg4", with_script, 5.0)] {
+        expect_exit(0, desk.command(&format!("{render} -o a.mp4")).env("PATH", path).output().unwrap());
+        assert_eq!(
+            probe(&desk.path("a.mp4"), "codec_name,color_range,color_space,color_transfer,color_primaries"),
+            format!("{codec},tv,bt709,iec61966-2-1,bt709")
+        );
+        let mut decode = Command::new("ffmpeg");
+        decode.args(["-i", "a.mp4", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]).current_dir(desk.path(""));
+        let frames = decode.output().unwrap().stdout;
+        let last = frames.rchunks(drawn.len()).next().unwrap();
+        let error: f64 = last.iter().zip(&drawn).map(|(&seen, &drawn)| f64::from(seen.abs_diff(drawn))).sum();
+        let mean_error = error / drawn.len() as f64;
+        assert!(mean_error < most_error, "{codec} is out by {mean_error} levels");
+    }
 }
 
 #[test]
