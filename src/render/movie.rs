@@ -100,6 +100,12 @@ impl Ffmpeg {
         // Ctrl-C must reach only carom, which then lets ffmpeg finish the file.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            // Windows sends Ctrl-C and Ctrl-Break to all who share a console. This gives ffmpeg its own, hidden.
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        }
         let child = command.spawn().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 io::Error::other("an MP4 needs ffmpeg, which is not on the PATH: install it, or write a .gif")
