@@ -9,7 +9,10 @@ use super::console;
 use super::failure::Failure;
 use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
 use crate::engine::World;
-use crate::viewer::{self, Launch};
+use crate::viewer::{self, Ending, Launch};
+
+/// The exit code of [`Failure::CannotGoOn`].
+const CANNOT_GO_ON: i32 = 3;
 
 #[derive(Args, Debug)]
 pub struct View {
@@ -49,16 +52,22 @@ impl View {
         let scene = self.scene.open(&self.name)?;
         let world = World::new(&self.scene.tweaks.build(&scene)?, self.engine.options()?)?;
         self.look.check(world.ball_count())?;
-        let Self { frames, steps, paused, no_panel, size, .. } = self;
+        let Self { frames, steps, paused, no_panel, size, json, .. } = self;
         let (look, follow, zoom, adapter) = (self.look.look(), self.look.follow, self.look.zoom, self.adapter.choice());
-        let ending = viewer::run(
-            scene,
-            world,
-            Launch { frames, steps, paused, panel: !no_panel, size, look, follow, zoom, adapter },
-        )?;
-        if self.json {
-            console::print_json_fields(&ending)?;
-        }
-        ending.wedge.map_or(Ok(()), |message| Err(Failure::CannotGoOn(message)))
+        let launch = Launch { frames, steps, paused, panel: !no_panel, size, look, follow, zoom, adapter };
+        Ok(viewer::run(scene, world, launch, move |ending| {
+            // The viewer may never return, so a failure cannot be left to `main`.
+            if let Err(failure) = conclude(ending, json) {
+                failure.report();
+                std::process::exit(CANNOT_GO_ON);
+            }
+        })?)
     }
+}
+
+fn conclude(ending: Ending, json: bool) -> Result<(), Failure> {
+    if json {
+        console::print_json_fields(&ending)?;
+    }
+    ending.wedge.map_or(Ok(()), |message| Err(Failure::CannotGoOn(message)))
 }

@@ -69,8 +69,14 @@ pub struct Ending {
     pub wedge: Option<String>,
 }
 
-/// Runs until the window is closed.
-pub fn run(scene: Scene, world: World, launch: Launch) -> Result<Ending, GpuError> {
+/// Runs until the window is closed, and gives its ending to `on_close`. Nothing that matters may wait for this to
+/// return: on macOS, Cmd+Q and the Dock's Quit end the process straight after `on_close`.
+pub fn run(
+    scene: Scene,
+    world: World,
+    launch: Launch,
+    on_close: impl FnOnce(Ending) + 'static,
+) -> Result<(), GpuError> {
     let event_loop = EventLoop::<()>::with_user_event().build().map_err(|error| {
         // winit puts a place in its own source before the cause.
         let message = error.to_string();
@@ -87,9 +93,10 @@ pub fn run(scene: Scene, world: World, launch: Launch) -> Result<Ending, GpuErro
         screen: None,
         frames: 0,
         failure: None,
+        on_close: Some(Box::new(on_close)),
     };
     event_loop.run_app(&mut app).map_err(|error| GpuError::Fault(error.to_string()))?;
-    app.finish()
+    app.failure.map_or(Ok(()), Err)
 }
 
 struct App {
@@ -98,6 +105,7 @@ struct App {
     screen: Option<Screen>,
     frames: u64,
     failure: Option<GpuError>,
+    on_close: Option<Box<dyn FnOnce(Ending)>>,
 }
 
 impl App {
@@ -137,23 +145,25 @@ impl App {
         }
     }
 
-    fn finish(self) -> Result<Ending, GpuError> {
-        let Self { session, screen, frames, failure, .. } = self;
+    fn finish(&mut self) {
+        let Self { session, screen, frames, failure, on_close, .. } = self;
         let (sight, camera) = (&session.frame.sight, session.view.camera);
         let ending = Ending {
             scene: session.scene.name().into(),
             balls: sight.store.len(),
             rects: sight.rects.len(),
             steps: sight.steps,
-            frames,
+            frames: *frames,
             checksum: sight.store.checksum().to_string(),
-            adapter: screen.map(|screen| screen.gpu.describe()).unwrap_or_default(),
+            adapter: screen.take().map(|screen| screen.gpu.describe()).unwrap_or_default(),
             scale: camera.scale,
             center: [camera.center.x, camera.center.y],
-            wedge: session.wedge,
+            wedge: session.wedge.take(),
         };
         session.simulation.stop();
-        failure.map_or(Ok(ending), Err)
+        if let Some(on_close) = on_close.take().filter(|_| failure.is_none()) {
+            on_close(ending);
+        }
     }
 }
 
@@ -171,6 +181,10 @@ impl ApplicationHandler for App {
             event_loop.set_control_flow(ControlFlow::Wait);
             self.request_redraw();
         }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.finish();
     }
 
     /// The simulation has something to report.

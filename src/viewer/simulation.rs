@@ -116,8 +116,9 @@ impl Simulation {
     }
 
     /// Gives the thread a moment to finish, so that a state which is being saved is not lost.
-    pub fn stop(self) {
-        drop(self.orders);
+    pub fn stop(&mut self) {
+        // The thread ends once its channel has no sender.
+        self.orders = mpsc::channel().0;
         while self.reports.recv_timeout(Duration::from_secs(10)).is_ok() {}
     }
 }
