@@ -114,7 +114,7 @@ impl<'a> Studio<'a> {
             paths: None,
             canvas: Canvas::new(&gpu, command.size, format)?,
             renderer: Renderer::new(&gpu, format),
-            text: (!command.plain).then(|| TextPainter::new(&gpu, format)),
+            text: (!command.plain).then(|| TextPainter::new(&gpu, format)).transpose()?,
             gpu,
         })
     }
@@ -201,7 +201,7 @@ impl<'a> Studio<'a> {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.renderer.draw(gpu, &mut encoder, &picture, &canvas.texture, None);
         if let Some(text) = &mut self.text {
-            text.caption(gpu, &mut encoder, &canvas.texture, &self.name, &picture, &drawn);
+            text.caption(gpu, &mut encoder, &canvas.texture, &self.name, &picture, &drawn)?;
         }
         gpu.queue.submit([encoder.finish()]);
         Ok(gpu.wait()?)

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Ui};
 
 use super::palette::{self, Rgba};
 use super::pipelines::begin_pass;
-use super::{DebugView, Drawn, Gpu, Picture};
+use super::{DebugView, Drawn, Gpu, GpuError, Picture};
 use crate::report::figures::{counted, grouped, rounded};
 
 /// Lays out and draws egui's output.
@@ -14,7 +14,7 @@ pub struct TextPainter {
 }
 
 impl TextPainter {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Self, GpuError> {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         context.global_style_mut(|style| {
@@ -25,11 +25,25 @@ impl TextPainter {
             style.visuals.window_fill = style.visuals.panel_fill;
             style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
         });
-        Self { context, renderer: egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default()) }
+        let renderer = gpu.guard(|| egui_wgpu::Renderer::new(&gpu.device, format, Default::default()))?;
+        Ok(Self { context, renderer })
     }
 
     /// Records the drawing of `output` over `target`, and takes its shapes and textures.
     pub fn paint(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+        output: &mut egui::FullOutput,
+    ) -> Result<(), GpuError> {
+        let recorded = gpu.guard(|| self.record(gpu, encoder, target, output));
+        // After a failure some are left, and egui asserts that none are dropped.
+        output.textures_delta.clear();
+        recorded
+    }
+
+    fn record(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
@@ -65,7 +79,7 @@ impl TextPainter {
         name: &str,
         picture: &Picture,
         drawn: &Drawn,
-    ) {
+    ) -> Result<(), GpuError> {
         self.context.set_pixels_per_point(picture.line_width as f32);
         let size = egui::vec2(target.width() as f32, target.height() as f32) / picture.line_width as f32;
         let area = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
@@ -83,7 +97,7 @@ impl TextPainter {
         // egui measures a floating card in one pass, and places it in the next.
         let mut output = self.context.run_ui(input(), lay_out);
         output.append(self.context.run_ui(input(), lay_out));
-        self.paint(gpu, encoder, target, &mut output);
+        self.paint(gpu, encoder, target, &mut output)
     }
 }
 

@@ -1,6 +1,12 @@
 //! Finding an adapter, and turning its failures into errors rather than panics.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
+
+use super::quiet_panic;
+
+/// For tests of the whole program: this variable says after how many [guarded](Gpu::guard) calls to destroy the device.
+const LOSE_DEVICE_AFTER: &str = "CAROM_TEST_LOSE_DEVICE_AFTER";
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
@@ -31,6 +37,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The first thing that went wrong on the device.
     fault: Arc<OnceLock<String>>,
+    /// See [`LOSE_DEVICE_AFTER`].
+    calls_until_loss: Option<AtomicU64>,
 }
 
 impl AdapterChoice {
@@ -107,7 +115,8 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             drop(on_loss.set(format!("it was lost ({reason:?}) {message}")))
         });
-        Ok(Self { adapter, device, queue, fault })
+        let calls_until_loss = std::env::var(LOSE_DEVICE_AFTER).ok().and_then(|calls| calls.parse().ok());
+        Ok(Self { adapter, device, queue, fault, calls_until_loss: calls_until_loss.map(AtomicU64::new) })
     }
 
     /// Fails if anything has gone wrong on the device.
@@ -115,10 +124,25 @@ impl Gpu {
         self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Fault(fault.trim().into())))
     }
 
+    /// Runs a call that panics if the device is lost, and returns the loss as an error. Checking first would not do,
+    /// since that very call may be the one to find out. A panic on a sound device is a bug, and stays a panic.
+    pub fn guard<R>(&self, call: impl FnOnce() -> R) -> Result<R, GpuError> {
+        self.check()?;
+        if self.calls_until_loss.as_ref().is_some_and(|calls| calls.fetch_sub(1, Ordering::Relaxed) == 0) {
+            self.device.destroy();
+        }
+        let outcome = quiet_panic::catch(call);
+        if outcome.is_err() {
+            // Some losses are reported only by a poll, which may itself panic.
+            let _ = quiet_panic::catch(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
+        }
+        self.check()?;
+        Ok(outcome.unwrap_or_else(|message| panic!("a graphics call {message}")))
+    }
+
     /// Waits until all submitted work is done.
     pub fn wait(&self) -> Result<(), GpuError> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.check()?;
+        let waited = self.guard(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
         waited.map(drop).map_err(|error| GpuError::Fault(error.to_string()))
     }
 
@@ -171,5 +195,14 @@ impl Gpu {
 
     pub fn describe(&self) -> String {
         describe(&self.adapter.get_info()) + if self.is_software() { " (software)" } else { "" }
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // The last handle to a queue waits for it, and panics if a failed driver answers with anything but "lost".
+        if self.check().is_err() {
+            std::mem::forget(self.queue.clone());
+        }
     }
 }

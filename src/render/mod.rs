@@ -11,6 +11,7 @@ mod overlays;
 mod palette;
 mod picture;
 mod pipelines;
+mod quiet_panic;
 mod renderer;
 mod shapes;
 #[cfg(test)]

@@ -157,7 +157,8 @@ fn instances_and_pixels_may_outgrow_a_buffer() {
     for gpu in adapters() {
         let whole = Easel::new(&gpu, [300, 300], Canvas::FORMATS[0]).shoot(&world, |_| ());
         let cramped =
-            Gpu::with_limits(wgpu::Limits { max_buffer_size: 16 * 1000, ..gpu.adapter.limits() }, gpu.adapter).unwrap();
+            Gpu::with_limits(wgpu::Limits { max_buffer_size: 16 * 1000, ..gpu.adapter.limits() }, gpu.adapter.clone())
+                .unwrap();
         let split = Easel::new(&cramped, [300, 300], Canvas::FORMATS[0]).shoot(&world, |_| ());
         assert!(whole.pixels == split.pixels);
         assert!((16 * 5000..16 * 5000 + 500).contains(&split.drawn.bytes), "{} bytes", split.drawn.bytes);
@@ -213,4 +214,33 @@ fn a_lost_device_or_too_large_a_picture_is_an_error() {
         gpu.device.destroy();
         assert!(canvas.read(&gpu).unwrap_err().to_string().starts_with("the graphics device failed"));
     }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn text_on_a_lost_device_is_an_error() {
+    let format = Canvas::FORMATS[0];
+    for gpu in adapters() {
+        gpu.device.destroy();
+        assert!(matches!(TextPainter::new(&gpu, format), Err(GpuError::Fault(_))));
+    }
+    for gpu in adapters() {
+        let (canvas, mut text) =
+            (Canvas::new(&gpu, [64, 64], format).unwrap(), TextPainter::new(&gpu, format).unwrap());
+        gpu.device.destroy();
+        // The first try finds the loss, and the second knows of it.
+        for label in ["first", "second"] {
+            let mut output = text.context.run_ui(Default::default(), |ui| drop(ui.label(label)));
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            let error = text.paint(&gpu, &mut encoder, &canvas.texture, &mut output).unwrap_err();
+            assert_eq!(error.to_string(), "the graphics device failed: it was lost (Destroyed)");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+#[should_panic(expected = "a bug")]
+fn a_panic_on_a_sound_device_is_not_hidden() {
+    let _ = adapters()[0].guard(|| panic!("a bug"));
 }

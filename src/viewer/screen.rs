@@ -57,7 +57,7 @@ impl Screen {
         let offered = surface.get_capabilities(&gpu.adapter).formats;
         let format = Canvas::FORMATS.into_iter().find(|format| offered.contains(format)).or(offered.first().copied());
         let format = format.ok_or_else(|| launch.adapter.missing_driver())?;
-        let text = TextPainter::new(&gpu, format);
+        let text = TextPainter::new(&gpu, format)?;
         let (scale, side) = (Some(window.scale_factor() as f32), Some(gpu.max_side() as usize));
         Ok(Self {
             input: egui_winit::State::new(text.context.clone(), egui::ViewportId::ROOT, &window, scale, None, side),
@@ -101,7 +101,7 @@ impl Screen {
         let drawn = self.renderer.upload(&self.gpu, &picture);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.renderer.draw(&self.gpu, &mut encoder, &picture, target, None);
-        self.text.paint(&self.gpu, &mut encoder, target, &mut output);
+        self.text.paint(&self.gpu, &mut encoder, target, &mut output)?;
         self.gpu.queue.submit([encoder.finish()]);
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);
@@ -141,13 +141,17 @@ impl Screen {
         if self.configured.replace(size) != Some(size) {
             self.configure(&surface, size)?;
         }
-        let (texture, remedy) = triage(surface.get_current_texture());
-        self.gpu.check()?;
+        let surface = self.surface.insert(surface);
+        let (texture, remedy) = triage(self.gpu.guard(|| surface.get_current_texture())?);
         if remedy != Remedy::None {
+            // A lost device can look like a surface that needs a remedy, until it is polled.
+            self.gpu.wait()?;
             self.configured = None;
             self.window.request_redraw();
         }
-        self.surface = (remedy != Remedy::NewSurface).then_some(surface);
+        if remedy == Remedy::NewSurface {
+            self.surface = None;
+        }
         Ok(texture)
     }
 
@@ -191,6 +195,15 @@ impl Screen {
         if title != self.title.0 && (!session.is_running() || self.title.1.elapsed() >= TITLE_INTERVAL) {
             self.window.set_title(&title);
             self.title = (title, Instant::now());
+        }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // A lost device cannot give back the frame that it holds, and Vulkan's surface panics if dropped without it.
+        if self.gpu.wait().is_err() {
+            std::mem::forget(self.surface.take());
         }
     }
 }
