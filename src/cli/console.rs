@@ -58,6 +58,13 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
 }
 
+/// Says why a command failed, and returns its exit code.
+pub fn report(failure: Failure) -> u8 {
+    let code = failure.exit_code();
+    note(failure.message());
+    code
+}
+
 /// A progress bar on a terminal and nothing in a pipe. Once one has begun, Ctrl-C asks the work to stop.
 pub struct Progress(ProgressBar);
 

@@ -82,10 +82,7 @@ pub fn main() -> ExitCode {
         Some(Command::Scenes(command)) => command.run(),
         None => view_or_bench(),
     };
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
-    let code = failure.exit_code();
-    console::note(failure.message());
-    code.into()
+    outcome.map_or_else(console::report, |()| 0).into()
 }
 
 /// What bare `carom` does.

@@ -137,7 +137,7 @@ impl<'a> Studio<'a> {
         output.finish().map(|()| 1)
     }
 
-    /// Returns the number of frames. An interrupted movie is finished with those that it has.
+    /// Returns the number of frames. A movie that is cut short is finished with those that it has.
     fn movie(&mut self, Output { path, file, .. }: Output, is_gif: bool, progress: &Progress) -> Result<u64, Failure> {
         let (size, dt) = (self.command.size, self.world.settings().dt);
         let every = self.command.every.unwrap_or(if is_gif {
@@ -149,7 +149,7 @@ impl<'a> Studio<'a> {
         let mut movie = if is_gif { Movie::gif } else { Movie::mp4 }(file, size, every as f64 * dt).map_err(failed)?;
         let steps = self.command.steps.unwrap_or(MOVIE_STEPS);
         progress.begin(&self.name, steps);
-        let mut frames = 0;
+        let (mut frames, mut is_damaged) = (0, false);
         let outcome = (0..=steps).try_for_each(|step| {
             let is_frame = step % every == 0 || step == steps;
             if step > 0 {
@@ -159,12 +159,12 @@ impl<'a> Studio<'a> {
                 self.draw()?;
             }
             if is_frame {
-                movie.add_frame(self.canvas.read(&self.gpu)?).map_err(failed)?;
+                movie.add_frame(self.canvas.read(&self.gpu)?).inspect_err(|_| is_damaged = true).map_err(failed)?;
                 frames += 1;
             }
             Ok(())
         });
-        if matches!(outcome, Ok(()) | Err(Failure::Interrupted)) {
+        if frames > 0 && !is_damaged {
             movie.finish().map_err(failed)?;
         }
         outcome.map(|()| frames)

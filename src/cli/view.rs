@@ -11,9 +11,6 @@ use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
 use crate::engine::World;
 use crate::viewer::{self, Ending, Launch};
 
-/// The exit code of [`Failure::CannotGoOn`].
-const CANNOT_GO_ON: i32 = 3;
-
 #[derive(Args, Debug)]
 pub struct View {
     /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
@@ -58,8 +55,7 @@ impl View {
         Ok(viewer::run(scene, world, launch, move |ending| {
             // The viewer may never return, so a failure cannot be left to `main`.
             if let Err(failure) = conclude(ending, json) {
-                failure.report();
-                std::process::exit(CANNOT_GO_ON);
+                std::process::exit(console::report(failure).into());
             }
         })?)
     }
@@ -69,5 +65,5 @@ fn conclude(ending: Ending, json: bool) -> Result<(), Failure> {
     if json {
         console::print_json_fields(&ending)?;
     }
-    ending.wedge.map_or(Ok(()), |message| Err(Failure::CannotGoOn(message)))
+    ending.fault.or(ending.wedge).map_or(Ok(()), |message| Err(Failure::CannotGoOn(message)))
 }

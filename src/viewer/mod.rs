@@ -67,6 +67,8 @@ pub struct Ending {
     center: [f64; 2],
     /// Why the world had stopped, if it had.
     pub wedge: Option<String>,
+    /// How the graphics device had failed, if it had.
+    pub fault: Option<String>,
 }
 
 /// Runs until the window is closed, and gives its ending to `on_close`. Nothing that matters may wait for this to
@@ -159,6 +161,8 @@ impl App {
             scale: camera.scale,
             center: [camera.center.x, camera.center.y],
             wedge: session.wedge.take(),
+            // Any other failure means that there never was a window, and so there is no ending.
+            fault: failure.take_if(|failure| matches!(failure, GpuError::Fault(_))).map(|fault| fault.to_string()),
         };
         session.simulation.stop();
         if let Some(on_close) = on_close.take().filter(|_| failure.is_none()) {

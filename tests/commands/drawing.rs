@@ -5,6 +5,8 @@ use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
 
+use serde_json::Value;
+
 use crate::{Desk, assert_has, expect_exit, number};
 
 pub struct Image {
@@ -182,4 +184,74 @@ fn bench_times_whole_frames_on_the_chosen_back_end() {
         desk.json("stress --render --size 64x64 --fps 1e-6 --max-balls 1000 --steps 2")["results"][0]["render"]
             .is_object()
     );
+}
+
+/// Runs a command whose device is destroyed after so many guarded calls, and returns its standard output.
+#[track_caller]
+pub fn lose_device_after(calls: u32, mut command: Command) -> String {
+    let (out, error) = expect_exit(3, command.env("CAROM_TEST_LOSE_DEVICE_AFTER", calls.to_string()).output().unwrap());
+    assert_has(&error, &["error: the graphics device failed: it was lost"]);
+    out
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters, and ffmpeg: run tests/run.sh"]
+fn a_lost_device_leaves_a_movie_its_frames() {
+    for backend in ["vulkan", "gl"] {
+        let desk = Desk::new();
+        let render =
+            |name| desk.command(&format!("render bounce -o {name} --every 1 --size 64x64 --backend {backend}"));
+        // One call prepares the text, and each frame takes three: its text, its drawing and its reading.
+        for (calls, name) in [(0, "old.mp4"), (1, "old.gif"), (2, "old.mp4"), (3, "old.png")] {
+            desk.write(name, "old");
+            lose_device_after(calls, render(name));
+            assert_eq!(desk.read(name), "old");
+        }
+        for (calls, name) in [(13, "a.mp4"), (14, "a.gif"), (15, "b.mp4")] {
+            lose_device_after(calls, render(name));
+            assert_eq!(probe(&desk.path(name), "nb_read_frames"), "4");
+        }
+        assert_eq!(desk.file_names().len(), 6);
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn a_lost_device_leaves_bench_and_stress_their_measurements() {
+    for backend in ["vulkan", "gl"] {
+        let results = |calls, line: &str| {
+            let line = format!("{line} --balls 100 --steps 2 --render --size 64x64 --backend {backend} --json");
+            serde_json::from_str::<Value>(&lose_device_after(calls, Desk::new().command(&line))).unwrap()
+        };
+        // A repeat draws three frames, and each takes two calls: its drawing and its timestamps.
+        for calls in [14, 15] {
+            assert_eq!(results(calls, "bench gas --repeats 9")["results"][0]["repeats"], 2);
+            assert_eq!(results(calls, "stress gas --fps 1e-6")["max_balls"], 200);
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs Mesa's software Vulkan: run tests/run.sh"]
+fn a_driver_that_fails_during_a_wait_leaves_bench_its_measurements() {
+    let desk = Desk::new();
+    desk.write("driver.c", include_str!("failing_driver.c"));
+    desk.write(
+        "driver.json",
+        r#"{"file_format_version": "1.0.0", "ICD": {"library_path": "./driver.so", "api_version": "1.3.0"}}"#,
+    );
+    let (out_of_device_memory, device_lost) = (-2, -4);
+    for error in [out_of_device_memory, device_lost] {
+        let mut cc = Command::new("cc");
+        cc.args(["-shared", "-fPIC", "-DGOOD_WAITS=30", &format!("-DERROR={error}"), "driver.c", "-o", "driver.so"]);
+        expect_exit(0, cc.current_dir(desk.path("")).output().unwrap());
+        let mut bench =
+            desk.command("bench bounce --steps 2 --repeats 99 --render --size 64x64 --backend vulkan --json");
+        bench.envs(["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, desk.path("driver.json"))));
+        let (out, message) = expect_exit(3, bench.output().unwrap());
+        assert_has(&message, &["error: the graphics device failed: it was lost"]);
+        let repeats = number(&serde_json::from_str::<Value>(&out).unwrap()["results"][0]["repeats"]);
+        assert!((1.0..99.0).contains(&repeats), "{repeats} repeats");
+    }
 }

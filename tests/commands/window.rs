@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-use crate::drawing::{Image, without_drivers};
+use crate::drawing::{Image, lose_device_after, without_drivers};
 use crate::{Desk, WEDGED_SCENE, assert_has, eventually, expect_exit, number};
 
 /// Fitted into 800 by 400 points, a point of this world is at `screen(x, y)`.
@@ -314,4 +314,21 @@ fn a_wedge_stops_the_world_but_not_the_window() {
     let viewer = display.view("wedged.toml --size 500x400");
     viewer.shows("step 0 | paused | wedged");
     assert_has(viewer.quit(3)["wedge"].as_str().unwrap(), &["ball 0 is wedged"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb and Vulkan and GL adapters: run tests/run.sh"]
+fn a_lost_device_closes_the_window_and_the_ending_is_still_printed() {
+    let display = Display::start();
+    for backend in ["vulkan", "gl"] {
+        // One call prepares the text, and each frame takes two: its texture and its text.
+        for (calls, frames) in [(0, 0), (1, 0), (2, 0), (9, 4), (10, 4)] {
+            let view = display.carom(&format!("view gas --balls 100 --size 400x300 --backend {backend} --json"));
+            let ending: Value = serde_json::from_str(&lose_device_after(calls, view)).unwrap();
+            assert_has(ending["fault"].as_str().unwrap(), &["it was lost"]);
+            assert_eq!(ending["frames"], frames);
+            let run = display.desk.json(&format!("run gas --balls 100 --steps {}", ending["steps"]));
+            assert_eq!(ending["checksum"], run["checksum"]);
+        }
+    }
 }
