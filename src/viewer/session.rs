@@ -135,7 +135,7 @@ impl Session {
                 if self.is_advancing { deadline.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
             match self.simulation.reports.recv_timeout(wait) {
                 Ok(Report::Frame(frame)) => self.take_frame(*frame),
-                Ok(Report::Loaded { scene, is_restart }) => self.take_scene(*scene, is_restart),
+                Ok(Report::Loaded { scene, is_restart, notes }) => self.take_scene(*scene, is_restart, &notes),
                 Ok(Report::Saved(path, outcome)) => self.announce_file(&path, outcome),
                 Ok(Report::Refused(text)) => self.announce(text, true),
                 Ok(Report::Wedged(text)) => (self.wedge, self.is_paused, self.steps_owed) = (Some(text), true, 0),
@@ -167,8 +167,11 @@ impl Session {
         self.frame = frame;
     }
 
-    fn take_scene(&mut self, scene: Scene, is_restart: bool) {
+    fn take_scene(&mut self, scene: Scene, is_restart: bool, notes: &[String]) {
         (self.scene, self.wedge, self.notice) = (scene, None, None);
+        if !notes.is_empty() {
+            self.announce(notes.join("\n"), false);
+        }
         self.has_new_scene = true;
         self.clock.snap();
         if !is_restart {

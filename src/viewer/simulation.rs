@@ -45,7 +45,7 @@ pub(super) enum Order {
 
 pub(super) enum Report {
     Frame(Box<Frame>),
-    Loaded { scene: Box<Scene>, is_restart: bool },
+    Loaded { scene: Box<Scene>, is_restart: bool, notes: Vec<String> },
     Saved(PathBuf, io::Result<()>),
     Refused(String),
     Wedged(String),
@@ -96,10 +96,13 @@ impl Simulation {
         let ((orders, order_queue), (report_queue, reports)) = (mpsc::channel(), mpsc::channel());
         let mut worker = Worker { selected, ..Worker::new(world) };
         let first = worker.frame();
+        // On the global pool, a long step would hold up the packing of frames.
+        let pool = rayon::ThreadPoolBuilder::new().build().map_err(io::Error::other)?;
         let serve = move || {
             while let Ok(order) = order_queue.recv() {
                 let round: Vec<Order> = [order].into_iter().chain(order_queue.try_iter()).collect();
-                let mut answers: Vec<Report> = round.into_iter().filter_map(|order| worker.obey(order)).collect();
+                let mut answers: Vec<Report> =
+                    pool.install(|| round.into_iter().filter_map(|order| worker.obey(order)).collect());
                 answers.push(Report::Frame(Box::new(worker.frame())));
                 if answers.into_iter().try_for_each(|report| report_queue.send(report)).is_err() {
                     return;
@@ -197,7 +200,9 @@ impl Worker {
         // A cell size means nothing in another scene's units.
         let options =
             Options { cell_size: self.world.options().cell_size.filter(|_| is_restart), ..*self.world.options() };
-        let mut world = World::new(&scene.build()?, options)?;
+        let (start, notes) =
+            scene.build_with_notes().map_err(|error| error.advising("`carom view FILE --separate`"))?;
+        let mut world = World::new(&start, options)?;
         if is_restart {
             world.set_settings(with_physics(world.settings(), self.world.settings()))?;
         }
@@ -206,7 +211,7 @@ impl Worker {
             batch: self.batch.as_ref().map(|_| Batch::default()),
             ..Self::new(world)
         };
-        Ok(Report::Loaded { scene: Box::new(scene), is_restart })
+        Ok(Report::Loaded { scene: Box::new(scene), is_restart, notes })
     }
 
     fn is_watching(&self) -> bool {
