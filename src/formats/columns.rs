@@ -90,9 +90,9 @@ impl<const N: usize> Columns<N> {
         Some(match heading.hazard()? {
             Hazard::Depth => Rule::Constant(None),
             Hazard::MotionInDepth => Rule::Zero(FLAT),
-            Hazard::Angle if is_for_balls => Rule::Zero(
-                "it looks like an angle, and balls have neither a heading nor spin: give `vx` and `vy`, and remove or rename it",
-            ),
+            Hazard::Angle if is_for_balls => {
+                Rule::Zero("it looks like an angle, and balls have neither a heading nor spin: remove or rename it")
+            }
             Hazard::Angle => {
                 Rule::Zero("it looks like an angle, and rects cannot be turned: a slanted wall needs a segment")
             }

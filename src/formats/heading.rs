@@ -130,24 +130,33 @@ impl Heading {
             "bearing",
         ];
         const MOTION_WORDS: &[&str] = &["vel", "velo", "vx", "vy", "vz", "linvel", "momentum", "momenta"];
-        const MOTION_NAMES: &[&str] = &[
-            "v", "u", "speed", "dx", "dy", "ux", "uy", "px", "py", "xdot", "ydot", "dxdt", "dydt", "hspeed", "vspeed",
-        ];
+        const MOTION_NAMES: &[&str] =
+            &["v", "u", "speed", "spd", "dxdt", "dydt", "hspeed", "vspeed", "hsp", "vsp", "hspd", "vspd"];
+        /// These make a motion or a position together with an axis, but too loosely to be read as one.
+        const MOTION_STEMS: &[&str] = &["d", "u", "p", "v0", "sp", "spd", "dot", "dir", "move", "delta", "change"];
+        const PLACE_STEMS: &[&str] = &["c", "0", "1", "loc", "location", "translation", "world"];
         let joined = self.words.concat();
         let has_any = |known: &[&str]| self.words.iter().any(|word| known.contains(&word.as_str()));
+        let is_along = |axes: &[char], stems: &[&str]| {
+            [joined.strip_suffix(axes), joined.strip_prefix(axes)]
+                .into_iter()
+                .flatten()
+                .any(|stem| stems.contains(&stem))
+        };
         match (self.component, self.numbered_component()) {
-            (Some((Vector::Position, 2..)), _) => Some(Hazard::Depth),
+            (Some((Vector::Position, 2..)), _) | (None, Some((Vector::Position, 2..))) => Some(Hazard::Depth),
             (Some((_, 2..)), _) => Some(Hazard::MotionInDepth),
-            (Some((Vector::Position, _)), _) => None,
-            _ if joined == "depth"
-                || (self.words.len() == 2 && self.words[1] == "z" && has_any(&["loc", "location"])) =>
-            {
-                Some(Hazard::Depth)
-            }
-            _ if has_any(ANGLE_WORDS) => Some(Hazard::Angle),
+            (Some((Vector::Position, _)), _) => self.text.ends_with('\'').then_some(Hazard::Motion),
+            _ if joined == "depth" || is_along(&['z'], PLACE_STEMS) => Some(Hazard::Depth),
+            // The last part of a quaternion is 1 when nothing is turned, and the other parts show when something is.
+            _ if has_any(ANGLE_WORDS) => (self.words.len() == 1 || !has_any(&["3", "w"])).then_some(Hazard::Angle),
             (Some(_), _) | (_, Some((Vector::Velocity | Vector::Momentum, _))) => Some(Hazard::Motion),
-            _ => (has_any(MOTION_WORDS) || MOTION_NAMES.contains(&joined.as_str()) || joined.contains("velocit"))
-                .then_some(Hazard::Motion),
+            _ => {
+                let is_named =
+                    has_any(MOTION_WORDS) || MOTION_NAMES.contains(&joined.as_str()) || joined.contains("velocit");
+                (is_named || is_along(&['x', 'y', 'z'], MOTION_STEMS) || is_along(&['0', '1', '2'], &["u"]))
+                    .then_some(Hazard::Motion)
+            }
         }
     }
 }

@@ -140,7 +140,7 @@ impl<const N: usize> Rows<N> {
                 self.lines_of_totals.push(line);
                 return Ok(None);
             }
-            if label == Label::Sum && self.sums[0].rows > 0 && Label::of(field(0)) == Some(label) {
+            if label == Label::Sum && Label::of(field(0)) == Some(label) {
                 let label = quote(field(0));
                 return Err(format!(
                     "{label} looks like a row of totals, but not of the rows above: remove or rename it"
@@ -156,8 +156,11 @@ impl<const N: usize> Rows<N> {
         }
         let values = self.columns.read(field, |text| self.numbers.parse(text, line))?;
         let above = &self.sums[0];
-        self.unlabelled_sum =
-            (above.rows > 1 && above.are_summed_by(&values)).then(|| above.rows > 2 || field(0).is_empty());
+        self.unlabelled_sum = (above.rows > 1 && above.are_summed_by(&values)).then(|| {
+            // A row with a name or an id of its own takes more to doubt than one whose first cell is blank.
+            let has_name = !self.columns.positions.contains(&Some(0)) && !field(0).is_empty();
+            field(0).is_empty() || above.rows >= if has_name { 8 } else { 3 }
+        });
         self.sums.iter_mut().for_each(|sums| sums.add(&values));
         Ok(Some(values))
     }
@@ -172,9 +175,7 @@ impl<const N: usize> Rows<N> {
                 listed.lines.pop();
             }
             (Some(false), Some(line)) => {
-                listed
-                    .notes
-                    .push(format!("line {line} is the sum of the two rows above; remove it if it is their total"));
+                listed.notes.push(format!("line {line} is the sum of the rows above; remove it if it is their total"));
             }
             _ => {}
         }

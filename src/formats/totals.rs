@@ -19,7 +19,7 @@ const SUM_WORDS: [&str; 14] = [
 const MEAN_WORDS: [&str; 7] = ["average", "averages", "avg", "mean", "mittelwert", "moyenne", "promedio"];
 /// Cells are shown rounded, but their totals are of the full values.
 const LABELLED_TOLERANCE: f64 = 1e-2;
-const UNLABELLED_TOLERANCE: f64 = 1e-3;
+const UNLABELLED_TOLERANCE: f64 = 5e-3;
 
 /// What a row calls itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,19 +62,20 @@ impl<const N: usize> Sums<N> {
 
     /// Whether every number in `row` is the sum of its column.
     pub fn are_summed_by(&self, row: &[Option<f64>; N]) -> bool {
-        self.all_match(row, UNLABELLED_TOLERANCE, &[1.0])
+        self.all_match(row, UNLABELLED_TOLERANCE, false)
     }
 
     /// Whether every number in a labelled `row` is the sum or the mean of its column.
     pub fn are_summarised_by(&self, row: &[Option<f64>; N]) -> bool {
-        self.all_match(row, LABELLED_TOLERANCE, &[1.0, self.rows as f64])
+        self.all_match(row, LABELLED_TOLERANCE, true)
     }
 
-    fn all_match(&self, row: &[Option<f64>; N], tolerance: f64, divisors: &[f64]) -> bool {
+    fn all_match(&self, row: &[Option<f64>; N], tolerance: f64, may_be_means: bool) -> bool {
         let matches = |column: usize, value: f64| {
-            divisors
-                .iter()
-                .any(|divisor| (value * divisor - self.sums[column]).abs() <= tolerance * self.magnitudes[column])
+            let (sum, allowed, rows) = (self.sums[column], tolerance * self.magnitudes[column], self.rows as f64);
+            // A mean is often shown with no more digits than the cells above it.
+            let rounding = if value.fract() == 0.0 { 0.5 } else { 0.05 };
+            (value - sum).abs() <= allowed || (may_be_means && (value - sum / rows).abs() <= allowed / rows + rounding)
         };
         self.rows > 0 && (0..N).all(|column| row[column].is_none_or(|value| matches(column, value)))
     }

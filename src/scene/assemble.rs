@@ -214,7 +214,7 @@ impl Assembler<'_> {
 
     /// Returns the size of a world around the balls, and moves them into it if need be.
     fn fit_world(&mut self) -> (f64, f64) {
-        let world = fit::world_around(&self.state.balls, self.cell);
+        let world = fit::world_around(&self.state.balls, self.cell, self.overrides.separate);
         let (Vec2 { x: width, y: height }, offset) = (world.size(), Vec2::ZERO - world.top_left());
         let mut note = format!("{}: its world is {width} by {height}", self.name);
         if offset != Vec2::ZERO {

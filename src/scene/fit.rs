@@ -6,6 +6,9 @@ use crate::model::{Ball, limits};
 /// A fitted world keeps a file's coordinates unless the origin is more than this many times its size away.
 const FURTHEST_ORIGIN: f64 = 10.0;
 
+/// Separation needs this many times the area of the squares around the balls.
+const SPREADING_ROOM: f64 = 1.5;
+
 /// The offset that brings all of `bounds` into `world`, if there is one.
 pub(super) fn offset_into(bounds: &Rect, world: &Rect) -> Option<Vec2> {
     let fits = |offset: &Vec2| bounds.moved(*offset).clamped_to(world) == bounds.moved(*offset);
@@ -19,7 +22,9 @@ pub(super) fn offset_into(bounds: &Rect, world: &Rect) -> Option<Vec2> {
 }
 
 /// The part of the plane to make the world of `balls`: the `cell` that their file gives, if it holds them.
-pub(super) fn world_around(balls: &[Ball], cell: Option<Rect>) -> Rect {
+///
+/// With `must_spread`, there is also room to separate them, however they are heaped.
+pub(super) fn world_around(balls: &[Ball], cell: Option<Rect>, must_spread: bool) -> Rect {
     let core = |ball: &Ball| Rect::around(ball.position, ball.radius * (1.0 - limits::START_OVERLAP));
     let Some(covered) = balls.iter().map(core).reduce(|covered, disc| covered.union(&disc)) else {
         return cell.unwrap_or(Rect::new(0.0, 0.0, 1.0, 1.0));
@@ -30,7 +35,11 @@ pub(super) fn world_around(balls: &[Ball], cell: Option<Rect>) -> Rect {
     // Walls that touched the outermost balls could wedge them.
     let margin = 2.0 * balls.iter().map(|ball| ball.radius).fold(0.0, f64::max);
     let roomy = Rect::bounding(balls.iter().map(|ball| ball.position)).grown(1.5 * margin);
-    let keeps_origin = |edge: f64| (0.0..=FURTHEST_ORIGIN * roomy.size().max_abs()).contains(&edge);
+    let areas: f64 = balls.iter().map(|ball| 4.0 * ball.radius * ball.radius).sum();
+    let is_cramped = must_spread && roomy.area() < SPREADING_ROOM * areas;
+    let square = Rect::around(roomy.center(), (SPREADING_ROOM * areas).sqrt() / 2.0);
+    let roomy = if is_cramped { roomy.union(&square) } else { roomy };
+    let keeps_origin = |edge: f64| !is_cramped && (0.0..=FURTHEST_ORIGIN * roomy.size().max_abs()).contains(&edge);
     Rect {
         left: if keeps_origin(covered.left) { 0.0 } else { roomy.left },
         top: if keeps_origin(covered.top) { 0.0 } else { roomy.top },

@@ -99,10 +99,10 @@ impl Scene {
         }
         let text = formats::text::read(path, limits::SCENE_BYTES)?;
         // A table may have any name, such as `.txt` or `.dat`. Only a plain file can be read again.
-        let may_be_table =
-            formats::lowercase_extension(path) != "toml" && path.is_file() && formats::is_ball_table(&text);
+        let may_be_table = formats::lowercase_extension(path) != "toml" && formats::is_ball_table(&text);
         match Self::from_text(&name, text, path.parent().map(PathBuf::from).unwrap_or_default()) {
-            Err(_) if may_be_table => Self::from_table(path),
+            Err(_) if may_be_table && path.is_file() => Self::from_table(path),
+            Err(_) if may_be_table => Err(Problem::new("a table cannot be piped in: save it to a file").in_file(name)),
             scene => Ok(Self { path: Some(path.into()), ..scene? }),
         }
     }
@@ -222,14 +222,16 @@ impl Scene {
 
     /// Every file that the scene is made from.
     pub(crate) fn inputs(&self) -> Vec<Input> {
-        let of_balls = |path| Input { path, holds_balls: true };
         let (tables, folder) = match &self.source {
             Source::Text { file, folder } => (&file.tables, folder),
-            Source::Snapshot(path) => return vec![of_balls(path.clone())],
+            Source::Snapshot(path) => return vec![Input { path: path.clone(), holds_balls: true }],
         };
         let rects = tables.rect.iter().filter_map(|table| Some(folder.join(table.get_ref().file.as_ref()?)));
-        let balls = tables.swarm.iter().filter_map(|table| Some(folder.join(table.get_ref().file.as_ref()?)));
-        rects.chain(self.path.clone()).map(Input::precious).chain(balls.map(of_balls)).collect()
+        // A state has had any offset added, and would get it again on the next load.
+        let balls = tables.swarm.iter().map(|table| table.get_ref()).filter_map(|swarm| {
+            Some(Input { path: folder.join(swarm.file.as_ref()?), holds_balls: swarm.offset.is_none() })
+        });
+        rects.chain(self.path.clone()).map(Input::precious).chain(balls).collect()
     }
 
     pub(crate) fn assemble(&self) -> Result<Built, LoadError> {

@@ -244,6 +244,7 @@ fn a_driver_that_fails_during_a_wait_leaves_bench_its_measurements() {
     let (out_of_device_memory, device_lost) = (-2, -4);
     for error in [out_of_device_memory, device_lost] {
         let mut cc = Command::new("cc");
+        cc.args(["-Wall", "-Wextra", "-Werror"]);
         cc.args(["-shared", "-fPIC", "-DGOOD_WAITS=30", &format!("-DERROR={error}"), "driver.c", "-o", "driver.so"]);
         expect_exit(0, cc.current_dir(desk.path("")).output().unwrap());
         let mut bench =

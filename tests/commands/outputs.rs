@@ -89,6 +89,7 @@ fn an_output_that_is_an_input_is_refused() {
     desk.expect(0, "run a.toml --steps 2 --save a.snap --trace t.xyz");
     symlink("a.toml", desk.path("soft.csv")).unwrap();
     fs::hard_link(desk.path("a.toml"), desk.path("hard.csv")).unwrap();
+    desk.write("moved.toml", "world = { width = 9, height = 9 }\nswarm = [{ file = 'balls.csv', offset = [1, 1] }]");
     let contents = || desk.file_names().iter().map(|name| fs::read(desk.path(name)).unwrap()).collect::<Vec<_>>();
     let before = contents();
     for line in [
@@ -97,6 +98,7 @@ fn an_output_that_is_an_input_is_refused() {
         "run a.toml --series hard.csv",
         "run a.toml --collisions ./balls.csv",
         "run a.toml --save rects.csv",
+        "run moved.toml --save balls.csv",
         "run a.snap --series a.snap",
         "run t.xyz --save t.xyz",
         "bench a.toml --steps 2 --baseline old.json --csv old.json",

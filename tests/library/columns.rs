@@ -68,6 +68,16 @@ fn a_column_that_would_be_misread_is_refused_by_name() {
         "angle",
         "rotation_deg",
         "angularVelocity",
+        "U:0",
+        "v0x",
+        "xspd",
+        "hsp",
+        "change_x",
+        "x'",
+        "translation.z",
+        "cz",
+        "z0",
+        "Points:2",
     ] {
         assert_refused(table(&format!("x,y,radius,{heading}\n10,20,1,0\n30,20,1,5\n")), &[&format!("{heading:?}")]);
     }
@@ -100,6 +110,9 @@ fn a_row_of_totals_is_no_ball() {
     assert_eq!(count("x,y,radius\n5,5,1\n15,5,1\n25,5,1\n45,15,3\n"), 3);
     assert_eq!(count("x,y,radius\n5,5,1\n15,5,1\nTotal,10,2\n"), 2);
     assert_eq!(count(&format!("{rows}Subtotal,20,10,2\nc,30,30,1\nSubtotal,30,30,1\nTotal,50,40,3\n")), 3);
+    assert_eq!(count("id,x,y,radius\n0,5,5,1\n1,15,5,1\n2,25,5,1\n3,45,15,3\n"), 4);
+    assert_eq!(count("name,x,y,radius\na,10,10,1\nb,20,25,1\nc,63,41,2\nAverage,31,25,1\n"), 3);
+    assert_refused(table("name,x,y,radius\nTotal,20,10,2\na,5,5,1\n"), &["line 2", "totals"]);
     assert_eq!(count("size,x,y,radius\naverage,5,5,1\nsmall,15,15,1\naverage,10,10,1\n"), 3);
     assert_refused(table(&format!("{rows}Total,70,10,2\n")), &["line 4", "\"Total\""]);
 }
@@ -108,6 +121,7 @@ fn a_row_of_totals_is_no_ball() {
 fn xyz_is_read_as_other_programs_write_it() {
     for (properties, row) in [
         ("pos:R:2:velo:R:2:radius:R:1", "10 20 3 4 1"),
+        ("pos:R:2:velo:R:2:radius:R:1:orientation:R:4", "10 20 3 4 1 0 0 0 1"),
         ("species:S:1:Position:R:3:Velocity:R:3:Radius:R:1", "X 10 20 0 3 4 0 1"),
         ("pos:R:3:vx:R:1:vy:R:1:radii:R:1:forces:R:3", "1.0d1 2D+1 0d0 30d-1 4 1 7 7 7"),
     ] {
@@ -158,4 +172,12 @@ fn a_file_of_balls_is_a_scene_in_a_world_that_fits_it() {
     let (state, notes) = load("a.xyz", &(frame(1) + &frame(2)), "").unwrap();
     assert_eq!((state.settings().bounds(), state.balls()[0].position.x), (Rect::new(0.0, 0.0, 40.0, 50.0), 22.0));
     assert!(notes.contains("the last of its 2 frames"), "{notes}");
+}
+
+#[test]
+fn a_fitted_world_has_room_to_separate_a_heap() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.csv"), format!("x,y,radius\n{}", "500,500,0.5\n".repeat(300))).unwrap();
+    let state = Scene::open(folder.path().join("a.csv")).unwrap().with_separation().build().unwrap();
+    assert!(state.balls().len() == 300 && state.audit().max_overlap < 1e-12);
 }
