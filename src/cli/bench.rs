@@ -10,13 +10,14 @@ use super::failure::Failure;
 use super::report::{Report, ReportArgs};
 use crate::measure::Lab;
 use crate::measure::compare::Comparison;
-use crate::measure::{Effort, Results, Workload, suite};
+use crate::measure::{Effort, Results, Rival, Workload, suite};
 use crate::report::terminal;
 use crate::scene::{Input, Scene};
 
 /// A repeat of this many ball-steps takes a few tenths of a second.
 const BALL_STEPS: u64 = 10_000_000;
 const REPEATS: usize = 5;
+const ROUNDS_AGAINST: usize = 11;
 
 #[derive(Args, Debug)]
 pub struct Bench {
@@ -29,6 +30,9 @@ pub struct Bench {
     /// Exit with 1 if a median time is more than this many percent above the baseline's
     #[arg(long, value_name = "PERCENT", value_parser = not_negative, requires = "baseline")]
     fail_above: Option<f64>,
+    /// Also time this other carom, in alternating rounds, and report the ratio [default --repeats: 11]
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "render")]
+    against: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -47,15 +51,24 @@ impl Bench {
         let jobs = self.jobs()?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
-        inputs.extend(self.baseline.clone().map(Input::precious));
+        inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::precious));
         let mut report = Report::open("bench", &self.output, &inputs)?;
         report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
 
         let measure = |report: &mut Report, lab: &mut Lab| {
+            let rival = self.against.clone().map(|program| Rival::new(program, lab.watcher)).transpose()?;
             for (scene, effort) in &jobs {
-                let workload = Workload::prepare(scene.name(), self.scene.tweaks.build(scene)?, options, effort, lab)?;
+                let start = self.scene.tweaks.build(scene)?;
+                let workload = match &rival {
+                    Some(rival) => rival.prepare(scene.name(), start, options, effort, lab),
+                    None => Workload::prepare(scene.name(), start, options, effort, lab),
+                }?;
                 report.add_picture(scene.name(), workload.state());
-                workload.measure(options, effort.repeats, lab, &mut report.results.results)?;
+                let results = &mut report.results.results;
+                match &rival {
+                    Some(rival) => rival.race(&workload, options, effort.repeats, lab, results),
+                    None => workload.measure(options, effort.repeats, lab, results),
+                }?;
             }
             let comparison = baseline.as_ref().map(|old| Comparison::between(old, &report.results));
             report.results.comparison = comparison.transpose().map_err(Failure::BadInput)?;
@@ -73,7 +86,7 @@ impl Bench {
     }
 
     fn jobs(&self) -> Result<Vec<(Scene, Effort)>, Failure> {
-        let effort = self.effort.effort(BALL_STEPS, REPEATS);
+        let effort = self.effort.effort(BALL_STEPS, if self.against.is_some() { ROUNDS_AGAINST } else { REPEATS });
         if !self.scenes.is_empty() {
             return self.scenes.iter().map(|name| Ok((self.scene.open(name)?, effort))).collect();
         }

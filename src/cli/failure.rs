@@ -83,8 +83,9 @@ impl From<MeasureError> for Failure {
             MeasureError::Load(error) => error.into(),
             MeasureError::Options(error) => error.into(),
             MeasureError::Check(message) => Self::CheckFailed(message),
+            MeasureError::Rival(message) => Self::BadInput(format!("--against {message}")),
             MeasureError::Interrupted => Self::Interrupted,
-            MeasureError::Wedge { .. } | MeasureError::Frame(_) => Self::CannotGoOn(error.to_string()),
+            MeasureError::Wedge { .. } | MeasureError::CannotGoOn(_) => Self::CannotGoOn(error.to_string()),
         }
     }
 }

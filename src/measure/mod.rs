@@ -1,10 +1,12 @@
 //! Timing, statistics, sweeps and verification. Nothing here draws or prints.
 
 pub mod compare;
+mod flags;
 pub mod laws;
 mod machine;
 mod occupancy;
 mod record;
+mod rival;
 mod stats;
 pub mod stress;
 pub mod suite;
@@ -15,8 +17,9 @@ pub mod verify;
 
 pub use machine::Machine;
 pub use record::{
-    AdapterRecord, Collisions, Counts, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results, StepTimes,
+    AdapterRecord, Against, Collisions, Counts, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results, StepTimes,
 };
+pub use rival::Rival;
 pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload};
 
 use crate::engine::OptionsError;
@@ -32,9 +35,12 @@ pub enum MeasureError {
     Options(#[from] OptionsError),
     #[error("step {step}: {wedge}")]
     Wedge { step: u64, wedge: Wedge },
-    /// Drawing failed.
+    /// Drawing or writing failed.
     #[error("{0}")]
-    Frame(String),
+    CannotGoOn(String),
+    /// The program to be timed against is unfit.
+    #[error("{0}")]
+    Rival(String),
     /// Something that must hold does not.
     #[error("{0}")]
     Check(String),

@@ -78,10 +78,24 @@ pub struct Measurement {
     pub peak_memory_bytes: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub render: Option<RenderRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Against>,
     pub warnings: Vec<String>,
     /// Every timed step in milliseconds, by repeat. It is exported as CSV only.
     #[serde(skip)]
     pub samples: Vec<Vec<f64>>,
+}
+
+/// How another program did on the same work, in rounds that alternated with this one's repeats.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Against {
+    pub program: String,
+    /// This one's time over the other's: the geometric mean over the rounds.
+    pub ratio: f64,
+    /// Its 95% confidence interval, from two rounds or more.
+    pub ci95: Option<[f64; 2]>,
+    /// The other's mean step in each round, in milliseconds.
+    pub repeat_means: Vec<f64>,
 }
 
 /// Wall times in milliseconds, over all steps of all repeats.

@@ -49,6 +49,16 @@ pub fn is_surely_slower(times: &[f64], best: &[f64]) -> bool {
     ratios.mean() * (1.0 - margin) > 1.0
 }
 
+/// The geometric mean of `times` over `others`, and its 95% interval. Each pair was measured in one round, and a time
+/// with no partner is left out.
+pub fn paired_ratio(times: &[f64], others: &[f64]) -> Option<(f64, Option<[f64; 2]>)> {
+    let logs: Vec<f64> = times.iter().zip(others).map(|(time, other)| (time / other).ln()).collect();
+    let (mean, rounds) = (logs.iter().mean(), logs.len() as f64);
+    let margin =
+        Some(student_95(rounds - 1.0) * (logs.iter().variance() / rounds).sqrt()).filter(|margin| margin.is_finite());
+    mean.is_finite().then(|| (mean.exp(), margin.map(|margin| [(mean - margin).exp(), (mean + margin).exp()])))
+}
+
 /// The variance of the mean of `values` over that mean squared, and its degrees of freedom.
 fn relative_variance(values: &[f64]) -> Option<(f64, f64)> {
     let count = values.len() as f64;
@@ -85,6 +95,16 @@ mod tests {
         // The standard error is 1/sqrt(3), and t is 4.3027 for two degrees of freedom.
         let [low, high] = StepTimes::of(&[vec![9.0, 9.0], vec![8.0, 12.0], vec![11.0, 11.0]]).ci95.unwrap();
         assert!((low - 7.5159).abs() < 1e-3 && (high - 12.4841).abs() < 1e-3, "{low} to {high}");
+    }
+
+    #[test]
+    fn a_paired_ratio_is_blind_to_drift_between_rounds() {
+        let (ratio, interval) = paired_ratio(&[1.0, 5.0, 30.0, 99.0], &[2.0, 10.0, 60.0]).unwrap();
+        assert!([ratio, interval.unwrap()[0], interval.unwrap()[1]].iter().all(|value| (value - 0.5).abs() < 1e-12));
+        // The logarithms are -ln 2, 0 and ln 2, so the margin is 4.3027 ln 2 / sqrt(3).
+        let (ratio, interval) = paired_ratio(&[1.0, 2.0, 4.0], &[2.0; 3]).unwrap();
+        assert!((ratio - 1.0).abs() < 1e-12 && (interval.unwrap()[1] - 5.595).abs() < 1e-3, "{interval:?}");
+        assert_eq!((paired_ratio(&[1.0], &[1.0]), paired_ratio(&[1.0], &[])), (Some((1.0, None)), None));
     }
 
     #[test]

@@ -53,6 +53,7 @@ impl Trial<'_> {
             tunnelled: ending.tunnelled,
             peak_memory_bytes: self.memory.bytes(),
             render: lab.frames.as_ref().map(|timer| render_record(timer.target(), &self.repeats)),
+            against: None,
             warnings: warnings(&step_ms, *steps),
             step_ms,
             samples,

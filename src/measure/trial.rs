@@ -100,6 +100,12 @@ impl Workload {
         self.settling.saturating_add(self.steps)
     }
 
+    pub(super) fn begin_trial(&self, options: Options, repeats: usize, watcher: &dyn Watcher) -> Trial<'_> {
+        let label = format!("{}, {} balls", self.name, self.state.balls().len());
+        watcher.begin(&label, self.steps_per_repeat().saturating_mul(repeats as u64));
+        Trial::new(self, options)
+    }
+
     /// Runs all repeats with one set of options. What was measured before an interruption is kept in `results`.
     pub fn measure(
         &self,
@@ -108,9 +114,7 @@ impl Workload {
         lab: &mut Lab,
         results: &mut Vec<Measurement>,
     ) -> Result<(), MeasureError> {
-        let label = format!("{}, {} balls", self.name, self.state.balls().len());
-        lab.watcher.begin(&label, self.steps_per_repeat().saturating_mul(repeats as u64));
-        let mut trial = Trial::new(self, options);
+        let mut trial = self.begin_trial(options, repeats, lab.watcher);
         let outcome = (0..repeats).try_for_each(|_| trial.repeat(lab));
         results.extend(trial.summary(lab));
         outcome
@@ -211,7 +215,7 @@ fn time_steps(world: &mut World, steps: u64, lab: &mut Lab) -> Result<Repeat, Me
     let mut repeat = Repeat::default();
     // The first frame makes the buffers, which no later one does.
     if let Some(timer) = &mut lab.frames {
-        timer.draw(world).map_err(MeasureError::Frame)?;
+        timer.draw(world).map_err(MeasureError::CannotGoOn)?;
     }
     for _ in 0..steps {
         let (counts, elapsed) = watched_step(world, lab.watcher, |world| {
@@ -222,7 +226,7 @@ fn time_steps(world: &mut World, steps: u64, lab: &mut Lab) -> Result<Repeat, Me
         repeat.counts += counts;
         repeat.profile += world.profile();
         if let Some(timer) = &mut lab.frames {
-            repeat.frames.push(timer.draw(world).map_err(MeasureError::Frame)?);
+            repeat.frames.push(timer.draw(world).map_err(MeasureError::CannotGoOn)?);
         }
     }
     Ok(repeat)

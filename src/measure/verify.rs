@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::flags::flags_of;
 use super::{MeasureError, Watcher, watched_step};
 use crate::engine::{Engine, Options, World};
 use crate::model::{Ball, State};
@@ -113,16 +114,6 @@ fn first_difference(expected: &World, found: &World) -> Option<Mismatch> {
     })
 }
 
-/// The flags that give `options`.
 fn describe(options: &Options) -> String {
-    let flags = [
-        Some(format!("--engine {}", options.engine.name())),
-        options.threads.map(|threads| format!("--threads {threads}")),
-        options.cell_size.map(|size| format!("--cell-size {size}")),
-        (!options.simd).then(|| "--simd off".into()),
-        options.tile_balls.map(|balls| format!("--tile-balls {balls}")),
-        options.halo.map(|halo| format!("--halo {halo}")),
-        options.windows.map(|windows| format!("--windows {windows}")),
-    ];
-    flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    flags_of(options).join(" ")
 }

@@ -114,6 +114,7 @@ fn all_tables(results: &Results) -> Vec<Table> {
         None => Vec::new(),
     };
     if tables.is_empty() {
+        tables.extend(tables::against(all));
         tables.extend([tables::times(all), tables::checks(all), tables::phases(all), tables::work(all)]);
     }
     tables.extend(tables::frames(all));

@@ -39,16 +39,30 @@ const FIGURES: [Column; 20] = [
     ("peak_memory_bytes", |result| or_empty(result.peak_memory_bytes)),
 ];
 
+/// They come last, and only if there is another program.
+const AGAINST: [Column; 3] = [
+    ("against_ratio", |result| or_empty(result.against.as_ref().map(|other| other.ratio))),
+    ("against_ci95_low", |result| or_empty(result.against.as_ref().and_then(|other| Some(other.ci95?[0])))),
+    ("against_ci95_high", |result| or_empty(result.against.as_ref().and_then(|other| Some(other.ci95?[1])))),
+];
+
 /// A row for each result.
 pub fn write_results(results: &[Measurement], out: impl Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
+    let against = if results.iter().any(|result| result.against.is_some()) { &AGAINST[..] } else { &[] };
     let columns = || SETTING.iter().chain(&FIGURES);
     csv.write_record(
-        columns().map(|&(name, _)| name.to_owned()).chain(phase_names().map(|phase| format!("{phase}_ms"))),
+        columns()
+            .map(|&(name, _)| name.to_owned())
+            .chain(phase_names().map(|phase| format!("{phase}_ms")))
+            .chain(against.iter().map(|&(name, _)| name.to_owned())),
     )?;
     for result in results {
         csv.write_record(
-            columns().map(|(_, cell)| cell(result)).chain(phases_in_order(result).map(|(_, time)| time.to_string())),
+            columns()
+                .map(|(_, cell)| cell(result))
+                .chain(phases_in_order(result).map(|(_, time)| time.to_string()))
+                .chain(against.iter().map(|(_, cell)| cell(result))),
         )?;
     }
     csv.flush()

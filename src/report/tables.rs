@@ -1,5 +1,7 @@
 //! The tables of a report, as plain cells that the terminal and the HTML page both lay out.
 
+use statrs::statistics::Statistics;
+
 use super::figures::{abbreviated, grouped, or_dash, rounded};
 use super::{phase_names, phases_in_order};
 use crate::measure::compare::{Change, Comparison};
@@ -61,6 +63,29 @@ pub(super) fn times(results: &[Measurement]) -> Table {
         ("real time", |result| format!("{}x", rounded(result.real_time_multiple))),
     ];
     tabulate("Time for a step", results, &columns)
+}
+
+/// `None` unless the results were timed against another program.
+pub(super) fn against(results: &[Measurement]) -> Option<Table> {
+    let program = &results.first()?.against.as_ref()?.program;
+    let columns: [Column; _] = [
+        SCENE,
+        BALLS,
+        MEAN,
+        ("other's ms", |result| or_dash(result.against.as_ref(), |other| rounded(other.repeat_means.iter().mean()))),
+        ("ratio", |result| or_dash(result.against.as_ref(), |other| format!("{:.3}", other.ratio))),
+        ("95% interval", |result| {
+            or_dash(result.against.as_ref().and_then(|other| other.ci95), |[low, high]| {
+                format!("{low:.3} to {high:.3}")
+            })
+        }),
+        ("verdict", |result| match result.against.as_ref().and_then(|other| Some((other.ratio, other.ci95?))) {
+            Some((ratio, [_, ..1.0])) => format!("{:.2} times as fast", 1.0 / ratio),
+            Some((ratio, [low, _])) if low > 1.0 => format!("{ratio:.2} times as slow"),
+            _ => "within noise".into(),
+        }),
+    ];
+    Some(tabulate(format!("Time over that of {program}"), results, &columns))
 }
 
 pub(super) fn checks(results: &[Measurement]) -> Table {

@@ -21,7 +21,8 @@ pub fn bench(results: &Results) -> String {
             .collect(),
     };
     let frames = tables::frames(&results.results).as_ref().map(render);
-    page(results, title.into_iter().chain(body).chain(frames))
+    let against = tables::against(&results.results).as_ref().map(render);
+    page(results, title.into_iter().chain(body).chain(frames).chain(against))
 }
 
 pub fn sweep(results: &Results) -> String {

@@ -1,9 +1,11 @@
 //! The sentences that a run ends in, for the terminal and the HTML page alike.
 
+use statrs::statistics::Statistics;
+
 use super::figures::{abbreviated, counted, grouped, rounded};
-use crate::measure::Results;
 use crate::measure::stress::{Limit, StressVerdict};
 use crate::measure::sweep::CellVerdict;
+use crate::measure::{Measurement, Results};
 
 /// The answer to the question that was asked.
 pub fn of(results: &Results) -> Vec<String> {
@@ -23,10 +25,19 @@ pub fn of(results: &Results) -> Vec<String> {
             )
         }));
     }
+    sentences.extend(against(&results.results));
     if results.interrupted {
         sentences.push("The run was interrupted: these are its results so far.".into());
     }
     sentences
+}
+
+fn against(results: &[Measurement]) -> Option<String> {
+    let others: Vec<_> = results.iter().filter_map(|result| result.against.as_ref()).collect();
+    let ratio = others.iter().map(|other| other.ratio).geometric_mean();
+    let over =
+        if others.len() > 1 { format!(", as the geometric mean of {} scenes", others.len()) } else { String::new() };
+    Some(format!("A step takes {ratio:.3} times as long as with {}{over}.", others.first()?.program))
 }
 
 fn cell_size(verdict: &CellVerdict) -> String {

@@ -195,3 +195,46 @@ fn ctrl_c_keeps_the_results_so_far() {
     );
     assert_eq!(desk.read("a.csv").lines().count(), 2);
 }
+
+/// Writes a program that is carom, after a line of shell and with its output passed through `filter`.
+#[cfg(unix)]
+fn write_rival(desk: &Desk, first_line: &str, filter: &str) {
+    let carom = shlex::try_quote(env!("CARGO_BIN_EXE_carom")).unwrap();
+    desk.write("rival.txt", format!("#!/bin/sh\n{first_line}\n{carom} \"$@\" | {filter}\n"));
+    // Another process makes the copy, since a file that a forked thread still has open cannot be run.
+    crate::expect_exit(0, desk.shell("cp rival.txt rival && chmod +x rival").output().unwrap());
+}
+
+#[cfg(unix)]
+#[test]
+fn against_gives_the_other_program_the_same_work_and_pairs_the_rounds() {
+    let desk = Desk::new();
+    write_rival(&desk, "echo \"$@\" >> calls", "sed 's/\"mean\": [0-9.e-]*/\"mean\": 1e9/'");
+    for engine in ["exact", "naive"] {
+        let line =
+            format!("bench maze --balls 500 --engine {engine} --threads 2 --against ./rival {QUICK} --csv a.csv");
+        let result = &desk.json(&line)["results"][0];
+        let ours: f64 = result["step_ms"]["repeat_means"].as_array().unwrap().iter().map(number).product();
+        let [low, high] = [0, 1].map(|end| number(&result["against"]["ci95"][end]));
+        let ratio = number(&result["against"]["ratio"]);
+        assert!((ratio / (ours.sqrt() / 1e9) - 1.0).abs() < 1e-9 && low <= ratio && ratio <= high, "{result}");
+        assert_eq!(desk.read("calls").matches(&format!("--steps=5 --engine {engine} --threads 2")).count(), 2);
+        assert_has(&desk.read("a.csv"), &["against_ratio"]);
+    }
+    assert_has(&desk.expect(0, &format!("bench bounce --against ./rival {QUICK}")).0, &["Time over that of ./rival"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn against_refuses_a_program_that_is_no_carom_or_does_other_work() {
+    let desk = Desk::new();
+    assert_has(&desk.expect(2, "bench gas --against ./missing").1, &["--against ./missing: it cannot be run"]);
+    for (first_line, filter, cause) in [
+        ("echo broken >&2; exit 7", "cat", "broken"),
+        ("exit 0", "cat", "did not print the results"),
+        ("", "sed 's/\"checksum\": \"/&0/'", "different work"),
+    ] {
+        write_rival(&desk, first_line, filter);
+        assert_has(&desk.expect(2, &format!("bench bounce --against ./rival {QUICK}")).1, &[cause]);
+    }
+}

@@ -1,0 +1,158 @@
+//! Times another carom on the same work, in rounds that alternate with this one's.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::flags::flags_of;
+use super::stats::paired_ratio;
+use super::{Against, Effort, Lab, MeasureError, Measurement, Results, Trial, Watcher, Workload};
+use crate::engine::{Engine, Options};
+use crate::formats::text;
+use crate::model::State;
+
+/// How often a wait for the other program looks for Ctrl-C.
+const POLL: Duration = Duration::from_millis(20);
+
+/// Another carom, and the files through which it gets its work and gives its results.
+pub struct Rival {
+    program: PathBuf,
+    folder: TempDir,
+}
+
+impl Rival {
+    /// Fails at once if `program` is not a carom that runs.
+    pub fn new(program: PathBuf, watcher: &dyn Watcher) -> Result<Self, MeasureError> {
+        let folder =
+            tempfile::tempdir().map_err(|error| MeasureError::CannotGoOn(format!("no temporary folder: {error}")))?;
+        let rival = Self { program, folder };
+        rival.bench(["bounce", "--warmup", "0", "--steps", "1"].map(String::from), watcher)?;
+        Ok(rival)
+    }
+
+    /// Hands over the state that the next work begins from. A snapshot suits any release, even one without the scene.
+    fn hand_over(&self, state: &State) -> Result<(), MeasureError> {
+        let path = self.folder.path().join("work.snap");
+        state.save(&path).map_err(|error| MeasureError::CannotGoOn(format!("cannot write {}: {error}", path.display())))
+    }
+
+    /// [`Workload::prepare`], which also gives the work to the rival.
+    pub fn prepare(
+        &self,
+        name: &str,
+        start: State,
+        options: Options,
+        effort: &Effort,
+        lab: &Lab,
+    ) -> Result<Workload, MeasureError> {
+        if takes_whole_warmup(&options) {
+            self.hand_over(&start)?;
+        }
+        let workload = Workload::prepare(name, start, options, effort, lab)?;
+        if !takes_whole_warmup(&options) {
+            self.hand_over(workload.state())?;
+        }
+        Ok(workload)
+    }
+
+    /// Like [`Workload::measure`] for the work that was last prepared, with a repeat of the rival's beside each of ours.
+    pub fn race(
+        &self,
+        workload: &Workload,
+        options: Options,
+        rounds: usize,
+        lab: &mut Lab,
+        results: &mut Vec<Measurement>,
+    ) -> Result<(), MeasureError> {
+        let warmup = if takes_whole_warmup(&options) { workload.warmup } else { workload.settling };
+        let work = self.folder.path().join("work.snap").display().to_string();
+        let mut arguments = vec![work, format!("--warmup={warmup}"), format!("--steps={}", workload.steps)];
+        arguments.extend(flags_of(&options));
+        let watcher = lab.watcher;
+        let (mut trial, mut theirs) = (workload.begin_trial(options, rounds, watcher), Vec::new());
+        // Who goes first alternates too, so that a steady drift of the machine favours neither.
+        let outcome = (0..2 * rounds).try_for_each(|turn| {
+            match turn % 4 {
+                0 | 3 => trial.repeat(lab),
+                _ => self.bench(arguments.clone(), watcher).map(|result| theirs.push(result)),
+            }
+            .and_then(|()| self.check_work(&trial, &theirs))
+        });
+        results.extend(trial.summary(lab).map(|mut ours| {
+            let repeat_means: Vec<f64> = theirs.iter().map(|result| result.step_ms.mean).collect();
+            ours.against = paired_ratio(&ours.step_ms.repeat_means, &repeat_means)
+                .filter(|_| self.check_work(&trial, &theirs).is_ok())
+                .map(|(ratio, ci95)| Against {
+                    program: self.program.display().to_string(),
+                    ratio,
+                    ci95,
+                    repeat_means,
+                });
+            ours
+        }));
+        outcome
+    }
+
+    fn check_work(&self, trial: &Trial, theirs: &[Measurement]) -> Result<(), MeasureError> {
+        match trial.ending.as_ref().map(|ending| ending.checksum.to_string()).zip(theirs.last()) {
+            Some((ours, theirs)) if ours != theirs.checksum => Err(self.refuse(format_args!(
+                "it does different work: {} ends in the checksum {} there, and {ours} here",
+                trial.workload.name(),
+                text::quote(&theirs.checksum)
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs one repeat of its `bench`.
+    fn bench(
+        &self,
+        arguments: impl IntoIterator<Item = String>,
+        watcher: &dyn Watcher,
+    ) -> Result<Measurement, MeasureError> {
+        let [output, messages] = ["results.json", "messages.txt"].map(|name| self.folder.path().join(name));
+        let run = || {
+            let mut command = Command::new(&self.program);
+            command.arg("bench").args(arguments).args(["--repeats=1", "--json"]);
+            wait(
+                command.stdin(Stdio::null()).stdout(File::create(&output)?).stderr(File::create(&messages)?).spawn()?,
+                watcher,
+            )
+        };
+        let status = run().map_err(|error| self.refuse(format_args!("it cannot be run: {error}")))?;
+        if watcher.should_stop() {
+            return Err(MeasureError::Interrupted);
+        } else if !status.success() {
+            let messages = text::read(&messages, 1 << 20).unwrap_or_default();
+            let cause = messages.lines().find(|line| line.starts_with("error")).or(messages.lines().next());
+            return Err(self.refuse(format_args!("it failed ({status}): {}", cause.unwrap_or("it gave no reason"))));
+        }
+        let result = Results::load(&output).ok().and_then(|results| results.results.into_iter().next());
+        result
+            .filter(|result| result.step_ms.mean > 0.0)
+            .ok_or_else(|| self.refuse("it did not print the results of `carom bench`"))
+    }
+
+    fn refuse(&self, cause: impl std::fmt::Display) -> MeasureError {
+        MeasureError::Rival(format!("{}: {cause}", self.program.display()))
+    }
+}
+
+/// The naive engine leaves overlaps, and the first release refuses a snapshot that has them.
+fn takes_whole_warmup(options: &Options) -> bool {
+    options.engine == Engine::Naive
+}
+
+/// Waits for `child`, and ends it if the watcher says to stop.
+fn wait(mut child: Child, watcher: &dyn Watcher) -> std::io::Result<ExitStatus> {
+    while child.try_wait()?.is_none() {
+        if watcher.should_stop() {
+            child.kill()?;
+        }
+        std::thread::sleep(POLL);
+    }
+    child.wait()
+}
