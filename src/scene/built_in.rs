@@ -18,5 +18,7 @@ macro_rules! embed {
     };
 }
 
-pub(crate) const BUILT_IN: &[BuiltIn] =
-    embed!["swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "pile", "galton", "cradle", "bounce", "bullets"];
+pub(crate) const BUILT_IN: &[BuiltIn] = embed![
+    "swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "pile", "blast", "galton", "cradle", "bounce",
+    "bullets"
+];

@@ -100,17 +100,18 @@ pub(super) struct SwarmTable {
     pub velocity: Option<Pair<Finite>>,
     pub deviation: Option<NotNegative>,
     pub equal_energy: Option<bool>,
-    pub region: Option<Region>,
+    pub region: Option<Region<Finite>>,
+    pub region_share: Option<Region<Share>>,
     pub color: Option<Paint>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of left, top, right and bottom")]
-pub(super) struct Region {
-    pub left: Option<Finite>,
-    pub top: Option<Finite>,
-    pub right: Option<Finite>,
-    pub bottom: Option<Finite>,
+pub(super) struct Region<T> {
+    pub left: Option<T>,
+    pub top: Option<T>,
+    pub right: Option<T>,
+    pub bottom: Option<T>,
 }
 
 /// Defines a number that is checked as it is read, so that its error points at its own line.

@@ -1,6 +1,6 @@
 //! The sizes, masses and velocities of a generated swarm.
 
-use super::file::{Between, Pair, Positive, SwarmTable};
+use super::file::{Between, Finite, Pair, Positive, Region, Share, SwarmTable};
 use super::random::Random;
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
@@ -19,6 +19,7 @@ impl SwarmTable {
             ("deviation", self.deviation.is_some()),
             ("equal_energy", self.equal_energy.is_some()),
             ("region", self.region.is_some()),
+            ("region_share", self.region_share.is_some()),
         ];
         match (&self.file, generator_keys.into_iter().find(|&(_, is_given)| is_given)) {
             (Some(_), Some((key, _))) => Err(format!("`{key}` is for a generated swarm, and this one has a `file`")),
@@ -48,7 +49,21 @@ impl SwarmTable {
 
     /// Where the balls may start: the swarm's region, as far as it lies in `world`.
     pub fn region_in(&self, world: &Rect) -> Result<Rect, String> {
-        let Some(region) = self.region else { return Ok(*world) };
+        let region = match (self.region, self.region_share) {
+            (None, None) => return Ok(*world),
+            (Some(region), None) => region,
+            (None, Some(Region { left, top, right, bottom })) => {
+                let edge = |share: Option<Share>, side: f64| share.map(|share| Finite(share.0 * side));
+                let Vec2 { x: width, y: height } = world.size();
+                Region {
+                    left: edge(left, width),
+                    top: edge(top, height),
+                    right: edge(right, width),
+                    bottom: edge(bottom, height),
+                }
+            }
+            (Some(_), Some(_)) => return Err("give either `region` or `region_share`".into()),
+        };
         let region = Rect::new(
             region.left.map_or(world.left, |edge| edge.0.max(world.left)),
             region.top.map_or(world.top, |edge| edge.0.max(world.top)),

@@ -54,6 +54,7 @@ fn built_in_scenes_keep_their_density_at_any_size() {
         ("mixed", 0.3),
         ("maze", 0.3),
         ("pile", 0.3),
+        ("blast", 0.3),
     ];
     for (name, fraction) in fractions {
         for balls in [1, 10, 100, 1234, 20_000] {
@@ -76,6 +77,17 @@ fn a_ball_count_is_shared_out_among_the_swarms_of_a_fixed_world() {
     assert_eq!(state.settings().width, 99.0);
     assert_eq!(state.balls().iter().filter(|ball| ball.radius == 1.0).count(), 33);
     assert_eq!(state.balls().len(), 100);
+}
+
+#[test]
+fn a_region_of_shares_grows_with_the_world() {
+    for balls in [1000, 20_000] {
+        let state = built_in("blast", balls);
+        let (side, fast) = (state.settings().width, &state.balls()[..balls / 100]);
+        let off_centre =
+            fast.iter().map(|ball| (ball.position.x / side - 0.5).abs().max((ball.position.y / side - 0.5).abs()));
+        assert!((0.025..0.05).contains(&off_centre.fold(0.0, f64::max)));
+    }
 }
 
 #[test]
