@@ -22,6 +22,7 @@
 
 #[doc(hidden)]
 pub mod cli;
+#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "some of it is there for drawing"))]
 mod engine;
 mod formats;
 pub mod geometry;

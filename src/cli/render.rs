@@ -175,8 +175,8 @@ impl<'a> Studio<'a> {
             will_be_seen && (self.command.look.look().needs_paths() || self.command.look.follow.is_some());
         self.paths = is_recorded.then(|| self.paths.take().unwrap_or_default());
         match &mut self.paths {
-            Some(paths) => watched_step(&mut self.world, progress, |world| paths.record_step(world)),
-            None => watched_step(&mut self.world, progress, World::step),
+            Some(paths) => watched_step(&mut self.world, progress, |world, brake| paths.record_step(world, brake)),
+            None => watched_step(&mut self.world, progress, World::step_unless),
         }
         .map(drop)
     }
@@ -185,7 +185,7 @@ impl<'a> Studio<'a> {
         let Self { command, world, gpu, canvas, .. } = self;
         let sight = world.sight();
         self.scale.follow(ColorScale::of(&sight));
-        let selected = command.look.follow.and_then(|id| sight.store.find(id));
+        let selected = command.look.follow.and_then(|id| sight.balls.find(id));
         let mut camera = Camera::fitting_target(&sight.settings.bounds(), command.size);
         camera.scale *= command.look.zoom;
         camera.center =

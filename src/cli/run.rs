@@ -10,7 +10,7 @@ use super::args::{EngineArgs, SceneArgs};
 use super::console::{self, Progress};
 use super::failure::Failure;
 use super::outputs::{self, Output, SAVE_FLAG};
-use crate::engine::{Engine, TunnelWatch, World};
+use crate::engine::{Brake, Engine, TunnelWatch, World};
 use crate::formats::{Destination, StateFormat, xyz};
 use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
 use crate::model::State;
@@ -109,8 +109,10 @@ impl Run {
         progress.begin(scene.name(), self.steps);
         let interrupted = world.on_own_threads(|world| {
             for taken in 1..=self.steps {
-                let step =
-                    |world: &mut World| if let Some(watch) = &mut watch { watch.step(world) } else { world.step() };
+                let step = |world: &mut World, brake: Brake| match &mut watch {
+                    Some(watch) => watch.step(world, brake),
+                    None => world.step_unless(brake),
+                };
                 let step_counts = match watched_step(world, &progress, step) {
                     Err(MeasureError::Interrupted) => return Ok(true),
                     result => result?,

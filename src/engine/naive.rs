@@ -6,22 +6,24 @@
 use std::time::Instant;
 
 use super::options::cell_limit;
-use super::store::{Block, Store, Stored};
+use super::profile::{Phase, Profile};
+use super::step::{Arena, Brake, Halt, Outcome};
+use super::store::{BLOCK_BALLS, Block, Extent, Store, Stored};
 use super::threads::Threads;
-use super::world::{Arena, Outcome};
-use super::{Phase, Profile};
 use crate::geometry::{Feature, Rect, Vec2};
-use crate::model::{Ball, Settings};
+use crate::model::Ball;
 use crate::physics::CollisionCounts;
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 2048;
+const BALLS_BETWEEN_BRAKES: usize = 32;
 /// An automatic grid has at most this many cells for each ball.
 const AUTOMATIC_CELLS_PER_BALL: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct NaiveEngine {
-    /// By id.
+    /// By id. The store is untouched until the step has succeeded.
+    balls: Vec<Stored>,
     cell_of: Vec<u32>,
     /// Cell `i` holds `sorted[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
@@ -79,19 +81,18 @@ impl NaiveEngine {
         &mut self,
         store: &mut Store,
         arena: &Arena,
-        settings: &Settings,
         cell_size: Option<f64>,
         threads: &Threads,
+        brake: Brake,
         outcome: &mut Outcome,
-    ) {
+    ) -> Result<(), Halt> {
         let Outcome { counts, profile, .. } = outcome;
         let mut clock = Instant::now();
-        let block = in_id_order(store);
-        let (covered, largest_radius) = (block.extent.centers, block.extent.radius);
-        let balls = &mut block.balls;
-        if balls.is_empty() {
-            return;
-        }
+        let (Some(any), settings) = (store.iter().next(), &arena.settings) else { return Ok(()) };
+        let Extent { centers: covered, radius: largest_radius, .. } = store.extent();
+        let mut balls = std::mem::take(&mut self.balls);
+        balls.resize(store.len(), any);
+        store.iter().for_each(|stored| balls[stored.id as usize] = stored);
         let grid = Grid::new(cell_size, covered, largest_radius, balls.len());
         let half_kick = settings.gravity * (settings.dt / 2.0);
 
@@ -105,10 +106,11 @@ impl NaiveEngine {
         };
         let tasks = balls.chunks_mut(TASK_BALLS).zip(self.cell_of.chunks_mut(TASK_BALLS));
         threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).for_each(fly));
-        self.sort_into_cells(balls, &grid);
+        self.sort_into_cells(&balls, &grid);
         profile.serial_lap(Phase::Grid, &mut clock);
 
-        self.find_pairs(&grid, largest_radius, threads, profile);
+        self.find_pairs(&grid, largest_radius, threads, brake, profile);
+        Halt::if_asked_by(brake)?;
         clock = Instant::now();
         threads.sort(&mut self.pairs);
         for &[a, b] in &self.pairs {
@@ -125,7 +127,11 @@ impl NaiveEngine {
         *counts +=
             threads.map(balls.chunks_mut(TASK_BALLS), |balls| balls.iter_mut().map(finish).sum()).into_iter().sum();
         let count = balls.len();
-        block.summarise(0.0);
+        store.blocks.resize_with(count.div_ceil(BLOCK_BALLS), Block::default);
+        threads.map(store.blocks.iter_mut().zip(balls.chunks(BLOCK_BALLS)), |(block, balls)| {
+            block.refill(balls.iter().copied())
+        });
+        self.balls = balls;
         profile.serial_lap(Phase::WriteBack, &mut clock);
         *profile += &Profile {
             hits: self.pairs.len() as u64,
@@ -136,6 +142,7 @@ impl NaiveEngine {
             cell_size_sum: grid.cell_size * count as f64,
             ..Profile::default()
         };
+        Ok(())
     }
 
     /// A counting sort.
@@ -159,13 +166,16 @@ impl NaiveEngine {
     }
 
     /// Tests each ball against the later ones in the cells that it could reach.
-    fn find_pairs(&mut self, grid: &Grid, largest_radius: f64, threads: &Threads, profile: &mut Profile) {
+    fn find_pairs(&mut self, grid: &Grid, largest_radius: f64, threads: &Threads, brake: Brake, profile: &mut Profile) {
         let Self { sorted, starts, found, .. } = self;
         found.resize_with(sorted.len().div_ceil(TASK_BALLS), Found::default);
         threads.map(found.iter_mut().zip(sorted.chunks(TASK_BALLS)).enumerate(), |(task, (found, discs))| {
             let (mut clock, mut candidates) = (Instant::now(), 0);
             found.pairs.clear();
             for (slot, disc) in (task * TASK_BALLS..).zip(discs) {
+                if slot % BALLS_BETWEEN_BRAKES == 0 && brake() {
+                    break;
+                }
                 let search = Rect::around(disc.center, (disc.radius + largest_radius) * (1.0 + 1e-9));
                 let (left, _) = grid.cell(search.top_left());
                 let (right, bottom) = grid.cell(Vec2::new(search.right, search.bottom));
@@ -190,16 +200,6 @@ impl NaiveEngine {
             *profile += &found.profile;
         }
     }
-}
-
-/// Makes the store one block, in which a ball's index is its id.
-fn in_id_order(store: &mut Store) -> &mut Block {
-    if store.blocks.len() != 1 || !store.blocks[0].balls.is_sorted_by_key(|stored| stored.id) {
-        let mut balls: Vec<Stored> = store.iter().copied().collect();
-        balls.sort_unstable_by_key(|stored| stored.id);
-        store.blocks = vec![Block::new(balls)];
-    }
-    &mut store.blocks[0]
 }
 
 /// Pushes two balls apart, and returns whether they were closing and so bounced.

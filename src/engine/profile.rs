@@ -43,6 +43,10 @@ pub(crate) struct Profile {
     pub hits: u64,
     /// Batches of events that turned out to depend on each other.
     pub undone_batches: u64,
+    /// Events that were resolved, including those of copies and those that were then undone.
+    pub resolved: u64,
+    /// Grids that were built.
+    pub spans: u64,
     pub cells: u64,
     pub windows: u64,
     /// Tiles in all windows, not counting redone ones.
@@ -75,6 +79,11 @@ impl Profile {
         self.serial += elapsed;
     }
 
+    /// How many balls were simulated, copies included.
+    pub fn population(&self) -> u64 {
+        self.owned + self.halo_copies
+    }
+
     pub fn thread_time(&self) -> Duration {
         self.phases.iter().sum()
     }
@@ -95,6 +104,7 @@ impl Profile {
             candidates: self.candidates,
             exact_tests: self.exact_tests,
             hits: self.hits,
+            resolved: self.resolved,
             redone_tiles: self.tiles,
             ..Self::default()
         };
@@ -113,6 +123,8 @@ impl AddAssign<&Self> for Profile {
         self.exact_tests += other.exact_tests;
         self.hits += other.hits;
         self.undone_batches += other.undone_batches;
+        self.resolved += other.resolved;
+        self.spans += other.spans;
         self.cells += other.cells;
         self.windows += other.windows;
         self.tiles += other.tiles;

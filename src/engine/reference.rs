@@ -2,28 +2,32 @@
 
 use std::time::Instant;
 
+use super::profile::{Phase, Profile};
+use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{Block, Store, Stored};
-use super::world::{Arena, Outcome};
-use super::{Phase, Profile};
-use crate::physics::{Body, Event, Other, Wedge};
+use crate::physics::{Body, Event, Other};
 
-pub(super) fn step(store: &mut Store, arena: &Arena, outcome: &mut Outcome) -> Result<(), Wedge> {
+pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut Outcome) -> Result<(), Halt> {
     let mut clock = Instant::now();
     let rules = &arena.rules;
     let mut bodies: Vec<Body> = store.iter().map(|at| rules.begin_step(at.id, &at.ball, at.recent_hits)).collect();
     bodies.sort_unstable_by_key(|body| body.id);
-    let mut next: Vec<_> = bodies.iter().map(|body| first_event(body, &bodies, arena, &mut outcome.profile)).collect();
+    let predict = |body| Halt::if_asked_by(brake).map(|()| first_event(body, &bodies, arena, &mut outcome.profile));
+    let mut next = bodies.iter().map(predict).collect::<Result<Vec<_>, _>>()?;
     outcome.profile.serial_lap(Phase::Predict, &mut clock);
 
     while let Some(event) = next.iter().flatten().min().copied() {
+        Halt::if_asked_by(brake)?;
         let response = match event.other() {
             Other::Ball(high) => {
                 let (lower, higher) = bodies.split_at_mut(high as usize);
-                rules.collide_pair(&event, &mut lower[event.ball as usize], &mut higher[0])?
+                rules.collide_pair(&event, &mut lower[event.ball as usize], &mut higher[0])
             }
-            _ => rules.collide_surface(&event, &mut bodies[event.ball as usize], &arena.rects)?,
+            _ => rules.collide_surface(&event, &mut bodies[event.ball as usize], &arena.rects),
         };
-        outcome.record(&event, &bodies[event.ball as usize], &response, arena.keeps_log);
+        balls_in(&event).find_map(|id| bodies[id as usize].wedge()).map_or(Ok(()), Err)?;
+        outcome.counts.count(&event, &response);
+        outcome.log_if(arena.keeps_log, &event, &bodies[event.ball as usize], &response);
 
         // Only predictions about the balls that collided are void. A new event between one of them and a third ball is
         // found from their side.
@@ -36,7 +40,7 @@ pub(super) fn step(store: &mut Store, arena: &Arena, outcome: &mut Outcome) -> R
     }
 
     let ended = bodies.iter().map(|body| Stored { ball: rules.end_step(body), id: body.id, recent_hits: body.hits });
-    store.blocks = vec![Block::new(ended.collect())];
+    store.blocks = vec![Block::new(ended)];
     outcome.profile.serial_lap(Phase::Events, &mut clock);
     Ok(())
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::OptionsError;
+use super::options::OptionsError;
 
 /// All of a world's parallel work goes through this, since any other use of rayon could start the global pool.
 #[derive(Clone, Debug)]
-pub(super) enum Threads {
+pub(crate) enum Threads {
     /// The rayon pool that the caller is on, or else the global one.
     Callers,
     /// Only the calling thread.

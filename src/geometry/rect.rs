@@ -136,6 +136,12 @@ impl Rect {
         Self::new(other.left - self.right, other.top - self.bottom, other.right - self.left, other.bottom - self.top)
     }
 
+    /// Whether `point` lies inside, or on the left or top edge. Of rects that tile the plane, just one owns a point.
+    #[inline(always)]
+    pub(crate) fn owns(&self, point: Vec2) -> bool {
+        (self.left <= point.x) & (point.x < self.right) & (self.top <= point.y) & (point.y < self.bottom)
+    }
+
     /// Whether `inner` lies inside without touching an edge.
     #[inline]
     pub(crate) fn surrounds(&self, inner: &Self) -> bool {

@@ -46,6 +46,11 @@ impl Vec2 {
         Self::new(self.x / length, self.y / length)
     }
 
+    #[inline]
+    pub(crate) fn abs(self) -> Self {
+        Self::new(self.x.abs(), self.y.abs())
+    }
+
     /// `|x| + |y|`: at least the length, and cheaper.
     #[inline]
     pub(crate) fn sum_abs(self) -> f64 {

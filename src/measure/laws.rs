@@ -81,7 +81,7 @@ impl Experiments<'_> {
         world.record_collisions(true);
         let (mut collisions, mut pressure_sum) = (0, 0.0);
         for _ in 0..steps {
-            collisions += watched_step(&mut world, self.watcher, World::step)?.ball;
+            collisions += watched_step(&mut world, self.watcher, World::step_unless)?.ball;
             pressure_sum += wall_pressure(world.collisions(), world.settings());
         }
         let measured_rate = 2.0 * collisions as f64 / GAS_BALLS as f64 / (steps as f64 * dt);
@@ -132,7 +132,8 @@ impl Experiments<'_> {
         self.watcher.begin(&case, 40);
         let (mut world, mut per_disc) = (World::new(&start, self.options)?, 0.0);
         while per_disc < COLLISIONS_PER_DISC {
-            per_disc += 2.0 * watched_step(&mut world, self.watcher, World::step)?.ball as f64 / GAS_BALLS as f64;
+            per_disc +=
+                2.0 * watched_step(&mut world, self.watcher, World::step_unless)?.ball as f64 / GAS_BALLS as f64;
         }
         let measured = (start.energy() / world.state().energy()).ln() / per_disc;
         let theory = (1.0 - restitution * restitution) / 2.0;
@@ -150,7 +151,7 @@ impl Experiments<'_> {
         self.watcher.begin(&case, STEPS);
         let (mut world, mut collisions) = (World::new(&start, self.options)?, 0);
         for _ in 0..STEPS {
-            collisions += watched_step(&mut world, self.watcher, World::step)?.total();
+            collisions += watched_step(&mut world, self.watcher, World::step_unless)?.total();
         }
         Ok(LawCheck::new("digits of pi (Galperin)", case, collisions as f64, expected.into(), 0.0))
     }

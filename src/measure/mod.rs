@@ -22,7 +22,7 @@ pub use record::{
 pub use rival::Rival;
 pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload};
 
-use crate::engine::OptionsError;
+use crate::engine::{Brake, Halt, OptionsError};
 use crate::formats::LoadError;
 use crate::physics::Wedge;
 
@@ -57,24 +57,28 @@ pub trait Watcher: Sync {
     fn should_stop(&self) -> bool;
 }
 
-/// Takes one step with `step`, unless the watcher says to stop.
+/// Takes one step with `step`, unless the watcher says to stop before it or during it.
 pub fn watched_step<R>(
     world: &mut crate::World,
     watcher: &dyn Watcher,
-    step: impl FnOnce(&mut crate::World) -> Result<R, Wedge>,
+    step: impl FnOnce(&mut crate::World, Brake) -> Result<R, Halt>,
 ) -> Result<R, MeasureError> {
     if watcher.should_stop() {
         return Err(MeasureError::Interrupted);
     }
-    let result = step(world).map_err(|wedge| MeasureError::Wedge { step: world.steps().saturating_add(1), wedge })?;
+    let result = step(world, &|| watcher.should_stop()).map_err(|halt| match halt {
+        Halt::Wedged(wedge) => MeasureError::Wedge { step: world.steps().saturating_add(1), wedge },
+        Halt::Abandoned => MeasureError::Interrupted,
+    })?;
     watcher.tick();
     Ok(result)
 }
 
 /// Takes `steps` steps, unless the watcher says to stop.
 pub fn watched_steps(world: &mut crate::World, watcher: &dyn Watcher, steps: u64) -> Result<(), MeasureError> {
-    world
-        .on_own_threads(|world| (0..steps).try_for_each(|_| watched_step(world, watcher, crate::World::step).map(drop)))
+    world.on_own_threads(|world| {
+        (0..steps).try_for_each(|_| watched_step(world, watcher, crate::World::step_unless).map(drop))
+    })
 }
 
 /// The state of `world`, with the engine's memory handed back to the system before the balls are copied.

@@ -201,7 +201,7 @@ impl<'a> Trial<'a> {
     fn count_tunnelled(&self, watcher: &dyn Watcher) -> Result<usize, MeasureError> {
         let (mut world, mut watch) = (self.settled_world(watcher)?, TunnelWatch::default());
         for _ in 0..self.workload.steps {
-            watched_step(&mut world, watcher, |world| watch.step(world))?;
+            watched_step(&mut world, watcher, |world, brake| watch.step(world, brake))?;
         }
         Ok(watch.count())
     }
@@ -218,9 +218,9 @@ fn time_steps(world: &mut World, steps: u64, lab: &mut Lab) -> Result<Repeat, Me
         timer.draw(world).map_err(MeasureError::CannotGoOn)?;
     }
     for _ in 0..steps {
-        let (counts, elapsed) = watched_step(world, lab.watcher, |world| {
+        let (counts, elapsed) = watched_step(world, lab.watcher, |world, brake| {
             let start = Instant::now();
-            Ok((world.step()?, start.elapsed()))
+            Ok((world.step_unless(brake)?, start.elapsed()))
         })?;
         repeat.step_ms.push(milliseconds(elapsed.max(Duration::from_nanos(1))));
         repeat.counts += counts;

@@ -74,10 +74,10 @@ pub fn verify(
     let mut worlds = variants.iter().map(|&variant| World::new(start, variant)).collect::<Result<Vec<_>, _>>()?;
     let (mut mismatch, mut steps_taken) = (None, 0);
     while steps_taken < steps && mismatch.is_none() {
-        watched_step(&mut expected, watcher, World::step)?;
+        watched_step(&mut expected, watcher, World::step_unless)?;
         steps_taken += 1;
         for world in &mut worlds {
-            watched_step(world, watcher, World::step).map_err(|error| match error {
+            watched_step(world, watcher, World::step_unless).map_err(|error| match error {
                 MeasureError::Wedge { .. } => {
                     MeasureError::Check(format!("{name}: only {} fails at {error}", describe(world.options())))
                 }

@@ -14,7 +14,7 @@ pub struct Checksum(u64);
 
 impl Checksum {
     /// The wrapping sum of one hash a ball, seeded by its id, so the balls may arrive in any order.
-    pub(crate) fn of<'a>(balls: impl Iterator<Item = (usize, &'a Ball)>) -> Self {
+    pub(crate) fn of(balls: impl Iterator<Item = (usize, Ball)>) -> Self {
         let hashes = balls.map(|(id, ball)| {
             let numbers = [ball.position.x, ball.position.y, ball.velocity.x, ball.velocity.y];
             xxh3_64_with_seed(numbers.map(f64::to_le_bytes).as_flattened(), id as u64)

@@ -176,7 +176,7 @@ impl State {
 
     /// A fingerprint of every position and velocity.
     pub fn checksum(&self) -> Checksum {
-        Checksum::of(self.balls.iter().enumerate())
+        Checksum::of(self.balls.iter().copied().enumerate())
     }
 
     /// Kinetic plus potential energy. The potential is zero at the world's lowest corner.

@@ -40,15 +40,16 @@ impl Body {
         self.position + self.velocity * (time - self.time)
     }
 
-    #[inline(always)]
-    pub fn has_collided_since_resuming(&self) -> bool {
-        self.next_depth > 0
-    }
-
     /// Whether two balls with the same `time` draw nearer at all. If not, they cannot collide.
     #[inline(always)]
     pub fn is_closing_on(&self, other: &Self) -> bool {
         (other.position - self.position).dot(other.velocity - self.velocity) < 0.0
+    }
+
+    /// The point that divides the line between two balls with the same `time` as their radii do.
+    #[inline(always)]
+    pub fn contact_with(&self, other: &Self) -> Vec2 {
+        self.position + (other.position - self.position) * (self.radius / (self.radius + other.radius))
     }
 
     /// The depth that this ball demands of a collision at `time`.

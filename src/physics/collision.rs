@@ -37,6 +37,18 @@ impl CollisionCounts {
             Other::Wall(_) => self.wall += 1,
             Other::Rect(..) => self.rect += 1,
         }
+        self.count_exceptions(response);
+    }
+
+    /// [`count`](Self::count), for an event that is known to be between two balls.
+    #[inline(always)]
+    pub(crate) fn count_pair(&mut self, response: &Response) {
+        self.ball += 1;
+        self.count_exceptions(response);
+    }
+
+    #[inline(always)]
+    fn count_exceptions(&mut self, response: &Response) {
         self.guarded += u64::from(response.guarded);
         self.squeezed += u64::from(response.squeezed);
     }
@@ -87,7 +99,7 @@ pub struct Collision {
 impl Collision {
     /// Describes a resolved event. `body` is its ball, or the lower of its two, just after it.
     #[cold]
-    pub(crate) fn new(event: Event, body: &Body, response: &Response) -> Self {
+    pub(crate) fn new(event: Event, body: &Body, response: Response) -> Self {
         let (other, feature) = match event.other() {
             Other::Ball(id) => (Party::Ball(id as usize), None),
             Other::Wall(side) => (Party::Wall(side), None),

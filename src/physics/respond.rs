@@ -38,9 +38,9 @@ pub(crate) struct Response {
 impl Rules {
     /// Resolves an event between `low`, which has the lower id, and `high`.
     #[inline(always)]
-    pub fn collide_pair(&self, event: &Event, low: &mut Body, high: &mut Body) -> Result<Response, Wedge> {
+    pub fn collide_pair(&self, event: &Event, low: &mut Body, high: &mut Body) -> Response {
         let (restitution, guarded) = self.restitution(self.is_busy(low) | self.is_busy(high));
-        let squeezed = self.arrive(event, low)? + self.arrive(event, high)?;
+        let squeezed = self.arrive(event, low) + self.arrive(event, high);
         let direction = low.position - high.position;
         // Rounding can leave a glancing pair parting by the time it touches, and then it must not be pulled back.
         let approach = larger(direction.dot(high.velocity - low.velocity), 0.0);
@@ -48,14 +48,14 @@ impl Rules {
         let gain = per_mass * high.mass;
         low.velocity += direction * gain;
         high.velocity -= direction * (per_mass * low.mass);
-        Ok(Response { direction, gain, guarded, squeezed })
+        Response { direction, gain, guarded, squeezed }
     }
 
     /// Resolves an event between a ball and a wall or one of `rects`.
     #[inline]
-    pub fn collide_surface(&self, event: &Event, body: &mut Body, rects: &[Rect]) -> Result<Response, Wedge> {
+    pub fn collide_surface(&self, event: &Event, body: &mut Body, rects: &[Rect]) -> Response {
         let (restitution, guarded) = self.restitution(self.is_busy(body));
-        let squeezed = self.arrive(event, body)?;
+        let squeezed = self.arrive(event, body);
         let normal = match event.other() {
             Other::Wall(side) => -self.walls.normal(side, body.position),
             Other::Rect(index, feature) => rects[index as usize].normal(feature, body.position),
@@ -68,7 +68,7 @@ impl Rules {
         let after = larger(-restitution * (before + lag) - lag, 0.0);
         // In two terms, so that at a flat surface the new normal velocity is `after` exactly.
         body.velocity = (body.velocity - normal * before) + normal * after;
-        Ok(Response { direction: normal, gain: after - before, guarded, squeezed })
+        Response { direction: normal, gain: after - before, guarded, squeezed }
     }
 
     #[inline(always)]
@@ -85,14 +85,20 @@ impl Rules {
 
     /// Moves a ball to its collision and counts it. Returns 1 if the ball begins to give.
     #[inline(always)]
-    fn arrive(&self, event: &Event, body: &mut Body) -> Result<u8, Wedge> {
+    fn arrive(&self, event: &Event, body: &mut Body) -> u8 {
         body.position = body.position_at(event.time());
         body.time = event.time();
         body.next_depth = event.depth + 1;
         body.hits += 1;
-        if (body.hits >= WEDGE_LIMIT) | (event.depth > WEDGE_LIMIT) {
-            return Err(Wedge { ball: body.id as usize, position: body.position });
-        }
-        Ok(u8::from(body.hits == self.give_after_hits))
+        u8::from(body.hits == self.give_after_hits)
+    }
+}
+
+impl Body {
+    /// Whether the collision that it has just had ends the step. Ask after each, of the lower ball first.
+    #[inline(always)]
+    pub fn wedge(&self) -> Option<Wedge> {
+        let is_wedged = (self.hits >= WEDGE_LIMIT) | (self.next_depth > WEDGE_LIMIT + 1);
+        is_wedged.then_some(Wedge { ball: self.id as usize, position: self.position })
     }
 }

@@ -51,6 +51,12 @@ impl Rules {
         Ball { position: body.position_at(self.dt), velocity: body.velocity + self.half_kick, ..body.as_stored() }
     }
 
+    /// The velocity that gravity adds at each end of a step.
+    #[inline(always)]
+    pub fn half_kick(&self) -> Vec2 {
+        self.half_kick
+    }
+
     /// The radius at which `body` collides.
     #[inline(always)]
     pub(super) fn contact_radius(&self, body: &Body) -> f64 {

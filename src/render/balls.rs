@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Picture;
 use super::palette::{Dye, HIGHLIGHT, Rgba};
-use crate::engine::Stored;
+use crate::engine::Run;
 use crate::geometry::{Circle, Shape, Vec2};
 
 /// Balls for one parallel task.
@@ -58,26 +58,26 @@ impl BallPacker {
 
     /// Packs the balls that may be in view. Returns `n` if only one speck in `n` was kept.
     pub fn pack(&mut self, picture: &Picture) -> u32 {
-        let runs = runs_in_view(picture);
-        let count: usize = runs.iter().map(|(_, balls)| balls.len()).sum();
+        // Whatever is far off screen is skipped in bulk.
+        let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
+        let runs = picture.sight.balls.runs(TASK_BALLS, |extent| picture.may_reach(extent, &view));
+        let count: usize = runs.iter().map(Run::len).sum();
         let thinning = count.div_ceil(picture.ball_budget).next_power_of_two() as u32;
         self.room.resize(self.room.len().max(count), BallInstance::default());
 
         let mut rest = &mut self.room[..];
-        let tasks: Vec<_> =
-            runs.iter().zip(runs.iter().filter_map(|(_, balls)| rest.split_off_mut(..balls.len()))).collect();
+        let tasks: Vec<_> = runs.iter().zip(runs.iter().filter_map(|run| rest.split_off_mut(..run.len()))).collect();
         let dye = Dye::new(picture.look.color_by, &picture.scale, picture.sight);
         let tasks = tasks.into_par_iter().with_min_len(if count < 4 * TASK_BALLS { usize::MAX } else { 1 });
-        let kept: Vec<usize> =
-            tasks.map(|(&(tile, balls), out)| pack_run(picture, &dye, tile, balls, thinning, out)).collect();
+        let kept: Vec<usize> = tasks.map(|(run, out)| pack_run(picture, &dye, run, thinning, out)).collect();
 
         let mut start = 0;
         self.packed = 0;
-        for ((_, balls), kept) in runs.iter().zip(kept) {
+        for (run, kept) in runs.iter().zip(kept) {
             if start != self.packed {
                 self.room.copy_within(start..start + kept, self.packed);
             }
-            start += balls.len();
+            start += run.len();
             self.packed += kept;
         }
         if self.packed < count { thinning } else { 1 }
@@ -102,34 +102,13 @@ impl BallPacker {
     }
 }
 
-/// Runs of stored balls that may be in view, each with its tile. Whatever is far off screen is skipped in bulk.
-fn runs_in_view<'a>(picture: &Picture<'a>) -> Vec<(usize, &'a [Stored])> {
-    let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
-    let mut runs = Vec::new();
-    for (tile, block) in picture.sight.store.blocks.iter().enumerate() {
-        if view.surrounds(&block.extent.centers) {
-            runs.extend(block.balls.chunks(TASK_BALLS).map(|balls| (tile, balls)));
-        } else {
-            block.for_each_chunk(|extent| picture.may_reach(extent, &view), |chunk| runs.push((tile, chunk.balls)));
-        }
-    }
-    runs
-}
-
 /// Returns how many instances it wrote. `thinning` is a power of two.
-fn pack_run(
-    picture: &Picture,
-    dye: &Dye,
-    tile: usize,
-    balls: &[Stored],
-    thinning: u32,
-    out: &mut [BallInstance],
-) -> usize {
+fn pack_run(picture: &Picture, dye: &Dye, run: &Run, thinning: u32, out: &mut [BallInstance]) -> usize {
     let camera = picture.camera;
     // The specks that are kept stand in for the area of those that are not.
     let swell = f64::from(thinning).sqrt();
     let mut kept = 0;
-    for stored in balls {
+    for stored in run.iter() {
         let mut radius = stored.ball.radius * camera.scale;
         if thinning > 1 && radius < SPECK_RADIUS {
             if stored.id & (thinning - 1) != 0 {
@@ -137,7 +116,8 @@ fn pack_run(
             }
             radius *= swell;
         }
-        out[kept] = BallInstance::new(camera.pixel_of(picture.position_of(stored)), radius, dye.color(stored, tile));
+        out[kept] =
+            BallInstance::new(camera.pixel_of(picture.position_of(&stored)), radius, dye.color(&stored, run.tile));
         kept += 1;
     }
     kept

@@ -90,7 +90,7 @@ impl TextPainter {
         };
         let lay_out = |ui: &mut Ui| {
             let sight = picture.sight;
-            let title = format!("{name}   {}   step {}", counted(sight.store.len(), "ball"), grouped(sight.steps));
+            let title = format!("{name}   {}   step {}", counted(sight.balls.len(), "ball"), grouped(sight.steps));
             card(ui, area, Align2::LEFT_TOP, |ui| drop(ui.strong(title)));
             legends(ui, area, picture, drawn);
         };

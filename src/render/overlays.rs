@@ -132,7 +132,7 @@ impl Pen<'_> {
     /// Where the selected ball's centre cannot go.
     fn clearance(&mut self) {
         let sight = self.picture.sight;
-        let Some(Stored { ball, .. }) = self.picture.selected.or_else(|| sight.store.find(0)) else { return };
+        let Some(Stored { ball, .. }) = self.picture.selected.or_else(|| sight.balls.find(0)) else { return };
         let stroke = Stroke::solid(ACCENT, 1.5);
         sight.rect_grid.for_each_touching(&self.picture.camera.visible().grown(ball.radius), |_, rect| {
             self.outline(rect, ball.radius, stroke)
@@ -145,7 +145,7 @@ impl Pen<'_> {
         let (picture, view) = (self.picture, self.picture.camera.visible());
         let mut in_view = Vec::new();
         picture.for_each_ball_near(&view, |stored| {
-            in_view.extend((in_view.len() <= MOST_DETAILED_BALLS).then_some(stored))
+            in_view.extend((in_view.len() <= MOST_DETAILED_BALLS).then_some(*stored))
         });
         if in_view.len() > MOST_DETAILED_BALLS {
             return false;
@@ -153,7 +153,7 @@ impl Pen<'_> {
         if picture.look.shows(DebugView::Paths) {
             in_view
                 .into_iter()
-                .for_each(|stored| self.path(stored, Stroke::dashed(with_opacity(HIGHLIGHT, 220), 1.25)));
+                .for_each(|stored| self.path(&stored, Stroke::dashed(with_opacity(HIGHLIGHT, 220), 1.25)));
         }
         if picture.look.shows(DebugView::Contacts) {
             // Marks shrink with the balls, so that they do not bury them.

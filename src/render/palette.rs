@@ -81,7 +81,7 @@ pub struct ColorScale {
 impl ColorScale {
     pub fn of(sight: &Sight) -> Self {
         let (mut count, mut squares, mut least_radius) = (0.0, 0.0, f64::INFINITY);
-        for Stored { ball, .. } in sight.store.sample(2048) {
+        for Stored { ball, .. } in sight.balls.sample(2048) {
             count += 1.0;
             squares += ball.velocity.dot(ball.velocity);
             least_radius = least_radius.min(ball.radius);
@@ -89,7 +89,7 @@ impl ColorScale {
         // One ball in a hundred of a gas is faster than this. Under gravity, leave room for a fall.
         let fall = (0.5 * sight.settings.gravity.length() * sight.settings.height).sqrt();
         let top_speed = (2.15 * (squares / f64::max(count, 1.0)).sqrt()).max(fall);
-        let radii = if count > 0.0 { [least_radius, sight.store.extent().radius] } else { [1.0; 2] };
+        let radii = if count > 0.0 { [least_radius, sight.balls.largest_radius()] } else { [1.0; 2] };
         Self { top_speed: if top_speed > 0.0 { top_speed } else { 1.0 }, radii }
     }
 
@@ -104,7 +104,7 @@ impl ColorScale {
     pub(super) fn legend(&self, color_by: ColorBy, sight: &Sight) -> Option<(&'static str, [String; 2])> {
         let rounded = crate::report::figures::rounded;
         let is_all_painted =
-            || sight.colors.len() == sight.store.len() && sight.colors.iter().take(4096).all(Option::is_some);
+            || sight.colors.len() == sight.balls.len() && sight.colors.iter().take(4096).all(Option::is_some);
         match color_by {
             ColorBy::Tile => None,
             ColorBy::Scene if is_all_painted() => None,

@@ -1,7 +1,7 @@
 //! Everything that decides one frame.
 
 use super::{Camera, ColorBy, ColorScale};
-use crate::engine::{Extent, Paths, Sight, Stored};
+use crate::engine::{Extent, Paths, Run, Sight, Stored};
 use crate::geometry::{Circle, Rect, Shape, Vec2};
 use crate::physics::Collision;
 
@@ -115,15 +115,13 @@ impl<'a> Picture<'a> {
     }
 
     /// Visits at least the balls that are drawn in `area`.
-    pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&'a Stored)) {
-        for block in &self.sight.store.blocks {
-            block
-                .for_each_chunk(|extent| self.may_reach(extent, area), |chunk| chunk.balls.iter().for_each(&mut visit));
-        }
+    pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&Stored)) {
+        let runs = self.sight.balls.runs(usize::MAX, |extent| self.may_reach(extent, area));
+        runs.iter().flat_map(Run::iter).for_each(|stored| visit(&stored));
     }
 
     /// Visits the balls that overlap `shape` where they are drawn.
-    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&'a Stored, Circle)) {
+    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&Stored, Circle)) {
         self.for_each_ball_near(&shape.search_box(), |stored| {
             let circle = Circle::new(self.position_of(stored), stored.ball.radius);
             if shape.overlaps(&circle.into()) {

@@ -152,11 +152,11 @@ impl App {
         let (sight, camera) = (&session.frame.sight, session.view.camera);
         let ending = Ending {
             scene: session.scene.name().into(),
-            balls: sight.store.len(),
+            balls: sight.balls.len(),
             rects: sight.rects.len(),
             steps: sight.steps,
             frames: *frames,
-            checksum: sight.store.checksum().to_string(),
+            checksum: sight.balls.checksum().to_string(),
             adapter: screen.take().map(|screen| screen.gpu.describe()).unwrap_or_default(),
             scale: camera.scale,
             center: [camera.center.x, camera.center.y],

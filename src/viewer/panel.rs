@@ -136,7 +136,7 @@ impl Session {
     fn engine_controls(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             for engine in Engine::ALL {
-                let is_usable = engine != Engine::Reference || self.frame.sight.store.len() <= MOST_REFERENCE_BALLS;
+                let is_usable = engine != Engine::Reference || self.frame.sight.balls.len() <= MOST_REFERENCE_BALLS;
                 ui.add_enabled_ui(is_usable, |ui| ui.radio_value(&mut self.options.engine, engine, engine.name()));
             }
         });

@@ -53,7 +53,7 @@ pub(super) fn frame_times(ui: &mut Ui, history: &VecDeque<[f64; PARTS]>) {
 
 /// The speeds of a sample of the balls, against what a gas of their masses and energy would have.
 pub(super) fn speeds(ui: &mut Ui, sight: &Sight, top_speed: f64) {
-    let balls: Vec<Ball> = sight.store.sample(4096).map(|stored| stored.ball).collect();
+    let balls: Vec<Ball> = sight.balls.sample(4096).map(|stored| stored.ball).collect();
     let (count, range) = (balls.len().max(1) as f64, 1.3 * top_speed);
     let width = range / SPEED_BINS as f64;
     let mut density = [0.0; SPEED_BINS];

@@ -155,7 +155,7 @@ impl Session {
             self.steps_left = self.steps_left.map(|left| left.saturating_sub(batch.steps));
             self.meters.note_batch(batch);
         }
-        if frame.orders_done == self.simulation.orders_sent {
+        if frame.orders_done == self.simulation.orders_sent() {
             (self.options, self.physics) = (frame.options, frame.sight.settings);
         }
         let scale = ColorScale::of(&frame.sight);
@@ -221,7 +221,7 @@ impl Session {
     pub fn title(&self) -> String {
         let sight = &self.frame.sight;
         let facts =
-            [self.scene.name().to_owned(), counted(sight.store.len(), "ball"), counted(sight.rects.len(), "rect")];
+            [self.scene.name().to_owned(), counted(sight.balls.len(), "ball"), counted(sight.rects.len(), "rect")];
         let parts = ["carom".into()].into_iter().chain(facts).chain([format!("step {}", grouped(sight.steps))]);
         printable(&parts.chain(self.remarks().map(|(text, _)| text)).collect::<Vec<_>>().join(" | "))
     }
@@ -229,7 +229,7 @@ impl Session {
     /// What the user should know right now, and whether it is a warning.
     fn remarks(&self) -> impl Iterator<Item = (String, bool)> {
         let slowdown = self.clock.slowdown().filter(|_| self.is_running());
-        let is_settled = self.frame.orders_done == self.simulation.orders_sent && self.steps_owed == 0;
+        let is_settled = self.frame.orders_done == self.simulation.orders_sent() && self.steps_owed == 0;
         [
             self.is_paused.then(|| (if is_settled { "paused" } else { "working" }.into(), false)),
             self.wedge.as_ref().map(|_| ("wedged".into(), true)),
@@ -276,6 +276,9 @@ impl Session {
 
     pub fn toggle_pause(&mut self) {
         (self.is_paused, self.wedge) = (!self.is_paused, None);
+        if self.is_paused {
+            self.simulation.send(Order::Rest);
+        }
         self.clock.rest();
     }
 

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::engine::{Options, Paths, Profile, Sight, Stored, TunnelWatch, World};
+use crate::engine::{Halt, Options, Paths, Profile, Sight, Stored, TunnelWatch, World};
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::{Ball, Party, Settings};
 use crate::physics::{Collision, CollisionCounts, Wedge};
@@ -15,6 +16,8 @@ use crate::scene::Scene;
 
 /// A batch of steps ends early after this long, so that frames and edits keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(40);
+/// A step is abandoned once an order has waited this long for it.
+const ORDER_PATIENCE: Duration = Duration::from_millis(400);
 /// How many of the selected ball's collisions are remembered.
 const RECENT_COLLISIONS: usize = 8;
 
@@ -41,6 +44,8 @@ pub(super) enum Order {
     Stir(Option<(Circle, f64)>),
     Select(Option<usize>),
     Save(PathBuf),
+    /// Does nothing, but like any order it ends a long step.
+    Rest,
 }
 
 pub(super) enum Report {
@@ -83,7 +88,8 @@ pub(super) struct Batch {
 pub(super) struct Simulation {
     orders: Sender<Order>,
     pub reports: Receiver<Report>,
-    pub orders_sent: u64,
+    /// The worker reads it to see whether orders are waiting.
+    orders_sent: Arc<AtomicU64>,
 }
 
 impl Simulation {
@@ -95,7 +101,7 @@ impl Simulation {
     ) -> io::Result<(Self, Frame)> {
         let ((orders, order_queue), (report_queue, reports)) = (mpsc::channel(), mpsc::channel());
         let mut worker = Worker { selected, ..Worker::new(world) };
-        let first = worker.frame();
+        let (first, orders_sent) = (worker.frame(), Arc::clone(&worker.orders_sent));
         // On the global pool, a long step would hold up the packing of frames.
         let pool = rayon::ThreadPoolBuilder::new().build().map_err(io::Error::other)?;
         let serve = move || {
@@ -111,15 +117,20 @@ impl Simulation {
             }
         };
         std::thread::Builder::new().name("carom-simulation".into()).spawn(serve)?;
-        Ok((Self { orders, reports, orders_sent: 0 }, first))
+        Ok((Self { orders, reports, orders_sent }, first))
     }
 
     pub fn send(&mut self, order: Order) {
-        self.orders_sent += u64::from(self.orders.send(order).is_ok());
+        self.orders_sent.fetch_add(self.orders.send(order).is_ok().into(), Ordering::Relaxed);
+    }
+
+    pub fn orders_sent(&self) -> u64 {
+        self.orders_sent.load(Ordering::Relaxed)
     }
 
     /// Gives the thread a moment to finish, so that a state which is being saved is not lost.
     pub fn stop(&mut self) {
+        self.send(Order::Rest);
         // The thread ends once its channel has no sender.
         self.orders = mpsc::channel().0;
         while self.reports.recv_timeout(Duration::from_secs(10)).is_ok() {}
@@ -137,11 +148,12 @@ struct Worker {
     start_energy: Option<f64>,
     batch: Option<Batch>,
     orders_done: u64,
+    orders_sent: Arc<AtomicU64>,
 }
 
 impl Worker {
     fn new(world: World) -> Self {
-        let (watch, recent) = Default::default();
+        let (watch, recent, orders_sent) = Default::default();
         Self {
             world,
             watch,
@@ -152,6 +164,7 @@ impl Worker {
             start_energy: None,
             batch: None,
             orders_done: 0,
+            orders_sent,
         }
     }
 
@@ -181,6 +194,7 @@ impl Worker {
                     self.world.remove_rect(index)?;
                 }
             }
+            Order::Rest => {}
             Order::Stir(stir) => self.stir = stir,
             Order::Select(id) => (self.selected, self.recent) = (id, VecDeque::new()),
         }
@@ -208,6 +222,7 @@ impl Worker {
         }
         *self = Self {
             orders_done: self.orders_done,
+            orders_sent: Arc::clone(&self.orders_sent),
             batch: self.batch.as_ref().map(|_| Batch::default()),
             ..Self::new(world)
         };
@@ -222,6 +237,9 @@ impl Worker {
         let (started, is_watching) = (Instant::now(), self.is_watching() && !self.world.rects().is_empty());
         self.batch.get_or_insert_default();
         self.world.record_collisions(self.selected.is_some());
+        let (sent, done, noticed) = (Arc::clone(&self.orders_sent), self.orders_done, OnceLock::new());
+        let brake =
+            || sent.load(Ordering::Relaxed) > done && noticed.get_or_init(Instant::now).elapsed() > ORDER_PATIENCE;
         for left in (0..steps).rev() {
             self.apply_stir();
             let step_started = Instant::now();
@@ -229,10 +247,15 @@ impl Worker {
             let is_recorded = record && (left == 0 || steps <= 3 || started.elapsed() > BATCH_TIME / 2);
             self.has_paths = false;
             let counts = match (is_watching, is_recorded) {
-                (true, _) => self.watch.step(&mut self.world),
-                (false, true) => self.watch.paths.record_step(&mut self.world),
-                (false, false) => self.world.step(),
-            }?;
+                (true, _) => self.watch.step(&mut self.world, &brake),
+                (false, true) => self.watch.paths.record_step(&mut self.world, &brake),
+                (false, false) => self.world.step_unless(&brake),
+            };
+            let counts = match counts {
+                Ok(counts) => counts,
+                Err(Halt::Wedged(wedge)) => return Err(wedge),
+                Err(Halt::Abandoned) => break,
+            };
             self.has_paths = is_watching || is_recorded;
             self.note_step(counts, step_started.elapsed());
             if started.elapsed() > BATCH_TIME {
@@ -272,13 +295,13 @@ impl Worker {
     fn frame(&mut self) -> Frame {
         let world = &self.world;
         let sight = world.sight().into_owned();
-        let energy: f64 = world.balls().map(|(_, ball)| ball.energy(world.settings())).sum();
+        let energy: f64 = sight.balls.iter().map(|stored| stored.ball.energy(world.settings())).sum();
         Frame {
             options: *world.options(),
             threads: world.threads(),
             paths: self.has_paths.then(|| self.watch.paths.clone()),
             collisions: world.collisions().to_vec(),
-            selected: self.selected.and_then(|id| sight.store.find(id)),
+            selected: self.selected.and_then(|id| sight.balls.find(id)),
             recent: self.recent.clone(),
             energy_drift: Some(energy / *self.start_energy.get_or_insert(energy) - 1.0)
                 .filter(|drift| drift.is_finite()),
@@ -320,6 +343,22 @@ mod tests {
     }
 
     #[test]
+    fn an_order_ends_a_step_that_would_take_minutes() {
+        let worker = worker("gas");
+        let (before, physics) = (worker.world.checksum(), *worker.world.settings());
+        let (mut simulation, _) = Simulation::start(worker.world, None, Arc::new(|| ())).unwrap();
+        simulation.send(Order::SetPhysics(Settings { gravity: Vec2::new(0.0, 1e9), ..physics }));
+        simulation.send(Order::Advance { steps: 1, record: true });
+        simulation.send(Order::SetPhysics(physics));
+        let frame = simulation.reports.iter().find_map(|report| match report {
+            Report::Frame(frame) => Some(frame).filter(|frame| frame.orders_done == 3),
+            _ => panic!("the step must be abandoned before it wedges"),
+        });
+        let sight = frame.unwrap().sight;
+        assert_eq!((sight.steps, sight.balls.checksum(), sight.settings), (0, before, physics));
+    }
+
+    #[test]
     fn steps_are_recorded_only_when_asked() {
         let mut worker = worker("gas");
         for record in [false, true, false] {
@@ -338,8 +377,8 @@ mod tests {
         worker.obey(Order::SetPhysics(Settings { dt: 0.2, ..*short.settings() }));
         worker.obey(Order::Advance { steps: 1, record: true });
         let frame = worker.frame();
-        for stored in frame.sight.store.iter() {
-            let drawn = frame.paths.as_ref().unwrap().position_at(stored, 0.25);
+        for stored in frame.sight.balls.iter() {
+            let drawn = frame.paths.as_ref().unwrap().position_at(&stored, 0.25);
             assert!((drawn - short.ball(stored.id as usize).unwrap().position).length() < 1e-9);
         }
     }

@@ -258,12 +258,12 @@ impl Session {
     /// As small as the smallest ball there is.
     fn new_radius(&self) -> f64 {
         let sight = &self.frame.sight;
-        if sight.store.len() > 0 { self.scale.radii[0] } else { sight.settings.width.min(sight.settings.height) / 50.0 }
+        if sight.balls.len() > 0 { self.scale.radii[0] } else { sight.settings.width.min(sight.settings.height) / 50.0 }
     }
 
     fn scatter_balls(&mut self, brush: Circle) {
         // One order at a time, so that a slow world does not collect a backlog.
-        if self.simulation.orders_sent > self.frame.orders_done + 1 {
+        if self.simulation.orders_sent() > self.frame.orders_done + 1 {
             return;
         }
         let radius = self.new_radius();

@@ -100,6 +100,19 @@ fn ctrl_c_saves_the_last_whole_step() {
     assert_eq!(desk.file_names(), ["a.snap", "t.xyz"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_step_that_would_take_minutes() {
+    let desk = Desk::new();
+    let line = "run gas --dt 10000 --save a.snap --trace t.xyz --json";
+    let is_stepping =
+        |_| desk.file_names().iter().any(|name| desk.path(name).metadata().is_ok_and(|file| file.len() > 1_000_000));
+    let stopped: serde_json::Value =
+        serde_json::from_str(&crate::interrupt(desk.command(line), is_stepping).0).unwrap();
+    assert_eq!((&stopped["steps"], &stopped["checksum"]), (&0.into(), &desk.json("run gas --steps 0")["checksum"]));
+    assert_eq!(desk.json("run a.snap --steps 0")["checksum"], stopped["checksum"]);
+}
+
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let desk = Desk::new();
@@ -115,7 +128,7 @@ fn a_closed_pipe_is_no_failure() {
 fn verify_uses_the_reference_on_small_scenes_and_one_tile_on_large_ones() {
     let desk = Desk::new();
     let all = desk.json("verify --steps 10");
-    assert!(all["passed"] == true && all["scenes"].as_array().unwrap().len() == 12);
+    assert!(all["passed"] == true && all["scenes"].as_array().unwrap().len() == 13);
     assert!(all["scenes"].as_array().unwrap().iter().all(|scene| scene["standard"] == "--engine reference"));
     assert_has(&desk.expect(0, "verify gas --balls 20000 --steps 5").0, &["gas: ok", "--threads 1 --tile-balls 20000"]);
 }

@@ -1,89 +1,220 @@
-//! One tile's balls at the start of a window, and the search for their first events.
+//! Flies a tile's balls through a window, a span at a time.
+//!
+//! Each span bins the balls afresh, finds their first events, and resolves those and all that follow. Searches widen as
+//! balls speed up, so a tile whose searches grow dear cuts its span short and bins again. No other tile notices.
 
-use fearless_simd::Simd;
+use std::time::Instant;
 
-use super::batch::Batch;
-use super::filter::SurfaceProbe;
-use super::grid::Grid;
-use super::halo::Traces;
-use super::pairs::Pairs;
-use super::queue::Queue;
-use super::search::{self, Search};
-use super::surfaces::{self, WALLS};
-use super::survivors::Survivors;
-use super::tile::Job;
-use crate::engine::Profile;
+use fearless_simd::prelude::*;
+
+use super::broad::grid::Grid;
+use super::broad::layout::Layout;
+use super::broad::scan::{STRETCH, Scan};
+use super::broad::track::Frame;
+use super::events::batch::{Batch, Field, Predictor};
+use super::events::queue::{Pending, Queue};
+use super::events::surfaces::{self, WALLS};
+use super::habits::Habits;
+use super::index::{Entry, Slot};
+use super::roster::Roster;
+use super::stage::stage;
+use super::window::{Interval, Job};
+use crate::engine::profile::Phase;
+use crate::engine::step::{Halt, Outcome};
 use crate::geometry::Rect;
-use crate::physics::Body;
+use crate::physics::{Body, Event};
+
+/// With no more balls than this, a search covers them all anyway, and a fresh grid gains nothing.
+pub(super) const BALLS_FOR_BINNING: usize = 32;
+/// A typical ball should travel about this share of the spacing between balls in a span.
+pub(super) const TRAVEL_PER_SPAN: f64 = 0.33;
+/// Beginning a span costs about as much for each ball as testing this many vectors of candidates.
+const SPAN_COST: f64 = 2.0;
+/// And about this many for itself.
+const SPAN_OVERHEAD: f64 = 200.0;
+/// The filter's slack assumes that a span is not a vanishing part of its step.
+const SHORTEST_SPAN: f64 = 1.0 / (1 << 24) as f64;
+/// The scan pauses to predict for its survivors once it has this many, which bounds their memory.
+const PREDICTED_AT_ONCE: usize = 1 << 16;
 
 /// A thread's working memory, used for one tile after another. Its alignment keeps threads off each other's lines.
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub(super) struct Flight {
-    /// The tile's own balls and its halo, in the order of gathering.
-    pub bodies: Vec<Body>,
-    pub traces: Traces,
+    /// Of the last span.
     pub grid: Grid,
-    pub queue: Queue,
-    pub survivors: Survivors,
-    pub pairs: Pairs,
-    pub batch: Batch,
-    surface_probes: Vec<SurfaceProbe>,
+    scan: Scan,
+    /// The survivors of the scan.
+    near_pairs: Vec<[Slot; 2]>,
+    near_entries: Vec<[Entry; 2]>,
+    queue: Queue,
+    predictor: Predictor,
+    batch: Batch,
+    /// The walls and rects within reach, each with its edges in the grid's frame.
+    surfaces: Vec<(u32, [f32; 4])>,
+    /// Each of those, with each ball that may meet it.
+    near_surfaces: Vec<(u32, Slot)>,
+}
+
+/// One tile's share of a window.
+pub(super) struct Course<'a, 'b> {
+    pub job: &'a Job<'a>,
+    pub region: Rect,
+    pub roster: &'a mut Roster<'b>,
+    pub habits: &'a mut Habits,
+    pub outcome: &'a mut Outcome,
+    pub clock: &'a mut Instant,
 }
 
 impl Flight {
-    /// Filters every pair of balls.
+    /// Resolves every event of the window among the balls of the roster, of which there must be some.
     #[inline(always)]
-    pub fn scan_all<S: Simd>(&mut self, simd: S, profile: &mut Profile) {
-        profile.candidates += search::all_pairs(simd, &self.grid, &mut self.survivors);
+    pub fn fly<S: Simd>(&mut self, simd: S, course: &mut Course) -> Result<(), Halt> {
+        let mut rest = course.job.window;
+        loop {
+            let span = self.build_grid(simd, rest, course);
+            let hits = course.outcome.profile.hits;
+            self.queue.reset(&span, course.habits.expected_hits(course.roster.len(), span.duration()));
+            self.predict_pairs(simd, span, course)?;
+            stage!(simd, self.predict_surfaces(simd, span, course));
+            course.outcome.profile.lap(Phase::Predict, course.clock);
+
+            let reached = stage!(simd, self.resolve(simd, span, course));
+            course.outcome.profile.lap(Phase::Events, course.clock);
+            rest.start = reached?;
+            course.habits.note_hits(course.outcome.profile.hits - hits, course.roster.len(), span.duration());
+            if rest.start == rest.end {
+                return Ok(());
+            }
+            stage!(simd, course.roster.update_bounds(rest.start));
+        }
     }
 
-    /// Queues the first events: those of the pairs that survived, and those against surfaces. The balls began in
-    /// `bounds`.
+    /// Sorts the balls into a grid for the first span of `rest`, and returns that span.
     #[inline(always)]
-    pub fn predict_all<S: Simd>(&mut self, simd: S, job: &Job, bounds: &Rect, profile: &mut Profile) {
-        let has_few_surfaces = self.list_surfaces(job, bounds);
-        let Self { bodies, grid, queue, survivors, pairs, surface_probes, .. } = self;
-        let mut enqueue = |pending| {
-            profile.hits += 1;
-            queue.push(pending);
+    fn build_grid<S: Simd>(&mut self, simd: S, rest: Interval, course: &mut Course) -> Interval {
+        let (job, balls) = (course.job, course.roster.len());
+        let shortest = if balls > BALLS_FOR_BINNING { SHORTEST_SPAN * job.arena.rules.dt } else { f64::INFINITY };
+        let mut span = rest.first_part(course.habits.longest_span.max(shortest));
+        let layout = loop {
+            let reach = mean_reach(course.roster, span, job);
+            let density = course.habits.density(&course.roster.bounds.grown(reach), balls);
+            let layout = match job.options.cell_size {
+                Some(cell_size) => Layout::with_given_cells(cell_size, course.roster.bounds, course.roster),
+                None => Layout::for_vectors(S::f32s::LEN, density, reach, course.roster.bounds, course.roster),
+            };
+            let frame = Frame::new(layout.area.top_left(), reach, &span, job.position_slack());
+            stage!(simd, self.grid.bin(simd, course.roster, frame, &layout));
+            // Only now are the fastest few known, which a sample would miss.
+            let excess = self.grid.travel * density.sqrt() / TRAVEL_PER_SPAN;
+            if excess < 2.5 || span.duration() < 2.0 * shortest {
+                break layout;
+            }
+            course.habits.longest_span = (span.duration() / excess).max(shortest);
+            span = span.first_part(course.habits.longest_span);
         };
-        let body_in = |slot: u32| grid.body_in_slot[slot as usize];
-        survivors.drain(
-            simd,
-            #[inline(always)]
-            |a, b| pairs.push([body_in(a), body_in(b)], bodies, job, &mut enqueue),
-        );
-        profile.exact_tests += pairs.finish(bodies, job, &mut enqueue);
+        stage!(simd, self.grid.sort(simd, course.roster));
+        course.habits.note_crowding(layout.cell_size, self.grid.crowding);
+        let profile = &mut course.outcome.profile;
+        (profile.cells, profile.cell_size_sum) =
+            (self.grid.cell_count() as u64, layout.cell_size * profile.owned as f64);
+        profile.spans += 1;
+        profile.lap(Phase::Grid, course.clock);
+        span
+    }
 
-        if !has_few_surfaces {
-            let meeting = |(index, body)| surfaces::first_meeting(body, index, job.window.start, job);
-            return (0..).zip(&*bodies).filter_map(meeting).for_each(enqueue);
+    /// Queues the first event of every pair.
+    #[inline(always)]
+    fn predict_pairs<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), Halt> {
+        let Self {
+            grid,
+            scan,
+            near_pairs,
+            near_entries,
+            queue,
+            predictor: Predictor { survivors, candidates, pairs, .. },
+            ..
+        } = self;
+        let (job, profile) = (course.job, &mut course.outcome.profile);
+        near_pairs.clear();
+        let mut stretches = grid
+            .levels()
+            .iter()
+            .enumerate()
+            .flat_map(|(depth, level)| {
+                level.slots.clone().step_by(STRETCH).map(move |first| (depth, first..level.slots.end))
+            })
+            .peekable();
+        while stretches.peek().is_some() {
+            while let Some(stretch) = stretches.next_if(|_| near_pairs.len() < PREDICTED_AT_ONCE) {
+                Halt::if_asked_by(job.brake)?;
+                profile.candidates += scan.find_pairs(simd, grid, stretch, survivors, near_pairs);
+            }
+            profile.lap(Phase::Scan, course.clock);
+            candidates.clear();
+            stage!(simd, {
+                let entry_in_slot = &grid.entry_in_slot[..];
+                near_entries.clear();
+                near_entries.extend(near_pairs.drain(..).map(|pair| pair.map(|slot| entry_in_slot[slot])));
+                course.roster.cast_all(near_entries, grid.spots(), candidates);
+            });
+            stage!(
+                simd,
+                pairs.predict(
+                    candidates,
+                    course.roster.actors,
+                    &job.arena.rules,
+                    span.end,
+                    #[inline(always)]
+                    |pending| {
+                        queue.push(pending);
+                        profile.hits += 1;
+                    }
+                )
+            );
+            profile.exact_tests += candidates.len() as u64;
+            profile.lap(Phase::Predict, course.clock);
         }
-        for probe in &*surface_probes {
-            let mut search = Search::new(simd, grid, survivors, 1);
-            search.around_surface(probe);
-            search.finish();
+        Ok(())
+    }
+
+    /// Queues the first events against walls and rects.
+    #[inline(always)]
+    fn predict_surfaces<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) {
+        let has_few_surfaces = self.list_surfaces(course.job, course.roster);
+        let (grid, queue, Course { job, roster, outcome, .. }) = (&self.grid, &mut self.queue, course);
+        let mut enqueue = |slot: Slot, meeting: &dyn Fn(&Body) -> Option<Event>| {
+            let (body, _) = roster.current(grid.entry_in_slot[..][slot]);
+            if let Some(event) = meeting(&body) {
+                queue.push(Pending::new(event, [grid.actor_in(slot, roster); 2], [&body; 2]));
+                outcome.profile.hits += 1;
+            }
+        };
+        if has_few_surfaces {
+            self.scan.find_balls_near(
+                simd,
+                grid,
+                &self.surfaces,
+                &mut self.predictor.survivors,
+                &mut self.near_surfaces,
+            );
+            for (surface, slot) in self.near_surfaces.drain(..) {
+                enqueue(slot, &|body| surfaces::meeting_with(surface, body, span.end, job));
+            }
+        } else {
+            (0..grid.entry_in_slot.len() as u32)
+                .for_each(|slot| enqueue(Slot(slot), &|body| surfaces::first_meeting(body, span, job)));
         }
-        survivors.drain(
-            simd,
-            #[inline(always)]
-            |surface, slot| {
-                let index = body_in(slot);
-                if let Some(pending) = surfaces::meeting_with(surface, &bodies[index as usize], index, job) {
-                    enqueue(pending);
-                }
-            },
-        );
     }
 
     /// Lists the walls and rects within the balls' reach. Returns false if they outnumber the balls, since it is then
     /// cheaper for each ball to look for them.
-    fn list_surfaces(&mut self, job: &Job, bounds: &Rect) -> bool {
-        let Self { grid, surface_probes, bodies, .. } = self;
-        let reach = grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
-        let (area, walls, far) = (bounds.grown(reach), job.arena.rules.walls, Rect::EVERYWHERE);
-        if job.arena.rect_grid.cost_of_search(&area) > 2 * bodies.len() {
+    fn list_surfaces(&mut self, job: &Job, roster: &Roster) -> bool {
+        let Self { grid, surfaces, .. } = self;
+        // A ball is binned within its level's reach of where it begins, and its disc stays within that again.
+        let reach = 2.0 * grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
+        let (area, walls, far) = (roster.bounds.grown(reach), job.arena.rules.walls, Rect::EVERYWHERE);
+        if job.arena.rect_grid.cost_of_search(&area) > 2 * roster.len() {
             return false;
         }
         let beyond_walls = [
@@ -92,10 +223,50 @@ impl Flight {
             Rect { bottom: walls.top, ..far },
             Rect { top: walls.bottom, ..far },
         ];
-        surface_probes.clear();
-        let mut list = |label, rect: &Rect| surface_probes.push(SurfaceProbe { label, edges: grid.frame.edges(rect) });
+        surfaces.clear();
+        let mut list = |label, rect: &Rect| surfaces.push((label, grid.frame.edges(rect)));
         beyond_walls.iter().filter(|wall| wall.overlaps(&area)).for_each(|wall| list(WALLS, wall));
         job.arena.rect_grid.for_each_touching(&area, list);
         true
     }
+
+    /// Resolves the span's events, until its end or until a fresh grid would be cheaper. Returns the time that it reached.
+    #[inline(always)]
+    fn resolve<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<f64, Halt> {
+        let Self { grid, queue, predictor, batch, .. } = self;
+        let Course { job, region, roster, habits, outcome, .. } = course;
+        let shortest = SHORTEST_SPAN * job.arena.rules.dt;
+        let may_cut = roster.len() > BALLS_FOR_BINNING && span.duration() > 4.0 * shortest;
+        let cost_of_a_span = (SPAN_COST * roster.len() as f64 + SPAN_OVERHEAD) * S::f32s::LEN as f64;
+        let mut field = Field { job, span, region: *region, roster, grid, queue, outcome };
+        batch.begin_span(&field);
+        // The candidates that a very short span would not have had to test.
+        let (mut waste, mut counted, mut reached) = (0.0, field.outcome.profile.candidates, span.end);
+        while let Some(now) = batch.resolve_next(simd, &mut field, predictor)? {
+            Halt::if_asked_by(job.brake)?;
+            let fresh =
+                field.outcome.profile.candidates - std::mem::replace(&mut counted, field.outcome.profile.candidates);
+            waste += fresh as f64 * f64::from(field.grid.share_due_to_motion());
+            // Near its end a span is cheaper to finish, and a sliver of one would be too short for the filter.
+            if waste > cost_of_a_span && may_cut && span.end - now > 0.25 * span.duration() {
+                waste *= (span.duration() / (now - span.start)).min(256.0);
+                reached = now;
+                break;
+            }
+        }
+        // Waste grows about as the cube of a span's length, so the sum is least when it is half the cost of a span.
+        let growth = (0.5 * cost_of_a_span / waste).cbrt().min(4.0);
+        habits.longest_span =
+            if growth < 1.0 { span.duration() * growth } else { habits.longest_span.max(span.duration() * growth) };
+        Ok(reached)
+    }
+}
+
+/// A typical ball's radius, plus its travel in half of the span.
+fn mean_reach(roster: &Roster, span: Interval, job: &Job) -> f64 {
+    let sample = roster.sample(32);
+    // An outlier in the sample must not stand for its whole tile.
+    let reach = |body: Body| (body.radius + body.velocity.max_abs() * span.duration() / 2.0).min(8.0 * job.reach);
+    let count = sample.len() as f64;
+    sample.map(reach).sum::<f64>() / count
 }

@@ -1,0 +1,6 @@
+//! The narrow phase and the events: exact predictions, their queue, and their resolution in batches.
+
+pub(super) mod batch;
+pub(super) mod pairs;
+pub(super) mod queue;
+pub(super) mod surfaces;

@@ -1,0 +1,37 @@
+//! What a tile has learnt about its part of the world. It comes from counts and never from clocks.
+
+use crate::geometry::Rect;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Habits {
+    /// Balls per unit area around the average ball; 0 until it is known.
+    density: f64,
+    /// Events queued for each ball in a second.
+    hit_rate: f64,
+    /// The longest span, in seconds, whose searches have not been found too dear.
+    pub longest_span: f64,
+}
+
+impl Habits {
+    pub const INITIAL: Self = Self { density: 0.0, hit_rate: f64::NAN, longest_span: f64::INFINITY };
+
+    /// Balls per unit area around the average one of `balls`, which lie in `area`.
+    pub fn density(&self, area: &Rect, balls: usize) -> f64 {
+        self.density.max(balls as f64 / area.area())
+    }
+
+    /// Takes in how many others shared the average ball's cell.
+    pub fn note_crowding(&mut self, cell_size: f64, crowding: f64) {
+        self.density = crowding / (cell_size * cell_size);
+    }
+
+    /// How many events `balls` are likely to queue in `duration`.
+    pub fn expected_hits(&self, balls: usize, duration: f64) -> usize {
+        let per_ball = if self.hit_rate.is_nan() { 0.5 } else { (self.hit_rate * duration).min(8.0) };
+        (per_ball * balls as f64) as usize
+    }
+
+    pub fn note_hits(&mut self, hits: u64, balls: usize, duration: f64) {
+        self.hit_rate = hits as f64 / balls as f64 / duration;
+    }
+}

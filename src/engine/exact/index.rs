@@ -1,0 +1,96 @@
+//! The kinds of index within a tile. A ball's id, which holds across the world, stays a plain number.
+
+use std::ops::{Index, IndexMut};
+
+/// A ball's place on its tile's roster. It holds for a whole window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry(pub u32);
+
+/// A ball's place among those that have reached an exact test. It holds for the rest of the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ActorIndex(pub u32);
+
+impl ActorIndex {
+    pub const NONE: Self = Self(u32::MAX);
+    /// An actor that is about to be made.
+    pub const WANTED: Self = Self(u32::MAX - 1);
+}
+
+/// A ball's place in the order of its tile's grid. It holds until the balls are binned again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slot(pub u32);
+
+/// A ball's place among the balls of a batch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place(pub u32);
+
+/// An event's place among the events of a batch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Turn(pub u32);
+
+/// Lets an index of one kind, and no other, be used on a list of some item.
+macro_rules! indexes {
+    ($index:ty, $item:ty) => {
+        impl std::ops::Index<$index> for [$item] {
+            type Output = $item;
+            #[inline(always)]
+            fn index(&self, index: $index) -> &$item {
+                &self[index.0 as usize]
+            }
+        }
+
+        impl std::ops::IndexMut<$index> for [$item] {
+            #[inline(always)]
+            fn index_mut(&mut self, index: $index) -> &mut $item {
+                &mut self[index.0 as usize]
+            }
+        }
+    };
+}
+pub(super) use indexes;
+
+indexes!(Entry, ActorIndex);
+indexes!(Entry, Slot);
+indexes!(Slot, Entry);
+
+/// The most balls in a batch. A set of them must fit in the bits of one word.
+pub const MOST_PLACES: usize = 64;
+const _: () = assert!(MOST_PLACES <= u64::BITS as usize && MOST_PLACES.is_power_of_two());
+
+/// An item for each ball of a batch. The remainder never changes a place, but spares the bounds check.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct ByPlace<T>(pub [T; MOST_PLACES]);
+
+impl<T: Copy + Default> Default for ByPlace<T> {
+    fn default() -> Self {
+        Self([T::default(); MOST_PLACES])
+    }
+}
+
+impl<T> Index<Place> for ByPlace<T> {
+    type Output = T;
+    #[inline(always)]
+    fn index(&self, place: Place) -> &T {
+        debug_assert!((place.0 as usize) < MOST_PLACES);
+        &self.0[place.0 as usize % MOST_PLACES]
+    }
+}
+
+impl<T> IndexMut<Place> for ByPlace<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, place: Place) -> &mut T {
+        debug_assert!((place.0 as usize) < MOST_PLACES);
+        &mut self.0[place.0 as usize % MOST_PLACES]
+    }
+}
+
+/// The places of the bits that are set, from the lowest. Its length is known, so a `Vec` can take it without checks.
+#[inline(always)]
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros();
+        bits &= bits - 1;
+        place
+    })
+}

@@ -1,0 +1,214 @@
+//! One tile in one window: gather its balls and its halo, fly them, and write back its own.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::halo::{Border, Tally};
+use super::zone::with_wide_neighbours;
+use crate::engine::exact::broad::filter::distances_from_outline;
+use crate::engine::exact::broad::grid::Grid;
+use crate::engine::exact::flight::{Course, Flight};
+use crate::engine::exact::habits::Habits;
+use crate::engine::exact::index::{Entry, set_bits};
+use crate::engine::exact::roster::{Roster, RosterMemory};
+use crate::engine::exact::stage::stage;
+use crate::engine::exact::trace::Trace;
+use crate::engine::exact::window::Job;
+use crate::engine::profile::Phase;
+use crate::engine::step::{Halt, Outcome};
+use crate::engine::store::{Block, Columns};
+use crate::geometry::Rect;
+
+/// A tile's balls keep their order until they have travelled this many spacings, or this share of them has changed.
+const TRAVEL_BETWEEN_SORTS: f64 = 2.0;
+const TURNOVER_BETWEEN_SORTS: f64 = 0.08;
+
+/// A thread's working memory.
+#[derive(Debug, Default)]
+pub(crate) struct Workbench {
+    flight: Flight,
+    memory: RosterMemory,
+    /// For sorting a block: its balls, and their order in the grid.
+    unsorted: Columns,
+    order: Vec<Entry>,
+}
+
+/// A region of the world, and what happened there in the current window.
+#[derive(Debug)]
+#[repr(align(128))]
+pub(crate) struct Tile {
+    pub region: Rect,
+    pub habits: Habits,
+    /// How much wider a halo than the others' it has been found to need.
+    pub halo_factor: f64,
+    pub halo: f64,
+    /// Its region, and whatever else a redo has found that it must cover. The halo lies around this.
+    pub core: Rect,
+    /// Whether it has still to be simulated, or was just now.
+    pub is_due: bool,
+    pub was_redone: bool,
+    pub outcome: Outcome,
+    pub halt: Option<Halt>,
+    /// How many other balls shared the average ball's cell.
+    pub crowding: f64,
+    /// How far its block has drifted from the order of the grid. At 1 it is sorted again.
+    disorder: f64,
+    /// The copies that touched the region.
+    pub visitors: Tally,
+    pub border: Border,
+    /// The result of the halo check, which reads all tiles while it writes this.
+    pub has_failed: AtomicBool,
+}
+
+impl Tile {
+    pub fn new(region: Rect, habits: Habits) -> Self {
+        let (halo, was_redone, outcome, halt, crowding, visitors, border, has_failed) = Default::default();
+        Self {
+            region,
+            habits,
+            halo_factor: 1.0,
+            halo,
+            core: region,
+            is_due: true,
+            was_redone,
+            outcome,
+            halt,
+            crowding,
+            disorder: 1.0,
+            visitors,
+            border,
+            has_failed,
+        }
+    }
+
+    /// Adds this tile's collisions to the step's.
+    pub fn end_window(&mut self, step: &mut Outcome) {
+        step.counts += self.outcome.counts;
+        step.log.append(&mut self.outcome.log);
+    }
+
+    /// `own_block` is the block of the source that this tile wrote, and `target` the one that it now writes.
+    pub fn simulate(&mut self, job: &Job, own_block: Option<&Block>, workbench: &mut Workbench, target: &mut Block) {
+        self.outcome.clear();
+        self.outcome.profile.tiles = 1;
+        self.visitors = Tally::default();
+        self.border.clear();
+        self.halt = dispatch!(job.simd, simd => self.simulate_with(simd, job, own_block, workbench, target)).err();
+    }
+
+    fn simulate_with<S: Simd>(
+        &mut self,
+        simd: S,
+        job: &Job,
+        own_block: Option<&Block>,
+        workbench: &mut Workbench,
+        target: &mut Block,
+    ) -> Result<(), Halt> {
+        Halt::if_asked_by(job.brake)?;
+        let (Workbench { flight, memory, unsorted, order }, clock) = (workbench, &mut Instant::now());
+        let zone = with_wide_neighbours(self.region, 0.5 * self.halo, job).union(&self.core).grown(self.halo);
+        let roster = &mut stage!(simd, Roster::gather(self.region, zone, own_block, job, memory));
+        let (profile, owned) = (&mut self.outcome.profile, roster.owned());
+        (profile.owned, profile.halo_copies) = (owned as u64, (roster.len() - owned) as u64);
+        profile.halo_sum = if self.region == Rect::EVERYWHERE { 0.0 } else { self.halo * owned as f64 };
+
+        if roster.len() == 0 {
+            self.crowding = 0.0;
+            target.refill(std::iter::empty());
+            return Ok(());
+        }
+        let Self { region, habits, outcome, .. } = self;
+        flight.fly(simd, &mut Course { job, region: *region, roster, habits, outcome, clock })?;
+        self.crowding = flight.grid.crowding;
+        stage!(simd, self.collect_evidence(simd, job, roster, &flight.grid));
+
+        let spacing = self.habits.density(&roster.bounds.grown(job.reach), roster.len()).sqrt().recip();
+        self.disorder += flight.grid.travel * self.outcome.profile.spans as f64 / spacing / TRAVEL_BETWEEN_SORTS;
+        self.disorder += roster.turnover() / TURNOVER_BETWEEN_SORTS;
+        let write = |columns: &mut Columns| {
+            if self.disorder < 1.0 {
+                stage!(simd, roster.write(job, columns));
+                return columns.remove(roster.ownership().1.iter().map(|entry| entry.0 as usize));
+            }
+            self.disorder = 0.0;
+            stage!(simd, roster.write(job, unsorted));
+            // The grid covers the halo too, and the neighbours will copy about as much again.
+            list_own(roster, &mut flight.grid, 2.0 * self.halo, order);
+            columns.pick(unsorted, order.iter().map(|entry| entry.0 as usize));
+        };
+        stage!(simd, target.rewrite(simd, job.window.end, write));
+        self.outcome.profile.lap(Phase::WriteBack, clock);
+        Ok(())
+    }
+
+    /// Notes the balls that touched an edge of the region, for the halo check.
+    #[inline(always)]
+    fn collect_evidence<S: Simd>(&mut self, simd: S, job: &Job, roster: &Roster, grid: &Grid) {
+        if self.region == Rect::EVERYWHERE {
+            return;
+        } else if self.outcome.profile.spans > 1 {
+            return (0..roster.len() as u32).for_each(|entry| self.examine(Entry(entry), job, roster));
+        }
+        // The grid's margin bounds every path, so only a ball that was binned near an edge can have touched one. Unless
+        // it is an actor, its own track gives a tighter bound.
+        let (binned, finest, edges) = (grid.binned.arrays(), &grid.levels()[0], grid.frame.edges(&self.region));
+        let rounding = (Trace::footprint_slack(job) * grid.frame.scale) as f32;
+        for first in (0..roster.len()).step_by(S::f32s::LEN) {
+            let tracks = binned.load(simd, first);
+            let distances = distances_from_outline::<S>(edges, &tracks) - rounding;
+            let is_near = distances.simd_le(Trace::FOOTPRINT_REACHES * finest.margin).to_bitmask();
+            if is_near == 0 {
+                continue;
+            }
+            let own_reaches =
+                tracks.dx.abs().max(tracks.dy.abs()).mul_add(Trace::FOOTPRINT_REACHES, tracks.radius * 1.1);
+            let is_very_near = distances.simd_le(own_reaches).to_bitmask();
+            let lanes = (roster.len() - first).min(S::f32s::LEN) as u32;
+            let is_actor = (0..lanes)
+                .fold(0, |bits, lane| bits | u64::from(roster.actor_of(Entry(first as u32 + lane)).is_some()) << lane);
+            for entry in set_bits(is_near & (is_very_near | is_actor) & !(u64::MAX << lanes))
+                .map(|lane| Entry(first as u32 + lane))
+            {
+                if finest.slots.contains(&grid.slot_of_entry[..][entry].0) {
+                    self.examine(entry, job, roster);
+                }
+            }
+        }
+        for &entry in &grid.entry_in_slot[finest.slots.end as usize..] {
+            self.examine(entry, job, roster);
+        }
+    }
+
+    #[inline(always)]
+    fn examine(&mut self, entry: Entry, job: &Job, roster: &Roster) {
+        let (body, trace) = roster.current(entry);
+        let trace = trace.until(body.position_at(job.window.end), body.velocity, job.time_slack());
+        let footprint = trace.footprint(&body);
+        if footprint.overlaps(&self.region) & !self.region.surrounds(&footprint) {
+            match self.region.owns(trace.home()) {
+                true => self.border.push(footprint, trace.signature(&body)),
+                false => self.visitors.add(trace.signature(&body)),
+            }
+        }
+    }
+}
+
+/// Lists the tile's own balls in the order of the grid, which this spoils. Those within `rim` of its left and right
+/// sides are kept apart, so that a neighbour finds its halo in a few runs.
+fn list_own(roster: &Roster, grid: &mut Grid, rim: f64, order: &mut Vec<Entry>) {
+    let (first_copy, departed) = roster.ownership();
+    order.clear();
+    for &entry in departed {
+        grid.entry_in_slot[..][grid.slot_of_entry[..][entry]] = first_copy;
+    }
+    for slots in grid.strips(rim) {
+        let entries = &grid.entry_in_slot[slots];
+        match entries.iter().max() {
+            Some(&last) if last >= first_copy => order.extend(entries.iter().filter(|&&entry| entry < first_copy)),
+            _ => order.extend_from_slice(entries),
+        }
+    }
+    debug_assert_eq!(order.len(), roster.owned());
+}

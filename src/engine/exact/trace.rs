@@ -1,0 +1,74 @@
+//! What each ball did in a window: the evidence for the halo check.
+
+use super::window::Job;
+use crate::geometry::{Rect, Vec2, larger};
+use crate::physics::{Body, Event};
+
+/// Two discs that collide may be this share of their coordinates apart, by rounding.
+const CONTACT_SLACK: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trace {
+    /// Where it was at the start of the window.
+    home: Vec2,
+    /// The furthest that it has been from `home`, along either axis.
+    stray: f64,
+    /// Its events, and its velocity after each. The rest of its state follows from these.
+    digest: u64,
+}
+
+impl Trace {
+    /// If a disc stays within some reach of a point, its footprint stays within this many: its home is within one, and
+    /// the disc within two of its home.
+    pub const FOOTPRINT_REACHES: f32 = 3.1;
+
+    #[inline(always)]
+    pub fn starting_at(home: Vec2) -> Self {
+        Self { home, stray: 0.0, digest: 0 }
+    }
+
+    #[inline(always)]
+    pub fn home(&self) -> Vec2 {
+        self.home
+    }
+
+    /// With the path extended to `end`, in a straight line at `velocity`.
+    #[inline(always)]
+    pub fn until(self, end: Vec2, velocity: Vec2, time_slack: f64) -> Self {
+        // The ball moves a little within the rounding of a time.
+        Self { stray: larger(self.stray, ((end - self.home).abs() + velocity.abs() * time_slack).max_abs()), ..self }
+    }
+
+    /// Adds an event, which has just been resolved for `body`.
+    #[inline(always)]
+    pub fn noting(self, event: &Event, body: &Body) -> Self {
+        let [time, parties, depth] = event.words();
+        let cause = mix(time, parties).wrapping_add(depth);
+        Self { digest: mix(self.digest ^ body.velocity.x.to_bits(), cause ^ body.velocity.y.to_bits()), ..self }
+    }
+
+    /// Far more than the slack that any footprint is given.
+    pub fn footprint_slack(job: &Job) -> f64 {
+        2.0 * CONTACT_SLACK * job.arena.rules.walls.size().sum_abs()
+    }
+
+    /// A box around everything that the ball's disc has touched. The radius is the full one, even if the ball gave.
+    #[inline(always)]
+    pub fn footprint(&self, body: &Body) -> Rect {
+        let reach = self.stray + body.radius;
+        Rect::around(self.home, reach + CONTACT_SLACK * (reach + self.home.sum_abs()))
+    }
+
+    /// The ball's identity and history in one number.
+    #[inline(always)]
+    pub fn signature(&self, body: &Body) -> u64 {
+        mix(mix(self.digest, u64::from(body.id)), self.digest)
+    }
+}
+
+/// Hashes two words into one, by folding their full product. The constants keep a plain zero from erasing the other.
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xc2b2_ae3d_27d4_eb4f);
+    (product >> 64) as u64 ^ product as u64
+}

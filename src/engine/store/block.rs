@@ -1,0 +1,184 @@
+//! The balls that one tile wrote, with bounds on runs of them.
+
+use std::ops::Range;
+
+use fearless_simd::{Fallback, f64x4, prelude::*};
+
+use super::columns::{Columns, Motion, Stored};
+use super::extent::Extent;
+use crate::engine::prefetch::prefetch;
+use crate::geometry::{Rect, Vec2, larger};
+use crate::model::{Ball, Checksum};
+
+/// Consecutive balls that share one [`Extent`].
+const CHUNK_BALLS: usize = 16;
+/// Consecutive chunks that share another.
+const GROUP_CHUNKS: usize = 16;
+
+/// Its alignment keeps two threads' blocks off one cache line.
+#[derive(Clone, Debug)]
+#[repr(align(128))]
+pub(crate) struct Block {
+    columns: Columns,
+    chunks: Vec<Extent>,
+    groups: Vec<Extent>,
+    extent: Extent,
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self { columns: Columns::default(), chunks: Vec::new(), groups: Vec::new(), extent: Extent::EMPTY }
+    }
+}
+
+impl Block {
+    /// A block of balls between steps.
+    pub fn new(balls: impl ExactSizeIterator<Item = Stored>) -> Self {
+        let mut block = Self::default();
+        block.refill(balls);
+        block
+    }
+
+    /// Replaces all the balls between steps.
+    pub fn refill(&mut self, balls: impl ExactSizeIterator<Item = Stored>) {
+        self.rewrite(Fallback::new(), 0.0, |columns| {
+            columns.refit(balls.len(), Some(Default::default()), false);
+            columns.sizes.clear();
+            balls.enumerate().for_each(|(place, stored)| columns.set(place, stored));
+        });
+    }
+
+    /// Lets `write` change the balls. In the middle of a step, the new extents hold at `now`.
+    #[inline(always)]
+    pub fn rewrite<S: Simd>(&mut self, simd: S, now: f64, write: impl FnOnce(&mut Columns)) {
+        write(&mut self.columns);
+        self.chunks.clear();
+        for first in (0..self.len()).step_by(CHUNK_BALLS) {
+            self.chunks.push(extent_of(simd, &self.columns, first..self.len().min(first + CHUNK_BALLS), now));
+        }
+        self.groups.clear();
+        self.groups.extend(self.chunks.chunks(GROUP_CHUNKS).map(Extent::around));
+        self.extent = Extent::around(&self.groups);
+    }
+
+    pub fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    pub fn extent(&self) -> &Extent {
+        &self.extent
+    }
+
+    #[inline(always)]
+    pub fn get(&self, place: usize) -> Stored {
+        self.columns.get(place)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Stored> {
+        (0..self.len()).map(|place| self.get(place))
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        Checksum::of(self.iter().map(|stored| (stored.id as usize, stored.ball)))
+    }
+
+    /// Replaces a ball between steps, or adds one if `place` is the length.
+    pub fn set(&mut self, place: usize, stored: Stored) {
+        self.columns.set(place, stored);
+        self.chunks.resize(self.len().div_ceil(CHUNK_BALLS), Extent::EMPTY);
+        self.groups.resize(self.chunks.len().div_ceil(GROUP_CHUNKS), Extent::EMPTY);
+        let (own, chunk) = (extent_of(Fallback::new(), &self.columns, place..place + 1, 0.0), place / CHUNK_BALLS);
+        for extent in [&mut self.chunks[chunk], &mut self.groups[chunk / GROUP_CHUNKS], &mut self.extent] {
+            *extent = extent.union(own);
+        }
+    }
+
+    /// Gives each ball a new id between steps, and moves those that get none to `removed`.
+    pub fn renumber(&mut self, new_id: impl Fn(u32) -> Option<u32>, removed: &mut Vec<Stored>) {
+        if self.columns.tags.iter().all(|tag| new_id(tag.id).is_some()) {
+            return self.columns.tags.iter_mut().for_each(|tag| tag.id = new_id(tag.id).unwrap_or(tag.id));
+        }
+        removed.extend(self.iter().filter(|stored| new_id(stored.id).is_none()));
+        let kept: Vec<_> = self.iter().filter_map(|stored| Some(Stored { id: new_id(stored.id)?, ..stored })).collect();
+        self.refill(kept.into_iter());
+    }
+
+    /// Adds `change` to each velocity between steps.
+    pub fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2) {
+        self.rewrite(Fallback::new(), 0.0, |columns| {
+            for place in 0..columns.len() {
+                let ball = columns.get(place).ball;
+                columns.motions[place].velocity += change(&ball);
+            }
+        });
+    }
+
+    /// Visits the places of each chunk whose extent is `wanted`. It skips a run of chunks if the extent around them all
+    /// is not wanted.
+    #[inline(always)]
+    pub fn for_each_chunk(&self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(Range<usize>)) {
+        if !wanted(&self.extent) {
+            return;
+        }
+        let groups = self.chunks.chunks(GROUP_CHUNKS).enumerate().filter(|&(group, _)| wanted(&self.groups[group]));
+        groups.clone().for_each(|(_, chunks)| prefetch(chunks));
+        for (group, chunks) in groups {
+            for (chunk, _) in (group * GROUP_CHUNKS..).zip(chunks).filter(|(_, extent)| wanted(extent)) {
+                visit(chunk * CHUNK_BALLS..self.len().min((chunk + 1) * CHUNK_BALLS));
+            }
+        }
+    }
+}
+
+/// Of x, y, vx and vy.
+struct Extremes<S: Simd> {
+    least: f64x4<S>,
+    most: f64x4<S>,
+}
+
+impl<S: Simd> Extremes<S> {
+    #[inline(always)]
+    fn include(&mut self, center: Vec2, velocity: Vec2) {
+        let numbers = f64x4::load_array(self.least.token(), [center.x, center.y, velocity.x, velocity.y]);
+        (self.least, self.most) = (self.least.min(numbers), self.most.max(numbers));
+    }
+}
+
+#[inline(always)]
+fn extent_of<S: Simd>(simd: S, columns: &Columns, places: Range<usize>, now: f64) -> Extent {
+    let mut extremes =
+        Extremes { least: f64x4::splat(simd, f64::INFINITY), most: f64x4::splat(simd, f64::NEG_INFINITY) };
+    let motions = &columns.motions[places.clone()];
+    match (columns.progress.get(places.clone()), motions.first_chunk::<CHUNK_BALLS>()) {
+        (Some(progress), _) => {
+            for (&Motion { position, velocity }, progress) in motions.iter().zip(progress) {
+                extremes.include(position + velocity * (now - progress.time), velocity);
+            }
+        }
+        (None, Some(whole_chunk)) => {
+            for motion in whole_chunk {
+                extremes.include(motion.position, motion.velocity);
+            }
+        }
+        (None, None) => {
+            for motion in motions {
+                extremes.include(motion.position, motion.velocity);
+            }
+        }
+    }
+    let radius = match columns.common_size() {
+        Some(size) => size.radius,
+        None => columns.sizes[places].iter().map(|size| size.radius).fold(0.0, larger),
+    };
+    let Extremes { least, most } = extremes;
+    let speeds = most.max(-least);
+    Extent {
+        centers: Rect::new(least[0], least[1], most[0], most[1]),
+        radius,
+        speed: larger(speeds[2], speeds[3]).abs(),
+    }
+}

@@ -1,0 +1,101 @@
+//! All the blocks of a world.
+
+use super::block::Block;
+use super::columns::Stored;
+use super::extent::Extent;
+use crate::engine::threads::Threads;
+use crate::geometry::{Circle, Rect, Shape, Vec2};
+use crate::model::Ball;
+
+/// The usual size of a block, and so of a tile, whose working memory then stays in a core's own caches.
+pub(crate) const BLOCK_BALLS: usize = 7000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Store {
+    pub blocks: Vec<Block>,
+}
+
+impl Store {
+    /// Groups balls that are in id order into blocks of near neighbours.
+    pub fn load(balls: &[Ball], recent_hits: &[u32], threads: &Threads) -> Self {
+        let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
+        let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
+        let stored = |&(_, id): &Key| Stored { ball: balls[id as usize], id, recent_hits: recent_hits[id as usize] };
+        let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
+        Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.blocks.iter().map(Block::len).sum()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Stored> {
+        self.blocks.iter().flat_map(Block::iter)
+    }
+
+    /// Adds a ball between steps, and returns its block and its place there. The next step sorts it in.
+    pub fn push(&mut self, stored: Stored) -> (usize, usize) {
+        if self.blocks.last().is_none_or(|last| last.len() >= BLOCK_BALLS) {
+            self.blocks.push(Block::default());
+        }
+        let block = self.blocks.len() - 1;
+        let place = self.blocks[block].len();
+        self.blocks[block].set(place, stored);
+        (block, place)
+    }
+
+    /// Visits the balls that share a point with `shape`.
+    pub fn for_each_overlapping(&self, shape: &Shape, mut visit: impl FnMut(Stored)) {
+        let area = shape.search_box();
+        self.for_each_within(
+            |extent| extent.may_touch(&area),
+            |stored| {
+                if shape.overlaps(&Circle::new(stored.ball.position, stored.ball.radius).into()) {
+                    visit(stored);
+                }
+            },
+        );
+    }
+
+    /// Visits the balls of every chunk whose extent is `wanted`.
+    pub fn for_each_within(&self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(Stored)) {
+        for block in &self.blocks {
+            block.for_each_chunk(&wanted, |places| places.for_each(|place| visit(block.get(place))));
+        }
+    }
+
+    /// Bounds on all the balls.
+    pub fn extent(&self) -> Extent {
+        self.blocks.iter().map(|block| *block.extent()).fold(Extent::EMPTY, Extent::union)
+    }
+
+    /// Up to `count` balls, spread evenly through the blocks.
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = Stored> {
+        let stride = self.len().div_ceil(count).max(1);
+        let mut skip = 0;
+        self.blocks.iter().flat_map(move |block| {
+            let first = skip;
+            skip = (skip + stride - block.len() % stride) % stride;
+            (first..block.len()).step_by(stride).map(|place| block.get(place))
+        })
+    }
+}
+
+/// A ball's rough position, and its id.
+type Key = ([f32; 2], u32);
+
+/// Cuts `keys` across their longer axis, again and again, into `count` equal groups.
+fn group_by_place<'a>(keys: &'a mut [Key], count: usize, threads: &Threads) -> Vec<&'a [Key]> {
+    if count <= 1 {
+        return vec![keys];
+    }
+    let bounds = Rect::bounding(keys.iter().map(|&([x, y], _)| Vec2::new(x.into(), y.into())));
+    let axis = usize::from(bounds.height() > bounds.width());
+    let middle = keys.len() * (count / 2) / count;
+    keys.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (first, second) = keys.split_at_mut(middle);
+    let (mut groups, more) = threads
+        .join(|| group_by_place(first, count / 2, threads), || group_by_place(second, count - count / 2, threads));
+    groups.extend(more);
+    groups
+}

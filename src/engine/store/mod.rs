@@ -1,0 +1,14 @@
+//! Where the balls live between steps: in blocks of near neighbours, not in id order.
+
+mod block;
+mod blocks;
+mod columns;
+mod extent;
+mod view;
+
+pub(super) use block::Block;
+pub(super) use blocks::{BLOCK_BALLS, Store};
+pub(crate) use columns::Stored;
+pub(super) use columns::{Columns, Motion, Progress, Size};
+pub(crate) use extent::Extent;
+pub(crate) use view::{BallsView, Run};

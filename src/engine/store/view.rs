@@ -1,0 +1,84 @@
+//! The balls as a reader outside the engine sees them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::block::Block;
+use super::blocks::Store;
+use super::columns::Stored;
+use super::extent::Extent;
+use crate::model::Checksum;
+
+/// A read-only view of all the balls.
+#[derive(Clone, Debug)]
+pub(crate) struct BallsView<'a>(Cow<'a, Store>);
+
+/// Some balls that lie near each other, and were stepped by one tile.
+#[derive(Clone)]
+pub(crate) struct Run<'a> {
+    pub tile: usize,
+    block: &'a Block,
+    places: Range<usize>,
+}
+
+impl<'a> BallsView<'a> {
+    pub(in crate::engine) fn of(store: &'a Store) -> Self {
+        Self(Cow::Borrowed(store))
+    }
+
+    /// A copy that another thread can read while the world goes on.
+    pub fn into_owned(self) -> BallsView<'static> {
+        BallsView(Cow::Owned(self.0.into_owned()))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Stored> {
+        self.0.iter()
+    }
+
+    /// Up to `count` balls, spread evenly through the world.
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = Stored> {
+        self.0.sample(count)
+    }
+
+    /// Searches all the balls for one.
+    pub fn find(&self, id: usize) -> Option<Stored> {
+        self.iter().find(|stored| stored.id as usize == id)
+    }
+
+    pub fn largest_radius(&self) -> f64 {
+        self.0.extent().radius
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        Checksum::joining(self.0.blocks.iter().map(Block::checksum))
+    }
+
+    /// Runs of at most about `longest` balls, which hold every group whose extent is `wanted`.
+    pub fn runs(&self, longest: usize, wanted: impl Fn(&Extent) -> bool) -> Vec<Run<'_>> {
+        let mut runs: Vec<Run> = Vec::new();
+        for (tile, block) in self.0.blocks.iter().enumerate() {
+            block.for_each_chunk(&wanted, |places| match runs.last_mut() {
+                Some(run) if (run.tile, run.places.end) == (tile, places.start) && run.len() < longest => {
+                    run.places.end = places.end;
+                }
+                _ => runs.push(Run { tile, block, places }),
+            });
+        }
+        runs
+    }
+}
+
+impl Run<'_> {
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = Stored> {
+        self.places.clone().map(|place| self.block.get(place))
+    }
+}

@@ -1,0 +1,223 @@
+//! Changes to a world between steps. Each one is checked first, so none can leave an overlap.
+
+use std::sync::Arc;
+
+use super::World;
+use super::by_id::ById;
+use super::handles::Removal;
+use crate::engine::store::Stored;
+use crate::geometry::{Circle, Rect, Vec2};
+use crate::model::{Ball, Color, Party, RectGrid, Settings, State, StateError, check_rect, overlap};
+use crate::physics::Rules;
+
+impl World {
+    /// Adds a ball and returns its id, which is the highest.
+    ///
+    /// # Errors
+    /// If one of its numbers is out of range, or it overlaps something by more than a start may.
+    pub fn add_ball(&mut self, ball: Ball) -> Result<usize, StateError> {
+        let id = self.ball_count();
+        StateError::check_counts(id + 1, 0)?;
+        self.check_ball(id, &ball)?;
+        self.check_room(id, &ball)?;
+        self.by_id.push(ball, self.store.push(Stored { ball, id: id as u32, recent_hits: 0 }));
+        self.serials.add();
+        Ok(id)
+    }
+
+    /// Removes a ball and returns it. Every later id goes down by one, as in [`Vec::remove`], and at the same cost.
+    ///
+    /// The ids in [`collisions`](Self::collisions) follow, and this ball's becomes [`Party::REMOVED`].
+    ///
+    /// # Errors
+    /// If there is no such ball.
+    pub fn remove_ball(&mut self, id: usize) -> Result<Ball, StateError> {
+        self.remove_balls(&[id]).map(|removed| removed[0])
+    }
+
+    /// Removes any number of balls in one pass, and returns them in id order. `ids` may be in any order, and may repeat.
+    ///
+    /// The others keep their order, as for [`remove_ball`](Self::remove_ball).
+    ///
+    /// # Errors
+    /// If an id names no ball. None is then removed.
+    pub fn remove_balls(&mut self, ids: &[usize]) -> Result<Vec<Ball>, StateError> {
+        let count = self.ball_count();
+        match ids.iter().find(|&&id| id >= count) {
+            Some(&id) => return Err(StateError::Missing(Party::Ball(id))),
+            None if ids.is_empty() => return Ok(Vec::new()),
+            None => {}
+        }
+        let removal = Removal::of(ids);
+        let mut removed = Vec::new();
+        for block in &mut self.store.blocks {
+            block.renumber(|id| Some(removal.new_id(id as usize)? as u32), &mut removed);
+        }
+        removal.apply(Arc::make_mut(&mut self.colors));
+        self.serials.remove(&removal);
+        for collision in &mut self.last_step.log {
+            follow(&mut collision.ball, &removal);
+            if let Party::Ball(other) = &mut collision.other {
+                follow(other, &removal);
+            }
+        }
+        self.by_id = ById::default();
+        removed.sort_unstable_by_key(|stored| stored.id);
+        Ok(removed.into_iter().map(|stored| stored.ball).collect())
+    }
+
+    /// Moves a ball, without its meeting anything on the way.
+    ///
+    /// # Errors
+    /// If there is no such ball, or it would overlap something there by more than a start may.
+    pub fn set_position(&mut self, id: usize, position: Vec2) -> Result<(), StateError> {
+        self.change_ball(id, |world, ball| {
+            let moved = Ball { position, ..ball };
+            world.check_ball(id, &moved.with_velocity(Vec2::ZERO))?;
+            world.check_room(id, &moved).map(|()| moved)
+        })
+    }
+
+    /// Replaces a ball's velocity.
+    ///
+    /// # Errors
+    /// If there is no such ball, or the velocity is out of range.
+    pub fn set_velocity(&mut self, id: usize, velocity: Vec2) -> Result<(), StateError> {
+        self.change_velocity(id, |_| velocity)
+    }
+
+    /// Changes a ball's momentum by `impulse`.
+    ///
+    /// # Errors
+    /// If there is no such ball, or its new velocity is out of range.
+    pub fn apply_impulse(&mut self, id: usize, impulse: Vec2) -> Result<(), StateError> {
+        self.change_velocity(id, |ball| ball.velocity + Vec2::new(impulse.x / ball.mass, impulse.y / ball.mass))
+    }
+
+    /// Gives a ball a [`Color`], or with `None` takes it away.
+    ///
+    /// # Errors
+    /// If there is no such ball.
+    pub fn set_color(&mut self, id: usize, color: impl Into<Option<Color>>) -> Result<(), StateError> {
+        if id >= self.ball_count() {
+            return Err(StateError::Missing(Party::Ball(id)));
+        }
+        let colors = Arc::make_mut(&mut self.colors);
+        colors.resize(colors.len().max(id + 1), None);
+        colors[id] = color.into();
+        Ok(())
+    }
+
+    /// Adds a rect and returns its index, which is the highest. This rebuilds the grid of rects.
+    ///
+    /// # Errors
+    /// If its edges are out of order or out of range, or a ball overlaps it by more than a start may.
+    pub fn add_rect(&mut self, rect: Rect) -> Result<usize, StateError> {
+        let index = self.arena.rects.len();
+        StateError::check_counts(0, index + 1)?;
+        check_rect(&rect).map_err(|cause| StateError::Invalid { party: Party::Rect(index), cause })?;
+        for (id, ball) in self.balls_overlapping(rect) {
+            let mut deepest = overlap::Deepest::default();
+            deepest.note(Party::Rect(index), overlap::at_distance(&ball, rect.signed_distance(ball.position)));
+            deepest.refuse(id)?;
+        }
+        self.edit_rects(|rects| rects.push(rect));
+        Ok(index)
+    }
+
+    /// Removes a rect and returns it. Every later index goes down by one, in [`collisions`](Self::collisions) too.
+    ///
+    /// # Errors
+    /// If there is no such rect.
+    pub fn remove_rect(&mut self, index: usize) -> Result<Rect, StateError> {
+        if index >= self.arena.rects.len() {
+            return Err(StateError::Missing(Party::Rect(index)));
+        }
+        let removal = Removal::of(&[index]);
+        for collision in &mut self.last_step.log {
+            if let Party::Rect(other) = &mut collision.other {
+                follow(other, &removal);
+            }
+        }
+        Ok(self.edit_rects(|rects| rects.remove(index)))
+    }
+
+    /// Changes the world's size or physics.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or a ball does not fit in the new size.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), StateError> {
+        settings.check()?;
+        let is_resized = settings.bounds() != self.arena.settings.bounds();
+        if is_resized {
+            let resized = State { settings, ..self.state() };
+            resized.check_numbers_with_saved(|_| true)?;
+            resized.balls.iter().enumerate().try_for_each(|(id, ball)| {
+                let mut deepest = overlap::Deepest::default();
+                overlap::for_each_with_walls(ball, &settings.bounds(), |wall, depth| deepest.note(wall, depth));
+                deepest.refuse(id)
+            })?;
+        }
+        self.arena.settings = settings;
+        self.arena.rules = Rules::new(&settings);
+        if is_resized {
+            self.edit_rects(|_| ());
+        }
+        Ok(())
+    }
+
+    /// Adds `change` to the velocity of each ball, in parallel. The changes must be finite.
+    pub(crate) fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2 + Sync) {
+        self.threads.map(&mut self.store.blocks, |block| block.change_velocities(&change));
+        self.by_id = ById::default();
+    }
+
+    fn change_velocity(&mut self, id: usize, velocity: impl FnOnce(&Ball) -> Vec2) -> Result<(), StateError> {
+        self.change_ball(id, |world, ball| {
+            let changed = ball.with_velocity(velocity(&ball));
+            world.check_ball(id, &changed).map(|()| changed)
+        })
+    }
+
+    fn change_ball(
+        &mut self,
+        id: usize,
+        change: impl FnOnce(&Self, Ball) -> Result<Ball, StateError>,
+    ) -> Result<(), StateError> {
+        let (block, index) = self.by_id.place(id, &self.store).ok_or(StateError::Missing(Party::Ball(id)))?;
+        let stored = self.store.blocks[block].get(index);
+        let ball = change(self, stored.ball)?;
+        self.store.blocks[block].set(index, Stored { ball, ..stored });
+        self.by_id.replace(id, ball);
+        Ok(())
+    }
+
+    fn check_ball(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
+        ball.check(&self.arena.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })
+    }
+
+    /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.
+    fn check_room(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
+        let mut deepest = overlap::Deepest::default();
+        overlap::for_each_with_surfaces(ball, &self.arena.settings.bounds(), &self.arena.rect_grid, |other, depth| {
+            deepest.note(other, depth)
+        });
+        self.store.for_each_overlapping(&Circle::new(ball.position, ball.radius).into(), |other| {
+            if other.id as usize != id {
+                deepest.note(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball));
+            }
+        });
+        deepest.refuse(id)
+    }
+
+    fn edit_rects<R>(&mut self, edit: impl FnOnce(&mut Vec<Rect>) -> R) -> R {
+        let result = edit(Arc::make_mut(&mut self.arena.rects));
+        self.arena.rect_grid = RectGrid::new(&self.arena.rects, &self.arena.settings.bounds()).into();
+        result
+    }
+}
+
+/// Keeps an id in the list of collisions true.
+fn follow(id: &mut usize, removal: &Removal) {
+    *id = removal.new_id(*id).filter(|_| *id != Party::REMOVED).unwrap_or(Party::REMOVED);
+}

@@ -1,0 +1,234 @@
+//! A world that can be stepped.
+
+mod by_id;
+mod cast;
+mod edit;
+mod handles;
+mod paths;
+mod query;
+mod sight;
+
+use std::sync::Arc;
+
+use self::by_id::ById;
+pub use self::handles::BallHandle;
+use self::handles::Serials;
+pub(crate) use self::paths::{Paths, TunnelWatch};
+pub(crate) use self::sight::Sight;
+use super::exact::ExactEngine;
+use super::naive::NaiveEngine;
+use super::options::{Engine, Options, OptionsError};
+use super::profile::Profile;
+use super::reference;
+use super::step::{Arena, Brake, Halt, Outcome};
+use super::store::{BallsView, Block, Store};
+use super::threads::Threads;
+use crate::geometry::{Rect, Vec2};
+use crate::model::{Ball, Checksum, Color, Settings, State};
+use crate::physics::{Collision, CollisionCounts, Wedge};
+
+/// Balls, rects and walls, with the threads and buffers that step them.
+///
+/// ```
+/// use carom::{Ball, Options, Settings, State, Vec2, World};
+///
+/// let ball = Ball::new(Vec2::new(5.0, 5.0), 1.0).with_velocity(Vec2::new(600.0, 0.0));
+/// let start = State::new(Settings::new(10.0, 10.0), vec![], vec![ball])?;
+/// let mut world = World::new(&start, Options::default())?;
+/// assert_eq!(world.step()?.wall, 1);
+/// assert_eq!(world.state().balls()[0].velocity.x, -600.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct World {
+    arena: Arena,
+    store: Store,
+    by_id: ById,
+    colors: Arc<Vec<Option<Color>>>,
+    steps: u64,
+    options: Options,
+    threads: Threads,
+    serials: Serials,
+    pub(super) exact: ExactEngine,
+    naive: NaiveEngine,
+    last_step: Outcome,
+}
+
+impl World {
+    /// A world that goes on from `state`.
+    ///
+    /// # Errors
+    /// If an option is out of range, the cell size would exhaust memory, or the threads cannot be started.
+    pub fn new(state: &State, options: Options) -> Result<Self, OptionsError> {
+        options.check_for(state)?;
+        let threads = Threads::start(options.threads)?;
+        Ok(Self {
+            arena: Arena::new(state.settings, state.rects.clone()),
+            store: Store::load(&state.balls, &state.recent_hits, &threads),
+            by_id: ById::default(),
+            colors: state.colors.clone().into(),
+            steps: state.steps,
+            options,
+            exact: ExactEngine::new(options),
+            naive: NaiveEngine::default(),
+            threads,
+            serials: Serials::new(state.balls.len()),
+            last_step: Outcome::default(),
+        })
+    }
+
+    /// Advances by `dt`, resolving every collision at its own instant, and returns how many there were.
+    ///
+    /// # Errors
+    /// If a ball is wedged. The world is then as it was before the call.
+    pub fn step(&mut self) -> Result<CollisionCounts, Wedge> {
+        self.step_unless(&|| false).map_err(|halt| match halt {
+            Halt::Wedged(wedge) => wedge,
+            Halt::Abandoned => unreachable!("its brake is never pulled"),
+        })
+    }
+
+    /// [`step`](Self::step), unless `brake` says to abandon it on the way.
+    pub(crate) fn step_unless(&mut self, brake: Brake) -> Result<CollisionCounts, Halt> {
+        let Self { store, arena, exact, naive, threads, last_step, .. } = self;
+        self.by_id = ById::default();
+        last_step.clear();
+        let result = match self.options.engine {
+            Engine::Exact => exact.step(store, arena, threads, brake, last_step),
+            Engine::Reference => reference::step(store, arena, brake, last_step),
+            Engine::Naive => naive.step(store, arena, self.options.cell_size, threads, brake, last_step),
+        };
+        result.inspect_err(|_| last_step.clear())?;
+        last_step.log.sort_unstable_by_key(|collision| collision.event);
+        self.steps = self.steps.saturating_add(1);
+        Ok(last_step.counts)
+    }
+
+    /// Takes `steps` steps and adds up their collisions. For a small world this is faster than as many calls of
+    /// [`step`](Self::step), because the threads stay awake.
+    ///
+    /// # Errors
+    /// If a ball is wedged. The world is then at the end of the last whole step.
+    pub fn advance(&mut self, steps: u64) -> Result<CollisionCounts, Wedge> {
+        self.on_own_threads(|world| {
+            let mut counts = CollisionCounts::default();
+            for _ in 0..steps {
+                counts += world.step()?;
+            }
+            Ok(counts)
+        })
+    }
+
+    /// A copy of everything, with the balls in id order.
+    pub fn state(&self) -> State {
+        let count = self.ball_count();
+        let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); count];
+        let mut recent_hits = vec![0; count];
+        for stored in self.store.iter() {
+            balls[stored.id as usize] = stored.ball;
+            recent_hits[stored.id as usize] = stored.recent_hits;
+        }
+        let (rects, colors) = (self.arena.rects.to_vec(), self.colors.to_vec());
+        State { settings: self.arena.settings, rects, balls, recent_hits, colors, steps: self.steps }
+    }
+
+    /// [`state`](Self::state), after freeing the engine's buffers, so that a large world needs less memory.
+    pub fn into_state(mut self) -> State {
+        self.release_buffers();
+        self.state()
+    }
+
+    /// Frees all but the balls themselves. The next step has to tune itself anew.
+    pub(crate) fn release_buffers(&mut self) {
+        (self.exact, self.naive) = (ExactEngine::new(self.options), NaiveEngine::default());
+    }
+
+    /// The same value as [`State::checksum`], without copying the balls.
+    pub fn checksum(&self) -> Checksum {
+        Checksum::joining(self.threads.map(&self.store.blocks, Block::checksum))
+    }
+
+    /// The world's size and physics.
+    pub fn settings(&self) -> &Settings {
+        &self.arena.settings
+    }
+
+    /// The fixed obstacles.
+    pub fn rects(&self) -> &[Rect] {
+        &self.arena.rects
+    }
+
+    /// How many balls there are. Their ids count from 0.
+    pub fn ball_count(&self) -> usize {
+        self.store.len()
+    }
+
+    /// How many steps have been taken, including those that led to the starting state.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// How the world is stepped.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Changes how the world is stepped from now on.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new). The options are then as they were.
+    pub fn set_options(&mut self, options: Options) -> Result<(), OptionsError> {
+        let extent = self.store.extent();
+        options.check()?;
+        options.check_grid(&extent.centers.grown(extent.radius), self.ball_count())?;
+        if options.threads != self.options.threads {
+            self.threads = Threads::start(options.threads)?;
+        }
+        self.exact = ExactEngine::new(options);
+        self.options = options;
+        Ok(())
+    }
+
+    /// Turns the list of each step's [`collisions`](Self::collisions) on or off. It starts off, and then costs nothing.
+    pub fn record_collisions(&mut self, record: bool) {
+        self.arena.keeps_log = record;
+    }
+
+    /// The last step's collisions in the order of their resolution, if they were
+    /// [recorded](Self::record_collisions). The naive engine has no times for its collisions, and lists none.
+    ///
+    /// Removing a ball or a rect keeps the list true: the others have their new ids, and that one has
+    /// [`Party::REMOVED`](crate::Party::REMOVED).
+    pub fn collisions(&self) -> &[Collision] {
+        &self.last_step.log
+    }
+
+    /// The balls as they are stored. Unlike [`balls`](Self::balls), this copies none of them.
+    pub(crate) fn view(&self) -> BallsView<'_> {
+        BallsView::of(&self.store)
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        &self.last_step.profile
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.count()
+    }
+
+    /// Runs `work` on one of this world's threads, so that a run of steps need not wake them for each.
+    pub(crate) fn on_own_threads<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
+        self.threads.clone().enter(|| work(self))
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (formatter.debug_struct("World"))
+            .field("settings", &self.arena.settings)
+            .field("balls", &self.ball_count())
+            .field("rects", &self.rects().len())
+            .field("steps", &self.steps)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}

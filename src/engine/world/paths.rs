@@ -1,0 +1,153 @@
+//! The true path of every ball through one step, bounces included.
+
+use super::World;
+use crate::engine::options::Engine;
+use crate::engine::step::{Brake, Halt};
+use crate::engine::store::{Block, Stored};
+use crate::geometry::{Rect, Vec2, sweep_point_rect};
+use crate::model::Party;
+use crate::physics::CollisionCounts;
+
+/// A point of a path.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Waypoint {
+    /// The share of the step that has passed.
+    pub fraction: f64,
+    pub position: Vec2,
+}
+
+/// A collision, as one of its balls saw it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Bend {
+    fraction: f64,
+    contact: Vec2,
+    /// From the contact towards the ball's centre.
+    normal: Vec2,
+}
+
+/// Where each ball began the last step and where it bounced. Its end is in the world.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Paths {
+    /// By id.
+    starts: Vec<Vec2>,
+    /// Ball `i` has `bends[first_bend[i]..first_bend[i + 1]]`, in time order.
+    first_bend: Vec<u32>,
+    bends: Vec<Bend>,
+    /// How far from its end, along either axis, any ball that bounced has been.
+    pub furthest_bounce: f64,
+}
+
+impl Paths {
+    /// Steps `world` and records the paths.
+    pub fn record_step(&mut self, world: &mut World, brake: Brake) -> Result<CollisionCounts, Halt> {
+        self.starts.resize(world.ball_count(), Vec2::ZERO);
+        world.store.iter().for_each(|stored| self.starts[stored.id as usize] = stored.ball.position);
+        let was_recording = std::mem::replace(&mut world.arena.keeps_log, true);
+        let counts = world.step_unless(brake);
+        world.arena.keeps_log = was_recording;
+        self.sort_bends(world);
+        let furthest_in = |block: &Block| {
+            let bounced = block.iter().filter(|end| end.recent_hits > 0);
+            let strays = bounced
+                .flat_map(|end| self.legs(&end).map(move |[from, _]| (from.position - end.ball.position).max_abs()));
+            strays.fold(0.0, f64::max)
+        };
+        self.furthest_bounce = world.threads.map(&world.store.blocks, furthest_in).into_iter().fold(0.0, f64::max);
+        counts
+    }
+
+    /// A counting sort of the step's collisions by ball.
+    fn sort_bends(&mut self, world: &World) {
+        let bends = world.collisions().iter().flat_map(|collision| {
+            let bend = Bend {
+                fraction: collision.time / world.settings().dt,
+                contact: collision.point,
+                normal: collision.normal,
+            };
+            let partner = if let Party::Ball(id) = collision.other {
+                Some((id, Bend { normal: -bend.normal, ..bend }))
+            } else {
+                None
+            };
+            [(collision.ball, bend)].into_iter().chain(partner)
+        });
+        self.first_bend.clear();
+        self.first_bend.resize(self.starts.len() + 1, 0);
+        bends.clone().for_each(|(id, _)| self.first_bend[id] += 1);
+        let mut total = 0;
+        for end in &mut self.first_bend {
+            total += *end;
+            *end = total;
+        }
+        self.bends.resize(total as usize, Bend::default());
+        for (id, bend) in bends.rev() {
+            self.first_bend[id] -= 1;
+            self.bends[self.first_bend[id] as usize] = bend;
+        }
+    }
+
+    /// The straight stretches of a ball's path, in order. A ball that was added after the step stays where it is.
+    pub fn legs(&self, end: &Stored) -> impl Iterator<Item = [Waypoint; 2]> + use<'_> {
+        let (id, ball) = (end.id as usize, end.ball);
+        let bends =
+            self.first_bend.get(id..id + 2).map_or(&[][..], |range| &self.bends[range[0] as usize..range[1] as usize]);
+        let mut from = Waypoint { fraction: 0.0, position: self.starts.get(id).copied().unwrap_or(ball.position) };
+        let turns = bends
+            .iter()
+            .map(move |bend| Waypoint { fraction: bend.fraction, position: bend.contact + bend.normal * ball.radius });
+        turns
+            .chain([Waypoint { fraction: 1.0, position: ball.position }])
+            .map(move |to| [std::mem::replace(&mut from, to), to])
+    }
+
+    /// Where a ball was when `fraction` of the step had passed.
+    pub fn position_at(&self, end: &Stored, fraction: f64) -> Vec2 {
+        self.legs(end).find(|[_, to]| to.fraction > fraction).map_or(end.ball.position, |[from, to]| {
+            from.position + (to.position - from.position) * ((fraction - from.fraction) / (to.fraction - from.fraction))
+        })
+    }
+
+    /// The ids of the balls whose centres went into or through a rect in the step that `world` has just taken.
+    pub fn tunnelled(&self, world: &World) -> Vec<u32> {
+        let crosses_a_rect = |[from, to]: [Waypoint; 2]| {
+            let mut crosses = false;
+            world.arena.rect_grid.for_each_touching(&Rect::spanning(from.position, to.position), |_, rect| {
+                crosses |= !rect.contains(from.position)
+                    && sweep_point_rect(from.position, to.position - from.position, rect).is_some();
+            });
+            crosses
+        };
+        let in_block = |block: &Block| -> Vec<u32> {
+            block.iter().filter(|end| self.legs(end).any(crosses_a_rect)).map(|end| end.id).collect()
+        };
+        world.threads.map(&world.store.blocks, in_block).concat()
+    }
+}
+
+/// Counts the balls that pass through a rect, by watching their paths. It works the same for every engine.
+#[derive(Debug, Default)]
+pub(crate) struct TunnelWatch {
+    pub paths: Paths,
+    culprits: std::collections::HashSet<u32>,
+}
+
+impl TunnelWatch {
+    /// Only the naive engine is watched unasked, since watching slows a step down.
+    pub fn is_needed_for(engine: Engine) -> bool {
+        engine == Engine::Naive
+    }
+
+    /// Steps `world` under watch.
+    pub fn step(&mut self, world: &mut World, brake: Brake) -> Result<CollisionCounts, Halt> {
+        let counts = self.paths.record_step(world, brake)?;
+        if !world.rects().is_empty() {
+            self.culprits.extend(self.paths.tunnelled(world));
+        }
+        Ok(counts)
+    }
+
+    /// How many balls have passed through a rect at least once.
+    pub fn count(&self) -> usize {
+        self.culprits.len()
+    }
+}

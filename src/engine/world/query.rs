@@ -1,0 +1,92 @@
+//! Reading a world's balls and rects between steps.
+
+use super::World;
+use super::handles::BallHandle;
+use crate::engine::store::Block;
+use crate::geometry::Shape;
+use crate::model::{Audit, Ball, Color, Party, StateError};
+
+impl World {
+    /// Every ball with its id, in id order. The first call after a step copies them all.
+    pub fn balls(&self) -> impl Iterator<Item = (usize, &Ball)> {
+        self.by_id.balls(&self.store).iter().enumerate()
+    }
+
+    /// The ball with this id. The first call after a step copies all the balls, and later ones take constant time.
+    pub fn ball(&self, id: usize) -> Option<&Ball> {
+        self.by_id.balls(&self.store).get(id)
+    }
+
+    /// The colour of the ball with this id, if it has one.
+    pub fn color(&self, id: usize) -> Option<Color> {
+        self.colors.get(id).copied().flatten()
+    }
+
+    /// A name for the ball with this id, which stays true when other balls are removed.
+    ///
+    /// ```
+    /// use carom::{Options, Scene, StateError, World};
+    ///
+    /// let mut world = World::new(&Scene::built_in("cradle")?.build()?, Options::default())?;
+    /// let (first, third) = (world.handle(0)?, world.handle(2)?);
+    /// world.remove_ball(0)?;
+    /// assert_eq!((world.id_of(first), world.id_of(third)), (Err(StateError::StaleHandle), Ok(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such ball.
+    pub fn handle(&self, id: usize) -> Result<BallHandle, StateError> {
+        self.serials.handle(id).ok_or(StateError::Missing(Party::Ball(id)))
+    }
+
+    /// The id that the ball of `handle` has now.
+    ///
+    /// # Errors
+    /// If that ball has been removed, or the handle is from another world.
+    pub fn id_of(&self, handle: BallHandle) -> Result<usize, StateError> {
+        self.serials.id_of(handle).ok_or(StateError::StaleHandle)
+    }
+
+    /// The balls that share a point with `shape`, with their ids, in id order.
+    ///
+    /// The balls are stored in the order of the last step's grid, so only those near the shape are tested.
+    ///
+    /// ```
+    /// use carom::{Options, Rect, Scene, World};
+    ///
+    /// let world = World::new(&Scene::built_in("cradle")?.build()?, Options::default())?;
+    /// let found = world.balls_overlapping(Rect::new(13.5, 0.0, 16.0, 9.0));
+    /// assert_eq!(found.iter().map(|&(id, _)| id).collect::<Vec<_>>(), [3, 4]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn balls_overlapping(&self, shape: impl Into<Shape>) -> Vec<(usize, Ball)> {
+        let mut found = Vec::new();
+        self.store.for_each_overlapping(&shape.into(), |stored| found.push((stored.id as usize, stored.ball)));
+        found.sort_unstable_by_key(|&(id, _)| id);
+        found
+    }
+
+    /// The indices of the rects that share a point with `shape`, in order.
+    pub fn rects_overlapping(&self, shape: impl Into<Shape>) -> Vec<usize> {
+        self.arena.rect_grid.overlapping(&shape.into())
+    }
+
+    /// [`State::audit`](crate::State::audit) without a copy of all the balls. The last digits of its energy depend on
+    /// the tiles.
+    pub(crate) fn audit(&self) -> Audit {
+        let audit_block = |(index, own): (usize, &Block)| {
+            let mut balls: Vec<Ball> = own.iter().map(|stored| stored.ball).collect();
+            let area = own.extent().centers.grown(own.extent().radius);
+            for (_, other) in self.store.blocks.iter().enumerate().filter(|&(other, _)| other != index) {
+                other.for_each_chunk(
+                    |extent| extent.may_touch(&area),
+                    |places| balls.extend(places.map(|place| other.get(place).ball)),
+                );
+            }
+            Audit::of_part(own.len(), &balls, &self.arena.settings, &self.arena.rect_grid)
+        };
+        let parts: Vec<Audit> = self.threads.map(self.store.blocks.iter().enumerate(), audit_block);
+        parts.into_iter().fold(Audit::default(), Audit::join)
+    }
+}
