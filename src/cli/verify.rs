@@ -102,10 +102,21 @@ fn describe(check: &Verification) -> String {
     format!("{scene}: {verdict}. {balls}, {steps}, checksum {checksum}; {ways} settings against `{standard}`")
 }
 
-fn describe_mismatch(check: &Verification, Mismatch { variant, step, ball, expected, found }: &Mismatch) -> String {
+fn describe_mismatch(check: &Verification, mismatch: &Mismatch) -> String {
+    let Mismatch { variant, step, ball, expected, found, expected_counts, found_counts } = mismatch;
+    let (place, what, expected, found) = match (ball, expected.zip(*found)) {
+        (Some(ball), Some((expected, found))) => {
+            (format!("ball {ball}"), "x, y, vx, vy", format!("{expected:?}"), format!("{found:?}"))
+        }
+        _ => (
+            "in its counts".into(),
+            "ball, rect, wall, guarded, squeezed",
+            format!("{expected_counts:?}"),
+            format!("{found_counts:?}"),
+        ),
+    };
     format!(
-        "{}: the first difference is at step {step}, ball {ball}\n  x, y, vx, vy are {expected:?} with `{}`\n           \
-         but {found:?} with `{variant}`",
+        "{}: the first difference is at step {step}, {place}\n  {what} are {expected} with `{}`\n  but {found} with `{variant}`",
         check.scene, check.standard
     )
 }

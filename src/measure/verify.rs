@@ -1,4 +1,4 @@
-//! Steps one start in several ways side by side, and finds the first ball that differs.
+//! Steps one start in several ways side by side, and finds the first ball or count that differs.
 
 use serde::Serialize;
 
@@ -6,6 +6,7 @@ use super::flags::flags_of;
 use super::{MeasureError, Watcher, watched_step};
 use crate::engine::{Engine, Options, World};
 use crate::model::{Ball, State};
+use crate::physics::CollisionCounts;
 
 /// The reference engine takes up to about a tenth of a second for a step of this size.
 const MAX_REFERENCE_PAIRS: usize = 2500 * 2500;
@@ -27,10 +28,13 @@ pub struct Verification {
 pub struct Mismatch {
     pub variant: String,
     pub step: u64,
-    pub ball: usize,
-    /// x, y, vx and vy.
-    pub expected: [f64; 4],
-    pub found: [f64; 4],
+    /// The first ball whose x, y, vx and vy differ, if any does.
+    pub ball: Option<usize>,
+    pub expected: Option<[f64; 4]>,
+    pub found: Option<[f64; 4]>,
+    /// The step's collisions with balls, rects and walls, the guarded ones, and the squeezed balls.
+    pub expected_counts: [u64; 5],
+    pub found_counts: [u64; 5],
 }
 
 /// Holds `options`, and variations of it, to the reference engine if the scene is small or `force_reference` is set.
@@ -74,16 +78,16 @@ pub fn verify(
     let mut worlds = variants.iter().map(|&variant| World::new(start, variant)).collect::<Result<Vec<_>, _>>()?;
     let (mut mismatch, mut steps_taken) = (None, 0);
     while steps_taken < steps && mismatch.is_none() {
-        watched_step(&mut expected, watcher, World::step_unless)?;
+        let expected_counts = watched_step(&mut expected, watcher, World::step_unless)?;
         steps_taken += 1;
         for world in &mut worlds {
-            watched_step(world, watcher, World::step_unless).map_err(|error| match error {
+            let counts = watched_step(world, watcher, World::step_unless).map_err(|error| match error {
                 MeasureError::Wedge { .. } => {
                     MeasureError::Check(format!("{name}: only {} fails at {error}", describe(world.options())))
                 }
                 other => other,
             })?;
-            mismatch = mismatch.or_else(|| first_difference(&expected, world));
+            mismatch = mismatch.or_else(|| difference((&expected, expected_counts), (world, counts)));
         }
     }
     Ok(Verification {
@@ -97,23 +101,44 @@ pub fn verify(
     })
 }
 
-fn first_difference(expected: &World, found: &World) -> Option<Mismatch> {
-    if expected.checksum() == found.checksum() {
+fn difference(
+    (expected, expected_counts): (&World, CollisionCounts),
+    (found, found_counts): (&World, CollisionCounts),
+) -> Option<Mismatch> {
+    if (expected.checksum(), expected_counts) == (found.checksum(), found_counts) {
         return None;
     }
     let numbers = |ball: &Ball| [ball.position.x, ball.position.y, ball.velocity.x, ball.velocity.y];
-    (0..expected.ball_count()).find_map(|ball| {
-        let (wanted, got) = (numbers(expected.ball(ball)?), numbers(found.ball(ball)?));
-        (wanted.map(f64::to_bits) != got.map(f64::to_bits)).then(|| Mismatch {
-            variant: describe(found.options()),
-            step: expected.steps(),
-            ball,
-            expected: wanted,
-            found: got,
-        })
+    let mut balls =
+        expected.balls().zip(found.balls()).map(|((id, wanted), (_, got))| (id, numbers(wanted), numbers(got)));
+    let first = balls.find(|(_, wanted, got)| wanted.map(f64::to_bits) != got.map(f64::to_bits));
+    let counts = |CollisionCounts { ball, rect, wall, guarded, squeezed }| [ball, rect, wall, guarded, squeezed];
+    Some(Mismatch {
+        variant: describe(found.options()),
+        step: expected.steps(),
+        ball: first.map(|(id, ..)| id),
+        expected: first.map(|(_, wanted, _)| wanted),
+        found: first.map(|(.., got)| got),
+        expected_counts: counts(expected_counts),
+        found_counts: counts(found_counts),
     })
 }
 
 fn describe(options: &Options) -> String {
     flags_of(options).join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_that_differs_is_a_mismatch_even_if_no_ball_does() {
+        let world =
+            World::new(&crate::Scene::built_in("cradle").unwrap().build().unwrap(), Options::default()).unwrap();
+        let (none, one) = (CollisionCounts::default(), CollisionCounts { squeezed: 1, ..CollisionCounts::default() });
+        assert!(difference((&world, one), (&world, one)).is_none());
+        let mismatch = difference((&world, one), (&world, none)).unwrap();
+        assert_eq!((mismatch.ball, mismatch.expected_counts, mismatch.found_counts), (None, [0, 0, 0, 0, 1], [0; 5]));
+    }
 }
