@@ -1,43 +1,12 @@
 //! Overlaps and escapes, measured from positions alone.
 
-use std::fmt;
-
 use rayon::prelude::*;
 
-use super::{Ball, DiscIndex, RectGrid, Settings, State, StateError, overlap};
-use crate::geometry::{Feature, Rect};
+use super::{Ball, DiscIndex, Party, RectGrid, Settings, StateError, overlap};
+use crate::geometry::Rect;
 
 /// Fewer balls than this are checked on the calling thread, so that a small state starts no pool.
 const PARALLEL_BALLS: usize = 1 << 15;
-
-/// Something that a ball can touch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Party {
-    /// The ball with this id.
-    Ball(usize),
-    /// The rect at this index.
-    Rect(usize),
-    /// The wall at this side of the world.
-    Wall(Feature),
-}
-
-impl Party {
-    /// In a step's collisions, the id of a ball or the index of a rect that has since been removed. It names nothing.
-    pub const REMOVED: usize = usize::MAX;
-}
-
-impl fmt::Display for Party {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Ball(Self::REMOVED) => formatter.write_str("ball that was removed"),
-            Self::Rect(Self::REMOVED) => formatter.write_str("rect that was removed"),
-            Self::Ball(id) => write!(formatter, "ball {id}"),
-            Self::Rect(index) => write!(formatter, "rect {index}"),
-            Self::Wall(side) => write!(formatter, "the {side} wall"),
-        }
-    }
-}
 
 /// How well a state keeps its balls apart, inside and moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,20 +16,11 @@ pub struct Audit {
     pub max_overlap: f64,
     /// How many centres lie outside the world or inside a rect.
     pub escaped: usize,
-    /// As [`State::energy`] gives it.
+    /// As [`State::energy`](super::State::energy) gives it.
     pub energy: f64,
 }
 
 impl Audit {
-    /// Audits balls that need not make a [`State`], such as another engine's.
-    ///
-    /// # Errors
-    /// If a number is out of range.
-    pub fn of(settings: &Settings, rects: &[Rect], balls: &[Ball]) -> Result<Self, StateError> {
-        let state = State::unchecked(*settings, rects.to_vec(), balls.to_vec());
-        state.check_numbers().map(|()| state.audit())
-    }
-
     /// Audits the first `own` of `balls`. The rest are only there to be overlapped, and must be audited elsewhere.
     pub(crate) fn of_part(own: usize, balls: &[Ball], settings: &Settings, rects: &RectGrid) -> Self {
         let finder = OverlapFinder::new(balls, settings, rects);
@@ -103,15 +63,15 @@ pub(super) fn energy(balls: &[Ball], settings: &Settings) -> f64 {
 }
 
 /// An overlap that is too deep for a start. The same state always names the same one.
-pub(super) fn first_overlap(state: &State) -> Option<StateError> {
-    let rects = RectGrid::new(&state.rects, &state.settings.bounds());
-    let finder = OverlapFinder::new(&state.balls, &state.settings, &rects);
+pub(super) fn first_overlap(balls: &[Ball], settings: &Settings, rects: &[Rect]) -> Option<StateError> {
+    let rects = RectGrid::new(rects, &settings.bounds());
+    let finder = OverlapFinder::new(balls, settings, &rects);
     let deepest_of = |ball| {
         let mut deepest = overlap::Deepest::default();
         finder.for_each_overlap(ball, |other, overlap| deepest.note(other, overlap));
         deepest.refuse(ball).err()
     };
-    match state.balls.len() {
+    match balls.len() {
         count @ ..PARALLEL_BALLS => (0..count).find_map(deepest_of),
         count => (0..count).into_par_iter().by_exponential_blocks().find_map_first(deepest_of),
     }

@@ -1,0 +1,77 @@
+//! Why a state or an edit is refused.
+
+use super::{Party, limits};
+
+/// Why some settings, rects and balls do not make a [`State`](super::State), or an edit of a world is refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StateError {
+    /// A setting is out of range.
+    #[error("{name} {cause}")]
+    #[non_exhaustive]
+    Setting {
+        /// The field of [`Settings`](super::Settings).
+        name: &'static str,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A ball or a rect has a number that is out of range.
+    #[error("{party}: {cause}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The ball or rect.
+        party: Party,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A ball lies too deep in another ball, a rect or a wall.
+    #[error("ball {ball} {}", describe_overlap(&other.to_string(), *overlap, matches!(other, Party::Wall(_))))]
+    #[non_exhaustive]
+    Overlap {
+        /// The ball's id.
+        ball: usize,
+        /// What it overlaps.
+        other: Party,
+        /// Depth over the sum of the radii.
+        overlap: f64,
+    },
+    /// An edit names a ball or a rect that the world does not have.
+    #[error("there is no {0}")]
+    Missing(Party),
+    /// There are more balls or rects than carom can hold.
+    #[error("{count} {what} are too many: the limit is {limit}")]
+    #[non_exhaustive]
+    TooMany {
+        /// `"balls"` or `"rects"`.
+        what: &'static str,
+        /// How many there are.
+        count: usize,
+        /// How many there may be.
+        limit: usize,
+    },
+    /// A handle's ball has been removed, or belongs to another world.
+    #[error("the handle is stale: its ball is not in this world")]
+    StaleHandle,
+}
+
+/// What follows a ball's name in the refusal of an overlap.
+pub(crate) fn describe_overlap(other: &str, overlap: f64, is_wall: bool) -> String {
+    if is_wall && overlap > 1.0 {
+        return format!("lies outside the world, beyond {other}");
+    }
+    format!(
+        "overlaps {other} by {overlap:.4}, as depth over the sum of the radii; a start allows {}",
+        limits::START_OVERLAP
+    )
+}
+
+impl StateError {
+    pub(crate) fn check_counts(balls: usize, rects: usize) -> Result<(), Self> {
+        for (what, count, limit) in [("balls", balls, limits::BALLS), ("rects", rects, limits::RECTS)] {
+            if count > limit {
+                return Err(Self::TooMany { what, count, limit });
+            }
+        }
+        Ok(())
+    }
+}
