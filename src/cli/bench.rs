@@ -8,9 +8,7 @@ use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, not_negative};
 use super::compare::enforce_limit;
 use super::failure::Failure;
 use super::report::{Report, ReportArgs};
-use crate::measure::Lab;
-use crate::measure::compare::Comparison;
-use crate::measure::{Effort, Results, Rival, Workload, suite};
+use crate::measure::{Comparison, Effort, Lab, Results, Rival, Workload, suite};
 use crate::report::terminal;
 use crate::scene::{Input, Scene};
 

@@ -7,8 +7,7 @@ use clap::Args;
 use super::args::not_negative;
 use super::console;
 use super::failure::Failure;
-use crate::measure::Results;
-use crate::measure::compare::Comparison;
+use crate::measure::{Comparison, Results};
 use crate::report::terminal;
 
 #[derive(Args, Debug)]

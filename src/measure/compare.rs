@@ -1,42 +1,10 @@
 //! Compares two sets of results for the same work.
 
-use serde::{Deserialize, Serialize};
-
 use super::stats::noise_between;
-use super::{Measurement, Results, StepTimes};
+use super::{Change, Comparison, Measurement, Results, Row, StepTimes};
 
 /// Two runs of one program differ by this share more often than their repeats suggest.
 const LEAST_NOISE_PERCENT: f64 = 3.0;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Comparison {
-    pub rows: Vec<Row>,
-    /// Differences between the two runs that the reader should know about.
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Row {
-    pub scene: String,
-    pub balls: usize,
-    pub threads: usize,
-    pub cell_size: Option<f64>,
-    /// Medians, which a busy moment of the machine does not move.
-    pub step_ms: Change,
-    pub frame_ms: Option<Change>,
-    pub candidates_per_step: Change,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Change {
-    pub old: f64,
-    pub new: f64,
-    /// `None` for a change from 0.
-    pub percent: Option<f64>,
-    /// `None` if either side has a single repeat.
-    pub noise_percent: Option<f64>,
-    pub beyond_noise: Option<bool>,
-}
 
 impl Change {
     fn new(old: f64, new: f64, noise_percent: Option<f64>) -> Self {

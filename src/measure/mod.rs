@@ -1,6 +1,6 @@
 //! Timing, statistics, sweeps and verification. Nothing here draws or prints.
 
-pub mod compare;
+mod compare;
 mod flags;
 pub mod laws;
 mod machine;
@@ -13,6 +13,7 @@ pub mod suite;
 mod summary;
 pub mod sweep;
 mod trial;
+mod verdict;
 pub mod verify;
 
 pub use machine::Machine;
@@ -21,6 +22,7 @@ pub use record::{
 };
 pub use rival::Rival;
 pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload};
+pub use verdict::{CellVerdict, Change, Comparison, Limit, Row, StressVerdict};
 
 use crate::engine::{Brake, Halt, OptionsError};
 use crate::formats::LoadError;

@@ -7,10 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Machine;
-use super::compare::Comparison;
-use super::stress::StressVerdict;
-use super::sweep::CellVerdict;
+use super::{CellVerdict, Comparison, Machine, StressVerdict};
 use crate::formats::{self, LoadError, Problem};
 use crate::physics::CollisionCounts;
 

@@ -1,8 +1,6 @@
 //! Finds the most balls that keep a frame rate.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Effort, Lab, MeasureError, Measurement, Results, Workload};
+use super::{Effort, Lab, Limit, MeasureError, Measurement, Results, StressVerdict, Workload};
 use crate::engine::{Engine, Options};
 use crate::geometry::Vec2;
 use crate::memory;
@@ -13,27 +11,6 @@ use crate::scene::Scene;
 const PRECISION: f64 = 1.05;
 /// What rounding may do to an exact run, as an overlap or as a share of the energy.
 const ROUNDING: f64 = 1e-9;
-
-/// What ended the growth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Limit {
-    Time,
-    Memory,
-    /// The scene's world is full.
-    Room,
-    /// `--max-balls`.
-    Request,
-    /// The search was stopped before it found one.
-    Unknown,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StressVerdict {
-    pub max_balls: usize,
-    pub fps: f64,
-    pub limited_by: Limit,
-}
 
 pub struct Search<'a> {
     pub scene: &'a Scene,

@@ -1,9 +1,7 @@
 //! Times a workload over cell sizes and thread counts, and says which cell size is best.
 
-use serde::{Deserialize, Serialize};
-
 use super::stats::is_surely_slower;
-use super::{Lab, MeasureError, Measurement, Results, Trial, Workload};
+use super::{CellVerdict, Lab, MeasureError, Measurement, Results, Trial, Workload};
 use crate::engine::Options;
 
 /// The default range of cell sizes goes on until a step takes this many times as long as with the automatic size.
@@ -12,22 +10,6 @@ const BRACKET_SLOWDOWN: f64 = 2.5;
 const MAX_DOUBLINGS: i32 = 7;
 /// Differences below this share are not worth telling apart, however sure they are.
 const LEAST_NOISE: f64 = 0.02;
-
-/// The answer of a sweep for one ball count and thread count.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CellVerdict {
-    pub balls: usize,
-    pub threads: usize,
-    pub best_cell_size: f64,
-    pub best_in_diameters: f64,
-    /// The cell sizes around the best that are as good within noise.
-    pub as_good: [f64; 2],
-    /// Whether the best size has a slower one on each side.
-    pub is_bracketed: bool,
-    pub automatic_cell_size: f64,
-    /// The automatic choice's time over the best one's.
-    pub automatic_over_best: f64,
-}
 
 /// Cell sizes, a factor of root two apart, from too small to too large.
 pub fn bracketing_cell_sizes(

@@ -4,8 +4,7 @@ use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, grouped, or_dash, rounded};
 use super::{phase_names, phases_in_order};
-use crate::measure::compare::{Change, Comparison};
-use crate::measure::{Measurement, Results, StepTimes};
+use crate::measure::{Change, Comparison, Measurement, Results, StepTimes};
 
 pub(super) struct Table {
     pub title: String,

@@ -50,7 +50,7 @@ pub fn stress(results: &Results) -> String {
     )
 }
 
-pub fn comparison(comparison: &crate::measure::compare::Comparison) -> String {
+pub fn comparison(comparison: &crate::measure::Comparison) -> String {
     let notes = comparison.notes.iter().map(|note| format!("Note: {note}\n"));
     notes.collect::<String>() + &render(&tables::comparison(comparison))
 }

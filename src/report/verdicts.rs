@@ -3,9 +3,7 @@
 use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, rounded};
-use crate::measure::stress::{Limit, StressVerdict};
-use crate::measure::sweep::CellVerdict;
-use crate::measure::{Measurement, Results};
+use crate::measure::{CellVerdict, Limit, Measurement, Results, StressVerdict};
 
 /// The answer to the question that was asked.
 pub fn of(results: &Results) -> Vec<String> {

@@ -1,0 +1,70 @@
+//! What a comparison, a stress search and a sweep conclude, as it is saved with their results.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Comparison {
+    pub rows: Vec<Row>,
+    /// Differences between the two runs that the reader should know about.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    pub scene: String,
+    pub balls: usize,
+    pub threads: usize,
+    pub cell_size: Option<f64>,
+    /// Medians, which a busy moment of the machine does not move.
+    pub step_ms: Change,
+    pub frame_ms: Option<Change>,
+    pub candidates_per_step: Change,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub old: f64,
+    pub new: f64,
+    /// `None` for a change from 0.
+    pub percent: Option<f64>,
+    /// `None` if either side has a single repeat.
+    pub noise_percent: Option<f64>,
+    pub beyond_noise: Option<bool>,
+}
+
+/// What ended the growth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Limit {
+    Time,
+    Memory,
+    /// The scene's world is full.
+    Room,
+    /// `--max-balls`.
+    Request,
+    /// The search was stopped before it found one.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StressVerdict {
+    pub max_balls: usize,
+    pub fps: f64,
+    pub limited_by: Limit,
+}
+
+/// The answer of a sweep for one ball count and thread count.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CellVerdict {
+    pub balls: usize,
+    pub threads: usize,
+    pub best_cell_size: f64,
+    pub best_in_diameters: f64,
+    /// The cell sizes around the best that are as good within noise.
+    pub as_good: [f64; 2],
+    /// Whether the best size has a slower one on each side.
+    pub is_bracketed: bool,
+    pub automatic_cell_size: f64,
+    /// The automatic choice's time over the best one's.
+    pub automatic_over_best: f64,
+}
