@@ -2,8 +2,8 @@
 
 use egui::{Key, Ui};
 
+use super::hand::Tool;
 use super::session::Session;
-use super::tools::Tool;
 use crate::render::{ColorBy, DebugView};
 
 type Binding = (Key, &'static str, fn(&mut Session));

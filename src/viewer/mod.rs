@@ -8,7 +8,9 @@
 //! The window never waits long for a step, so it stays responsive however large the world is.
 
 mod clock;
+mod hand;
 mod keys;
+mod launch;
 mod meters;
 mod panel;
 mod plots;
@@ -28,29 +30,16 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+pub use self::launch::Launch;
 use self::screen::{Presented, Screen};
 use self::session::Session;
 use self::simulation::Simulation;
 use crate::engine::World;
-use crate::render::{AdapterChoice, GpuError, Look};
+use crate::render::GpuError;
 use crate::scene::Scene;
 
 /// How often a window that cannot be drawn is tried again.
 const RETRY: Duration = Duration::from_millis(250);
-
-/// How the viewer starts, and when it closes by itself.
-pub struct Launch {
-    pub frames: Option<u64>,
-    pub steps: Option<u64>,
-    pub paused: bool,
-    pub panel: bool,
-    /// In points.
-    pub size: [u32; 2],
-    pub look: Look,
-    pub follow: Option<usize>,
-    pub zoom: f64,
-    pub adapter: AdapterChoice,
-}
 
 /// The viewer as it was closed.
 #[derive(Serialize)]

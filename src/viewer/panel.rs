@@ -2,11 +2,11 @@
 
 use egui::{Align2, DragValue, Slider, SliderClamping, Ui};
 
+use super::hand::{Hand, ProbeShape, Tool};
 use super::keys::{SPEEDS, VIEWS};
 use super::plots;
 use super::session::{Session, WARNING_COLOR};
 use super::simulation::Order;
-use super::tools::{Hand, ProbeShape, Tool};
 use crate::engine::Engine;
 use crate::model::Party;
 use crate::render::{ColorBy, Gpu, captions};

@@ -8,9 +8,9 @@ use egui::{Align2, Color32, Ui};
 
 use super::Launch;
 use super::clock::Clock;
+use super::hand::Hand;
 use super::meters::Meters;
 use super::simulation::{Frame, Order, Report, Simulation};
-use super::tools::Hand;
 use super::view::View;
 use crate::engine::Options;
 use crate::geometry::Rect;
