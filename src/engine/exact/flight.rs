@@ -14,7 +14,7 @@ use super::broad::track::Frame;
 use super::events::batch::{Batch, Field, Predictor};
 use super::events::queue::{Pending, Queue};
 use super::events::surfaces::{self, WALLS};
-use super::habits::Habits;
+use super::habits::{Habits, MOST_CELLMATES};
 use super::index::{Entry, Slot};
 use super::roster::Roster;
 use super::stage::stage;
@@ -96,6 +96,7 @@ impl Flight {
         let (job, balls) = (course.job, course.roster.len());
         let shortest = if balls > BALLS_FOR_BINNING { SHORTEST_SPAN * job.arena.rules.dt } else { f64::INFINITY };
         let mut span = rest.first_part(course.habits.longest_span.max(shortest));
+        let mut last_cell_size = f64::INFINITY;
         let layout = loop {
             let reach = mean_reach(course.roster, span, job);
             let density = course.habits.density(&course.roster.bounds.grown(reach), balls);
@@ -107,14 +108,20 @@ impl Flight {
             stage!(simd, self.grid.bin(simd, course.roster, frame, &layout));
             // Only now are the fastest few known, which a sample would miss.
             let excess = self.grid.travel * density.sqrt() / TRAVEL_PER_SPAN;
-            if excess < 2.5 || span.duration() < 2.0 * shortest {
+            if excess >= 2.5 && span.duration() >= 2.0 * shortest {
+                course.habits.longest_span = (span.duration() / excess).max(shortest);
+                span = span.first_part(course.habits.longest_span);
+                continue;
+            }
+            stage!(simd, self.grid.sort(simd, course.roster));
+            course.habits.note_crowding(layout.cell_size, self.grid.crowding);
+            // A clump shows only once it is sorted, and sorting again costs far less than scanning crowded cells.
+            let may_shrink = job.options.cell_size.is_none() && layout.cell_size < 0.7 * last_cell_size;
+            if self.grid.crowding <= MOST_CELLMATES || !may_shrink {
                 break layout;
             }
-            course.habits.longest_span = (span.duration() / excess).max(shortest);
-            span = span.first_part(course.habits.longest_span);
+            last_cell_size = layout.cell_size;
         };
-        stage!(simd, self.grid.sort(simd, course.roster));
-        course.habits.note_crowding(layout.cell_size, self.grid.crowding);
         let profile = &mut course.outcome.profile;
         (profile.cells, profile.cell_size_sum) =
             (self.grid.cell_count() as u64, layout.cell_size * profile.owned as f64);

@@ -2,6 +2,9 @@
 
 use crate::geometry::Rect;
 
+/// A grid serves a region badly if the average ball shares its cell with more than this many.
+pub(crate) const MOST_CELLMATES: f64 = 16.0;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Habits {
     /// Balls per unit area around the average ball; 0 until it is known.

@@ -1,10 +1,9 @@
 //! Cuts the plane into regions of about equal work, and then cuts apart those that one grid would serve badly.
 
 use crate::engine::exact::broad::layout::Layout;
+use crate::engine::exact::habits::MOST_CELLMATES;
 use crate::geometry::{Rect, Vec2};
 
-/// A grid serves a region badly if the average ball shares its cell with more than this many.
-pub(crate) const MOST_CELLMATES: f64 = 16.0;
 /// A tile is not worth its upkeep for fewer balls than this.
 const LEAST_BALLS: f64 = 48.0;
 

@@ -3,10 +3,10 @@
 //! Every choice comes from counts and never from clocks, so that a run repeats exactly, down to its candidate pairs.
 //! No choice affects the result. The constants come from sweeps of the built-in scenes.
 
-use super::partition::{MOST_CELLMATES, Partition, Sample};
+use super::partition::{Partition, Sample};
 use super::tile::Tile;
 use crate::engine::exact::flight::{BALLS_FOR_BINNING, TRAVEL_PER_SPAN};
-use crate::engine::exact::habits::Habits;
+use crate::engine::exact::habits::{Habits, MOST_CELLMATES};
 use crate::engine::exact::window::Interval;
 use crate::engine::options::{MAX_WINDOWS, Options};
 use crate::engine::profile::Profile;
