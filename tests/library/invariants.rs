@@ -21,7 +21,10 @@ fn elastic_scenes_keep_their_energy_and_their_distance_for_a_thousand_steps() {
         assert!(audit.max_overlap < 1e-9 && audit.escaped == 0, "{name}: {audit:?}");
         tested.push(name);
     }
-    assert_eq!(tested, ["swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "cradle", "bounce", "bullets"]);
+    assert_eq!(
+        tested,
+        ["swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "blast", "cradle", "bounce", "bullets"]
+    );
 }
 
 #[test]
