@@ -1,4 +1,4 @@
-//! Box2D at its fastest: no sleep, no rotation, no friction, no restitution threshold and no speed cap in the way.
+//! Box2D with no sleep, no rotation, no friction, no restitution threshold and no speed cap in the way.
 
 use std::f64::consts::PI;
 

@@ -67,7 +67,7 @@ fn obstacles(start: &State) -> Vec<Rect> {
     [start.rects(), &walls].concat()
 }
 
-fn entries(start: &State, is_pile: bool) -> Result<Vec<Entry>, Box<dyn Error>> {
+fn entries(start: &State) -> Result<Vec<Entry>, Box<dyn Error>> {
     let mut thread_counts = vec![1, std::thread::available_parallelism()?.get()];
     thread_counts.dedup();
     let mut entries = Vec::new();
@@ -77,11 +77,10 @@ fn entries(start: &State, is_pile: bool) -> Result<Vec<Entry>, Box<dyn Error>> {
         let mut add = |name, contender| entries.push(Entry { name, threads, contender, step_ms: Vec::new() });
         add("carom", Box::new(World::new(start, options)?));
         add("Box2D", Box::new(box2d::Box2d::new(start, threads, 1)));
-        if is_pile {
-            // One substep cannot hold up a pile.
-            add("Box2D, 4 substeps", Box::new(box2d::Box2d::new(start, threads, 4)));
-        }
-        add("Rapier", Box::new(rapier::Rapier::new(start, threads)?));
+        add("Rapier", Box::new(rapier::Rapier::new(start, threads, 1)?));
+        // What their makers recommend.
+        add("Box2D, 4 substeps", Box::new(box2d::Box2d::new(start, threads, 4)));
+        add("Rapier, 4 iterations", Box::new(rapier::Rapier::new(start, threads, 4)?));
     }
     Ok(entries)
 }
@@ -91,7 +90,7 @@ fn compare(case: &str, rounds: u16) -> Result<(), Box<dyn Error>> {
     let start = Scene::built_in(name)?.with_balls(count.parse()?).build()?;
     let is_pile = start.settings().gravity.length() > 0.0;
     let (warmup, steps) = (if is_pile { 600 } else { 20 }, (500_000 / start.balls().len() as u64).clamp(10, 200));
-    let mut entries = entries(&start, is_pile)?;
+    let mut entries = entries(&start)?;
     entries.iter_mut().for_each(|entry| entry.contender.advance(warmup));
     for _ in 0..rounds {
         for entry in &mut entries {
@@ -104,7 +103,7 @@ fn compare(case: &str, rounds: u16) -> Result<(), Box<dyn Error>> {
     }
 
     println!("\n{name}, {count} balls, after {} steps", warmup + u64::from(rounds) * (steps + 2));
-    println!("  engine             threads  ms a step  over carom  energy kept  worst overlap  escaped");
+    println!("  engine                threads  ms a step  over carom  energy kept  worst overlap  escaped");
     for same_threads in entries.chunk_by(|a, b| a.threads == b.threads) {
         for entry in same_threads {
             let Audit { max_overlap, escaped, energy, .. } =
@@ -112,7 +111,7 @@ fn compare(case: &str, rounds: u16) -> Result<(), Box<dyn Error>> {
             let (time, kept) = (entry.median_ms(), energy / start.energy());
             let ratio = time / same_threads[0].median_ms();
             println!(
-                "  {:<19}{:>7}{time:>11.3}{ratio:>12.2}{kept:>13.6}{max_overlap:>15.1e}{escaped:>9}",
+                "  {:<22}{:>7}{time:>11.3}{ratio:>12.2}{kept:>13.6}{max_overlap:>15.1e}{escaped:>9}",
                 entry.name, entry.threads
             );
         }

@@ -1,4 +1,4 @@
-//! Rapier at its fastest: one solver iteration, no prediction distance, no sleep, no rotation and no friction.
+//! Rapier with no prediction distance, no sleep, no rotation and no friction.
 
 use carom::{Ball, State, Vec2};
 use rapier2d::prelude::*;
@@ -17,13 +17,13 @@ fn vector(from: Vec2) -> Vector {
 }
 
 impl Rapier {
-    pub fn new(start: &State, threads: usize) -> Result<Self, ThreadPoolBuildError> {
+    pub fn new(start: &State, threads: usize, iterations: usize) -> Result<Self, ThreadPoolBuildError> {
         let settings = start.settings();
         let mut world = PhysicsWorld::new();
         world.gravity = vector(settings.gravity);
         let parameters = &mut world.integration_parameters;
         parameters.dt = settings.dt as f32;
-        parameters.num_solver_iterations = 1;
+        parameters.num_solver_iterations = iterations;
         parameters.normalized_prediction_distance = 0.0;
         parameters.normalized_max_linear_velocity = f32::MAX;
         let smooth = |collider: ColliderBuilder| collider.friction(0.0).restitution(settings.restitution as f32);
