@@ -219,6 +219,7 @@ impl<'a> Roster<'a> {
 
     /// Visits each entry, with its motion, the time of that, and its radius. An actor is visited again as it is now.
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "only a closure can be marked as always inlined")]
     pub fn for_each_course(&self, mut visit: impl FnMut(usize, Motion, f64, f64)) {
         self.residents.for_each_course(
             self.kick,
