@@ -73,7 +73,8 @@ impl SwarmTable {
         if region.width() > 0.0 && region.height() > 0.0 {
             Ok(region)
         } else {
-            Err("the swarm's `region` has no area inside the world".into())
+            let key = if self.region.is_some() { "region" } else { "region_share" };
+            Err(format!("the swarm's `{key}` has no area inside the world"))
         }
     }
 }

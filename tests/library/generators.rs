@@ -91,6 +91,15 @@ fn a_region_of_shares_grows_with_the_world() {
 }
 
 #[test]
+fn an_empty_region_is_refused_by_its_own_key() {
+    for key in ["region", "region_share"] {
+        let text = format!("world = {{ width = 9, height = 9 }}\nswarm = [{{ count = 1, {key} = {{ right = 0 }} }}]");
+        let error = Scene::from_toml(&text).unwrap().build().unwrap_err().to_string();
+        assert!(error.contains(&format!("`{key}` has no area")), "{error}");
+    }
+}
+
+#[test]
 fn the_seed_decides_the_start() {
     let start = |seed| Scene::built_in("mixed").unwrap().with_balls(500).with_seed(seed).build().unwrap();
     assert_eq!(start(5), start(5));
