@@ -122,7 +122,8 @@ impl Rival {
                 watcher,
             )
         };
-        let status = run().map_err(|error| self.refuse(format_args!("it cannot be run: {error}")))?;
+        let status =
+            run().map_err(|error| self.refuse(format_args!("it cannot be run: {error}{}", self.path_hint())))?;
         if watcher.should_stop() {
             return Err(MeasureError::Interrupted);
         } else if !status.success() {
@@ -134,6 +135,16 @@ impl Rival {
         result
             .filter(|result| result.step_ms.mean > 0.0)
             .ok_or_else(|| self.refuse("it did not print the results of `carom bench`"))
+    }
+
+    /// A bare name is looked up in `PATH`, as a shell would.
+    fn path_hint(&self) -> String {
+        let is_here = self.program.components().count() == 1 && self.program.is_file();
+        if is_here {
+            format!("; write ./{} for the file in this folder", self.program.display())
+        } else {
+            String::new()
+        }
     }
 
     fn refuse(&self, cause: impl std::fmt::Display) -> MeasureError {

@@ -237,4 +237,5 @@ fn against_refuses_a_program_that_is_no_carom_or_does_other_work() {
         write_rival(&desk, first_line, filter);
         assert_has(&desk.expect(2, &format!("bench bounce --against ./rival {QUICK}")).1, &[cause]);
     }
+    assert_has(&desk.expect(2, "bench gas --against rival").1, &["write ./rival for the file in this folder"]);
 }
