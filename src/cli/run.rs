@@ -42,7 +42,7 @@ pub struct Run {
     /// Write a row for each step: energy, collisions and wall pressure
     #[arg(long, value_name = "FILE.csv")]
     series: Option<PathBuf>,
-    /// Follow every path and count the balls that pass through a rect (always on for the naive engine)
+    /// Follow every path and count the balls that pass through an obstacle (always on for the naive engine)
     #[arg(long)]
     count_tunnelling: bool,
     /// Print the summary as JSON
@@ -78,6 +78,8 @@ struct Summary {
     max_overlap: f64,
     escaped: usize,
     tunnelled: Option<usize>,
+    #[serde(skip)]
+    any_obstacle: &'static str,
 }
 
 impl Run {
@@ -146,6 +148,7 @@ impl Run {
             max_overlap: audit.max_overlap,
             escaped: audit.escaped,
             tunnelled: watch.map(|watch| watch.count()),
+            any_obstacle: end.obstacles.any_one(),
         };
         if save_format.is_some_and(|format| format != StateFormat::Snapshot) && audit.is_too_deep_for_a_start() {
             console::note("note: the saved balls overlap, so they load only with --separate; a .snap opens as it is");
@@ -205,13 +208,17 @@ impl Streams {
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Collisions { ball, rect, wall, guarded } = self.collisions;
-        let [ball, rect, wall, guarded, squeezed] = [ball, rect, wall, guarded, self.squeezed].map(grouped);
+        let Collisions { ball, rect, segment, wall, guarded } = self.collisions;
+        let [ball, rect, segment, wall, guarded, squeezed] =
+            [ball, rect, segment, wall, guarded, self.squeezed].map(grouped);
         writeln!(out, "{}: {}, {}", self.scene, counted(self.balls, "ball"), counted(self.steps, "step"))?;
         writeln!(out, "  checksum    {}", self.checksum)?;
-        writeln!(out, "  collisions  {ball} ball, {rect} rect, {wall} wall; {guarded} guarded, {squeezed} squeezed")?;
+        writeln!(
+            out,
+            "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall; {guarded} guarded, {squeezed} squeezed"
+        )?;
         writeln!(out, "  energy      {:?} at the start, {:?} at the end", self.energy_start, self.energy_end)?;
         write!(out, "  overlap     {} at worst, {} escaped", rounded(self.max_overlap), grouped(self.escaped))?;
-        self.tunnelled.map_or(Ok(()), |count| write!(out, ", {} passed through a rect", grouped(count)))
+        self.tunnelled.map_or(Ok(()), |count| write!(out, ", {} passed through {}", grouped(count), self.any_obstacle))
     }
 }

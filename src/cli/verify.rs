@@ -9,7 +9,7 @@ use super::args::{EngineArgs, SceneArgs};
 use super::console::{self, Progress};
 use super::failure::Failure;
 use crate::measure::laws::Experiments;
-use crate::measure::verify::{Mismatch, Verification, verify};
+use crate::measure::verify::{COUNT_NAMES, Mismatch, Verification, verify};
 use crate::report::figures::counted;
 use crate::report::terminal;
 use crate::scene::Scene;
@@ -108,12 +108,7 @@ fn describe_mismatch(check: &Verification, mismatch: &Mismatch) -> String {
         (Some(ball), Some((expected, found))) => {
             (format!("ball {ball}"), "x, y, vx, vy", format!("{expected:?}"), format!("{found:?}"))
         }
-        _ => (
-            "in its counts".into(),
-            "ball, rect, wall, guarded, squeezed",
-            format!("{expected_counts:?}"),
-            format!("{found_counts:?}"),
-        ),
+        _ => ("in its counts".into(), COUNT_NAMES, format!("{expected_counts:?}"), format!("{found_counts:?}")),
     };
     format!(
         "{}: the first difference is at step {step}, {place}\n  {what} are {expected} with `{}`\n  but {found} with `{variant}`",

@@ -10,7 +10,7 @@ use super::profile::{Phase, Profile};
 use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, Stored};
 use super::threads::Threads;
-use crate::geometry::{Feature, Rect, Vec2};
+use crate::geometry::{Feature, Obstacle, Rect, Vec2};
 use crate::model::Ball;
 use crate::physics::CollisionCounts;
 
@@ -232,9 +232,12 @@ fn resolve_surfaces(stored: &mut Stored, arena: &Arena, restitution: f64) -> Col
         u64::from(closing > 0.0)
     };
     let (ball, mut counts) = (&mut stored.ball, CollisionCounts::default());
-    arena.rect_grid.for_each_touching(&Rect::around(ball.position, ball.radius), |_, rect| {
-        let (normal, distance) = rect.way_out(ball.position);
-        counts.rect += push_out(ball, normal, distance);
+    arena.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |_, obstacle| {
+        let (normal, distance) = obstacle.way_out(ball.position);
+        *match obstacle {
+            Obstacle::Rect(_) => &mut counts.rect,
+            Obstacle::Segment(_) => &mut counts.segment,
+        } += push_out(ball, normal, distance);
     });
     let walls = &arena.rules.walls;
     for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {

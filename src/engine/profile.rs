@@ -10,7 +10,7 @@ pub(crate) enum Phase {
     Grid,
     /// The first pass of the vector filter over the grid.
     Scan,
-    /// Exact predictions for the survivors of that pass, and against walls and rects.
+    /// Exact predictions for the survivors of that pass, and against walls and obstacles.
     Predict,
     /// Resolving collisions, and predicting again for the balls in them.
     Events,

@@ -23,11 +23,10 @@ pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut
                 let (lower, higher) = bodies.split_at_mut(high as usize);
                 rules.collide_pair(&event, &mut lower[event.ball as usize], &mut higher[0])
             }
-            _ => rules.collide_surface(&event, &mut bodies[event.ball as usize], &arena.rects),
+            _ => rules.collide_surface(&event, &mut bodies[event.ball as usize], arena.obstacles.all()),
         };
         balls_in(&event).find_map(|id| bodies[id as usize].wedge()).map_or(Ok(()), Err)?;
-        outcome.counts.count(&event, &response);
-        outcome.log_if(arena.keeps_log, &event, &bodies[event.ball as usize], &response);
+        outcome.note(&event, &bodies[event.ball as usize], &response, arena);
 
         // Only predictions about the balls that collided are void. A new event between one of them and a third ball is
         // found from their side.
@@ -51,8 +50,9 @@ fn first_event(body: &Body, bodies: &[Body], arena: &Arena, profile: &mut Profil
     profile.candidates += bodies.len() as u64 - 1;
     profile.exact_tests += bodies.len() as u64 - 1;
     let balls = bodies.iter().filter(|other| other.id != body.id).filter_map(|other| rules.predict_pair(body, other));
-    let rects = (0..).zip(arena.rects.iter()).filter_map(|(index, rect)| rules.predict_rect(body, index, rect));
-    balls.chain(rects).chain(rules.predict_walls(body)).min().filter(|event| event.time() < rules.dt)
+    let all = arena.obstacles.all();
+    let obstacles = all.iter().filter_map(|(index, _)| rules.predict_obstacle(body, index, all));
+    balls.chain(obstacles).chain(rules.predict_walls(body)).min().filter(|event| event.time() < rules.dt)
 }
 
 fn balls_in(event: &Event) -> impl Iterator<Item = u32> {

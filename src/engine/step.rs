@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::profile::Profile;
-use crate::geometry::Rect;
-use crate::model::{RectGrid, Settings};
+use crate::model::{ObstacleGrid, Obstacles, Settings};
 use crate::physics::{Body, Collision, CollisionCounts, Event, Response, Rules, Wedge};
 
 /// What stays fixed during a step.
@@ -12,15 +11,14 @@ use crate::physics::{Body, Collision, CollisionCounts, Event, Response, Rules, W
 pub(crate) struct Arena {
     pub settings: Settings,
     pub rules: Rules,
-    pub rects: Arc<Vec<Rect>>,
-    pub rect_grid: Arc<RectGrid>,
+    pub obstacles: Arc<ObstacleGrid>,
     pub keeps_log: bool,
 }
 
 impl Arena {
-    pub fn new(settings: Settings, rects: Vec<Rect>) -> Self {
-        let rect_grid = RectGrid::new(&rects, &settings.bounds()).into();
-        Self { settings, rules: Rules::new(&settings), rects: rects.into(), rect_grid, keeps_log: false }
+    pub fn new(settings: Settings, obstacles: Obstacles) -> Self {
+        let obstacles = ObstacleGrid::new(obstacles, &settings).into();
+        Self { settings, rules: Rules::new(&settings), obstacles, keeps_log: false }
     }
 }
 
@@ -61,11 +59,17 @@ impl Outcome {
         self.profile = Profile::default();
     }
 
-    /// Lists a resolved event, if the step `keeps_log`. `body` is its ball, or the lower of its two.
+    /// Counts a resolved event, and lists it if the step keeps a log. `body` is its ball, or the lower of its two.
     #[inline(always)]
-    pub fn log_if(&mut self, keeps_log: bool, event: &Event, body: &Body, response: &Response) {
-        if keeps_log {
-            self.log.push(Collision::new(*event, body, *response));
+    pub fn note(&mut self, event: &Event, body: &Body, response: &Response, arena: &Arena) {
+        self.counts.count(event, response, arena.obstacles.all());
+        if arena.keeps_log {
+            self.list(event, body, response, arena);
         }
+    }
+
+    #[inline(always)]
+    pub fn list(&mut self, event: &Event, body: &Body, response: &Response, arena: &Arena) {
+        self.log.push(Collision::new(*event, body, *response, arena.obstacles.all()));
     }
 }

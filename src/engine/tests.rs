@@ -68,7 +68,7 @@ fn rescaled(state: &State, scale: f64, offset: f64) -> State {
     let settings =
         Settings { width: corner.x, height: corner.y, gravity: state.settings.gravity * scale, ..state.settings };
     let rects =
-        state.rects.iter().map(|rect| Rect::spanning(shift(rect.top_left()), shift(rect.top_left() + rect.size())));
+        state.rects().iter().map(|rect| Rect::spanning(shift(rect.top_left()), shift(rect.top_left() + rect.size())));
     let balls = state.balls.iter().map(|ball| Ball {
         position: shift(ball.position),
         velocity: ball.velocity * scale,

@@ -85,16 +85,22 @@ impl<const N: usize> Columns<N> {
         if let Some(index) = self.names.iter().position(|name| is_velocity(name) && heading.spells(name)) {
             return Some(Rule::Repeats(index));
         }
+        let is_for_segments = self.names.contains(&"x1");
+        if is_for_segments && heading.is_thickness() && self.position_of("radius").is_none() {
+            return Some(Rule::Zero("it looks like a thickness: give half of it in a column `radius`, or rename it"));
+        }
         let (is_for_balls, has_velocity) =
-            (self.names.contains(&"radius"), self.has_both_axes("vx") || self.has_both_axes("momentax"));
+            (self.names.contains(&"vx"), self.has_both_axes("vx") || self.has_both_axes("momentax"));
         Some(match heading.hazard()? {
             Hazard::Depth => Rule::Constant(None),
             Hazard::MotionInDepth => Rule::Zero(FLAT),
             Hazard::Angle if is_for_balls => {
                 Rule::Zero("it looks like an angle, and balls have neither a heading nor spin: remove or rename it")
             }
+            // A segment's ends already give its angle.
+            Hazard::Angle if is_for_segments => return None,
             Hazard::Angle => {
-                Rule::Zero("it looks like an angle, and rects cannot be turned: a slanted wall needs a segment")
+                Rule::Zero("it looks like an angle, and rects cannot be turned: a slanted wall needs a [[segment]]")
             }
             // A speed or a momentum beside the velocity only repeats it.
             Hazard::Motion if has_velocity => return None,

@@ -105,6 +105,10 @@ impl Heading {
         joined == name || self.is_component(name) || is_misspelt || synonyms.contains(&joined.as_str())
     }
 
+    pub fn is_thickness(&self) -> bool {
+        ["thickness", "width", "linewidth", "strokewidth"].contains(&self.words.concat().as_str())
+    }
+
     pub fn hazard(&self) -> Option<Hazard> {
         const ANGLE_WORDS: &[&str] = &[
             "angle",
@@ -147,7 +151,7 @@ impl Heading {
             (Some((Vector::Position, 2..)), _) | (None, Some((Vector::Position, 2..))) => Some(Hazard::Depth),
             (Some((_, 2..)), _) => Some(Hazard::MotionInDepth),
             (Some((Vector::Position, _)), _) => self.text.ends_with('\'').then_some(Hazard::Motion),
-            _ if joined == "depth" || is_along(&['z'], PLACE_STEMS) => Some(Hazard::Depth),
+            _ if joined == "depth" || joined == "z2" || is_along(&['z'], PLACE_STEMS) => Some(Hazard::Depth),
             // The last part of a quaternion is 1 when nothing is turned, and the other parts show when something is.
             _ if has_any(ANGLE_WORDS) => (self.words.len() == 1 || !has_any(&["3", "w"])).then_some(Hazard::Angle),
             (Some(_), _) | (_, Some((Vector::Velocity | Vector::Momentum, _))) => Some(Hazard::Motion),

@@ -24,7 +24,7 @@ pub(crate) use output::OutputFile;
 
 use self::table::Table;
 use self::xyz::Which;
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Segment, Vec2};
 use crate::model::{Ball, State, limits};
 
 /// The kinds of file that a state can be saved as.
@@ -138,4 +138,16 @@ pub(crate) fn read_rects(path: &Path) -> Result<Listed<Rect>, LoadError> {
         (Err(problem), Err(_)) => Err(problem.with_hint("x, y, width, height would also do")),
     };
     rects.map_err(|problem| problem.in_file(path.display()))
+}
+
+/// Reads a table of segments. Without a column for it, each has this `radius`.
+pub(crate) fn read_segments(path: &Path, radius: f64) -> Result<Listed<Segment>, LoadError> {
+    let text = text::read(path, limits::TABLE_BYTES)?;
+    let segments = Table::find(&text, &["x1", "y1", "x2", "y2"]).and_then(|table| {
+        table.read(["x1", "y1", "x2", "y2", "radius"], |[x1, y1, x2, y2, own_radius]| {
+            let [x1, y1, x2, y2] = [x1, y1, x2, y2].map(Option::unwrap_or_default);
+            Segment::new(Vec2::new(x1, y1), Vec2::new(x2, y2), own_radius.unwrap_or(radius))
+        })
+    });
+    segments.map_err(|problem| problem.in_file(path.display()))
 }

@@ -8,14 +8,16 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::text::unreadable;
 use super::{LoadError, Problem};
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Segment, Vec2};
 use crate::memory::BYTES_PER_BALL;
-use crate::model::{Ball, Color, Settings, State, StateError};
+use crate::model::{Ball, Color, Obstacles, Settings, State, StateError};
 
 const MAGIC: [u8; 8] = *b"CAROMSNP";
-const VERSION: u32 = 1;
-const HEADER_BYTES: u64 = 88;
+const NEWEST_VERSION: u32 = 2;
+/// By version.
+const HEADER_BYTES: [u64; 2] = [88, 96];
 const RECT_BYTES: u64 = 32;
+const SEGMENT_BYTES: u64 = 40;
 const BALL_BYTES: u64 = 56;
 const HASH_BYTES: u64 = 8;
 
@@ -59,16 +61,24 @@ impl<R: Read> Hashed<R> {
     }
 }
 
+/// Writes the oldest version that holds `state`, so that older releases can open what they could run.
 pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
     let mut out = Hashed { stream: out, hash: Xxh3::new() };
     let Settings { width, height, dt, gravity, restitution, collapse_guard } = state.settings;
     out.put(&MAGIC)?;
-    out.put(&VERSION.to_le_bytes())?;
+    let version: u32 = if state.segments().is_empty() { 1 } else { 2 };
+    out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
     out.put_floats([width, height, dt, gravity.x, gravity.y, restitution])?;
-    out.put([state.steps, state.rects.len() as u64, state.balls.len() as u64].map(u64::to_le_bytes).as_flattened())?;
-    for &Rect { left, top, right, bottom } in &state.rects {
+    out.put([state.steps, state.rects().len() as u64, state.balls.len() as u64].map(u64::to_le_bytes).as_flattened())?;
+    if version > 1 {
+        out.put(&(state.segments().len() as u64).to_le_bytes())?;
+    }
+    for &Rect { left, top, right, bottom } in state.rects() {
         out.put_floats([left, top, right, bottom])?;
+    }
+    for &Segment { from, to, radius } in state.segments() {
+        out.put_floats([from.x, from.y, to.x, to.y, radius])?;
     }
     for (id, &Ball { position, velocity, radius, mass }) in state.balls.iter().enumerate() {
         out.put_floats([position.x, position.y, velocity.x, velocity.y, radius, mass])?;
@@ -99,9 +109,9 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
         return Err(Problem::new("this is not a carom snapshot, or its start is damaged"));
     }
     let version = u32::from_le_bytes(input.take()?);
-    if version != VERSION {
+    if !(1..=NEWEST_VERSION).contains(&version) {
         return Err(Problem::new(format!(
-            "the snapshot has format version {version}, and this carom reads version {VERSION}: \
+            "the snapshot has format version {version}, and this carom reads up to {NEWEST_VERSION}: \
              it is from a newer carom, or damaged"
         )));
     }
@@ -110,24 +120,34 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
     let settings =
         Settings { width, height, dt, gravity: Vec2::new(gravity_x, gravity_y), restitution, collapse_guard };
     let [steps, rect_count, ball_count] = [input.take()?, input.take()?, input.take()?].map(u64::from_le_bytes);
+    let segment_count = if version > 1 { u64::from_le_bytes(input.take()?) } else { 0 };
 
     // The counts must match the file before any memory is given to them.
     let expected = u128::from(rect_count) * u128::from(RECT_BYTES)
         + u128::from(ball_count) * u128::from(BALL_BYTES)
-        + u128::from(HEADER_BYTES + HASH_BYTES);
+        + u128::from(segment_count) * u128::from(SEGMENT_BYTES)
+        + u128::from(HEADER_BYTES[version as usize - 1] + HASH_BYTES);
     if expected != u128::from(length) {
         let fault = if expected > u128::from(length) { "cut short (truncated) or damaged" } else { "damaged" };
         return Err(Problem::new(format!(
             "the snapshot is {fault}: it has {length} bytes, and its header says {expected}"
         )));
     }
-    StateError::check_counts(ball_count as usize, rect_count as usize).map_err(Problem::new)?;
-    Problem::unless_room_for((ball_count + rect_count) * BYTES_PER_BALL, format_args!("{ball_count} balls"))?;
+    StateError::check_counts(ball_count as usize, rect_count as usize, segment_count as usize).map_err(Problem::new)?;
+    Problem::unless_room_for(
+        (ball_count + rect_count + segment_count) * BYTES_PER_BALL,
+        format_args!("{ball_count} balls"),
+    )?;
 
-    let mut state = State { steps, ..State::unchecked(settings, Vec::new(), Vec::with_capacity(ball_count as usize)) };
+    let mut state =
+        State { steps, ..State::unchecked(settings, Obstacles::default(), Vec::with_capacity(ball_count as usize)) };
     for _ in 0..rect_count {
         let [left, top, right, bottom] = input.take_floats()?;
-        state.rects.push(Rect::new(left, top, right, bottom));
+        state.obstacles.rects.push(Rect::new(left, top, right, bottom));
+    }
+    for _ in 0..segment_count {
+        let [x1, y1, x2, y2, radius] = input.take_floats()?;
+        state.obstacles.segments.push(Segment::new(Vec2::new(x1, y1), Vec2::new(x2, y2), radius));
     }
     for id in 0..ball_count as usize {
         let [x, y, vx, vy, radius, mass] = input.take_floats()?;

@@ -2,7 +2,8 @@
 //!
 //! A disc that already touches or overlaps makes contact at time 0 if it is closing, and never if it is not.
 
-use super::{Feature, Rect, Vec2, larger, smaller};
+use super::rect::times_between;
+use super::{Feature, Rect, Segment, Vec2, larger, smaller};
 
 /// How much rounding error a contact test overlooks.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +93,34 @@ pub(crate) fn time_to_rect(
     })
 }
 
+/// The time until a disc meets `segment`, and the side or end that it meets. A side wins a tie.
+#[inline]
+pub(crate) fn time_to_segment(
+    center: Vec2,
+    velocity: Vec2,
+    radius: f64,
+    segment: &Segment,
+    tolerance: Tolerance,
+) -> Option<(f64, Feature)> {
+    let reach = radius + segment.radius;
+    // Between shapes with no thickness an end is a mere point, which nothing meets.
+    let end = |point: Vec2, end: Feature| {
+        Some((time_to_disc(center - point, velocity, reach, tolerance).filter(|_| reach > tolerance.graze)?, end))
+    };
+    let Some((along, length)) = segment.axis() else { return end(segment.from, Segment::FROM_END) };
+
+    // With x across the axis and y along it, the segment is an upright rect with no width.
+    let turn = |vector: Vec2| Vec2::new(along.cross(vector), along.dot(vector));
+    let (place, motion) = (turn(center - segment.from), turn(velocity));
+    let side = time_to_upright_side(place, motion, reach, &Rect::new(0.0, 0.0, 0.0, length), tolerance)
+        .map(|time| (time, if motion.x > 0.0 { Feature::Top } else { Feature::Bottom }));
+    // As for a rect, a disc that lies against a side can only close on that side.
+    if (0.0..=length).contains(&place.y) && place.x.abs() <= reach {
+        return side.filter(|&(time, _)| time == 0.0);
+    }
+    earlier(earlier(side, end(segment.from, Segment::FROM_END)), end(segment.to, Segment::TO_END))
+}
+
 #[inline(always)]
 fn earlier(a: Option<(f64, Feature)>, b: Option<(f64, Feature)>) -> Option<(f64, Feature)> {
     match (a, b) {
@@ -113,16 +142,6 @@ fn time_to_upright_side(center: Vec2, velocity: Vec2, radius: f64, rect: &Rect, 
     // Coming abreast after touching the line matters only when the corner was let through as a graze.
     let time = larger(touches_line, comes_abreast);
     (time <= passes && time <= distance / speed).then_some(time)
-}
-
-/// When a coordinate that changes at `rate` enters and leaves `low..=high`.
-#[inline(always)]
-pub(crate) fn times_between(start: f64, rate: f64, low: f64, high: f64) -> Option<(f64, f64)> {
-    if rate == 0.0 {
-        return (low <= start && start <= high).then_some((f64::NEG_INFINITY, f64::INFINITY));
-    }
-    let (at_low, at_high) = ((low - start) / rate, (high - start) / rate);
-    Some((smaller(at_low, at_high), larger(at_low, at_high)))
 }
 
 #[cfg(test)]

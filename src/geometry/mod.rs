@@ -3,8 +3,8 @@
 //! The origin is the top-left corner, x grows right and y grows down.
 //!
 //! # Overlaps
-//! Shapes include their outlines, so **touching counts**. [`Shape::overlaps`] tests any two of a point, a [`Circle`]
-//! and a [`Rect`], and [`Shape::penetration`] says how deep they overlap.
+//! Shapes include their outlines, so **touching counts**. [`Shape::overlaps`] tests any two of a point, a [`Circle`],
+//! a [`Rect`] and a [`Segment`], and [`Shape::penetration`] says how deep they overlap.
 //!
 //! ```
 //! use carom::geometry::{Circle, Rect, Vec2};
@@ -27,23 +27,28 @@
 //! | start in touch or overlapping, and part or keep their depth | no hit, so a shape is never stuck |
 //! | slide along an edge, or graze without cutting in | no hit |
 //! | do not move relative to each other | no hit; use an overlap test |
-//! | cross a rect with no thickness, or start on it and leave it | a hit |
+//! | cross a rect or a segment with no thickness, or start on it and leave it | a hit |
 //!
 //! A number that is NaN or infinite, a negative radius, or a rect with its edges out of order gives no hit.
 
 mod circle;
 pub(crate) mod contact;
+mod gap;
+mod obstacle;
 mod penetration;
 mod rect;
+mod segment;
 mod shape;
 mod sweep;
 mod vec2;
 
 pub use circle::Circle;
+pub(crate) use obstacle::Obstacle;
 pub use penetration::Penetration;
 pub use rect::{Feature, Rect};
+pub use segment::Segment;
 pub use shape::Shape;
 pub(crate) use sweep::sweep_circle_walls;
-pub use sweep::{Hit, sweep_circle_circle, sweep_circle_rect, sweep_point_rect, sweep_rect_rect};
+pub use sweep::{Hit, sweep_circle_circle, sweep_circle_rect, sweep_circle_segment, sweep_point_rect, sweep_rect_rect};
 pub use vec2::Vec2;
 pub(crate) use vec2::{larger, smaller};

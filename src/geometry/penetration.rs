@@ -1,4 +1,5 @@
-//! How deep two shapes overlap. Every shape is a rect grown by a radius, so every pair reduces to a point and a rect.
+//! How deep two shapes overlap. Apart from a segment, every shape is a rect grown by a radius, so most pairs reduce to a
+//! point and a rect.
 
 use super::{Circle, Rect, Shape, Vec2};
 
@@ -26,10 +27,14 @@ impl Shape {
     /// assert_eq!((found.depth, found.normal), (0.25, Vec2::new(0.0, -1.0)));
     /// ```
     pub fn penetration(&self, other: &Self) -> Option<Penetration> {
-        let ((own, own_radius), (theirs, their_radius)) = (self.core_and_radius()?, other.core_and_radius()?);
-        if !self.overlaps(other) {
+        if !(self.is_sound() && other.is_sound() && self.overlaps(other)) {
             return None;
         }
+        let Some(((own, own_radius), (theirs, their_radius))) = self.core_and_radius().zip(other.core_and_radius())
+        else {
+            let (normal, gap) = self.clearance_from(other);
+            return Some(Penetration { depth: (0.0 - gap).max(0.0), normal });
+        };
         let (normal, distance) = own.moves_that_meet(&theirs).way_out(Vec2::ZERO);
         // Cores so close that the square of their distance underflows count as coinciding.
         let normal = if normal.is_finite() { normal } else { Vec2::new(-1.0, 0.0) };
@@ -37,11 +42,11 @@ impl Shape {
     }
 
     fn core_and_radius(&self) -> Option<(Rect, f64)> {
-        let (core, radius) = match *self {
-            Self::Point(point) => (Rect::around(point, 0.0), 0.0),
-            Self::Circle(Circle { center, radius }) => (Rect::around(center, 0.0), radius),
-            Self::Rect(rect) => (rect, 0.0),
-        };
-        (core.is_sound() && (0.0..f64::INFINITY).contains(&radius)).then_some((core, radius))
+        match *self {
+            Self::Point(point) => Some((Rect::around(point, 0.0), 0.0)),
+            Self::Circle(Circle { center, radius }) => Some((Rect::around(center, 0.0), radius)),
+            Self::Rect(rect) => Some((rect, 0.0)),
+            Self::Segment(_) => None,
+        }
     }
 }

@@ -126,6 +126,15 @@ impl Rect {
         }
     }
 
+    /// The shares of the way from `start` to `start + motion` at which that line enters and leaves the rect.
+    #[inline]
+    pub(crate) fn crossing(&self, start: Vec2, motion: Vec2) -> Option<(f64, f64)> {
+        let across = times_between(start.x, motion.x, self.left, self.right)?;
+        let down = times_between(start.y, motion.y, self.top, self.bottom)?;
+        let (enters, leaves) = (across.0.max(down.0).max(0.0), across.1.min(down.1).min(1.0));
+        (enters <= leaves).then_some((enters, leaves))
+    }
+
     /// Whether its edges are finite and in order.
     pub(crate) fn is_sound(&self) -> bool {
         self.size().is_finite() && self.width() >= 0.0 && self.height() >= 0.0
@@ -204,6 +213,16 @@ impl Rect {
         let on_top = matches!(corner, Feature::TopLeft | Feature::TopRight);
         Vec2::new(if on_left { self.left } else { self.right }, if on_top { self.top } else { self.bottom })
     }
+}
+
+/// When a coordinate that changes at `rate` enters and leaves `low..=high`.
+#[inline(always)]
+pub(super) fn times_between(start: f64, rate: f64, low: f64, high: f64) -> Option<(f64, f64)> {
+    if rate == 0.0 {
+        return (low <= start && start <= high).then_some((f64::NEG_INFINITY, f64::INFINITY));
+    }
+    let (at_low, at_high) = ((low - start) / rate, (high - start) / rate);
+    Some((smaller(at_low, at_high), larger(at_low, at_high)))
 }
 
 /// A side or a corner of a [`Rect`].

@@ -1,7 +1,8 @@
 //! Sweeps of one shape against another. Rects reduce to a point against a rect, and circles use the engine's own tests.
 
-use super::contact::{Tolerance, time_to_disc, time_to_line, time_to_rect, times_between};
-use super::{Circle, Feature, Rect, Vec2};
+use super::contact::{Tolerance, time_to_disc, time_to_line, time_to_rect, time_to_segment};
+use super::rect::times_between;
+use super::{Circle, Feature, Rect, Segment, Vec2};
 
 /// Where a sweep first makes contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +95,26 @@ pub fn sweep_circle_rect(circle: &Circle, motion: Vec2, rect: &Rect) -> Option<H
     Hit::new(fraction, center, motion, rect.normal(feature, center + motion * fraction), Some(feature))
 }
 
+/// Sweeps a circle by `motion` against a segment. With a radius of 0 the circle is a ray.
+///
+/// ```
+/// use carom::geometry::{Circle, Segment, Vec2, sweep_circle_segment};
+///
+/// let slope = Segment::new(Vec2::ZERO, Vec2::new(8.0, 6.0), 0.0);
+/// let hit = sweep_circle_segment(&Circle::new(Vec2::new(4.0, -0.25), 1.0), Vec2::new(0.0, 4.0), &slope).unwrap();
+/// assert!((hit.fraction - 0.5).abs() < 1e-12 && (hit.normal - Vec2::new(0.6, -0.8)).length() < 1e-12);
+/// ```
+pub fn sweep_circle_segment(circle: &Circle, motion: Vec2, segment: &Segment) -> Option<Hit> {
+    let Circle { center, radius } = *circle;
+    if !segment.is_sound() || !(0.0..f64::INFINITY).contains(&radius) {
+        return None;
+    }
+    let coordinates = center.sum_abs().max(segment.from.sum_abs()).max(segment.to.sum_abs());
+    let tolerance = Tolerance::for_rounding(motion.sum_abs(), coordinates, radius + segment.radius);
+    let (fraction, part) = time_to_segment(center, motion, radius, segment, tolerance)?;
+    Hit::new(fraction, center, motion, segment.normal(part, center + motion * fraction), None)
+}
+
 /// Sweeps circle `a` by `motion_a` against circle `b`, which moves by `motion_b` in the same time.
 ///
 /// ```
@@ -145,15 +166,6 @@ pub(crate) fn sweep_circle_walls(circle: &Circle, motion: Vec2, walls: &Rect) ->
     };
     let hits = Feature::SIDES.into_iter().zip(walls.distances_inside(circle.center)).filter_map(meet);
     hits.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction))
-}
-
-impl Rect {
-    /// Whether the line from `start` to `start + motion` shares a point with the rect.
-    pub(crate) fn is_crossed_by(&self, start: Vec2, motion: Vec2) -> bool {
-        let across = times_between(start.x, motion.x, self.left, self.right);
-        let down = times_between(start.y, motion.y, self.top, self.bottom);
-        across.zip(down).is_some_and(|(across, down)| across.0.max(down.0).max(0.0) <= across.1.min(down.1).min(1.0))
-    }
 }
 
 /// A point in a rect is closing if it moves away from every side that it is nearest to, or lies on a line.

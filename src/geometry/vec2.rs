@@ -68,6 +68,12 @@ impl Vec2 {
         Self::new(self.y, self.x)
     }
 
+    /// Turned by a right angle, from x towards y.
+    #[inline]
+    pub(crate) fn turned(self) -> Self {
+        Self::new(0.0 - self.y, self.x)
+    }
+
     pub(crate) fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{MeasureError, Watcher, watched_step, watched_steps};
 use crate::engine::{Options, World};
 use crate::geometry::Vec2;
-use crate::model::{Ball, Party, Settings, State};
+use crate::model::{Ball, Obstacles, Party, Settings, State};
 use crate::physics::Collision;
 use crate::scene::Scene;
 
@@ -145,7 +145,11 @@ impl Experiments<'_> {
         let mass = 100_f64.powi(digits);
         let light = Ball::new(Vec2::new(3.0, 5.0), 0.5).with_mass(1.0);
         let heavy = Ball::new(Vec2::new(6.0, 5.0), 0.5).with_mass(mass).with_velocity(Vec2::new(-1.0, 0.0));
-        let start = State::unchecked(Settings { dt: 0.7, ..Settings::new(1e5, 10.0) }, Vec::new(), vec![light, heavy]);
+        let start = State::unchecked(
+            Settings { dt: 0.7, ..Settings::new(1e5, 10.0) },
+            Obstacles::default(),
+            vec![light, heavy],
+        );
         let case = format!("mass ratio {mass:e}");
         const STEPS: u64 = 2000;
         self.watcher.begin(&case, STEPS);

@@ -46,6 +46,8 @@ pub struct Measurement {
     pub scene: String,
     pub balls: usize,
     pub rects: usize,
+    #[serde(default)]
+    pub segments: usize,
     pub dt: f64,
     pub mean_diameter: f64,
     pub engine: String,
@@ -112,13 +114,15 @@ pub struct StepTimes {
 pub struct Collisions {
     pub ball: u64,
     pub rect: u64,
+    #[serde(default)]
+    pub segment: u64,
     pub wall: u64,
     pub guarded: u64,
 }
 
 impl From<CollisionCounts> for Collisions {
-    fn from(CollisionCounts { ball, rect, wall, guarded, .. }: CollisionCounts) -> Self {
-        Self { ball, rect, wall, guarded }
+    fn from(CollisionCounts { ball, rect, segment, wall, guarded, .. }: CollisionCounts) -> Self {
+        Self { ball, rect, segment, wall, guarded }
     }
 }
 

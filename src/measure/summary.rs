@@ -25,6 +25,7 @@ impl Trial<'_> {
             scene: name.clone(),
             balls,
             rects: state.rects().len(),
+            segments: state.segments().len(),
             dt,
             mean_diameter: state.balls().iter().map(|ball| 2.0 * ball.radius).fold(0.0, |a, b| a + b)
                 / balls.max(1) as f64,

@@ -186,7 +186,7 @@ impl<'a> Trial<'a> {
         let has_grid = self.options.engine != Engine::Reference;
         let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
         let threads = if has_grid { world.threads() } else { 1 };
-        let is_watched = TunnelWatch::is_needed_for(self.options.engine) && !world.rects().is_empty();
+        let is_watched = TunnelWatch::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
         Ok(Ending {
             checksum: world.checksum(),
             threads,

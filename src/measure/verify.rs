@@ -11,6 +11,8 @@ use crate::physics::CollisionCounts;
 /// The reference engine takes up to about a tenth of a second for a step of this size.
 const MAX_REFERENCE_PAIRS: usize = 2500 * 2500;
 
+pub const COUNT_NAMES: &str = "ball, rect, wall, guarded, squeezed, segment";
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Verification {
     pub scene: String,
@@ -32,9 +34,9 @@ pub struct Mismatch {
     pub ball: Option<usize>,
     pub expected: Option<[f64; 4]>,
     pub found: Option<[f64; 4]>,
-    /// The step's collisions with balls, rects and walls, the guarded ones, and the squeezed balls.
-    pub expected_counts: [u64; 5],
-    pub found_counts: [u64; 5],
+    /// The step's counts, which [`COUNT_NAMES`] names.
+    pub expected_counts: [u64; 6],
+    pub found_counts: [u64; 6],
 }
 
 /// Holds `options`, and variations of it, to the reference engine if the scene is small or `force_reference` is set.
@@ -48,7 +50,7 @@ pub fn verify(
     watcher: &dyn Watcher,
 ) -> Result<Verification, MeasureError> {
     let balls = start.balls().len();
-    let is_small = balls * (balls + start.rects().len()) <= MAX_REFERENCE_PAIRS;
+    let is_small = balls * (balls + start.obstacles.len()) <= MAX_REFERENCE_PAIRS;
     let standard = if is_small || force_reference {
         Options { engine: Engine::Reference, ..Options::default() }
     } else {
@@ -112,7 +114,9 @@ fn difference(
     let mut balls =
         expected.balls().zip(found.balls()).map(|((id, wanted), (_, got))| (id, numbers(wanted), numbers(got)));
     let first = balls.find(|(_, wanted, got)| wanted.map(f64::to_bits) != got.map(f64::to_bits));
-    let counts = |CollisionCounts { ball, rect, wall, guarded, squeezed }| [ball, rect, wall, guarded, squeezed];
+    let counts = |CollisionCounts { ball, rect, segment, wall, guarded, squeezed }| {
+        [ball, rect, wall, guarded, squeezed, segment]
+    };
     Some(Mismatch {
         variant: describe(found.options()),
         step: expected.steps(),
@@ -139,6 +143,9 @@ mod tests {
         let (none, one) = (CollisionCounts::default(), CollisionCounts { squeezed: 1, ..CollisionCounts::default() });
         assert!(difference((&world, one), (&world, one)).is_none());
         let mismatch = difference((&world, one), (&world, none)).unwrap();
-        assert_eq!((mismatch.ball, mismatch.expected_counts, mismatch.found_counts), (None, [0, 0, 0, 0, 1], [0; 5]));
+        assert_eq!(
+            (mismatch.ball, mismatch.expected_counts, mismatch.found_counts),
+            (None, [0, 0, 0, 0, 1, 0], [0; 6])
+        );
     }
 }

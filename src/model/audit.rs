@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Ball, DiscIndex, Party, RectGrid, Settings, StateError, overlap};
+use super::{Ball, DiscIndex, ObstacleGrid, Party, Settings, StateError, overlap};
 use crate::geometry::Rect;
 
 /// Fewer balls than this are checked on the calling thread, so that a small state starts no pool.
@@ -12,9 +12,9 @@ const PARALLEL_BALLS: usize = 1 << 15;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Audit {
-    /// The worst depth over the sum of the two radii, a wall or a rect having radius 0.
+    /// The worst depth over the sum of the two radii, a surface having radius 0.
     pub max_overlap: f64,
-    /// How many centres lie outside the world or inside a rect.
+    /// How many centres lie outside the world or inside an obstacle.
     pub escaped: usize,
     /// As [`State::energy`](super::State::energy) gives it.
     pub energy: f64,
@@ -22,8 +22,8 @@ pub struct Audit {
 
 impl Audit {
     /// Audits the first `own` of `balls`. The rest are only there to be overlapped, and must be audited elsewhere.
-    pub(crate) fn of_part(own: usize, balls: &[Ball], settings: &Settings, rects: &RectGrid) -> Self {
-        let finder = OverlapFinder::new(balls, settings, rects);
+    pub(crate) fn of_part(own: usize, balls: &[Ball], settings: &Settings, obstacles: &ObstacleGrid) -> Self {
+        let finder = OverlapFinder::new(balls, settings, obstacles);
         let audit_ball = |id| {
             let mut audit = Self::default();
             finder.for_each_overlap(id, |other, overlap| {
@@ -63,9 +63,8 @@ pub(super) fn energy(balls: &[Ball], settings: &Settings) -> f64 {
 }
 
 /// An overlap that is too deep for a start. The same state always names the same one.
-pub(super) fn first_overlap(balls: &[Ball], settings: &Settings, rects: &[Rect]) -> Option<StateError> {
-    let rects = RectGrid::new(rects, &settings.bounds());
-    let finder = OverlapFinder::new(balls, settings, &rects);
+pub(super) fn first_overlap(balls: &[Ball], settings: &Settings, obstacles: &ObstacleGrid) -> Option<StateError> {
+    let finder = OverlapFinder::new(balls, settings, obstacles);
     let deepest_of = |ball| {
         let mut deepest = overlap::Deepest::default();
         finder.for_each_overlap(ball, |other, overlap| deepest.note(other, overlap));
@@ -81,18 +80,18 @@ struct OverlapFinder<'a> {
     balls: &'a [Ball],
     discs: DiscIndex,
     walls: Rect,
-    rects: &'a RectGrid,
+    obstacles: &'a ObstacleGrid,
 }
 
 impl<'a> OverlapFinder<'a> {
-    fn new(balls: &'a [Ball], settings: &Settings, rects: &'a RectGrid) -> Self {
-        Self { balls, discs: DiscIndex::of(balls), walls: settings.bounds(), rects }
+    fn new(balls: &'a [Ball], settings: &Settings, obstacles: &'a ObstacleGrid) -> Self {
+        Self { balls, discs: DiscIndex::of(balls), walls: settings.bounds(), obstacles }
     }
 
     /// Reports what ball `id` overlaps. A pair of balls is reported for at least one of the two.
     fn for_each_overlap(&self, id: usize, mut report: impl FnMut(Party, f64)) {
         let (balls, ball) = (self.balls, &self.balls[id]);
-        overlap::for_each_with_surfaces(ball, &self.walls, self.rects, &mut report);
+        overlap::for_each_with_surfaces(ball, &self.walls, self.obstacles, &mut report);
         self.discs.for_each_no_smaller_near(ball, |other| {
             let overlap = overlap::of_balls(ball, &balls[other]);
             if overlap > 0.0 && other != id {

@@ -2,7 +2,7 @@
 
 use super::{Party, limits};
 
-/// Why some settings, rects and balls do not make a [`State`](super::State), or an edit of a world is refused.
+/// Why some settings, obstacles and balls do not make a [`State`](super::State), or an edit of a world is refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum StateError {
@@ -15,16 +15,16 @@ pub enum StateError {
         /// What is wrong with it.
         cause: String,
     },
-    /// A ball or a rect has a number that is out of range.
+    /// A ball or an obstacle has a number that is out of range.
     #[error("{party}: {cause}")]
     #[non_exhaustive]
     Invalid {
-        /// The ball or rect.
+        /// The ball or obstacle.
         party: Party,
         /// What is wrong with it.
         cause: String,
     },
-    /// A ball lies too deep in another ball, a rect or a wall.
+    /// A ball lies too deep in another ball, an obstacle or a wall.
     #[error("ball {ball} {}", describe_overlap(&other.to_string(), *overlap, matches!(other, Party::Wall(_))))]
     #[non_exhaustive]
     Overlap {
@@ -35,14 +35,14 @@ pub enum StateError {
         /// Depth over the sum of the radii.
         overlap: f64,
     },
-    /// An edit names a ball or a rect that the world does not have.
+    /// An edit names a ball or an obstacle that the world does not have.
     #[error("there is no {0}")]
     Missing(Party),
-    /// There are more balls or rects than carom can hold.
+    /// There are more balls or obstacles than carom can hold.
     #[error("{count} {what} are too many: the limit is {limit}")]
     #[non_exhaustive]
     TooMany {
-        /// `"balls"` or `"rects"`.
+        /// `"balls"`, `"rects"` or `"segments"`.
         what: &'static str,
         /// How many there are.
         count: usize,
@@ -66,12 +66,15 @@ pub(crate) fn describe_overlap(other: &str, overlap: f64, is_wall: bool) -> Stri
 }
 
 impl StateError {
-    pub(crate) fn check_counts(balls: usize, rects: usize) -> Result<(), Self> {
-        for (what, count, limit) in [("balls", balls, limits::BALLS), ("rects", rects, limits::RECTS)] {
-            if count > limit {
-                return Err(Self::TooMany { what, count, limit });
-            }
+    pub(crate) fn check_counts(balls: usize, rects: usize, segments: usize) -> Result<(), Self> {
+        let counts = [
+            ("balls", balls, limits::BALLS),
+            ("rects", rects, limits::RECTS),
+            ("segments", segments, limits::SEGMENTS),
+        ];
+        match counts.into_iter().find(|(_, count, limit)| count > limit) {
+            Some((what, count, limit)) => Err(Self::TooMany { what, count, limit }),
+            None => Ok(()),
         }
-        Ok(())
     }
 }

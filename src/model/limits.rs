@@ -5,10 +5,13 @@ use std::ops::RangeInclusive;
 /// Ball ids share 32 bits with surface codes.
 pub const BALLS: usize = 200_000_000;
 pub const RECTS: usize = 20_000_000;
+pub const SEGMENTS: usize = 8_000_000;
 /// The world's width and height.
 pub const WORLD_SIDE: RangeInclusive<f64> = 1e-12..=1e15;
 /// A rect may reach past the walls, up to this far from the origin.
 pub const COORDINATE: f64 = 1e18;
+/// A segment's ends and radius, in lengths of the world's longer side. Further ends would blur the part that is inside.
+pub const SEGMENT_REACH: f64 = 100.0;
 /// The least radius as a share of the world's longer side. Below it, a position cannot resolve the ball.
 pub const RELATIVE_RADIUS: f64 = 1e-11;
 pub const MASS: RangeInclusive<f64> = 1e-60..=1e60;

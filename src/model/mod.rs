@@ -1,4 +1,4 @@
-//! Plain data: balls, rects, settings, a whole state, and the checks on it.
+//! Plain data: balls, obstacles, settings, a whole state, and the checks on it.
 
 mod audit;
 mod ball;
@@ -7,9 +7,10 @@ mod color;
 mod disc_index;
 mod error;
 pub(crate) mod limits;
+mod obstacle_grid;
+mod obstacles;
 pub(crate) mod overlap;
 mod party;
-mod rect_grid;
 mod settings;
 mod state;
 
@@ -20,8 +21,8 @@ pub use color::Color;
 pub(crate) use disc_index::DiscIndex;
 pub use error::StateError;
 pub(crate) use error::describe_overlap;
+pub(crate) use obstacle_grid::ObstacleGrid;
+pub(crate) use obstacles::{Obstacles, check_obstacle};
 pub use party::Party;
-pub(crate) use rect_grid::RectGrid;
 pub use settings::Settings;
 pub use state::State;
-pub(crate) use state::check_rect;

@@ -1,8 +1,8 @@
 //! A whole world at the end of a step, in id order.
 
 use super::audit::{self, Audit};
-use super::{Ball, Checksum, Color, Party, RectGrid, Settings, StateError, limits};
-use crate::geometry::Rect;
+use super::{Ball, Checksum, Color, ObstacleGrid, Obstacles, Party, Settings, StateError, limits};
+use crate::geometry::{Rect, Segment};
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
 ///
@@ -10,7 +10,7 @@ use crate::geometry::Rect;
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
     pub(crate) settings: Settings,
-    pub(crate) rects: Vec<Rect>,
+    pub(crate) obstacles: Obstacles,
     pub(crate) balls: Vec<Ball>,
     /// Each ball's collisions in the last step, which the collapse guard counts.
     pub(crate) recent_hits: Vec<u32>,
@@ -25,15 +25,36 @@ impl State {
     /// # Errors
     /// If a number is out of range, or a ball overlaps anything by more than 0.001 of the sum of the radii.
     pub fn new(settings: Settings, rects: Vec<Rect>, balls: Vec<Ball>) -> Result<Self, StateError> {
-        let state = Self::unchecked(settings, rects, balls);
+        let state = Self::unchecked(settings, Obstacles::of_rects(rects), balls);
         state.check_numbers()?;
         state.check_overlaps()?;
         Ok(state)
     }
 
+    /// This state with more segments or pegs, after those that it has.
+    ///
+    /// ```
+    /// use carom::{Segment, Settings, State, Vec2};
+    ///
+    /// let slope = Segment::new(Vec2::new(0.0, 2.0), Vec2::new(8.0, 6.0), 0.0);
+    /// let start = State::new(Settings::new(10.0, 10.0), vec![], vec![])?;
+    /// let start = start.with_segments([slope, Segment::peg(Vec2::new(9.0, 8.0), 0.5)])?;
+    /// assert_eq!(start.segments().len(), 2);
+    /// # Ok::<(), carom::StateError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_segments(mut self, segments: impl IntoIterator<Item = Segment>) -> Result<Self, StateError> {
+        self.obstacles.segments.extend(segments);
+        self.check_numbers_with_saved(|_| true)?;
+        self.check_overlaps()?;
+        Ok(self)
+    }
+
     /// For callers that run the checks themselves, or whose balls are sound by construction.
-    pub(crate) fn unchecked(settings: Settings, rects: Vec<Rect>, balls: Vec<Ball>) -> Self {
-        Self { settings, rects, recent_hits: vec![0; balls.len()], balls, colors: Vec::new(), steps: 0 }
+    pub(crate) fn unchecked(settings: Settings, obstacles: Obstacles, balls: Vec<Ball>) -> Self {
+        Self { settings, obstacles, recent_hits: vec![0; balls.len()], balls, colors: Vec::new(), steps: 0 }
     }
 
     pub(crate) fn check_numbers(&self) -> Result<(), StateError> {
@@ -43,10 +64,8 @@ impl State {
     /// A ball that `was_saved` from a run may have been knocked past the limit on speed.
     pub(crate) fn check_numbers_with_saved(&self, was_saved: impl Fn(usize) -> bool) -> Result<(), StateError> {
         self.settings.check()?;
-        StateError::check_counts(self.balls.len(), self.rects.len())?;
-        for (index, rect) in self.rects.iter().enumerate() {
-            check_rect(rect).map_err(|cause| StateError::Invalid { party: Party::Rect(index), cause })?;
-        }
+        StateError::check_counts(self.balls.len(), self.rects().len(), self.segments().len())?;
+        self.obstacles.check(&self.settings)?;
         let mut energy = 0.0;
         for (id, ball) in self.balls.iter().enumerate() {
             let invalid = |cause| StateError::Invalid { party: Party::Ball(id), cause };
@@ -64,7 +83,11 @@ impl State {
     }
 
     pub(crate) fn check_overlaps(&self) -> Result<(), StateError> {
-        audit::first_overlap(&self.balls, &self.settings, &self.rects).map_or(Ok(()), Err)
+        audit::first_overlap(&self.balls, &self.settings, &self.obstacle_grid()).map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn obstacle_grid(&self) -> ObstacleGrid {
+        ObstacleGrid::new(self.obstacles.clone(), &self.settings)
     }
 
     /// Gives the balls `ids` a colour.
@@ -80,9 +103,14 @@ impl State {
         &self.settings
     }
 
-    /// The fixed obstacles.
+    /// The fixed rects.
     pub fn rects(&self) -> &[Rect] {
-        &self.rects
+        &self.obstacles.rects
+    }
+
+    /// The fixed segments and pegs.
+    pub fn segments(&self) -> &[Segment] {
+        &self.obstacles.segments
     }
 
     /// The balls, in id order.
@@ -112,12 +140,7 @@ impl State {
 
     /// Measures the worst overlap and counts escaped balls, without relying on any engine.
     pub fn audit(&self) -> Audit {
-        Audit::of_part(
-            self.balls.len(),
-            &self.balls,
-            &self.settings,
-            &RectGrid::new(&self.rects, &self.settings.bounds()),
-        )
+        Audit::of_part(self.balls.len(), &self.balls, &self.settings, &self.obstacle_grid())
     }
 }
 
@@ -127,22 +150,7 @@ impl Audit {
     /// # Errors
     /// If a number is out of range.
     pub fn of(settings: &Settings, rects: &[Rect], balls: &[Ball]) -> Result<Self, StateError> {
-        let state = State::unchecked(*settings, rects.to_vec(), balls.to_vec());
+        let state = State::unchecked(*settings, Obstacles::of_rects(rects.to_vec()), balls.to_vec());
         state.check_numbers().map(|()| state.audit())
-    }
-}
-
-pub(crate) fn check_rect(rect: &Rect) -> Result<(), String> {
-    let Rect { left, top, right, bottom } = *rect;
-    if let Some(edge) =
-        [left, top, right, bottom].into_iter().find(|edge| edge.is_nan() || edge.abs() > limits::COORDINATE)
-    {
-        Err(format!("its edges must be finite and within {:e} of the origin, not {edge:?}", limits::COORDINATE))
-    } else if right < left {
-        Err(format!("its right edge ({right}) is left of its left edge ({left})"))
-    } else if bottom < top {
-        Err(format!("its bottom edge ({bottom}) is above its top edge ({top}); y grows downwards"))
-    } else {
-        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use super::respond::Response;
 use super::{Body, Event, Other};
 use crate::geometry::{Feature, Vec2};
-use crate::model::Party;
+use crate::model::{Obstacles, Party};
 
 /// How many collisions there were, by kind. A pair of balls counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub struct CollisionCounts {
     pub ball: u64,
     /// Between a ball and a rect.
     pub rect: u64,
+    /// Between a ball and a segment or a peg.
+    pub segment: u64,
     /// Between a ball and a wall.
     pub wall: u64,
     /// Those of the above in which the collapse guard overrode a restitution below 1.
@@ -24,18 +26,19 @@ pub struct CollisionCounts {
 }
 
 impl CollisionCounts {
-    /// Collisions of all three kinds.
+    /// Collisions of all four kinds.
     pub fn total(&self) -> u64 {
-        self.ball + self.rect + self.wall
+        self.ball + self.rect + self.segment + self.wall
     }
 
     /// Counts one resolved event.
     #[inline(always)]
-    pub(crate) fn count(&mut self, event: &Event, response: &Response) {
-        match event.other() {
-            Other::Ball(_) => self.ball += 1,
-            Other::Wall(_) => self.wall += 1,
-            Other::Rect(..) => self.rect += 1,
+    pub(crate) fn count(&mut self, event: &Event, response: &Response, obstacles: &Obstacles) {
+        match event.other().party(obstacles) {
+            Party::Ball(_) => self.ball += 1,
+            Party::Wall(_) => self.wall += 1,
+            Party::Rect(_) => self.rect += 1,
+            Party::Segment(_) => self.segment += 1,
         }
         self.count_exceptions(response);
     }
@@ -58,6 +61,7 @@ impl AddAssign for CollisionCounts {
     fn add_assign(&mut self, other: Self) {
         self.ball += other.ball;
         self.rect += other.rect;
+        self.segment += other.segment;
         self.wall += other.wall;
         self.guarded += other.guarded;
         self.squeezed += other.squeezed;
@@ -99,11 +103,11 @@ pub struct Collision {
 impl Collision {
     /// Describes a resolved event. `body` is its ball, or the lower of its two, just after it.
     #[cold]
-    pub(crate) fn new(event: Event, body: &Body, response: Response) -> Self {
-        let (other, feature) = match event.other() {
-            Other::Ball(id) => (Party::Ball(id as usize), None),
-            Other::Wall(side) => (Party::Wall(side), None),
-            Other::Rect(index, feature) => (Party::Rect(index as usize), Some(feature)),
+    pub(crate) fn new(event: Event, body: &Body, response: Response, obstacles: &Obstacles) -> Self {
+        let other = event.other().party(obstacles);
+        let feature = match (event.other(), other) {
+            (Other::Obstacle(_, feature), Party::Rect(_)) => Some(feature),
+            _ => None,
         };
         let length = response.direction.length();
         let normal = response.direction * (1.0 / length);

@@ -2,6 +2,7 @@
 
 use super::Body;
 use crate::geometry::Feature;
+use crate::model::{Obstacles, Party};
 
 /// A predicted collision. The derived order of its fields is the order of resolution.
 ///
@@ -16,7 +17,7 @@ pub(crate) struct Event {
     pub depth: u32,
     /// The id of the ball, or the lower id of two.
     pub ball: u32,
-    /// An encoded [`Other`]: balls sort before walls, and walls before rects.
+    /// An encoded [`Other`]: balls sort before walls, and walls before obstacles.
     other: u32,
 }
 
@@ -25,12 +26,23 @@ pub(crate) struct Event {
 pub(crate) enum Other {
     Ball(u32),
     Wall(Feature),
-    Rect(u32, Feature),
+    Obstacle(u32, Feature),
+}
+
+impl Other {
+    #[inline(always)]
+    pub fn party(self, obstacles: &Obstacles) -> Party {
+        match self {
+            Self::Ball(id) => Party::Ball(id as usize),
+            Self::Wall(side) => Party::Wall(side),
+            Self::Obstacle(index, _) => obstacles.party(index),
+        }
+    }
 }
 
 const FIRST_WALL: u32 = 1 << 31;
 const FEATURES: u32 = 8;
-const FIRST_RECT: u32 = FIRST_WALL + FEATURES;
+const FIRST_OBSTACLE: u32 = FIRST_WALL + FEATURES;
 
 impl Event {
     #[inline(always)]
@@ -38,7 +50,7 @@ impl Event {
         let other = match other {
             Other::Ball(id) => id,
             Other::Wall(side) => FIRST_WALL + side as u32,
-            Other::Rect(index, feature) => FIRST_RECT + index * FEATURES + feature as u32,
+            Other::Obstacle(index, feature) => FIRST_OBSTACLE + index * FEATURES + feature as u32,
         };
         Self { time_bits: time.to_bits(), depth, ball, other }
     }
@@ -59,8 +71,8 @@ impl Event {
     pub fn other(&self) -> Other {
         match self.other {
             id @ ..FIRST_WALL => Other::Ball(id),
-            code @ FIRST_WALL..FIRST_RECT => Other::Wall(Feature::from_code(code)),
-            code => Other::Rect((code - FIRST_RECT) / FEATURES, Feature::from_code(code)),
+            code @ FIRST_WALL..FIRST_OBSTACLE => Other::Wall(Feature::from_code(code)),
+            code => Other::Obstacle((code - FIRST_OBSTACLE) / FEATURES, Feature::from_code(code)),
         }
     }
 

@@ -1,8 +1,9 @@
 //! When a ball next collides, if nothing else disturbs it.
 
 use super::{Body, Event, Other, Rules};
-use crate::geometry::contact::{Tolerance, time_to_disc, time_to_line, time_to_rect};
-use crate::geometry::{Feature, Rect, larger};
+use crate::geometry::contact::{Tolerance, time_to_disc, time_to_line};
+use crate::geometry::{Circle, Feature, larger};
+use crate::model::Obstacles;
 
 /// Closing speeds below this share of the speed that gravity adds in a step are ignored. Otherwise a heavy ball at
 /// rest on a light one passes ever smaller impulses down for ever.
@@ -29,7 +30,8 @@ impl Rules {
     /// The first collision of a ball with a wall.
     #[inline]
     pub fn predict_walls(&self, body: &Body) -> Option<Event> {
-        let (radius, tolerance) = self.against_surface(body);
+        let radius = self.contact_radius(body);
+        let tolerance = self.tolerance(body.velocity.sum_abs(), body.position.sum_abs(), radius);
         let distances = self.walls.distances_inside(body.position);
         let meet = |side: Feature, speed: f64| {
             let delay = time_to_line(distances[side as usize] - radius, speed.abs(), tolerance)?;
@@ -40,18 +42,14 @@ impl Rules {
         upright.into_iter().chain(level).min()
     }
 
-    /// The first collision of a ball with the rect at `index`.
+    /// The first collision of a ball with the obstacle at `index`.
     #[inline]
-    pub fn predict_rect(&self, body: &Body, index: u32, rect: &Rect) -> Option<Event> {
-        let (radius, tolerance) = self.against_surface(body);
-        let (delay, feature) = time_to_rect(body.position, body.velocity, radius, rect, tolerance)?;
-        Some(surface_event(body, delay, Other::Rect(index, feature)))
-    }
-
-    #[inline(always)]
-    fn against_surface(&self, body: &Body) -> (f64, Tolerance) {
-        let radius = self.contact_radius(body);
-        (radius, self.tolerance(body.velocity.sum_abs(), body.position.sum_abs(), radius))
+    pub fn predict_obstacle(&self, body: &Body, index: u32, obstacles: &Obstacles) -> Option<Event> {
+        let (disc, speeds) = (Circle::new(body.position, self.contact_radius(body)), body.velocity.sum_abs());
+        let tolerance =
+            |coordinates, reach| self.tolerance(speeds, larger(body.position.sum_abs(), coordinates), reach);
+        let (delay, feature) = obstacles.get(index).time_to_contact(disc, body.velocity, tolerance)?;
+        Some(surface_event(body, delay, Other::Obstacle(index, feature)))
     }
 
     #[inline(always)]

@@ -1,7 +1,8 @@
 //! What a collision does to the balls in it.
 
 use super::{Body, Event, Other, Rules};
-use crate::geometry::{Rect, Vec2, larger};
+use crate::geometry::{Vec2, larger};
+use crate::model::Obstacles;
 
 /// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
 /// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
@@ -51,14 +52,14 @@ impl Rules {
         Response { direction, gain, guarded, squeezed }
     }
 
-    /// Resolves an event between a ball and a wall or one of `rects`.
+    /// Resolves an event between a ball and a wall or an obstacle.
     #[inline]
-    pub fn collide_surface(&self, event: &Event, body: &mut Body, rects: &[Rect]) -> Response {
+    pub fn collide_surface(&self, event: &Event, body: &mut Body, obstacles: &Obstacles) -> Response {
         let (restitution, guarded) = self.restitution(self.is_busy(body));
         let squeezed = self.arrive(event, body);
         let normal = match event.other() {
             Other::Wall(side) => -self.walls.normal(side, body.position),
-            Other::Rect(index, feature) => rects[index as usize].normal(feature, body.position),
+            Other::Obstacle(index, feature) => obstacles.get(index).normal(feature, body.position),
             Other::Ball(_) => unreachable!("a ball is not a surface"),
         };
         // A ball flies at its mid-step velocity. Reflecting the velocity that it would truly have at this instant

@@ -1,10 +1,10 @@
-//! Everything in a picture apart from the balls: walls, rects, debug views and what the user is holding.
+//! Everything in a picture apart from the balls: walls, obstacles, debug views and what the user is holding.
 
-use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, WALL, with_opacity};
+use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, Rgba, WALL, with_opacity};
 use super::shapes::{Pen, Stroke};
 use super::{DebugView, Sketch};
 use crate::engine::Stored;
-use crate::geometry::{Circle, Rect, Shape, Vec2};
+use crate::geometry::{Circle, Obstacle, Rect, Segment, Shape, Vec2};
 
 /// Cells of fewer pixels than this could not be told apart.
 const LEAST_CELL_PIXELS: f64 = 4.0;
@@ -28,7 +28,7 @@ impl Pen<'_> {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        sight.rect_grid.for_each_touching(&view, |_, rect| self.fill(rect, RECT));
+        sight.obstacles.for_each_near(&view, |_, obstacle| self.obstacle(&obstacle, RECT));
         self.surroundings();
     }
 
@@ -54,6 +54,15 @@ impl Pen<'_> {
         }
         if let Some(sketch) = self.picture.sketch {
             self.sketch(sketch);
+        }
+    }
+
+    fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
+        let world = self.picture.sight.settings.bounds();
+        match obstacle {
+            Obstacle::Rect(rect) if rect.overlaps(&world) => self.fill(&rect.clamped_to(&world), color),
+            Obstacle::Rect(_) => {}
+            Obstacle::Segment(segment) => self.fill_capsule(segment, color),
         }
     }
 
@@ -134,9 +143,15 @@ impl Pen<'_> {
         let sight = self.picture.sight;
         let Some(Stored { ball, .. }) = self.picture.selected.or_else(|| sight.balls.find(0)) else { return };
         let stroke = Stroke::solid(ACCENT, 1.5);
-        sight.rect_grid.for_each_touching(&self.picture.camera.visible().grown(ball.radius), |_, rect| {
-            self.outline(rect, ball.radius, stroke)
-        });
+        sight.obstacles.for_each_near(
+            &self.picture.camera.visible().grown(ball.radius),
+            |_, obstacle| match obstacle {
+                Obstacle::Rect(rect) => self.outline(&rect, ball.radius, stroke),
+                Obstacle::Segment(segment) => {
+                    self.capsule_outline(&Segment { radius: segment.radius + ball.radius, ..segment }, stroke)
+                }
+            },
+        );
         self.edges(&sight.settings.bounds().grown(-ball.radius), stroke);
     }
 
@@ -183,13 +198,14 @@ impl Pen<'_> {
         match sketch {
             Sketch::Probe(shape) => {
                 let sight = self.picture.sight;
-                for index in sight.rect_grid.overlapping(&shape) {
-                    self.fill(&sight.rects[index].clamped_to(&sight.settings.bounds()), HIGHLIGHT);
+                for index in sight.obstacles.overlapping(&shape) {
+                    self.obstacle(&sight.obstacles.all().get(index), HIGHLIGHT);
                 }
                 match shape {
                     Shape::Point(point) => self.dot(point, 3.0, ACCENT),
                     Shape::Circle(circle) => self.ring(&circle, stroke),
                     Shape::Rect(rect) => self.edges(&rect, stroke),
+                    Shape::Segment(segment) => self.capsule_outline(&segment, stroke),
                 }
             }
             Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
@@ -197,7 +213,7 @@ impl Pen<'_> {
                 self.fill(&rect, with_opacity(RECT, 150));
                 self.edges(&rect, stroke);
             }
-            Sketch::Doomed(rect) => self.fill(&rect, REFUSAL),
+            Sketch::Doomed(obstacle) => self.obstacle(&obstacle, REFUSAL),
             Sketch::Launch(ball, aim) => {
                 self.ring(&ball, stroke);
                 self.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));

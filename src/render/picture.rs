@@ -2,7 +2,7 @@
 
 use super::{Camera, ColorBy, ColorScale};
 use crate::engine::{Extent, Paths, Run, Sight, Stored};
-use crate::geometry::{Circle, Rect, Shape, Vec2};
+use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
 use crate::physics::Collision;
 
 /// An overlay that shows what the engine does.
@@ -16,7 +16,7 @@ pub enum DebugView {
     Paths,
     /// The last step's contact points, with their normals
     Contacts,
-    /// Each rect grown by the radius of the selected ball, or else of the first
+    /// Each obstacle grown by the radius of the selected ball, or else of the first
     Clearance,
 }
 
@@ -53,8 +53,8 @@ pub enum Sketch {
     Brush(Circle),
     /// A rect that is being drawn.
     Rect(Rect),
-    /// A rect that is about to be deleted.
-    Doomed(Rect),
+    /// An obstacle that is about to be deleted.
+    Doomed(Obstacle),
     /// A ball that is being aimed at a point.
     Launch(Circle, Vec2),
 }

@@ -27,7 +27,7 @@ pub struct Drawn {
     pub bytes: u64,
     /// Above 1, only one speck in this many was drawn.
     pub thinning: u32,
-    /// How many balls and how many rects the probe overlaps.
+    /// How many balls and how many obstacles the probe overlaps.
     pub probed: Option<[usize; 2]>,
     pub notes: OverlayNotes,
 }
@@ -54,7 +54,7 @@ impl Renderer {
         let mut drawn = Drawn { thinning: self.packer.pack(picture), ..Drawn::default() };
         if let Some(Sketch::Probe(probe)) = &picture.sketch {
             drawn.probed =
-                Some([self.packer.light_up(picture, probe), picture.sight.rect_grid.overlapping(probe).len()]);
+                Some([self.packer.light_up(picture, probe), picture.sight.obstacles.overlapping(probe).len()]);
         }
         drawn.bytes = self.balls.upload(gpu, self.packer.instances());
 

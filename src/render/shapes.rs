@@ -7,8 +7,7 @@ use wgpu::{VertexAttribute, VertexFormat};
 
 use super::Picture;
 use super::palette::Rgba;
-use crate::geometry::contact::times_between;
-use crate::geometry::{Circle, Rect, Vec2};
+use crate::geometry::{Circle, Rect, Segment, Vec2};
 
 /// A shape as shaders/shapes.wgsl reads it, which explains the fields.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -114,22 +113,36 @@ impl Pen<'_> {
     }
 
     pub fn line(&mut self, from: Vec2, to: Vec2, stroke: Stroke) {
-        let (camera, point) = (&self.picture.camera, self.picture.line_width);
-        let (start, view) = (camera.pixel_of(from), camera.viewport.grown(4.0 * point));
-        let travel = camera.pixel_of(to) - start;
-        let across = times_between(start.x, travel.x, view.left, view.right);
-        let Some((x, y)) = across.zip(times_between(start.y, travel.y, view.top, view.bottom)) else { return };
-        let (enters, leaves) = (x.0.max(y.0).max(0.0), x.1.min(y.1).min(1.0));
-        if enters >= leaves || travel == Vec2::ZERO {
-            return;
+        let point = self.picture.line_width;
+        let dash = if stroke.is_dashed { Self::DASH * point } else { 0.0 };
+        if from != to {
+            self.capsule([from, to], stroke.width * point / 2.0, [0.0, dash], stroke.color);
         }
-        let (center, along) = (start + travel * ((enters + leaves) / 2.0), travel.normalized());
+    }
+
+    /// A filled segment. One that is too thin to see is drawn a line wide.
+    pub fn fill_capsule(&mut self, segment: &Segment, color: Rgba) {
+        let radius = (segment.radius * self.picture.camera.scale).max(0.75 * self.picture.line_width);
+        self.capsule([segment.from, segment.to], radius, [0.0; 2], color);
+    }
+
+    pub fn capsule_outline(&mut self, segment: &Segment, stroke: Stroke) {
+        let (radius, width) = (segment.radius * self.picture.camera.scale, stroke.width * self.picture.line_width);
+        self.capsule([segment.from, segment.to], radius, [width, 0.0], stroke.color);
+    }
+
+    /// `radius` and `style`, which is the width of the outline and the length of a dash, are in pixels.
+    fn capsule(&mut self, ends: [Vec2; 2], radius: f64, style: [f64; 2], color: Rgba) {
+        let camera = &self.picture.camera;
+        let [from, to] = ends.map(|end| camera.pixel_of(end));
+        let whole = Segment::new(from, to, radius);
+        let Some(part) = whole.part_within(&camera.viewport.grown(radius + style[0] + 2.0)) else { return };
+        let (center, along) = ((part.from + part.to) * 0.5, whole.axis().map_or(Vec2::new(1.0, 0.0), |axis| axis.0));
         self.layer.push(ShapeInstance {
             frame: [center.x, center.y, along.x, along.y].map(|value| value as f32),
-            extent: [travel.length() * (leaves - enters) / 2.0, 0.0, stroke.width * point / 2.0]
-                .map(|value| value as f32),
-            style: [0.0, if stroke.is_dashed { (Self::DASH * point) as f32 } else { 0.0 }],
-            color: stroke.color,
+            extent: [(part.to - part.from).length() / 2.0, 0.0, radius].map(|value| value as f32),
+            style: style.map(|value| value as f32),
+            color,
         });
     }
 

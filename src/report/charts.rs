@@ -5,7 +5,7 @@ use plotters::prelude::*;
 
 use super::figures::{abbreviated, rounded};
 use super::{PHASE_COLORS, phase_names, phases_in_order};
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Segment, Vec2};
 use crate::measure::{Measurement, Occupancy};
 use crate::model::State;
 
@@ -182,6 +182,14 @@ pub(super) fn scene(state: &State) -> (Chart, String) {
                 [pixel(rect.top_left()), pixel(rect.top_left() + rect.size())],
                 color(6).filled(),
             ))?;
+        }
+        let in_view = state.segments().iter().filter_map(|segment| segment.part_within(&view.grown(segment.radius)));
+        for Segment { from, to, radius } in in_view.take(PICTURE_BALLS as usize) {
+            let radius = (radius * scale).clamp(6.0, 1e6);
+            area.draw(&PathElement::new([pixel(from), pixel(to)], color(6).stroke_width(2 * radius as u32)))?;
+            for end in [from, to] {
+                area.draw(&Circle::new(pixel(end), radius as i32, color(6).filled()))?;
+            }
         }
         for (id, ball) in balls.iter().enumerate().filter(|(_, ball)| view.grown(ball.radius).contains(ball.position)) {
             let color = state.color(id).map_or(color(4), |color| RGBColor(color.rgb[0], color.rgb[1], color.rgb[2]));

@@ -20,6 +20,7 @@ pub fn add_collisions(world: &World, out: &mut impl Write) -> io::Result<()> {
         match other {
             Party::Ball(id) => write!(out, "ball,{id},"),
             Party::Rect(index) => write!(out, "rect,{index},"),
+            Party::Segment(index) => write!(out, "segment,{index},"),
             Party::Wall(side) => write!(out, "wall,,{side}"),
         }?;
         feature.map_or(Ok(()), |feature| write!(out, "{feature}"))?;
@@ -29,12 +30,16 @@ pub fn add_collisions(world: &World, out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn begin_series(out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "step,time,energy,ball_collisions,rect_collisions,wall_collisions,guarded,squeezed,wall_pressure")
+    writeln!(
+        out,
+        "step,time,energy,ball_collisions,rect_collisions,wall_collisions,guarded,squeezed,wall_pressure,\
+         segment_collisions"
+    )
 }
 
 /// Adds the step that `world` has just taken.
 pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Write) -> io::Result<()> {
-    let CollisionCounts { ball, rect, wall, guarded, squeezed } = counts;
+    let CollisionCounts { ball, rect, segment, wall, guarded, squeezed } = counts;
     let (step, energy) = (world.steps(), world.state().energy());
     write!(
         out,
@@ -43,7 +48,8 @@ pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Wri
     )?;
     match world.options().engine {
         // It logs no impulses, so its pressure is not known.
-        Engine::Naive => writeln!(out),
-        _ => writeln!(out, "{:?}", wall_pressure(world.collisions(), world.settings())),
-    }
+        Engine::Naive => Ok(()),
+        _ => write!(out, "{:?}", wall_pressure(world.collisions(), world.settings())),
+    }?;
+    writeln!(out, ",{segment}")
 }

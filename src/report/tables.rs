@@ -96,7 +96,7 @@ pub(super) fn checks(results: &[Measurement]) -> Table {
         ENERGY_DRIFT,
         OVERLAP,
         ("escaped", |result| grouped(result.escaped)),
-        ("through a rect", |result| or_dash(result.tunnelled, grouped)),
+        ("through an obstacle", |result| or_dash(result.tunnelled, grouped)),
         MEMORY,
     ];
     tabulate("Checks", results, &columns)

@@ -134,7 +134,8 @@ fn details(result: &Measurement) -> String {
         ),
     );
     line("checksum", result.checksum.clone());
-    let tunnelled = result.tunnelled.map(|count| format!(", {} through a rect", grouped(count))).unwrap_or_default();
+    let tunnelled =
+        result.tunnelled.map(|count| format!(", {} through an obstacle", grouped(count))).unwrap_or_default();
     let (drift, overlap) = (or_dash(result.energy_drift, rounded), rounded(result.max_overlap));
     line(
         "accuracy",

@@ -27,6 +27,10 @@ pub(super) struct Tables {
     #[serde(default)]
     pub rect: Vec<Spanned<RectTable>>,
     #[serde(default)]
+    pub segment: Vec<Spanned<SegmentTable>>,
+    #[serde(default)]
+    pub peg: Vec<Spanned<PegTable>>,
+    #[serde(default)]
     pub scatter: Vec<Spanned<ScatterTable>>,
     #[serde(default)]
     pub ball: Vec<Spanned<BallTable>>,
@@ -63,6 +67,29 @@ pub(super) struct RectTable {
     pub spacing: Option<Pair<Finite>>,
     pub file: Option<PathBuf>,
     pub offset: Option<Pair<Finite>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, written [[segment]]")]
+pub(super) struct SegmentTable {
+    pub from: Option<Pair<Finite>>,
+    pub to: Option<Pair<Finite>>,
+    pub points: Option<Vec<Pair<Finite>>>,
+    pub radius: Option<NotNegative>,
+    pub repeat: Option<Pair<Whole<u32>>>,
+    pub spacing: Option<Pair<Finite>>,
+    pub file: Option<PathBuf>,
+    pub offset: Option<Pair<Finite>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, written [[peg]]")]
+pub(super) struct PegTable {
+    pub x: Finite,
+    pub y: Finite,
+    pub radius: NotNegative,
+    pub repeat: Option<Pair<Whole<u32>>>,
+    pub spacing: Option<Pair<Finite>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

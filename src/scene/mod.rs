@@ -9,6 +9,8 @@ mod origins;
 mod place;
 mod random;
 mod rects;
+mod repeat;
+mod segments;
 mod separate;
 mod swarm;
 
@@ -226,12 +228,14 @@ impl Scene {
             Source::Text { file, folder } => (&file.tables, folder),
             Source::Snapshot(path) => return vec![Input { path: path.clone(), holds_balls: true }],
         };
-        let rects = tables.rect.iter().filter_map(|table| Some(folder.join(table.get_ref().file.as_ref()?)));
+        let rects = tables.rect.iter().map(|table| &table.get_ref().file);
+        let segments = tables.segment.iter().map(|table| &table.get_ref().file);
+        let obstacles = rects.chain(segments).flatten().map(|file| folder.join(file));
         // A state has had any offset added, and would get it again on the next load.
         let balls = tables.swarm.iter().map(|table| table.get_ref()).filter_map(|swarm| {
             Some(Input { path: folder.join(swarm.file.as_ref()?), holds_balls: swarm.offset.is_none() })
         });
-        rects.chain(self.path.clone()).map(Input::precious).chain(balls).collect()
+        obstacles.chain(self.path.clone()).map(Input::precious).chain(balls).collect()
     }
 
     pub(crate) fn assemble(&self) -> Result<Built, LoadError> {

@@ -1,8 +1,8 @@
-//! Remembers where each ball and rect of a scene came from, so that an error can point there.
+//! Remembers where each ball and obstacle of a scene came from, so that an error can point there.
 
 use std::ops::Range;
 
-/// Where a run of balls or rects came from.
+/// Where a run of balls or obstacles came from.
 pub(super) struct Origin {
     pub ids: Range<usize>,
     pub source: Source,
@@ -15,7 +15,7 @@ pub(super) enum Source {
     File { path: String, offset: crate::geometry::Vec2, lines: Vec<u32> },
 }
 
-/// The origins of all the balls, or of all the rects.
+/// The origins of all the balls, rects or segments.
 #[derive(Default)]
 pub(super) struct Origins(Vec<Origin>);
 

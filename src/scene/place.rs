@@ -11,7 +11,7 @@ use super::lattice::Lattice;
 use super::random::Random;
 use super::separate::{DENSEST_FRACTION, REACHED_FRACTION, Site, separate};
 use crate::geometry::{Rect, Vec2};
-use crate::model::{Ball, DiscIndex, RectGrid};
+use crate::model::{Ball, DiscIndex, ObstacleGrid};
 
 /// Above this area fraction, equal balls start on a lattice.
 const LATTICE_FRACTION: f64 = 0.4;
@@ -36,7 +36,7 @@ pub(super) struct NoRoom {
 pub(super) fn place(
     balls: &mut [Ball],
     groups: &[Group],
-    rects: &RectGrid,
+    obstacles: &ObstacleGrid,
     world: &Rect,
     random: Random,
 ) -> Result<(), NoRoom> {
@@ -47,7 +47,7 @@ pub(super) fn place(
     }
     let covered = groups.iter().fold(Rect::NOWHERE, |covered, group| covered.union(&group.region));
     let mut placer =
-        Placer { placed: DiscIndex::with_room_for(balls, &covered.clamped_to(world)), balls, rects, random };
+        Placer { placed: DiscIndex::with_room_for(balls, &covered.clamped_to(world)), balls, obstacles, random };
     for id in (0..group_of.len()).filter(|&id| group_of[id].is_none()) {
         placer.placed.insert(id, &placer.balls[id]);
     }
@@ -63,7 +63,7 @@ pub(super) fn place(
         return Ok(());
     }
     let pens: Vec<Rect> = groups.iter().map(|group| group.region).collect();
-    separate(balls, &Site { pens: &pens, pen_of: &group_of, rects }).map_err(|no_room| {
+    separate(balls, &Site { pens: &pens, pen_of: &group_of, obstacles }).map_err(|no_room| {
         let group = group_of[no_room.ball].expect("only generated balls are moved") as usize;
         NoRoom { group, cause: groups[group].cannot_fit(no_room) }
     })
@@ -102,7 +102,7 @@ impl Group {
 struct Placer<'a> {
     balls: &'a mut [Ball],
     placed: DiscIndex,
-    rects: &'a RectGrid,
+    obstacles: &'a ObstacleGrid,
     random: Random,
 }
 
@@ -114,8 +114,8 @@ impl Placer<'_> {
             offset.dot(offset) < reach * reach
         };
         let mut is_free = !self.placed.any_near(&Ball::new(center, radius), touches);
-        self.rects.for_each_touching(&Rect::around(center, radius), |_, rect| {
-            is_free &= rect.signed_distance(center) >= radius
+        self.obstacles.for_each_near(&Rect::around(center, radius), |_, obstacle| {
+            is_free &= obstacle.signed_distance(center) >= radius
         });
         is_free
     }

@@ -1,7 +1,8 @@
 //! Rects from `[[rect]]` and `[[scatter]]` tables.
 
-use super::file::{Between, Pair, RectTable, ScatterTable, Share};
+use super::file::{Between, RectTable, ScatterTable, Share};
 use super::random::Random;
+use super::repeat::Repeat;
 use crate::geometry::{Rect, Vec2};
 
 impl RectTable {
@@ -12,7 +13,6 @@ impl RectTable {
         const ABSENT: [Option<f64>; 4] = [None; 4];
         match (edges, sized, &self.file) {
             (.., None) if self.offset.is_some() => Err("`offset` is for rects from a `file`"),
-            _ if self.repeat.is_some() != self.spacing.is_some() => Err("`repeat` and `spacing` go together"),
             ([Some(left), Some(top), Some(right), Some(bottom)], ABSENT, None) => {
                 Ok(Some(Rect::new(left, top, right, bottom)))
             }
@@ -26,16 +26,8 @@ impl RectTable {
         }
     }
 
-    pub fn copy_count(&self) -> usize {
-        self.repeat.map_or(1, |Pair(columns, rows)| (columns.0 as usize).saturating_mul(rows.0 as usize))
-    }
-
-    /// `first` and its repeats, row by row.
-    pub fn copies(&self, first: Rect) -> impl Iterator<Item = Rect> {
-        let columns = self.repeat.map_or(1, |Pair(columns, _)| columns.0 as usize);
-        let spacing = self.spacing.map_or(Vec2::ZERO, Pair::vector);
-        let offset = move |index| Vec2::new((index % columns) as f64 * spacing.x, (index / columns) as f64 * spacing.y);
-        (0..self.copy_count()).map(move |index| first.moved(offset(index)))
+    pub fn repeat(&self) -> Result<Repeat, &'static str> {
+        Repeat::new(self.repeat, self.spacing)
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) enum Tool {
     AddBalls,
     Launch,
     DrawRect,
-    DeleteRect,
+    Delete,
 }
 
 impl Tool {
@@ -27,11 +27,11 @@ impl Tool {
         Self::AddBalls,
         Self::Launch,
         Self::DrawRect,
-        Self::DeleteRect,
+        Self::Delete,
     ];
 
     pub fn name(self) -> &'static str {
-        ["Inspect", "Probe", "Attract", "Repel", "Add balls", "Launch", "Draw rect", "Delete rect"][self as usize]
+        ["Inspect", "Probe", "Attract", "Repel", "Add balls", "Launch", "Draw rect", "Delete"][self as usize]
     }
 
     pub fn key(self) -> Key {
@@ -45,7 +45,7 @@ impl Tool {
             Self::Attract | Self::Repel | Self::AddBalls => "Hold the button down.",
             Self::Launch => "Drag from a free spot to aim a new ball.",
             Self::DrawRect => "Drag over a space that is free of balls.",
-            Self::DeleteRect => "Click a rect.",
+            Self::Delete => "Click a rect, a segment or a peg.",
         }
     }
 }

@@ -36,7 +36,7 @@ pub(super) const VIEWS: [(DebugView, Key, &str); DebugView::ALL.len()] = [
     (DebugView::Tiles, Key::B, "Tiles and halos"),
     (DebugView::Paths, Key::W, "Swept paths"),
     (DebugView::Contacts, Key::K, "Contacts"),
-    (DebugView::Clearance, Key::O, "Grown rects"),
+    (DebugView::Clearance, Key::O, "Grown obstacles"),
 ];
 
 const MOUSE: [(&str, &str); 4] = [

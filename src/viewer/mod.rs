@@ -47,6 +47,7 @@ pub struct Ending {
     scene: String,
     balls: usize,
     rects: usize,
+    segments: usize,
     steps: u64,
     frames: u64,
     checksum: String,
@@ -142,7 +143,8 @@ impl App {
         let ending = Ending {
             scene: session.scene.name().into(),
             balls: sight.balls.len(),
-            rects: sight.rects.len(),
+            rects: sight.obstacles.all().rects.len(),
+            segments: sight.obstacles.all().segments.len(),
             steps: sight.steps,
             frames: *frames,
             checksum: sight.balls.checksum().to_string(),

@@ -14,7 +14,7 @@ use super::simulation::{Frame, Order, Report, Simulation};
 use super::view::View;
 use crate::engine::Options;
 use crate::geometry::Rect;
-use crate::model::Settings;
+use crate::model::{Obstacles, Settings};
 use crate::render::{ColorScale, Drawn, Gpu, Look, Picture, captions};
 use crate::report::figures::{counted, grouped, printable};
 use crate::scene::Scene;
@@ -220,8 +220,9 @@ impl Session {
 
     pub fn title(&self) -> String {
         let sight = &self.frame.sight;
-        let facts =
-            [self.scene.name().to_owned(), counted(sight.balls.len(), "ball"), counted(sight.rects.len(), "rect")];
+        let Obstacles { rects, segments } = sight.obstacles.all();
+        let facts = [self.scene.name().to_owned(), counted(sight.balls.len(), "ball"), counted(rects.len(), "rect")];
+        let facts = facts.into_iter().chain((!segments.is_empty()).then(|| counted(segments.len(), "segment")));
         let parts = ["carom".into()].into_iter().chain(facts).chain([format!("step {}", grouped(sight.steps))]);
         printable(&parts.chain(self.remarks().map(|(text, _)| text)).collect::<Vec<_>>().join(" | "))
     }
@@ -229,15 +230,18 @@ impl Session {
     /// What the user should know right now, and whether it is a warning.
     fn remarks(&self) -> impl Iterator<Item = (String, bool)> {
         let slowdown = self.clock.slowdown().filter(|_| self.is_running());
+        let all = self.frame.sight.obstacles.all();
         let is_settled = self.frame.orders_done == self.simulation.orders_sent() && self.steps_owed == 0;
         [
             self.is_paused.then(|| (if is_settled { "paused" } else { "working" }.into(), false)),
             self.wedge.as_ref().map(|_| ("wedged".into(), true)),
             slowdown.map(|kept| (format!("cannot keep up: running at {:.0}% of the set speed", 100.0 * kept), true)),
-            self.frame.tunnelled.map(|count| (format!("{} passed through a rect", counted(count, "ball")), count > 0)),
+            self.frame
+                .tunnelled
+                .map(|count| (format!("{} passed through {}", counted(count, "ball"), all.any_one()), count > 0)),
             self.frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
-            self.drawn.probed.map(|[balls, rects]| {
-                (format!("probe: {}, {}", counted(balls, "ball"), counted(rects, "rect")), false)
+            self.drawn.probed.map(|[balls, obstacles]| {
+                (format!("probe: {}, {}", counted(balls, "ball"), counted(obstacles, all.noun())), false)
             }),
         ]
         .into_iter()

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::engine::{Halt, Options, Paths, Profile, Sight, Stored, TunnelWatch, World};
-use crate::geometry::{Circle, Rect, Vec2};
+use crate::geometry::{Circle, Obstacle, Rect, Vec2};
 use crate::model::{Ball, Party, Settings};
 use crate::physics::{Collision, CollisionCounts, Wedge};
 use crate::scene::Scene;
@@ -39,7 +39,7 @@ pub(super) enum Order {
     Scatter(Vec<Ball>),
     AddBall(Ball),
     AddRect(Rect),
-    RemoveRect(Rect),
+    RemoveObstacle(Obstacle),
     /// Until further notice, accelerates the balls in a circle towards its centre; away if negative.
     Stir(Option<(Circle, f64)>),
     Select(Option<usize>),
@@ -69,7 +69,7 @@ pub(super) struct Frame {
     pub recent: VecDeque<(u64, Collision)>,
     /// Since the start, or since the last edit.
     pub energy_drift: Option<f64>,
-    /// How many balls have passed through a rect, if they are watched.
+    /// How many balls have passed through an obstacle, if they are watched.
     pub tunnelled: Option<usize>,
     /// The answer to an [`Order::Advance`].
     pub batch: Option<Batch>,
@@ -189,9 +189,13 @@ impl Worker {
             Order::Scatter(balls) => balls.into_iter().for_each(|ball| drop(self.world.add_ball(ball))),
             Order::AddBall(ball) => drop(self.world.add_ball(ball).map_err(|_| "There is no room for a ball there")?),
             Order::AddRect(rect) => drop(self.world.add_rect(rect).map_err(|_| "A ball is in the way of that rect")?),
-            Order::RemoveRect(rect) => {
-                if let Some(index) = self.world.rects().iter().rposition(|&other| other == rect) {
-                    self.world.remove_rect(index)?;
+            Order::RemoveObstacle(doomed) => {
+                let all = self.world.obstacles();
+                let found = all.iter().rfind(|&(_, obstacle)| obstacle == doomed);
+                match found.map(|(index, _)| all.party(index)) {
+                    Some(Party::Rect(index)) => drop(self.world.remove_rect(index)?),
+                    Some(Party::Segment(index)) => drop(self.world.remove_segment(index)?),
+                    _ => {}
                 }
             }
             Order::Rest => {}
@@ -234,7 +238,7 @@ impl Worker {
     }
 
     fn advance(&mut self, steps: u64, record: bool) -> Result<(), Wedge> {
-        let (started, is_watching) = (Instant::now(), self.is_watching() && !self.world.rects().is_empty());
+        let (started, is_watching) = (Instant::now(), self.is_watching() && !self.world.obstacles().is_empty());
         self.batch.get_or_insert_default();
         self.world.record_collisions(self.selected.is_some());
         let (sent, done, noticed) = (Arc::clone(&self.orders_sent), self.orders_done, OnceLock::new());
@@ -305,7 +309,7 @@ impl Worker {
             recent: self.recent.clone(),
             energy_drift: Some(energy / *self.start_energy.get_or_insert(energy) - 1.0)
                 .filter(|drift| drift.is_finite()),
-            tunnelled: (self.is_watching() && !world.rects().is_empty()).then(|| self.watch.count()),
+            tunnelled: (self.is_watching() && !world.obstacles().is_empty()).then(|| self.watch.count()),
             batch: self.batch.take(),
             orders_done: self.orders_done,
             sight,

@@ -109,13 +109,13 @@ impl Session {
                 }
                 Some(Sketch::Rect(rect))
             }
-            Tool::DeleteRect => {
+            Tool::Delete => {
                 let sight = &self.frame.sight;
-                let rect = sight.rects[*sight.rect_grid.overlapping(&tip.into()).last()?];
+                let obstacle = sight.obstacles.all().get(*sight.obstacles.overlapping(&tip.into()).last()?);
                 if pointer.was_clicked {
-                    self.edit(Order::RemoveRect(rect));
+                    self.edit(Order::RemoveObstacle(obstacle));
                 }
-                Some(Sketch::Doomed(rect))
+                Some(Sketch::Doomed(obstacle))
             }
         }
     }

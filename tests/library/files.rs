@@ -128,8 +128,8 @@ fn a_snapshot_that_is_cut_altered_or_newer_is_refused() {
         altered[at] ^= 1 << (at % 8);
         assert!(load("a.snap", altered).unwrap_err().to_string().contains("damaged"), "{at}");
     }
-    let newer = [&whole[..8], &[2], &whole[9..]].concat();
-    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 2"));
+    let newer = [&whole[..8], &[3], &whole[9..]].concat();
+    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 3"));
 }
 
 #[test]

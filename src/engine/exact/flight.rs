@@ -34,6 +34,8 @@ const SPAN_COST: f64 = 2.0;
 const SPAN_OVERHEAD: f64 = 200.0;
 /// The filter's slack assumes that a span is not a vanishing part of its step.
 const SHORTEST_SPAN: f64 = 1.0 / (1 << 24) as f64;
+/// A slope is cut into boxes that reach about this far past it, in multiples of how far a ball reaches.
+const SLOP_PER_REACH: f64 = 2.0;
 /// The scan pauses to predict for its survivors once it has this many, which bounds their memory.
 const PREDICTED_AT_ONCE: usize = 1 << 16;
 
@@ -50,7 +52,7 @@ pub(super) struct Flight {
     queue: Queue,
     predictor: Predictor,
     batch: Batch,
-    /// The walls and rects within reach, each with its edges in the grid's frame.
+    /// Boxes around the walls and obstacles within reach, each with its edges in the grid's frame.
     surfaces: Vec<(u32, [f32; 4])>,
     /// Each of those, with each ball that may meet it.
     near_surfaces: Vec<(u32, Slot)>,
@@ -185,7 +187,7 @@ impl Flight {
         Ok(())
     }
 
-    /// Queues the first events against walls and rects.
+    /// Queues the first events against walls and obstacles.
     #[inline(always)]
     fn predict_surfaces<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) {
         let has_few_surfaces = self.list_surfaces(course.job, course.roster);
@@ -205,6 +207,11 @@ impl Flight {
                 &mut self.predictor.survivors,
                 &mut self.near_surfaces,
             );
+            // A ball may be near two boxes of one slope.
+            if self.surfaces.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].0 != WALLS) {
+                self.near_surfaces.sort_unstable_by_key(|&(surface, slot)| (surface, slot.0));
+                self.near_surfaces.dedup();
+            }
             for (surface, slot) in self.near_surfaces.drain(..) {
                 enqueue(slot, &|body| surfaces::meeting_with(surface, body, span.end, job));
             }
@@ -214,14 +221,14 @@ impl Flight {
         }
     }
 
-    /// Lists the walls and rects within the balls' reach. Returns false if they outnumber the balls, since it is then
+    /// Lists the walls and obstacles within the balls' reach. Returns false if they outnumber the balls, since it is then
     /// cheaper for each ball to look for them.
     fn list_surfaces(&mut self, job: &Job, roster: &Roster) -> bool {
         let Self { grid, surfaces, .. } = self;
         // A ball is binned within its level's reach of where it begins, and its disc stays within that again.
         let reach = 2.0 * grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
         let (area, walls, far) = (roster.bounds.grown(reach), job.arena.rules.walls, Rect::EVERYWHERE);
-        if job.arena.rect_grid.cost_of_search(&area) > 2 * roster.len() {
+        if job.arena.obstacles.cost_of_search(&area) > 2 * roster.len() {
             return false;
         }
         let beyond_walls = [
@@ -233,7 +240,9 @@ impl Flight {
         surfaces.clear();
         let mut list = |label, rect: &Rect| surfaces.push((label, grid.frame.edges(rect)));
         beyond_walls.iter().filter(|wall| wall.overlaps(&area)).for_each(|wall| list(WALLS, wall));
-        job.arena.rect_grid.for_each_touching(&area, list);
+        job.arena.obstacles.for_each_index(&area, |index| {
+            job.arena.obstacles.all().get(index).for_each_box(&area, SLOP_PER_REACH * reach, |part| list(index, &part));
+        });
         true
     }
 

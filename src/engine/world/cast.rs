@@ -2,21 +2,21 @@
 
 use super::World;
 use crate::engine::store::Extent;
-use crate::geometry::{Circle, Hit, Rect, Vec2, sweep_circle_circle, sweep_circle_rect, sweep_circle_walls};
+use crate::geometry::{Circle, Hit, Rect, Vec2, sweep_circle_circle, sweep_circle_walls};
 use crate::model::Party;
 
 impl World {
-    /// The first ball, rect or wall on the line from `start` to `start + motion`.
+    /// The first ball, obstacle or wall on the line from `start` to `start + motion`.
     ///
     /// It is [`cast_circle`](Self::cast_circle) with no radius.
     pub fn cast_ray(&self, start: Vec2, motion: Vec2) -> Option<(Party, Hit)> {
         self.cast_circle(Circle::new(start, 0.0), motion)
     }
 
-    /// The first ball, rect or wall that `circle` meets as it moves by `motion`, with every ball held where it is.
+    /// The first ball, obstacle or wall that `circle` meets as it moves by `motion`, with every ball held where it is.
     ///
     /// The rules are those of [the sweeps](crate::geometry#sweeps), so a cast from a ball's centre does not hit that
-    /// ball. At one instant the lowest ball comes first, then a wall, and then the lowest rect.
+    /// ball. At one instant the lowest ball comes first, then a wall, the lowest rect, and the lowest segment.
     ///
     /// ```
     /// use carom::{Ball, Options, Party, Settings, State, Vec2, World};
@@ -38,6 +38,7 @@ impl World {
                 Party::Ball(id) => (hit.fraction.to_bits(), 0, id),
                 Party::Wall(side) => (hit.fraction.to_bits(), 1, side as usize),
                 Party::Rect(index) => (hit.fraction.to_bits(), 2, index),
+                Party::Segment(index) => (hit.fraction.to_bits(), 3, index),
             };
             first = first.into_iter().chain(hit.map(|hit| (party, hit))).min_by_key(rank);
         };
@@ -45,10 +46,11 @@ impl World {
             offer(Party::Wall(side), Some(hit));
         }
         let reach = circle.radius + 1e-12 * (start.sum_abs() + end.sum_abs());
-        self.arena.rect_grid.for_each_touching(&Rect::spanning(start, end).grown(reach), |index, rect| {
-            offer(Party::Rect(index as usize), sweep_circle_rect(&circle, motion, rect));
+        self.arena.obstacles.for_each_near(&Rect::spanning(start, end).grown(reach), |index, obstacle| {
+            offer(self.obstacles().party(index), obstacle.swept_by(&circle, motion));
         });
-        let is_on_the_way = |extent: &Extent| extent.centers.grown(extent.radius + reach).is_crossed_by(start, motion);
+        let is_on_the_way =
+            |extent: &Extent| extent.centers.grown(extent.radius + reach).crossing(start, motion).is_some();
         self.store.for_each_within(is_on_the_way, |stored| {
             let ball = Circle::new(stored.ball.position, stored.ball.radius);
             offer(Party::Ball(stored.id as usize), sweep_circle_circle(&circle, motion, &ball, Vec2::ZERO));

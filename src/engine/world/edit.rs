@@ -6,8 +6,8 @@ use super::World;
 use super::by_id::ById;
 use super::handles::Removal;
 use crate::engine::store::Stored;
-use crate::geometry::{Circle, Rect, Vec2};
-use crate::model::{Ball, Color, Party, RectGrid, Settings, State, StateError, check_rect, overlap};
+use crate::geometry::{Circle, Vec2};
+use crate::model::{Ball, Color, Party, Settings, State, StateError, overlap};
 use crate::physics::Rules;
 
 impl World {
@@ -17,7 +17,7 @@ impl World {
     /// If one of its numbers is out of range, or it overlaps something by more than a start may.
     pub fn add_ball(&mut self, ball: Ball) -> Result<usize, StateError> {
         let id = self.ball_count();
-        StateError::check_counts(id + 1, 0)?;
+        StateError::check_counts(id + 1, 0, 0)?;
         self.check_ball(id, &ball)?;
         self.check_room(id, &ball)?;
         self.by_id.push(ball, self.store.push(Stored { ball, id: id as u32, recent_hits: 0 }));
@@ -56,9 +56,9 @@ impl World {
         removal.apply(Arc::make_mut(&mut self.colors));
         self.serials.remove(&removal);
         for collision in &mut self.last_step.log {
-            follow(&mut collision.ball, &removal);
+            removal.follow(&mut collision.ball);
             if let Party::Ball(other) = &mut collision.other {
-                follow(other, &removal);
+                removal.follow(other);
             }
         }
         self.by_id = ById::default();
@@ -108,40 +108,6 @@ impl World {
         Ok(())
     }
 
-    /// Adds a rect and returns its index, which is the highest. This rebuilds the grid of rects.
-    ///
-    /// # Errors
-    /// If its edges are out of order or out of range, or a ball overlaps it by more than a start may.
-    pub fn add_rect(&mut self, rect: Rect) -> Result<usize, StateError> {
-        let index = self.arena.rects.len();
-        StateError::check_counts(0, index + 1)?;
-        check_rect(&rect).map_err(|cause| StateError::Invalid { party: Party::Rect(index), cause })?;
-        for (id, ball) in self.balls_overlapping(rect) {
-            let mut deepest = overlap::Deepest::default();
-            deepest.note(Party::Rect(index), overlap::at_distance(&ball, rect.signed_distance(ball.position)));
-            deepest.refuse(id)?;
-        }
-        self.edit_rects(|rects| rects.push(rect));
-        Ok(index)
-    }
-
-    /// Removes a rect and returns it. Every later index goes down by one, in [`collisions`](Self::collisions) too.
-    ///
-    /// # Errors
-    /// If there is no such rect.
-    pub fn remove_rect(&mut self, index: usize) -> Result<Rect, StateError> {
-        if index >= self.arena.rects.len() {
-            return Err(StateError::Missing(Party::Rect(index)));
-        }
-        let removal = Removal::of(&[index]);
-        for collision in &mut self.last_step.log {
-            if let Party::Rect(other) = &mut collision.other {
-                follow(other, &removal);
-            }
-        }
-        Ok(self.edit_rects(|rects| rects.remove(index)))
-    }
-
     /// Changes the world's size or physics.
     ///
     /// # Errors
@@ -161,7 +127,7 @@ impl World {
         self.arena.settings = settings;
         self.arena.rules = Rules::new(&settings);
         if is_resized {
-            self.edit_rects(|_| ());
+            self.edit_obstacles(|_| ());
         }
         Ok(())
     }
@@ -199,7 +165,7 @@ impl World {
     /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.
     fn check_room(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
         let mut deepest = overlap::Deepest::default();
-        overlap::for_each_with_surfaces(ball, &self.arena.settings.bounds(), &self.arena.rect_grid, |other, depth| {
+        overlap::for_each_with_surfaces(ball, &self.arena.settings.bounds(), &self.arena.obstacles, |other, depth| {
             deepest.note(other, depth)
         });
         self.store.for_each_overlapping(&Circle::new(ball.position, ball.radius).into(), |other| {
@@ -209,15 +175,4 @@ impl World {
         });
         deepest.refuse(id)
     }
-
-    fn edit_rects<R>(&mut self, edit: impl FnOnce(&mut Vec<Rect>) -> R) -> R {
-        let result = edit(Arc::make_mut(&mut self.arena.rects));
-        self.arena.rect_grid = RectGrid::new(&self.arena.rects, &self.arena.settings.bounds()).into();
-        result
-    }
-}
-
-/// Keeps an id in the list of collisions true.
-fn follow(id: &mut usize, removal: &Removal) {
-    *id = removal.new_id(*id).filter(|_| *id != Party::REMOVED).unwrap_or(Party::REMOVED);
 }

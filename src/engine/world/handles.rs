@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::model::Party;
+
 /// Names one ball of one [`World`](crate::World) for as long as it is there, while its id changes as others are removed.
 ///
 /// [`World::handle`](crate::World::handle) makes one, and [`World::id_of`](crate::World::id_of) gives its present id.
@@ -64,6 +66,11 @@ impl Removal {
     #[inline]
     pub fn new_id(&self, id: usize) -> Option<usize> {
         self.0.binary_search(&id).err().map(|gone_before| id - gone_before)
+    }
+
+    /// Keeps an id in the list of collisions true.
+    pub fn follow(&self, id: &mut usize) {
+        *id = self.new_id(*id).filter(|_| *id != Party::REMOVED).unwrap_or(Party::REMOVED);
     }
 
     /// Removes from a list by id.

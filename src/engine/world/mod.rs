@@ -3,6 +3,7 @@
 mod by_id;
 mod cast;
 mod edit;
+mod edit_obstacles;
 mod handles;
 mod paths;
 mod query;
@@ -23,11 +24,11 @@ use super::reference;
 use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{BallsView, Block, Store};
 use super::threads::Threads;
-use crate::geometry::{Rect, Vec2};
-use crate::model::{Ball, Checksum, Color, Settings, State};
+use crate::geometry::{Rect, Segment, Vec2};
+use crate::model::{Ball, Checksum, Color, Obstacles, Settings, State};
 use crate::physics::{Collision, CollisionCounts, Wedge};
 
-/// Balls, rects and walls, with the threads and buffers that step them.
+/// Balls, obstacles and walls, with the threads and buffers that step them.
 ///
 /// ```
 /// use carom::{Ball, Options, Settings, State, Vec2, World};
@@ -62,7 +63,7 @@ impl World {
         options.check_for(state)?;
         let threads = Threads::start(options.threads)?;
         Ok(Self {
-            arena: Arena::new(state.settings, state.rects.clone()),
+            arena: Arena::new(state.settings, state.obstacles.clone()),
             store: Store::load(&state.balls, &state.recent_hits, &threads),
             by_id: ById::default(),
             colors: state.colors.clone().into(),
@@ -127,8 +128,8 @@ impl World {
             balls[stored.id as usize] = stored.ball;
             recent_hits[stored.id as usize] = stored.recent_hits;
         }
-        let (rects, colors) = (self.arena.rects.to_vec(), self.colors.to_vec());
-        State { settings: self.arena.settings, rects, balls, recent_hits, colors, steps: self.steps }
+        let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
+        State { settings: self.arena.settings, obstacles, balls, recent_hits, colors, steps: self.steps }
     }
 
     /// [`state`](Self::state), after freeing the engine's buffers, so that a large world needs less memory.
@@ -152,9 +153,18 @@ impl World {
         &self.arena.settings
     }
 
-    /// The fixed obstacles.
+    /// The fixed rects.
     pub fn rects(&self) -> &[Rect] {
-        &self.arena.rects
+        &self.obstacles().rects
+    }
+
+    /// The fixed segments and pegs.
+    pub fn segments(&self) -> &[Segment] {
+        &self.obstacles().segments
+    }
+
+    pub(crate) fn obstacles(&self) -> &Obstacles {
+        self.arena.obstacles.all()
     }
 
     /// How many balls there are. Their ids count from 0.
@@ -196,7 +206,7 @@ impl World {
     /// The last step's collisions in the order of their resolution, if they were
     /// [recorded](Self::record_collisions). The naive engine has no times for its collisions, and lists none.
     ///
-    /// Removing a ball or a rect keeps the list true: the others have their new ids, and that one has
+    /// Removing a ball or an obstacle keeps the list true: the others have their new ids, and that one has
     /// [`Party::REMOVED`](crate::Party::REMOVED).
     pub fn collisions(&self) -> &[Collision] {
         &self.last_step.log
@@ -227,6 +237,7 @@ impl std::fmt::Debug for World {
             .field("settings", &self.arena.settings)
             .field("balls", &self.ball_count())
             .field("rects", &self.rects().len())
+            .field("segments", &self.segments().len())
             .field("steps", &self.steps)
             .field("options", &self.options)
             .finish_non_exhaustive()

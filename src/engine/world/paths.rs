@@ -4,7 +4,7 @@ use super::World;
 use crate::engine::options::Engine;
 use crate::engine::step::{Brake, Halt};
 use crate::engine::store::{Block, Stored};
-use crate::geometry::{Rect, Vec2, sweep_point_rect};
+use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::Party;
 use crate::physics::CollisionCounts;
 
@@ -107,24 +107,23 @@ impl Paths {
         })
     }
 
-    /// The ids of the balls whose centres went into or through a rect in the step that `world` has just taken.
+    /// The ids of the balls whose centres went into or through an obstacle in the step that `world` has just taken.
     pub fn tunnelled(&self, world: &World) -> Vec<u32> {
-        let crosses_a_rect = |[from, to]: [Waypoint; 2]| {
-            let mut crosses = false;
-            world.arena.rect_grid.for_each_touching(&Rect::spanning(from.position, to.position), |_, rect| {
-                crosses |= !rect.contains(from.position)
-                    && sweep_point_rect(from.position, to.position - from.position, rect).is_some();
+        let crosses_an_obstacle = |[from, to]: [Waypoint; 2]| {
+            let (start, motion, mut crosses) = (Circle::new(from.position, 0.0), to.position - from.position, false);
+            world.arena.obstacles.for_each_near(&Rect::spanning(from.position, to.position), |_, obstacle| {
+                crosses |= obstacle.signed_distance(from.position) > 0.0 && obstacle.swept_by(&start, motion).is_some();
             });
             crosses
         };
         let in_block = |block: &Block| -> Vec<u32> {
-            block.iter().filter(|end| self.legs(end).any(crosses_a_rect)).map(|end| end.id).collect()
+            block.iter().filter(|end| self.legs(end).any(crosses_an_obstacle)).map(|end| end.id).collect()
         };
         world.threads.map(&world.store.blocks, in_block).concat()
     }
 }
 
-/// Counts the balls that pass through a rect, by watching their paths. It works the same for every engine.
+/// Counts the balls that pass through an obstacle, by watching their paths. It works the same for every engine.
 #[derive(Debug, Default)]
 pub(crate) struct TunnelWatch {
     pub paths: Paths,
@@ -140,13 +139,13 @@ impl TunnelWatch {
     /// Steps `world` under watch.
     pub fn step(&mut self, world: &mut World, brake: Brake) -> Result<CollisionCounts, Halt> {
         let counts = self.paths.record_step(world, brake)?;
-        if !world.rects().is_empty() {
+        if !world.obstacles().is_empty() {
             self.culprits.extend(self.paths.tunnelled(world));
         }
         Ok(counts)
     }
 
-    /// How many balls have passed through a rect at least once.
+    /// How many balls have passed through an obstacle at least once.
     pub fn count(&self) -> usize {
         self.culprits.len()
     }

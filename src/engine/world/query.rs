@@ -1,4 +1,4 @@
-//! Reading a world's balls and rects between steps.
+//! Reading a world's balls and obstacles between steps.
 
 use super::World;
 use super::handles::BallHandle;
@@ -69,7 +69,18 @@ impl World {
 
     /// The indices of the rects that share a point with `shape`, in order.
     pub fn rects_overlapping(&self, shape: impl Into<Shape>) -> Vec<usize> {
-        self.arena.rect_grid.overlapping(&shape.into())
+        let rect = |party| if let Party::Rect(index) = party { Some(index) } else { None };
+        self.obstacles_overlapping(&shape.into()).filter_map(rect).collect()
+    }
+
+    /// The indices of the segments and pegs that share a point with `shape`, in order.
+    pub fn segments_overlapping(&self, shape: impl Into<Shape>) -> Vec<usize> {
+        let segment = |party| if let Party::Segment(index) = party { Some(index) } else { None };
+        self.obstacles_overlapping(&shape.into()).filter_map(segment).collect()
+    }
+
+    fn obstacles_overlapping(&self, shape: &Shape) -> impl Iterator<Item = Party> + use<'_> {
+        self.arena.obstacles.overlapping(shape).into_iter().map(|index| self.obstacles().party(index))
     }
 
     /// [`State::audit`](crate::State::audit) without a copy of all the balls. The last digits of its energy depend on
@@ -84,7 +95,7 @@ impl World {
                     |places| balls.extend(places.map(|place| other.get(place).ball)),
                 );
             }
-            Audit::of_part(own.len(), &balls, &self.arena.settings, &self.arena.rect_grid)
+            Audit::of_part(own.len(), &balls, &self.arena.settings, &self.arena.obstacles)
         };
         let parts: Vec<Audit> = self.threads.map(self.store.blocks.iter().enumerate(), audit_block);
         parts.into_iter().fold(Audit::default(), Audit::join)

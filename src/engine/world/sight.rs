@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::engine::store::BallsView;
 use crate::geometry::Rect;
-use crate::model::{Color, RectGrid, Settings};
+use crate::model::{Color, ObstacleGrid, Settings};
 
 /// A tile of the exact engine.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +19,7 @@ pub(crate) struct TileOutline {
 pub(crate) struct Sight<'a> {
     pub settings: Settings,
     pub balls: BallsView<'a>,
-    pub rects: Arc<Vec<Rect>>,
-    pub rect_grid: Arc<RectGrid>,
+    pub obstacles: Arc<ObstacleGrid>,
     pub colors: Arc<Vec<Option<Color>>>,
     pub steps: u64,
     /// The tiles of the last window.
@@ -41,8 +40,7 @@ impl World {
         Sight {
             settings: self.arena.settings,
             balls: self.view(),
-            rects: Arc::clone(&self.arena.rects),
-            rect_grid: Arc::clone(&self.arena.rect_grid),
+            obstacles: Arc::clone(&self.arena.obstacles),
             colors: Arc::clone(&self.colors),
             steps: self.steps(),
             tiles: self.exact.tile_outlines().map(|(region, halo)| TileOutline { region, halo }).collect(),

@@ -3,8 +3,8 @@
 //! Pushing comes first. Only if it jams do the balls go back to their starts to be rescued, so a change to the rescue
 //! cannot alter a scene that pushing separates.
 
+mod barriers;
 mod no_room;
-mod obstacles;
 mod push;
 mod report;
 mod rescue;
@@ -17,12 +17,12 @@ pub(super) use site::Site;
 
 use self::no_room::{Cause, NoRoom};
 use crate::geometry::Vec2;
-use crate::model::{Ball, Party, RectGrid, State, StateError};
+use crate::model::{Ball, Party, State, StateError};
 
 /// Moves the balls that have a pen until none overlaps.
 pub(super) fn separate(balls: &mut [Ball], site: &Site) -> Result<(), NoRoom> {
     let starts: Vec<Vec2> = balls.iter().map(|ball| ball.position).collect();
-    if push::push_apart(balls, |id| site.pen(id), site.rects).is_ok() {
+    if push::push_apart(balls, |id| site.pen(id), site.obstacles).is_ok() {
         return Ok(());
     }
     for (ball, start) in balls.iter_mut().zip(starts) {
@@ -35,8 +35,8 @@ pub(super) fn separate(balls: &mut [Ball], site: &Site) -> Result<(), NoRoom> {
 pub(super) fn separate_state(state: &mut State) -> Result<Separation, StateError> {
     let before: Vec<Vec2> = state.balls.iter().map(|ball| ball.position).collect();
     let world = state.settings.bounds();
-    let (pen_of, rects) = (vec![Some(0); before.len()], RectGrid::new(&state.rects, &world));
-    separate(&mut state.balls, &Site { pens: &[world], pen_of: &pen_of, rects: &rects }).map_err(blame)?;
+    let (pen_of, obstacles) = (vec![Some(0); before.len()], state.obstacle_grid());
+    separate(&mut state.balls, &Site { pens: &[world], pen_of: &pen_of, obstacles: &obstacles }).map_err(blame)?;
     state.check_overlaps()?;
     Ok(Separation::between(&before, &state.balls))
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::fmt;
 
-use super::obstacles::Obstacles;
+use super::barriers::Barriers;
 use super::site::Site;
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
@@ -63,11 +63,11 @@ impl fmt::Display for NoRoom {
 /// The area of the balls that must stay in `pen`, over the area that fixed obstacles leave free in it.
 /// `None` if too little is free to measure.
 pub(super) fn fullness(pen: &Rect, balls: &[Ball], site: &Site) -> Option<f64> {
-    let (obstacles, mut random) = (Obstacles::fixed(balls, site), Random::new(0, "free area"));
+    let (barriers, mut random) = (Barriers::fixed(balls, site), Random::new(0, "free area"));
     let is_free = |sample: &usize| {
         let down = (*sample as f64 + 0.5) / SAMPLES as f64;
         let point = Vec2::new(random.between(pen.left, pen.right), pen.top + down * pen.height());
-        obstacles.distance_below(pen, point, 0.0).is_none()
+        barriers.distance_below(pen, point, 0.0).is_none()
     };
     let free_samples = (0..SAMPLES).filter(is_free).count();
     let confined = (0..balls.len()).filter(|&id| site.pen(id).is_some_and(|own| own.union(pen) == *pen));

@@ -1,7 +1,7 @@
 //! Pushes overlapping balls apart. Every bit of the result is part of a scene's checksum.
 
-use crate::geometry::{Feature, Rect, Vec2};
-use crate::model::{Ball, DiscIndex, RectGrid};
+use crate::geometry::{Feature, Obstacle, Rect, Vec2};
+use crate::model::{Ball, DiscIndex, ObstacleGrid};
 
 /// Pairs this much further apart than touching are listed, so that the list serves several sweeps.
 const SKIN: f64 = 1.15;
@@ -21,7 +21,7 @@ pub(super) struct Jammed;
 pub(super) fn push_apart(
     balls: &mut [Ball],
     pen: impl Fn(usize) -> Option<Rect>,
-    rects: &RectGrid,
+    obstacles: &ObstacleGrid,
 ) -> Result<(), Jammed> {
     let is_free: Vec<bool> = (0..balls.len()).map(|id| pen(id).is_some()).collect();
     let (mut least_overlap, mut lists_since_progress) = (f64::INFINITY, 0);
@@ -31,7 +31,7 @@ pub(super) fn push_apart(
         let mut sweep = || {
             let between_balls: f64 = pairs.iter().map(|&pair| push_pair(balls, pair, &is_free, strength)).sum();
             let penned = balls.iter_mut().enumerate().filter_map(|(id, ball)| Some((ball, pen(id)?)));
-            between_balls + penned.map(|(ball, pen)| push_off_surfaces(ball, &pen, rects)).sum::<f64>()
+            between_balls + penned.map(|(ball, pen)| push_off_surfaces(ball, &pen, obstacles)).sum::<f64>()
         };
         // Only a fresh list can prove that nothing overlaps.
         let overlap = sweep();
@@ -89,28 +89,35 @@ fn push_pair(balls: &mut [Ball], pair: [u32; 2], is_free: &[bool], strength: f64
 }
 
 /// Returns the overlap that it found.
-fn push_off_surfaces(ball: &mut Ball, pen: &Rect, rects: &RectGrid) -> f64 {
+fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleGrid) -> f64 {
     let (start, mut is_trapped) = (ball.position, false);
-    rects.for_each_touching(&Rect::around(start, ball.radius), |_, rect| {
-        let distance = rect.signed_distance(ball.position);
-        if distance >= ball.radius {
-            return;
+    obstacles.for_each_near(&Rect::around(start, ball.radius), |_, obstacle| {
+        if obstacle.signed_distance(ball.position) < ball.radius {
+            let exit = way_off(&obstacle, ball.position, ball.radius * (1.0 + GAP), pen);
+            is_trapped |= exit.is_none();
+            ball.position = exit.unwrap_or(ball.position);
         }
-        let clear = ball.radius * (1.0 + GAP);
-        if distance > 0.0 {
-            ball.position += (ball.position - rect.nearest_point(ball.position)) * (clear / distance - 1.0);
-            return;
-        }
-        // The centre is inside: leave by the nearest side that does not lead out of the pen.
-        let sides = Feature::SIDES.into_iter().zip(rect.distances_inside(ball.position));
-        let exits =
-            sides.map(|(side, depth)| (depth, ball.position + rect.normal(side, ball.position) * (depth + clear)));
-        let exit = exits.filter(|&(_, exit)| pen.contains(exit)).min_by(|a, b| a.0.total_cmp(&b.0));
-        is_trapped |= exit.is_none();
-        ball.position = exit.map_or(ball.position, |(_, exit)| exit);
     });
-    let after_rects = ball.position;
-    ball.position = pen.grown(-ball.radius).nearest_point(after_rects);
-    let pushed = (after_rects - start).length() + (ball.position - after_rects).length();
+    let after_obstacles = ball.position;
+    ball.position = pen.grown(-ball.radius).nearest_point(after_obstacles);
+    let pushed = (after_obstacles - start).length() + (ball.position - after_obstacles).length();
     pushed / ball.radius + f64::from(u8::from(is_trapped))
+}
+
+/// The place that is `clear` of an obstacle and nearest to `center`. From inside, only a way into `pen` will do.
+fn way_off(obstacle: &Obstacle, center: Vec2, clear: f64, pen: &Rect) -> Option<Vec2> {
+    let (normal, distance) = obstacle.way_out(center);
+    match obstacle {
+        Obstacle::Rect(rect) if distance > 0.0 => {
+            Some(center + (center - rect.nearest_point(center)) * (clear / distance - 1.0))
+        }
+        Obstacle::Rect(rect) => {
+            let sides = Feature::SIDES.into_iter().zip(rect.distances_inside(center));
+            let exits = sides.map(|(side, depth)| (depth, center + rect.normal(side, center) * (depth + clear)));
+            exits.filter(|&(_, exit)| pen.contains(exit)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, exit)| exit)
+        }
+        Obstacle::Segment(_) => {
+            Some(center + normal * (clear - distance)).filter(|&exit| distance > 0.0 || pen.contains(exit))
+        }
+    }
 }

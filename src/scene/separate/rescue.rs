@@ -1,7 +1,7 @@
 //! Separates balls that pushing alone cannot: heaps, balls wedged among obstacles, and overfull rooms.
 
+use super::barriers::Barriers;
 use super::no_room::{Cause, DENSEST_FRACTION, NoRoom, fullness};
-use super::obstacles::Obstacles;
 use super::push::push_apart;
 use super::site::Site;
 use super::vacancies::{NoPlace, Vacancies};
@@ -66,12 +66,12 @@ impl Rescue<'_> {
 
     /// Takes each ball to the nearest place where it would fit if no other movable ball were there.
     fn leave_fixed_obstacles(&mut self) -> Result<(), NoRoom> {
-        let obstacles = Obstacles::fixed(self.balls, self.site);
-        let is_blocked = |&id: &usize| !obstacles.leave_room_for(&self.balls[id], &self.pen(id));
+        let barriers = Barriers::fixed(self.balls, self.site);
+        let is_blocked = |&id: &usize| !barriers.leave_room_for(&self.balls[id], &self.pen(id));
         let blocked: Vec<usize> = self.movable.iter().copied().filter(is_blocked).collect();
         let mut vacancies = self.vacancies();
         for id in blocked {
-            self.balls[id].position = match vacancies[self.pen_index(id)].nearest(&self.balls[id], &obstacles) {
+            self.balls[id].position = match vacancies[self.pen_index(id)].nearest(&self.balls[id], &barriers) {
                 Ok(place) => place,
                 Err(NoPlace::Full) => return Err(self.no_room(id, Cause::FitsNowhere)),
                 Err(NoPlace::GaveUp) => return Err(self.no_room(id, Cause::SearchTooLong)),
@@ -101,7 +101,7 @@ impl Rescue<'_> {
         ids.sort_unstable();
         let mut pushed: Vec<Ball> = ids.iter().map(|&id| balls[id]).collect();
         // A jam leaves most balls apart, and the next stage moves the rest.
-        let _ = push_apart(&mut pushed, |slot| self.site.pen(ids[slot]), self.site.rects);
+        let _ = push_apart(&mut pushed, |slot| self.site.pen(ids[slot]), self.site.obstacles);
         for (id, ball) in ids.into_iter().zip(pushed) {
             self.balls[id] = ball;
         }
@@ -109,7 +109,7 @@ impl Rescue<'_> {
 
     /// Moves each ball that overlaps to the free place nearest its start. Returns those with none, the largest first.
     fn move_to_free_places(&mut self) -> Result<Vec<usize>, NoRoom> {
-        let mut obstacles = Obstacles::fixed(self.balls, self.site);
+        let mut barriers = Barriers::fixed(self.balls, self.site);
         let (mut vacancies, mut left_over) = (self.vacancies(), Vec::new());
         // Smaller balls give way to a larger one: they find gaps close by, where it would have to leave the crowd.
         let size_class = |id: usize| DiscIndex::size_class(self.balls[id].radius);
@@ -117,18 +117,18 @@ impl Rescue<'_> {
         for class in classes {
             let mut overlapping = Vec::new();
             for &id in class {
-                if obstacles.leave_room_for(&self.balls[id], &self.pen(id)) {
-                    obstacles.add(id, &self.balls[id]);
+                if barriers.leave_room_for(&self.balls[id], &self.pen(id)) {
+                    barriers.add(id, &self.balls[id]);
                 } else {
                     overlapping.push(id);
                 }
             }
             for id in overlapping {
                 let at_start = Ball::new(self.wanted[id], self.balls[id].radius);
-                match vacancies[self.pen_index(id)].nearest(&at_start, &obstacles) {
+                match vacancies[self.pen_index(id)].nearest(&at_start, &barriers) {
                     Ok(place) => {
                         self.balls[id].position = place;
-                        obstacles.add(id, &self.balls[id]);
+                        barriers.add(id, &self.balls[id]);
                     }
                     Err(NoPlace::Full) => left_over.push(id),
                     Err(NoPlace::GaveUp) => return Err(self.no_room(id, Cause::SearchTooLong)),

@@ -1,10 +1,10 @@
 //! Finds the nearest place where a disc fits.
 //!
 //! A pen is halved again and again into a tree of cells, as far as searches need. Each cell remembers the largest disc
-//! that might still be centred in it. Obstacles are only ever added, so that bound stays true, and later searches skip
+//! that might still be centred in it. Barriers are only ever added, so that bound stays true, and later searches skip
 //! what earlier ones found full. That keeps the time for a heap about linear.
 
-use super::obstacles::{Obstacle, Obstacles, needed_clearance};
+use super::barriers::{Barrier, Barriers, needed_clearance};
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
 
@@ -62,8 +62,8 @@ impl Vacancies {
         self.cells.len() < (MOST_CELLS + MORE_CELLS_PER_SEARCH * self.searches).min(u32::MAX as usize)
     }
 
-    /// The free place nearest to `ball`. Between calls, `obstacles` may only grow. Large balls should go first.
-    pub fn nearest(&mut self, ball: &Ball, obstacles: &Obstacles) -> Result<Vec2, NoPlace> {
+    /// The free place nearest to `ball`. Between calls, `barriers` may only grow. Large balls should go first.
+    pub fn nearest(&mut self, ball: &Ball, barriers: &Barriers) -> Result<Vec2, NoPlace> {
         let mut search = Search {
             target: self.pen.grown(-ball.radius).nearest_point(ball.position),
             radius: ball.radius,
@@ -72,7 +72,7 @@ impl Vacancies {
             best: None,
             near: Vec::new(),
         };
-        if obstacles.leave_room_for(&Ball::new(search.target, ball.radius), &self.pen) {
+        if barriers.leave_room_for(&Ball::new(search.target, ball.radius), &self.pen) {
             return Ok(search.target);
         }
         self.searches += 1;
@@ -80,20 +80,20 @@ impl Vacancies {
         let mut range = ball.radius;
         while search.best.is_none() && range < 4.0 * self.pen.size().length() {
             search.range = range;
-            self.visit(0, self.pen, &mut search, obstacles);
+            self.visit(0, self.pen, &mut search, barriers);
             range *= 4.0;
         }
         search.best.ok_or(if self.can_grow() { NoPlace::Full } else { NoPlace::GaveUp })
     }
 
-    fn visit(&mut self, index: usize, area: Rect, search: &mut Search, obstacles: &Obstacles) {
+    fn visit(&mut self, index: usize, area: Rect, search: &mut Search, barriers: &Barriers) {
         let cell = self.cells[index];
         if cell.largest_radius < search.needed || !search.is_within(&area, search.range * (1.0 - self.slack())) {
             return;
         }
         let first_half = if let Some(first_half) = cell.halves {
             first_half as usize
-        } else if let Some(largest_radius) = search.try_whole(&area, &self.pen, obstacles) {
+        } else if let Some(largest_radius) = search.try_whole(&area, &self.pen, barriers) {
             self.cells[index].largest_radius = largest_radius.min(cell.largest_radius);
             return;
         } else if self.can_grow() {
@@ -104,7 +104,7 @@ impl Vacancies {
             return;
         };
         for (side, half) in halves(&area, search.target) {
-            self.visit(first_half + side, half, search, obstacles);
+            self.visit(first_half + side, half, search, barriers);
         }
         let largest_radius = self.cells[first_half].largest_radius.max(self.cells[first_half + 1].largest_radius);
         self.cells[index].largest_radius = largest_radius.min(cell.largest_radius);
@@ -121,7 +121,7 @@ struct Search {
     range: f64,
     best: Option<Vec2>,
     /// The obstacles around the cell that is being probed.
-    near: Vec<Obstacle>,
+    near: Vec<Barrier>,
 }
 
 impl Search {
@@ -139,9 +139,9 @@ impl Search {
     }
 
     /// Searches a cell that is blocked or small, and bounds the radius that fits in it. Any other must be halved.
-    fn try_whole(&mut self, area: &Rect, pen: &Rect, obstacles: &Obstacles) -> Option<f64> {
+    fn try_whole(&mut self, area: &Rect, pen: &Rect, barriers: &Barriers) -> Option<f64> {
         let to_corner = area.size().length() / 2.0;
-        if let Some(distance) = obstacles.distance_below(pen, area.center(), self.needed - to_corner) {
+        if let Some(distance) = barriers.distance_below(pen, area.center(), self.needed - to_corner) {
             return Some(distance + to_corner);
         }
         if area.size().max_abs() > self.radius {
@@ -149,7 +149,7 @@ impl Search {
         }
         // A nudge can leave the cell, but by less than four of the finest.
         let reach = to_corner + self.radius * (1.0 + 4.0 * FINEST_CELL);
-        obstacles.gather(pen, area.center(), reach, &mut self.near);
+        barriers.gather(pen, area.center(), reach, &mut self.near);
         let largest_radius = self.probe(area);
         Some(if largest_radius < self.needed { largest_radius.min(RETRY_RADIUS * self.radius) } else { largest_radius })
     }
@@ -180,16 +180,16 @@ impl Search {
     }
 
     fn clearance(&self, point: Vec2) -> f64 {
-        self.near.iter().map(|obstacle| obstacle.distance(point)).fold(f64::INFINITY, f64::min)
+        self.near.iter().map(|barrier| barrier.distance(point)).fold(f64::INFINITY, f64::min)
     }
 
     /// Steps out of each obstacle in turn, which finds fits too tight for any cell to land on.
     fn nudged(&self, start: Vec2) -> Option<Vec2> {
         let mut point = start;
-        for obstacle in &self.near {
-            let distance = obstacle.distance(point);
+        for barrier in &self.near {
+            let distance = barrier.distance(point);
             if distance < self.needed {
-                point += obstacle.way_out(point) * (self.radius - distance);
+                point += barrier.way_out(point) * (self.radius - distance);
             }
         }
         let is_close = (point - start).length() < 4.0 * FINEST_CELL * self.radius;

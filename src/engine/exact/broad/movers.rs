@@ -83,16 +83,18 @@ impl Movers {
         }
     }
 
-    /// A bit for each ball that may leave the box `walls` or touch the box `rects`.
+    /// A bit for each ball that may leave the box `walls` or touch the box `obstacles`.
     #[inline(always)]
-    pub fn near_surfaces<S: Simd>(&self, simd: S, walls: [f32; 4], rects: [f32; 4]) -> u64 {
+    pub fn near_surfaces<S: Simd>(&self, simd: S, walls: [f32; 4], obstacles: [f32; 4]) -> u64 {
         let mut near = 0;
         for first in self.vectors::<S>() {
             let [left, top, right, bottom] = self.swept_boxes(simd, first);
             let leaves =
                 left.simd_le(walls[0]) | top.simd_le(walls[1]) | right.simd_ge(walls[2]) | bottom.simd_ge(walls[3]);
-            let touches =
-                right.simd_ge(rects[0]) & bottom.simd_ge(rects[1]) & left.simd_le(rects[2]) & top.simd_le(rects[3]);
+            let touches = right.simd_ge(obstacles[0])
+                & bottom.simd_ge(obstacles[1])
+                & left.simd_le(obstacles[2])
+                & top.simd_le(obstacles[3]);
             let is_mover = counting_from(simd, first as u32).simd_lt(self.count as u32);
             near |= ((leaves | touches) & is_mover).to_bitmask() << first;
         }

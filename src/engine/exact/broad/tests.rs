@@ -19,7 +19,7 @@ use crate::engine::step::Arena;
 use crate::engine::store::Store;
 use crate::engine::threads::Threads;
 use crate::geometry::{Rect, Vec2};
-use crate::model::{Ball, Settings};
+use crate::model::{Ball, Obstacles, Settings};
 use crate::physics::{Body, Rules};
 
 const SPAN: Interval = Interval { start: 0.0, end: 0.1 };
@@ -40,7 +40,7 @@ fn random_ball(random: &mut Pcg64Mcg) -> Ball {
 /// Returns how many levels hold balls, and the pairs of ids that pass.
 fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u32; 2]>) {
     let (source, arena) =
-        (&Store::load(balls, &vec![0; balls.len()], &Threads::One), &Arena::new(settings(), Vec::new()));
+        (&Store::load(balls, &vec![0; balls.len()], &Threads::One), &Arena::new(settings(), Obstacles::default()));
     let job = Job {
         source,
         arena,

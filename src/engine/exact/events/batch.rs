@@ -61,8 +61,8 @@ pub(crate) struct Batch {
     movers: Movers,
     /// What passed the filter against each of them.
     survivors: Vec<(Place, Slot)>,
-    /// In the tile's frame, the edges of the world and of a box around all rects.
-    walls_and_rects: [[f32; 4]; 2],
+    /// In the tile's frame, the edges of the world and of a box around all obstacles.
+    walls_and_obstacles: [[f32; 4]; 2],
     /// How many events to take. Setbacks shrink it and successes grow it, until about one batch in twelve is undone.
     wanted: f32,
 }
@@ -85,7 +85,8 @@ enum Setback {
 impl Batch {
     pub fn begin_span(&mut self, field: &Field) {
         let arena = field.job.arena;
-        self.walls_and_rects = [arena.rules.walls, arena.rect_grid.bounds()].map(|rect| field.grid.frame.edges(&rect));
+        self.walls_and_obstacles =
+            [arena.rules.walls, arena.obstacles.bounds()].map(|rect| field.grid.frame.edges(&rect));
         self.wanted = MOST_WANTED as f32;
     }
 
@@ -190,7 +191,9 @@ impl Batch {
             // Just one region holds this point, and the halo check vouches there for both balls, since both touch it.
             if region.owns(first.contact_with(second)) {
                 counts.count_pair(&response);
-                field.outcome.log_if(keeps_log, event, first, &response);
+                if keeps_log {
+                    field.outcome.list(event, first, &response, field.job.arena);
+                }
             }
             // The search leaves out a ball's partner. Only rounding can leave the two still closing.
             if first.is_closing_on(second) {
@@ -234,9 +237,9 @@ impl Batch {
 
     #[inline(always)]
     fn predict_surfaces<S: Simd>(&self, simd: S, field: &Field, found: &mut Vec<Pending>) {
-        let [walls, rects] = self.walls_and_rects;
+        let [walls, obstacles] = self.walls_and_obstacles;
         for actor in
-            set_bits(self.movers.near_surfaces(simd, walls, rects)).map(|place| self.claims[Place(place)].actor)
+            set_bits(self.movers.near_surfaces(simd, walls, obstacles)).map(|place| self.claims[Place(place)].actor)
         {
             let body = &field.roster.actors[..][actor].body;
             let event = surfaces::first_meeting(body, Interval { start: body.time, ..field.span }, field.job);
@@ -307,9 +310,8 @@ impl Batch {
 /// It is kept out of line, so that the far commoner collision of two balls has the registers to itself.
 #[inline(never)]
 fn collide_with_surface(event: &Event, body: &mut Body, region: &Rect, job: &Job, outcome: &mut Outcome) {
-    let response = job.arena.rules.collide_surface(event, body, &job.arena.rects);
+    let response = job.arena.rules.collide_surface(event, body, job.arena.obstacles.all());
     if region.owns(body.position) {
-        outcome.counts.count(event, &response);
-        outcome.log_if(job.arena.keeps_log, event, body, &response);
+        outcome.note(event, body, &response, job.arena);
     }
 }

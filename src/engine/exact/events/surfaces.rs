@@ -1,10 +1,10 @@
-//! Exact predictions against walls and rects.
+//! Exact predictions against walls and obstacles.
 
 use crate::engine::exact::window::{Interval, Job};
 use crate::geometry::Rect;
 use crate::physics::{Body, Event};
 
-/// Stands for all four walls, where a rect has its index.
+/// Stands for all four walls, where an obstacle has its index.
 pub(crate) const WALLS: u32 = u32::MAX;
 
 /// When `body` meets one `surface`, if that is before `end`.
@@ -12,7 +12,7 @@ pub(crate) const WALLS: u32 = u32::MAX;
 pub(crate) fn meeting_with(surface: u32, body: &Body, end: f64, job: &Job) -> Option<Event> {
     let event = match surface {
         WALLS => job.arena.rules.predict_walls(body),
-        rect => job.arena.rules.predict_rect(body, rect, &job.arena.rects[rect as usize]),
+        index => job.arena.rules.predict_obstacle(body, index, job.arena.obstacles.all()),
     };
     event.filter(|event| event.time() < end)
 }
@@ -23,8 +23,8 @@ pub(crate) fn first_meeting(body: &Body, within: Interval, job: &Job) -> Option<
     let path = Rect::spanning(body.position_at(within.start), body.position_at(within.end));
     let (swept, rules) = (path.grown(body.radius + job.position_slack() + job.blur(body)), &job.arena.rules);
     let mut first = if rules.walls.surrounds(&swept) { None } else { rules.predict_walls(body) };
-    job.arena.rect_grid.for_each_touching(&swept, |index, rect| {
-        first = first.into_iter().chain(rules.predict_rect(body, index, rect)).min();
+    job.arena.obstacles.for_each_index(&swept, |index| {
+        first = first.into_iter().chain(rules.predict_obstacle(body, index, job.arena.obstacles.all())).min();
     });
     first.filter(|event| event.time() < within.end)
 }

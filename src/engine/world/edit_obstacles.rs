@@ -1,0 +1,79 @@
+//! Adding and removing obstacles between steps. Each change rebuilds their grid.
+
+use super::World;
+use super::handles::Removal;
+use crate::geometry::{Obstacle, Rect, Segment};
+use crate::model::{ObstacleGrid, Obstacles, Party, StateError, check_obstacle, overlap};
+
+impl World {
+    /// Adds a rect and returns its index, which is the highest. This rebuilds the grid of obstacles.
+    ///
+    /// # Errors
+    /// If its edges are out of order or out of range, or a ball overlaps it by more than a start may.
+    pub fn add_rect(&mut self, rect: Rect) -> Result<usize, StateError> {
+        let index = self.rects().len();
+        StateError::check_counts(0, index + 1, 0)?;
+        self.check_new_obstacle(Party::Rect(index), &Obstacle::Rect(rect))?;
+        self.edit_obstacles(|all| all.rects.push(rect));
+        Ok(index)
+    }
+
+    /// Adds a segment or a peg and returns its index, which is the highest. This rebuilds the grid of obstacles.
+    ///
+    /// # Errors
+    /// If one of its numbers is out of range, or a ball overlaps it by more than a start may.
+    pub fn add_segment(&mut self, segment: Segment) -> Result<usize, StateError> {
+        let index = self.segments().len();
+        StateError::check_counts(0, 0, index + 1)?;
+        self.check_new_obstacle(Party::Segment(index), &Obstacle::Segment(segment))?;
+        self.edit_obstacles(|all| all.segments.push(segment));
+        Ok(index)
+    }
+
+    /// Removes a rect and returns it. Every later index goes down by one, in [`collisions`](Self::collisions) too.
+    ///
+    /// # Errors
+    /// If there is no such rect.
+    pub fn remove_rect(&mut self, index: usize) -> Result<Rect, StateError> {
+        self.rects().get(index).ok_or(StateError::Missing(Party::Rect(index)))?;
+        self.forget(Party::Rect(index));
+        Ok(self.edit_obstacles(|all| all.rects.remove(index)))
+    }
+
+    /// Removes a segment or a peg and returns it. Later indices go down, as for [`remove_rect`](Self::remove_rect).
+    ///
+    /// # Errors
+    /// If there is no such segment.
+    pub fn remove_segment(&mut self, index: usize) -> Result<Segment, StateError> {
+        self.segments().get(index).ok_or(StateError::Missing(Party::Segment(index)))?;
+        self.forget(Party::Segment(index));
+        Ok(self.edit_obstacles(|all| all.segments.remove(index)))
+    }
+
+    fn check_new_obstacle(&self, party: Party, obstacle: &Obstacle) -> Result<(), StateError> {
+        check_obstacle(party, obstacle, self.settings())?;
+        self.balls_overlapping(obstacle.shape()).into_iter().try_for_each(|(id, ball)| {
+            let mut deepest = overlap::Deepest::default();
+            deepest.note(party, overlap::at_distance(&ball, obstacle.signed_distance(ball.position)));
+            deepest.refuse(id)
+        })
+    }
+
+    /// Keeps the list of collisions true when an obstacle goes.
+    fn forget(&mut self, removed: Party) {
+        for collision in &mut self.last_step.log {
+            if let (Party::Rect(index), Party::Rect(gone)) | (Party::Segment(index), Party::Segment(gone)) =
+                (&mut collision.other, removed)
+            {
+                Removal::of(&[gone]).follow(index);
+            }
+        }
+    }
+
+    pub(super) fn edit_obstacles<R>(&mut self, edit: impl FnOnce(&mut Obstacles) -> R) -> R {
+        let mut all = self.obstacles().clone();
+        let result = edit(&mut all);
+        self.arena.obstacles = ObstacleGrid::new(all, self.settings()).into();
+        result
+    }
+}

@@ -1,0 +1,103 @@
+//! Any fixed thing that balls bounce off. The rest of carom knows the kinds only to read, save and draw them.
+
+use super::contact::{Tolerance, time_to_rect, time_to_segment};
+use super::sweep::{Hit, sweep_circle_rect, sweep_circle_segment};
+use super::{Circle, Feature, Rect, Segment, Shape, Vec2, larger};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Obstacle {
+    Rect(Rect),
+    Segment(Segment),
+}
+
+impl Obstacle {
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Rect(rect) => *rect,
+            Self::Segment(segment) => segment.bounds(),
+        }
+    }
+
+    pub fn shape(&self) -> Shape {
+        match *self {
+            Self::Rect(rect) => rect.into(),
+            Self::Segment(segment) => segment.into(),
+        }
+    }
+
+    /// The distance from `point` to the outline; negative inside.
+    pub fn signed_distance(&self, point: Vec2) -> f64 {
+        match self {
+            Self::Rect(rect) => rect.signed_distance(point),
+            Self::Segment(segment) => segment.signed_distance(point),
+        }
+    }
+
+    /// The outward unit normal of the outline where it is nearest to `point`, and the signed distance.
+    pub fn way_out(&self, point: Vec2) -> (Vec2, f64) {
+        match self {
+            Self::Rect(rect) => rect.way_out(point),
+            Self::Segment(segment) => segment.way_out(point),
+        }
+    }
+
+    /// The outward unit normal at `feature`, for a disc centred at `center` that touches it.
+    #[inline]
+    pub fn normal(&self, feature: Feature, center: Vec2) -> Vec2 {
+        match self {
+            Self::Rect(rect) => rect.normal(feature, center),
+            Self::Segment(segment) => segment.normal(feature, center),
+        }
+    }
+
+    /// The time until a disc meets it, and the part that it meets.
+    ///
+    /// `tolerance` is given the size of any coordinates of the obstacle's that add to the rounding, and the sum of the
+    /// radii.
+    #[inline(always)]
+    pub fn time_to_contact(
+        &self,
+        disc: Circle,
+        velocity: Vec2,
+        tolerance: impl Fn(f64, f64) -> Tolerance,
+    ) -> Option<(f64, Feature)> {
+        match self {
+            Self::Rect(rect) => time_to_rect(disc.center, velocity, disc.radius, rect, tolerance(0.0, disc.radius)),
+            Self::Segment(segment) => {
+                let coordinates = larger(segment.from.sum_abs(), segment.to.sum_abs());
+                let tolerance = tolerance(coordinates, disc.radius + segment.radius);
+                time_to_segment(disc.center, velocity, disc.radius, segment, tolerance)
+            }
+        }
+    }
+
+    pub fn swept_by(&self, circle: &Circle, motion: Vec2) -> Option<Hit> {
+        match self {
+            Self::Rect(rect) => sweep_circle_rect(circle, motion, rect),
+            Self::Segment(segment) => sweep_circle_segment(circle, motion, segment),
+        }
+    }
+
+    /// Visits boxes that together cover all of it that lies in `area`. Each reaches at most about `slop` past it.
+    #[inline(always)]
+    pub fn for_each_box(&self, area: &Rect, slop: f64, mut visit: impl FnMut(Rect)) {
+        /// Each box costs a search, so a very long slope makes do with looser ones.
+        const MOST_BOXES: f64 = 256.0;
+        let slant = |segment: &Segment| {
+            let size = (segment.to - segment.from).abs();
+            size.x.min(size.y)
+        };
+        match self {
+            Self::Segment(segment) if slant(segment) > slop => {
+                let rounding = 1e-14 * (segment.from.sum_abs() + segment.to.sum_abs());
+                let Some(part) = segment.part_within(&area.grown(segment.radius + rounding)) else { return };
+                let boxes = (slant(&part) / slop).ceil().clamp(1.0, MOST_BOXES);
+                for index in (0..boxes as u32).map(f64::from) {
+                    visit(part.part(index / boxes, (index + 1.0) / boxes).bounds().grown(rounding));
+                }
+            }
+            _ => visit(self.bounds()),
+        }
+    }
+}

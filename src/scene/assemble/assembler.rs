@@ -1,0 +1,143 @@
+//! A state that is being put together, and where each of its parts came from.
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::formats::{Listed, LoadError, Problem};
+use crate::geometry::{Rect, Vec2};
+use crate::memory::BYTES_PER_BALL;
+use crate::model::{Obstacles, Party, Settings, State, StateError, describe_overlap};
+use crate::scene::file::{Finite, Pair, SceneFile};
+use crate::scene::origins::{Origins, Source};
+use crate::scene::random::Random;
+
+/// What the caller has changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::scene) struct Overrides {
+    pub balls: Option<usize>,
+    pub seed: Option<u64>,
+    pub dt: Option<f64>,
+    pub separate: bool,
+}
+
+pub(super) struct Assembler<'a> {
+    pub name: &'a str,
+    pub file: &'a SceneFile,
+    pub folder: &'a Path,
+    pub seed: u64,
+    pub overrides: Overrides,
+    pub state: State,
+    pub ball_origins: Origins,
+    pub rect_origins: Origins,
+    pub segment_origins: Origins,
+    /// The box that the last file of balls gave.
+    pub cell: Option<Rect>,
+    pub notes: Vec<String>,
+    /// Each generated swarm's index among the swarms, and its balls.
+    pub generated: Vec<(usize, Range<usize>)>,
+}
+
+impl<'a> Assembler<'a> {
+    pub fn new(name: &'a str, file: &'a SceneFile, folder: &'a Path, seed: u64, overrides: Overrides) -> Self {
+        let state = State::unchecked(Settings::new(1.0, 1.0), Obstacles::default(), Vec::new());
+        let (ball_origins, rect_origins, segment_origins, cell, notes, generated) = Default::default();
+        Self {
+            name,
+            file,
+            folder,
+            seed,
+            overrides,
+            state,
+            ball_origins,
+            rect_origins,
+            segment_origins,
+            cell,
+            notes,
+            generated,
+        }
+    }
+
+    pub fn error_at(&self, span: Range<usize>, cause: impl std::fmt::Display) -> LoadError {
+        Problem::at(self.file.line(&span), cause).in_file(self.name)
+    }
+
+    pub fn random(&self, purpose: &str) -> Random {
+        Random::new(self.seed, purpose)
+    }
+
+    /// Checks the limits and the memory before this many more balls, rects and segments are made.
+    pub fn make_room(&mut self, [balls, rects, segments]: [usize; 3], span: Range<usize>) -> Result<(), LoadError> {
+        StateError::check_counts(
+            self.state.balls.len().saturating_add(balls),
+            self.state.rects().len().saturating_add(rects),
+            self.state.segments().len().saturating_add(segments),
+        )
+        .map_err(|error| self.error_at(span, error))?;
+        let (what, obstacles) = (if balls > 0 { "balls" } else { "obstacles" }, rects + segments);
+        let bytes = (balls + 2 * obstacles) as u64 * BYTES_PER_BALL;
+        Problem::unless_room_for(bytes, format_args!("{} {what}", balls + obstacles))
+            .map_err(|problem| problem.in_file(self.name))?;
+        self.state.balls.reserve(balls);
+        Ok(())
+    }
+
+    /// Takes over a file's notes, and moves its items by the table's `offset`.
+    pub fn admit<T>(
+        &mut self,
+        path: &Path,
+        listed: Listed<T>,
+        offset: Option<Pair<Finite>>,
+        shift: fn(&mut T, Vec2),
+    ) -> (Vec<T>, Source) {
+        let (Listed { mut items, lines, notes }, path) = (listed, path.display().to_string());
+        self.notes.extend(notes.into_iter().map(|note| format!("{path}: {note}")));
+        // Even adding zero would change the bits of -0.
+        if let Some(offset) = offset {
+            items.iter_mut().for_each(|item| shift(item, offset.vector()));
+        }
+        (items, Source::File { path, offset: offset.map_or(Vec2::ZERO, Pair::vector), lines })
+    }
+
+    /// The file and line that a ball or an obstacle came from.
+    pub fn locate(&self, party: Party) -> Option<(&str, usize)> {
+        let (origins, id) = match party {
+            Party::Ball(id) => (&self.ball_origins, id),
+            Party::Rect(index) => (&self.rect_origins, index),
+            Party::Segment(index) => (&self.segment_origins, index),
+            Party::Wall(_) => return None,
+        };
+        let origin = origins.of(id)?;
+        Some(match &origin.source {
+            Source::Table(span) => (self.name, self.file.line(span)),
+            Source::File { path, lines, .. } => (path, lines[id - origin.ids.start] as usize),
+        })
+    }
+
+    pub fn explain(&self, error: StateError) -> LoadError {
+        let (place, cause) = match error {
+            StateError::Invalid { party, .. } => (self.locate(party), error.to_string()),
+            StateError::Overlap { ball, other, overlap } => {
+                let place = self.locate(Party::Ball(ball));
+                let other_name = match self.locate(other) {
+                    Some((file, line)) if place.is_some_and(|(own, _)| own == file) => format!("{other} (line {line})"),
+                    Some((file, line)) => format!("{other} ({file}, line {line})"),
+                    None => other.to_string(),
+                };
+                (
+                    place,
+                    format!("ball {ball} {}", describe_overlap(&other_name, overlap, matches!(other, Party::Wall(_)))),
+                )
+            }
+            _ => (None, error.to_string()),
+        };
+        let (file, line) = place.unwrap_or((self.name, self.file.line(&self.file.tables.world.span())));
+        with_remedy(Problem::at(line, cause), &error, self.overrides).in_file(file)
+    }
+}
+
+fn with_remedy(problem: Problem, error: &StateError, overrides: Overrides) -> Problem {
+    match error {
+        StateError::Overlap { .. } if !overrides.separate => problem.advising_separation(),
+        _ => problem,
+    }
+}

@@ -1,0 +1,87 @@
+//! The balls of a scene: those that it lists, those of its files, and those that it generates.
+
+use super::assembler::Assembler;
+use crate::formats::xyz::Which;
+use crate::formats::{self, LoadError};
+use crate::geometry::Vec2;
+use crate::model::Ball;
+use crate::scene::origins::Source;
+use crate::scene::place::{Group, place};
+use crate::scene::swarm;
+
+impl Assembler<'_> {
+    pub fn add_balls(&mut self) {
+        for table in &self.file.tables.ball {
+            let spec = table.get_ref();
+            let velocity = Vec2::new(spec.vx.map_or(0.0, |vx| vx.0), spec.vy.map_or(0.0, |vy| vy.0));
+            let ball = Ball::new(Vec2::new(spec.x.0, spec.y.0), spec.radius.0).with_velocity(velocity);
+            let ball = ball.with_mass(spec.mass.map_or(ball.mass, |mass| mass.0));
+            let ids = self.ball_origins.append(&mut self.state.balls, [ball], Source::Table(table.span()));
+            if let Some(color) = spec.color {
+                self.state.paint(ids, color.0);
+            }
+        }
+    }
+
+    pub fn add_swarms(&mut self) -> Result<(), LoadError> {
+        let tables = &self.file.tables.swarm;
+        let mut counts: Vec<usize> = tables.iter().filter_map(|table| Some(table.get_ref().count?.0)).collect();
+        if let Some(total) = self.overrides.balls {
+            swarm::scale_counts(&mut counts, total);
+        }
+        let mut counts = counts.into_iter();
+        for (index, table) in tables.iter().enumerate() {
+            let spec = table.get_ref();
+            spec.check().map_err(|cause| self.error_at(table.span(), cause))?;
+            let ids = if let Some(path) = spec.file.as_ref().map(|path| self.folder.join(path)) {
+                let unnamed = if self.file.is_bare_table { Which::Latest } else { Which::Only };
+                let (listed, cell) = formats::read_balls(&path, spec.frame.map_or(unnamed, Which::Index))?;
+                self.cell = cell;
+                let (balls, source) = self.admit(&path, listed, spec.offset, |ball, by| ball.position += by);
+                self.make_room([balls.len(), 0, 0], table.span())?;
+                self.ball_origins.append(&mut self.state.balls, balls, source)
+            } else {
+                let count = counts.next().unwrap_or_default();
+                self.make_room([count, 0, 0], table.span())?;
+                let balls = spec.generate(count, self.random(&format!("swarm {index}")));
+                let ids = self.ball_origins.append(&mut self.state.balls, balls, Source::Table(table.span()));
+                self.generated.push((index, ids.clone()));
+                ids
+            };
+            if let Some(color) = spec.color {
+                self.state.paint(ids, color.0);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn place_swarms(&mut self) -> Result<(), LoadError> {
+        if self.generated.is_empty() {
+            return Ok(());
+        }
+        let world = self.state.settings.bounds();
+        let mut random = self.random("places");
+        // Each group, the table of its first swarm, and whether others joined it.
+        let (mut groups, mut spans, mut are_shared) = (Vec::<Group>::new(), Vec::new(), Vec::new());
+        for (index, ids) in &self.generated {
+            let table = &self.file.tables.swarm[*index];
+            let region = table.get_ref().region_in(&world).map_err(|cause| self.error_at(table.span(), cause))?;
+            let ids = ids.start as u32..ids.end as u32;
+            if let Some(shared) = groups.iter().position(|group| group.region == region) {
+                groups[shared].ids.extend(ids);
+                are_shared[shared] = true;
+            } else {
+                groups.push(Group { ids: ids.collect(), region });
+                spans.push(table.span());
+                are_shared.push(false);
+            }
+        }
+        // Places are handed out from top to bottom, so swarms that share a region would otherwise lie in bands.
+        for (group, _) in groups.iter_mut().zip(are_shared).filter(|&(_, is_shared)| is_shared) {
+            random.shuffle(&mut group.ids);
+        }
+        let obstacles = self.state.obstacle_grid();
+        let placed = place(&mut self.state.balls, &groups, &obstacles, &world, random);
+        placed.map_err(|no_room| self.error_at(spans[no_room.group].clone(), no_room.cause))
+    }
+}

@@ -1,0 +1,60 @@
+//! Turns the tables of a scene file into a checked state, and says where in which file anything wrong came from.
+
+mod assembler;
+mod balls;
+mod checks;
+mod obstacles;
+mod world;
+
+use std::path::Path;
+
+use self::assembler::Assembler;
+pub(super) use self::assembler::Overrides;
+use self::checks::clear_overlaps;
+use super::file::SceneFile;
+use super::separate::Separation;
+use crate::formats::{LoadError, Problem};
+use crate::model::State;
+
+/// A start, and what its user should know about how it was made.
+pub(crate) struct Built {
+    pub state: State,
+    pub separation: Separation,
+    /// Each begins with the name of its file.
+    pub notes: Vec<String>,
+}
+
+pub(super) fn from_file(
+    name: &str,
+    file: &SceneFile,
+    folder: &Path,
+    seed: u64,
+    overrides: Overrides,
+) -> Result<Built, LoadError> {
+    let mut assembler = Assembler::new(name, file, folder, seed, overrides);
+    assembler.add_balls();
+    assembler.add_swarms()?;
+    assembler.state.recent_hits = vec![0; assembler.state.balls.len()];
+    assembler.set_world()?;
+    assembler.add_rects()?;
+    assembler.add_segments()?;
+    assembler.add_scatters()?;
+    assembler.check_numbers()?;
+    assembler.check_origins_of_files()?;
+    let separation = assembler.check_given_balls()?;
+    assembler.place_swarms()?;
+    Ok(Built { state: assembler.state, separation, notes: assembler.notes })
+}
+
+/// A snapshot's integrity check shows that a run reached this state, so it is not held to the limits on a start.
+pub(super) fn from_snapshot(name: &str, mut state: State, overrides: Overrides) -> Result<Built, LoadError> {
+    state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
+    let refuse = |error| Problem::new(error).in_file(name);
+    state.check_numbers_with_saved(|_| true).map_err(refuse)?;
+    let (separation, notes) = match clear_overlaps(&mut state, overrides) {
+        Ok(separation) => (separation, Vec::new()),
+        Err(error) if overrides.separate => return Err(refuse(error)),
+        Err(_) => (Separation::default(), vec![format!("{name}: its balls overlap, as the naive engine leaves them")]),
+    };
+    Ok(Built { state, separation, notes })
+}
