@@ -10,9 +10,9 @@ use super::profile::{Phase, Profile};
 use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, Stored};
 use super::threads::Threads;
-use crate::geometry::{Feature, Obstacle, Rect, Vec2};
+use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
 use crate::model::Ball;
-use crate::physics::CollisionCounts;
+use crate::physics::{CollisionCounts, Crossing};
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 2048;
@@ -86,7 +86,7 @@ impl NaiveEngine {
         brake: Brake,
         outcome: &mut Outcome,
     ) -> Result<(), Halt> {
-        let Outcome { counts, profile, .. } = outcome;
+        let Outcome { counts, crossings, profile, .. } = outcome;
         let mut clock = Instant::now();
         let (Some(any), settings) = (store.iter().next(), &arena.settings) else { return Ok(()) };
         let Extent { centers: covered, radius: largest_radius, .. } = store.extent();
@@ -97,25 +97,29 @@ impl NaiveEngine {
         let half_kick = settings.gravity * (settings.dt / 2.0);
 
         self.cell_of.resize(balls.len(), 0);
+        let seams = &arena.rules.seams;
         let fly = |(stored, cell): (&mut Stored, &mut u32)| {
             stored.recent_hits = 0;
             stored.ball.velocity += half_kick;
-            stored.ball.position += stored.ball.velocity * settings.dt;
-            let (column, row) = grid.cell(stored.ball.position);
-            *cell = (row * grid.columns + column) as u32;
+            let (position, laps) = seams.wrap(stored.ball.position + stored.ball.velocity * settings.dt);
+            let (column, row) = grid.cell(position);
+            (stored.ball.position, *cell) = (position, (row * grid.columns + column) as u32);
+            (laps != [0; 2]).then_some(Crossing { ball: stored.id, event: None, laps, position })
         };
         let tasks = balls.chunks_mut(TASK_BALLS).zip(self.cell_of.chunks_mut(TASK_BALLS));
-        threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).for_each(fly));
+        let crossed =
+            threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).filter_map(fly).collect::<Vec<_>>());
+        crossings.extend(crossed.into_iter().flatten());
         self.sort_into_cells(&balls, &grid);
         profile.serial_lap(Phase::Grid, &mut clock);
 
-        self.find_pairs(&grid, largest_radius, threads, brake, profile);
+        self.find_pairs(&grid, largest_radius, seams, threads, brake, profile);
         Halt::if_asked_by(brake)?;
         clock = Instant::now();
         threads.sort(&mut self.pairs);
         for &[a, b] in &self.pairs {
             let (lower, higher) = balls.split_at_mut(b as usize);
-            counts.ball += u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution));
+            counts.ball += u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution, seams));
         }
         profile.serial_lap(Phase::Events, &mut clock);
 
@@ -166,7 +170,15 @@ impl NaiveEngine {
     }
 
     /// Tests each ball against the later ones in the cells that it could reach.
-    fn find_pairs(&mut self, grid: &Grid, largest_radius: f64, threads: &Threads, brake: Brake, profile: &mut Profile) {
+    fn find_pairs(
+        &mut self,
+        grid: &Grid,
+        largest_radius: f64,
+        seams: &Seams,
+        threads: &Threads,
+        brake: Brake,
+        profile: &mut Profile,
+    ) {
         let Self { sorted, starts, found, .. } = self;
         found.resize_with(sorted.len().div_ceil(TASK_BALLS), Found::default);
         threads.map(found.iter_mut().zip(sorted.chunks(TASK_BALLS)).enumerate(), |(task, (found, discs))| {
@@ -177,18 +189,26 @@ impl NaiveEngine {
                     break;
                 }
                 let search = Rect::around(disc.center, (disc.radius + largest_radius) * (1.0 + 1e-9));
-                let (left, _) = grid.cell(search.top_left());
-                let (right, bottom) = grid.cell(Vec2::new(search.right, search.bottom));
-                for row in grid.cell(disc.center).1..bottom + 1 {
-                    let first = (starts[row * grid.columns + left] as usize).max(slot + 1);
-                    let others = &sorted[first..(starts[row * grid.columns + right + 1] as usize).max(first)];
-                    candidates += others.len() as u64;
-                    for other in others {
-                        let (offset, reach) = (other.center - disc.center, other.radius + disc.radius);
-                        if offset.dot(offset) < reach * reach {
-                            found.pairs.push([disc.id.min(other.id), disc.id.max(other.id)]);
+                let mut test_cells = |shift: Vec2, first_row: usize| {
+                    let (center, search) = (disc.center + shift, search.moved(shift));
+                    let (left, top) = grid.cell(search.top_left());
+                    let (right, bottom) = grid.cell(Vec2::new(search.right, search.bottom));
+                    for row in top.max(first_row)..bottom + 1 {
+                        let first = (starts[row * grid.columns + left] as usize).max(slot + 1);
+                        let others = &sorted[first..(starts[row * grid.columns + right + 1] as usize).max(first)];
+                        candidates += others.len() as u64;
+                        for other in others {
+                            let (offset, reach) = (other.center - center, other.radius + disc.radius);
+                            if offset.dot(offset) < reach * reach {
+                                found.pairs.push([disc.id.min(other.id), disc.id.max(other.id)]);
+                            }
                         }
                     }
+                };
+                let own_row = grid.cell(disc.center).1;
+                match seams.exist() {
+                    true => seams.shifts_of(&search, 0.0).for_each(|shift| test_cells(shift, own_row)),
+                    false => test_cells(Vec2::ZERO, own_row),
                 }
             }
             found.profile = Profile { candidates, exact_tests: candidates, ..Profile::default() };
@@ -203,8 +223,8 @@ impl NaiveEngine {
 }
 
 /// Pushes two balls apart, and returns whether they were closing and so bounced.
-fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64) -> bool {
-    let offset = b.ball.position - a.ball.position;
+fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64, seams: &Seams) -> bool {
+    let offset = seams.shortest(b.ball.position - a.ball.position);
     let distance = offset.length();
     let depth = a.ball.radius + b.ball.radius - distance;
     if depth <= 0.0 {
@@ -239,9 +259,11 @@ fn resolve_surfaces(stored: &mut Stored, arena: &Arena, restitution: f64) -> Col
             Obstacle::Segment(_) => &mut counts.segment,
         } += push_out(ball, normal, distance);
     });
-    let walls = &arena.rules.walls;
+    let walls = &arena.rules.bounds;
     for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
-        counts.wall += push_out(ball, -walls.normal(side, ball.position), distance);
+        if !arena.rules.seams.replace(side) {
+            counts.wall += push_out(ball, -walls.normal(side, ball.position), distance);
+        }
     }
     stored.recent_hits += counts.total() as u32;
     counts

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::profile::{Phase, Profile};
 use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{Block, Store, Stored};
-use crate::physics::{Body, Event, Other};
+use crate::physics::{Body, Event, Other, Wedge};
 
 pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut Outcome) -> Result<(), Halt> {
     let mut clock = Instant::now();
@@ -18,15 +18,8 @@ pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut
 
     while let Some(event) = next.iter().flatten().min().copied() {
         Halt::if_asked_by(brake)?;
-        let response = match event.other() {
-            Other::Ball(high) => {
-                let (lower, higher) = bodies.split_at_mut(high as usize);
-                rules.collide_pair(&event, &mut lower[event.ball as usize], &mut higher[0])
-            }
-            _ => rules.collide_surface(&event, &mut bodies[event.ball as usize], arena.obstacles.all()),
-        };
+        resolve(&event, &mut bodies, arena, outcome)?;
         balls_in(&event).find_map(|id| bodies[id as usize].wedge()).map_or(Ok(()), Err)?;
-        outcome.note(&event, &bodies[event.ball as usize], &response, arena);
 
         // Only predictions about the balls that collided are void. A new event between one of them and a third ball is
         // found from their side.
@@ -44,6 +37,24 @@ pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut
     Ok(())
 }
 
+fn resolve(event: &Event, bodies: &mut [Body], arena: &Arena, outcome: &mut Outcome) -> Result<(), Wedge> {
+    let (lower, higher) = bodies.split_at_mut(event.ball as usize + 1);
+    let (rules, body) = (&arena.rules, &mut lower[event.ball as usize]);
+    match event.other() {
+        Other::Ball(id) => {
+            let other = &mut higher[(id - event.ball - 1) as usize];
+            let response = rules.collide_pair(event, body, other);
+            outcome.note(event, [body, other], &response, arena);
+        }
+        Other::Seam(side) => outcome.crossings.push(rules.cross(event, side, body)?),
+        Other::Wall(_) | Other::Obstacle(..) => {
+            let response = rules.collide_surface(event, body, arena.obstacles.all());
+            outcome.note(event, [body; 2], &response, arena);
+        }
+    }
+    Ok(())
+}
+
 /// The earliest event of `body` in this step, against everything.
 fn first_event(body: &Body, bodies: &[Body], arena: &Arena, profile: &mut Profile) -> Option<Event> {
     let rules = &arena.rules;
@@ -51,8 +62,9 @@ fn first_event(body: &Body, bodies: &[Body], arena: &Arena, profile: &mut Profil
     profile.exact_tests += bodies.len() as u64 - 1;
     let balls = bodies.iter().filter(|other| other.id != body.id).filter_map(|other| rules.predict_pair(body, other));
     let all = arena.obstacles.all();
-    let obstacles = all.iter().filter_map(|(index, _)| rules.predict_obstacle(body, index, all));
-    balls.chain(obstacles).chain(rules.predict_walls(body)).min().filter(|event| event.time() < rules.dt)
+    let obstacles = (rules.seams.images())
+        .flat_map(|image| all.iter().filter_map(move |(index, _)| rules.predict_obstacle(body, index, image, all)));
+    balls.chain(obstacles).chain(rules.predict_edges(body)).min().filter(|event| event.time() < rules.dt)
 }
 
 fn balls_in(event: &Event) -> impl Iterator<Item = u32> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::profile::Profile;
 use crate::model::{ObstacleGrid, Obstacles, Settings};
-use crate::physics::{Body, Collision, CollisionCounts, Event, Response, Rules, Wedge};
+use crate::physics::{Body, Collision, CollisionCounts, Crossing, Event, Response, Rules, Wedge};
 
 /// What stays fixed during a step.
 #[derive(Debug)]
@@ -49,6 +49,8 @@ impl From<Wedge> for Halt {
 pub(crate) struct Outcome {
     pub counts: CollisionCounts,
     pub log: Vec<Collision>,
+    /// In any order.
+    pub crossings: Vec<Crossing>,
     pub profile: Profile,
 }
 
@@ -56,20 +58,21 @@ impl Outcome {
     pub fn clear(&mut self) {
         self.counts = CollisionCounts::default();
         self.log.clear();
+        self.crossings.clear();
         self.profile = Profile::default();
     }
 
-    /// Counts a resolved event, and lists it if the step keeps a log. `body` is its ball, or the lower of its two.
+    /// Counts a resolved event, and lists it if the step keeps a log. `bodies` are its two balls, or twice its one.
     #[inline(always)]
-    pub fn note(&mut self, event: &Event, body: &Body, response: &Response, arena: &Arena) {
+    pub fn note(&mut self, event: &Event, bodies: [&Body; 2], response: &Response, arena: &Arena) {
         self.counts.count(event, response, arena.obstacles.all());
         if arena.keeps_log {
-            self.list(event, body, response, arena);
+            self.list(event, bodies, response, arena);
         }
     }
 
     #[inline(always)]
-    pub fn list(&mut self, event: &Event, body: &Body, response: &Response, arena: &Arena) {
-        self.log.push(Collision::new(*event, body, *response, arena.obstacles.all()));
+    pub fn list(&mut self, event: &Event, bodies: [&Body; 2], response: &Response, arena: &Arena) {
+        self.log.push(Collision::new(*event, bodies, *response, &arena.obstacles));
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use listed::Listed;
 pub(crate) use output::OutputFile;
 
 use self::table::Table;
-use self::xyz::Which;
+use self::xyz::{Cell, Contents, Which};
 use crate::geometry::{Rect, Segment, Vec2};
 use crate::model::{Ball, State, limits};
 
@@ -99,13 +99,13 @@ pub(crate) fn is_trajectory(path: &Path) -> bool {
     is_xyz && text::read(path, limits::TABLE_BYTES).is_ok_and(|text| xyz::is_trajectory(&text))
 }
 
-/// Reads a table of balls, or one frame of an extended XYZ file and the box that it gives.
-pub(crate) fn read_balls(path: &Path, frame: Which) -> Result<(Listed<Ball>, Option<Rect>), LoadError> {
+/// Reads a table of balls, or one frame of an extended XYZ file.
+pub(crate) fn read_balls(path: &Path, frame: Which) -> Result<Contents, LoadError> {
     let text = text::read(path, limits::TABLE_BYTES)?;
     let balls = match frame {
         _ if StateFormat::of(path) == Some(StateFormat::Xyz) => xyz::read_frame(&text, frame),
         Which::Index(_) => Err(Problem::new("`frame` applies only to an .xyz file")),
-        Which::Only | Which::Latest => parse_ball_table(&text).map(|balls| (balls, None)),
+        Which::Only | Which::Latest => parse_ball_table(&text).map(|balls| (balls, Cell::default(), Vec::new())),
     };
     balls.map_err(|problem| problem.in_file(path.display()))
 }

@@ -15,10 +15,11 @@ use crate::model::{Ball, Color, Obstacles, Settings, State, StateError};
 const MAGIC: [u8; 8] = *b"CAROMSNP";
 const NEWEST_VERSION: u32 = 2;
 /// By version.
-const HEADER_BYTES: [u64; 2] = [88, 96];
+const HEADER_BYTES: [u64; 2] = [88, 104];
 const RECT_BYTES: u64 = 32;
 const SEGMENT_BYTES: u64 = 40;
 const BALL_BYTES: u64 = 56;
+const IMAGE_BYTES: u64 = 16;
 const HASH_BYTES: u64 = 8;
 
 /// A stream, and the hash of all that has passed through it.
@@ -64,15 +65,16 @@ impl<R: Read> Hashed<R> {
 /// Writes the oldest version that holds `state`, so that older releases can open what they could run.
 pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
     let mut out = Hashed { stream: out, hash: Xxh3::new() };
-    let Settings { width, height, dt, gravity, restitution, collapse_guard } = state.settings;
+    let Settings { width, height, dt, gravity, restitution, collapse_guard, periodic } = state.settings;
     out.put(&MAGIC)?;
-    let version: u32 = if state.segments().is_empty() { 1 } else { 2 };
+    let version: u32 = if state.segments().is_empty() && periodic == [false; 2] { 1 } else { 2 };
     out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
     out.put_floats([width, height, dt, gravity.x, gravity.y, restitution])?;
     out.put([state.steps, state.rects().len() as u64, state.balls.len() as u64].map(u64::to_le_bytes).as_flattened())?;
     if version > 1 {
         out.put(&(state.segments().len() as u64).to_le_bytes())?;
+        out.put(&[periodic[0].into(), periodic[1].into(), 0, 0, 0, 0, 0, 0])?;
     }
     for &Rect { left, top, right, bottom } in state.rects() {
         out.put_floats([left, top, right, bottom])?;
@@ -85,6 +87,7 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
         out.put(&state.recent_hits[id].to_le_bytes())?;
         out.put(&state.color(id).map_or([0; 4], |Color { rgb: [red, green, blue] }| [red, green, blue, 1]))?;
     }
+    state.images.iter().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
     out.stream.write_all(&out.hash.digest().to_le_bytes())
 }
 
@@ -117,15 +120,18 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
     }
     let collapse_guard = u32::from_le_bytes(input.take()?);
     let [width, height, dt, gravity_x, gravity_y, restitution] = input.take_floats()?;
-    let settings =
-        Settings { width, height, dt, gravity: Vec2::new(gravity_x, gravity_y), restitution, collapse_guard };
     let [steps, rect_count, ball_count] = [input.take()?, input.take()?, input.take()?].map(u64::from_le_bytes);
     let segment_count = if version > 1 { u64::from_le_bytes(input.take()?) } else { 0 };
+    let [wraps_x, wraps_y, ..] = if version > 1 { input.take::<8>()? } else { [0; 8] }.map(|switch| switch != 0);
+    let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
+    let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic };
+    let image_count = if settings.seams().exist() { ball_count } else { 0 };
 
     // The counts must match the file before any memory is given to them.
     let expected = u128::from(rect_count) * u128::from(RECT_BYTES)
         + u128::from(ball_count) * u128::from(BALL_BYTES)
         + u128::from(segment_count) * u128::from(SEGMENT_BYTES)
+        + u128::from(image_count) * u128::from(IMAGE_BYTES)
         + u128::from(HEADER_BYTES[version as usize - 1] + HASH_BYTES);
     if expected != u128::from(length) {
         let fault = if expected > u128::from(length) { "cut short (truncated) or damaged" } else { "damaged" };
@@ -156,6 +162,9 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
         if let [red, green, blue, 1] = input.take()? {
             state.paint(id..id + 1, Color { rgb: [red, green, blue] });
         }
+    }
+    for _ in 0..image_count {
+        state.images.push([input.take()?, input.take()?].map(i64::from_le_bytes));
     }
     let computed = input.hash.digest();
     if u64::from_le_bytes(input.take()?) != computed {

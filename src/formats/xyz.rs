@@ -12,6 +12,8 @@ use crate::model::{Ball, State};
 
 /// OVITO takes `velo` and `mass`, while ASE derives velocities from `momenta` and `masses`, so both are written.
 const PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:radius:R:1:mass:R:1:id:I:1:momenta:R:3:masses:R:1";
+/// A periodic world adds this.
+const IMAGE_PROPERTY: &str = ":image:I:3";
 const MOST_FIELDS: usize = 1 << 16;
 /// ASE writes eight decimals.
 const ASE_ROUNDING: f64 = 1e-8;
@@ -20,10 +22,13 @@ const ASE_ROUNDING: f64 = 1e-8;
 pub(crate) fn write_frame(state: &State, out: &mut impl Write) -> io::Result<()> {
     let settings = state.settings();
     let thickness = 2.0 * state.balls().iter().map(|ball| ball.radius).reduce(f64::max).unwrap_or(0.5);
+    let is_periodic = settings.seams().exist();
+    let (image, [x, y]) =
+        (if is_periodic { IMAGE_PROPERTY } else { "" }, settings.periodic.map(|is| if is { 'T' } else { 'F' }));
     writeln!(out, "{}", state.balls().len())?;
     writeln!(
         out,
-        "Lattice=\"{:?} 0.0 0.0 0.0 {:?} 0.0 0.0 0.0 {thickness:?}\" Properties={PROPERTIES} pbc=\"F F F\" Step={} Time={:?}",
+        "Lattice=\"{:?} 0.0 0.0 0.0 {:?} 0.0 0.0 0.0 {thickness:?}\" Properties={PROPERTIES}{image} pbc=\"{x} {y} F\" Step={} Time={:?}",
         settings.width,
         settings.height,
         state.steps(),
@@ -31,7 +36,9 @@ pub(crate) fn write_frame(state: &State, out: &mut impl Write) -> io::Result<()>
     )?;
     for (id, &Ball { position: Vec2 { x, y }, velocity, radius, mass }) in state.balls().iter().enumerate() {
         let (Vec2 { x: vx, y: vy }, Vec2 { x: px, y: py }) = (velocity, velocity * mass);
-        writeln!(out, "X {x:?} {y:?} 0.0 {vx:?} {vy:?} 0.0 {radius:?} {mass:?} {id} {px:?} {py:?} 0.0 {mass:?}")?;
+        write!(out, "X {x:?} {y:?} 0.0 {vx:?} {vy:?} 0.0 {radius:?} {mass:?} {id} {px:?} {py:?} 0.0 {mass:?}")?;
+        let [across, down] = state.image(id);
+        if is_periodic { writeln!(out, " {across} {down} 0") } else { writeln!(out) }?;
     }
     Ok(())
 }
@@ -55,8 +62,19 @@ pub(crate) enum Which {
     Index(i64),
 }
 
-/// Reads the balls of one frame, and the box that it says they are in.
-pub(super) fn read_frame(text: &str, which: Which) -> Result<(Listed<Ball>, Option<Rect>), Problem> {
+/// What a frame says about the world around its balls.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cell {
+    /// From `Lattice` and `Origin`, if those are upright.
+    pub bounds: Option<Rect>,
+    /// From `pbc`.
+    pub periodic: Option<[bool; 2]>,
+}
+
+/// The balls, their cell, and the image of each if the file has those.
+pub(crate) type Contents = (Listed<Ball>, Cell, Vec<[i64; 2]>);
+
+pub(super) fn read_frame(text: &str, which: Which) -> Result<Contents, Problem> {
     let frames = split_frames(text)?;
     let count = frames.len() as i64;
     let index = match which {
@@ -72,9 +90,10 @@ pub(super) fn read_frame(text: &str, which: Which) -> Result<(Listed<Ball>, Opti
     };
     let frame = usize::try_from(index).ok().and_then(|index| frames.get(index));
     let frame = *frame.ok_or_else(|| Problem::new(format!("there is no such `frame`: the file has {count}")))?;
-    let mut listed = parse_frame(frame)?;
+    let (mut listed, images) = parse_frame(frame)?;
     listed.notes.extend((which == Which::Latest && count > 1).then(|| format!("took the last of its {count} frames")));
-    Ok((listed, frame.text.lines().next().and_then(cell)))
+    let comment = frame.text.lines().next().unwrap_or_default();
+    Ok((listed, Cell { bounds: bounds(comment), periodic: periodic(comment) }, images))
 }
 
 /// Whether `text` goes on after its first frame.
@@ -108,13 +127,13 @@ fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>, Problem> {
     Ok(frames)
 }
 
-fn parse_frame(frame: Frame) -> Result<Listed<Ball>, Problem> {
+fn parse_frame(frame: Frame) -> Result<(Listed<Ball>, Vec<[i64; 2]>), Problem> {
     let mut listed = Listed::with_room_for(frame.count)?;
     let mut lines = frame.text.lines();
     let in_comment = |cause| Problem::at(frame.count_line + 1, cause);
     let headings = headings(lines.next().unwrap_or_default()).map_err(in_comment)?;
     let mut columns = columns(&headings).map_err(in_comment)?;
-    let mut fields = Vec::new();
+    let (mut fields, mut images) = (Vec::new(), Vec::new());
     for (line, row) in (frame.count_line + 2..).zip(lines) {
         fields.clear();
         fields.extend(row.split_whitespace());
@@ -122,11 +141,20 @@ fn parse_frame(frame: Frame) -> Result<Listed<Ball>, Problem> {
             let cause = format!("the row has {} fields, but `Properties` names {}", fields.len(), headings.len());
             return Err(Problem::at(line, cause));
         }
-        let ball = columns.read(|position| fields[position], parse_number).and_then(ball);
-        listed.push(ball.map_err(|cause| Problem::at(line, cause))?, line);
+        let in_row = |cause| Problem::at(line, cause);
+        let [numbers @ .., across, down] = columns.read(|position| fields[position], parse_number).map_err(in_row)?;
+        listed.push(ball(numbers).map_err(in_row)?, line);
+        images.extend(across.zip(down).map(image).transpose().map_err(in_row)?);
     }
-    listed.notes.extend(columns.note(&["species", "id"]));
-    Ok(listed)
+    listed.notes.extend(columns.note(&["species", "id", "image:2"]));
+    Ok((listed, images))
+}
+
+fn image((across, down): (f64, f64)) -> Result<[i64; 2], String> {
+    match [across, down].into_iter().find(|laps| laps.fract() != 0.0) {
+        Some(laps) => Err(format!("`image` counts whole crossings of a seam, so it cannot be {laps}")),
+        None => Ok([across as i64, down as i64]),
+    }
 }
 
 /// The specification allows Fortran's exponents, as in `1.0d0`.
@@ -142,12 +170,24 @@ fn value_of<'a>(comment: &'a str, key: &str) -> Option<&'a str> {
     })?;
     match value.trim_start().strip_prefix('"') {
         Some(quoted) => quoted.split('"').next(),
+        None if value.trim_start().starts_with('[') => value.trim_start()[1..].split(']').next(),
         None => value.split_whitespace().next(),
     }
 }
 
-/// The box of a frame's `Lattice` and `Origin`, if it is upright.
-fn cell(comment: &str) -> Option<Rect> {
+fn periodic(comment: &str) -> Option<[bool; 2]> {
+    let mut axes = value_of(comment, "pbc")?.split([' ', ',']).filter(|word| !word.is_empty()).map(|word| {
+        match word.to_ascii_lowercase().as_str() {
+            "t" | "true" | "1" => Some(true),
+            "f" | "false" | "0" => Some(false),
+            _ => None,
+        }
+    });
+    let x = axes.next()??;
+    Some([x, axes.next().unwrap_or(Some(x))?])
+}
+
+fn bounds(comment: &str) -> Option<Rect> {
     let numbers = |key| {
         value_of(comment, key)?.split_whitespace().map(|text| parse_number(text).ok()).collect::<Option<Vec<_>>>()
     };
@@ -175,13 +215,16 @@ fn headings(comment: &str) -> Result<Vec<Heading>, String> {
     Ok(Heading::all(names))
 }
 
-fn columns(headings: &[Heading]) -> Result<Columns<9>, String> {
+fn columns(headings: &[Heading]) -> Result<Columns<11>, String> {
     // The mass is as OVITO and as ASE name it.
-    let columns = Columns::new(headings, ["x", "y", "radius", "vx", "vy", "momentax", "momentay", "mass", "masses"])?;
+    let columns = Columns::new(
+        headings,
+        ["x", "y", "radius", "vx", "vy", "momentax", "momentay", "mass", "masses", "image:0", "image:1"],
+    )?;
     match columns.positions {
         [None, ..] | [_, None, ..] => Err("`Properties` has no `pos` with two or three columns".into()),
         [_, _, None, ..] => Err("`Properties` has no `radius` with one column".into()),
-        [.., Some(_), None, None] => {
+        [.., Some(_), None, None, _, _] => {
             Err("`momenta` without `masses` do not give velocities: set the masses before saving".into())
         }
         _ => Ok(columns),

@@ -19,6 +19,14 @@ impl Obstacle {
         }
     }
 
+    #[inline]
+    pub fn moved(&self, by: Vec2) -> Self {
+        match self {
+            Self::Rect(rect) => Self::Rect(rect.moved(by)),
+            Self::Segment(segment) => Self::Segment(segment.moved(by)),
+        }
+    }
+
     pub fn shape(&self) -> Shape {
         match *self {
             Self::Rect(rect) => rect.into(),

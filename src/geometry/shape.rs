@@ -67,6 +67,15 @@ impl Shape {
         (direction, gap - (own_radius + radius))
     }
 
+    pub(crate) fn moved(&self, by: Vec2) -> Self {
+        match *self {
+            Self::Point(point) => Self::Point(point + by),
+            Self::Circle(circle) => Self::Circle(Circle::new(circle.center + by, circle.radius)),
+            Self::Rect(rect) => Self::Rect(rect.moved(by)),
+            Self::Segment(segment) => Self::Segment(segment.moved(by)),
+        }
+    }
+
     /// A box around the shape, with room for the rounding of an overlap test.
     pub(crate) fn search_box(&self) -> Rect {
         match *self {

@@ -82,7 +82,7 @@ impl Experiments<'_> {
         let (mut collisions, mut pressure_sum) = (0, 0.0);
         for _ in 0..steps {
             collisions += watched_step(&mut world, self.watcher, World::step_unless)?.ball;
-            pressure_sum += wall_pressure(world.collisions(), world.settings());
+            pressure_sum += wall_pressure(world.collisions(), world.settings()).unwrap_or_default();
         }
         let measured_rate = 2.0 * collisions as f64 / GAS_BALLS as f64 / (steps as f64 * dt);
         Ok([
@@ -161,10 +161,10 @@ impl Experiments<'_> {
     }
 }
 
-/// The force on the four walls in one step, over their length.
-pub fn wall_pressure(collisions: &[Collision], settings: &Settings) -> f64 {
+/// The force on the walls in one step, over their length. `None` if there are none.
+pub fn wall_pressure(collisions: &[Collision], settings: &Settings) -> Option<f64> {
+    let [no_sides, no_floor] = settings.periodic;
+    let length = 2.0 * (if no_floor { 0.0 } else { settings.width } + if no_sides { 0.0 } else { settings.height });
     let on_walls = collisions.iter().filter(|collision| matches!(collision.other, Party::Wall(_)));
-    on_walls.fold(0.0, |sum, collision| sum + collision.impulse)
-        / settings.dt
-        / (2.0 * (settings.width + settings.height))
+    (length > 0.0).then(|| on_walls.fold(0.0, |sum, collision| sum + collision.impulse) / settings.dt / length)
 }

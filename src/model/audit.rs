@@ -85,7 +85,7 @@ struct OverlapFinder<'a> {
 
 impl<'a> OverlapFinder<'a> {
     fn new(balls: &'a [Ball], settings: &Settings, obstacles: &'a ObstacleGrid) -> Self {
-        Self { balls, discs: DiscIndex::of(balls), walls: settings.bounds(), obstacles }
+        Self { balls, discs: DiscIndex::of(balls).across(settings.seams()), walls: settings.walls(), obstacles }
     }
 
     /// Reports what ball `id` overlaps. A pair of balls is reported for at least one of the two.
@@ -93,7 +93,7 @@ impl<'a> OverlapFinder<'a> {
         let (balls, ball) = (self.balls, &self.balls[id]);
         overlap::for_each_with_surfaces(ball, &self.walls, self.obstacles, &mut report);
         self.discs.for_each_no_smaller_near(ball, |other| {
-            let overlap = overlap::of_balls(ball, &balls[other]);
+            let overlap = overlap::of_balls(ball, &balls[other], self.obstacles.seams());
             if overlap > 0.0 && other != id {
                 report(Party::Ball(other), overlap);
             }

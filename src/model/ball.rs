@@ -38,7 +38,7 @@ impl Ball {
     /// Kinetic plus potential energy. The potential is zero at the world's lowest corner.
     pub(crate) fn energy(&self, settings: &Settings) -> f64 {
         let fall = settings.lowest_corner() - self.position;
-        self.mass * (0.5 * self.velocity.dot(self.velocity) + settings.gravity.dot(fall))
+        self.mass * (0.5 * self.velocity.dot(self.velocity) + settings.gravity_with_potential().dot(fall))
     }
 
     /// Checks the numbers that a ball is given, but not where it lies among the others.
@@ -50,6 +50,7 @@ impl Ball {
     pub(crate) fn check_with_speed(&self, settings: &Settings, top_speed: f64) -> Result<(), String> {
         let Self { position, velocity, radius, mass } = *self;
         let least_radius = limits::RELATIVE_RADIUS * settings.longer_side();
+        let is_too_short = |&(_, side): &(_, f64)| side < limits::PERIODIC_DIAMETERS * 2.0 * radius * (1.0 - 1e-12);
         if !position.is_finite() {
             Err(format!("its position ({}, {}) must be finite", position.x, position.y))
         } else if !velocity.is_finite() || velocity.max_abs() > top_speed {
@@ -58,6 +59,12 @@ impl Ball {
             Err(format!("its radius must be positive and finite, not {radius:?}"))
         } else if radius < least_radius {
             Err(format!("its radius {radius:?} is too small for a world this large: the limit is {least_radius:e}"))
+        } else if let Some((name, side)) = settings.periodic_sides().find(is_too_short) {
+            Err(format!(
+                "the periodic {name} {side} is too short for its diameter {}: it must be at least {} times that",
+                2.0 * radius,
+                limits::PERIODIC_DIAMETERS
+            ))
         } else if 2.0 * radius * (1.0 - limits::START_OVERLAP) > settings.width.min(settings.height) {
             Err(format!("its radius {radius:?} cannot fit in a world of {} by {}", settings.width, settings.height))
         } else if !limits::MASS.contains(&mass) {

@@ -3,7 +3,7 @@
 //! Checks and generators use this index. It shares nothing with the engine's grid, so it can judge the engine.
 
 use super::Ball;
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Seams, Vec2};
 
 /// Ends a chain of balls.
 const END: u32 = u32::MAX;
@@ -14,6 +14,7 @@ pub(crate) struct DiscIndex {
     classes: Vec<SizeClass>,
     /// By ball id, the next ball in the same bucket.
     next: Vec<u32>,
+    seams: Seams,
 }
 
 /// The balls whose radii share a power of two.
@@ -57,7 +58,12 @@ impl DiscIndex {
                 heads: vec![END; count.next_power_of_two()],
             }
         });
-        Self { classes: classes.collect(), next: vec![END; balls.len()] }
+        Self { classes: classes.collect(), next: vec![END; balls.len()], seams: Seams::default() }
+    }
+
+    /// This index, which then also finds balls across `seams`. Their centres must lie in the world.
+    pub fn across(self, seams: Seams) -> Self {
+        Self { seams, ..self }
     }
 
     /// A number that rises by one each time the radius doubles.
@@ -91,6 +97,14 @@ impl DiscIndex {
     }
 
     fn any_in_class(&self, class: &SizeClass, ball: &Ball, test: &mut impl FnMut(usize) -> bool) -> bool {
+        let area = Rect::around(ball.position, ball.radius + class.max_radius);
+        match self.seams.exist() {
+            true => self.seams.shifts_of(&area, 0.0).any(|shift| self.any_within(class, &area.moved(shift), test)),
+            false => self.any_within(class, &area, test),
+        }
+    }
+
+    fn any_within(&self, class: &SizeClass, area: &Rect, test: &mut impl FnMut(usize) -> bool) -> bool {
         let mut any_in_bucket = |bucket: usize| {
             let mut id = class.heads[bucket];
             while id != END && !test(id as usize) {
@@ -98,9 +112,8 @@ impl DiscIndex {
             }
             id != END
         };
-        let reach = ball.radius + class.max_radius;
-        let (left, top) = class.cell(ball.position - Vec2::new(reach, reach));
-        let (right, bottom) = class.cell(ball.position + Vec2::new(reach, reach));
+        let (left, top) = class.cell(area.top_left());
+        let (right, bottom) = class.cell(Vec2::new(area.right, area.bottom));
         let cells = (right - left + 1).saturating_mul(bottom - top + 1);
         if cells >= class.heads.len() {
             return (0..class.heads.len()).any(any_in_bucket);

@@ -14,6 +14,8 @@ pub const COORDINATE: f64 = 1e18;
 pub const SEGMENT_REACH: f64 = 100.0;
 /// The least radius as a share of the world's longer side. Below it, a position cannot resolve the ball.
 pub const RELATIVE_RADIUS: f64 = 1e-11;
+/// A periodic side is at least this many of the greatest diameter, so that two balls touch in one way only.
+pub const PERIODIC_DIAMETERS: f64 = 3.0;
 pub const MASS: RangeInclusive<f64> = 1e-60..=1e60;
 /// Each component of a velocity that is given to a ball. Collisions can raise it further.
 pub const SPEED: f64 = 1e30;

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::{Obstacles, Settings};
-use crate::geometry::{Obstacle, Rect, Shape, Vec2};
+use crate::geometry::{Obstacle, Rect, Seams, Shape, Vec2};
 
 /// Finds the obstacles near a box. Each is listed in the cells that it covers, which for a slope are few of those in
 /// its bounds.
 #[derive(Clone, Debug)]
 pub(crate) struct ObstacleGrid {
     all: Obstacles,
+    seams: Seams,
     /// Around all the obstacles.
     bounds: Rect,
     cells: Cells,
@@ -118,12 +119,23 @@ impl ObstacleGrid {
         for cell in 1..starts.len() {
             starts[cell] += starts[cell - 1];
         }
-        Self { all, bounds, cells, starts, entries: listed.into_iter().map(|(_, entry)| entry).collect() }
+        Self {
+            all,
+            seams: settings.seams(),
+            bounds,
+            cells,
+            starts,
+            entries: listed.into_iter().map(|(_, entry)| entry).collect(),
+        }
     }
 
     #[inline(always)]
     pub fn all(&self) -> &Obstacles {
         &self.all
+    }
+
+    pub fn seams(&self) -> &Seams {
+        &self.seams
     }
 
     /// A box around all the obstacles.
@@ -155,19 +167,29 @@ impl ObstacleGrid {
     /// The indices of the obstacles that share a point with `shape`, in order.
     pub fn overlapping(&self, shape: &Shape) -> Vec<u32> {
         let mut found = Vec::new();
-        self.for_each_near(&shape.search_box(), |index, obstacle| {
-            found.extend(shape.overlaps(&obstacle.shape()).then_some(index));
-        });
+        for image in self.seams.images_of(*shape, 0.0) {
+            self.for_each_index(&image.search_box(), |index| {
+                found.extend(image.overlaps(&self.all.get(index).shape()).then_some(index));
+            });
+        }
         found.sort_unstable();
+        found.dedup();
         found
     }
 
-    /// Visits at least the obstacles that touch `area`, each with its index.
+    /// Visits at least the obstacles that touch `area`, each with its index. One that does so across a seam is given
+    /// as its image there.
+    #[inline]
     pub fn for_each_near(&self, area: &Rect, mut visit: impl FnMut(u32, Obstacle)) {
-        self.for_each_index(area, |index| visit(index, self.all.get(index)));
+        if !self.seams.exist() {
+            return self.for_each_index(area, |index| visit(index, self.all.get(index)));
+        }
+        for shift in self.seams.shifts_of(area, 0.0) {
+            self.for_each_index(&area.moved(shift), |index| visit(index, self.all.get(index).moved(-shift)));
+        }
     }
 
-    /// Visits at least the indices of the obstacles that touch `area`, each once.
+    /// Visits at least the indices of the obstacles that touch `area` itself, each once.
     #[inline]
     pub fn for_each_index(&self, area: &Rect, mut visit: impl FnMut(u32)) {
         if !self.is_near(area) {

@@ -63,7 +63,22 @@ pub(crate) fn check_obstacle(party: Party, obstacle: &Obstacle, settings: &Setti
         Obstacle::Rect(rect) => check_rect(rect),
         Obstacle::Segment(segment) => check_segment(segment, settings),
     };
+    let checked = checked.and_then(|()| check_seams(&obstacle.bounds(), settings));
     checked.map_err(|cause| StateError::Invalid { party, cause })
+}
+
+fn check_seams(bounds: &Rect, settings: &Settings) -> Result<(), String> {
+    let axes = [("x", bounds.left, bounds.right, settings.width), ("y", bounds.top, bounds.bottom, settings.height)];
+    for ((name, low, high, side), is_periodic) in axes.into_iter().zip(settings.periodic) {
+        let rounding = 1e-14 * side;
+        if is_periodic && (low < -rounding || high > side + rounding) {
+            return Err(format!(
+                "it covers {name} from {low} to {high}, but along a periodic axis it must lie within the world, from 0 \
+                 to {side}"
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn check_rect(rect: &Rect) -> Result<(), String> {

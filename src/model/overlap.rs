@@ -1,14 +1,14 @@
 //! Overlap: depth over the sum of the two radii, a surface having radius 0. It is negative for things that are apart.
 
 use super::{Ball, ObstacleGrid, Party, StateError, limits};
-use crate::geometry::{Feature, Rect};
+use crate::geometry::{Feature, Rect, Seams};
 
 /// An overlap written as exactly the limit may be computed as a hair more.
 pub const ALLOWED_AT_START: f64 = limits::START_OVERLAP * (1.0 + 1e-6);
 
-pub fn of_balls(a: &Ball, b: &Ball) -> f64 {
+pub fn of_balls(a: &Ball, b: &Ball, seams: &Seams) -> f64 {
     let reach = a.radius + b.radius;
-    (reach - (a.position - b.position).length()) / reach
+    (reach - seams.shortest(a.position - b.position).length()) / reach
 }
 
 /// With a surface at `distance` from the ball's centre. Above 1, the centre is past the surface.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{StateError, limits};
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Seams, Vec2};
 
 /// The size of the world and the constants of its physics: the `[world]` table of a scene file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,17 +21,48 @@ pub struct Settings {
     pub restitution: f64,
     /// A collision is elastic if either ball has had this many in this step and the one before.
     pub collapse_guard: u32,
+    /// For x and for y, whether the axis has no walls, so that a ball which leaves comes back on the other side.
+    pub periodic: [bool; 2],
 }
 
 impl Settings {
     /// An elastic world without gravity, stepped 60 times a second.
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, dt: 1.0 / 60.0, gravity: Vec2::ZERO, restitution: 1.0, collapse_guard: 4 }
+        Self {
+            width,
+            height,
+            dt: 1.0 / 60.0,
+            gravity: Vec2::ZERO,
+            restitution: 1.0,
+            collapse_guard: 4,
+            periodic: [false; 2],
+        }
     }
 
-    /// The inside of the four walls.
+    /// The whole world: the inside of its walls and seams.
     pub fn bounds(&self) -> Rect {
         Rect::new(0.0, 0.0, self.width, self.height)
+    }
+
+    /// The inside of the walls, which is endless along a periodic axis.
+    pub(crate) fn walls(&self) -> Rect {
+        self.seams().opened(&self.bounds())
+    }
+
+    pub(crate) fn seams(&self) -> Seams {
+        Seams::new(Vec2::new(self.width, self.height), self.periodic)
+    }
+
+    /// The name and the length of each periodic side.
+    pub(super) fn periodic_sides(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        let sides = [("width", self.width), ("height", self.height)];
+        sides.into_iter().zip(self.periodic).filter_map(|(side, is_periodic)| is_periodic.then_some(side))
+    }
+
+    /// The part of gravity that has a potential. Along a periodic axis nothing is lowest, so there it is a drive.
+    pub(crate) fn gravity_with_potential(&self) -> Vec2 {
+        let part = |gravity: f64, is_periodic: bool| if is_periodic { 0.0 } else { gravity };
+        Vec2::new(part(self.gravity.x, self.periodic[0]), part(self.gravity.y, self.periodic[1]))
     }
 
     pub(crate) fn longer_side(&self) -> f64 {

@@ -16,17 +16,20 @@ pub struct State {
     pub(crate) recent_hits: Vec<u32>,
     /// By ball id. Balls past its end have no colour.
     pub(crate) colors: Vec<Option<Color>>,
+    /// By ball id, the laps that it has made along each axis. It is empty unless the world is periodic.
+    pub(crate) images: Vec<[i64; 2]>,
     pub(crate) steps: u64,
 }
 
 impl State {
-    /// A start at step 0.
+    /// A start at step 0. Along a periodic axis, a ball that lies outside the world is wrapped into it.
     ///
     /// # Errors
     /// If a number is out of range, or a ball overlaps anything by more than 0.001 of the sum of the radii.
     pub fn new(settings: Settings, rects: Vec<Rect>, balls: Vec<Ball>) -> Result<Self, StateError> {
-        let state = Self::unchecked(settings, Obstacles::of_rects(rects), balls);
+        let mut state = Self::unchecked(settings, Obstacles::of_rects(rects), balls);
         state.check_numbers()?;
+        state.wrap_balls();
         state.check_overlaps()?;
         Ok(state)
     }
@@ -54,7 +57,29 @@ impl State {
 
     /// For callers that run the checks themselves, or whose balls are sound by construction.
     pub(crate) fn unchecked(settings: Settings, obstacles: Obstacles, balls: Vec<Ball>) -> Self {
-        Self { settings, obstacles, recent_hits: vec![0; balls.len()], balls, colors: Vec::new(), steps: 0 }
+        Self {
+            settings,
+            obstacles,
+            recent_hits: vec![0; balls.len()],
+            balls,
+            colors: Vec::new(),
+            images: Vec::new(),
+            steps: 0,
+        }
+    }
+
+    /// Brings each ball into the world along the periodic axes, and returns how many that moved.
+    pub(crate) fn wrap_balls(&mut self) -> usize {
+        let (seams, mut moved) = (self.settings.seams(), 0);
+        self.images.resize(if seams.exist() { self.balls.len() } else { 0 }, [0; 2]);
+        for (ball, image) in self.balls.iter_mut().zip(&mut self.images) {
+            let laps;
+            (ball.position, laps) = seams.wrap(ball.position);
+            *image = [0, 1]
+                .map(|axis| if self.settings.periodic[axis] { image[axis].saturating_add(laps[axis]) } else { 0 });
+            moved += usize::from(laps != [0; 2]);
+        }
+        moved
     }
 
     pub(crate) fn check_numbers(&self) -> Result<(), StateError> {
@@ -123,6 +148,12 @@ impl State {
         self.colors.get(id).copied().flatten()
     }
 
+    /// How often a ball has crossed the seam of x and of y, forwards less backwards. Adding that many widths and
+    /// heights to its position unwraps its path.
+    pub fn image(&self, id: usize) -> [i64; 2] {
+        self.images.get(id).copied().unwrap_or_default()
+    }
+
     /// How many steps led to this state.
     pub fn steps(&self) -> u64 {
         self.steps
@@ -133,7 +164,8 @@ impl State {
         Checksum::of(self.balls.iter().copied().enumerate())
     }
 
-    /// Kinetic plus potential energy. The potential is zero at the world's lowest corner.
+    /// Kinetic plus potential energy. The potential is zero at the world's lowest corner. Gravity along a periodic
+    /// axis has none.
     pub fn energy(&self) -> f64 {
         audit::energy(&self.balls, &self.settings)
     }
@@ -150,7 +182,9 @@ impl Audit {
     /// # Errors
     /// If a number is out of range.
     pub fn of(settings: &Settings, rects: &[Rect], balls: &[Ball]) -> Result<Self, StateError> {
-        let state = State::unchecked(*settings, Obstacles::of_rects(rects.to_vec()), balls.to_vec());
-        state.check_numbers().map(|()| state.audit())
+        let mut state = State::unchecked(*settings, Obstacles::of_rects(rects.to_vec()), balls.to_vec());
+        state.check_numbers()?;
+        state.wrap_balls();
+        Ok(state.audit())
     }
 }

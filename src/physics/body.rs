@@ -3,22 +3,26 @@
 use crate::geometry::Vec2;
 use crate::model::Ball;
 
-/// A ball as of its own last collision in this step, or as of the step's start.
+/// A ball as of its own last event in this step, or as of the step's start.
 #[derive(Clone, Copy, Debug, Default)]
+// All that a prediction reads is in the first cache line.
+#[repr(C)]
 pub(crate) struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
     /// The time into the step at which the ball was at `position`.
     pub time: f64,
     pub radius: f64,
-    pub mass: f64,
     pub id: u32,
     /// Collisions so far in this step.
     pub hits: u32,
+    /// It rises with each event of any kind, which shows an earlier prediction to be void.
+    pub revision: u32,
+    /// The least depth of a further event at exactly `time`.
+    pub next_depth: u32,
+    pub mass: f64,
     /// Collisions in the step before.
     pub earlier_hits: u32,
-    /// The least depth of a further collision at exactly `time`.
-    pub next_depth: u32,
 }
 
 impl Body {
@@ -26,7 +30,7 @@ impl Body {
     #[inline(always)]
     pub fn resume(id: u32, ball: &Ball, earlier_hits: u32, time: f64, hits: u32) -> Self {
         let Ball { position, velocity, radius, mass } = *ball;
-        Self { position, velocity, time, radius, mass, id, hits, earlier_hits, next_depth: 0 }
+        Self { position, velocity, time, radius, mass, id, hits, earlier_hits, revision: 0, next_depth: 0 }
     }
 
     /// The ball at `self.time`.
@@ -40,16 +44,23 @@ impl Body {
         self.position + self.velocity * (time - self.time)
     }
 
-    /// Whether two balls with the same `time` draw nearer at all. If not, they cannot collide.
+    /// Moves the ball to its event.
     #[inline(always)]
-    pub fn is_closing_on(&self, other: &Self) -> bool {
-        (other.position - self.position).dot(other.velocity - self.velocity) < 0.0
+    pub(super) fn reach(&mut self, time: f64, depth: u32) {
+        (self.position, self.time) = (self.position_at(time), time);
+        (self.next_depth, self.revision) = (depth + 1, self.revision.wrapping_add(1));
     }
 
-    /// The point that divides the line between two balls with the same `time` as their radii do.
+    /// Whether `other`, which lies at `offset`, draws nearer at all. If not, the two cannot collide.
     #[inline(always)]
-    pub fn contact_with(&self, other: &Self) -> Vec2 {
-        self.position + (other.position - self.position) * (self.radius / (self.radius + other.radius))
+    pub fn is_closing_on(&self, other: &Self, offset: Vec2) -> bool {
+        offset.dot(other.velocity - self.velocity) < 0.0
+    }
+
+    /// The point that divides the line to `other`, which lies at `offset`, as their radii do.
+    #[inline(always)]
+    pub fn contact_with(&self, other: &Self, offset: Vec2) -> Vec2 {
+        self.position + offset * (self.radius / (self.radius + other.radius))
     }
 
     /// The depth that this ball demands of a collision at `time`.

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use super::respond::Response;
 use super::{Body, Event, Other};
 use crate::geometry::{Feature, Vec2};
-use crate::model::{Obstacles, Party};
+use crate::model::{ObstacleGrid, Obstacles, Party};
 
 /// How many collisions there were, by kind. A pair of balls counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,15 +98,17 @@ pub struct Collision {
     pub guarded: bool,
     /// Its place in the order of the step.
     pub(crate) event: Event,
+    /// Where the centres of its two balls were, or twice that of its one.
+    pub(crate) centers: [Vec2; 2],
 }
 
 impl Collision {
-    /// Describes a resolved event. `body` is its ball, or the lower of its two, just after it.
+    /// Describes a resolved event. `bodies` are its two balls just after it, or twice its one.
     #[cold]
-    pub(crate) fn new(event: Event, body: &Body, response: Response, obstacles: &Obstacles) -> Self {
-        let other = event.other().party(obstacles);
+    pub(crate) fn new(event: Event, bodies: [&Body; 2], response: Response, obstacles: &ObstacleGrid) -> Self {
+        let (body, other) = (bodies[0], event.other().party(obstacles.all()));
         let feature = match (event.other(), other) {
-            (Other::Obstacle(_, feature), Party::Rect(_)) => Some(feature),
+            (Other::Obstacle(.., feature), Party::Rect(_)) => Some(feature),
             _ => None,
         };
         let length = response.direction.length();
@@ -116,11 +118,12 @@ impl Collision {
             ball: body.id as usize,
             other,
             feature,
-            point: body.position - normal * body.radius,
+            point: obstacles.seams().wrap(body.position - normal * body.radius).0,
             normal,
             impulse: body.mass * response.gain * length,
             guarded: response.guarded,
             event,
+            centers: bodies.map(|body| body.position),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A predicted collision, and the order in which collisions are resolved.
 
 use super::Body;
-use crate::geometry::Feature;
-use crate::model::{Obstacles, Party};
+use crate::geometry::{Feature, Image};
+use crate::model::{Obstacles, Party, limits};
 
 /// A predicted collision. The derived order of its fields is the order of resolution.
 ///
@@ -17,7 +17,7 @@ pub(crate) struct Event {
     pub depth: u32,
     /// The id of the ball, or the lower id of two.
     pub ball: u32,
-    /// An encoded [`Other`]: balls sort before walls, and walls before obstacles.
+    /// An encoded [`Other`]: balls sort before walls, walls before seams, and seams before obstacles.
     other: u32,
 }
 
@@ -26,7 +26,10 @@ pub(crate) struct Event {
 pub(crate) enum Other {
     Ball(u32),
     Wall(Feature),
-    Obstacle(u32, Feature),
+    /// Its centre crosses this side of a periodic world. That is no collision.
+    Seam(Feature),
+    /// The ball meets the obstacle as if it were in that image of the world.
+    Obstacle(u32, Image, Feature),
 }
 
 impl Other {
@@ -34,15 +37,17 @@ impl Other {
     pub fn party(self, obstacles: &Obstacles) -> Party {
         match self {
             Self::Ball(id) => Party::Ball(id as usize),
-            Self::Wall(side) => Party::Wall(side),
-            Self::Obstacle(index, _) => obstacles.party(index),
+            Self::Wall(side) | Self::Seam(side) => Party::Wall(side),
+            Self::Obstacle(index, ..) => obstacles.party(index),
         }
     }
 }
 
 const FIRST_WALL: u32 = 1 << 31;
 const FEATURES: u32 = 8;
+const FIRST_SEAM: u32 = FIRST_WALL + 4;
 const FIRST_OBSTACLE: u32 = FIRST_WALL + FEATURES;
+const _: () = assert!((limits::RECTS + limits::SEGMENTS + 1) * ((Image::COUNT * FEATURES) as usize) < 1 << 31);
 
 impl Event {
     #[inline(always)]
@@ -50,7 +55,10 @@ impl Event {
         let other = match other {
             Other::Ball(id) => id,
             Other::Wall(side) => FIRST_WALL + side as u32,
-            Other::Obstacle(index, feature) => FIRST_OBSTACLE + index * FEATURES + feature as u32,
+            Other::Seam(side) => FIRST_SEAM + side as u32,
+            Other::Obstacle(index, image, feature) => {
+                FIRST_OBSTACLE + (index * Image::COUNT + image.0) * FEATURES + feature as u32
+            }
         };
         Self { time_bits: time.to_bits(), depth, ball, other }
     }
@@ -71,8 +79,12 @@ impl Event {
     pub fn other(&self) -> Other {
         match self.other {
             id @ ..FIRST_WALL => Other::Ball(id),
-            code @ FIRST_WALL..FIRST_OBSTACLE => Other::Wall(Feature::from_code(code)),
-            code => Other::Obstacle((code - FIRST_OBSTACLE) / FEATURES, Feature::from_code(code)),
+            code @ FIRST_WALL..FIRST_SEAM => Other::Wall(Feature::from_code(code)),
+            code @ FIRST_SEAM..FIRST_OBSTACLE => Other::Seam(Feature::from_code(code - FIRST_SEAM)),
+            code => {
+                let image = (code - FIRST_OBSTACLE) / FEATURES;
+                Other::Obstacle(image / Image::COUNT, Image(image % Image::COUNT), Feature::from_code(code))
+            }
         }
     }
 

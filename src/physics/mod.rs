@@ -1,18 +1,21 @@
 //! The rules that the reference and exact engines share: prediction, response and the order of events.
 //!
-//! Every function here is pure. A ball's stored state is rewritten only by its own collisions and by the end of the
+//! Every function here is pure. A ball's stored state is rewritten only by its own events and by the end of the
 //! step, so a prediction depends on two stored states alone, and not on when or in which tile it is made.
 
 mod body;
 mod collision;
+mod crossing;
 mod event;
 mod predict;
 mod respond;
 mod rules;
+mod wedge;
 
 pub(crate) use body::Body;
 pub use collision::{Collision, CollisionCounts};
+pub(crate) use crossing::Crossing;
 pub(crate) use event::{Event, Other};
 pub(crate) use respond::Response;
-pub use respond::Wedge;
 pub(crate) use rules::{GIVE, Rules};
+pub use wedge::Wedge;

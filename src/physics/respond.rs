@@ -4,26 +4,6 @@ use super::{Body, Event, Other, Rules};
 use crate::geometry::{Vec2, larger};
 use crate::model::Obstacles;
 
-/// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
-/// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
-/// the count.
-const WEDGE_LIMIT: u32 = 1_000_000;
-
-/// A step that could not finish, because a ball collided without end. The world is left as it was before the step.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error(
-    "ball {ball} is wedged at ({:.6}, {:.6}): a million collisions did not get it through one step. \
-     Give it more room or less speed, or shorten dt",
-    position.x, position.y
-)]
-#[non_exhaustive]
-pub struct Wedge {
-    /// The ball's id.
-    pub ball: usize,
-    /// Where it was stuck.
-    pub position: Vec2,
-}
-
 /// The outcome of an event, seen from its ball, or from the lower of its two.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Response {
@@ -40,9 +20,21 @@ impl Rules {
     /// Resolves an event between `low`, which has the lower id, and `high`.
     #[inline(always)]
     pub fn collide_pair(&self, event: &Event, low: &mut Body, high: &mut Body) -> Response {
+        let offset = self.seams.shortest(low.position_at(event.time()) - high.position_at(event.time()));
+        self.exchange(event, low, high, offset)
+    }
+
+    /// The same, but faster, where the rules [are plain](Self::are_plain).
+    #[inline(always)]
+    pub fn collide_plain_pair(&self, event: &Event, low: &mut Body, high: &mut Body) -> Response {
+        self.exchange(event, low, high, low.position_at(event.time()) - high.position_at(event.time()))
+    }
+
+    /// `direction` leads from `high` to `low` as they touch.
+    #[inline(always)]
+    fn exchange(&self, event: &Event, low: &mut Body, high: &mut Body, direction: Vec2) -> Response {
         let (restitution, guarded) = self.restitution(self.is_busy(low) | self.is_busy(high));
         let squeezed = self.arrive(event, low) + self.arrive(event, high);
-        let direction = low.position - high.position;
         // Rounding can leave a glancing pair parting by the time it touches, and then it must not be pulled back.
         let approach = larger(direction.dot(high.velocity - low.velocity), 0.0);
         let per_mass = (1.0 + restitution) * approach / (direction.dot(direction) * (low.mass + high.mass));
@@ -58,9 +50,9 @@ impl Rules {
         let (restitution, guarded) = self.restitution(self.is_busy(body));
         let squeezed = self.arrive(event, body);
         let normal = match event.other() {
-            Other::Wall(side) => -self.walls.normal(side, body.position),
-            Other::Obstacle(index, feature) => obstacles.get(index).normal(feature, body.position),
-            Other::Ball(_) => unreachable!("a ball is not a surface"),
+            Other::Wall(side) => -self.bounds.normal(side, body.position),
+            Other::Obstacle(index, image, feature) => obstacles.get(index).normal(feature, self.center_in(image, body)),
+            Other::Ball(_) | Other::Seam(_) => unreachable!("it is not a surface"),
         };
         // A ball flies at its mid-step velocity. Reflecting the velocity that it would truly have at this instant
         // conserves energy under gravity, and lets the ball come to rest.
@@ -87,19 +79,8 @@ impl Rules {
     /// Moves a ball to its collision and counts it. Returns 1 if the ball begins to give.
     #[inline(always)]
     fn arrive(&self, event: &Event, body: &mut Body) -> u8 {
-        body.position = body.position_at(event.time());
-        body.time = event.time();
-        body.next_depth = event.depth + 1;
+        body.reach(event.time(), event.depth);
         body.hits += 1;
         u8::from(body.hits == self.give_after_hits)
-    }
-}
-
-impl Body {
-    /// Whether the collision that it has just had ends the step. Ask after each, of the lower ball first.
-    #[inline(always)]
-    pub fn wedge(&self) -> Option<Wedge> {
-        let is_wedged = (self.hits >= WEDGE_LIMIT) | (self.next_depth > WEDGE_LIMIT + 1);
-        is_wedged.then_some(Wedge { ball: self.id as usize, position: self.position })
     }
 }

@@ -1,7 +1,7 @@
 //! The constants of a step, derived once from the settings.
 
 use super::Body;
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Image, Rect, Seams, Vec2};
 use crate::model::{Ball, Settings};
 
 /// Under gravity, a ball gives from this collision of a step onwards.
@@ -12,7 +12,9 @@ pub(crate) const GIVE: f64 = 0.0005;
 /// What prediction and response need to know about the world.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
-    pub walls: Rect,
+    /// The edges of the world, whether they are walls or seams.
+    pub bounds: Rect,
+    pub seams: Seams,
     pub dt: f64,
     pub(super) gravity: Vec2,
     pub(super) restitution: f64,
@@ -28,7 +30,8 @@ impl Rules {
     pub fn new(settings: &Settings) -> Self {
         let Settings { dt, gravity, restitution, collapse_guard, .. } = *settings;
         Self {
-            walls: settings.bounds(),
+            bounds: settings.bounds(),
+            seams: settings.seams(),
             dt,
             gravity,
             restitution,
@@ -55,6 +58,17 @@ impl Rules {
     #[inline(always)]
     pub fn half_kick(&self) -> Vec2 {
         self.half_kick
+    }
+
+    #[inline(always)]
+    pub(super) fn center_in(&self, image: Image, body: &Body) -> Vec2 {
+        if image == Image::HOME { body.position } else { body.position + self.seams.shift_to(image) }
+    }
+
+    /// Whether two balls collide by [`collide_plain_pair`](Self::collide_plain_pair).
+    #[inline(always)]
+    pub fn are_plain(&self) -> bool {
+        !self.seams.exist()
     }
 
     /// The radius at which `body` collides.

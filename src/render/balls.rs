@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Picture;
 use super::palette::{Dye, HIGHLIGHT, Rgba};
 use crate::engine::Run;
-use crate::geometry::{Circle, Shape, Vec2};
+use crate::geometry::{Circle, Rect, Shape, Vec2};
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 4096;
@@ -80,25 +80,55 @@ impl BallPacker {
             start += run.len();
             self.packed += kept;
         }
-        if self.packed < count { thinning } else { 1 }
+        let thinning = if self.packed < count { thinning } else { 1 };
+        self.add_images(picture, &dye);
+        thinning
+    }
+
+    /// Adds the other side of each ball that lies across a seam.
+    fn add_images(&mut self, picture: &Picture, dye: &Dye) {
+        let (seams, world) = (picture.sight.settings.seams(), picture.sight.settings.bounds());
+        if !seams.exist() {
+            return;
+        }
+        let (inside, in_view) = (seams.confined(&Rect::EVERYWHERE), picture.camera.visible().clamped_to(&world));
+        for run in picture.sight.balls.runs(usize::MAX, |extent| !inside.surrounds(&picture.reach_of(extent))) {
+            for stored in run.iter() {
+                let (center, radius) = (picture.position_of(&stored), stored.ball.radius);
+                let images = seams.images().skip(1).take_while(|_| !inside.surrounds(&Rect::around(center, radius)));
+                for center in images.map(|image| center + seams.shift_to(image)) {
+                    if in_view.overlaps(&Rect::around(center, radius)) {
+                        let (pixel, color) = (picture.camera.pixel_of(center), dye.color(&stored, run.tile));
+                        self.push(BallInstance::new(pixel, radius * picture.camera.scale, color));
+                    }
+                }
+            }
+        }
+    }
+
+    fn push(&mut self, instance: BallInstance) {
+        match self.room.get_mut(self.packed) {
+            Some(place) => *place = instance,
+            None => self.room.push(instance),
+        }
+        self.packed += 1;
     }
 
     /// Adds a bright copy of each ball under `probe`, and returns how many there are.
     pub fn light_up(&mut self, picture: &Picture, probe: &Shape) -> usize {
-        let mut count = 0;
-        self.room.truncate(self.packed);
-        picture.for_each_ball_under(probe, |_, Circle { center, radius }| {
-            count += 1;
-            if count <= picture.ball_budget {
-                self.room.push(BallInstance::new(
-                    picture.camera.pixel_of(center),
-                    radius * picture.camera.scale,
-                    HIGHLIGHT,
-                ));
+        let (seams, mut ids) = (picture.sight.settings.seams(), Vec::new());
+        picture.for_each_ball_under(probe, |stored, Circle { center, radius }| {
+            ids.push(stored.id);
+            if ids.len() <= picture.ball_budget {
+                for shift in seams.shifts_of(&Rect::around(center, radius), 0.0) {
+                    let pixel = picture.camera.pixel_of(center + shift);
+                    self.push(BallInstance::new(pixel, radius * picture.camera.scale, HIGHLIGHT));
+                }
             }
         });
-        self.packed = self.room.len();
-        count
+        ids.sort_unstable();
+        ids.dedup();
+        ids.len()
     }
 }
 

@@ -4,7 +4,7 @@ use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, Rgba, WALL
 use super::shapes::{Pen, Stroke};
 use super::{DebugView, Sketch};
 use crate::engine::Stored;
-use crate::geometry::{Circle, Obstacle, Rect, Segment, Shape, Vec2};
+use crate::geometry::{Circle, Feature, Obstacle, Rect, Segment, Shape, Vec2};
 
 /// Cells of fewer pixels than this could not be told apart.
 const LEAST_CELL_PIXELS: f64 = 4.0;
@@ -28,13 +28,17 @@ impl Pen<'_> {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        sight.obstacles.for_each_near(&view, |_, obstacle| self.obstacle(&obstacle, RECT));
+        sight.obstacles.for_each_index(&view, |index| self.obstacle(&sight.obstacles.all().get(index), RECT));
         self.surroundings();
     }
 
     /// The layer over the balls.
     pub fn overlays(&mut self, notes: &mut OverlayNotes) {
         let look = self.picture.look;
+        // What sticks out at one side of a seam is drawn again at the other.
+        if self.picture.sight.settings.seams().exist() {
+            self.surroundings();
+        }
         if look.shows(DebugView::Tiles) {
             self.tiles();
         }
@@ -66,7 +70,7 @@ impl Pen<'_> {
         }
     }
 
-    /// Covers all that lies outside the world, and draws the walls just outside it.
+    /// Covers all that lies outside the world, and draws its edges just outside it: walls solid, and seams dashed.
     fn surroundings(&mut self) {
         let (camera, world) = (self.picture.camera, self.picture.sight.settings.bounds());
         let view = camera.viewport.grown(2.0);
@@ -79,7 +83,17 @@ impl Pen<'_> {
         ] {
             self.fill_pixels(&band, OUTSIDE);
         }
-        self.edges(&world.grown(self.picture.line_width / camera.scale), Stroke::solid(WALL, 2.0));
+        let (frame, seams) = (world.grown(self.picture.line_width / camera.scale), self.picture.sight.settings.seams());
+        for side in Feature::SIDES {
+            let stroke = if seams.replace(side) { Stroke::dashed(WALL, 1.5) } else { Stroke::solid(WALL, 2.0) };
+            let [from, to] = match side {
+                Feature::Left => [Feature::TopLeft, Feature::BottomLeft],
+                Feature::Right => [Feature::TopRight, Feature::BottomRight],
+                Feature::Top => [Feature::TopLeft, Feature::TopRight],
+                _ => [Feature::BottomLeft, Feature::BottomRight],
+            };
+            self.line(frame.corner(from), frame.corner(to), stroke);
+        }
     }
 
     /// Returns the most balls in a cell, or `None` if the cells are too small to draw.
@@ -143,16 +157,14 @@ impl Pen<'_> {
         let sight = self.picture.sight;
         let Some(Stored { ball, .. }) = self.picture.selected.or_else(|| sight.balls.find(0)) else { return };
         let stroke = Stroke::solid(ACCENT, 1.5);
-        sight.obstacles.for_each_near(
-            &self.picture.camera.visible().grown(ball.radius),
-            |_, obstacle| match obstacle {
-                Obstacle::Rect(rect) => self.outline(&rect, ball.radius, stroke),
-                Obstacle::Segment(segment) => {
-                    self.capsule_outline(&Segment { radius: segment.radius + ball.radius, ..segment }, stroke)
-                }
-            },
-        );
-        self.edges(&sight.settings.bounds().grown(-ball.radius), stroke);
+        let in_view = sight.settings.seams().confined(&self.picture.camera.visible());
+        sight.obstacles.for_each_near(&in_view.grown(ball.radius), |_, obstacle| match obstacle {
+            Obstacle::Rect(rect) => self.outline(&rect, ball.radius, stroke),
+            Obstacle::Segment(segment) => {
+                self.capsule_outline(&Segment { radius: segment.radius + ball.radius, ..segment }, stroke)
+            }
+        });
+        self.edges(&sight.settings.seams().confined(&sight.settings.walls().grown(-ball.radius)), stroke);
     }
 
     /// Draws paths and contacts. Returns false if there are too many balls in view for that.

@@ -109,9 +109,15 @@ impl<'a> Picture<'a> {
     /// Whether any ball within `extent` may be drawn in `area`.
     #[inline(always)]
     pub(super) fn may_reach(&self, extent: &Extent, area: &Rect) -> bool {
+        self.reach_of(extent).overlaps(area)
+    }
+
+    /// A box around wherever the balls within `extent` are drawn.
+    #[inline(always)]
+    pub(super) fn reach_of(&self, extent: &Extent) -> Rect {
         // A ball that bounced may have come from further than its speed at the end suggests.
         let travel = self.paths.map_or(0.0, |paths| paths.furthest_bounce.max(extent.speed * self.sight.settings.dt));
-        extent.centers.grown(extent.radius + travel).overlaps(area)
+        extent.centers.grown(extent.radius + travel)
     }
 
     /// Visits at least the balls that are drawn in `area`.
@@ -120,13 +126,17 @@ impl<'a> Picture<'a> {
         runs.iter().flat_map(Run::iter).for_each(|stored| visit(&stored));
     }
 
-    /// Visits the balls that overlap `shape` where they are drawn.
+    /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam
+    /// the circle is the image that lies under the shape.
     pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&Stored, Circle)) {
-        self.for_each_ball_near(&shape.search_box(), |stored| {
-            let circle = Circle::new(self.position_of(stored), stored.ball.radius);
-            if shape.overlaps(&circle.into()) {
-                visit(stored, circle);
-            }
-        });
+        for image in self.sight.settings.seams().images_of(*shape, self.sight.balls.largest_radius()) {
+            let back = shape.search_box().top_left() - image.search_box().top_left();
+            self.for_each_ball_near(&image.search_box(), |stored| {
+                let (center, radius) = (self.position_of(stored), stored.ball.radius);
+                if image.overlaps(&Circle::new(center, radius).into()) {
+                    visit(stored, Circle::new(center + back, radius));
+                }
+            });
+        }
     }
 }

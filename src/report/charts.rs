@@ -7,7 +7,7 @@ use super::figures::{abbreviated, rounded};
 use super::{PHASE_COLORS, phase_names, phases_in_order};
 use crate::geometry::{Rect, Segment, Vec2};
 use crate::measure::{Measurement, Occupancy};
-use crate::model::State;
+use crate::model::{Ball, State};
 
 const SIZE: (u32, u32) = (560, 340);
 const FONT: (&str, u32) = ("sans-serif", 15);
@@ -191,7 +191,11 @@ pub(super) fn scene(state: &State) -> (Chart, String) {
                 area.draw(&Circle::new(pixel(end), radius as i32, color(6).filled()))?;
             }
         }
-        for (id, ball) in balls.iter().enumerate().filter(|(_, ball)| view.grown(ball.radius).contains(ball.position)) {
+        let seams = state.settings().seams();
+        let images = balls.iter().enumerate().flat_map(|(id, &ball)| {
+            seams.images().map(move |image| (id, Ball { position: ball.position + seams.shift_to(image), ..ball }))
+        });
+        for (id, ball) in images.filter(|(_, ball)| view.grown(ball.radius).contains(ball.position)) {
             let color = state.color(id).map_or(color(4), |color| RGBColor(color.rgb[0], color.rgb[1], color.rgb[2]));
             area.draw(&Circle::new(
                 pixel(ball.position),

@@ -46,10 +46,9 @@ pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Wri
         "{step},{:?},{energy:?},{ball},{rect},{wall},{guarded},{squeezed},",
         step as f64 * world.settings().dt
     )?;
-    match world.options().engine {
-        // It logs no impulses, so its pressure is not known.
-        Engine::Naive => Ok(()),
-        _ => write!(out, "{:?}", wall_pressure(world.collisions(), world.settings())),
-    }?;
+    // The naive engine logs no impulses, so its pressure is not known.
+    let is_logged = world.options().engine != Engine::Naive;
+    let on_walls = wall_pressure(world.collisions(), world.settings()).filter(|_| is_logged);
+    on_walls.map_or(Ok(()), |pressure| write!(out, "{pressure:?}"))?;
     writeln!(out, ",{segment}")
 }

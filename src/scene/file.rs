@@ -49,6 +49,7 @@ pub(super) struct WorldTable {
     pub gravity: Option<Pair<Finite>>,
     pub restitution: Option<Share>,
     pub collapse_guard: Option<Whole<u32>>,
+    pub periodic: Option<Axes>,
     pub seed: Option<Whole<u64>>,
 }
 
@@ -212,6 +213,23 @@ impl<'de, T: Deserialize<'de> + Copy + PartialOrd> Deserialize<'de> for Between<
         match read.map_err(|error| D::Error::custom(error.message()))? {
             Pair(least, greatest) if least <= greatest => Ok(Self(least, greatest)),
             _ => Err(D::Error::custom("must give the lesser number first")),
+        }
+    }
+}
+
+/// A switch for both axes, or one for each.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axes(pub [bool; 2]);
+
+impl<'de> Deserialize<'de> for Axes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use toml::Value::{Array, Boolean};
+        match toml::Value::deserialize(deserializer)? {
+            Boolean(both) => Ok(Self([both; 2])),
+            Array(list) if let [Boolean(x), Boolean(y)] = list[..] => Ok(Self([x, y])),
+            _ => {
+                Err(D::Error::custom("must be true or false, or one of those for x and one for y, like [true, false]"))
+            }
         }
     }
 }

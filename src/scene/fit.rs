@@ -1,5 +1,6 @@
 //! Brings a file's coordinates and a world together: by an offset for the file, or by a world made to fit it.
 
+use crate::formats::xyz::Cell;
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, limits};
 
@@ -21,10 +22,28 @@ pub(super) fn offset_into(bounds: &Rect, world: &Rect) -> Option<Vec2> {
         .find(fits)
 }
 
-/// The part of the plane to make the world of `balls`: the `cell` that their file gives, if it holds them.
+/// The part of the plane to make the world of `balls`. Along a periodic axis that is the `cell` of their file, so
+/// there is none if that has no bounds.
 ///
 /// With `must_spread`, there is also room to separate them, however they are heaped.
-pub(super) fn world_around(balls: &[Ball], cell: Option<Rect>, must_spread: bool) -> Rect {
+pub(super) fn world_around(balls: &[Ball], cell: &Cell, must_spread: bool) -> Option<Rect> {
+    let periodic = cell.periodic.unwrap_or_default();
+    if periodic == [false; 2] {
+        return Some(walls_around(balls, cell.bounds, must_spread));
+    }
+    // Where the balls lie along a periodic axis has no bearing on the walls.
+    let (bounds, pick) = (cell.bounds?, |axis: usize, own: f64, other: f64| if periodic[axis] { own } else { other });
+    let centred = |ball: &Ball| {
+        let (middle, Vec2 { x, y }) = (bounds.center(), ball.position);
+        Ball::new(Vec2::new(pick(0, middle.x, x), pick(1, middle.y, y)), ball.radius)
+    };
+    let walls = walls_around(&balls.iter().map(centred).collect::<Vec<_>>(), Some(bounds), false);
+    let (left, right) = (pick(0, bounds.left, walls.left), pick(0, bounds.right, walls.right));
+    Some(Rect::new(left, pick(1, bounds.top, walls.top), right, pick(1, bounds.bottom, walls.bottom)))
+}
+
+/// It is `cell`, if that holds the balls.
+fn walls_around(balls: &[Ball], cell: Option<Rect>, must_spread: bool) -> Rect {
     let core = |ball: &Ball| Rect::around(ball.position, ball.radius * (1.0 - limits::START_OVERLAP));
     let Some(covered) = balls.iter().map(core).reduce(|covered, disc| covered.union(&disc)) else {
         return cell.unwrap_or(Rect::new(0.0, 0.0, 1.0, 1.0));

@@ -12,28 +12,40 @@ pub(super) struct Lattice {
     is_staggered: bool,
     /// Whether the rows run down rather than across.
     is_transposed: bool,
+    /// Whether one more pitch leads back to the first site, along a row and from row to row.
+    wraps: [bool; 2],
 }
 
 impl Lattice {
-    /// The lattice with at least `sites` sites in `area` whose nearest sites are furthest apart.
-    pub fn roomiest(area: &Rect, sites: usize) -> Self {
-        let mut best =
-            Self { area: *area, rows: 1, half_spaces: 2 * (sites - 1), is_staggered: false, is_transposed: false };
-        for (area, is_transposed) in [(*area, false), (area.transposed(), true)] {
+    /// The lattice with at least `sites` sites in `area` whose nearest sites are furthest apart. Along an axis that
+    /// `wraps`, it joins up with itself.
+    pub fn roomiest(area: &Rect, wraps: [bool; 2], sites: usize) -> Self {
+        let half_spaces = 2 * (sites - 1) + usize::from(wraps[0]);
+        let mut best = Self { area: *area, rows: 1, half_spaces, is_staggered: false, is_transposed: false, wraps };
+        for (area, wraps, is_transposed) in [(*area, wraps, false), (area.transposed(), [wraps[1], wraps[0]], true)] {
             let square_rows = ((sites as f64 * area.height() / area.width()).sqrt() as usize).min(sites);
             for rows in (square_rows / 2).max(1)..=(2 * square_rows + 2).min(sites) {
-                let per_row = sites.div_ceil(rows);
+                let whole_spaces = 2 * sites.div_ceil(rows) - 2;
+                let unstaggered = whole_spaces + usize::from(wraps[0]);
                 for (half_spaces, is_staggered) in
-                    [(2 * per_row - 2, false), (2 * per_row - 2, true), (2 * per_row - 1, true)]
+                    [(unstaggered, false), (whole_spaces, true), (whole_spaces + 1, true)]
                 {
-                    let lattice = Self { area, rows, half_spaces, is_staggered, is_transposed };
-                    if lattice.site_count() >= sites && lattice.least_distance() > best.least_distance() {
+                    let lattice = Self { area, rows, half_spaces, is_staggered, is_transposed, wraps };
+                    if lattice.joins_up()
+                        && lattice.site_count() >= sites
+                        && lattice.least_distance() > best.least_distance()
+                    {
                         best = lattice;
                     }
                 }
             }
         }
         best
+    }
+
+    fn joins_up(&self) -> bool {
+        let [across, down] = self.wraps;
+        !((across && self.half_spaces.is_multiple_of(2)) || (down && self.is_staggered && self.rows % 2 == 1))
     }
 
     fn site_count(&self) -> usize {
@@ -44,8 +56,8 @@ impl Lattice {
     /// Half a space across, and a whole row down.
     fn pitch(&self) -> Vec2 {
         Vec2::new(
-            self.area.width() / self.half_spaces.max(1) as f64,
-            self.area.height() / (self.rows - 1).max(1) as f64,
+            self.area.width() / (self.half_spaces + usize::from(self.wraps[0])).max(1) as f64,
+            self.area.height() / (self.rows - 1 + usize::from(self.wraps[1])).max(1) as f64,
         )
     }
 

@@ -46,8 +46,12 @@ pub(super) fn place(
         group.ids.iter().for_each(|&id| group_of[id as usize] = Some(index as u32));
     }
     let covered = groups.iter().fold(Rect::NOWHERE, |covered, group| covered.union(&group.region));
-    let mut placer =
-        Placer { placed: DiscIndex::with_room_for(balls, &covered.clamped_to(world)), balls, obstacles, random };
+    let mut placer = Placer {
+        placed: DiscIndex::with_room_for(balls, &covered.clamped_to(world)).across(*obstacles.seams()),
+        balls,
+        obstacles,
+        random,
+    };
     for id in (0..group_of.len()).filter(|&id| group_of[id].is_none()) {
         placer.placed.insert(id, &placer.balls[id]);
     }
@@ -110,7 +114,10 @@ impl Placer<'_> {
     fn is_free(&self, center: Vec2, radius: f64) -> bool {
         let radius = radius * (1.0 + CLEARANCE);
         let touches = |other: usize| {
-            let (offset, reach) = (self.balls[other].position - center, self.balls[other].radius + radius);
+            let (offset, reach) = (
+                self.obstacles.seams().shortest(self.balls[other].position - center),
+                self.balls[other].radius + radius,
+            );
             offset.dot(offset) < reach * reach
         };
         let mut is_free = !self.placed.any_near(&Ball::new(center, radius), touches);
@@ -121,7 +128,7 @@ impl Placer<'_> {
     }
 
     fn put(&mut self, id: u32, center: Vec2) {
-        self.balls[id as usize].position = center;
+        self.balls[id as usize].position = self.obstacles.seams().wrap(center).0;
         self.placed.insert(id as usize, &self.balls[id as usize]);
     }
 
@@ -132,11 +139,12 @@ impl Placer<'_> {
         if !are_equal || group.area_fraction(self.balls) <= LATTICE_FRACTION {
             return false;
         }
-        let centers = group.region.grown(-radius);
+        let centers = self.obstacles.seams().opened(&group.region).grown(-radius);
+        let wraps = [centers.width(), centers.height()].map(f64::is_infinite);
         // Obstacles cover some sites, so tighten the lattice until enough are left.
         let mut wanted = group.ids.len();
         let (sites, jitter) = loop {
-            let lattice = Lattice::roomiest(&centers, wanted);
+            let lattice = Lattice::roomiest(&centers.clamped_to(&group.region), wraps, wanted);
             let jitter = (lattice.least_distance() / 2.0 - radius * (1.0 + CLEARANCE)).min(radius);
             if jitter < 0.0 {
                 return false;
@@ -188,7 +196,7 @@ impl Placer<'_> {
         waiting.rotate_left(turn);
         waiting.retain(|&id| {
             let radius = self.balls[id as usize].radius;
-            let centers = region.grown(-radius);
+            let centers = self.obstacles.seams().opened(region).grown(-radius).clamped_to(region);
             let down = (thrown + self.random.unit()) / count;
             thrown += 1.0;
             let center =
@@ -197,7 +205,7 @@ impl Placer<'_> {
             if is_free {
                 self.put(id, center);
             } else {
-                self.balls[id as usize].position = center;
+                self.balls[id as usize].position = self.obstacles.seams().wrap(center).0;
             }
             !is_free
         });

@@ -33,7 +33,7 @@ pub(super) enum Order {
     },
     Open(PathBuf),
     Configure(Options),
-    /// The size in it is ignored.
+    /// The size and the seams in it are ignored.
     SetPhysics(Settings),
     /// Adds those that fit, silently.
     Scatter(Vec<Ball>),
@@ -321,7 +321,7 @@ impl Worker {
 const ALWAYS_WATCHED_BALLS: usize = 1000;
 
 fn with_physics(sized: &Settings, physics: &Settings) -> Settings {
-    Settings { width: sized.width, height: sized.height, ..*physics }
+    Settings { width: sized.width, height: sized.height, periodic: sized.periodic, ..*physics }
 }
 
 #[cfg(test)]

@@ -12,17 +12,17 @@ use super::broad::layout::Layout;
 use super::broad::scan::{STRETCH, Scan};
 use super::broad::track::Frame;
 use super::events::batch::{Batch, Field, Predictor};
-use super::events::queue::{Pending, Queue};
-use super::events::surfaces::{self, WALLS};
+use super::events::queue::Queue;
 use super::habits::{Habits, MOST_CELLMATES};
 use super::index::{Entry, Slot};
 use super::roster::Roster;
 use super::stage::stage;
+use super::surface_scan::SurfaceScan;
 use super::window::{Interval, Job};
 use crate::engine::profile::Phase;
 use crate::engine::step::{Halt, Outcome};
 use crate::geometry::Rect;
-use crate::physics::{Body, Event};
+use crate::physics::Body;
 
 /// With no more balls than this, a search covers them all anyway, and a fresh grid gains nothing.
 pub(super) const BALLS_FOR_BINNING: usize = 32;
@@ -34,8 +34,6 @@ const SPAN_COST: f64 = 2.0;
 const SPAN_OVERHEAD: f64 = 200.0;
 /// The filter's slack assumes that a span is not a vanishing part of its step.
 const SHORTEST_SPAN: f64 = 1.0 / (1 << 24) as f64;
-/// A slope is cut into boxes that reach about this far past it, in multiples of how far a ball reaches.
-const SLOP_PER_REACH: f64 = 2.0;
 /// The scan pauses to predict for its survivors once it has this many, which bounds their memory.
 const PREDICTED_AT_ONCE: usize = 1 << 16;
 
@@ -52,10 +50,7 @@ pub(super) struct Flight {
     queue: Queue,
     predictor: Predictor,
     batch: Batch,
-    /// Boxes around the walls and obstacles within reach, each with its edges in the grid's frame.
-    surfaces: Vec<(u32, [f32; 4])>,
-    /// Each of those, with each ball that may meet it.
-    near_surfaces: Vec<(u32, Slot)>,
+    surfaces: SurfaceScan,
 }
 
 /// One tile's share of a window.
@@ -78,7 +73,10 @@ impl Flight {
             let hits = course.outcome.profile.hits;
             self.queue.reset(&span, course.habits.expected_hits(course.roster.len(), span.duration()));
             self.predict_pairs(simd, span, course)?;
-            stage!(simd, self.predict_surfaces(simd, span, course));
+            let Course { job, region, roster, outcome, .. } = course;
+            let (grid, queue, survivors) = (&mut self.grid, &mut self.queue, &mut self.predictor.survivors);
+            let field = &mut Field { job, span, region: *region, roster, grid, queue, outcome };
+            stage!(simd, self.surfaces.queue_events(simd, &mut self.scan, survivors, field));
             course.outcome.profile.lap(Phase::Predict, course.clock);
 
             let reached = stage!(simd, self.resolve(simd, span, course));
@@ -106,7 +104,7 @@ impl Flight {
                 Some(cell_size) => Layout::with_given_cells(cell_size, course.roster.bounds, course.roster),
                 None => Layout::for_vectors(S::f32s::LEN, density, reach, course.roster.bounds, course.roster),
             };
-            let frame = Frame::new(layout.area.top_left(), reach, &span, job.position_slack());
+            let frame = Frame::new(layout.area.top_left(), reach, &span, job.position_slack(), job.arena.rules.seams);
             stage!(simd, self.grid.bin(simd, course.roster, frame, &layout));
             // Only now are the fastest few known, which a sample would miss.
             let excess = self.grid.travel * density.sqrt() / TRAVEL_PER_SPAN;
@@ -135,115 +133,69 @@ impl Flight {
     /// Queues the first event of every pair.
     #[inline(always)]
     fn predict_pairs<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), Halt> {
-        let Self {
-            grid,
-            scan,
-            near_pairs,
-            near_entries,
-            queue,
-            predictor: Predictor { survivors, candidates, pairs, .. },
-            ..
-        } = self;
-        let (job, profile) = (course.job, &mut course.outcome.profile);
-        near_pairs.clear();
-        let mut stretches = grid
-            .levels()
-            .iter()
-            .enumerate()
-            .flat_map(|(depth, level)| {
-                level.slots.clone().step_by(STRETCH).map(move |first| (depth, first..level.slots.end))
-            })
-            .peekable();
-        while stretches.peek().is_some() {
-            while let Some(stretch) = stretches.next_if(|_| near_pairs.len() < PREDICTED_AT_ONCE) {
-                Halt::if_asked_by(job.brake)?;
-                profile.candidates += scan.find_pairs(simd, grid, stretch, survivors, near_pairs);
+        self.near_pairs.clear();
+        for depth in 0..self.grid.levels().len() {
+            let slots = self.grid.levels()[depth].slots.clone();
+            for first in slots.clone().step_by(STRETCH) {
+                Halt::if_asked_by(course.job.brake)?;
+                let Self { grid, scan, near_pairs, predictor, .. } = self;
+                course.outcome.profile.candidates +=
+                    scan.find_pairs(simd, grid, (depth, first..slots.end), &mut predictor.survivors, near_pairs);
+                if near_pairs.len() >= PREDICTED_AT_ONCE {
+                    self.predict_near_pairs(simd, span, course);
+                }
             }
-            profile.lap(Phase::Scan, course.clock);
-            candidates.clear();
-            stage!(simd, {
-                let entry_in_slot = &grid.entry_in_slot[..];
-                near_entries.clear();
-                near_entries.extend(near_pairs.drain(..).map(|pair| pair.map(|slot| entry_in_slot[slot])));
-                course.roster.cast_all(near_entries, grid.spots(), candidates);
-            });
-            stage!(
-                simd,
-                pairs.predict(
-                    candidates,
-                    course.roster.actors,
-                    &job.arena.rules,
-                    span.end,
-                    #[inline(always)]
-                    |pending| {
-                        queue.push(pending);
-                        profile.hits += 1;
-                    }
-                )
-            );
-            profile.exact_tests += candidates.len() as u64;
-            profile.lap(Phase::Predict, course.clock);
+        }
+        if course.job.arena.rules.seams.exist() {
+            stage!(simd, self.scan_seams(simd, span, course))?;
+        }
+        self.predict_near_pairs(simd, span, course);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn scan_seams<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), Halt> {
+        self.predictor.seams.begin_span(simd, &self.grid);
+        let inland = self.predictor.seams.inland(&self.grid);
+        for first in (0..course.roster.len()).step_by(S::f32s::LEN) {
+            let Self { grid, near_pairs, predictor: Predictor { seams, survivors, .. }, .. } = self;
+            course.outcome.profile.candidates += seams.find_pairs(simd, grid, (first, inland), survivors, near_pairs);
+            if near_pairs.len() >= PREDICTED_AT_ONCE {
+                Halt::if_asked_by(course.job.brake)?;
+                self.predict_near_pairs(simd, span, course);
+            }
         }
         Ok(())
     }
 
-    /// Queues the first events against walls and obstacles.
-    #[inline(always)]
-    fn predict_surfaces<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) {
-        let has_few_surfaces = self.list_surfaces(course.job, course.roster);
-        let (grid, queue, Course { job, roster, outcome, .. }) = (&self.grid, &mut self.queue, course);
-        let mut enqueue = |slot: Slot, meeting: &dyn Fn(&Body) -> Option<Event>| {
-            let (body, _) = roster.current(grid.entry_in_slot[..][slot]);
-            if let Some(event) = meeting(&body) {
-                queue.push(Pending::new(event, [grid.actor_in(slot, roster); 2], [&body; 2]));
-                outcome.profile.hits += 1;
-            }
-        };
-        if has_few_surfaces {
-            self.scan.find_balls_near(
-                simd,
-                grid,
-                &self.surfaces,
-                &mut self.predictor.survivors,
-                &mut self.near_surfaces,
-            );
-            // A ball may be near two boxes of one slope.
-            if self.surfaces.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].0 != WALLS) {
-                self.near_surfaces.sort_unstable_by_key(|&(surface, slot)| (surface, slot.0));
-                self.near_surfaces.dedup();
-            }
-            for (surface, slot) in self.near_surfaces.drain(..) {
-                enqueue(slot, &|body| surfaces::meeting_with(surface, body, span.end, job));
-            }
-        } else {
-            (0..grid.entry_in_slot.len() as u32)
-                .for_each(|slot| enqueue(Slot(slot), &|body| surfaces::first_meeting(body, span, job)));
-        }
-    }
-
-    /// Lists the walls and obstacles within the balls' reach. Returns false if they outnumber the balls, since it is then
-    /// cheaper for each ball to look for them.
-    fn list_surfaces(&mut self, job: &Job, roster: &Roster) -> bool {
-        let Self { grid, surfaces, .. } = self;
-        // A ball is binned within its level's reach of where it begins, and its disc stays within that again.
-        let reach = 2.0 * grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
-        let (area, walls, far) = (roster.bounds.grown(reach), job.arena.rules.walls, Rect::EVERYWHERE);
-        if job.arena.obstacles.cost_of_search(&area) > 2 * roster.len() {
-            return false;
-        }
-        let beyond_walls = [
-            Rect { right: walls.left, ..far },
-            Rect { left: walls.right, ..far },
-            Rect { bottom: walls.top, ..far },
-            Rect { top: walls.bottom, ..far },
-        ];
-        surfaces.clear();
-        let mut list = |label, rect: &Rect| surfaces.push((label, grid.frame.edges(rect)));
-        beyond_walls.iter().filter(|wall| wall.overlaps(&area)).for_each(|wall| list(WALLS, wall));
-        job.arena.obstacles.for_each_index(&area, |index| {
-            job.arena.obstacles.all().get(index).for_each_box(&area, SLOP_PER_REACH * reach, |part| list(index, &part));
+    /// Queues the events of the pairs that the scan has found so far.
+    fn predict_near_pairs<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) {
+        let Self { grid, near_pairs, near_entries, queue, predictor: Predictor { candidates, pairs, .. }, .. } = self;
+        let (job, profile) = (course.job, &mut course.outcome.profile);
+        profile.lap(Phase::Scan, course.clock);
+        candidates.clear();
+        stage!(simd, {
+            let entry_in_slot = &grid.entry_in_slot[..];
+            near_entries.clear();
+            near_entries.extend(near_pairs.drain(..).map(|pair| pair.map(|slot| entry_in_slot[slot])));
+            course.roster.cast_all(near_entries, grid.spots(), candidates);
         });
-        true
+        stage!(
+            simd,
+            pairs.predict(
+                candidates,
+                course.roster.actors,
+                &job.arena.rules,
+                span.end,
+                #[inline(always)]
+                |pending| {
+                    queue.push(pending);
+                    profile.hits += 1;
+                }
+            )
+        );
+        profile.exact_tests += candidates.len() as u64;
+        profile.lap(Phase::Predict, course.clock);
     }
 
     /// Resolves the span's events, until its end or until a fresh grid would be cheaper. Returns the time that it reached.

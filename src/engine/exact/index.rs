@@ -17,11 +17,11 @@ impl ActorIndex {
 }
 
 /// A ball's place in the order of its tile's grid. It holds until the balls are binned again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(pub u32);
 
 /// A ball's place among the balls of a batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place(pub u32);
 
 /// An event's place among the events of a batch.

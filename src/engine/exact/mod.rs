@@ -12,12 +12,14 @@
 //! Tiles only read the source store, and each writes one block of the target, so they need no locks.
 
 mod broad;
+mod chart;
 mod events;
 mod flight;
 mod habits;
 mod index;
 mod roster;
 mod stage;
+mod surface_scan;
 mod tiles;
 mod trace;
 mod window;

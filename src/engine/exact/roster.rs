@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::chart::Chart;
 use super::index::{ActorIndex, Entry, Slot, indexes, set_bits};
 use super::trace::Trace;
 use super::window::Job;
@@ -55,6 +56,8 @@ struct Nearby {
 /// What a roster keeps from one tile to the next, so that it need not allocate.
 #[derive(Debug, Default)]
 pub(crate) struct RosterMemory {
+    /// The tile's zone, and its images that reach into the world.
+    zones: Vec<Rect>,
     nearby: Vec<Nearby>,
     guests: Columns,
     /// The residents that have left the region, and so are only copies.
@@ -77,7 +80,8 @@ pub(crate) struct Roster<'a> {
     /// By entry.
     actor_of: &'a mut [ActorIndex],
     pub actors: &'a mut Vec<Actor>,
-    /// Around all the centres at the start of the span.
+    pub chart: Chart,
+    /// Around all the centres at the start of the span, as the chart has them.
     pub bounds: Rect,
     kick: Vec2,
     start: f64,
@@ -93,9 +97,33 @@ impl<'a> Roster<'a> {
         job: &Job,
         memory: &'a mut RosterMemory,
     ) -> Self {
-        let RosterMemory { nearby, guests, departed, actor_of, actors } = memory;
+        let RosterMemory { zones, nearby, guests, departed, actor_of, actors } = memory;
         let start = job.window.start;
-        let own_block = own_block.filter(|block| zone.surrounds(&block.extent().centers));
+        let (seams, world) = (&job.arena.rules.seams, &job.arena.rules.bounds);
+        let chart = Chart::new(&Chart::outline(&region, seams), seams);
+        // Rounding can leave a centre just past a seam, where the region goes on and its outline does not.
+        let home_zone = zone.union(&region);
+        zones.clear();
+        zones.push(home_zone);
+        for image in seams.images().skip(1).map(|image| zone.moved(seams.shift_to(image))) {
+            if image != zone && image.overlaps(world) && !zones.contains(&image) {
+                zones.push(image);
+            }
+        }
+        let in_zones = |columns: &Columns, places: Range<usize>, zones: &[Rect]| {
+            zones.iter().fold(0, |bits, &zone| bits | columns.centers_within(places.clone(), start, [zone])[0])
+        };
+        let own_block = own_block.filter(|block| {
+            let mut is_in_zone = block.len() > 0;
+            block.for_each_chunk(
+                |extent| !home_zone.surrounds(&extent.centers),
+                |places| {
+                    is_in_zone = is_in_zone
+                        && in_zones(block.columns(), places.clone(), zones).count_ones() as usize == places.len();
+                },
+            );
+            is_in_zone
+        });
         let residents = own_block.map_or(Columns::EMPTY, Block::columns);
         nearby.clear();
         for (index, block) in job
@@ -106,7 +134,7 @@ impl<'a> Roster<'a> {
             .filter(|&(_, block)| own_block.is_none_or(|own| !std::ptr::eq(own, block)))
         {
             block.for_each_chunk(
-                |extent| extent.centers.overlaps(&zone),
+                |extent| zones.iter().any(|zone| extent.centers.overlaps(zone)),
                 |places| {
                     block.columns().prefetch(places.clone());
                     nearby.push(Nearby { block: index, places, arrivals: 0, copies: 0 });
@@ -116,7 +144,8 @@ impl<'a> Roster<'a> {
 
         for chunk in nearby.iter_mut() {
             let columns = job.source.blocks[chunk.block].columns();
-            let [in_region, in_zone] = columns.centers_within(chunk.places.clone(), start, [region, zone]);
+            let [in_region, in_zone] = columns.centers_within(chunk.places.clone(), start, [region, home_zone]);
+            let in_zone = in_zone | in_zones(columns, chunk.places.clone(), &zones[1..]);
             (chunk.arrivals, chunk.copies) = (in_region, in_zone & !in_region);
         }
         guests.clear();
@@ -149,9 +178,10 @@ impl<'a> Roster<'a> {
         actors.clear();
         actor_of.clear();
         actor_of.resize(residents.len() + guests.len(), ActorIndex::NONE);
-        let resident_bounds = own_block.map_or(Rect::NOWHERE, |block| block.extent().centers);
-        let bounds =
-            (0..guests.len()).fold(resident_bounds, |bounds, place| bounds.including(guests.center(place, start)));
+        let staying = own_block.map_or(Rect::NOWHERE, |block| block.extent().centers.clamped_to(&region));
+        let leaving = departed.iter().map(|entry| residents.center(entry.0 as usize, start));
+        let others = leaving.chain((0..guests.len()).map(|place| guests.center(place, start)));
+        let bounds = others.fold(staying, |bounds, center| bounds.including(chart.lift(center)));
         Self {
             residents,
             guests,
@@ -160,6 +190,7 @@ impl<'a> Roster<'a> {
             common_size,
             actor_of,
             actors,
+            chart,
             bounds,
             kick: job.arena.rules.half_kick(),
             start,
@@ -198,6 +229,13 @@ impl<'a> Roster<'a> {
     fn first_body(&self, entry: Entry) -> Body {
         let (columns, place) = self.locate(entry);
         columns.slices().body(place, self.kick)
+    }
+
+    /// Where a ball began the window.
+    #[inline(always)]
+    pub fn first_center(&self, entry: Entry) -> Vec2 {
+        let (columns, place) = self.locate(entry);
+        columns.center(place, self.start)
     }
 
     /// A ball as it is now, and its trace so far.
@@ -239,7 +277,9 @@ impl<'a> Roster<'a> {
     /// Makes the bounds hold at `now`.
     #[inline(always)]
     pub fn update_bounds(&mut self, now: f64) {
-        self.bounds = Rect::bounding((0..self.len() as u32).map(|entry| self.current(Entry(entry)).0.position_at(now)));
+        self.bounds = Rect::bounding(
+            (0..self.len() as u32).map(|entry| self.chart.lift(self.current(Entry(entry)).0.position_at(now))),
+        );
     }
 
     /// The actor of an entry, if it has one.

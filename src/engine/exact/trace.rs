@@ -9,7 +9,7 @@ const CONTACT_SLACK: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Trace {
-    /// Where it was at the start of the window.
+    /// Where it was at the start of the window. This jumps with the ball at a seam.
     home: Vec2,
     /// The furthest that it has been from `home`, along either axis.
     stray: f64,
@@ -28,8 +28,8 @@ impl Trace {
     }
 
     #[inline(always)]
-    pub fn home(&self) -> Vec2 {
-        self.home
+    pub fn moved(self, jump: Vec2) -> Self {
+        Self { home: self.home + jump, ..self }
     }
 
     /// With the path extended to `end`, in a straight line at `velocity`.
@@ -49,7 +49,7 @@ impl Trace {
 
     /// Far more than the slack that any footprint is given.
     pub fn footprint_slack(job: &Job) -> f64 {
-        2.0 * CONTACT_SLACK * job.arena.rules.walls.size().sum_abs()
+        2.0 * CONTACT_SLACK * job.arena.rules.bounds.size().sum_abs()
     }
 
     /// A box around everything that the ball's disc has touched. The radius is the full one, even if the ball gave.

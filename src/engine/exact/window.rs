@@ -51,7 +51,7 @@ impl Job<'_> {
     /// Far more than the rounding of any position.
     #[inline(always)]
     pub fn position_slack(&self) -> f64 {
-        1e-13 * self.arena.rules.walls.size().sum_abs()
+        1e-13 * self.arena.rules.bounds.size().sum_abs()
     }
 
     /// Far more than the rounding of any time.

@@ -4,8 +4,9 @@ use super::block::Block;
 use super::columns::Stored;
 use super::extent::Extent;
 use crate::engine::threads::Threads;
-use crate::geometry::{Circle, Rect, Shape, Vec2};
-use crate::model::Ball;
+use crate::geometry::{Circle, Rect, Seams, Shape, Vec2};
+use crate::model::{Ball, State};
+use crate::physics::Crossing;
 
 /// The usual size of a block, and so of a tile, whose working memory then stays in a core's own caches.
 pub(crate) const BLOCK_BALLS: usize = 7000;
@@ -17,7 +18,7 @@ pub(crate) struct Store {
 
 impl Store {
     /// Groups balls that are in id order into blocks of near neighbours.
-    pub fn load(balls: &[Ball], recent_hits: &[u32], threads: &Threads) -> Self {
+    pub fn load(State { balls, recent_hits, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
         let stored = |&(_, id): &Key| Stored { ball: balls[id as usize], id, recent_hits: recent_hits[id as usize] };
@@ -44,17 +45,38 @@ impl Store {
         (block, place)
     }
 
-    /// Visits the balls that share a point with `shape`.
-    pub fn for_each_overlapping(&self, shape: &Shape, mut visit: impl FnMut(Stored)) {
-        let area = shape.search_box();
-        self.for_each_within(
-            |extent| extent.may_touch(&area),
-            |stored| {
-                if shape.overlaps(&Circle::new(stored.ball.position, stored.ball.radius).into()) {
-                    visit(stored);
-                }
-            },
-        );
+    /// The balls that share a point with `shape`, across `seams` too, in id order.
+    pub fn overlapping(&self, shape: Shape, seams: &Seams) -> Vec<Stored> {
+        let mut found = Vec::new();
+        for image in seams.images_of(shape, self.extent().radius) {
+            let area = image.search_box();
+            let is_touched = |ball: &Ball| image.overlaps(&Circle::new(ball.position, ball.radius).into());
+            self.for_each_within(
+                |extent| extent.may_touch(&area),
+                |stored| found.extend(is_touched(&stored.ball).then_some(stored)),
+            );
+        }
+        found.sort_unstable_by_key(|stored| stored.id);
+        found.dedup_by_key(|stored| stored.id);
+        found
+    }
+
+    /// Wraps the centres that have ended a step on or past a seam, and adds each to `crossings`.
+    pub fn wrap(&mut self, seams: &Seams, crossings: &mut Vec<Crossing>) {
+        let inside = seams.confined(&Rect::EVERYWHERE);
+        for block in &mut self.blocks {
+            let mut strays = Vec::new();
+            block.for_each_chunk(
+                |extent| !inside.surrounds(&extent.centers),
+                |places| strays.extend(places.filter(|&place| !inside.owns(block.get(place).ball.position))),
+            );
+            for place in strays {
+                let stored = block.get(place);
+                let (position, laps) = seams.wrap(stored.ball.position);
+                block.set(place, Stored { ball: Ball { position, ..stored.ball }, ..stored });
+                crossings.push(Crossing { ball: stored.id, event: None, laps, position });
+            }
+        }
     }
 
     /// Visits the balls of every chunk whose extent is `wanted`.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::World;
 use super::by_id::ById;
 use super::handles::Removal;
-use crate::engine::store::Stored;
+use crate::engine::step::Arena;
+use crate::engine::store::{Store, Stored};
 use crate::geometry::{Circle, Vec2};
 use crate::model::{Ball, Color, Party, Settings, State, StateError, overlap};
 use crate::physics::Rules;
@@ -19,7 +20,10 @@ impl World {
         let id = self.ball_count();
         StateError::check_counts(id + 1, 0, 0)?;
         self.check_ball(id, &ball)?;
+        let (position, laps) = self.arena.rules.seams.wrap(ball.position);
+        let ball = Ball { position, ..ball };
         self.check_room(id, &ball)?;
+        self.images.extend(self.arena.rules.seams.exist().then_some(laps));
         self.by_id.push(ball, self.store.push(Stored { ball, id: id as u32, recent_hits: 0 }));
         self.serials.add();
         Ok(id)
@@ -54,6 +58,7 @@ impl World {
             block.renumber(|id| Some(removal.new_id(id as usize)? as u32), &mut removed);
         }
         removal.apply(Arc::make_mut(&mut self.colors));
+        removal.apply(&mut self.images);
         self.serials.remove(&removal);
         for collision in &mut self.last_step.log {
             removal.follow(&mut collision.ball);
@@ -66,14 +71,15 @@ impl World {
         Ok(removed.into_iter().map(|stored| stored.ball).collect())
     }
 
-    /// Moves a ball, without its meeting anything on the way.
+    /// Moves a ball, without its meeting anything on the way. Along a periodic axis, `position` is wrapped into the
+    /// world, and the ball keeps its [image](Self::image).
     ///
     /// # Errors
     /// If there is no such ball, or it would overlap something there by more than a start may.
     pub fn set_position(&mut self, id: usize, position: Vec2) -> Result<(), StateError> {
         self.change_ball(id, |world, ball| {
-            let moved = Ball { position, ..ball };
-            world.check_ball(id, &moved.with_velocity(Vec2::ZERO))?;
+            world.check_ball(id, &Ball { position, velocity: Vec2::ZERO, ..ball })?;
+            let moved = Ball { position: world.arena.rules.seams.wrap(position).0, ..ball };
             world.check_room(id, &moved).map(|()| moved)
         })
     }
@@ -114,21 +120,26 @@ impl World {
     /// If a setting is out of range, or a ball does not fit in the new size.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), StateError> {
         settings.check()?;
-        let is_resized = settings.bounds() != self.arena.settings.bounds();
-        if is_resized {
-            let resized = State { settings, ..self.state() };
-            resized.check_numbers_with_saved(|_| true)?;
-            resized.balls.iter().enumerate().try_for_each(|(id, ball)| {
-                let mut deepest = overlap::Deepest::default();
-                overlap::for_each_with_walls(ball, &settings.bounds(), |wall, depth| deepest.note(wall, depth));
-                deepest.refuse(id)
-            })?;
+        let old = self.arena.settings;
+        if (settings.bounds(), settings.periodic) == (old.bounds(), old.periodic) {
+            (self.arena.settings, self.arena.rules) = (settings, Rules::new(&settings));
+            return Ok(());
         }
-        self.arena.settings = settings;
-        self.arena.rules = Rules::new(&settings);
-        if is_resized {
-            self.edit_obstacles(|_| ());
+        let mut resized = State { settings, ..self.state() };
+        resized.check_numbers_with_saved(|_| true)?;
+        resized.wrap_balls();
+        // New walls can only meet balls, but new seams can bring anything together.
+        if settings.seams().exist() {
+            resized.check_overlaps()?;
         }
+        resized.balls.iter().enumerate().try_for_each(|(id, ball)| {
+            let mut deepest = overlap::Deepest::default();
+            overlap::for_each_with_walls(ball, &settings.walls(), |wall, depth| deepest.note(wall, depth));
+            deepest.refuse(id)
+        })?;
+        (self.store, self.by_id) = (Store::load(&resized, &self.threads), ById::default());
+        self.arena = Arena { keeps_log: self.arena.keeps_log, ..Arena::new(settings, resized.obstacles) };
+        self.images = resized.images;
         Ok(())
     }
 
@@ -165,14 +176,15 @@ impl World {
     /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.
     fn check_room(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
         let mut deepest = overlap::Deepest::default();
-        overlap::for_each_with_surfaces(ball, &self.arena.settings.bounds(), &self.arena.obstacles, |other, depth| {
+        overlap::for_each_with_surfaces(ball, &self.arena.settings.walls(), &self.arena.obstacles, |other, depth| {
             deepest.note(other, depth)
         });
-        self.store.for_each_overlapping(&Circle::new(ball.position, ball.radius).into(), |other| {
+        let seams = &self.arena.rules.seams;
+        for other in self.store.overlapping(Circle::new(ball.position, ball.radius).into(), seams) {
             if other.id as usize != id {
-                deepest.note(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball));
+                deepest.note(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball, seams));
             }
-        });
+        }
         deepest.refuse(id)
     }
 }

@@ -52,9 +52,12 @@ impl World {
 
     fn check_new_obstacle(&self, party: Party, obstacle: &Obstacle) -> Result<(), StateError> {
         check_obstacle(party, obstacle, self.settings())?;
+        let seams = &self.arena.rules.seams;
         self.balls_overlapping(obstacle.shape()).into_iter().try_for_each(|(id, ball)| {
             let mut deepest = overlap::Deepest::default();
-            deepest.note(party, overlap::at_distance(&ball, obstacle.signed_distance(ball.position)));
+            for center in seams.images().map(|image| ball.position + seams.shift_to(image)) {
+                deepest.note(party, overlap::at_distance(&ball, obstacle.signed_distance(center)));
+            }
             deepest.refuse(id)
         })
     }
@@ -70,7 +73,7 @@ impl World {
         }
     }
 
-    pub(super) fn edit_obstacles<R>(&mut self, edit: impl FnOnce(&mut Obstacles) -> R) -> R {
+    fn edit_obstacles<R>(&mut self, edit: impl FnOnce(&mut Obstacles) -> R) -> R {
         let mut all = self.obstacles().clone();
         let result = edit(&mut all);
         self.arena.obstacles = ObstacleGrid::new(all, self.settings()).into();

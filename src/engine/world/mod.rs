@@ -45,6 +45,8 @@ pub struct World {
     store: Store,
     by_id: ById,
     colors: Arc<Vec<Option<Color>>>,
+    /// As in a [`State`].
+    images: Vec<[i64; 2]>,
     steps: u64,
     options: Options,
     threads: Threads,
@@ -64,9 +66,10 @@ impl World {
         let threads = Threads::start(options.threads)?;
         Ok(Self {
             arena: Arena::new(state.settings, state.obstacles.clone()),
-            store: Store::load(&state.balls, &state.recent_hits, &threads),
+            store: Store::load(state, &threads),
             by_id: ById::default(),
             colors: state.colors.clone().into(),
+            images: state.images.clone(),
             steps: state.steps,
             options,
             exact: ExactEngine::new(options),
@@ -100,6 +103,13 @@ impl World {
         };
         result.inspect_err(|_| last_step.clear())?;
         last_step.log.sort_unstable_by_key(|collision| collision.event);
+        if arena.rules.seams.exist() {
+            store.wrap(&arena.rules.seams, &mut last_step.crossings);
+            for crossing in &last_step.crossings {
+                let image = &mut self.images[crossing.ball as usize];
+                *image = [0, 1].map(|axis| image[axis].saturating_add(crossing.laps[axis]));
+            }
+        }
         self.steps = self.steps.saturating_add(1);
         Ok(last_step.counts)
     }
@@ -129,7 +139,15 @@ impl World {
             recent_hits[stored.id as usize] = stored.recent_hits;
         }
         let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
-        State { settings: self.arena.settings, obstacles, balls, recent_hits, colors, steps: self.steps }
+        State {
+            settings: self.arena.settings,
+            obstacles,
+            balls,
+            recent_hits,
+            colors,
+            images: self.images.clone(),
+            steps: self.steps,
+        }
     }
 
     /// [`state`](Self::state), after freeing the engine's buffers, so that a large world needs less memory.

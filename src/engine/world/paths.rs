@@ -6,7 +6,7 @@ use crate::engine::step::{Brake, Halt};
 use crate::engine::store::{Block, Stored};
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::Party;
-use crate::physics::CollisionCounts;
+use crate::physics::{CollisionCounts, Crossing};
 
 /// A point of a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,13 +16,13 @@ pub(crate) struct Waypoint {
     pub position: Vec2,
 }
 
-/// A collision, as one of its balls saw it.
+/// A collision, as one of its balls saw it, or a crossing of a seam.
 #[derive(Clone, Copy, Debug, Default)]
 struct Bend {
     fraction: f64,
-    contact: Vec2,
-    /// From the contact towards the ball's centre.
-    normal: Vec2,
+    /// Where the ball's centre arrived, and where it went on from.
+    arrival: Vec2,
+    departure: Vec2,
 }
 
 /// Where each ball began the last step and where it bounced. Its end is in the world.
@@ -33,7 +33,7 @@ pub(crate) struct Paths {
     /// Ball `i` has `bends[first_bend[i]..first_bend[i + 1]]`, in time order.
     first_bend: Vec<u32>,
     bends: Vec<Bend>,
-    /// How far from its end, along either axis, any ball that bounced has been.
+    /// How far from its end, along either axis, any ball that bounced or crossed a seam has been.
     pub furthest_bounce: f64,
 }
 
@@ -47,7 +47,7 @@ impl Paths {
         world.arena.keeps_log = was_recording;
         self.sort_bends(world);
         let furthest_in = |block: &Block| {
-            let bounced = block.iter().filter(|end| end.recent_hits > 0);
+            let bounced = block.iter().filter(|end| end.recent_hits > 0 || self.legs(end).nth(1).is_some());
             let strays = bounced
                 .flat_map(|end| self.legs(&end).map(move |[from, _]| (from.position - end.ball.position).max_abs()));
             strays.fold(0.0, f64::max)
@@ -56,21 +56,22 @@ impl Paths {
         counts
     }
 
-    /// A counting sort of the step's collisions by ball.
+    /// A counting sort of the step's bends by ball.
     fn sort_bends(&mut self, world: &World) {
-        let bends = world.collisions().iter().flat_map(|collision| {
-            let bend = Bend {
-                fraction: collision.time / world.settings().dt,
-                contact: collision.point,
-                normal: collision.normal,
-            };
-            let partner = if let Party::Ball(id) = collision.other {
-                Some((id, Bend { normal: -bend.normal, ..bend }))
-            } else {
-                None
-            };
-            [(collision.ball, bend)].into_iter().chain(partner)
+        let (dt, seams) = (world.settings().dt, &world.arena.rules.seams);
+        let bounces = world.collisions().iter().flat_map(|collision| {
+            let partner = if let Party::Ball(id) = collision.other { Some(id) } else { None };
+            [collision.ball].into_iter().chain(partner).zip(collision.centers).map(move |(id, center)| {
+                (Some(collision.event), id, Bend { fraction: collision.time / dt, arrival: center, departure: center })
+            })
         });
+        let jumps = world.last_step.crossings.iter().map(|&Crossing { ball, event, laps, position }| {
+            let fraction = event.map_or(1.0, |event| event.time() / dt);
+            (event, ball as usize, Bend { fraction, arrival: position + seams.length_of(laps), departure: position })
+        });
+        let mut bends: Vec<_> = bounces.chain(jumps).collect();
+        bends.sort_by_key(|&(event, ..)| (event.is_none(), event));
+        let bends = bends.iter().map(|&(_, id, bend)| (id, bend));
         self.first_bend.clear();
         self.first_bend.resize(self.starts.len() + 1, 0);
         bends.clone().for_each(|(id, _)| self.first_bend[id] += 1);
@@ -92,12 +93,13 @@ impl Paths {
         let bends =
             self.first_bend.get(id..id + 2).map_or(&[][..], |range| &self.bends[range[0] as usize..range[1] as usize]);
         let mut from = Waypoint { fraction: 0.0, position: self.starts.get(id).copied().unwrap_or(ball.position) };
-        let turns = bends
-            .iter()
-            .map(move |bend| Waypoint { fraction: bend.fraction, position: bend.contact + bend.normal * ball.radius });
-        turns
-            .chain([Waypoint { fraction: 1.0, position: ball.position }])
-            .map(move |to| [std::mem::replace(&mut from, to), to])
+        let last = Bend { fraction: 1.0, arrival: ball.position, departure: ball.position };
+        bends.iter().copied().chain([last]).map(move |Bend { fraction, arrival, departure }| {
+            [
+                std::mem::replace(&mut from, Waypoint { fraction, position: departure }),
+                Waypoint { fraction, position: arrival },
+            ]
+        })
     }
 
     /// Where a ball was when `fraction` of the step had passed.

@@ -22,6 +22,11 @@ impl World {
         self.colors.get(id).copied().flatten()
     }
 
+    /// How often the ball with this id has crossed each seam, as [`State::image`](crate::State::image) gives it.
+    pub fn image(&self, id: usize) -> [i64; 2] {
+        self.images.get(id).copied().unwrap_or_default()
+    }
+
     /// A name for the ball with this id, which stays true when other balls are removed.
     ///
     /// ```
@@ -50,7 +55,8 @@ impl World {
 
     /// The balls that share a point with `shape`, with their ids, in id order.
     ///
-    /// The balls are stored in the order of the last step's grid, so only those near the shape are tested.
+    /// The balls are stored in the order of the last step's grid, so only those near the shape are tested. Like
+    /// every query, this one reaches across the seams of a periodic world.
     ///
     /// ```
     /// use carom::{Options, Rect, Scene, World};
@@ -61,10 +67,8 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn balls_overlapping(&self, shape: impl Into<Shape>) -> Vec<(usize, Ball)> {
-        let mut found = Vec::new();
-        self.store.for_each_overlapping(&shape.into(), |stored| found.push((stored.id as usize, stored.ball)));
-        found.sort_unstable_by_key(|&(id, _)| id);
-        found
+        let found = self.store.overlapping(shape.into(), &self.arena.rules.seams);
+        found.into_iter().map(|stored| (stored.id as usize, stored.ball)).collect()
     }
 
     /// The indices of the rects that share a point with `shape`, in order.
@@ -91,7 +95,7 @@ impl World {
             let area = own.extent().centers.grown(own.extent().radius);
             for (_, other) in self.store.blocks.iter().enumerate().filter(|&(other, _)| other != index) {
                 other.for_each_chunk(
-                    |extent| extent.may_touch(&area),
+                    |extent| self.arena.rules.seams.overlap(&extent.centers.grown(1.001 * extent.radius), &area),
                     |places| balls.extend(places.map(|place| other.get(place).ball)),
                 );
             }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
+use crate::formats::xyz::Cell;
 use crate::formats::{Listed, LoadError, Problem};
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::Vec2;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{Obstacles, Party, Settings, State, StateError, describe_overlap};
 use crate::scene::file::{Finite, Pair, SceneFile};
@@ -31,7 +32,7 @@ pub(super) struct Assembler<'a> {
     pub rect_origins: Origins,
     pub segment_origins: Origins,
     /// The box that the last file of balls gave.
-    pub cell: Option<Rect>,
+    pub cell: Cell,
     pub notes: Vec<String>,
     /// Each generated swarm's index among the swarms, and its balls.
     pub generated: Vec<(usize, Range<usize>)>,

@@ -35,8 +35,12 @@ impl Assembler<'_> {
             spec.check().map_err(|cause| self.error_at(table.span(), cause))?;
             let ids = if let Some(path) = spec.file.as_ref().map(|path| self.folder.join(path)) {
                 let unnamed = if self.file.is_bare_table { Which::Latest } else { Which::Only };
-                let (listed, cell) = formats::read_balls(&path, spec.frame.map_or(unnamed, Which::Index))?;
+                let (listed, cell, images) = formats::read_balls(&path, spec.frame.map_or(unnamed, Which::Index))?;
                 self.cell = cell;
+                if !images.is_empty() {
+                    self.state.images.resize(self.state.balls.len(), [0; 2]);
+                    self.state.images.extend(images);
+                }
                 let (balls, source) = self.admit(&path, listed, spec.offset, |ball, by| ball.position += by);
                 self.make_room([balls.len(), 0, 0], table.span())?;
                 self.ball_origins.append(&mut self.state.balls, balls, source)

@@ -34,6 +34,13 @@ impl Assembler<'_> {
         checked.map_err(|error| self.explain(error))
     }
 
+    pub fn wrap_balls(&mut self) {
+        if let moved @ 1.. = self.state.wrap_balls() {
+            self.notes
+                .push(format!("{}: wrapped {moved} of its balls into the world along a periodic axis", self.name));
+        }
+    }
+
     /// Looks for files whose origin is not the world's, as when it lies at the centre.
     pub fn check_origins_of_files(&mut self) -> Result<(), LoadError> {
         let (world, State { balls, obstacles, .. }) = (self.state.settings.bounds(), &self.state);

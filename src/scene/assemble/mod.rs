@@ -40,6 +40,7 @@ pub(super) fn from_file(
     assembler.add_segments()?;
     assembler.add_scatters()?;
     assembler.check_numbers()?;
+    assembler.wrap_balls();
     assembler.check_origins_of_files()?;
     let separation = assembler.check_given_balls()?;
     assembler.place_swarms()?;
@@ -51,6 +52,7 @@ pub(super) fn from_snapshot(name: &str, mut state: State, overrides: Overrides) 
     state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
     let refuse = |error| Problem::new(error).in_file(name);
     state.check_numbers_with_saved(|_| true).map_err(refuse)?;
+    state.wrap_balls();
     let (separation, notes) = match clear_overlaps(&mut state, overrides) {
         Ok(separation) => (separation, Vec::new()),
         Err(error) if overrides.separate => return Err(refuse(error)),

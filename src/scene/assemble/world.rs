@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::assembler::Assembler;
-use crate::formats::LoadError;
+use crate::formats::{LoadError, Problem};
 use crate::geometry::Vec2;
 use crate::model::Settings;
 use crate::scene::file::Pair;
@@ -13,8 +13,14 @@ impl Assembler<'_> {
     pub fn set_world(&mut self) -> Result<(), LoadError> {
         let table = &self.file.tables.world;
         let spec = table.get_ref();
+        let from_file = self.cell.periodic.filter(|_| self.file.is_bare_table);
+        let periodic = spec.periodic.map(|axes| axes.0).or(from_file).unwrap_or_default();
+        if self.cell.periodic.is_some_and(|own| own != periodic) {
+            self.notes
+                .push(format!("{}: the `pbc` of its XYZ file differs from its own `periodic`, which holds", self.name));
+        }
         let (width, height) = match (spec.width, spec.height, spec.area_fraction, spec.aspect) {
-            _ if self.file.is_bare_table => self.fit_world(),
+            _ if self.file.is_bare_table => self.fit_world(periodic)?,
             (Some(width), Some(height), None, None) => (width.0, height.0),
             (None, None, Some(_), _) if self.state.balls.is_empty() => {
                 return Err(
@@ -37,21 +43,30 @@ impl Assembler<'_> {
             gravity: spec.gravity.map_or(defaults.gravity, Pair::vector),
             restitution: spec.restitution.map_or(defaults.restitution, |share| share.0),
             collapse_guard: spec.collapse_guard.map_or(defaults.collapse_guard, |guard| guard.0),
+            periodic,
             ..defaults
         };
         self.state.settings.check().map_err(|error| self.explain(error))
     }
 
     /// Returns the size of a world around the balls, and moves them into it if need be.
-    fn fit_world(&mut self) -> (f64, f64) {
-        let world = fit::world_around(&self.state.balls, self.cell, self.overrides.separate);
+    fn fit_world(&mut self, periodic: [bool; 2]) -> Result<(f64, f64), LoadError> {
+        let world = fit::world_around(&self.state.balls, &self.cell, self.overrides.separate).ok_or_else(|| {
+            Problem::new("its `pbc` makes it periodic, which needs an upright `Lattice`").in_file(self.name)
+        })?;
         let (Vec2 { x: width, y: height }, offset) = (world.size(), Vec2::ZERO - world.top_left());
         let mut note = format!("{}: its world is {width} by {height}", self.name);
+        note += match periodic {
+            [false, false] => "",
+            [true, false] => ", periodic in x",
+            [false, true] => ", periodic in y",
+            [true, true] => ", periodic in x and y",
+        };
         if offset != Vec2::ZERO {
             self.state.balls.iter_mut().for_each(|ball| ball.position += offset);
             note += &format!(", and its balls are moved by [{}, {}]", offset.x, offset.y);
         }
         self.notes.push(note);
-        (width, height)
+        Ok((width, height))
     }
 }

@@ -1,7 +1,7 @@
 //! What a ball must keep clear of. The search for free places knows shapes only through this file.
 
 use super::site::Site;
-use crate::geometry::{Obstacle, Rect, Vec2};
+use crate::geometry::{Obstacle, Rect, Seams, Vec2};
 use crate::model::{Ball, DiscIndex, ObstacleGrid};
 
 /// A disc may lack this share of its radius, so that rounding does not spoil an exact fit.
@@ -52,9 +52,13 @@ impl<'a> Barriers<'a> {
     /// The barriers that never move.
     pub fn fixed(balls: &[Ball], site: &Site<'a>) -> Self {
         let bounds = site.pens.iter().fold(Rect::NOWHERE, |bounds, pen| bounds.union(pen));
-        let mut index = DiscIndex::with_room_for(balls, &bounds);
+        let mut index = DiscIndex::with_room_for(balls, &bounds).across(*site.obstacles.seams());
         site.fixed().for_each(|id| index.insert(id, &balls[id]));
         Self { obstacles: site.obstacles, balls: balls.to_vec(), index }
+    }
+
+    pub fn seams(&self) -> &Seams {
+        self.obstacles.seams()
     }
 
     pub fn add(&mut self, id: usize, ball: &Ball) {
@@ -64,11 +68,14 @@ impl<'a> Barriers<'a> {
 
     /// Whether `test` holds for some barrier near `center`. All within `reach` are tried, some maybe twice.
     fn any_near(&self, pen: &Rect, center: Vec2, reach: f64, mut test: impl FnMut(Barrier) -> bool) -> bool {
-        let mut found = test(Barrier::Outside(*pen));
+        let mut found = test(Barrier::Outside(self.seams().opened(pen)));
         self.obstacles.for_each_near(&Rect::around(center, reach), |_, obstacle| {
             found = found || test(Barrier::Fixed(obstacle));
         });
-        let test_ball = |id: usize| test(Barrier::Disc(self.balls[id].position, self.balls[id].radius));
+        let test_ball = |id: usize| {
+            let Ball { position, radius, .. } = self.balls[id];
+            test(Barrier::Disc(position + self.seams().shortening(position - center), radius))
+        };
         found || self.index.any_near(&Ball::new(center, reach), test_ball)
     }
 

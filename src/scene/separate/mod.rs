@@ -38,7 +38,7 @@ pub(super) fn separate_state(state: &mut State) -> Result<Separation, StateError
     let (pen_of, obstacles) = (vec![Some(0); before.len()], state.obstacle_grid());
     separate(&mut state.balls, &Site { pens: &[world], pen_of: &pen_of, obstacles: &obstacles }).map_err(blame)?;
     state.check_overlaps()?;
-    Ok(Separation::between(&before, &state.balls))
+    Ok(Separation::between(&before, &state.balls, obstacles.seams()))
 }
 
 /// No one ball is at fault in a world that is too full.

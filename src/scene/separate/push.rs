@@ -1,6 +1,6 @@
 //! Pushes overlapping balls apart. Every bit of the result is part of a scene's checksum.
 
-use crate::geometry::{Feature, Obstacle, Rect, Vec2};
+use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
 use crate::model::{Ball, DiscIndex, ObstacleGrid};
 
 /// Pairs this much further apart than touching are listed, so that the list serves several sweeps.
@@ -23,15 +23,17 @@ pub(super) fn push_apart(
     pen: impl Fn(usize) -> Option<Rect>,
     obstacles: &ObstacleGrid,
 ) -> Result<(), Jammed> {
+    let seams = obstacles.seams();
     let is_free: Vec<bool> = (0..balls.len()).map(|id| pen(id).is_some()).collect();
     let (mut least_overlap, mut lists_since_progress) = (f64::INFINITY, 0);
     for list in 0.. {
-        let pairs = near_pairs(balls, &is_free)?;
+        let pairs = near_pairs(balls, &is_free, seams)?;
         let strength = if list < GENTLE_LISTS { 1.0 } else { OVERSHOOT };
         let mut sweep = || {
-            let between_balls: f64 = pairs.iter().map(|&pair| push_pair(balls, pair, &is_free, strength)).sum();
+            let between_balls: f64 = pairs.iter().map(|&pair| push_pair(balls, pair, &is_free, strength, seams)).sum();
             let penned = balls.iter_mut().enumerate().filter_map(|(id, ball)| Some((ball, pen(id)?)));
-            between_balls + penned.map(|(ball, pen)| push_off_surfaces(ball, &pen, obstacles)).sum::<f64>()
+            between_balls
+                + penned.map(|(ball, pen)| push_off_surfaces(ball, &seams.opened(&pen), obstacles)).sum::<f64>()
         };
         // Only a fresh list can prove that nothing overlaps.
         let overlap = sweep();
@@ -49,13 +51,14 @@ pub(super) fn push_apart(
     Ok(())
 }
 
-fn near_pairs(balls: &[Ball], is_free: &[bool]) -> Result<Vec<[u32; 2]>, Jammed> {
+fn near_pairs(balls: &[Ball], is_free: &[bool], seams: &Seams) -> Result<Vec<[u32; 2]>, Jammed> {
     let grown: Vec<Ball> = balls.iter().map(|ball| Ball::new(ball.position, ball.radius * SKIN)).collect();
-    let index = DiscIndex::of(&grown);
+    let index = DiscIndex::of(&grown).across(*seams);
     let mut pairs = Vec::new();
     for (id, ball) in grown.iter().enumerate() {
         index.for_each_no_smaller_near(ball, |other| {
-            let is_near = (grown[other].position - ball.position).length() < grown[other].radius + ball.radius;
+            let is_near =
+                seams.shortest(grown[other].position - ball.position).length() < grown[other].radius + ball.radius;
             if is_near && (grown[other].radius, other) > (ball.radius, id) && (is_free[id] || is_free[other]) {
                 pairs.push([id as u32, other as u32]);
             }
@@ -69,9 +72,9 @@ fn near_pairs(balls: &[Ball], is_free: &[bool]) -> Result<Vec<[u32; 2]>, Jammed>
 }
 
 /// Returns the overlap that it found.
-fn push_pair(balls: &mut [Ball], pair: [u32; 2], is_free: &[bool], strength: f64) -> f64 {
+fn push_pair(balls: &mut [Ball], pair: [u32; 2], is_free: &[bool], strength: f64, seams: &Seams) -> f64 {
     let [a, b] = pair.map(|id| id as usize);
-    let (offset, reach) = (balls[b].position - balls[a].position, balls[a].radius + balls[b].radius);
+    let (offset, reach) = (seams.shortest(balls[b].position - balls[a].position), balls[a].radius + balls[b].radius);
     if offset.dot(offset) >= reach * reach {
         return 0.0;
     }
@@ -101,6 +104,7 @@ fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleGrid) -> f
     let after_obstacles = ball.position;
     ball.position = pen.grown(-ball.radius).nearest_point(after_obstacles);
     let pushed = (after_obstacles - start).length() + (ball.position - after_obstacles).length();
+    ball.position = obstacles.seams().wrap(ball.position).0;
     pushed / ball.radius + f64::from(u8::from(is_trapped))
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::geometry::Vec2;
+use crate::geometry::{Seams, Vec2};
 use crate::model::Ball;
 
 /// How far [`Scene::with_separation`](crate::Scene::with_separation) moved the balls.
@@ -18,9 +18,12 @@ pub struct Separation {
 }
 
 impl Separation {
-    pub(super) fn between(before: &[Vec2], after: &[Ball]) -> Self {
-        let moves =
-            before.iter().zip(after).map(|(&from, to)| (to.position - from).length()).filter(|&length| length > 0.0);
+    pub(super) fn between(before: &[Vec2], after: &[Ball], seams: &Seams) -> Self {
+        let moves = before
+            .iter()
+            .zip(after)
+            .map(|(&from, to)| seams.shortest(to.position - from).length())
+            .filter(|&length| length > 0.0);
         let (moved, furthest, total) = moves.fold((0, 0.0, 0.0), |(count, furthest, total), length| {
             (count + 1, f64::max(furthest, length), total + length)
         });

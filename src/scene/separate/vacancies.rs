@@ -65,7 +65,7 @@ impl Vacancies {
     /// The free place nearest to `ball`. Between calls, `barriers` may only grow. Large balls should go first.
     pub fn nearest(&mut self, ball: &Ball, barriers: &Barriers) -> Result<Vec2, NoPlace> {
         let mut search = Search {
-            target: self.pen.grown(-ball.radius).nearest_point(ball.position),
+            target: barriers.seams().opened(&self.pen).grown(-ball.radius).nearest_point(ball.position),
             radius: ball.radius,
             needed: needed_clearance(ball.radius),
             range: 0.0,
@@ -83,7 +83,8 @@ impl Vacancies {
             self.visit(0, self.pen, &mut search, barriers);
             range *= 4.0;
         }
-        search.best.ok_or(if self.can_grow() { NoPlace::Full } else { NoPlace::GaveUp })
+        let best = search.best.map(|place| barriers.seams().wrap(place).0);
+        best.ok_or(if self.can_grow() { NoPlace::Full } else { NoPlace::GaveUp })
     }
 
     fn visit(&mut self, index: usize, area: Rect, search: &mut Search, barriers: &Barriers) {

@@ -45,3 +45,9 @@ pub(crate) fn swept_boxes<S: Simd>(&Track { x, y, dx, dy, radius }: &Track<S::f3
     let (now_x, now_y, end_x, end_y) = (dx.mul_add(phase, x), dy.mul_add(phase, y), x + dx, y + dy);
     [now_x.min(end_x) - radius, now_y.min(end_y) - radius, now_x.max(end_x) + radius, now_y.max(end_y) + radius]
 }
+
+/// The lanes whose box touches the outside of the box with these edges.
+#[inline(always)]
+pub(crate) fn leaving_box<S: Simd>(edges: [f32; 4], [left, top, right, bottom]: [S::f32s; 4]) -> S::mask32s {
+    left.simd_le(edges[0]) | top.simd_le(edges[1]) | right.simd_ge(edges[2]) | bottom.simd_ge(edges[3])
+}

@@ -13,6 +13,7 @@ use super::layout::Layout;
 use super::track::{Frame, MAX_LANES, Track, Tracks, counting_from, with_slack};
 use crate::engine::exact::index::{ActorIndex, Entry, Slot};
 use crate::engine::exact::roster::{Roster, Spot};
+use crate::engine::store::Motion;
 
 const LEVELS: usize = 4;
 /// The finest level takes balls that reach up to this many frame units, the unit being a typical ball's reach.
@@ -170,10 +171,21 @@ impl Grid {
         self.lay_out_levels(layout, count);
         self.binned.resize(count);
         let mut binned = self.binned.arrays_mut();
-        roster.for_each_course(
-            #[inline(always)]
-            |entry, motion, time, radius| binned.set(entry, frame.bare_track(motion, time, radius)),
-        );
+        let chart = roster.chart;
+        if chart.lifts_any() {
+            roster.for_each_course(
+                #[inline(always)]
+                |entry, Motion { position, velocity }, time, radius| {
+                    let position = position + chart.shift_of(position + velocity * (frame.start - time));
+                    binned.set(entry, frame.bare_track(Motion { position, velocity }, time, radius));
+                },
+            );
+        } else {
+            roster.for_each_course(
+                #[inline(always)]
+                |entry, motion, time, radius| binned.set(entry, frame.bare_track(motion, time, radius)),
+            );
+        }
         // The padding must not count towards a margin.
         (count..count + MAX_LANES).for_each(|index| binned.set(index, Track::default()));
         self.find_cells(simd, count);

@@ -80,7 +80,7 @@ impl Layout {
         const DROPPED: usize = 3;
         let core = |coordinate: fn(Vec2) -> f64| {
             let mut values: [f64; SAMPLES] = std::array::from_fn(|i| {
-                coordinate(roster.current(Entry((i * roster.len() / SAMPLES) as u32)).0.position)
+                coordinate(roster.chart.lift(roster.current(Entry((i * roster.len() / SAMPLES) as u32)).0.position))
             });
             values.sort_unstable_by(f64::total_cmp);
             let (low, high) = (values[DROPPED], values[SAMPLES - 1 - DROPPED]);

@@ -5,6 +5,7 @@ pub(super) mod grid;
 pub(super) mod layout;
 pub(super) mod movers;
 pub(super) mod scan;
+pub(super) mod seam_search;
 pub(super) mod survivors;
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::filter::{coming_within_reach, swept_boxes};
+use super::filter::{coming_within_reach, leaving_box, swept_boxes};
 use super::grid::{Grid, Patches};
+use super::seam_search::SeamSearch;
 use super::survivors::{Sieve, Survivors};
 use super::track::{BOUNDLESS, Track, counting_from, with_slack};
-use crate::engine::exact::index::{ByPlace, MOST_PLACES, Place, Slot};
+use crate::engine::exact::index::{ByPlace, MOST_PLACES, Place, Slot, set_bits};
 use crate::engine::exact::roster::Spot;
 use crate::engine::exact::stage::stage;
 
@@ -88,9 +89,8 @@ impl Movers {
     pub fn near_surfaces<S: Simd>(&self, simd: S, walls: [f32; 4], obstacles: [f32; 4]) -> u64 {
         let mut near = 0;
         for first in self.vectors::<S>() {
-            let [left, top, right, bottom] = self.swept_boxes(simd, first);
-            let leaves =
-                left.simd_le(walls[0]) | top.simd_le(walls[1]) | right.simd_ge(walls[2]) | bottom.simd_ge(walls[3]);
+            let boxes @ [left, top, right, bottom] = self.swept_boxes(simd, first);
+            let leaves = leaving_box::<S>(walls, boxes);
             let touches = right.simd_ge(obstacles[0])
                 & bottom.simd_ge(obstacles[1])
                 & left.simd_le(obstacles[2])
@@ -130,6 +130,32 @@ impl Movers {
                     |label, slot| (Place(label.into()), slot)
                 )
             );
+        }
+        candidates
+    }
+
+    /// After [`search`](Self::search), adds what each ball may meet across a seam.
+    #[inline(always)]
+    pub fn search_across_seams<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid,
+        seams: &mut SeamSearch,
+        survivors: &mut Survivors,
+        found: &mut Vec<(Place, Slot)>,
+    ) -> u64 {
+        const NOWHERE: [f32; 4] = [f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY];
+        let mut candidates = 0;
+        for place in set_bits(self.near_surfaces(simd, seams.inland(grid), NOWHERE)).map(Place) {
+            let (track, known) = (self.tracks().get(place.0 as usize), [self.slots[place], self.partners[place]]);
+            let (offered, met) = seams.search(simd, grid, track, self.phases[place], survivors);
+            let earlier = found.len();
+            found.extend(met.iter().filter(|slot| !known.contains(&slot.0)).map(|&slot| (place, slot)));
+            if found.len() > earlier {
+                found.sort_unstable();
+                found.dedup();
+            }
+            candidates += offered;
         }
         candidates
     }

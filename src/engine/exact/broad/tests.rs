@@ -18,8 +18,8 @@ use crate::engine::options::Options;
 use crate::engine::step::Arena;
 use crate::engine::store::Store;
 use crate::engine::threads::Threads;
-use crate::geometry::{Rect, Vec2};
-use crate::model::{Ball, Obstacles, Settings};
+use crate::geometry::{Rect, Seams, Vec2};
+use crate::model::{Ball, Obstacles, Settings, State};
 use crate::physics::{Body, Rules};
 
 const SPAN: Interval = Interval { start: 0.0, end: 0.1 };
@@ -39,8 +39,10 @@ fn random_ball(random: &mut Pcg64Mcg) -> Ball {
 
 /// Returns how many levels hold balls, and the pairs of ids that pass.
 fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u32; 2]>) {
-    let (source, arena) =
-        (&Store::load(balls, &vec![0; balls.len()], &Threads::One), &Arena::new(settings(), Obstacles::default()));
+    let (source, arena) = (
+        &Store::load(&State::unchecked(settings(), Obstacles::default(), balls.to_vec()), &Threads::One),
+        &Arena::new(settings(), Obstacles::default()),
+    );
     let job = Job {
         source,
         arena,
@@ -53,7 +55,12 @@ fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u3
     let (memory, mut grid) = (&mut RosterMemory::default(), Grid::default());
     let roster = &mut Roster::gather(Rect::EVERYWHERE, Rect::EVERYWHERE, None, &job, memory);
     let layout = Layout::with_given_cells(cell_size, Rect::new(10.0, 10.0, 90.0, 90.0), roster);
-    grid.bin(simd, roster, Frame::new(layout.area.top_left(), 1.0, &SPAN, job.position_slack()), &layout);
+    grid.bin(
+        simd,
+        roster,
+        Frame::new(layout.area.top_left(), 1.0, &SPAN, job.position_slack(), Seams::default()),
+        &layout,
+    );
     grid.sort(simd, roster);
 
     let mut strips: Vec<usize> = grid.strips(7.0).flatten().collect();
@@ -91,8 +98,8 @@ fn the_scan_offers_each_colliding_pair_once_at_any_cell_size() {
 
 /// Whether the filter passes a pair, and the first ball against `rect`.
 fn passes<S: Simd>(simd: S, bodies: [&Body; 2], rect: &Rect, origin: Vec2) -> [bool; 2] {
-    let frame = Frame::new(origin, 1.0, &SPAN, 0.0);
-    let [a, b] = bodies.map(|body| with_slack::<S>(frame.bare_track_of(body).splat(simd)));
+    let frame = Frame::new(origin, 1.0, &SPAN, 0.0, Seams::default());
+    let [a, b] = bodies.map(|body| with_slack::<S>(frame.bare_track_of(body, [0.0; 2]).splat(simd)));
     let pair = coming_within_reach::<S>(&a, &b, S::f32s::splat(simd, FIRST_PHASE));
     [pair, coming_to_rect::<S>(frame.edges(rect), &a)].map(|lanes| lanes.all_true())
 }

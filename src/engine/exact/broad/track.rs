@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use crate::engine::exact::index::{Entry, Slot};
 use crate::engine::exact::window::Interval;
 use crate::engine::store::Motion;
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Seams, Vec2, larger};
 use crate::physics::Body;
 
 /// The widest vector, in lanes.
@@ -14,7 +14,7 @@ pub(crate) const MAX_LANES: usize = 16;
 pub(crate) const PADDING: usize = 64;
 /// A radius grows by this share of all the magnitudes around it. That is many times the rounding of the filter's dozen
 /// operations, and covers the rounding of the time too.
-const SLACK: f32 = 16.0 * f32::EPSILON;
+pub(crate) const SLACK: f32 = 16.0 * f32::EPSILON;
 /// Past this magnitude squares might overflow, so a track is given this radius and passes against everything.
 pub(crate) const BOUNDLESS: f32 = 1e15;
 /// The phase at the start of a span. It is 0 in the middle, and 1 at the end.
@@ -41,17 +41,33 @@ pub(crate) struct Frame {
     pub scale: f64,
     /// Frame units in half of the span, for each world unit a second.
     velocity_scale: f64,
+    pub start: f64,
     middle: f64,
     phase_per_second: f64,
     /// Covers the rounding of the `f64` positions themselves, in world units.
     slack: f64,
+    seams: Seams,
 }
 
 impl Frame {
-    pub fn new(origin: Vec2, unit: f64, span: &Interval, slack: f64) -> Self {
+    pub fn new(origin: Vec2, unit: f64, span: &Interval, slack: f64, seams: Seams) -> Self {
         let (scale, half) = (1.0 / unit, span.duration() / 2.0);
         let (middle, slack) = (span.start + half, slack + unit * 1e-12);
-        Self { origin, scale, velocity_scale: scale * half, middle, phase_per_second: 1.0 / half, slack }
+        Self {
+            origin,
+            scale,
+            velocity_scale: scale * half,
+            start: span.start,
+            middle,
+            phase_per_second: 1.0 / half,
+            slack,
+            seams,
+        }
+    }
+
+    /// A lap along each axis, or 0 where it has walls.
+    pub fn period(&self) -> Vec2 {
+        self.seams.period() * self.scale
     }
 
     #[inline(always)]
@@ -68,8 +84,15 @@ impl Frame {
         Track { x: middle.x as f32, y: middle.y as f32, dx: travel.x as f32, dy: travel.y as f32, radius }
     }
 
+    /// In a periodic world this is the track of the image that is nearest to `binned_at`, so a seam does not break it.
     #[inline(always)]
-    pub fn bare_track_of(&self, &Body { position, velocity, time, radius, .. }: &Body) -> Track {
+    pub fn bare_track_of(&self, body: &Body, binned_at: [f32; 2]) -> Track {
+        let Body { mut position, velocity, time, radius, .. } = *body;
+        if self.seams.exist() {
+            let seen = (body.position_at(larger(time, self.start)) - self.origin) * self.scale;
+            let offset = seen - Vec2::from(binned_at.map(f64::from));
+            position += self.seams.shortening(offset * self.scale.recip());
+        }
         self.bare_track(Motion { position, velocity }, time, radius)
     }
 

@@ -11,9 +11,10 @@ use fearless_simd::Simd;
 
 use super::pairs::Pairs;
 use super::queue::{MOST_TAKEN, MOST_WANTED, Pending, Queue};
-use super::surfaces;
+use super::{resolve, surfaces};
 use crate::engine::exact::broad::grid::Grid;
 use crate::engine::exact::broad::movers::{Mover, Movers};
+use crate::engine::exact::broad::seam_search::SeamSearch;
 use crate::engine::exact::broad::survivors::Survivors;
 use crate::engine::exact::index::{ActorIndex, ByPlace, MOST_PLACES, Place, Slot, Turn, set_bits};
 use crate::engine::exact::roster::{Actor, Roster};
@@ -21,7 +22,7 @@ use crate::engine::exact::stage::stage;
 use crate::engine::exact::window::{Interval, Job};
 use crate::engine::step::Outcome;
 use crate::geometry::{Rect, Vec2, larger, smaller};
-use crate::physics::{Body, CollisionCounts, Event, Wedge};
+use crate::physics::{CollisionCounts, Event, Wedge};
 
 const _: () = assert!(2 * MOST_TAKEN <= MOST_PLACES, "both balls of every event need a place");
 
@@ -41,6 +42,7 @@ pub(crate) struct Field<'a, 'b> {
 #[derive(Debug, Default)]
 pub(crate) struct Predictor {
     pub survivors: Survivors,
+    pub seams: SeamSearch,
     /// The pairs to test exactly.
     pub candidates: Vec<[ActorIndex; 2]>,
     pub pairs: Pairs,
@@ -86,7 +88,7 @@ impl Batch {
     pub fn begin_span(&mut self, field: &Field) {
         let arena = field.job.arena;
         self.walls_and_obstacles =
-            [arena.rules.walls, arena.obstacles.bounds()].map(|rect| field.grid.frame.edges(&rect));
+            [arena.rules.bounds, arena.obstacles.bounds()].map(|rect| field.grid.frame.edges(&rect));
         self.wanted = MOST_WANTED as f32;
     }
 
@@ -103,11 +105,12 @@ impl Batch {
             return Ok(None);
         }
         self.wanted = (self.wanted + 0.3).min(MOST_WANTED as f32);
-        let (counts, logged) = (field.outcome.counts, field.outcome.log.len());
+        let (counts, logged, crossed) = (field.outcome.counts, field.outcome.log.len(), field.outcome.crossings.len());
         while let Err(setback) = self.attempt(simd, field, predictor) {
             self.undo(simd, field);
             field.outcome.counts = counts;
             field.outcome.log.truncate(logged);
+            field.outcome.crossings.truncate(crossed);
             match setback {
                 Setback::Wedge(_, wedge) if self.event_count == 1 => return Err(wedge),
                 Setback::Wedge(limit, _) | Setback::Conflict(limit) => self.cut_before(limit, field.queue),
@@ -146,7 +149,7 @@ impl Batch {
 
     #[inline(always)]
     fn attempt<S: Simd>(&mut self, simd: S, field: &mut Field, predictor: &mut Predictor) -> Result<(), Setback> {
-        let Predictor { survivors, candidates, found, .. } = predictor;
+        let Predictor { survivors, seams, candidates, found, .. } = predictor;
         candidates.clear();
         found.clear();
         stage!(simd, self.collide(field, candidates))?;
@@ -158,6 +161,10 @@ impl Batch {
         let drift = (drift * field.grid.frame.scale * 1.0001) as f32;
         field.outcome.profile.candidates +=
             stage!(simd, self.movers.search(simd, field.grid, drift, survivors, &mut self.survivors));
+        if field.job.arena.rules.seams.exist() {
+            field.outcome.profile.candidates +=
+                stage!(simd, self.movers.search_across_seams(simd, field.grid, seams, survivors, &mut self.survivors));
+        }
         let first_hit = stage!(simd, self.predict_pairs(field, predictor));
         let limit = first_hit.into_iter().chain(self.first_early_effect(&predictor.found)).min();
         limit.map_or(Ok(()), |limit| Err(Setback::Conflict(limit)))
@@ -167,7 +174,7 @@ impl Batch {
     #[inline(always)]
     fn collide(&mut self, field: &mut Field, candidates: &mut Vec<[ActorIndex; 2]>) -> Result<(), Setback> {
         let (actors, region) = (&mut field.roster.actors[..], field.region);
-        let (rules, keeps_log) = (field.job.arena.rules, field.job.arena.keeps_log);
+        let (rules, keeps_log) = (&field.job.arena.rules, field.job.arena.keeps_log);
         let (mut places, mut counts, mut stale) = (0, CollisionCounts::default(), None);
         for (turn, pending) in (0..).map(Turn).zip(&self.events[..self.event_count]) {
             let Pending { event, actors: [low, high], .. } = pending;
@@ -179,7 +186,12 @@ impl Batch {
             self.claims[Place(places)] = Claim { actor: *low, partner: actors[*high].spot.slot, turn };
             places += 1;
             if pending.is_against_surface() {
-                collide_with_surface(event, &mut actors[*low].body, &region, field.job, field.outcome);
+                if let Err(wedge) =
+                    resolve::at_surface(event, &mut actors[*low], &region, field.job.arena, field.outcome)
+                {
+                    self.movers.count = places as usize;
+                    return Err(Setback::Wedge(*event, wedge));
+                }
                 continue;
             }
             self.before[Place(places)] = actors[*high];
@@ -187,16 +199,23 @@ impl Batch {
             places += 1;
             let [first, second] = actors.get_disjoint_mut([low.0 as usize, high.0 as usize]).expect("they differ");
             let (first, second) = (&mut first.body, &mut second.body);
-            let response = rules.collide_pair(event, first, second);
+            if !rules.are_plain() {
+                if resolve::of_pair(event, [first, second], &region, field.job.arena, field.outcome) {
+                    candidates.push([*low, *high]);
+                }
+                continue;
+            }
+            let response = rules.collide_plain_pair(event, first, second);
+            let offset = second.position - first.position;
             // Just one region holds this point, and the halo check vouches there for both balls, since both touch it.
-            if region.owns(first.contact_with(second)) {
+            if region.owns(first.contact_with(second, offset)) {
                 counts.count_pair(&response);
                 if keeps_log {
-                    field.outcome.list(event, first, &response, field.job.arena);
+                    field.outcome.list(event, [first, second], &response, field.job.arena);
                 }
             }
             // The search leaves out a ball's partner. Only rounding can leave the two still closing.
-            if first.is_closing_on(second) {
+            if first.is_closing_on(second, offset) {
                 candidates.push([*low, *high]);
             }
         }
@@ -228,7 +247,7 @@ impl Batch {
             let change = (body.velocity - old_velocity).abs();
             kick = Vec2::new(larger(kick.x, change.x), larger(kick.y, change.y));
             times = Interval { start: smaller(times.start, body.time), end: larger(times.end, body.time) };
-            let (track, phase) = (frame.bare_track_of(body), frame.phase_at(body.time));
+            let (track, phase) = (frame.bare_track_of(body, spot.binned_at), frame.phase_at(body.time));
             self.movers.set(place, Mover { track, spot: *spot, phase, partner });
         }
         self.times = times;
@@ -291,7 +310,12 @@ impl Batch {
             field.roster.actors[..][self.claims[place].actor] = self.before[place];
             self.movers.set(
                 place,
-                Mover { track: field.grid.frame.bare_track_of(body), spot, phase: 0.0, partner: spot.slot },
+                Mover {
+                    track: field.grid.frame.bare_track_of(body, spot.binned_at),
+                    spot,
+                    phase: 0.0,
+                    partner: spot.slot,
+                },
             );
         }
         stage!(simd, self.movers.redirect(simd, field.grid));
@@ -304,14 +328,5 @@ impl Batch {
         events.sort_unstable();
         self.event_count = events.partition_point(|pending| pending.event < limit).max(1);
         events[self.event_count..].iter().for_each(|&pending| queue.push(pending));
-    }
-}
-
-/// It is kept out of line, so that the far commoner collision of two balls has the registers to itself.
-#[inline(never)]
-fn collide_with_surface(event: &Event, body: &mut Body, region: &Rect, job: &Job, outcome: &mut Outcome) {
-    let response = job.arena.rules.collide_surface(event, body, job.arena.obstacles.all());
-    if region.owns(body.position) {
-        outcome.note(event, body, &response, job.arena);
     }
 }

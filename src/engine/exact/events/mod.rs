@@ -3,4 +3,5 @@
 pub(super) mod batch;
 pub(super) mod pairs;
 pub(super) mod queue;
+mod resolve;
 pub(super) mod surfaces;

@@ -70,13 +70,12 @@ impl Pairs {
                 first.set(pair, &actors[a].body);
                 second.set(pair, &actors[b].body);
             }
-            let mut colliding = 0;
-            for pair in 0..pairs.len().next_multiple_of(LANES).min(ROOM) {
-                let time = rules.time_of_pair(&first.get(pair), &second.get(pair)).unwrap_or(f64::INFINITY);
-                self.times[pair] = time;
-                colliding |= u64::from(time < end) << pair;
-            }
-            for pair in set_bits(colliding & u64::MAX >> (ROOM - pairs.len())) {
+            let (lanes, in_use) = (pairs.len().next_multiple_of(LANES).min(ROOM), u64::MAX >> (ROOM - pairs.len()));
+            let colliding = match rules.seams.exist() {
+                true => times_across_seams([first, second], (lanes, in_use), rules, end, &mut self.times),
+                false => times([first, second], lanes, rules, end, &mut self.times),
+            };
+            for pair in set_bits(colliding & in_use) {
                 let [a, b] = pairs[pair as usize];
                 let (first, second) = (&actors[a].body, &actors[b].body);
                 let indices = std::hint::select_unpredictable(first.id < second.id, [a, b], [b, a]);
@@ -88,4 +87,38 @@ impl Pairs {
             }
         }
     }
+}
+
+/// Fills in the times of the first `lanes` pairs, and returns a bit for each that is before `end`.
+#[inline(always)]
+fn times([first, second]: [&Side; 2], lanes: usize, rules: &Rules, end: f64, times: &mut [f64; ROOM]) -> u64 {
+    let mut colliding = 0;
+    for (pair, time) in times[..lanes].iter_mut().enumerate() {
+        *time = rules.time_of_pair(&first.get(pair), &second.get(pair)).unwrap_or(f64::INFINITY);
+        colliding |= u64::from(*time < end) << pair;
+    }
+    colliding
+}
+
+/// [`times`] in a periodic world. The few pairs `in_use` that may reach a further image are then taken one by one.
+#[inline(always)]
+fn times_across_seams(
+    [first, second]: [&Side; 2],
+    (lanes, in_use): (usize, u64),
+    rules: &Rules,
+    end: f64,
+    times: &mut [f64; ROOM],
+) -> u64 {
+    let (mut colliding, mut far_reaching) = (0, 0);
+    for (pair, time) in times[..lanes].iter_mut().enumerate() {
+        let (nearest, may_reach_further) = rules.time_to_nearest_image(&first.get(pair), &second.get(pair));
+        *time = nearest.unwrap_or(f64::INFINITY);
+        colliding |= u64::from(*time < end) << pair;
+        far_reaching |= u64::from(may_reach_further) << pair;
+    }
+    for pair in set_bits(far_reaching & in_use).map(|pair| pair as usize) {
+        times[pair] = rules.time_across_seams(&first.get(pair), &second.get(pair)).unwrap_or(f64::INFINITY);
+        colliding = colliding & !(1 << pair) | u64::from(times[pair] < end) << pair;
+    }
+    colliding
 }

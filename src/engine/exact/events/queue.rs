@@ -25,20 +25,20 @@ pub(crate) struct Pending {
     pub event: Event,
     /// The lower id first. Against a surface both are the same.
     pub actors: [ActorIndex; 2],
-    /// The sum of their collision counts when it was predicted. Counts only rise, so a change makes it stale.
+    /// The sum of their revisions when it was predicted. Those only rise, so a change makes it stale.
     stamp: u32,
 }
 
 impl Pending {
     #[inline(always)]
     pub fn new(event: Event, indices: [ActorIndex; 2], [a, b]: [&Body; 2]) -> Self {
-        Self { event, actors: indices, stamp: a.hits + b.hits }
+        Self { event, actors: indices, stamp: a.revision.wrapping_add(b.revision) }
     }
 
-    /// Whether neither ball has collided since the prediction was made.
+    /// Whether neither ball has had an event since the prediction was made.
     #[inline(always)]
     pub fn is_valid(&self, actors: &[Actor]) -> bool {
-        actors[self.actors[0]].body.hits + actors[self.actors[1]].body.hits == self.stamp
+        actors[self.actors[0]].body.revision.wrapping_add(actors[self.actors[1]].body.revision) == self.stamp
     }
 
     #[inline(always)]
@@ -175,7 +175,7 @@ mod tests {
         let events = [[0, 1], [2, 3], [4, 5]].map(|pair| pending(0.5, pair, &actors));
         queue.reset(&Interval { start: 0.0, end: 1.0 }, 10);
         events.into_iter().for_each(|event| queue.push(event));
-        (actors[0].body.hits, actors[5].body.hits) = (1, 1);
+        (actors[0].body.revision, actors[5].body.revision) = (1, 1);
         assert_eq!((queue.take(4, &mut taken, &actors), taken[0]), (1, events[1]));
     }
 }

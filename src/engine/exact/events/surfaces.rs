@@ -1,30 +1,58 @@
-//! Exact predictions against walls and obstacles.
+//! Exact predictions against walls, seams and obstacles.
 
 use crate::engine::exact::window::{Interval, Job};
-use crate::geometry::Rect;
+use crate::geometry::{Image, Rect};
 use crate::physics::{Body, Event};
 
-/// Stands for all four walls, where an obstacle has its index.
-pub(crate) const WALLS: u32 = u32::MAX;
+/// Stands for all four edges of the world, where an obstacle has its index.
+pub(crate) const EDGES: u32 = u32::MAX;
 
-/// When `body` meets one `surface`, if that is before `end`.
+/// When `body` meets one `surface`, if that is `within` a stretch of time.
 #[inline(always)]
-pub(crate) fn meeting_with(surface: u32, body: &Body, end: f64, job: &Job) -> Option<Event> {
+pub(crate) fn meeting_with(surface: u32, body: &Body, within: Interval, job: &Job) -> Option<Event> {
+    let (rules, obstacles) = (&job.arena.rules, job.arena.obstacles.all());
     let event = match surface {
-        WALLS => job.arena.rules.predict_walls(body),
-        index => job.arena.rules.predict_obstacle(body, index, job.arena.obstacles.all()),
+        EDGES => rules.predict_edges(body),
+        index if rules.seams.exist() && !rules.bounds.surrounds(&swept_box(body, within, job)) => {
+            rules.seams.images().filter_map(|image| rules.predict_obstacle(body, index, image, obstacles)).min()
+        }
+        index => rules.predict_obstacle(body, index, Image::HOME, obstacles),
     };
-    event.filter(|event| event.time() < end)
+    event.filter(|event| event.time() < within.end)
 }
 
 /// When `body` first meets any surface `within` a stretch of time.
 #[inline(always)]
 pub(crate) fn first_meeting(body: &Body, within: Interval, job: &Job) -> Option<Event> {
-    let path = Rect::spanning(body.position_at(within.start), body.position_at(within.end));
-    let (swept, rules) = (path.grown(body.radius + job.position_slack() + job.blur(body)), &job.arena.rules);
-    let mut first = if rules.walls.surrounds(&swept) { None } else { rules.predict_walls(body) };
-    job.arena.obstacles.for_each_index(&swept, |index| {
-        first = first.into_iter().chain(rules.predict_obstacle(body, index, job.arena.obstacles.all())).min();
-    });
+    let (swept, rules) = (swept_box(body, within, job), &job.arena.rules);
+    let mut first = if rules.bounds.surrounds(&swept) { None } else { first_at_edges(body, &swept, job) };
+    meet_obstacles(body, &swept, Image::HOME, job, &mut first);
     first.filter(|event| event.time() < within.end)
+}
+
+/// The first meeting with an edge of the world, or with an obstacle beyond a seam.
+#[inline(never)]
+fn first_at_edges(body: &Body, swept: &Rect, job: &Job) -> Option<Event> {
+    let (seams, mut first) = (&job.arena.rules.seams, job.arena.rules.predict_edges(body));
+    if seams.exist() && !job.arena.obstacles.all().is_empty() {
+        for image in seams.images().skip(1) {
+            meet_obstacles(body, &swept.moved(seams.shift_to(image)), image, job, &mut first);
+        }
+    }
+    first
+}
+
+#[inline(always)]
+fn meet_obstacles(body: &Body, swept: &Rect, image: Image, job: &Job, first: &mut Option<Event>) {
+    let obstacles = &job.arena.obstacles;
+    obstacles.for_each_index(swept, |index| {
+        *first =
+            first.iter().copied().chain(job.arena.rules.predict_obstacle(body, index, image, obstacles.all())).min();
+    });
+}
+
+#[inline(always)]
+fn swept_box(body: &Body, within: Interval, job: &Job) -> Rect {
+    let path = Rect::spanning(body.position_at(within.start), body.position_at(within.end));
+    path.grown(body.radius + job.position_slack() + job.blur(body))
 }

@@ -11,9 +11,11 @@
 //! states up to the event. It therefore resolved the event if it is real, and not if it is spurious; and by the rule,
 //! the owners did the same.
 //!
+//! In a periodic world a region is its outline, and a ball touches it if any of its images does.
+//!
 //! Histories are compared as 64-bit digests, so a wrong one passes with a chance of about 2^-64.
 
-use crate::geometry::Rect;
+use crate::geometry::{Rect, Seams};
 
 /// A set of balls with their histories, as the sum of their signatures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,23 +54,30 @@ impl Border {
     }
 
     /// A box around those of these balls that touched `region`.
-    pub fn visits_to(&self, region: &Rect) -> Rect {
-        let visits = self.balls.iter().map(|(footprint, _)| footprint).filter(|footprint| footprint.overlaps(region));
-        visits.fold(Rect::NOWHERE, |bounds, footprint| bounds.union(footprint))
+    pub fn visits_to(&self, region: &Rect, seams: &Seams) -> Rect {
+        let visits =
+            self.balls.iter().map(|(footprint, _)| footprint).filter(|footprint| seams.overlap(footprint, region));
+        let nearest_image = |footprint: &Rect| footprint.moved(seams.shortening(footprint.center() - region.center()));
+        visits.fold(Rect::NOWHERE, |bounds, footprint| bounds.union(&nearest_image(footprint)))
     }
 
     /// Whether any of these balls may have touched `region`.
-    pub fn reaches(&self, region: &Rect) -> bool {
-        !self.balls.is_empty() && self.bounds.overlaps(region)
+    pub fn reaches(&self, region: &Rect, seams: &Seams) -> bool {
+        !self.balls.is_empty() && seams.overlap(&self.bounds, region)
     }
 }
 
 /// Whether the `visitors` that a tile saw in its `region` are those that the other tiles sent there.
-pub(crate) fn holds<'a>(region: &Rect, visitors: Tally, others: impl Iterator<Item = &'a Border>) -> bool {
+pub(crate) fn holds<'a>(
+    region: &Rect,
+    seams: &Seams,
+    visitors: Tally,
+    others: impl Iterator<Item = &'a Border>,
+) -> bool {
     let mut sent = Tally::default();
-    for border in others.filter(|border| border.reaches(region)) {
+    for border in others.filter(|border| border.reaches(region, seams)) {
         for (footprint, signature) in &border.balls {
-            sent.add(if footprint.overlaps(region) { *signature } else { 0 });
+            sent.add(if seams.overlap(footprint, region) { *signature } else { 0 });
         }
     }
     sent == visitors
@@ -86,7 +95,7 @@ mod tests {
         left.push(Rect::new(-2.0, -3.0, 1.0, -1.0), 500);
         right.push(Rect::new(9.0, 9.0, 11.0, 11.0), 7000);
         seen.iter().for_each(|&signature| visitors.add(signature));
-        holds(&REGION, visitors, [&left, &right].into_iter())
+        holds(&REGION, &Seams::default(), visitors, [&left, &right].into_iter())
     }
 
     #[test]

@@ -26,7 +26,7 @@ pub(crate) struct Round<'a> {
     pub blocks: &'a mut [Block],
     /// One for each thread that may work.
     pub workbenches: &'a mut [Workbench],
-    /// The regions that failed the latest halo check.
+    /// The outlines that failed the latest halo check.
     pub failed: &'a mut Vec<Rect>,
 }
 
@@ -76,7 +76,7 @@ impl Round<'_> {
     /// Redoes tiles with ever wider halos until all pass the check together. Returns false if one tile for the whole
     /// world is needed, or would be cheaper.
     fn redo_until_halos_hold(&mut self, profile: &mut Profile) -> Result<bool, Halt> {
-        let mut budget = 3 * self.job.source.len() as u64;
+        let (mut budget, seams) = (3 * self.job.source.len() as u64, &self.job.arena.rules.seams);
         for round in 0.. {
             // A wedge inside a tile may be an artefact of its halo, so only a merged run may report one. One that lies
             // outside the tile's region probably is, and gets a second try.
@@ -90,9 +90,9 @@ impl Round<'_> {
                 break;
             }
             for index in 0..self.tiles.len() {
-                let Tile { region, border, outcome, .. } = &self.tiles[index];
+                let Tile { outline, border, outcome, .. } = &self.tiles[index];
                 // The wrong version of a ball is nearly always the copy, so its owner is not redone at first.
-                let is_concerned = |failed: &Rect| region == failed || (round > 0 && border.reaches(failed));
+                let is_concerned = |failed: &Rect| outline == failed || (round > 0 && border.reaches(failed, seams));
                 if self.failed.iter().any(is_concerned) {
                     let Some(left) = budget.checked_sub(1 + outcome.profile.population()) else { return Ok(false) };
                     budget = left;
@@ -110,22 +110,22 @@ impl Round<'_> {
 
     /// Doubles a tile's halo, and lays it around the whole paths of the balls that came into its region.
     fn widen_for_redo(&mut self, index: usize) {
-        let region = self.tiles[index].region;
-        let senders = self.tiles.iter().filter(|other| other.region != region && other.border.reaches(&region));
-        let visits = senders.fold(region, |visits, other| visits.union(&other.border.visits_to(&region)));
+        let (region, seams) = (self.tiles[index].outline, &self.job.arena.rules.seams);
+        let senders = self.tiles.iter().filter(|other| other.outline != region && other.border.reaches(&region, seams));
+        let visits = senders.fold(region, |visits, other| visits.union(&other.border.visits_to(&region, seams)));
         let tile = &mut self.tiles[index];
         (tile.is_due, tile.was_redone) = (true, true);
         (tile.core, tile.halo) = (tile.core.union(&visits), 2.0 * tile.halo.max(self.job.reach));
     }
 
-    /// Lists the regions of the tiles that wedged, or else of those that fail the halo check. Afterwards no tile is due.
+    /// Lists the outlines of the tiles that wedged, or else of those that fail the halo check. Afterwards no tile is due.
     fn check_halos(&mut self, profile: &mut Profile) {
-        let tiles = &*self.tiles;
+        let (tiles, seams) = (&*self.tiles, &self.job.arena.rules.seams);
         let has_wedge = tiles.iter().any(|tile| tile.halt.is_some());
         let check = |(index, tile): (usize, &Tile)| {
             let others = tiles[..index].iter().chain(&tiles[index + 1..]).map(|other| &other.border);
             let has_failed =
-                if has_wedge { tile.halt.is_some() } else { !halo::holds(&tile.region, tile.visitors, others) };
+                if has_wedge { tile.halt.is_some() } else { !halo::holds(&tile.outline, seams, tile.visitors, others) };
             tile.has_failed.store(has_failed, Ordering::Relaxed);
         };
         let mut clock = Instant::now();
@@ -138,7 +138,7 @@ impl Round<'_> {
         self.failed.clear();
         for tile in self.tiles.iter_mut() {
             tile.is_due = false;
-            self.failed.extend(tile.has_failed.get_mut().then_some(tile.region));
+            self.failed.extend(tile.has_failed.get_mut().then_some(tile.outline));
         }
         profile.serial_lap(Phase::Halo, &mut clock);
     }

@@ -9,6 +9,7 @@ use super::halo::{Border, Tally};
 use super::zone::with_wide_neighbours;
 use crate::engine::exact::broad::filter::distances_from_outline;
 use crate::engine::exact::broad::grid::Grid;
+use crate::engine::exact::chart::Chart;
 use crate::engine::exact::flight::{Course, Flight};
 use crate::engine::exact::habits::Habits;
 use crate::engine::exact::index::{Entry, set_bits};
@@ -39,12 +40,15 @@ pub(crate) struct Workbench {
 #[derive(Debug)]
 #[repr(align(128))]
 pub(crate) struct Tile {
+    /// The regions of all tiles cover the plane.
     pub region: Rect,
+    /// The region, cut off at any seam that parts it from another.
+    pub outline: Rect,
     pub habits: Habits,
     /// How much wider a halo than the others' it has been found to need.
     pub halo_factor: f64,
     pub halo: f64,
-    /// Its region, and whatever else a redo has found that it must cover. The halo lies around this.
+    /// Its outline, and whatever else a redo has found that it must cover. The halo lies around this.
     pub core: Rect,
     /// Whether it has still to be simulated, or was just now.
     pub is_due: bool,
@@ -67,6 +71,7 @@ impl Tile {
         let (halo, was_redone, outcome, halt, crowding, visitors, border, has_failed) = Default::default();
         Self {
             region,
+            outline: region,
             habits,
             halo_factor: 1.0,
             halo,
@@ -87,6 +92,7 @@ impl Tile {
     pub fn end_window(&mut self, step: &mut Outcome) {
         step.counts += self.outcome.counts;
         step.log.append(&mut self.outcome.log);
+        step.crossings.append(&mut self.outcome.crossings);
     }
 
     /// `own_block` is the block of the source that this tile wrote, and `target` the one that it now writes.
@@ -108,7 +114,7 @@ impl Tile {
     ) -> Result<(), Halt> {
         Halt::if_asked_by(job.brake)?;
         let (Workbench { flight, memory, unsorted, order }, clock) = (workbench, &mut Instant::now());
-        let zone = with_wide_neighbours(self.region, 0.5 * self.halo, job).union(&self.core).grown(self.halo);
+        let zone = with_wide_neighbours(self.outline, 0.5 * self.halo, job).union(&self.core).grown(self.halo);
         let roster = &mut stage!(simd, Roster::gather(self.region, zone, own_block, job, memory));
         let (profile, owned) = (&mut self.outcome.profile, roster.owned());
         (profile.owned, profile.halo_copies) = (owned as u64, (roster.len() - owned) as u64);
@@ -146,14 +152,18 @@ impl Tile {
     /// Notes the balls that touched an edge of the region, for the halo check.
     #[inline(always)]
     fn collect_evidence<S: Simd>(&mut self, simd: S, job: &Job, roster: &Roster, grid: &Grid) {
-        if self.region == Rect::EVERYWHERE {
+        let reach = (1.0 + f64::from(Trace::FOOTPRINT_REACHES)) * grid.reach_of(&grid.levels()[0])
+            + Trace::footprint_slack(job);
+        if self.outline == Rect::EVERYWHERE {
             return;
-        } else if self.outcome.profile.spans > 1 {
+        } else if self.outcome.profile.spans > 1
+            || !Chart::sees_all_visits(&self.outline, &job.arena.rules.seams, reach)
+        {
             return (0..roster.len() as u32).for_each(|entry| self.examine(Entry(entry), job, roster));
         }
         // The grid's margin bounds every path, so only a ball that was binned near an edge can have touched one. Unless
         // it is an actor, its own track gives a tighter bound.
-        let (binned, finest, edges) = (grid.binned.arrays(), &grid.levels()[0], grid.frame.edges(&self.region));
+        let (binned, finest, edges) = (grid.binned.arrays(), &grid.levels()[0], grid.frame.edges(&self.outline));
         let rounding = (Trace::footprint_slack(job) * grid.frame.scale) as f32;
         for first in (0..roster.len()).step_by(S::f32s::LEN) {
             let tracks = binned.load(simd, first);
@@ -186,8 +196,8 @@ impl Tile {
         let (body, trace) = roster.current(entry);
         let trace = trace.until(body.position_at(job.window.end), body.velocity, job.time_slack());
         let footprint = trace.footprint(&body);
-        if footprint.overlaps(&self.region) & !self.region.surrounds(&footprint) {
-            match self.region.owns(trace.home()) {
+        if job.arena.rules.seams.overlap(&footprint, &self.outline) & !self.outline.surrounds(&footprint) {
+            match self.region.owns(roster.first_center(entry)) {
                 true => self.border.push(footprint, trace.signature(&body)),
                 false => self.visitors.add(trace.signature(&body)),
             }

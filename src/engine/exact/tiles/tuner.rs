@@ -5,6 +5,7 @@
 
 use super::partition::{Partition, Sample};
 use super::tile::Tile;
+use crate::engine::exact::chart::Chart;
 use crate::engine::exact::flight::{BALLS_FOR_BINNING, TRAVEL_PER_SPAN};
 use crate::engine::exact::habits::{Habits, MOST_CELLMATES};
 use crate::engine::exact::window::Interval;
@@ -121,12 +122,13 @@ impl Tuner {
         let window = Interval { start, end: rules.dt }.first_part(length);
         let reach = self.reach(window.duration());
         // A halo that covers the world gains nothing from growing, and would take long to shrink again.
-        let widest = (rules.walls.size().max_abs() / reach).max(2.0);
+        let widest = (rules.bounds.size().max_abs() / reach).max(2.0);
         self.halo = self.halo.clamp(2.0, widest);
         for tile in tiles {
             tile.halo_factor = tile.halo_factor.min(widest / self.halo).max(1.0);
             tile.halo = self.options.halo.unwrap_or(self.halo * tile.halo_factor * reach);
-            (tile.is_due, tile.core) = (true, tile.region);
+            tile.outline = Chart::outline(&tile.region, &rules.seams);
+            (tile.is_due, tile.core) = (true, tile.outline);
         }
         window
     }

@@ -11,9 +11,10 @@ const WIDE_REACH: f64 = 3.0;
 /// so it needs a halo of its own around it.
 pub(crate) fn with_wide_neighbours(region: Rect, near: f64, job: &Job) -> Rect {
     let (near, duration, mut core) = (region.grown(near), job.window.duration(), region);
+    let seams = &job.arena.rules.seams;
     let is_wide_and_near = |centers: &Rect, reach: f64| {
         reach > WIDE_REACH * job.reach
-            && centers.grown(reach).overlaps(&near)
+            && seams.overlap(&centers.grown(reach), &near)
             && !region.surrounds(&centers.grown(reach))
     };
     for block in &job.source.blocks {
@@ -23,7 +24,7 @@ pub(crate) fn with_wide_neighbours(region: Rect, near: f64, job: &Job) -> Rect {
                 let center = Rect::around(body.position_at(job.window.start), 0.0);
                 let reach = body.radius + body.velocity.max_abs() * duration;
                 if is_wide_and_near(&center, reach) {
-                    core = core.union(&center.grown(reach));
+                    core = core.union(&center.moved(seams.shortening(center.center() - region.center())).grown(reach));
                 }
             }
         });

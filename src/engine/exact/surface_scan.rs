@@ -1,0 +1,92 @@
+//! Finds each ball's first events against walls, seams and obstacles, at the start of a span.
+
+use fearless_simd::prelude::*;
+
+use super::broad::grid::Grid;
+use super::broad::scan::Scan;
+use super::broad::survivors::Survivors;
+use super::events::batch::Field;
+use super::events::queue::Pending;
+use super::events::surfaces::{self, EDGES};
+use super::index::Slot;
+use super::roster::Roster;
+use super::window::Job;
+use crate::geometry::Rect;
+use crate::physics::{Body, Event};
+
+/// A slope is cut into boxes that reach about this far past it, in multiples of how far a ball reaches.
+const SLOP_PER_REACH: f64 = 2.0;
+
+#[derive(Debug, Default)]
+pub(super) struct SurfaceScan {
+    /// Boxes around the surfaces within reach, each with its edges in the grid's frame.
+    boxes: Vec<(u32, [f32; 4])>,
+    /// Whether an obstacle may have several of them.
+    has_repeats: bool,
+    /// Each surface, with each ball that may meet it.
+    near: Vec<(u32, Slot)>,
+}
+
+impl SurfaceScan {
+    #[inline(always)]
+    pub fn queue_events<S: Simd>(&mut self, simd: S, scan: &mut Scan, survivors: &mut Survivors, field: &mut Field) {
+        let Field { job, span, roster, grid, queue, outcome, .. } = field;
+        let has_few_surfaces = self.list_boxes(job, grid, roster);
+        let mut enqueue = |slot: Slot, meeting: &dyn Fn(&Body) -> Option<Event>| {
+            let (body, _) = roster.current(grid.entry_in_slot[..][slot]);
+            if let Some(event) = meeting(&body) {
+                queue.push(Pending::new(event, [grid.actor_in(slot, roster); 2], [&body; 2]));
+                outcome.profile.hits += 1;
+            }
+        };
+        if !has_few_surfaces {
+            let slots = (0..grid.entry_in_slot.len() as u32).map(Slot);
+            return slots.for_each(|slot| enqueue(slot, &|body| surfaces::first_meeting(body, *span, job)));
+        }
+        scan.find_balls_near(simd, grid, &self.boxes, survivors, &mut self.near);
+        if self.has_repeats {
+            self.near.sort_unstable();
+            self.near.dedup();
+        }
+        for (surface, slot) in self.near.drain(..) {
+            enqueue(slot, &|body| surfaces::meeting_with(surface, body, *span, job));
+        }
+    }
+
+    /// Lists the surfaces within the balls' reach. Returns false if they outnumber the balls, since it is then cheaper
+    /// for each ball to look for them.
+    fn list_boxes(&mut self, job: &Job, grid: &Grid, roster: &Roster) -> bool {
+        // A ball is binned within its level's reach of where it begins, and its disc stays within that again.
+        let reach = 2.0 * grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
+        let (around_balls, rules, obstacles) = (roster.bounds.grown(reach), &job.arena.rules, &job.arena.obstacles);
+        let (world, far) = (rules.bounds, Rect::EVERYWHERE);
+        // Beyond a seam lies the world again, so of that only the line is left.
+        let beyond_edges = [
+            Rect { right: world.left, ..far },
+            Rect { left: world.right, ..far },
+            Rect { bottom: world.top, ..far },
+            Rect { top: world.bottom, ..far },
+        ]
+        .map(|beyond| rules.seams.confined(&beyond));
+        if rules.seams.are_spanned_by(around_balls.size() * 0.5) {
+            return false;
+        }
+        self.boxes.clear();
+        self.has_repeats = rules.seams.exist();
+        for shift in rules.seams.shifts_of(&around_balls, 0.0) {
+            let area = around_balls.moved(shift);
+            if obstacles.cost_of_search(&area) > 2 * roster.len() {
+                return false;
+            }
+            let edges_of = |bounds: &Rect| grid.frame.edges(&bounds.moved(-shift));
+            self.boxes
+                .extend(beyond_edges.iter().filter(|edge| edge.overlaps(&area)).map(|edge| (EDGES, edges_of(edge))));
+            obstacles.for_each_index(&area, |index| {
+                let (obstacle, earlier) = (obstacles.all().get(index), self.boxes.len());
+                obstacle.for_each_box(&area, SLOP_PER_REACH * reach, |part| self.boxes.push((index, edges_of(&part))));
+                self.has_repeats |= self.boxes.len() > earlier + 1;
+            });
+        }
+        true
+    }
+}

@@ -1,0 +1,158 @@
+//! Seeded scenes and options that are hard on the exact engine.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64Mcg;
+
+use crate::engine::Options;
+use crate::geometry::{Rect, Segment, Vec2};
+use crate::model::{Ball, Obstacles, Settings, State};
+
+pub fn pick<T: Copy>(random: &mut Pcg64Mcg, choices: &[T]) -> T {
+    *choices.choose(random).unwrap()
+}
+
+/// Rects, mixed radii, gravity, restitution and bullets. Half of the scenes keep to whole numbers, which makes ties.
+pub fn boxed_scene(random: &mut Pcg64Mcg) -> State {
+    let on_lattice = random.random_bool(0.5);
+    let draw = |random: &mut Pcg64Mcg, low: f64, high: f64| {
+        let value = random.random_range(low..high);
+        if on_lattice { value.round() } else { value }
+    };
+    let mut settings = Settings::new(draw(random, 12.0, 60.0), draw(random, 12.0, 60.0));
+    settings.dt = pick(random, &[0.125, 0.25, 0.05]);
+    settings.gravity = pick(random, &[[0.0, 0.0], [0.0, 0.0], [0.0, 16.0], [-5.0, 9.0]]).into();
+    settings.restitution = pick(random, &[1.0, 1.0, 0.9, 0.5, 0.0]);
+    settings.collapse_guard = pick(random, &[4, 4, 1, 12]);
+
+    let mut rects = Vec::new();
+    for _ in 0..pick(random, &[0, 3, 12]) {
+        let corner = Vec2::new(draw(random, -2.0, settings.width), draw(random, -2.0, settings.height));
+        let size = Vec2::new(draw(random, 0.0, 9.0), pick(random, &[0.0, 0.0, 1.0, 3.0]));
+        rects.push(Rect::spanning(corner, corner + if random.random() { size } else { size.transposed() }));
+    }
+
+    let radii =
+        pick::<&[f64]>(random, &[&[0.5], &[1.0], &[0.5, 0.5, 0.5, 0.5, 1.0, 2.0], &[0.25, 0.25, 0.5, 0.5, 0.5, 5.0]]);
+    let (speed, bullet_share) = (pick(random, &[2.0, 8.0]), pick(random, &[0.0, 0.02]));
+    let mut balls: Vec<Ball> = Vec::new();
+    for _ in 0..pick(random, &[20, 150, 500]) {
+        let center = Vec2::new(draw(random, 0.0, settings.width), draw(random, 0.0, settings.height));
+        let radius = pick(random, radii);
+        let speed = if random.random_bool(bullet_share) { 300.0 } else { speed };
+        let velocity = Vec2::new(draw(random, -speed, speed), draw(random, -speed, speed));
+        // Balls may touch each other, but not a surface: one that fits a gap exactly is wedged, which is slow to find.
+        let fits = settings.bounds().signed_distance(center) < -radius
+            && rects.iter().all(|rect| rect.signed_distance(center) > radius)
+            && balls.iter().all(|other| (other.position - center).length() >= other.radius + radius);
+        if fits {
+            balls.push(Ball::new(center, radius).with_velocity(velocity));
+        }
+    }
+    State::new(settings, rects, balls).unwrap()
+}
+
+/// Adds seams, chains, wedges and pegs, with balls and obstacles that lie on the seams, and bullets that make laps.
+pub fn open_scene(random: &mut Pcg64Mcg) -> State {
+    let mut dice = Dice { on_lattice: random.random_bool(0.5), random };
+    let radii =
+        pick::<&[f64]>(dice.random, &[&[0.5], &[1.0], &[0.5, 0.5, 0.5, 1.0, 2.0], &[0.25, 0.25, 0.5, 0.5, 4.0]]);
+    let shortest = 6.0 * radii[radii.len() - 1];
+    let mut side = || if dice.random.random_bool(0.15) { shortest } else { dice.between(shortest, 60.0) };
+    let mut settings = Settings::new(side(), side());
+    settings.periodic = pick(dice.random, &[[true, true], [true, true], [true, false], [false, true], [false, false]]);
+    settings.dt = pick(dice.random, &[0.125, 0.25, 0.05]);
+    settings.gravity = pick(dice.random, &[[0.0, 0.0], [0.0, 0.0], [0.0, 16.0], [-5.0, 9.0]]).into();
+    settings.restitution = pick(dice.random, &[1.0, 1.0, 0.9, 0.5, 0.0]);
+    settings.collapse_guard = pick(dice.random, &[4, 4, 1, 12]);
+
+    let mut state = State::unchecked(settings, dice.obstacles(&settings), Vec::new());
+    let (grid, seams) = (state.obstacle_grid(), settings.seams());
+    let (speed, bullet_share) = (pick(dice.random, &[2.0, 8.0]), pick(dice.random, &[0.0, 0.02]));
+    for _ in 0..pick(dice.random, &[4, 20, 150, 500]) {
+        let (center, radius) = (seams.wrap(dice.point(&settings)).0, pick(dice.random, radii));
+        let speed = if dice.random.random_bool(bullet_share) { 600.0 } else { speed };
+        let velocity = Vec2::new(dice.between(-speed, speed), dice.between(-speed, speed));
+        // A ball that fits a gap almost exactly is wedged, which is slow to find.
+        let (room, mut fits) = (1.001 * radius, true);
+        grid.for_each_near(&Rect::around(center, room), |_, obstacle| fits &= obstacle.signed_distance(center) > room);
+        let is_clear_of = |other: &Ball| seams.shortest(other.position - center).length() >= other.radius + radius;
+        if fits && settings.walls().signed_distance(center) < -room && state.balls.iter().all(is_clear_of) {
+            state.balls.push(Ball::new(center, radius).with_velocity(velocity));
+        }
+    }
+    State::new(settings, state.obstacles.rects, state.balls).unwrap().with_segments(state.obstacles.segments).unwrap()
+}
+
+struct Dice<'a> {
+    random: &'a mut Pcg64Mcg,
+    on_lattice: bool,
+}
+
+impl Dice<'_> {
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        let value = self.random.random_range(low..high);
+        if self.on_lattice { value.round().clamp(low, high) } else { value }
+    }
+
+    /// Often on an edge of the world, or in a corner.
+    fn point(&mut self, settings: &Settings) -> Vec2 {
+        Vec2::from([settings.width, settings.height].map(|side| {
+            let anywhere = self.between(0.0, side);
+            if self.random.random_bool(0.1) { pick(self.random, &[0.0, side, 0.25, side - 0.25]) } else { anywhere }
+        }))
+    }
+
+    fn obstacles(&mut self, settings: &Settings) -> Obstacles {
+        let (mut all, world) = (Obstacles::default(), settings.bounds());
+        for _ in 0..pick(self.random, &[0, 0, 2, 8]) {
+            let (start, far, radius) =
+                (self.point(settings), self.point(settings), pick(self.random, &[0.0, 0.0, 0.5]));
+            let near = start + Vec2::new(self.between(-6.0, 6.0), self.between(-6.0, 6.0));
+            let chain = match self.random.random_range(0..6) {
+                0 => {
+                    all.rects.push(Rect::spanning(start, near).clamped_to(&world));
+                    continue;
+                }
+                1 => vec![start, start],
+                2 => vec![start, far],
+                3 => vec![start, (start + far) * 0.5, far],
+                4 => vec![near, start, far],
+                _ => vec![start + Vec2::new(-2.0, -9.0), start, start + Vec2::new(2.0, -9.0)],
+            };
+            let inside = |point| world.grown(-radius).nearest_point(point);
+            all.segments.extend(chain.windows(2).map(|ends| Segment::new(inside(ends[0]), inside(ends[1]), radius)));
+        }
+        all
+    }
+}
+
+/// The same scene in other units and, sometimes, in a far corner of a vast world.
+pub fn rescaled(state: &State, scale: f64, offset: f64) -> State {
+    let shift = |point: Vec2| (point + Vec2::new(offset, offset)) * scale;
+    let corner = shift(state.settings.bounds().size());
+    let settings =
+        Settings { width: corner.x, height: corner.y, gravity: state.settings.gravity * scale, ..state.settings };
+    let rects =
+        state.rects().iter().map(|rect| Rect::spanning(shift(rect.top_left()), shift(rect.top_left() + rect.size())));
+    let segments = state.segments().iter().map(|old| Segment::new(shift(old.from), shift(old.to), old.radius * scale));
+    let balls = state.balls.iter().map(|ball| Ball {
+        position: shift(ball.position),
+        velocity: ball.velocity * scale,
+        radius: ball.radius * scale,
+        ..*ball
+    });
+    State::new(settings, rects.collect(), balls.collect()).unwrap().with_segments(segments).unwrap()
+}
+
+pub fn options(random: &mut Pcg64Mcg, scale: f64) -> Options {
+    Options {
+        threads: Some(pick(random, &[1, 2, 3])),
+        cell_size: pick(random, &[None, None, Some(0.3), Some(2.0), Some(100.0)]).map(|size| size * scale),
+        simd: random.random_bool(0.8),
+        tile_balls: pick(random, &[None, Some(3), Some(10), Some(10), Some(40)]),
+        halo: pick(random, &[None, Some(0.0), Some(1.5), Some(3.0), Some(6.0)]).map(|halo| halo * scale),
+        windows: pick(random, &[None, Some(1), Some(2), Some(7)]),
+        ..Options::default()
+    }
+}

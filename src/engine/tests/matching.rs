@@ -1,0 +1,135 @@
+//! The exact engine against the reference engine, bit for bit, on seeded awkward scenes.
+//!
+//! `CAROM_TEST_SCENES=100000 cargo test --release matches_the_reference` runs more of them.
+
+use fearless_simd::Level;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::awkward::{self, pick};
+use crate::engine::{Engine, Options, Profile, World};
+use crate::geometry::Vec2;
+use crate::model::{Ball, Settings, State};
+use crate::physics::{Collision, CollisionCounts};
+
+const STEPS: usize = 6;
+
+/// Every set of vector instructions that this processor has, since other machines will choose the narrower ones.
+fn vector_levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let narrower =
+        [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2), best.as_sse2().map(Level::Sse2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let narrower = [None];
+    narrower.into_iter().flatten().chain([best]).collect()
+}
+
+/// Holds the two engines to each other on scenes from `make`. Returns their collisions, and how many of those were ties.
+fn compare_engines(make: fn(&mut Pcg64Mcg) -> State) -> (CollisionCounts, usize) {
+    let scenes = std::env::var("CAROM_TEST_SCENES").map_or(1500, |count| count.parse().unwrap());
+    let (mut profile, mut counts, mut ties) = (Profile::default(), CollisionCounts::default(), 0);
+    let levels = vector_levels();
+    for seed in 0..scenes {
+        let random = &mut Pcg64Mcg::seed_from_u64(seed);
+        let (scale, offset) = pick(random, &[(1.0, 0.0), (1.0, 0.0), (1.0, 0.0), (1e-9, 0.0), (1e6, 0.0), (1.0, 1e8)]);
+        let start = awkward::rescaled(&make(random), scale, offset);
+        let options = awkward::options(random, scale);
+        let mut exact = World::new(&start, options).unwrap();
+        let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
+        exact.exact.cores = usize::MAX;
+        if options.simd {
+            exact.exact.simd = levels[seed as usize % levels.len()];
+        }
+        exact.record_collisions(true);
+        reference.record_collisions(true);
+        for step in 0..STEPS {
+            let context = format!("seed {seed}, step {step}, {options:?}");
+            let expected = reference.step();
+            assert_eq!(exact.step(), expected, "{context}");
+            assert!(exact.collisions() == reference.collisions(), "{context}");
+            assert!(exact.state() == reference.state() && exact.checksum() == reference.checksum(), "{context}");
+            let Ok(step_counts) = expected else { break };
+            counts += step_counts;
+            profile += exact.profile();
+            ties += exact.collisions().windows(2).filter(|pair| pair[0].time == pair[1].time).count();
+        }
+        let audit = exact.state().audit();
+        assert_eq!(
+            (exact.audit().max_overlap, exact.audit().escaped),
+            (audit.max_overlap, audit.escaped),
+            "seed {seed}"
+        );
+        let allowed = if start.settings.gravity == Vec2::ZERO { 1e-9 } else { 0.0005 + 1e-9 } + offset * 1e-14;
+        assert!(audit.max_overlap < allowed && audit.escaped == 0, "seed {seed}: {audit:?}");
+    }
+    // The scenes must really reach the hard paths.
+    assert!(
+        profile.redone_tiles > 1000 && profile.merged_windows > 100 && profile.undone_batches > 1000,
+        "{profile:?}"
+    );
+    assert!(profile.spans > profile.tiles + 100, "tiles must cut spans of their own: {profile:?}");
+    assert!(profile.merged_windows < profile.windows / 2, "most windows must stand on the halo check: {profile:?}");
+    (counts, ties)
+}
+
+#[test]
+fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
+    let (counts, ties) = compare_engines(awkward::boxed_scene);
+    assert!(
+        counts.rect > 1000 && counts.guarded > 1000 && counts.squeezed > 0 && ties > 1000,
+        "{counts:?}, {ties} ties"
+    );
+}
+
+#[test]
+fn the_exact_engine_matches_the_reference_among_seams_and_segments() {
+    let (counts, ties) = compare_engines(awkward::open_scene);
+    assert!(
+        counts.rect > 1000 && counts.segment > 10_000 && counts.squeezed > 0 && ties > 1000,
+        "{counts:?}, {ties} ties"
+    );
+}
+
+/// Takes one step with both engines, and returns its collisions.
+fn step_alike(start: &State, seed: u64) -> Vec<Collision> {
+    let [exact, reference] = [Engine::Exact, Engine::Reference].map(|engine| {
+        let mut world = World::new(start, Options { engine, threads: Some(1), ..Options::default() }).unwrap();
+        world.record_collisions(true);
+        world.step().unwrap();
+        (world.collisions().to_vec(), world.state())
+    });
+    assert!(exact == reference, "seed {seed}");
+    exact.0
+}
+
+#[test]
+fn chains_of_collisions_at_one_instant_keep_their_order() {
+    for seed in 0..50 {
+        let random = &mut Pcg64Mcg::seed_from_u64(seed);
+        let mut places: Vec<_> = (0..144).map(|index| Vec2::new((index % 12).into(), (index / 12).into())).collect();
+        places.shuffle(random);
+        let touching = places.into_iter().map(|place| {
+            let velocity = Vec2::new(random.random_range(-3.0..3.0), random.random_range(-3.0..3.0));
+            Ball::new(place + Vec2::new(4.0, 4.0), 0.5).with_velocity(velocity)
+        });
+        let collisions = step_alike(&State::new(Settings::new(20.0, 20.0), vec![], touching.collect()).unwrap(), seed);
+        assert!(collisions.iter().any(|collision| collision.event.depth > 5), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_pair_that_rounding_leaves_closing_collides_again() {
+    let mut repeats = 0;
+    for seed in 0..50 {
+        let random = &mut Pcg64Mcg::seed_from_u64(seed);
+        // They stop dead, so that no speed is left to hide the rounding.
+        let (center, way) = (Vec2::new(5.0, 5.0), Vec2::new(random.random_range(1.1..2.0), 0.0));
+        let balls = [way, -way]
+            .map(|offset| Ball { mass: 3.0, ..Ball::new(center + offset, 1.0).with_velocity(offset * -60.0) });
+        let settings = Settings { restitution: 0.0, ..Settings::new(10.0, 10.0) };
+        repeats += step_alike(&State::new(settings, vec![], balls.to_vec()).unwrap(), seed).len() - 1;
+    }
+    assert!(repeats > 0);
+}

@@ -1,0 +1,132 @@
+//! How the exact engine plans and abandons its steps, and how much work they take.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::engine::{Engine, Halt, Options, Profile, World};
+use crate::model::State;
+use crate::scene::Scene;
+
+fn scene(name: &str, balls: usize) -> State {
+    Scene::built_in(name).unwrap().with_balls(balls).build().unwrap()
+}
+
+fn from_toml(text: &str) -> State {
+    Scene::from_toml(text).unwrap().build().unwrap()
+}
+
+/// A world that plans for all of its threads, however few cores this machine has.
+fn uncapped(start: &State, options: Options) -> World {
+    let mut world = World::new(start, options).unwrap();
+    world.exact.cores = usize::MAX;
+    world
+}
+
+fn on_threads(threads: usize) -> Options {
+    Options { threads: Some(threads), ..Options::default() }
+}
+
+/// The sum of the profiles of some steps.
+fn profile_of(world: &mut World, steps: u32) -> Profile {
+    let mut profile = Profile::default();
+    for _ in 0..steps {
+        world.step().unwrap();
+        profile += world.profile();
+    }
+    profile
+}
+
+#[test]
+fn the_plans_for_many_threads_give_the_same_bits_and_counts() {
+    for name in ["gas", "blast"] {
+        let start = scene(name, 10_000);
+        let [one, three, eight] = [1, 3, 8].map(|threads| {
+            let mut world = uncapped(&start, on_threads(threads));
+            let counts = world.advance(10).unwrap();
+            assert_eq!(world.profile().tiles, threads as u64 * world.profile().windows, "{name}");
+            (counts, world.checksum())
+        });
+        assert!(one == three && one == eight, "{name}");
+    }
+}
+
+#[test]
+fn a_squeezed_ball_is_counted_whatever_tile_its_partner_is_in() {
+    let start = from_toml(
+        "world = { width = 20, height = 10, dt = 1, gravity = [0, 1e-30] }
+        ball = [
+            { x = 5, y = 5, vx = 10.005, radius = 1 },
+            { x = 17, y = 5, radius = 1, mass = 1000 },
+            { x = 19, y = 5, vx = -0.31, radius = 0.999, mass = 1e-20 },
+            { x = 14, y = 2, radius = 1 },
+        ]",
+    );
+    for halo in 0..40 {
+        let options = Options { tile_balls: Some(2), halo: Some(f64::from(halo) / 10.0), ..Options::default() };
+        assert_eq!(World::new(&start, options).unwrap().step().unwrap().squeezed, 2, "{options:?}");
+    }
+}
+
+#[test]
+fn a_step_that_is_abandoned_at_any_point_leaves_the_world_as_it_was() {
+    let tiled = Options { tile_balls: Some(100), windows: Some(3), ..on_threads(2) };
+    for engine in Engine::ALL {
+        let start = scene("fast", 400);
+        let [mut world, mut unbroken] = [(); 2].map(|()| World::new(&start, Options { engine, ..tiled }).unwrap());
+        let mut abandoned = 0;
+        let counts = loop {
+            let asked = AtomicU32::new(0);
+            match world.step_unless(&|| asked.fetch_add(1, Ordering::Relaxed) >= abandoned * abandoned) {
+                Err(halt) => assert!(halt == Halt::Abandoned && world.state() == start),
+                Ok(counts) => break counts,
+            }
+            abandoned += 1;
+        };
+        assert!(abandoned > 3 && (Ok(counts), world.state()) == (unbroken.step(), unbroken.state()), "{engine:?}");
+    }
+}
+
+/// Each ball in each span, and each event, should cost a few dozen candidates, whatever the mix of speeds.
+#[test]
+fn the_cost_of_a_blast_or_a_bullet_follows_its_balls_and_collisions() {
+    let bullet = "world = { width = 450, height = 450 }
+        ball = [{ x = 200, y = 200, vx = 15000, vy = 5000, radius = 8 }]
+        swarm = [{ count = 20000, deviation = 0 }]";
+    for start in [scene("blast", 20_000), from_toml(bullet)] {
+        for threads in [1, 2] {
+            let mut world = uncapped(&start, Options { simd: false, ..on_threads(threads) });
+            let collisions = world.step().unwrap().total();
+            let candidates = world.profile().candidates;
+            assert!(collisions > 5000 && candidates < 400 * (collisions + 20_000), "{candidates} for {collisions}");
+        }
+    }
+}
+
+#[test]
+fn far_clumps_and_a_clump_in_a_haze_cost_no_more_than_a_gas() {
+    let candidates = |start: &State| profile_of(&mut uncapped(start, on_threads(1)), 5).candidates;
+    let gas = candidates(&scene("gas", 10_000));
+    for text in [include_str!("../../../benches/cliffs/clumps.toml"), include_str!("../../../benches/cliffs/haze.toml")]
+    {
+        assert!(candidates(&from_toml(text)) < 2 * gas, "{text}");
+    }
+}
+
+#[test]
+fn redos_stay_rare_among_many_tiles() {
+    let mut world = uncapped(&scene("gas", 25_600), Options { tile_balls: Some(200), ..on_threads(2) });
+    let profile = profile_of(&mut world, 800);
+    assert!(profile.tiles == 128 * 800 && (1..80).contains(&profile.redone_tiles), "{profile:?}");
+}
+
+/// A busy machine can stretch the gaps between phases in any one step, but not in all of them.
+#[test]
+fn the_phases_cover_the_step() {
+    let mut world = uncapped(&scene("maze", 20_000), on_threads(1));
+    let coverage = |_| {
+        let start = std::time::Instant::now();
+        world.step().unwrap();
+        world.profile().thread_time().as_secs_f64() / start.elapsed().as_secs_f64()
+    };
+    let best = (0..50).map(coverage).fold(0.0, f64::max);
+    assert!((0.97..=1.0).contains(&best) && !world.profile().phases.contains(&std::time::Duration::ZERO), "{best}");
+}

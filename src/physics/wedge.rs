@@ -1,0 +1,40 @@
+//! Steps that cannot finish.
+
+use super::Body;
+use crate::geometry::Vec2;
+
+/// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
+/// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
+/// the count. It also fails if a ball is fast enough to make this many laps of a periodic world.
+pub(super) const WEDGE_LIMIT: u32 = 1_000_000;
+
+/// A step that could not finish, because a ball collided or wrapped around without end. The world is left as it was
+/// before the step.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("ball {ball} is wedged at ({:.6}, {:.6}): {cause}", position.x, position.y)]
+#[non_exhaustive]
+pub struct Wedge {
+    /// The ball's id.
+    pub ball: usize,
+    /// Where it was stuck.
+    pub position: Vec2,
+    cause: &'static str,
+}
+
+impl Wedge {
+    pub(super) fn of_laps(body: &Body) -> Self {
+        let cause = "it would go around the world a million times in one step. Give it less speed, or shorten dt";
+        Self { ball: body.id as usize, position: body.position, cause }
+    }
+}
+
+impl Body {
+    /// Whether the event that it has just had ends the step. Ask after each, of the lower ball first.
+    #[inline(always)]
+    pub fn wedge(&self) -> Option<Wedge> {
+        let is_wedged = (self.hits >= WEDGE_LIMIT) | (self.next_depth > WEDGE_LIMIT + 1);
+        let cause =
+            "a million collisions did not get it through one step. Give it more room or less speed, or shorten dt";
+        is_wedged.then_some(Wedge { ball: self.id as usize, position: self.position, cause })
+    }
+}
