@@ -61,6 +61,9 @@ pub struct SceneTweaks {
     /// Push overlapping balls apart on loading, and report how far they moved
     #[arg(long)]
     pub separate: bool,
+    /// Let balls under gravity come to rest and sleep
+    #[arg(long)]
+    settle: bool,
 }
 
 impl SceneTweaks {
@@ -69,6 +72,7 @@ impl SceneTweaks {
         let scene = balls.into_iter().fold(scene, Scene::with_balls);
         let scene = self.seed.into_iter().fold(scene, Scene::with_seed);
         let scene = self.dt.into_iter().fold(scene, Scene::with_dt);
+        let scene = if self.settle { scene.with_settling() } else { scene };
         Ok(if self.separate { scene.with_separation() } else { scene })
     }
 
@@ -77,6 +81,9 @@ impl SceneTweaks {
         notes.iter().for_each(|note| console::note(format_args!("note: {note}")));
         if self.separate {
             console::note(format_args!("{}: --separate {separation}", scene.name()));
+        }
+        if self.settle && !state.settings().is_settling() {
+            console::note(format_args!("note: {} has no gravity, so --settle has no effect", scene.name()));
         }
         Ok(state)
     }

@@ -15,7 +15,7 @@ use crate::formats::{Destination, StateFormat, xyz};
 use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
 use crate::model::State;
 use crate::physics::CollisionCounts;
-use crate::report::figures::{counted, grouped, rounded};
+use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, rounded};
 use crate::report::step_log;
 
 #[derive(Args, Debug)]
@@ -73,6 +73,11 @@ struct Summary {
     checksum: String,
     collisions: Collisions,
     squeezed: u64,
+    pinned: u64,
+    /// At the end.
+    asleep: usize,
+    #[serde(skip)]
+    is_settling: bool,
     energy_start: f64,
     energy_end: f64,
     max_overlap: f64,
@@ -143,6 +148,9 @@ impl Run {
             checksum: end.checksum().to_string(),
             collisions: counts.into(),
             squeezed: counts.squeezed,
+            pinned: counts.pinned,
+            asleep: (0..end.balls().len()).filter(|&id| end.is_asleep(id)).count(),
+            is_settling: end.settings().is_settling(),
             energy_start,
             energy_end: audit.energy,
             max_overlap: audit.max_overlap,
@@ -152,6 +160,11 @@ impl Run {
         };
         if save_format.is_some_and(|format| format != StateFormat::Snapshot) && audit.is_too_deep_for_a_start() {
             console::note("note: the saved balls overlap, so they load only with --separate; a .snap opens as it is");
+        }
+        if counts.guarded_fast > 0 {
+            console::note(format_args!(
+                "note: {FAST_GUARD_HINT}; --settle lets them lose that energy and come to rest"
+            ));
         }
         let printed =
             if self.json { console::print_json_fields(&summary) } else { console::summarise(&summary, is_piping) };
@@ -217,6 +230,9 @@ impl fmt::Display for Summary {
             out,
             "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall; {guarded} guarded, {squeezed} squeezed"
         )?;
+        if self.is_settling {
+            writeln!(out, "  settling    {} asleep at the end, {} pinned", grouped(self.asleep), grouped(self.pinned))?;
+        }
         writeln!(out, "  energy      {:?} at the start, {:?} at the end", self.energy_start, self.energy_end)?;
         write!(out, "  overlap     {} at worst, {} escaped", rounded(self.max_overlap), grouped(self.escaped))?;
         self.tunnelled.map_or(Ok(()), |count| write!(out, ", {} passed through {}", grouped(count), self.any_obstacle))

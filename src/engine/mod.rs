@@ -6,6 +6,7 @@ mod options;
 mod prefetch;
 mod profile;
 mod reference;
+mod sleep;
 mod step;
 mod store;
 #[cfg(test)]

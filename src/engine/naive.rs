@@ -11,8 +11,8 @@ use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, Stored};
 use super::threads::Threads;
 use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
-use crate::model::Ball;
-use crate::physics::{CollisionCounts, Crossing};
+use crate::model::{Ball, Calm, Rest};
+use crate::physics::{CollisionCounts, Crossing, Rules};
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 2048;
@@ -94,13 +94,12 @@ impl NaiveEngine {
         balls.resize(store.len(), any);
         store.iter().for_each(|stored| balls[stored.id as usize] = stored);
         let grid = Grid::new(cell_size, covered, largest_radius, balls.len());
-        let half_kick = settings.gravity * (settings.dt / 2.0);
 
         self.cell_of.resize(balls.len(), 0);
         let seams = &arena.rules.seams;
         let fly = |(stored, cell): (&mut Stored, &mut u32)| {
             stored.recent_hits = 0;
-            stored.ball.velocity += half_kick;
+            stored.ball.velocity += arena.rules.kick_for(stored.calm());
             let (position, laps) = seams.wrap(stored.ball.position + stored.ball.velocity * settings.dt);
             let (column, row) = grid.cell(position);
             (stored.ball.position, *cell) = (position, (row * grid.columns + column) as u32);
@@ -119,13 +118,14 @@ impl NaiveEngine {
         threads.sort(&mut self.pairs);
         for &[a, b] in &self.pairs {
             let (lower, higher) = balls.split_at_mut(b as usize);
-            counts.ball += u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution, seams));
+            counts.ball +=
+                u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution, &arena.rules));
         }
         profile.serial_lap(Phase::Events, &mut clock);
 
         let finish = |stored: &mut Stored| {
             let counts = resolve_surfaces(stored, arena, settings.restitution);
-            stored.ball.velocity += half_kick;
+            stored.ball.velocity += arena.rules.kick_for(stored.calm());
             counts
         };
         *counts +=
@@ -223,16 +223,28 @@ impl NaiveEngine {
 }
 
 /// Pushes two balls apart, and returns whether they were closing and so bounced.
-fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64, seams: &Seams) -> bool {
-    let offset = seams.shortest(b.ball.position - a.ball.position);
+fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64, rules: &Rules) -> bool {
+    let offset = rules.seams.shortest(b.ball.position - a.ball.position);
     let distance = offset.length();
     let depth = a.ball.radius + b.ball.radius - distance;
-    if depth <= 0.0 {
+    if depth <= 0.0 || (a.is_asleep() && b.is_asleep()) {
         return false;
     }
     let normal = if distance > 0.0 { offset * (1.0 / distance) } else { Vec2::new(1.0, 0.0) };
-    let share = b.ball.mass / (a.ball.mass + b.ball.mass);
-    let bounce = (1.0 + restitution) * (a.ball.velocity - b.ball.velocity).dot(normal).max(0.0);
+    let closing = (a.ball.velocity - b.ball.velocity).dot(normal).max(0.0);
+    let knock = |hitter: &Stored, sleeper: &mut Stored| {
+        if sleeper.is_asleep() && rules.knocks(&hitter.ball, hitter.calm(), &sleeper.ball, closing) {
+            sleeper.rest = sleeper.rest.map(|rest| Rest { calm: Calm::STIRRED, ..rest });
+        }
+    };
+    knock(a, b);
+    knock(b, a);
+    let share = match (a.is_asleep(), b.is_asleep()) {
+        (true, _) => 0.0,
+        (_, true) => 1.0,
+        _ => b.ball.mass / (a.ball.mass + b.ball.mass),
+    };
+    let bounce = (1.0 + restitution) * closing;
     for (stored, share) in [(a, -share), (b, 1.0 - share)] {
         stored.ball.position += normal * (depth * share);
         stored.ball.velocity += normal * (bounce * share);
@@ -242,6 +254,9 @@ fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64, seams: &Seams)
 }
 
 fn resolve_surfaces(stored: &mut Stored, arena: &Arena, restitution: f64) -> CollisionCounts {
+    if stored.is_asleep() {
+        return CollisionCounts::default();
+    }
     let push_out = |ball: &mut Ball, normal: Vec2, distance: f64| {
         if distance >= ball.radius {
             return 0;

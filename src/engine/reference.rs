@@ -5,13 +5,16 @@ use std::time::Instant;
 use super::profile::{Phase, Profile};
 use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{Block, Store, Stored};
+use crate::model::Rest;
 use crate::physics::{Body, Event, Other, Wedge};
 
 pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut Outcome) -> Result<(), Halt> {
     let mut clock = Instant::now();
     let rules = &arena.rules;
-    let mut bodies: Vec<Body> = store.iter().map(|at| rules.begin_step(at.id, &at.ball, at.recent_hits)).collect();
-    bodies.sort_unstable_by_key(|body| body.id);
+    let mut starts: Vec<Stored> = store.iter().collect();
+    starts.sort_unstable_by_key(|start| start.id);
+    let mut bodies: Vec<Body> =
+        starts.iter().map(|at| rules.begin_step(at.id, &at.ball, at.recent_hits, at.calm())).collect();
     let predict = |body| Halt::if_asked_by(brake).map(|()| first_event(body, &bodies, arena, &mut outcome.profile));
     let mut next = bodies.iter().map(predict).collect::<Result<Vec<_>, _>>()?;
     outcome.profile.serial_lap(Phase::Predict, &mut clock);
@@ -31,7 +34,12 @@ pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut
         }
     }
 
-    let ended = bodies.iter().map(|body| Stored { ball: rules.end_step(body), id: body.id, recent_hits: body.hits });
+    let ended = bodies.iter().zip(starts).map(|(body, start)| Stored {
+        ball: rules.end_step(body),
+        id: body.id,
+        recent_hits: body.hits,
+        rest: start.rest.map(|rest| Rest { calm: body.calm, ..rest }),
+    });
     store.blocks = vec![Block::new(ended)];
     outcome.profile.serial_lap(Phase::Events, &mut clock);
     Ok(())

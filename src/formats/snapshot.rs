@@ -10,7 +10,7 @@ use super::text::unreadable;
 use super::{LoadError, Problem};
 use crate::geometry::{Rect, Segment, Vec2};
 use crate::memory::BYTES_PER_BALL;
-use crate::model::{Ball, Color, Obstacles, Settings, State, StateError};
+use crate::model::{Ball, Calm, Color, Obstacles, Rest, Settings, State, StateError};
 
 const MAGIC: [u8; 8] = *b"CAROMSNP";
 const NEWEST_VERSION: u32 = 2;
@@ -20,6 +20,7 @@ const RECT_BYTES: u64 = 32;
 const SEGMENT_BYTES: u64 = 40;
 const BALL_BYTES: u64 = 56;
 const IMAGE_BYTES: u64 = 16;
+const REST_BYTES: u64 = 20;
 const HASH_BYTES: u64 = 8;
 
 /// A stream, and the hash of all that has passed through it.
@@ -65,16 +66,16 @@ impl<R: Read> Hashed<R> {
 /// Writes the oldest version that holds `state`, so that older releases can open what they could run.
 pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
     let mut out = Hashed { stream: out, hash: Xxh3::new() };
-    let Settings { width, height, dt, gravity, restitution, collapse_guard, periodic } = state.settings;
+    let Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle } = state.settings;
     out.put(&MAGIC)?;
-    let version: u32 = if state.segments().is_empty() && periodic == [false; 2] { 1 } else { 2 };
+    let version: u32 = if state.segments().is_empty() && periodic == [false; 2] && !settle { 1 } else { 2 };
     out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
     out.put_floats([width, height, dt, gravity.x, gravity.y, restitution])?;
     out.put([state.steps, state.rects().len() as u64, state.balls.len() as u64].map(u64::to_le_bytes).as_flattened())?;
     if version > 1 {
         out.put(&(state.segments().len() as u64).to_le_bytes())?;
-        out.put(&[periodic[0].into(), periodic[1].into(), 0, 0, 0, 0, 0, 0])?;
+        out.put(&[periodic[0].into(), periodic[1].into(), settle.into(), 0, 0, 0, 0, 0])?;
     }
     for &Rect { left, top, right, bottom } in state.rects() {
         out.put_floats([left, top, right, bottom])?;
@@ -88,6 +89,10 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
         out.put(&state.color(id).map_or([0; 4], |Color { rgb: [red, green, blue] }| [red, green, blue, 1]))?;
     }
     state.images.iter().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
+    for Rest { anchor, calm } in &state.rests {
+        out.put_floats([anchor.x, anchor.y])?;
+        out.put(&calm.0.to_le_bytes())?;
+    }
     out.stream.write_all(&out.hash.digest().to_le_bytes())
 }
 
@@ -122,9 +127,11 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
     let [width, height, dt, gravity_x, gravity_y, restitution] = input.take_floats()?;
     let [steps, rect_count, ball_count] = [input.take()?, input.take()?, input.take()?].map(u64::from_le_bytes);
     let segment_count = if version > 1 { u64::from_le_bytes(input.take()?) } else { 0 };
-    let [wraps_x, wraps_y, ..] = if version > 1 { input.take::<8>()? } else { [0; 8] }.map(|switch| switch != 0);
+    let [wraps_x, wraps_y, settle, ..] =
+        if version > 1 { input.take::<8>()? } else { [0; 8] }.map(|switch| switch != 0);
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
-    let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic };
+    let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle };
+    let rest_count = if settings.is_settling() { ball_count } else { 0 };
     let image_count = if settings.seams().exist() { ball_count } else { 0 };
 
     // The counts must match the file before any memory is given to them.
@@ -132,6 +139,7 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
         + u128::from(ball_count) * u128::from(BALL_BYTES)
         + u128::from(segment_count) * u128::from(SEGMENT_BYTES)
         + u128::from(image_count) * u128::from(IMAGE_BYTES)
+        + u128::from(rest_count) * u128::from(REST_BYTES)
         + u128::from(HEADER_BYTES[version as usize - 1] + HASH_BYTES);
     if expected != u128::from(length) {
         let fault = if expected > u128::from(length) { "cut short (truncated) or damaged" } else { "damaged" };
@@ -165,6 +173,9 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
     }
     for _ in 0..image_count {
         state.images.push([input.take()?, input.take()?].map(i64::from_le_bytes));
+    }
+    for _ in 0..rest_count {
+        state.rests.push(Rest { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
     }
     let computed = input.hash.digest();
     if u64::from_le_bytes(input.take()?) != computed {

@@ -63,6 +63,8 @@ pub struct Measurement {
     pub step_ms: StepTimes,
     pub collisions: Collisions,
     pub squeezed: u64,
+    #[serde(default)]
+    pub pinned: u64,
     pub collisions_per_second: f64,
     pub ball_steps_per_second: f64,
     pub real_time_multiple: f64,

@@ -21,6 +21,8 @@ impl Trial<'_> {
         let mut profile = Profile::default();
         self.repeats.iter().for_each(|repeat| profile += &repeat.profile);
         let all_steps = *steps as f64 * self.repeats.len() as f64;
+        let asleep = (balls > 0 && (0..balls).all(|id| state.is_asleep(id)))
+            .then(|| "every ball was asleep before the timing began: lower --warmup to time the settling".into());
         Some(Measurement {
             scene: name.clone(),
             balls,
@@ -41,6 +43,7 @@ impl Trial<'_> {
             checksum: ending.checksum.to_string(),
             collisions: first.counts.into(),
             squeezed: first.counts.squeezed,
+            pinned: first.counts.pinned,
             collisions_per_second: first.counts.total() as f64 / *steps as f64 * steps_per_second,
             ball_steps_per_second: balls as f64 * steps_per_second,
             real_time_multiple: dt * steps_per_second,
@@ -55,7 +58,7 @@ impl Trial<'_> {
             peak_memory_bytes: self.memory.bytes(),
             render: lab.frames.as_ref().map(|timer| render_record(timer.target(), &self.repeats)),
             against: None,
-            warnings: warnings(&step_ms, *steps),
+            warnings: asleep.into_iter().chain(warnings(&step_ms, *steps)).collect(),
             step_ms,
             samples,
         })

@@ -11,7 +11,7 @@ use crate::physics::CollisionCounts;
 /// The reference engine takes up to about a tenth of a second for a step of this size.
 const MAX_REFERENCE_PAIRS: usize = 2500 * 2500;
 
-pub const COUNT_NAMES: &str = "ball, rect, wall, guarded, squeezed, segment";
+pub const COUNT_NAMES: &str = "ball, rect, wall, guarded, squeezed, segment, pinned";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Verification {
@@ -35,8 +35,8 @@ pub struct Mismatch {
     pub expected: Option<[f64; 4]>,
     pub found: Option<[f64; 4]>,
     /// The step's counts, which [`COUNT_NAMES`] names.
-    pub expected_counts: [u64; 6],
-    pub found_counts: [u64; 6],
+    pub expected_counts: [u64; 7],
+    pub found_counts: [u64; 7],
 }
 
 /// Holds `options`, and variations of it, to the reference engine if the scene is small or `force_reference` is set.
@@ -114,8 +114,8 @@ fn difference(
     let mut balls =
         expected.balls().zip(found.balls()).map(|((id, wanted), (_, got))| (id, numbers(wanted), numbers(got)));
     let first = balls.find(|(_, wanted, got)| wanted.map(f64::to_bits) != got.map(f64::to_bits));
-    let counts = |CollisionCounts { ball, rect, segment, wall, guarded, squeezed }| {
-        [ball, rect, wall, guarded, squeezed, segment]
+    let counts = |CollisionCounts { ball, rect, segment, wall, guarded, squeezed, pinned, .. }| {
+        [ball, rect, wall, guarded, squeezed, segment, pinned]
     };
     Some(Mismatch {
         variant: describe(found.options()),
@@ -145,7 +145,7 @@ mod tests {
         let mismatch = difference((&world, one), (&world, none)).unwrap();
         assert_eq!(
             (mismatch.ball, mismatch.expected_counts, mismatch.found_counts),
-            (None, [0, 0, 0, 0, 1, 0], [0; 6])
+            (None, [0, 0, 0, 0, 1, 0, 0], [0; 7])
         );
     }
 }

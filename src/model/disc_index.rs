@@ -85,6 +85,14 @@ impl DiscIndex {
         self.classes.iter().any(|class| self.any_in_class(class, ball, &mut test))
     }
 
+    /// Visits at least the balls that touch `ball`, some maybe twice.
+    pub fn for_each_near(&self, ball: &Ball, mut visit: impl FnMut(usize)) {
+        self.any_near(ball, |id| {
+            visit(id);
+            false
+        });
+    }
+
     /// Visits at least the touching balls of `ball`'s size class and larger, which over all balls covers every pair.
     pub fn for_each_no_smaller_near(&self, ball: &Ball, mut visit: impl FnMut(usize)) {
         let exponent = Self::size_class(ball.radius);

@@ -11,6 +11,7 @@ mod obstacle_grid;
 mod obstacles;
 pub(crate) mod overlap;
 mod party;
+mod rest;
 mod settings;
 mod state;
 
@@ -24,5 +25,6 @@ pub(crate) use error::describe_overlap;
 pub(crate) use obstacle_grid::ObstacleGrid;
 pub(crate) use obstacles::{Obstacles, check_obstacle};
 pub use party::Party;
+pub(crate) use rest::{Calm, Rest};
 pub use settings::Settings;
 pub use state::State;

@@ -23,6 +23,8 @@ pub struct Settings {
     pub collapse_guard: u32,
     /// For x and for y, whether the axis has no walls, so that a ball which leaves comes back on the other side.
     pub periodic: [bool; 2],
+    /// Whether balls under gravity come to rest and sleep. It has no effect without gravity.
+    pub settle: bool,
 }
 
 impl Settings {
@@ -36,6 +38,7 @@ impl Settings {
             restitution: 1.0,
             collapse_guard: 4,
             periodic: [false; 2],
+            settle: false,
         }
     }
 
@@ -63,6 +66,10 @@ impl Settings {
     pub(crate) fn gravity_with_potential(&self) -> Vec2 {
         let part = |gravity: f64, is_periodic: bool| if is_periodic { 0.0 } else { gravity };
         Vec2::new(part(self.gravity.x, self.periodic[0]), part(self.gravity.y, self.periodic[1]))
+    }
+
+    pub(crate) fn is_settling(&self) -> bool {
+        self.settle && self.gravity != Vec2::ZERO
     }
 
     pub(crate) fn longer_side(&self) -> f64 {

@@ -1,8 +1,8 @@
 //! A whole world at the end of a step, in id order.
 
 use super::audit::{self, Audit};
-use super::{Ball, Checksum, Color, ObstacleGrid, Obstacles, Party, Settings, StateError, limits};
-use crate::geometry::{Rect, Segment};
+use super::{Ball, Checksum, Color, ObstacleGrid, Obstacles, Party, Rest, Settings, StateError, limits};
+use crate::geometry::{Rect, Segment, Vec2};
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
 ///
@@ -18,6 +18,8 @@ pub struct State {
     pub(crate) colors: Vec<Option<Color>>,
     /// By ball id, the laps that it has made along each axis. It is empty unless the world is periodic.
     pub(crate) images: Vec<[i64; 2]>,
+    /// By ball id. It is empty unless the world settles.
+    pub(crate) rests: Vec<Rest>,
     pub(crate) steps: u64,
 }
 
@@ -30,6 +32,7 @@ impl State {
         let mut state = Self::unchecked(settings, Obstacles::of_rects(rects), balls);
         state.check_numbers()?;
         state.wrap_balls();
+        state.fit_rests();
         state.check_overlaps()?;
         Ok(state)
     }
@@ -64,6 +67,7 @@ impl State {
             balls,
             colors: Vec::new(),
             images: Vec::new(),
+            rests: Vec::new(),
             steps: 0,
         }
     }
@@ -80,6 +84,20 @@ impl State {
             moved += usize::from(laps != [0; 2]);
         }
         moved
+    }
+
+    /// Gives each ball a rest if the world settles, and otherwise none. The balls must have their places.
+    pub(crate) fn fit_rests(&mut self) {
+        if !self.settings.is_settling() {
+            return self.rests = Vec::new();
+        }
+        let known = self.rests.len();
+        self.rests.extend(self.balls[known..].iter().map(|ball| Rest::stirred_at(ball.position)));
+        for (rest, ball) in self.rests.iter_mut().zip(&self.balls) {
+            if !rest.anchor.is_finite() || (rest.is_asleep() && ball.velocity != Vec2::ZERO) {
+                *rest = Rest::stirred_at(ball.position);
+            }
+        }
     }
 
     pub(crate) fn check_numbers(&self) -> Result<(), StateError> {
@@ -152,6 +170,11 @@ impl State {
     /// heights to its position unwraps its path.
     pub fn image(&self, id: usize) -> [i64; 2] {
         self.images.get(id).copied().unwrap_or_default()
+    }
+
+    /// Whether a ball sleeps, which it can only in a world that [settles](Settings::settle).
+    pub fn is_asleep(&self, id: usize) -> bool {
+        self.rests.get(id).is_some_and(Rest::is_asleep)
     }
 
     /// How many steps led to this state.

@@ -1,7 +1,7 @@
 //! A ball in the middle of a step.
 
 use crate::geometry::Vec2;
-use crate::model::Ball;
+use crate::model::{Ball, Calm};
 
 /// A ball as of its own last event in this step, or as of the step's start.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,14 +23,15 @@ pub(crate) struct Body {
     pub mass: f64,
     /// Collisions in the step before.
     pub earlier_hits: u32,
+    pub calm: Calm,
 }
 
 impl Body {
     /// Takes up a ball that was stored at `time`, with no collision still due at that instant.
     #[inline(always)]
-    pub fn resume(id: u32, ball: &Ball, earlier_hits: u32, time: f64, hits: u32) -> Self {
+    pub fn resume(id: u32, ball: &Ball, earlier_hits: u32, calm: Calm, time: f64, hits: u32) -> Self {
         let Ball { position, velocity, radius, mass } = *ball;
-        Self { position, velocity, time, radius, mass, id, hits, earlier_hits, revision: 0, next_depth: 0 }
+        Self { position, velocity, time, radius, mass, id, hits, earlier_hits, calm, revision: 0, next_depth: 0 }
     }
 
     /// The ball at `self.time`.

@@ -23,6 +23,10 @@ pub struct CollisionCounts {
     pub guarded: u64,
     /// Not collisions, but balls that gave under gravity, counted once for each step in which they did.
     pub squeezed: u64,
+    /// Likewise, balls that were pinned in a world that settles.
+    pub pinned: u64,
+    /// The guarded collisions that were too fast for a world that settles to guard.
+    pub(crate) guarded_fast: u64,
 }
 
 impl CollisionCounts {
@@ -53,7 +57,9 @@ impl CollisionCounts {
     #[inline(always)]
     fn count_exceptions(&mut self, response: &Response) {
         self.guarded += u64::from(response.guarded);
+        self.guarded_fast += u64::from(response.guarded_fast);
         self.squeezed += u64::from(response.squeezed);
+        self.pinned += u64::from(response.pinned);
     }
 }
 
@@ -65,6 +71,8 @@ impl AddAssign for CollisionCounts {
         self.wall += other.wall;
         self.guarded += other.guarded;
         self.squeezed += other.squeezed;
+        self.pinned += other.pinned;
+        self.guarded_fast += other.guarded_fast;
     }
 }
 

@@ -10,6 +10,7 @@ mod event;
 mod predict;
 mod respond;
 mod rules;
+mod settling;
 mod wedge;
 
 pub(crate) use body::Body;
@@ -18,4 +19,5 @@ pub(crate) use crossing::Crossing;
 pub(crate) use event::{Event, Other};
 pub(crate) use respond::Response;
 pub(crate) use rules::{GIVE, Rules};
+pub(crate) use settling::WAKE_REACH;
 pub use wedge::Wedge;

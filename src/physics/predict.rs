@@ -69,6 +69,9 @@ impl Rules {
     /// Whether two balls that have just collided may do so again with no other event between.
     #[inline(always)]
     pub fn may_meet_again(&self, a: &Body, b: &Body) -> bool {
+        if !self.seams.exist() {
+            return a.is_closing_on(b, b.position - a.position);
+        }
         let direct = self.approach(a, b);
         let nearest = direct.shifted(self.seams.shortening(direct.offset));
         a.is_closing_on(b, nearest.offset) | self.may_reach_further(&nearest)

@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::geometry::{Image, Rect, Seams, Vec2};
-use crate::model::{Ball, Settings};
+use crate::model::{Ball, Calm, Settings};
 
 /// Under gravity, a ball gives from this collision of a step onwards.
 const GIVE_AFTER_HITS: u32 = 64;
@@ -24,6 +24,9 @@ pub(crate) struct Rules {
     /// [`GIVE_AFTER_HITS`], or never without gravity.
     pub(super) give_after_hits: u32,
     half_kick: Vec2,
+    pub settles: bool,
+    /// The length of gravity.
+    pub(super) pull: f64,
 }
 
 impl Rules {
@@ -38,23 +41,34 @@ impl Rules {
             collapse_guard,
             fall_speed: gravity.length() * dt,
             give_after_hits: if gravity == Vec2::ZERO { u32::MAX } else { GIVE_AFTER_HITS },
+            settles: settings.is_settling(),
+            pull: gravity.length(),
             half_kick: gravity * (dt / 2.0),
         }
     }
 
     /// A ball at the start of a step, with the first half of gravity applied.
     #[inline(always)]
-    pub fn begin_step(&self, id: u32, ball: &Ball, earlier_hits: u32) -> Body {
-        Body::resume(id, &ball.with_velocity(ball.velocity + self.half_kick), earlier_hits, 0.0, 0)
+    pub fn begin_step(&self, id: u32, ball: &Ball, earlier_hits: u32, calm: Calm) -> Body {
+        Body::resume(id, &ball.with_velocity(ball.velocity + self.kick_for(calm)), earlier_hits, calm, 0.0, 0)
     }
 
     /// The ball at the end of the step, with the second half of gravity applied.
     #[inline(always)]
     pub fn end_step(&self, body: &Body) -> Ball {
-        Ball { position: body.position_at(self.dt), velocity: body.velocity + self.half_kick, ..body.as_stored() }
+        Ball {
+            position: body.position_at(self.dt),
+            velocity: body.velocity + self.kick_for(body.calm),
+            ..body.as_stored()
+        }
     }
 
-    /// The velocity that gravity adds at each end of a step.
+    #[inline(always)]
+    pub fn kick_for(&self, calm: Calm) -> Vec2 {
+        if calm == Calm::ASLEEP { Vec2::ZERO } else { self.half_kick }
+    }
+
+    /// The velocity that gravity adds at each end of a step, to a ball that is awake.
     #[inline(always)]
     pub fn half_kick(&self) -> Vec2 {
         self.half_kick
@@ -68,7 +82,7 @@ impl Rules {
     /// Whether two balls collide by [`collide_plain_pair`](Self::collide_plain_pair).
     #[inline(always)]
     pub fn are_plain(&self) -> bool {
-        !self.seams.exist()
+        !(self.seams.exist() | self.settles)
     }
 
     /// The radius at which `body` collides.

@@ -41,6 +41,10 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// What a user is told, once, when a world that does not settle guards a fast collision.
+pub const FAST_GUARD_HINT: &str =
+    "the collapse guard made a fast collision elastic, so balls rebound more than their restitution allows";
+
 #[cfg(test)]
 mod tests {
     use super::*;

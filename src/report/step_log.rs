@@ -33,13 +33,13 @@ pub fn begin_series(out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
         "step,time,energy,ball_collisions,rect_collisions,wall_collisions,guarded,squeezed,wall_pressure,\
-         segment_collisions"
+         segment_collisions,pinned,asleep"
     )
 }
 
 /// Adds the step that `world` has just taken.
 pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Write) -> io::Result<()> {
-    let CollisionCounts { ball, rect, segment, wall, guarded, squeezed } = counts;
+    let CollisionCounts { ball, rect, segment, wall, guarded, squeezed, pinned, .. } = counts;
     let (step, energy) = (world.steps(), world.state().energy());
     write!(
         out,
@@ -50,5 +50,5 @@ pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Wri
     let is_logged = world.options().engine != Engine::Naive;
     let on_walls = wall_pressure(world.collisions(), world.settings()).filter(|_| is_logged);
     on_walls.map_or(Ok(()), |pressure| write!(out, "{pressure:?}"))?;
-    writeln!(out, ",{segment}")
+    writeln!(out, ",{segment},{pinned},{}", world.asleep_count())
 }

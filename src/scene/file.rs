@@ -50,6 +50,7 @@ pub(super) struct WorldTable {
     pub restitution: Option<Share>,
     pub collapse_guard: Option<Whole<u32>>,
     pub periodic: Option<Axes>,
+    pub settle: Option<bool>,
     pub seed: Option<Whole<u64>>,
 }
 

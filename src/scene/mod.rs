@@ -191,6 +191,13 @@ impl Scene {
         self
     }
 
+    /// Lets balls under gravity come to rest, as `settle = true` in a scene file does.
+    #[must_use]
+    pub fn with_settling(mut self) -> Self {
+        self.overrides.settle = true;
+        self
+    }
+
     /// Pushes overlapping balls apart instead of refusing them, as a frame exported from a game needs.
     #[must_use]
     pub fn with_separation(mut self) -> Self {

@@ -122,6 +122,7 @@ impl Session {
         ui.add(
             Slider::new(&mut self.physics.restitution, 0.0..=1.0).clamping(SliderClamping::Edits).text("restitution"),
         );
+        ui.checkbox(&mut self.physics.settle, "settle").on_hover_text("Balls under gravity come to rest and sleep");
         let time_step =
             Slider::new(&mut self.physics.dt, 0.001..=0.2).logarithmic(true).clamping(SliderClamping::Edits);
         ui.add(time_step.custom_formatter(|dt, _| rounded(dt)).text("time step, s"));

@@ -16,7 +16,7 @@ use crate::engine::Options;
 use crate::geometry::Rect;
 use crate::model::{Obstacles, Settings};
 use crate::render::{ColorScale, Drawn, Gpu, Look, Picture, captions};
-use crate::report::figures::{counted, grouped, printable};
+use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, printable};
 use crate::scene::Scene;
 
 /// A frame waits this long for the steps that it has just asked for, before it shows the old ones.
@@ -44,6 +44,7 @@ pub(super) struct Session {
     pub scale: ColorScale,
     /// Whether the next frame is the first of another scene, and so sets the scale afresh.
     has_new_scene: bool,
+    has_named_settling: bool,
     pub hand: Hand,
     pub meters: Meters,
     pub drawn: Drawn,
@@ -79,6 +80,7 @@ impl Session {
             view: View::new(launch.zoom, launch.follow.is_some() && launch.zoom > 1.0),
             look: launch.look,
             has_new_scene: false,
+            has_named_settling: false,
             hand: Hand::default(),
             meters: Meters::new(),
             drawn: Drawn::default(),
@@ -154,6 +156,12 @@ impl Session {
             self.steps_owed = self.steps_owed.saturating_sub(batch.steps);
             self.steps_left = self.steps_left.map(|left| left.saturating_sub(batch.steps));
             self.meters.note_batch(batch);
+            if batch.counts.guarded_fast > 0 && !std::mem::replace(&mut self.has_named_settling, true) {
+                self.announce(
+                    format!("Note: {FAST_GUARD_HINT}. Tick \"settle\" in the panel, or give --settle."),
+                    false,
+                );
+            }
         }
         if frame.orders_done == self.simulation.orders_sent() {
             (self.options, self.physics) = (frame.options, frame.sight.settings);
@@ -175,6 +183,7 @@ impl Session {
         self.has_new_scene = true;
         self.clock.snap();
         if !is_restart {
+            self.has_named_settling = false;
             self.view.fit();
         }
     }
@@ -239,6 +248,7 @@ impl Session {
             self.frame
                 .tunnelled
                 .map(|count| (format!("{} passed through {}", counted(count, "ball"), all.any_one()), count > 0)),
+            self.frame.asleep.map(|count| (format!("{} asleep", grouped(count)), false)),
             self.frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
             self.drawn.probed.map(|[balls, obstacles]| {
                 (format!("probe: {}, {}", counted(balls, "ball"), counted(obstacles, all.noun())), false)

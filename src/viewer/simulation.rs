@@ -71,6 +71,8 @@ pub(super) struct Frame {
     pub energy_drift: Option<f64>,
     /// How many balls have passed through an obstacle, if they are watched.
     pub tunnelled: Option<usize>,
+    /// How many balls sleep, if the world settles.
+    pub asleep: Option<usize>,
     /// The answer to an [`Order::Advance`].
     pub batch: Option<Batch>,
     /// How many orders have been carried out in all.
@@ -310,6 +312,7 @@ impl Worker {
             energy_drift: Some(energy / *self.start_energy.get_or_insert(energy) - 1.0)
                 .filter(|drift| drift.is_finite()),
             tunnelled: (self.is_watching() && !world.obstacles().is_empty()).then(|| self.watch.count()),
+            asleep: world.settings().is_settling().then(|| world.asleep_count()),
             batch: self.batch.take(),
             orders_done: self.orders_done,
             sight,

@@ -178,6 +178,9 @@ impl Flight {
             let entry_in_slot = &grid.entry_in_slot[..];
             near_entries.clear();
             near_entries.extend(near_pairs.drain(..).map(|pair| pair.map(|slot| entry_in_slot[slot])));
+            if job.arena.rules.settles {
+                near_entries.retain(|pair| !pair.iter().all(|&entry| course.roster.sleeps_undisturbed(entry)));
+            }
             course.roster.cast_all(near_entries, grid.spots(), candidates);
         });
         stage!(

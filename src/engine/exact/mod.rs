@@ -77,6 +77,9 @@ impl ExactEngine {
         brake: Brake,
         outcome: &mut Outcome,
     ) -> Result<(), Halt> {
+        if arena.rules.settles && store.blocks.iter().all(|block| block.columns().is_all_asleep()) {
+            return Halt::if_asked_by(brake);
+        }
         let (mut clock, workers) = (Instant::now(), threads.count().min(self.cores));
         self.tuner.begin_step(store, &arena.rules, workers, &mut self.tiles);
         self.workbenches.resize_with(workers.min(self.tiles.len()), Workbench::default);

@@ -231,6 +231,17 @@ impl<'a> Roster<'a> {
         columns.slices().body(place, self.kick)
     }
 
+    pub fn is_all_asleep(&self) -> bool {
+        self.residents.is_all_asleep() && self.guests.is_all_asleep()
+    }
+
+    /// Whether a ball began the window asleep, and has been in no exact test since.
+    #[inline(always)]
+    pub fn sleeps_undisturbed(&self, entry: Entry) -> bool {
+        let (columns, place) = self.locate(entry);
+        columns.rests[place].is_asleep() && self.actor_of(entry).is_none()
+    }
+
     /// Where a ball began the window.
     #[inline(always)]
     pub fn first_center(&self, entry: Entry) -> Vec2 {
@@ -351,6 +362,9 @@ impl<'a> Roster<'a> {
                 match is_last {
                     true => tags[place].recent_hits = body.hits,
                     false => target.progress[place] = Progress { time: body.time, hits: body.hits },
+                }
+                if let Some(rest) = target.rests.get_mut(place) {
+                    rest.calm = body.calm;
                 }
             }
         }

@@ -13,7 +13,7 @@ pub(crate) struct Trace {
     home: Vec2,
     /// The furthest that it has been from `home`, along either axis.
     stray: f64,
-    /// Its events, and its velocity after each. The rest of its state follows from these.
+    /// Its events, and its velocity and calm after each. The rest of its state follows from these.
     digest: u64,
 }
 
@@ -43,8 +43,22 @@ impl Trace {
     #[inline(always)]
     pub fn noting(self, event: &Event, body: &Body) -> Self {
         let [time, parties, depth] = event.words();
-        let cause = mix(time, parties).wrapping_add(depth);
-        Self { digest: mix(self.digest ^ body.velocity.x.to_bits(), cause ^ body.velocity.y.to_bits()), ..self }
+        // A new field must be digested too, unless it is constant or follows from the events.
+        let Body {
+            velocity,
+            calm,
+            position: _,
+            time: _,
+            hits: _,
+            revision: _,
+            next_depth: _,
+            id: _,
+            radius: _,
+            mass: _,
+            earlier_hits: _,
+        } = *body;
+        let cause = mix(time, parties).wrapping_add(depth | u64::from(calm.0) << 32);
+        Self { digest: mix(self.digest ^ velocity.x.to_bits(), cause ^ velocity.y.to_bits()), ..self }
     }
 
     /// Far more than the slack that any footprint is given.

@@ -7,8 +7,8 @@ use fearless_simd::{Fallback, f64x4, prelude::*};
 use super::columns::{Columns, Motion, Stored};
 use super::extent::Extent;
 use crate::engine::prefetch::prefetch;
-use crate::geometry::{Rect, Vec2, larger};
-use crate::model::{Ball, Checksum};
+use crate::geometry::{Circle, Rect, Vec2, larger};
+use crate::model::{Ball, Checksum, Rest};
 
 /// Consecutive balls that share one [`Extent`].
 const CHUNK_BALLS: usize = 16;
@@ -107,14 +107,37 @@ impl Block {
         self.refill(kept.into_iter());
     }
 
-    /// Adds `change` to each velocity between steps.
+    /// Adds `change` to each velocity between steps. Any change wakes a sleeper.
     pub fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2) {
         self.rewrite(Fallback::new(), 0.0, |columns| {
             for place in 0..columns.len() {
-                let ball = columns.get(place).ball;
-                columns.motions[place].velocity += change(&ball);
+                let change = change(&columns.get(place).ball);
+                columns.motions[place].velocity += change;
+                columns.rests.get_mut(place).filter(|_| change != Vec2::ZERO).into_iter().for_each(Rest::wake);
             }
         });
+    }
+
+    /// Lets `visit` change the rest of each ball that is awake, between steps. One that it puts to sleep is stopped.
+    #[inline(always)]
+    pub fn update_awake(&mut self, mut visit: impl FnMut(Circle, &mut Rest)) {
+        let columns = &mut self.columns;
+        for place in 0..columns.rests.len() {
+            if !columns.rests[place].is_asleep() {
+                visit(
+                    Circle::new(columns.motions[place].position, columns.size(place).radius),
+                    &mut columns.rests[place],
+                );
+                if columns.rests[place].is_asleep() {
+                    (columns.motions[place].velocity, columns.tags[place].recent_hits) = (Vec2::ZERO, 0);
+                }
+            }
+        }
+    }
+
+    /// Wakes a ball between steps.
+    pub fn wake(&mut self, place: usize) {
+        self.columns.rests[place].wake();
     }
 
     /// Visits the places of each chunk whose extent is `wanted`. It skips a run of chunks if the extent around them all

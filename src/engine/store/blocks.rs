@@ -18,10 +18,15 @@ pub(crate) struct Store {
 
 impl Store {
     /// Groups balls that are in id order into blocks of near neighbours.
-    pub fn load(State { balls, recent_hits, .. }: &State, threads: &Threads) -> Self {
+    pub fn load(State { balls, recent_hits, rests, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
-        let stored = |&(_, id): &Key| Stored { ball: balls[id as usize], id, recent_hits: recent_hits[id as usize] };
+        let stored = |&(_, id): &Key| Stored {
+            ball: balls[id as usize],
+            id,
+            recent_hits: recent_hits[id as usize],
+            rest: rests.get(id as usize).copied(),
+        };
         let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
         Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))) }
     }
@@ -32,6 +37,10 @@ impl Store {
 
     pub fn iter(&self) -> impl Iterator<Item = Stored> {
         self.blocks.iter().flat_map(Block::iter)
+    }
+
+    pub fn count_asleep(&self) -> usize {
+        self.blocks.iter().map(|block| block.columns().sleepers().count()).sum()
     }
 
     /// Adds a ball between steps, and returns its block and its place there. The next step sorts it in.

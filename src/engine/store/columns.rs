@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Rect, Vec2};
-use crate::model::Ball;
+use crate::model::{Ball, Calm, Rest};
 use crate::physics::Body;
 
 /// A ball, with what the next step needs to know about it.
@@ -14,6 +14,20 @@ pub(crate) struct Stored {
     pub id: u32,
     /// Its collisions in the last whole step.
     pub recent_hits: u32,
+    /// Only in a world that settles.
+    pub rest: Option<Rest>,
+}
+
+impl Stored {
+    #[inline(always)]
+    pub fn calm(&self) -> Calm {
+        self.rest.unwrap_or_default().calm
+    }
+
+    #[inline(always)]
+    pub fn is_asleep(&self) -> bool {
+        self.calm() == Calm::ASLEEP
+    }
 }
 
 /// What changes in every step: one vector of four numbers.
@@ -55,10 +69,13 @@ pub(crate) struct Columns {
     pub tags: Vec<Tag>,
     /// One for each ball in the middle of a step; empty between steps.
     pub progress: Vec<Progress>,
+    /// One for each ball in a world that settles, and otherwise empty.
+    pub rests: Vec<Rest>,
 }
 
 impl Columns {
-    pub const EMPTY: &Self = &Self { motions: Vec::new(), sizes: Vec::new(), tags: Vec::new(), progress: Vec::new() };
+    pub const EMPTY: &Self =
+        &Self { motions: Vec::new(), sizes: Vec::new(), tags: Vec::new(), progress: Vec::new(), rests: Vec::new() };
 
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -77,6 +94,7 @@ impl Columns {
         refit(&mut self.motions, count);
         refit(&mut self.tags, count);
         refit(&mut self.sizes, if common_size.is_some() { count.min(1) } else { count });
+        self.rests.clear();
         common_size.into_iter().for_each(|size| self.sizes.fill(size));
         if is_mid_step { refit(&mut self.progress, count) } else { self.progress.clear() }
     }
@@ -95,6 +113,7 @@ impl Columns {
         self.sizes.clear();
         self.tags.clear();
         self.progress.clear();
+        self.rests.clear();
     }
 
     /// Adds the balls at `places` of `source`, each with a size of its own.
@@ -106,6 +125,9 @@ impl Columns {
             self.tags.push(source.tags[place]);
             if let Some(&progress) = source.progress.get(place) {
                 self.progress.push(progress);
+            }
+            if let Some(&rest) = source.rests.get(place) {
+                self.rests.push(rest);
             }
         }
     }
@@ -126,6 +148,9 @@ impl Columns {
         if !self.progress.is_empty() {
             close_gaps(&mut self.progress, places.clone());
         }
+        if !self.rests.is_empty() {
+            close_gaps(&mut self.rests, places.clone());
+        }
         close_gaps(&mut self.motions, places.clone());
         close_gaps(&mut self.tags, places);
         self.sizes.truncate(self.len());
@@ -139,6 +164,9 @@ impl Columns {
         self.refit(places.len(), source.common_size(), !source.progress.is_empty());
         if source.common_size().is_none() {
             pick(&mut self.sizes, &source.sizes, places.clone());
+        }
+        if !source.rests.is_empty() {
+            self.rests.extend(places.clone().map(|place| source.rests[place]));
         }
         pick(&mut self.progress, &source.progress, places.clone());
         pick(&mut self.motions, &source.motions, places.clone());
@@ -183,6 +211,20 @@ impl Columns {
                 self.progress[places].copy_from_slice(&source.progress[..count]);
             }
         }
+        self.rests.extend(source.rests.iter().take(count));
+        for place in source.sleepers().take_while(|&place| place < count) {
+            self.motions[first + place] = source.motions[place];
+        }
+    }
+
+    /// The places of the balls that sleep, and so feel no gravity.
+    #[inline(always)]
+    pub fn sleepers(&self) -> impl Iterator<Item = usize> {
+        self.rests.iter().enumerate().filter(|(_, rest)| rest.is_asleep()).map(|(place, _)| place)
+    }
+
+    pub fn is_all_asleep(&self) -> bool {
+        self.rests.len() == self.len() && self.rests.iter().all(Rest::is_asleep)
     }
 
     /// The size of every ball, if they are known to share one.
@@ -201,16 +243,25 @@ impl Columns {
     pub fn get(&self, place: usize) -> Stored {
         let (Motion { position, velocity }, Size { radius, mass }) = (self.motions[place], self.size(place));
         let Tag { id, recent_hits } = self.tags[place];
-        Stored { ball: Ball { position, velocity, radius, mass }, id, recent_hits }
+        Stored {
+            ball: Ball { position, velocity, radius, mass },
+            id,
+            recent_hits,
+            rest: self.rests.get(place).copied(),
+        }
     }
 
     /// Replaces a ball between steps, or adds one if `place` is the length.
-    pub fn set(&mut self, place: usize, Stored { ball, id, recent_hits }: Stored) {
+    pub fn set(&mut self, place: usize, Stored { ball, id, recent_hits, rest }: Stored) {
         let (count, size) = (self.len().max(place + 1), Size { radius: ball.radius, mass: ball.mass });
         self.motions.resize(count, Motion::default());
         self.tags.resize(count, Tag::default());
         self.motions[place] = Motion { position: ball.position, velocity: ball.velocity };
         self.tags[place] = Tag { id, recent_hits };
+        if let Some(rest) = rest {
+            self.rests.resize(count, rest);
+            self.rests[place] = rest;
+        }
         match self.sizes[..] {
             [] => self.sizes.push(size),
             [common] if common == size => {}
@@ -223,7 +274,13 @@ impl Columns {
 
     #[inline(always)]
     pub fn slices(&self) -> Slices<'_> {
-        Slices { motions: &self.motions, sizes: &self.sizes, tags: &self.tags[..self.len()], progress: &self.progress }
+        Slices {
+            motions: &self.motions,
+            sizes: &self.sizes,
+            tags: &self.tags[..self.len()],
+            progress: &self.progress,
+            rests: &self.rests,
+        }
     }
 
     /// Where a ball is at `now`, which is the start of a window.
@@ -248,7 +305,7 @@ impl Columns {
     }
 
     /// Visits each ball's place, its motion and time as in [`Slices::body`], and its radius. Each of the loops is
-    /// plain enough for the compiler to vectorise.
+    /// plain enough for the compiler to vectorise, so a sleeper is first given `kick`, and then visited again without.
     #[inline(always)]
     pub fn for_each_course(&self, kick: Vec2, mut visit: impl FnMut(usize, Motion, f64, f64)) {
         let kicked = |motion: &Motion| Motion { velocity: motion.velocity + kick, ..*motion };
@@ -270,6 +327,9 @@ impl Columns {
                 }
             }
         }
+        for place in self.sleepers() {
+            visit(place, self.motions[place], 0.0, self.size(place).radius);
+        }
     }
 }
 
@@ -280,18 +340,21 @@ pub(crate) struct Slices<'a> {
     sizes: &'a [Size],
     tags: &'a [Tag],
     progress: &'a [Progress],
+    rests: &'a [Rest],
 }
 
 impl Slices<'_> {
-    /// A ball at the start of a window. If that is the start of a step, the ball is given `kick`.
+    /// A ball at the start of a window. If that is the start of a step, one that is awake is given `kick`.
     #[inline(always)]
     pub fn body(&self, place: usize, kick: Vec2) -> Body {
         let (Motion { position, velocity }, Tag { id, recent_hits }) = (self.motions[place], self.tags[place]);
         let Size { radius, mass } = self.sizes[place.min(self.sizes.len().wrapping_sub(1))];
+        let calm = self.rests.get(place).map_or(Calm::STIRRED, |rest| rest.calm);
         let (velocity, Progress { time, hits }) = match self.progress.get(place) {
             Some(&progress) => (velocity, progress),
+            None if calm == Calm::ASLEEP => (velocity, Progress::default()),
             None => (velocity + kick, Progress::default()),
         };
-        Body::resume(id, &Ball { position, velocity, radius, mass }, recent_hits, time, hits)
+        Body::resume(id, &Ball { position, velocity, radius, mass }, recent_hits, calm, time, hits)
     }
 }

@@ -6,7 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::engine::Options;
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Obstacles, Settings, State};
+use crate::model::{Ball, Calm, Obstacles, Settings, State};
 
 pub fn pick<T: Copy>(random: &mut Pcg64Mcg, choices: &[T]) -> T {
     *choices.choose(random).unwrap()
@@ -52,7 +52,7 @@ pub fn boxed_scene(random: &mut Pcg64Mcg) -> State {
     State::new(settings, rects, balls).unwrap()
 }
 
-/// Adds seams, chains, wedges and pegs, with balls and obstacles that lie on the seams, and bullets that make laps.
+/// Adds settling, seams, chains, wedges and pegs, with balls and obstacles that lie on the seams, and bullets that make laps.
 pub fn open_scene(random: &mut Pcg64Mcg) -> State {
     let mut dice = Dice { on_lattice: random.random_bool(0.5), random };
     let radii =
@@ -65,6 +65,7 @@ pub fn open_scene(random: &mut Pcg64Mcg) -> State {
     settings.gravity = pick(dice.random, &[[0.0, 0.0], [0.0, 0.0], [0.0, 16.0], [-5.0, 9.0]]).into();
     settings.restitution = pick(dice.random, &[1.0, 1.0, 0.9, 0.5, 0.0]);
     settings.collapse_guard = pick(dice.random, &[4, 4, 1, 12]);
+    settings.settle = dice.random.random_bool(0.7);
 
     let mut state = State::unchecked(settings, dice.obstacles(&settings), Vec::new());
     let (grid, seams) = (state.obstacle_grid(), settings.seams());
@@ -124,6 +125,17 @@ impl Dice<'_> {
             all.segments.extend(chain.windows(2).map(|ends| Segment::new(inside(ends[0]), inside(ends[1]), radius)));
         }
         all
+    }
+}
+
+/// Puts some of the balls of a world that settles to sleep, and brings others close to it.
+pub fn lull(state: &mut State, random: &mut Pcg64Mcg) {
+    let share = pick(random, &[0.0, 0.5, 0.9, 0.99]);
+    for (rest, ball) in state.rests.iter_mut().zip(&mut state.balls) {
+        rest.calm = if random.random_bool(share) { Calm::ASLEEP } else { Calm(pick(random, &[0, 0, 3, 1000])) };
+        if rest.is_asleep() {
+            ball.velocity = Vec2::ZERO;
+        }
     }
 }
 

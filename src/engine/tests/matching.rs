@@ -34,7 +34,10 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State) -> (CollisionCounts, usize)
     for seed in 0..scenes {
         let random = &mut Pcg64Mcg::seed_from_u64(seed);
         let (scale, offset) = pick(random, &[(1.0, 0.0), (1.0, 0.0), (1.0, 0.0), (1e-9, 0.0), (1e6, 0.0), (1.0, 1e8)]);
-        let start = awkward::rescaled(&make(random), scale, offset);
+        let mut start = awkward::rescaled(&make(random), scale, offset);
+        if start.settings.is_settling() {
+            awkward::lull(&mut start, random);
+        }
         let options = awkward::options(random, scale);
         let mut exact = World::new(&start, options).unwrap();
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
@@ -84,10 +87,10 @@ fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
 }
 
 #[test]
-fn the_exact_engine_matches_the_reference_among_seams_and_segments() {
+fn the_exact_engine_matches_the_reference_among_seams_segments_and_sleepers() {
     let (counts, ties) = compare_engines(awkward::open_scene);
     assert!(
-        counts.rect > 1000 && counts.segment > 10_000 && counts.squeezed > 0 && ties > 1000,
+        counts.rect > 1000 && counts.segment > 10_000 && counts.pinned > 100 && ties > 1000,
         "{counts:?}, {ties} ties"
     );
 }

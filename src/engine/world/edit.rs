@@ -1,14 +1,16 @@
-//! Changes to a world between steps. Each one is checked first, so none can leave an overlap.
+//! Changes to a world between steps. Each one is checked first, so none can leave an overlap. In a world that
+//! settles, each wakes the balls that it could affect.
 
 use std::sync::Arc;
 
 use super::World;
 use super::by_id::ById;
 use super::handles::Removal;
+use crate::engine::sleep::{self, Alarms};
 use crate::engine::step::Arena;
 use crate::engine::store::{Store, Stored};
 use crate::geometry::{Circle, Vec2};
-use crate::model::{Ball, Color, Party, Settings, State, StateError, overlap};
+use crate::model::{Ball, Color, Party, Rest, Settings, State, StateError, overlap};
 use crate::physics::Rules;
 
 impl World {
@@ -24,7 +26,8 @@ impl World {
         let ball = Ball { position, ..ball };
         self.check_room(id, &ball)?;
         self.images.extend(self.arena.rules.seams.exist().then_some(laps));
-        self.by_id.push(ball, self.store.push(Stored { ball, id: id as u32, recent_hits: 0 }));
+        let rest = self.arena.rules.settles.then(|| Rest::stirred_at(position));
+        self.by_id.push(ball, self.store.push(Stored { ball, id: id as u32, recent_hits: 0, rest }));
         self.serials.add();
         Ok(id)
     }
@@ -67,6 +70,7 @@ impl World {
             }
         }
         self.by_id = ById::default();
+        self.wake_around(removed.iter().map(|stored| stored.ball));
         removed.sort_unstable_by_key(|stored| stored.id);
         Ok(removed.into_iter().map(|stored| stored.ball).collect())
     }
@@ -114,7 +118,7 @@ impl World {
         Ok(())
     }
 
-    /// Changes the world's size or physics.
+    /// Changes the world's size or physics. A new size, seam or gravity wakes every ball.
     ///
     /// # Errors
     /// If a setting is out of range, or a ball does not fit in the new size.
@@ -122,6 +126,9 @@ impl World {
         settings.check()?;
         let old = self.arena.settings;
         if (settings.bounds(), settings.periodic) == (old.bounds(), old.periodic) {
+            if settings.is_settling() != old.is_settling() || (old.is_settling() && settings.gravity != old.gravity) {
+                self.restart_from(State { settings, ..self.state() });
+            }
             (self.arena.settings, self.arena.rules) = (settings, Rules::new(&settings));
             return Ok(());
         }
@@ -137,10 +144,17 @@ impl World {
             overlap::for_each_with_walls(ball, &settings.walls(), |wall, depth| deepest.note(wall, depth));
             deepest.refuse(id)
         })?;
-        (self.store, self.by_id) = (Store::load(&resized, &self.threads), ById::default());
-        self.arena = Arena { keeps_log: self.arena.keeps_log, ..Arena::new(settings, resized.obstacles) };
-        self.images = resized.images;
+        self.restart_from(resized);
         Ok(())
+    }
+
+    /// Goes on from a checked change of its own state, with every ball awake.
+    fn restart_from(&mut self, mut state: State) {
+        state.rests.clear();
+        state.fit_rests();
+        (self.store, self.by_id) = (Store::load(&state, &self.threads), ById::default());
+        self.arena = Arena { keeps_log: self.arena.keeps_log, ..Arena::new(state.settings, state.obstacles) };
+        self.images = state.images;
     }
 
     /// Adds `change` to the velocity of each ball, in parallel. The changes must be finite.
@@ -164,9 +178,18 @@ impl World {
         let (block, index) = self.by_id.place(id, &self.store).ok_or(StateError::Missing(Party::Ball(id)))?;
         let stored = self.store.blocks[block].get(index);
         let ball = change(self, stored.ball)?;
-        self.store.blocks[block].set(index, Stored { ball, ..stored });
+        let rest = stored.rest.map(|_| Rest::stirred_at(ball.position));
+        self.store.blocks[block].set(index, Stored { ball, rest, ..stored });
+        self.wake_around([stored.ball]);
         self.by_id.replace(id, ball);
         Ok(())
+    }
+
+    fn wake_around(&mut self, balls: impl IntoIterator<Item = Ball>) {
+        if self.arena.rules.settles {
+            let alarms = [Alarms::of(balls.into_iter().map(|ball| Circle::new(ball.position, ball.radius)))];
+            self.store.blocks.iter_mut().for_each(|block| sleep::wake(block, &alarms, &self.arena.rules.seams));
+        }
     }
 
     fn check_ball(&self, id: usize, ball: &Ball) -> Result<(), StateError> {

@@ -2,6 +2,7 @@
 
 use super::World;
 use super::handles::Removal;
+use crate::engine::sleep;
 use crate::geometry::{Obstacle, Rect, Segment};
 use crate::model::{ObstacleGrid, Obstacles, Party, StateError, check_obstacle, overlap};
 
@@ -35,8 +36,8 @@ impl World {
     /// # Errors
     /// If there is no such rect.
     pub fn remove_rect(&mut self, index: usize) -> Result<Rect, StateError> {
-        self.rects().get(index).ok_or(StateError::Missing(Party::Rect(index)))?;
-        self.forget(Party::Rect(index));
+        let rect = *self.rects().get(index).ok_or(StateError::Missing(Party::Rect(index)))?;
+        self.forget(Party::Rect(index), &Obstacle::Rect(rect));
         Ok(self.edit_obstacles(|all| all.rects.remove(index)))
     }
 
@@ -45,8 +46,8 @@ impl World {
     /// # Errors
     /// If there is no such segment.
     pub fn remove_segment(&mut self, index: usize) -> Result<Segment, StateError> {
-        self.segments().get(index).ok_or(StateError::Missing(Party::Segment(index)))?;
-        self.forget(Party::Segment(index));
+        let segment = *self.segments().get(index).ok_or(StateError::Missing(Party::Segment(index)))?;
+        self.forget(Party::Segment(index), &Obstacle::Segment(segment));
         Ok(self.edit_obstacles(|all| all.segments.remove(index)))
     }
 
@@ -62,8 +63,12 @@ impl World {
         })
     }
 
-    /// Keeps the list of collisions true when an obstacle goes.
-    fn forget(&mut self, removed: Party) {
+    /// Wakes what rested on an obstacle that goes, and keeps the list of collisions true.
+    fn forget(&mut self, removed: Party, obstacle: &Obstacle) {
+        let seams = &self.arena.rules.seams;
+        sleep::wake_heaps(&mut self.store, seams, |ball| {
+            seams.images().any(|image| obstacle.signed_distance(ball.position + seams.shift_to(image)) <= ball.radius)
+        });
         for collision in &mut self.last_step.log {
             if let (Party::Rect(index), Party::Rect(gone)) | (Party::Segment(index), Party::Segment(gone)) =
                 (&mut collision.other, removed)

@@ -10,6 +10,7 @@ mod query;
 mod sight;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use self::by_id::ById;
 pub use self::handles::BallHandle;
@@ -19,13 +20,13 @@ pub(crate) use self::sight::Sight;
 use super::exact::ExactEngine;
 use super::naive::NaiveEngine;
 use super::options::{Engine, Options, OptionsError};
-use super::profile::Profile;
-use super::reference;
+use super::profile::{Phase, Profile};
 use super::step::{Arena, Brake, Halt, Outcome};
 use super::store::{BallsView, Block, Store};
 use super::threads::Threads;
+use super::{reference, sleep};
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Checksum, Color, Obstacles, Settings, State};
+use crate::model::{Ball, Checksum, Color, Obstacles, Rest, Settings, State};
 use crate::physics::{Collision, CollisionCounts, Wedge};
 
 /// Balls, obstacles and walls, with the threads and buffers that step them.
@@ -110,6 +111,11 @@ impl World {
                 *image = [0, 1].map(|axis| image[axis].saturating_add(crossing.laps[axis]));
             }
         }
+        if arena.rules.settles {
+            let mut clock = Instant::now();
+            sleep::end_step(store, &arena.rules, threads);
+            last_step.profile.lap(Phase::WriteBack, &mut clock);
+        }
         self.steps = self.steps.saturating_add(1);
         Ok(last_step.counts)
     }
@@ -134,9 +140,11 @@ impl World {
         let count = self.ball_count();
         let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); count];
         let mut recent_hits = vec![0; count];
+        let mut rests = vec![Rest::default(); if self.arena.rules.settles { count } else { 0 }];
         for stored in self.store.iter() {
             balls[stored.id as usize] = stored.ball;
             recent_hits[stored.id as usize] = stored.recent_hits;
+            stored.rest.into_iter().for_each(|rest| rests[stored.id as usize] = rest);
         }
         let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
         State {
@@ -146,6 +154,7 @@ impl World {
             recent_hits,
             colors,
             images: self.images.clone(),
+            rests,
             steps: self.steps,
         }
     }

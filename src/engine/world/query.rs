@@ -27,6 +27,16 @@ impl World {
         self.images.get(id).copied().unwrap_or_default()
     }
 
+    /// Whether the ball with this id sleeps, which it can only in a world that [settles](crate::Settings::settle).
+    pub fn is_asleep(&self, id: usize) -> bool {
+        self.by_id.place(id, &self.store).is_some_and(|(block, place)| self.store.blocks[block].get(place).is_asleep())
+    }
+
+    /// How many balls sleep.
+    pub fn asleep_count(&self) -> usize {
+        self.store.count_asleep()
+    }
+
     /// A name for the ball with this id, which stays true when other balls are removed.
     ///
     /// ```

@@ -19,6 +19,7 @@ pub(in crate::scene) struct Overrides {
     pub seed: Option<u64>,
     pub dt: Option<f64>,
     pub separate: bool,
+    pub settle: bool,
 }
 
 pub(super) struct Assembler<'a> {

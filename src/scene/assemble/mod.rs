@@ -44,12 +44,14 @@ pub(super) fn from_file(
     assembler.check_origins_of_files()?;
     let separation = assembler.check_given_balls()?;
     assembler.place_swarms()?;
+    assembler.state.fit_rests();
     Ok(Built { state: assembler.state, separation, notes: assembler.notes })
 }
 
 /// A snapshot's integrity check shows that a run reached this state, so it is not held to the limits on a start.
 pub(super) fn from_snapshot(name: &str, mut state: State, overrides: Overrides) -> Result<Built, LoadError> {
     state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
+    state.settings.settle |= overrides.settle;
     let refuse = |error| Problem::new(error).in_file(name);
     state.check_numbers_with_saved(|_| true).map_err(refuse)?;
     state.wrap_balls();
@@ -58,5 +60,10 @@ pub(super) fn from_snapshot(name: &str, mut state: State, overrides: Overrides) 
         Err(error) if overrides.separate => return Err(refuse(error)),
         Err(_) => (Separation::default(), vec![format!("{name}: its balls overlap, as the naive engine leaves them")]),
     };
+    // A sleeper may have lost its support to the separation.
+    if separation.moved > 0 {
+        state.rests.clear();
+    }
+    state.fit_rests();
     Ok(Built { state, separation, notes })
 }

@@ -125,6 +125,17 @@ impl Tile {
             target.refill(std::iter::empty());
             return Ok(());
         }
+        let write_in_order = |columns: &mut Columns, roster: &Roster| {
+            stage!(simd, roster.write(job, columns));
+            columns.remove(roster.ownership().1.iter().map(|entry| entry.0 as usize));
+        };
+        if job.arena.rules.settles && roster.is_all_asleep() {
+            self.crowding = 0.0;
+            stage!(simd, self.examine_all(job, roster));
+            stage!(simd, target.rewrite(simd, job.window.end, |columns| write_in_order(columns, roster)));
+            self.outcome.profile.lap(Phase::WriteBack, clock);
+            return Ok(());
+        }
         let Self { region, habits, outcome, .. } = self;
         flight.fly(simd, &mut Course { job, region: *region, roster, habits, outcome, clock })?;
         self.crowding = flight.grid.crowding;
@@ -135,8 +146,7 @@ impl Tile {
         self.disorder += roster.turnover() / TURNOVER_BETWEEN_SORTS;
         let write = |columns: &mut Columns| {
             if self.disorder < 1.0 {
-                stage!(simd, roster.write(job, columns));
-                return columns.remove(roster.ownership().1.iter().map(|entry| entry.0 as usize));
+                return write_in_order(columns, roster);
             }
             self.disorder = 0.0;
             stage!(simd, roster.write(job, unsorted));
@@ -159,7 +169,7 @@ impl Tile {
         } else if self.outcome.profile.spans > 1
             || !Chart::sees_all_visits(&self.outline, &job.arena.rules.seams, reach)
         {
-            return (0..roster.len() as u32).for_each(|entry| self.examine(Entry(entry), job, roster));
+            return self.examine_all(job, roster);
         }
         // The grid's margin bounds every path, so only a ball that was binned near an edge can have touched one. Unless
         // it is an actor, its own track gives a tighter bound.
@@ -189,6 +199,11 @@ impl Tile {
         for &entry in &grid.entry_in_slot[finest.slots.end as usize..] {
             self.examine(entry, job, roster);
         }
+    }
+
+    #[inline(always)]
+    fn examine_all(&mut self, job: &Job, roster: &Roster) {
+        (0..roster.len() as u32).for_each(|entry| self.examine(Entry(entry), job, roster));
     }
 
     #[inline(always)]
