@@ -39,7 +39,7 @@ pub struct Run {
     /// Write a row for each collision
     #[arg(long, value_name = "FILE.csv")]
     collisions: Option<PathBuf>,
-    /// Write a row for each step: energy, collisions and wall pressure
+    /// Write a row for each step: energy, collisions, pressures and sleepers
     #[arg(long, value_name = "FILE.csv")]
     series: Option<PathBuf>,
     /// Follow every path and count the balls that pass through an obstacle (always on for the naive engine)
@@ -66,6 +66,9 @@ struct Streams {
 struct Summary {
     scene: String,
     balls: usize,
+    width: f64,
+    height: f64,
+    periodic: [bool; 2],
     /// Of this run. `total_steps` includes those before a snapshot.
     steps: u64,
     total_steps: u64,
@@ -142,6 +145,9 @@ impl Run {
         let summary = Summary {
             scene: scene.name().into(),
             balls: end.balls().len(),
+            width: end.settings().width,
+            height: end.settings().height,
+            periodic: end.settings().periodic,
             steps: end.steps() - first_step,
             total_steps: end.steps(),
             interrupted,

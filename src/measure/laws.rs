@@ -4,11 +4,11 @@ use std::f64::consts::PI;
 
 use serde::Serialize;
 
+use super::pressure::{virial_pressure, wall_pressure};
 use super::{MeasureError, Watcher, watched_step, watched_steps};
 use crate::engine::{Options, World};
 use crate::geometry::Vec2;
-use crate::model::{Ball, Obstacles, Party, Settings, State};
-use crate::physics::Collision;
+use crate::model::{Ball, Obstacles, Settings, State};
 use crate::scene::Scene;
 
 const GAS_BALLS: usize = 40_000;
@@ -17,6 +17,10 @@ const COMPRESSIBILITY: [(f64, f64); 6] =
     [(0.1, 1.23614), (0.2, 1.57037), (0.3, 2.06326), (0.4, 2.82933), (0.5, 4.10636), (0.6, 6.45534)];
 /// The pressure is averaged over about this many wall collisions, which leaves a noise of 0.5%.
 const WALL_COLLISIONS: f64 = 50_000.0;
+/// Discs, their area fraction, and the published `P d^2 / kT` in a square periodic box (Li and others, 2022).
+const PUBLISHED_PRESSURES: [(usize, f64, f64); 2] = [(72, 0.65, 6.901_074), (224, 0.67, 7.979_479)];
+/// Each of those is averaged over this many collisions, which leaves a noise of under 0.1%.
+const PERIODIC_COLLISIONS: u64 = 12_000_000;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct LawCheck {
@@ -46,6 +50,9 @@ impl Experiments<'_> {
     pub fn run_all(&self, checks: &mut Vec<LawCheck>) -> Result<(), MeasureError> {
         for (fraction, compressibility) in COMPRESSIBILITY {
             checks.extend(self.rate_and_pressure(fraction, compressibility)?);
+        }
+        for (discs, fraction, published) in PUBLISHED_PRESSURES {
+            checks.push(self.periodic_pressure(discs, fraction, published)?);
         }
         checks.extend(self.maxwell()?);
         for restitution in [0.95, 0.9, 0.8] {
@@ -95,6 +102,31 @@ impl Experiments<'_> {
                 0.03 * pressure,
             ),
         ])
+    }
+
+    fn periodic_pressure(&self, discs: usize, fraction: f64, published: f64) -> Result<LawCheck, MeasureError> {
+        const MELTING_STEPS: u64 = 2000;
+        let text =
+            format!("world = {{ area_fraction = {fraction}, periodic = true }}\nswarm = [{{ count = {discs} }}]");
+        let (mut start, count) = (Scene::from_toml(&text)?.with_seed(self.seed).build()?, discs as f64);
+        let drift = start.balls.iter().fold(Vec2::ZERO, |sum, ball| sum + ball.velocity) * (1.0 / count);
+        start.balls.iter_mut().for_each(|ball| ball.velocity -= drift);
+        let (energy, case) = (start.energy(), format!("{discs} discs at area fraction {fraction}"));
+
+        // A disc has about one collision of its own in each step.
+        self.watcher.begin(&case, MELTING_STEPS + PERIODIC_COLLISIONS / discs as u64);
+        let mut world = World::new(&start, self.options)?;
+        watched_steps(&mut world, self.watcher, MELTING_STEPS)?;
+        world.record_collisions(true);
+        let (mut collisions, mut steps, mut pressure_sum) = (0, 0.0, 0.0);
+        while collisions < PERIODIC_COLLISIONS {
+            collisions += watched_step(&mut world, self.watcher, World::step_unless)?.ball;
+            (steps, pressure_sum) = (steps + 1.0, pressure_sum + virial_pressure(&world, energy));
+        }
+        // With no total momentum, the energy is shared among one disc fewer.
+        let excess = pressure_sum / steps * start.settings().bounds().area() / energy - 1.0;
+        let measured = 4.0 * fraction * (1.0 + excess * (count - 1.0) / count) / PI;
+        Ok(LawCheck::new("periodic pressure (Li and others)", case, measured, published, 0.003 * published))
     }
 
     /// From a start in which every ball has the same speed.
@@ -159,12 +191,4 @@ impl Experiments<'_> {
         }
         Ok(LawCheck::new("digits of pi (Galperin)", case, collisions as f64, expected.into(), 0.0))
     }
-}
-
-/// The force on the walls in one step, over their length. `None` if there are none.
-pub fn wall_pressure(collisions: &[Collision], settings: &Settings) -> Option<f64> {
-    let [no_sides, no_floor] = settings.periodic;
-    let length = 2.0 * (if no_floor { 0.0 } else { settings.width } + if no_sides { 0.0 } else { settings.height });
-    let on_walls = collisions.iter().filter(|collision| matches!(collision.other, Party::Wall(_)));
-    (length > 0.0).then(|| on_walls.fold(0.0, |sum, collision| sum + collision.impulse) / settings.dt / length)
 }

@@ -5,6 +5,7 @@ mod flags;
 pub mod laws;
 mod machine;
 mod occupancy;
+pub mod pressure;
 mod record;
 mod rival;
 mod stats;

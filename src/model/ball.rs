@@ -41,6 +41,10 @@ impl Ball {
         self.mass * (0.5 * self.velocity.dot(self.velocity) + settings.gravity_with_potential().dot(fall))
     }
 
+    pub(crate) fn kinetic_energy(&self) -> f64 {
+        0.5 * self.mass * self.velocity.dot(self.velocity)
+    }
+
     /// Checks the numbers that a ball is given, but not where it lies among the others.
     pub(crate) fn check(&self, settings: &Settings) -> Result<(), String> {
         self.check_with_speed(settings, limits::SPEED)

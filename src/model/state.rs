@@ -114,7 +114,7 @@ impl State {
             let invalid = |cause| StateError::Invalid { party: Party::Ball(id), cause };
             let is_exempt = ball.velocity.max_abs() > limits::SPEED && was_saved(id);
             ball.check_with_speed(&self.settings, if is_exempt { f64::MAX } else { limits::SPEED }).map_err(invalid)?;
-            energy += 0.5 * ball.mass * ball.velocity.dot(ball.velocity);
+            energy += ball.kinetic_energy();
             if energy > limits::KINETIC_ENERGY {
                 let limit = limits::KINETIC_ENERGY;
                 return Err(invalid(format!(

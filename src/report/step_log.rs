@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::engine::{Engine, World};
-use crate::measure::laws::wall_pressure;
-use crate::model::Party;
+use crate::measure::pressure::{virial_pressure, wall_pressure};
+use crate::model::{Ball, Party};
 use crate::physics::{Collision, CollisionCounts};
 
 pub fn begin_collisions(out: &mut impl Write) -> io::Result<()> {
@@ -33,22 +33,25 @@ pub fn begin_series(out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
         "step,time,energy,ball_collisions,rect_collisions,wall_collisions,guarded,squeezed,wall_pressure,\
-         segment_collisions,pinned,asleep"
+         segment_collisions,pinned,asleep,pressure"
     )
 }
 
 /// Adds the step that `world` has just taken.
 pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Write) -> io::Result<()> {
     let CollisionCounts { ball, rect, segment, wall, guarded, squeezed, pinned, .. } = counts;
-    let (step, energy) = (world.steps(), world.state().energy());
+    let state = world.state();
+    let (step, energy) = (world.steps(), state.energy());
     write!(
         out,
         "{step},{:?},{energy:?},{ball},{rect},{wall},{guarded},{squeezed},",
         step as f64 * world.settings().dt
     )?;
-    // The naive engine logs no impulses, so its pressure is not known.
+    // The naive engine logs no impulses, so its pressures are not known.
     let is_logged = world.options().engine != Engine::Naive;
     let on_walls = wall_pressure(world.collisions(), world.settings()).filter(|_| is_logged);
     on_walls.map_or(Ok(()), |pressure| write!(out, "{pressure:?}"))?;
-    writeln!(out, ",{segment},{pinned},{}", world.asleep_count())
+    write!(out, ",{segment},{pinned},{},", world.asleep_count())?;
+    let kinetic_energy = state.balls().iter().map(Ball::kinetic_energy).sum();
+    if is_logged { writeln!(out, "{:?}", virial_pressure(world, kinetic_energy)) } else { writeln!(out) }
 }
