@@ -3,6 +3,7 @@
 use clap::{Args, ValueEnum};
 
 use crate::render::{AdapterChoice, ColorBy, DebugView, Look};
+use crate::scene::Scene;
 
 /// No adapter in common use allows more.
 const MAX_SIDE: u32 = 16_384;
@@ -49,9 +50,9 @@ impl AdapterArgs {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Drawing")]
 pub struct LookArgs {
-    /// What a ball's colour shows
-    #[arg(long, value_name = "BY", default_value = "scene")]
-    color: ColorBy,
+    /// What a ball's colour shows [default: what the scene asks for, or scene]
+    #[arg(long, value_name = "BY")]
+    color: Option<ColorBy>,
     /// Leave fading trails behind the balls
     #[arg(long)]
     trails: bool,
@@ -71,8 +72,9 @@ fn zoom(text: &str) -> Result<f64, String> {
 }
 
 impl LookArgs {
-    pub fn look(&self) -> Look {
-        Look { color_by: self.color, trails: self.trails, views: DebugView::ALL.map(|view| self.show.contains(&view)) }
+    pub fn look(&self, scene: &Scene) -> Look {
+        let color_by = self.color.or(scene.color_by()).unwrap_or_default();
+        Look { color_by, trails: self.trails, views: DebugView::ALL.map(|view| self.show.contains(&view)) }
     }
 
     /// Checks that the ball to follow exists.

@@ -13,7 +13,8 @@ use super::outputs::Output;
 use crate::engine::{Paths, World};
 use crate::formats::lowercase_extension;
 use crate::measure::{MeasureError, Watcher, watched_step};
-use crate::render::{Camera, Canvas, ColorScale, Gpu, Movie, Picture, Renderer, TextPainter, write_png};
+use crate::render::{Camera, Canvas, ColorScale, Gpu, Look, Movie, Picture, Renderer, TextPainter, write_png};
+use crate::scene::Scene;
 
 /// After this many steps a trail has faded away, so a PNG need not draw earlier ones.
 const TRAIL_STEPS: u64 = 48;
@@ -56,6 +57,7 @@ pub struct Render {
 struct Studio<'a> {
     command: &'a Render,
     name: String,
+    look: Look,
     world: World,
     /// Of the last step, if the look needs them.
     paths: Option<Paths>,
@@ -81,7 +83,7 @@ impl Render {
         let progress = Progress::start();
         let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
         let output = output.expect("it was asked for");
-        let mut studio = Studio::new(&self, scene.name(), world)?;
+        let mut studio = Studio::new(&self, &scene, world)?;
 
         let outcome = if extension == "png" {
             studio.still(output, &progress)
@@ -103,12 +105,13 @@ impl Render {
 }
 
 impl<'a> Studio<'a> {
-    fn new(command: &'a Render, name: &str, world: World) -> Result<Self, Failure> {
+    fn new(command: &'a Render, scene: &Scene, world: World) -> Result<Self, Failure> {
         let gpu = Gpu::headless(&command.adapter.choice())?;
         let format = Canvas::FORMATS[0];
         Ok(Self {
             command,
-            name: name.into(),
+            name: scene.name().into(),
+            look: command.look.look(scene),
             scale: ColorScale::of(&world.sight()),
             world,
             paths: None,
@@ -121,7 +124,7 @@ impl<'a> Studio<'a> {
 
     /// Returns the number of frames, which is 1.
     fn still(&mut self, mut output: Output, progress: &Progress) -> Result<u64, Failure> {
-        let look = self.command.look.look();
+        let look = self.look;
         // A debug view shows the last step, so it needs one.
         let steps = self.command.steps.unwrap_or(look.views.contains(&true).into());
         progress.begin(&self.name, steps);
@@ -155,7 +158,7 @@ impl<'a> Studio<'a> {
             if step > 0 {
                 self.step(is_frame, progress)?;
             }
-            if is_frame || self.command.look.look().trails {
+            if is_frame || self.look.trails {
                 self.draw()?;
             }
             if is_frame {
@@ -171,8 +174,7 @@ impl<'a> Studio<'a> {
     }
 
     fn step(&mut self, will_be_seen: bool, progress: &Progress) -> Result<(), MeasureError> {
-        let is_recorded =
-            will_be_seen && (self.command.look.look().needs_paths() || self.command.look.follow.is_some());
+        let is_recorded = will_be_seen && (self.look.needs_paths() || self.command.look.follow.is_some());
         self.paths = is_recorded.then(|| self.paths.take().unwrap_or_default());
         match &mut self.paths {
             Some(paths) => watched_step(&mut self.world, progress, |world, brake| paths.record_step(world, brake)),
@@ -195,7 +197,7 @@ impl<'a> Studio<'a> {
             collisions: world.collisions(),
             selected,
             line_width: (f64::from(command.size[0].min(command.size[1])) / 900.0).max(1.0),
-            ..Picture::new(&sight, camera, command.look.look(), self.scale)
+            ..Picture::new(&sight, camera, self.look, self.scale)
         };
         let drawn = self.renderer.upload(gpu, &picture);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());

@@ -50,7 +50,8 @@ impl View {
         let world = World::new(&self.scene.tweaks.build(&scene)?, self.engine.options()?)?;
         self.look.check(world.ball_count())?;
         let Self { frames, steps, paused, no_panel, size, json, .. } = self;
-        let (look, follow, zoom, adapter) = (self.look.look(), self.look.follow, self.look.zoom, self.adapter.choice());
+        let (look, follow, zoom, adapter) =
+            (self.look.look(&scene), self.look.follow, self.look.zoom, self.adapter.choice());
         let launch = Launch { frames, steps, paused, panel: !no_panel, size, look, follow, zoom, adapter };
         Ok(viewer::run(scene, world, launch, move |ending| {
             // The viewer may never return, so a failure cannot be left to `main`.

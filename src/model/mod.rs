@@ -19,6 +19,7 @@ pub use audit::Audit;
 pub use ball::Ball;
 pub use checksum::Checksum;
 pub use color::Color;
+pub(crate) use color::ColorBy;
 pub(crate) use disc_index::DiscIndex;
 pub use error::StateError;
 pub(crate) use error::describe_overlap;

@@ -1,6 +1,8 @@
 //! Colours, and what they mean.
 
+use super::order::sixfold_order;
 use crate::engine::{Sight, Stored};
+use crate::model::ColorBy;
 
 /// sRGB and an opacity, not premultiplied.
 pub type Rgba = [u8; 4];
@@ -17,6 +19,8 @@ pub const REFUSAL: Rgba = [255, 80, 80, 255];
 const SHADES: usize = 128;
 /// The collision ramp ends at this many in a step.
 const MOST_HITS: u32 = 4;
+/// The sleep ramp has the balls that are awake up to here, and then one colour for the sleepers.
+const MOST_AWAKE: f64 = 0.75;
 
 pub fn with_opacity([red, green, blue, _]: Rgba, opacity: u8) -> Rgba {
     [red, green, blue, opacity]
@@ -38,27 +42,12 @@ pub fn heat(share: f64) -> Rgba {
     [red, green, blue, u8::MAX]
 }
 
-/// What a ball's colour shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum ColorBy {
-    /// The colour that the scene gives it, or else its speed
-    #[default]
-    Scene,
-    /// Its speed
-    Speed,
-    /// Its collisions in the last step
-    Collisions,
-    /// Its radius
-    Size,
-    /// The parallel tile that last stepped it
-    Tile,
-}
-
 impl ColorBy {
-    pub const ALL: [Self; 5] = [Self::Scene, Self::Speed, Self::Collisions, Self::Size, Self::Tile];
+    pub const ALL: [Self; 7] =
+        [Self::Scene, Self::Speed, Self::Collisions, Self::Size, Self::Tile, Self::Sleep, Self::Order];
 
     pub fn name(self) -> &'static str {
-        ["scene", "speed", "collisions", "size", "tile"][self as usize]
+        ["scene", "speed", "collisions", "size", "tile", "sleep", "order"][self as usize]
     }
 
     /// The colour at `share` of the ramp. The darkest parts of each are left out, since they would vanish on the floor.
@@ -66,6 +55,9 @@ impl ColorBy {
         opaque(match self {
             Self::Collisions => colorous::PLASMA.eval_continuous(0.08 + 0.92 * share),
             Self::Size => colorous::VIRIDIS.eval_continuous(0.3 + 0.7 * share),
+            Self::Sleep if share > MOST_AWAKE => colorous::Color { r: 70, g: 105, b: 190 },
+            Self::Sleep => colorous::INFERNO.eval_continuous(0.92 - 0.4 * share),
+            Self::Order => colorous::PLASMA.eval_continuous(0.05 + 0.92 * share * share),
             Self::Scene | Self::Speed | Self::Tile => colorous::TURBO.eval_continuous(0.1 + 0.8 * share),
         })
     }
@@ -111,6 +103,8 @@ impl ColorScale {
             ColorBy::Scene | ColorBy::Speed => Some(("speed", ["0".into(), rounded(self.top_speed)])),
             ColorBy::Collisions => Some(("collisions in a step", ["0".into(), format!("{MOST_HITS}+")])),
             ColorBy::Size => Some(("radius", self.radii.map(rounded))),
+            ColorBy::Sleep => Some(("rest", ["stirring".into(), "asleep".into()])),
+            ColorBy::Order => Some(("sixfold order", ["0".into(), "1".into()])),
         }
     }
 }
@@ -123,6 +117,8 @@ pub(super) struct Dye<'a> {
     per_speed: f32,
     least_radius: f32,
     per_log_radius: f32,
+    /// By id, if the colours show it.
+    order: Vec<f32>,
 }
 
 impl<'a> Dye<'a> {
@@ -135,6 +131,7 @@ impl<'a> Dye<'a> {
             per_speed: (1.0 / scale.top_speed) as f32,
             least_radius: least as f32,
             per_log_radius: (1.0 / (greatest / least).ln().max(1e-9)) as f32,
+            order: if color_by == ColorBy::Order { sixfold_order(sight) } else { Vec::new() },
         }
     }
 
@@ -149,6 +146,9 @@ impl<'a> Dye<'a> {
             ColorBy::Scene | ColorBy::Speed => (ball.velocity.dot(ball.velocity) as f32).sqrt() * self.per_speed,
             ColorBy::Collisions => (stored.recent_hits as f32 / MOST_HITS as f32).sqrt(),
             ColorBy::Size => (ball.radius as f32 / self.least_radius).ln() * self.per_log_radius,
+            ColorBy::Sleep if stored.is_asleep() => 1.0,
+            ColorBy::Sleep => 0.95 * MOST_AWAKE as f32 * (1.0 - 8.0 / (8.0 + stored.calm().0 as f32)),
+            ColorBy::Order => self.order[stored.id as usize],
         };
         self.shades[usize::from((share * SHADES as f32) as u8).min(SHADES - 1)]
     }

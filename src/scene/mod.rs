@@ -170,6 +170,13 @@ impl Scene {
         self.overrides.seed.or(file.tables.world.get_ref().seed.map(|seed| seed.0)).unwrap_or(DEFAULT_SEED)
     }
 
+    /// What the scene would like the colours to show.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn color_by(&self) -> Option<crate::model::ColorBy> {
+        let Source::Text { file, .. } = &self.source else { return None };
+        file.tables.view?.color
+    }
+
     /// Scales the generated swarms to this many balls in all. A world that is sized by area fraction grows with them.
     #[must_use]
     pub fn with_balls(mut self, count: usize) -> Self {

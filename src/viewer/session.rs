@@ -176,6 +176,11 @@ impl Session {
     }
 
     fn take_scene(&mut self, scene: Scene, is_restart: bool, notes: &[String]) {
+        // The user's own choice of colours outlasts a scene, but a scene's does not.
+        if !is_restart {
+            let chosen = Some(self.look.color_by).filter(|&color_by| self.scene.color_by() != Some(color_by));
+            self.look.color_by = scene.color_by().or(chosen).unwrap_or_default();
+        }
         (self.scene, self.wedge, self.notice) = (scene, None, None);
         if !notes.is_empty() {
             self.announce(notes.join("\n"), false);
