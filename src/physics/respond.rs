@@ -44,7 +44,7 @@ impl Rules {
     /// Resolves an event between a ball and a wall or an obstacle.
     #[inline]
     pub fn collide_surface(&self, event: &Event, body: &mut Body, obstacles: &Obstacles) -> Response {
-        self.bounce(event, body, body.radius, |body| match event.other() {
+        self.bounce(event, body, body.radius, self.is_busy(body), |body| match event.other() {
             Other::Wall(side) => -self.bounds.normal(side, body.position),
             Other::Obstacle(index, image, feature) => obstacles.get(index).normal(feature, self.center_in(image, body)),
             Other::Ball(_) | Other::Seam(_) => unreachable!("it is not a surface"),
@@ -82,7 +82,8 @@ impl Rules {
     #[inline(always)]
     fn bounce_off_ball(&self, event: &Event, body: &mut Body, peg: &mut Body, direction: Vec2) -> Response {
         peg.reach(event.time(), event.depth);
-        let response = self.bounce(event, body, smaller(body.radius, peg.radius), |_| direction.normalized());
+        let is_busy = self.is_busy(body) & !self.crushes(body, peg);
+        let response = self.bounce(event, body, smaller(body.radius, peg.radius), is_busy, |_| direction.normalized());
         Response { direction, gain: response.gain / direction.length(), ..response }
     }
 
@@ -93,9 +94,9 @@ impl Rules {
         event: &Event,
         body: &mut Body,
         smaller_radius: f64,
+        is_busy: bool,
         normal: impl FnOnce(&Body) -> Vec2,
     ) -> Response {
-        let is_busy = self.is_busy(body);
         let squeezed = self.arrive(event, body);
         let normal = normal(body);
         // A ball flies at its mid-step velocity. Reflecting the velocity that it would truly have at this instant

@@ -10,6 +10,8 @@ use crate::model::{Ball, Calm, Rest};
 const FAST_SPEEDS: f64 = 2.0;
 /// From this collision of a step until its end, a ball is pinned.
 const PIN_AFTER_HITS: u32 = 128;
+/// A ball that has this many times the mass of another crushes it.
+const CRUSHING_MASS: f64 = 8.0;
 /// A ball has stirred once it is this many radii from its anchor.
 const STIR_RADII: f64 = 0.5;
 /// It then wakes the balls whose centres are within this many times the sum of the radii.
@@ -40,6 +42,13 @@ impl Rules {
             body.velocity = Vec2::ZERO;
         }
         is_due.into()
+    }
+
+    /// Whether `body` meets a pinned ball that it is crushing. The guard must spare that collision: had the light ball
+    /// gone on rattling it would have taken all the speed, and the heavy one would now bounce off with it.
+    #[inline(always)]
+    pub(super) fn crushes(&self, body: &Body, peg: &Body) -> bool {
+        (peg.hits >= PIN_AFTER_HITS) & (body.mass >= CRUSHING_MASS * peg.mass)
     }
 
     /// Whether `hitter`, which has this `calm` and closes at this speed, wakes `sleeper`.
