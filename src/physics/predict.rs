@@ -66,15 +66,11 @@ impl Rules {
         }
     }
 
-    /// Whether two balls that have just collided may do so again with no other event between.
+    /// Whether `a`, which has just collided with `b` at `offset`, may reach another image of it in this step.
     #[inline(always)]
-    pub fn may_meet_again(&self, a: &Body, b: &Body) -> bool {
-        if !self.seams.exist() {
-            return a.is_closing_on(b, b.position - a.position);
-        }
-        let direct = self.approach(a, b);
-        let nearest = direct.shifted(self.seams.shortening(direct.offset));
-        a.is_closing_on(b, nearest.offset) | self.may_reach_further(&nearest)
+    pub fn may_lap(&self, a: &Body, b: &Body, offset: Vec2) -> bool {
+        let (travel, reach) = ((b.velocity - a.velocity).abs() * (self.dt - a.time), a.radius + b.radius);
+        self.seams.are_spanned_by(offset.abs() + travel + Vec2::new(reach, reach))
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ impl Rules {
     /// Whether balls that close at `approach / distance` are fast, `radius` being that of the smaller.
     #[inline(always)]
     pub(super) fn is_fast(&self, approach: f64, distance_squared: f64, radius: f64) -> bool {
-        (self.pull > 0.0) & (approach * approach >= (FAST_SPEEDS * FAST_SPEEDS * self.pull) * radius * distance_squared)
+        self.pull > 0.0 && approach * approach >= (FAST_SPEEDS * FAST_SPEEDS * self.pull) * radius * distance_squared
     }
 
     /// Whether a ball is still and acts as a peg.

@@ -152,7 +152,10 @@ impl Batch {
         let Predictor { survivors, seams, candidates, found, .. } = predictor;
         candidates.clear();
         found.clear();
-        stage!(simd, self.collide(field, candidates))?;
+        match field.job.arena.rules.are_plain() {
+            true => stage!(simd, self.collide::<true>(field, candidates)),
+            false => stage!(simd, self.collide::<false>(field, candidates)),
+        }?;
         let kick = stage!(simd, self.follow(field))?;
         stage!(simd, self.movers.redirect(simd, field.grid));
         stage!(simd, self.predict_surfaces(simd, field, found));
@@ -172,7 +175,11 @@ impl Batch {
 
     /// Applies the events, after noting how their balls were. Pairs that are still closing go to `candidates`.
     #[inline(always)]
-    fn collide(&mut self, field: &mut Field, candidates: &mut Vec<[ActorIndex; 2]>) -> Result<(), Setback> {
+    fn collide<const ARE_RULES_PLAIN: bool>(
+        &mut self,
+        field: &mut Field,
+        candidates: &mut Vec<[ActorIndex; 2]>,
+    ) -> Result<(), Setback> {
         let (actors, region) = (&mut field.roster.actors[..], field.region);
         let (rules, keeps_log) = (&field.job.arena.rules, field.job.arena.keeps_log);
         let (mut places, mut counts, mut stale) = (0, CollisionCounts::default(), None);
@@ -199,23 +206,22 @@ impl Batch {
             places += 1;
             let [first, second] = actors.get_disjoint_mut([low.0 as usize, high.0 as usize]).expect("they differ");
             let (first, second) = (&mut first.body, &mut second.body);
-            if !rules.are_plain() {
-                if resolve::of_pair(event, [first, second], &region, field.job.arena, field.outcome) {
-                    candidates.push([*low, *high]);
-                }
-                continue;
-            }
-            let response = rules.collide_plain_pair(event, first, second);
-            let offset = second.position - first.position;
+            let response = match ARE_RULES_PLAIN {
+                true => rules.collide_plain_pair(event, first, second),
+                false => rules.collide_pair(event, first, second),
+            };
+            let direct = second.position - first.position;
+            let offset = if ARE_RULES_PLAIN { direct } else { rules.seams.shortest(direct) };
+            let contact = first.contact_with(second, offset);
             // Just one region holds this point, and the halo check vouches there for both balls, since both touch it.
-            if region.owns(first.contact_with(second, offset)) {
+            if region.owns(if ARE_RULES_PLAIN { contact } else { rules.seams.wrap(contact).0 }) {
                 counts.count_pair(&response);
                 if keeps_log {
                     field.outcome.list(event, [first, second], &response, field.job.arena);
                 }
             }
-            // The search leaves out a ball's partner. Only rounding can leave the two still closing.
-            if first.is_closing_on(second, offset) {
+            // The search leaves out a ball's partner. Only rounding, or a lap of the world, can bring the two together again.
+            if first.is_closing_on(second, offset) || (!ARE_RULES_PLAIN && rules.may_lap(first, second, offset)) {
                 candidates.push([*low, *high]);
             }
         }

@@ -1,10 +1,9 @@
-//! Resolves the rarer kinds of event. They are kept out of line, so that the plain collision of two balls has the
-//! registers to itself.
+//! Resolves the events of one ball. They are kept out of line, so that a collision of two has the registers to itself.
 
 use crate::engine::exact::roster::Actor;
 use crate::engine::step::{Arena, Outcome};
 use crate::geometry::Rect;
-use crate::physics::{Body, Event, Other, Wedge};
+use crate::physics::{Event, Other, Wedge};
 
 /// An event of one ball. It goes into `outcome` if it happens in `region`.
 #[inline(never)]
@@ -26,24 +25,4 @@ pub(super) fn at_surface(
         outcome.note(event, [body; 2], &response, arena);
     }
     Ok(())
-}
-
-/// A collision of two balls under rules that are not plain. Returns whether they may meet again.
-#[inline(never)]
-pub(super) fn of_pair(
-    event: &Event,
-    [low, high]: [&mut Body; 2],
-    region: &Rect,
-    arena: &Arena,
-    outcome: &mut Outcome,
-) -> bool {
-    let (rules, seams) = (&arena.rules, &arena.rules.seams);
-    let response = rules.collide_pair(event, low, high);
-    if region.owns(seams.wrap(low.contact_with(high, seams.shortest(high.position - low.position))).0) {
-        outcome.counts.count_pair(&response);
-        if arena.keeps_log {
-            outcome.list(event, [low, high], &response, arena);
-        }
-    }
-    rules.may_meet_again(low, high)
 }
