@@ -197,12 +197,11 @@ impl ObstacleGrid {
         }
         let (columns, rows) = self.cells.under(area);
         for row in rows.clone() {
-            for entry in self.row(row, &columns) {
+            for entry in self.row(row, &columns).iter().filter(|entry| entry.bounds.overlaps(area)) {
                 // An obstacle is convex, so the rows in which it meets these columns follow each other.
                 let was_above =
                     (row > rows.start) & (entry.above.start < columns.end) & (columns.start < entry.above.end);
-                let is_first_shared_cell = (entry.starts_row | (entry.column == columns.start)) & !was_above;
-                if is_first_shared_cell & entry.bounds.overlaps(area) {
+                if (entry.starts_row | (entry.column == columns.start)) & !was_above {
                     visit(entry.index);
                 }
             }
