@@ -19,6 +19,19 @@ macro_rules! embed {
 }
 
 pub(crate) const BUILT_IN: &[BuiltIn] = embed![
-    "swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "pile", "blast", "galton", "cradle", "bounce",
+    "swarm",
+    "gas",
+    "dilute",
+    "dense",
+    "fast",
+    "mixed",
+    "maze",
+    "pile",
+    "blast",
+    "melt",
+    "hourglass",
+    "galton",
+    "cradle",
+    "bounce",
     "bullets"
 ];
