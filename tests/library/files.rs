@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use carom::{Ball, LoadError, Rect, Scene, State, Vec2};
+use carom::{Ball, LoadError, Rect, Scene, Segment, State, Vec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use tempfile::tempdir;
@@ -119,10 +119,30 @@ fn a_version_1_snapshot_opens_whole_and_goes_on_as_it_always_did() {
     assert_eq!(world.checksum().to_string(), "047ab418000c615c");
 }
 
+fn released(name: &str) -> State {
+    Scene::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)).unwrap().build().unwrap()
+}
+
+#[test]
+fn a_version_2_snapshot_opens_whole_and_goes_on_like_its_scene() {
+    let (state, mut unbroken) = (released("snapshot-version-2.snap"), world(&released("scene-2.toml")));
+    unbroken.advance(state.steps()).unwrap();
+    assert_eq!(state, unbroken.state());
+    assert!((1..61).contains(&unbroken.asleep_count()) && (0..61).any(|id| state.image(id) != [0, 0]));
+    let mut resumed = world(&state);
+    assert_eq!((resumed.advance(100), resumed.state()), (unbroken.advance(100), unbroken.state()));
+    assert_eq!(resumed.checksum().to_string(), "2b57c3fed5bceed1");
+}
+
+#[test]
+fn a_snapshot_has_the_oldest_version_that_holds_it() {
+    assert_eq!([built_in("maze", 20), released("scene-2.toml")].map(|state| saved(&state, "a.snap")[8]), [1, 2]);
+}
+
 #[test]
 fn a_snapshot_that_is_cut_altered_or_newer_is_refused() {
-    let whole = saved(&built_in("maze", 20), "a.snap");
-    for at in 0..whole.len() {
+    let (whole, second) = (saved(&built_in("maze", 20), "a.snap"), saved(&released("scene-2.toml"), "a.snap"));
+    for (whole, at) in [&whole, &second].into_iter().flat_map(|whole| (0..whole.len()).map(move |at| (whole, at))) {
         assert!(load("a.snap", &whole[..at]).unwrap_err().to_string().contains("cut short"), "{at}");
         let mut altered = whole.clone();
         altered[at] ^= 1 << (at % 8);
@@ -212,6 +232,52 @@ fn rects_come_from_a_table_in_either_form() {
 }
 
 #[test]
+fn segments_come_from_a_table_with_or_without_a_radius() {
+    let read = |text: &str, keys: &str| load_with("a.csv", text, &format!("[[segment]]\n{keys}"));
+    let segment = |radius| [Segment::new(Vec2::new(1.0, 2.0), Vec2::new(3.5, 4.0), radius)];
+    assert_eq!(read("x1,y1,x2,y2\n1,2,3.5,4\n", "").unwrap().segments(), segment(0.0));
+    assert_eq!(
+        read("Name;Y2;X2;Y_1;X_1;angle\nwall;3;3,5;1;1;39\n", "radius = 2\noffset = [0, 1]").unwrap().segments(),
+        segment(2.0)
+    );
+    assert_eq!(read("x1,y1,x2,y2,radius\n1,2,3.5,4,0.5\n", "radius = 2").unwrap().segments(), segment(0.5));
+    for (text, cause) in [
+        ("x1,y1,x2\n1,2,3\n", "no column `y2`"),
+        ("x1,y1,x2,y2,thickness\n1,2,3,4,1\n", "give half of it in a column `radius`"),
+        ("x1,y1,x2,y2,radius\n1,2,3,4,1\n1,2,3,4,-1\n", "line 3: segment 1: its radius"),
+        ("x1,y1,z1,x2,y2,z2\n1,2,0,3,4,0\n1,2,0,3,4,5\n", "two-dimensional"),
+    ] {
+        let error = read(text, "").unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn xyz_carries_the_seams_and_the_images_out_and_in() {
+    let mut world = world(&crate::from_toml(
+        "world = { width = 30, height = 20, periodic = [true, false] }\nswarm = [{ count = 40 }]",
+    ));
+    world.advance(300).unwrap();
+    let (state, folder) = (world.state(), tempdir().unwrap());
+    let text = String::from_utf8(saved(&state, "a.xyz")).unwrap();
+    assert!(text.contains("pbc=\"T F F\"") && (0..40).any(|id| state.image(id)[0] < 0));
+    let open = |text: String| {
+        fs::write(folder.path().join("a.xyz"), text).unwrap();
+        Scene::open(folder.path().join("a.xyz")).unwrap().build()
+    };
+    for pbc in ["\"T F F\"", "[True, False, True]"] {
+        let loaded = open(text.replace("\"T F F\"", pbc)).unwrap();
+        assert_eq!((loaded.settings(), loaded.balls()), (state.settings(), state.balls()));
+        assert!((0..40).all(|id| loaded.image(id) == state.image(id)));
+    }
+    assert!(open(text.replace("Lattice", "Other")).unwrap_err().to_string().contains("upright `Lattice`"));
+    let unwrapped =
+        open("1\nLattice=\"9 0 0 0 9 0 0 0 1\" Properties=pos:R:3:radius:R:1 pbc=\"T T T\"\n-1 20 0 1\n".into())
+            .unwrap();
+    assert_eq!((unwrapped.balls()[0].position, unwrapped.image(0)), (Vec2::new(8.0, 2.0), [-1, 2]));
+}
+
+#[test]
 fn what_ase_writes_back_is_read() {
     let ours = load("a.xyz", include_bytes!("../released/trace.xyz")).unwrap();
     let with_momenta_only = include_str!("../released/ase-momenta.xyz");
@@ -293,10 +359,17 @@ fn cut_and_altered_text_files_never_panic() {
         [b"\"", b"\n", b",", b"-", b"e9", b"1e308", b"nan", b"\0", b"\xff", b"[", b"=", b"0", b":", "é".as_bytes()];
     let state = built_in("mixed", 4);
     let scene = "[world]\narea_fraction = 0.2\ngravity = [0, 1]\n[[scatter]]\ncount = 2\n[[ball]]\nx = 3\ny = 3\nradius = 1\ncolor = '#abc'\n[[rect]]\nx = 8\ny = 1\nwidth = 1\nheight = 0\nrepeat = [2, 2]\nspacing = [3, 3]\n[[swarm]]\ncount = 30\nradius = [1, 2]\nregion = { top = 2 }\n";
+    let periodic_scene =
+        "world = { width = 30, height = 30, periodic = true }\nswarm = [{ count = 6, region = { left = 2, top = 2 } }]";
+    let open_scene = include_str!("../released/scene-2.toml").replace("count = 60", "count = 6");
     let random = &mut Pcg64Mcg::seed_from_u64(4);
-    for (name, whole) in
-        [("a.csv", saved(&state, "a.csv")), ("a.xyz", saved(&state, "a.xyz")), ("a.toml", scene.into())]
-    {
+    for (name, whole) in [
+        ("a.csv", saved(&state, "a.csv")),
+        ("a.xyz", saved(&state, "a.xyz")),
+        ("a.toml", scene.into()),
+        ("a.xyz", saved(&crate::from_toml(periodic_scene), "a.xyz")),
+        ("a.toml", open_scene.into()),
+    ] {
         let mut outcomes = [0, 0];
         for _ in 0..3000 {
             let mut bytes = whole.clone();
