@@ -244,3 +244,25 @@ fn text_on_a_lost_device_is_an_error() {
 fn a_panic_on_a_sound_device_is_not_hidden() {
     let _ = adapters()[0].guard(|| panic!("a bug"));
 }
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn segments_are_drawn_and_a_ball_on_a_seam_shows_on_both_sides() {
+    let world = world(
+        r##"world = { width = 40, height = 20, periodic = true }
+        segment = [{ from = [10, 4], to = [22, 13], radius = 1 }]
+        peg = [{ x = 30, y = 10, radius = 2 }]
+        ball = [{ x = 39, y = 1, radius = 3, color = "#ff4020" }]"##,
+    );
+    for gpu in adapters() {
+        let shot = Easel::new(&gpu, [501, 200], Canvas::FORMATS[0]).shoot(&world, |_| ());
+        for (color, places) in [
+            (RECT, &[[16.0, 8.5], [16.4, 7.9], [22.6, 13.4], [31.7, 10.0]][..]),
+            (FLOOR, &[[16.8, 7.4], [23.1, 13.8], [31.7, 11.7], [12.0, 12.0]]),
+            ([255, 64, 32, 255], &[[39.0, 1.0], [1.0, 1.0], [39.0, 19.0], [0.5, 19.5]]),
+            (OUTSIDE, &[[41.0, 1.0], [-1.0, 1.0]]),
+        ] {
+            places.iter().for_each(|&[x, y]| assert_color(shot.at(x, y), color));
+        }
+    }
+}

@@ -376,6 +376,20 @@ mod tests {
     }
 
     #[test]
+    fn a_path_jumps_at_a_seam_and_is_not_taken_for_tunnelling() {
+        let text = "world = { width = 20, height = 10, dt = 1, periodic = true }
+            ball = [{ x = 16, y = 5, vx = 8, radius = 1 }]
+            segment = [{ from = [10, 0], to = [10, 10] }]";
+        let start = Scene::from_toml(text).unwrap().build().unwrap();
+        let mut worker = Worker::new(World::new(&start, Options::default()).unwrap());
+        worker.obey(Order::Advance { steps: 1, record: true });
+        let frame = worker.frame();
+        let x_at =
+            |fraction| frame.paths.as_ref().unwrap().position_at(&frame.sight.balls.find(0).unwrap(), fraction).x;
+        assert_eq!(([0.25, 0.75].map(x_at), frame.tunnelled), ([18.0, 2.0], Some(0)));
+    }
+
+    #[test]
     fn a_ball_is_drawn_on_its_true_path_within_a_step() {
         let mut worker = worker("bullets");
         let mut short = World::new(&worker.world.state(), Options::default()).unwrap();

@@ -37,6 +37,13 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// A column of numbers of a CSV file.
+    fn column(&self, file: &str, name: &str) -> Vec<f64> {
+        let mut reader = csv::Reader::from_path(self.path(file)).unwrap();
+        let index = reader.headers().unwrap().iter().position(|heading| heading == name).unwrap();
+        reader.records().map(|row| row.unwrap()[index].parse().unwrap()).collect()
+    }
+
     fn file_names(&self) -> Vec<String> {
         let mut names: Vec<_> = fs::read_dir(self.0.path())
             .unwrap()

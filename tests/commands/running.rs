@@ -43,19 +43,50 @@ fn run_streams_a_trace_a_collision_log_and_a_series() {
         desk.read("t.xyz").split_whitespace().filter(|word| word.starts_with("Step=")).map(String::from).collect();
     assert_eq!(steps, ["Step=0", "Step=10", "Step=20"]);
 
-    let column = |file: &str, name: &str| {
-        let mut reader = csv::Reader::from_path(desk.path(file)).unwrap();
-        let index = reader.headers().unwrap().iter().position(|heading| heading == name).unwrap();
-        reader.records().map(|row| row.unwrap()[index].to_owned()).collect::<Vec<_>>()
-    };
-    let numbers = |file, name| column(file, name).iter().map(|cell| cell.parse().unwrap()).collect::<Vec<f64>>();
+    let numbers = |file, name| desk.column(file, name);
     for (kind, heading) in [("ball", "ball_collisions"), ("rect", "rect_collisions"), ("wall", "wall_collisions")] {
         let expected = number(&summary["collisions"][kind]);
-        assert_eq!(column("c.csv", "kind").iter().filter(|cell| *cell == kind).count() as f64, expected);
+        assert_eq!(
+            desk.read("c.csv").lines().filter(|row| row.split(',').nth(3) == Some(kind)).count() as f64,
+            expected
+        );
         assert_eq!(numbers("s.csv", heading).iter().sum::<f64>(), expected);
     }
     assert!(numbers("c.csv", "time").is_sorted());
     assert!(numbers("s.csv", "wall_pressure").iter().sum::<f64>() > 0.0 && numbers("s.csv", "energy").len() == 25);
+}
+
+#[test]
+fn run_reports_the_world_the_segments_and_the_sleepers() {
+    let desk = Desk::new();
+    let summary = desk.json("run hourglass --balls 60 --steps 900 --series s.csv --collisions c.csv");
+    assert_eq!([&summary["width"], &summary["height"], &summary["asleep"]].map(number), [120.0, 200.0, 60.0]);
+    let segments = number(&summary["collisions"]["segment"]);
+    assert!(segments > 0.0 && desk.read("c.csv").matches(",segment,").count() as f64 == segments);
+    assert_eq!(desk.column("s.csv", "segment_collisions").iter().sum::<f64>(), segments);
+    assert_eq!(desk.column("s.csv", "pinned").iter().sum::<f64>(), number(&summary["pinned"]));
+    assert_eq!(desk.column("s.csv", "asleep")[899], 60.0);
+}
+
+#[test]
+fn the_pressure_is_the_kinetic_energy_and_the_virial_over_the_area() {
+    let desk = Desk::new();
+    desk.write(
+        "a.toml",
+        "world = { width = 20, height = 10, dt = 0.5, periodic = true }
+        ball = [{ x = 18, y = 5, vx = 4, radius = 1, mass = 3 }, { x = 1, y = 5, radius = 1, mass = 3 }]",
+    );
+    desk.expect(0, "run a.toml --steps 2 --series s.csv");
+    // The centres are 2 apart as the momentum 12 passes between them.
+    assert_eq!(desk.column("s.csv", "pressure"), [(24.0 + 2.0 * 12.0) / 200.0, 24.0 / 200.0]);
+}
+
+#[test]
+fn a_fast_collision_that_is_guarded_brings_one_hint_that_names_settling() {
+    let desk = Desk::new();
+    let hints = |line: &str| desk.expect(0, line).1.matches("--settle").count();
+    assert_eq!(["run pile --balls 300", "run pile --balls 300 --settle", "run gas --balls 300"].map(hints), [1, 0, 0]);
+    assert_has(&desk.expect(0, "run gas --balls 300 --settle").1, &["no gravity, so --settle has no effect"]);
 }
 
 #[test]
@@ -144,7 +175,7 @@ fn verify_names_the_first_step_and_ball_that_differ() {
 #[test]
 fn the_laws_of_physics_hold() {
     let checks = Desk::new().json("verify --physics");
-    assert!(checks["passed"] == true && checks["checks"].as_array().unwrap().len() == 23);
+    assert!(checks["passed"] == true && checks["checks"].as_array().unwrap().len() == 25);
 }
 
 #[test]

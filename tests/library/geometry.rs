@@ -1,7 +1,9 @@
 //! The overlap tests and sweeps, against parry2d on random shapes and against their own documents on degenerate ones.
 
-use carom::geometry::{Circle, Feature, Hit, Rect, Shape, Vec2};
-use carom::geometry::{sweep_circle_circle, sweep_circle_rect, sweep_point_rect, sweep_rect_rect};
+use carom::geometry::{Circle, Feature, Hit, Rect, Segment, Shape, Vec2};
+use carom::geometry::{
+    sweep_circle_circle, sweep_circle_rect, sweep_circle_segment, sweep_point_rect, sweep_rect_rect,
+};
 use parry2d_f64::math::{Pose, Vector};
 use parry2d_f64::query;
 use parry2d_f64::shape::SharedShape;
@@ -14,13 +16,14 @@ fn random_vector(random: &mut Pcg64Mcg, reach: f64) -> Vec2 {
     Vec2::new(random.random_range(-reach..reach), random.random_range(-reach..reach))
 }
 
-/// A point, a circle or a rect for `kind` 0, 1 or 2.
+/// A point, a circle, a rect or a segment for `kind` from 0 to 3.
 fn random_shape(random: &mut Pcg64Mcg, kind: usize) -> Shape {
     let center = random_vector(random, 5.0);
     match kind {
         0 => center.into(),
         1 => Circle::new(center, random.random_range(0.1..3.0)).into(),
-        _ => Rect::spanning(center, center + random_vector(random, 5.0)).into(),
+        2 => Rect::spanning(center, center + random_vector(random, 5.0)).into(),
+        _ => Segment::new(center, center + random_vector(random, 5.0), random.random_range(0.05..1.0)).into(),
     }
 }
 
@@ -29,6 +32,9 @@ fn in_parry(shape: &Shape, moved: Vec2) -> (Pose, SharedShape) {
         Shape::Point(point) => (point, SharedShape::ball(1e-12)),
         Shape::Circle(circle) => (circle.center, SharedShape::ball(circle.radius)),
         Shape::Rect(rect) => (rect.center(), SharedShape::cuboid(rect.width() / 2.0, rect.height() / 2.0)),
+        Shape::Segment(Segment { from, to, radius }) => {
+            (from, SharedShape::capsule(Vector::ZERO, Vector::new(to.x - from.x, to.y - from.y), radius))
+        }
         _ => unreachable!(),
     };
     (Pose::translation(center.x + moved.x, center.y + moved.y), shape)
@@ -39,6 +45,7 @@ fn sweep(a: &Shape, motion_a: Vec2, b: &Shape, motion_b: Vec2) -> Option<Hit> {
         (Shape::Point(a), Shape::Rect(b)) => sweep_point_rect(*a, motion_a, b),
         (Shape::Circle(a), Shape::Rect(b)) => sweep_circle_rect(a, motion_a, b),
         (Shape::Circle(a), Shape::Circle(b)) => sweep_circle_circle(a, motion_a, b, motion_b),
+        (Shape::Circle(a), Shape::Segment(b)) => sweep_circle_segment(a, motion_a, b),
         (Shape::Rect(a), Shape::Rect(b)) => sweep_rect_rect(a, motion_a, b, motion_b),
         _ => unreachable!(),
     }
@@ -85,6 +92,43 @@ fn penetrations_agree_with_parry_and_separate_the_shapes() {
 }
 
 #[test]
+fn a_segment_overlaps_and_penetrates_every_shape_as_in_parry() {
+    let random = &mut Pcg64Mcg::seed_from_u64(5);
+    let mut found = [0; 4];
+    for case in 0..40_000 {
+        let (segment, other) = (random_shape(random, 3), random_shape(random, case % 4));
+        let (a, b) = if case % 8 < 4 { (segment, other) } else { (other, segment) };
+        let gap_after = |moved| {
+            let ((pose_a, shape_a), (pose_b, shape_b)) = (in_parry(&a, moved), in_parry(&b, Vec2::ZERO));
+            query::contact(&pose_a, &*shape_a, &pose_b, &*shape_b, 99.0).unwrap().unwrap().dist
+        };
+        // parry iterates towards a contact with a capsule, so its answers are good to about this.
+        let (gap, tolerance) = (gap_after(Vec2::ZERO), 1e-3);
+        assert!(a.overlaps(&b) == (gap < 0.0) || gap.abs() < tolerance, "{a:?}, {b:?}");
+        assert_eq!(a.penetration(&b).is_some(), a.overlaps(&b));
+        let Some(ours) = a.penetration(&b) else { continue };
+        assert!((ours.depth + gap).abs() < tolerance, "{a:?}, {b:?}: {ours:?}, {gap}");
+        assert!((gap_after(ours.normal * (ours.depth + 0.1)) - 0.1).abs() < tolerance, "{a:?}, {b:?}");
+        found[case % 4] += 1;
+    }
+    assert!(found.iter().all(|&count| count > 100), "{found:?}");
+}
+
+#[test]
+fn segments_with_no_thickness_touch_cross_and_stop_rays() {
+    let line = |x1, y1, x2, y2| Segment::new(Vec2::new(x1, y1), Vec2::new(x2, y2), 0.0);
+    let slope = line(0.0, 0.0, 6.0, 2.0);
+    let overlaps = |other: Shape| Shape::from(slope).overlaps(&other);
+    assert!(overlaps(Vec2::new(3.0, 1.0).into()) && overlaps(line(6.0, 2.0, 9.0, 3.0).into()));
+    assert!(!overlaps(Vec2::new(9.0, 3.0).into()) && !overlaps(line(9.0, 3.0, 12.0, 4.0).into()));
+    assert!(overlaps(Rect::new(5.0, f64::NEG_INFINITY, f64::INFINITY, 1.9).into()));
+    assert!(!overlaps(Rect::new(5.0, 0.0, 9.0, 1.0).into()) && !overlaps(line(f64::NAN, 0.0, 1.0, 1.0).into()));
+    let ray = |x, y, motion: [f64; 2]| sweep_circle_segment(&Circle::new(Vec2::new(x, y), 0.0), motion.into(), &slope);
+    assert!((ray(3.0, 0.0, [0.0, 4.0]).unwrap().fraction - 0.25).abs() < 1e-15);
+    assert_eq!((ray(7.0, 0.0, [0.0, 4.0]), ray(-3.0, -1.0, [12.0, 4.0])), (None, None));
+}
+
+#[test]
 fn degenerate_penetrations_follow_their_documents() {
     let circle = |x, radius| Shape::from(Circle::new(Vec2::new(x, 1.0), radius));
     let found = |a: Shape, b: Shape| a.penetration(&b).map(|found| (found.depth, found.normal));
@@ -107,7 +151,7 @@ fn degenerate_penetrations_follow_their_documents() {
 #[test]
 fn sweeps_agree_with_parry() {
     let random = &mut Pcg64Mcg::seed_from_u64(2);
-    for (kind_a, kind_b, b_moves) in [(0, 2, false), (1, 2, false), (1, 1, true), (2, 2, true)] {
+    for (kind_a, kind_b, b_moves) in [(0, 2, false), (1, 2, false), (1, 1, true), (2, 2, true), (1, 3, false)] {
         let mut hits = 0;
         for _ in 0..20_000 {
             let (a, b) = (random_shape(random, kind_a), random_shape(random, kind_b));

@@ -8,10 +8,13 @@ mod generators;
 mod geometry;
 mod invariants;
 mod known_answers;
+mod periodic;
 mod released_bits;
 mod resting;
 mod same_bits;
+mod segments;
 mod separating;
+mod settling;
 
 use carom::{Engine, Options, Scene, State, World};
 
@@ -21,6 +24,10 @@ fn built_in(name: &str, balls: usize) -> State {
 
 fn from_toml(text: &str) -> State {
     Scene::from_toml(text).unwrap().build().unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    Scene::from_toml(text).and_then(|scene| scene.build()).unwrap_err().to_string()
 }
 
 fn world_with(start: &State, adjust: impl FnOnce(&mut Options)) -> World {

@@ -58,7 +58,11 @@ pub fn open_scene(random: &mut Pcg64Mcg) -> State {
     let radii =
         pick::<&[f64]>(dice.random, &[&[0.5], &[1.0], &[0.5, 0.5, 0.5, 1.0, 2.0], &[0.25, 0.25, 0.5, 0.5, 4.0]]);
     let shortest = 6.0 * radii[radii.len() - 1];
-    let mut side = || if dice.random.random_bool(0.15) { shortest } else { dice.between(shortest, 60.0) };
+    let mut side = || {
+        let side = if dice.random.random_bool(0.15) { shortest } else { dice.between(shortest, 60.0) };
+        // Whole numbers would often let a ring of balls fit around a short side exactly, and so wedge.
+        if dice.on_lattice && side < 16.0 { side + 0.125 } else { side }
+    };
     let mut settings = Settings::new(side(), side());
     settings.periodic = pick(dice.random, &[[true, true], [true, true], [true, false], [false, true], [false, false]]);
     settings.dt = pick(dice.random, &[0.125, 0.25, 0.05]);

@@ -38,7 +38,9 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State) -> (CollisionCounts, usize)
         if start.settings.is_settling() {
             awkward::lull(&mut start, random);
         }
-        let options = awkward::options(random, scale);
+        let mut options = awkward::options(random, scale);
+        // A seam spreads the balls over all of a vast world, and a grid of tiny cells over that takes long to clear.
+        options.cell_size.take_if(|_| offset > 0.0 && start.settings.seams().exist());
         let mut exact = World::new(&start, options).unwrap();
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
         exact.exact.cores = usize::MAX;
