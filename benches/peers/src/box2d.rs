@@ -1,4 +1,4 @@
-//! Box2D with no sleep, no rotation, no friction, no restitution threshold and no speed cap in the way.
+//! Box2D with no rotation, no friction, no restitution threshold and no speed cap in the way. It sleeps if carom may.
 
 use std::f64::consts::PI;
 
@@ -32,7 +32,7 @@ impl Box2d {
                 maximumLinearSpeed: 1e5,
                 // The default for the usual length unit. A tenth of it would let a pile be crushed.
                 contactSpeed: 3.0,
-                enableSleep: false,
+                enableSleep: settings.settle,
                 workerCount: threads as i32,
                 ..b2DefaultWorldDef()
             });

@@ -13,8 +13,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Arguments {
-    /// Scenes, each with a ball count after a colon
-    #[arg(default_values = ["gas:10000", "gas:100000", "dilute:10000", "dense:10000", "fast:10000", "mixed:10000", "maze:10000", "pile:10000"])]
+    /// Scenes, each with a ball count after a colon; or `settle`
+    #[arg(default_values = ["gas:10000", "gas:100000", "dilute:10000", "dense:10000", "fast:10000", "mixed:10000", "maze:10000", "pile:10000", "settle"])]
     cases: Vec<String>,
     /// How often each engine is timed. They take turns, and the median is reported
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
@@ -119,8 +119,31 @@ fn compare(case: &str, rounds: u16) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Times a pile from its start, with carom's settling and Box2D's sleep on.
+fn compare_settling(rounds: u16) -> Result<(), Box<dyn Error>> {
+    const STEPS: u64 = 600;
+    let start = Scene::built_in("pile")?.with_settling().build()?;
+    let threads = std::thread::available_parallelism()?.get();
+    println!("\npile with sleep, its first {STEPS} steps on {threads} threads");
+    println!("  carom ms a step  Box2D, 4 substeps  carom over Box2D");
+    for _ in 0..rounds {
+        let contenders: [Box<dyn Contender>; 2] =
+            [Box::new(World::new(&start, Options::default())?), Box::new(box2d::Box2d::new(&start, threads, 4))];
+        let [ours, theirs] = contenders.map(|mut contender| {
+            let clock = Instant::now();
+            contender.advance(STEPS);
+            clock.elapsed().as_secs_f64() * 1000.0 / STEPS as f64
+        });
+        println!("  {ours:>15.3}{theirs:>19.3}{:>18.2}", ours / theirs);
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Arguments::parse();
     println!("Rapier and Box2D do much more than carom: any shape, spin, friction, joints and stable stacks.");
-    arguments.cases.iter().try_for_each(|case| compare(case, arguments.rounds))
+    arguments.cases.iter().try_for_each(|case| match case.as_str() {
+        "settle" => compare_settling(arguments.rounds),
+        _ => compare(case, arguments.rounds),
+    })
 }
