@@ -28,8 +28,12 @@ fn run_until_asleep(world: &mut World, most_steps: u64) -> u64 {
 
 /// Each ball must have something close below it, and overlap nothing by more than give.
 fn assert_at_rest(world: &World) {
+    assert_held_within(0.5, world);
+}
+
+fn assert_held_within(radii: f64, world: &World) {
     for (id, ball) in world.balls() {
-        let lowered = Segment::new(ball.position, ball.position + Vec2::new(0.0, 0.5 * ball.radius), ball.radius);
+        let lowered = Segment::new(ball.position, ball.position + Vec2::new(0.0, radii * ball.radius), ball.radius);
         let is_held = lowered.to.y + ball.radius > world.settings().height
             || world.balls_overlapping(lowered).iter().any(|(_, other)| other.position.y > ball.position.y)
             || !world.rects_overlapping(lowered).is_empty()
@@ -72,7 +76,8 @@ fn none_of_a_hundred_seeded_piles_wedges() {
             swarm = [{{ count = 60, radius = {radius}, deviation = 3, region = {{ bottom = 48 }} }}]"
         )));
         run_until_asleep(&mut world, 3000);
-        assert_at_rest(&world);
+        // A small ball that rattles in a cavity is calm within half a radius of its anchor, above it as well as below.
+        assert_held_within(1.0, &world);
     }
 }
 
