@@ -26,6 +26,8 @@ pub mod cli;
 mod engine;
 mod formats;
 pub mod geometry;
+#[cfg(feature = "graphics")]
+mod gpu;
 mod measure;
 mod memory;
 mod model;

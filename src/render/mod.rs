@@ -4,7 +4,6 @@ mod balls;
 mod camera;
 mod canvas;
 pub mod captions;
-mod gpu;
 mod instance_buffer;
 mod movie;
 mod order;
@@ -12,7 +11,6 @@ mod overlays;
 mod palette;
 mod picture;
 mod pipelines;
-mod quiet_panic;
 mod renderer;
 mod shapes;
 #[cfg(test)]
@@ -20,11 +18,11 @@ mod tests;
 mod timed;
 mod trails;
 
+pub use crate::gpu::{AdapterChoice, Gpu, GpuError};
 pub(crate) use crate::model::ColorBy;
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use captions::TextPainter;
-pub use gpu::{AdapterChoice, Gpu, GpuError};
 pub use movie::{Movie, write_png};
 pub use palette::ColorScale;
 pub use picture::{DebugView, Look, Picture, Sketch};

@@ -1,9 +1,9 @@
 //! Finding an adapter, and turning its failures into errors rather than panics.
 
+mod quiet_panic;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-
-use super::quiet_panic;
 
 /// For tests of the whole program: this variable says after how many [guarded](Gpu::guard) calls to destroy the device.
 const LOSE_DEVICE_AFTER: &str = "CAROM_TEST_LOSE_DEVICE_AFTER";
@@ -96,7 +96,7 @@ impl Gpu {
         Self::with_limits(adapter.limits(), adapter)
     }
 
-    pub(super) fn with_limits(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
+    pub(crate) fn with_limits(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: limits,
@@ -147,7 +147,7 @@ impl Gpu {
     }
 
     /// Waits for a buffer that the GPU has written, and reads it.
-    pub(super) fn read<R>(&self, buffer: &wgpu::Buffer, read: impl FnOnce(&[u8]) -> R) -> Result<R, GpuError> {
+    pub(crate) fn read<R>(&self, buffer: &wgpu::Buffer, read: impl FnOnce(&[u8]) -> R) -> Result<R, GpuError> {
         // A failed mapping shows again when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.wait()?;
@@ -156,7 +156,7 @@ impl Gpu {
         Ok(result)
     }
 
-    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size,
@@ -166,7 +166,7 @@ impl Gpu {
     }
 
     /// A texture to draw into, which has `usage` besides.
-    pub(super) fn target_texture(
+    pub(crate) fn target_texture(
         &self,
         [width, height]: [u32; 2],
         format: wgpu::TextureFormat,
@@ -193,8 +193,12 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
+    pub fn name(&self) -> String {
+        describe(&self.adapter.get_info())
+    }
+
     pub fn describe(&self) -> String {
-        describe(&self.adapter.get_info()) + if self.is_software() { " (software)" } else { "" }
+        self.name() + if self.is_software() { " (software)" } else { "" }
     }
 }
 
