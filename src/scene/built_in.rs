@@ -28,6 +28,7 @@ pub(crate) const BUILT_IN: &[BuiltIn] = embed![
     "maze",
     "pile",
     "blast",
+    "crowd",
     "melt",
     "hourglass",
     "galton",

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod built_in;
+mod clumps;
 mod file;
 mod fit;
 mod lattice;
@@ -96,7 +97,7 @@ impl Scene {
                 overrides: Overrides::default(),
             });
         }
-        if StateFormat::of(path).is_some() || formats::lowercase_extension(path) == "tsv" {
+        if has_ball_file_extension(path) {
             return Self::from_table(path);
         }
         let text = formats::text::read(path, limits::SCENE_BYTES)?;
@@ -135,6 +136,18 @@ impl Scene {
             Some(name) if is_bare_word || Self::built_in_names().any(|known| known == name) => Self::built_in(name),
             _ => Self::open(name),
         }
+    }
+
+    /// Whether [`find`](Self::find) would take `name` for a table or an XYZ file. Such a file may be of any size.
+    pub(crate) fn names_ball_file(name: &Path) -> bool {
+        let is_table = || {
+            formats::text::read(name, limits::TABLE_BYTES)
+                .is_ok_and(|text| formats::is_ball_table(&text) && SceneFile::parse(text).is_err())
+        };
+        let may_be_table = name.is_file()
+            && formats::lowercase_extension(name) != "toml"
+            && !Self::built_in_names().any(|known| Path::new(known) == name);
+        !snapshot::is_snapshot(name) && (has_ball_file_extension(name) || (may_be_table && is_table()))
     }
 
     fn from_text(name: &str, text: String, folder: PathBuf) -> Result<Self, LoadError> {
@@ -263,6 +276,10 @@ impl Scene {
             Source::Snapshot(path) => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
         }
     }
+}
+
+fn has_ball_file_extension(path: &Path) -> bool {
+    StateFormat::of(path).is_some() || formats::lowercase_extension(path) == "tsv"
 }
 
 impl BuiltIn {

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::f64::consts::PI;
 use std::fmt::Display;
 
+use super::clumps::{Clumping, Clumps};
 use super::lattice::Lattice;
 use super::random::Random;
 use super::separate::{DENSEST_FRACTION, REACHED_FRACTION, Site, separate};
@@ -24,6 +25,7 @@ const CLEARANCE: f64 = 1e-6;
 pub(super) struct Group {
     pub ids: Vec<u32>,
     pub region: Rect,
+    pub clumping: Option<Clumping>,
 }
 
 /// Why a group's balls found no place.
@@ -61,7 +63,11 @@ pub(super) fn place(
     order.sort_by_cached_key(|&index| Reverse(groups[index].largest_radius(placer.balls).to_bits()));
     let mut all_fit = true;
     for index in order {
-        all_fit &= placer.place_on_lattice(&groups[index]) || placer.throw_darts(&groups[index]);
+        let group = &groups[index];
+        all_fit &= match group.clumping {
+            Some(clumping) => placer.gather_in_clumps(group, clumping),
+            None => placer.place_on_lattice(group) || placer.throw_darts(&group.ids, &group.region),
+        };
     }
     if all_fit {
         return Ok(());
@@ -168,9 +174,27 @@ impl Placer<'_> {
         true
     }
 
-    /// Places the group at random, the large balls first. Returns false if some had to be left overlapping.
-    fn throw_darts(&mut self, group: &Group) -> bool {
-        let mut ids = group.ids.clone();
+    /// Aims the balls at clumps, which swell for a ball that keeps missing. Returns false if some had to be left overlapping.
+    fn gather_in_clumps(&mut self, group: &Group, clumping: Clumping) -> bool {
+        let area = group.area_fraction(self.balls) * group.region.area();
+        let clumps = Clumps::new(clumping, area, &group.region, &mut self.random);
+        let mut strays = group.ids.clone();
+        strays.sort_by_key(|&id| Reverse(DiscIndex::size_class(self.balls[id as usize].radius)));
+        strays.retain(|&id| {
+            let radius = self.balls[id as usize].radius;
+            let centers = self.obstacles.seams().opened(&group.region).grown(-radius);
+            let place = (0..DARTS_PER_BALL).find_map(|dart| {
+                let aim = clumps.aim(1.0 + 0.05 * dart as f64, &mut self.random);
+                (centers.contains(aim) && self.is_free(self.obstacles.seams().wrap(aim).0, radius)).then_some(aim)
+            });
+            place.map(|center| self.put(id, center)).is_none()
+        });
+        self.throw_darts(&strays, &group.region)
+    }
+
+    /// Places balls at random, the large ones first. Returns false if some had to be left overlapping.
+    fn throw_darts(&mut self, ids: &[u32], region: &Rect) -> bool {
+        let mut ids = ids.to_vec();
         let size_class = |balls: &[Ball], id: u32| DiscIndex::size_class(balls[id as usize].radius);
         ids.sort_by_key(|&id| Reverse(size_class(self.balls, id)));
         let classes: Vec<&[u32]> =
@@ -181,7 +205,7 @@ impl Placer<'_> {
             let mut darts = DARTS_PER_BALL * class.len() + 2000;
             while !waiting.is_empty() && darts > 0 {
                 darts = darts.saturating_sub(waiting.len());
-                self.throw_round(&mut waiting, &group.region);
+                self.throw_round(&mut waiting, region);
             }
             all_fit &= waiting.is_empty();
         }

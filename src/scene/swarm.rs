@@ -1,11 +1,15 @@
 //! The sizes, masses and velocities of a generated swarm.
 
+use super::clumps::Clumping;
 use super::file::{Between, Finite, Pair, Positive, Region, Share, SwarmTable};
 use super::random::Random;
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
 
 const MAX_RADIUS_POWER: f64 = 20.0;
+const MAX_CLUMPS: usize = 1_000_000;
+/// Balls that are thrown at random jam just above this.
+const MAX_CLUMP_DENSITY: f64 = 0.5;
 
 impl SwarmTable {
     /// Checks that the keys make either a swarm from a file or a generated one.
@@ -17,6 +21,9 @@ impl SwarmTable {
             ("mass", self.mass.is_some()),
             ("velocity", self.velocity.is_some()),
             ("deviation", self.deviation.is_some()),
+            ("speed", self.speed.is_some()),
+            ("clumps", self.clumps.is_some()),
+            ("clump_density", self.clump_density.is_some()),
             ("equal_energy", self.equal_energy.is_some()),
             ("region", self.region.is_some()),
             ("region_share", self.region_share.is_some()),
@@ -29,6 +36,14 @@ impl SwarmTable {
             _ if self.radius_power.is_some_and(|power| power.0.abs() > MAX_RADIUS_POWER) => {
                 Err(format!("`radius_power` must be from -{MAX_RADIUS_POWER} to {MAX_RADIUS_POWER}"))
             }
+            _ if self.speed.is_some() && self.deviation.is_some() => Err("give either `speed` or `deviation`".into()),
+            _ if self.clumps.is_some_and(|clumps| !(1..=MAX_CLUMPS).contains(&clumps.0)) => {
+                Err(format!("`clumps` must be from 1 to {MAX_CLUMPS}"))
+            }
+            _ if self.clump_density.is_some() && self.clumps.is_none() => Err("`clump_density` needs `clumps`".into()),
+            _ if self.clump_density.is_some_and(|density| density.0 > MAX_CLUMP_DENSITY) => {
+                Err(format!("`clump_density` must be at most {MAX_CLUMP_DENSITY}"))
+            }
             _ => Ok(()),
         }
     }
@@ -38,13 +53,18 @@ impl SwarmTable {
         let Between(least, greatest) = self.radius.unwrap_or(Between(Positive(1.0), Positive(1.0)));
         let power = self.radius_power.map_or(0.0, |power| power.0);
         let drift = self.velocity.map_or(Vec2::ZERO, Pair::vector);
-        let deviation = self.deviation.map_or(15.0, |deviation| deviation.0);
+        let deviation = self.speed.or(self.deviation).map_or(15.0, |deviation| deviation.0);
         (0..count).map(move |_| {
             let ball = Ball::new(Vec2::ZERO, random.power_law(least.0, greatest.0, power));
             let mass = self.mass.map_or(ball.mass, |mass| mass.0);
             let spread = if self.equal_energy == Some(true) { deviation / mass.sqrt() } else { deviation };
-            ball.with_mass(mass).with_velocity(drift + random.gaussian() * spread)
+            let motion = if self.speed.is_some() { random.in_disc().normalized() } else { random.gaussian() };
+            ball.with_mass(mass).with_velocity(drift + motion * spread)
         })
+    }
+
+    pub fn clumping(&self) -> Option<Clumping> {
+        Some(Clumping { count: self.clumps?.0, density: self.clump_density.map_or(0.4, |density| density.0) })
     }
 
     /// Where the balls may start: the swarm's region, as far as it lies in `world`.

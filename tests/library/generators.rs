@@ -105,3 +105,34 @@ fn the_seed_decides_the_start() {
     assert_eq!(start(5), start(5));
     assert_ne!(start(5).checksum(), start(6).checksum());
 }
+
+#[test]
+fn clumps_gather_their_balls_and_a_speed_is_the_same_for_all() {
+    let neighbours = |keys: &str| {
+        let state =
+            from_toml(&format!("world = {{ area_fraction = 0.02 }}\nswarm = [{{ count = 2000, speed = 7, {keys} }}]"));
+        assert_apart(&state, keys);
+        assert!(state.balls().iter().all(|ball| (ball.velocity.length() - 7.0).abs() < 1e-12));
+        let near = |own: &carom::Ball| {
+            state.balls().iter().filter(|ball| (ball.position - own.position).length() < 8.0).count() - 1
+        };
+        state.balls().iter().map(near).sum::<usize>() as f64 / 2000.0
+    };
+    let [even, loose, tight] = ["", "clumps = 5, clump_density = 0.1", "clumps = 5"].map(neighbours);
+    assert!(even < 1.5 && loose > 2.0 * even && tight > 2.0 * loose, "{even}, {loose}, {tight}");
+    for world in ["area_fraction = 0.6", "area_fraction = 0.1, periodic = true"] {
+        assert_apart(
+            &from_toml(&format!("world = {{ {world} }}\nswarm = [{{ count = 500, clumps = 2, radius = [1, 3] }}]")),
+            world,
+        );
+    }
+    for (keys, cause) in [
+        ("clumps = 0", "from 1 to"),
+        ("clump_density = 0.2", "needs `clumps`"),
+        ("clumps = 1, clump_density = 0.9", "at most 0.5"),
+        ("speed = 1, deviation = 1", "either `speed` or `deviation`"),
+    ] {
+        let error = crate::refusal(&format!("world = {{ area_fraction = 0.1 }}\nswarm = [{{ count = 9, {keys} }}]"));
+        assert!(error.contains(cause), "{error}");
+    }
+}

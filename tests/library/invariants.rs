@@ -23,7 +23,10 @@ fn elastic_scenes_keep_their_energy_and_their_distance_for_a_thousand_steps() {
     }
     assert_eq!(
         tested,
-        ["swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "blast", "melt", "cradle", "bounce", "bullets"]
+        [
+            "swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "blast", "crowd", "melt", "cradle", "bounce",
+            "bullets"
+        ]
     );
 }
 

@@ -71,11 +71,13 @@ impl Assembler<'_> {
             let table = &self.file.tables.swarm[*index];
             let region = table.get_ref().region_in(&world).map_err(|cause| self.error_at(table.span(), cause))?;
             let ids = ids.start as u32..ids.end as u32;
-            if let Some(shared) = groups.iter().position(|group| group.region == region) {
+            let clumping = table.get_ref().clumping();
+            let is_alike = |group: &Group| group.region == region && group.clumping.or(clumping).is_none();
+            if let Some(shared) = groups.iter().position(is_alike) {
                 groups[shared].ids.extend(ids);
                 are_shared[shared] = true;
             } else {
-                groups.push(Group { ids: ids.collect(), region });
+                groups.push(Group { ids: ids.collect(), region, clumping });
                 spans.push(table.span());
                 are_shared.push(false);
             }
