@@ -5,6 +5,10 @@ use statrs::statistics::Statistics;
 use super::figures::{abbreviated, counted, grouped, rounded};
 use crate::measure::{CellVerdict, Limit, Measurement, Results, StressVerdict};
 
+const NAIVE_SEARCH: &str = "The naive engine searches as many cells as the largest ball needs, so it misses no overlap at \
+    any size. A search of nine cells does miss pairs once cells are narrower than the greatest diameter. For a game's \
+    grid, ask `carom broadphase`.";
+
 /// The answer to the question that was asked.
 pub fn of(results: &Results) -> Vec<String> {
     let mut sentences: Vec<String> = results.verdicts.iter().map(cell_size).collect();
@@ -22,6 +26,9 @@ pub fn of(results: &Results) -> Vec<String> {
                 counted(best.threads, "thread")
             )
         }));
+    }
+    if !results.verdicts.is_empty() && results.results.iter().any(|result| result.engine == "naive") {
+        sentences.push(NAIVE_SEARCH.into());
     }
     sentences.extend(against(&results.results));
     if results.interrupted {
