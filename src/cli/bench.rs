@@ -80,7 +80,7 @@ impl Bench {
     fn is_standard_suite(&self) -> bool {
         let changes =
             (self.scene.balls, self.scene.tweaks.seed, self.scene.tweaks.dt, self.effort.steps, self.effort.warmup);
-        self.scenes.is_empty() && changes == (None, None, None, None, None)
+        self.scenes.is_empty() && !self.scene.tweaks.settle && changes == (None, None, None, None, None)
     }
 
     fn jobs(&self) -> Result<Vec<(Scene, Effort)>, Failure> {
