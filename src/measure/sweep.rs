@@ -1,6 +1,6 @@
 //! Times a workload over cell sizes and thread counts, and says which cell size is best.
 
-use super::stats::is_surely_slower;
+use super::stats::is_as_good;
 use super::{CellVerdict, Lab, MeasureError, Measurement, Results, Trial, Workload};
 use crate::engine::Options;
 
@@ -8,8 +8,6 @@ use crate::engine::Options;
 const BRACKET_SLOWDOWN: f64 = 2.5;
 /// It never goes further from the automatic size than this many doublings.
 const MAX_DOUBLINGS: i32 = 7;
-/// Differences below this share are not worth telling apart, however sure they are.
-const LEAST_NOISE: f64 = 0.02;
 
 /// Cell sizes, a factor of root two apart, from too small to too large.
 pub fn bracketing_cell_sizes(
@@ -117,8 +115,7 @@ fn verdict(group: &[Measurement]) -> Option<CellVerdict> {
     let (at, &(best_cell_size, best)) =
         curve.iter().enumerate().min_by(|a, b| a.1.1.step_ms.mean.total_cmp(&b.1.1.step_ms.mean))?;
     let is_as_good = |(_, result): &&(f64, &Measurement)| {
-        result.step_ms.mean <= best.step_ms.mean * (1.0 + LEAST_NOISE)
-            || !is_surely_slower(&result.step_ms.repeat_means, &best.step_ms.repeat_means)
+        is_as_good((result.step_ms.mean, &result.step_ms.repeat_means), (best.step_ms.mean, &best.step_ms.repeat_means))
     };
     let ends =
         [curve[..=at].iter().rev().take_while(is_as_good).last(), curve[at..].iter().take_while(is_as_good).last()];
