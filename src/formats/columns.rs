@@ -23,8 +23,8 @@ struct Watched {
 }
 
 enum Rule {
-    /// Every row has the first row's value.
-    Constant(Option<String>),
+    /// Every row has the first row's value, or else this is the refusal.
+    Constant(Option<String>, &'static str),
     /// It is zero or empty, or else this is the refusal.
     Zero(&'static str),
     /// It repeats the wanted column with this index.
@@ -33,16 +33,27 @@ enum Rule {
 
 const FLAT: &str = "carom is two-dimensional: every row must have the same z, and no speed along it";
 
+const ONE_INSTANT: &str = "if it tells frames apart, name it `frame`; if not, rename it";
+
+/// Where each of `names` is among the headings.
+pub(super) fn positions_of<const N: usize>(
+    headings: &[Heading],
+    names: [&str; N],
+) -> Result<[Option<usize>; N], String> {
+    let mut positions = [None; N];
+    for (position, name) in positions.iter_mut().zip(names) {
+        let mut exact = (0..headings.len()).filter(|&index| headings[index].key == name);
+        *position = exact.next().or_else(|| headings.iter().position(|heading| heading.spells(name)));
+        if exact.next().is_some() {
+            return Err(format!("the header has two columns named `{name}`"));
+        }
+    }
+    Ok(positions)
+}
+
 impl<const N: usize> Columns<N> {
     pub fn new(headings: &[Heading], names: [&'static str; N]) -> Result<Self, String> {
-        let mut positions = [None; N];
-        for (position, name) in positions.iter_mut().zip(names) {
-            let mut exact = (0..headings.len()).filter(|&index| headings[index].key == name);
-            *position = exact.next().or_else(|| headings.iter().position(|heading| heading.spells(name)));
-            if exact.next().is_some() {
-                return Err(format!("the header has two columns named `{name}`"));
-            }
-        }
+        let positions = positions_of(headings, names)?;
         let mut columns = Self { names, positions, watched: Vec::new(), ignored: Vec::new() };
         columns.refuse_near_misses(headings)?;
         for (position, heading) in
@@ -54,6 +65,11 @@ impl<const N: usize> Columns<N> {
             }
         }
         Ok(columns)
+    }
+
+    /// Leaves columns that are read in another way out of the note.
+    pub fn forget<'a>(&mut self, headings: impl Iterator<Item = &'a Heading>) {
+        headings.for_each(|heading| self.ignored.retain(|name| *name != heading.text));
     }
 
     fn position_of(&self, name: &str) -> Option<usize> {
@@ -85,6 +101,10 @@ impl<const N: usize> Columns<N> {
         if let Some(index) = self.names.iter().position(|name| is_velocity(name) && heading.spells(name)) {
             return Some(Rule::Repeats(index));
         }
+        let is_for_frames = self.names.contains(&"frame");
+        if is_for_frames && self.position_of("frame").is_none() && heading.is_time() {
+            return Some(Rule::Constant(None, ONE_INSTANT));
+        }
         let is_for_segments = self.names.contains(&"x1");
         if is_for_segments && heading.is_thickness() && self.position_of("radius").is_none() {
             return Some(Rule::Zero("it looks like a thickness: give half of it in a column `radius`, or rename it"));
@@ -92,8 +112,10 @@ impl<const N: usize> Columns<N> {
         let (is_for_balls, has_velocity) =
             (self.names.contains(&"vx"), self.has_both_axes("vx") || self.has_both_axes("momentax"));
         Some(match heading.hazard()? {
-            Hazard::Depth => Rule::Constant(None),
+            Hazard::Depth => Rule::Constant(None, FLAT),
             Hazard::MotionInDepth => Rule::Zero(FLAT),
+            // Frames are not simulated, and turning a disc does not change its box.
+            Hazard::Angle if is_for_frames => return None,
             Hazard::Angle if is_for_balls => {
                 Rule::Zero("it looks like an angle, and balls have neither a heading nor spin: remove or rename it")
             }
@@ -128,9 +150,10 @@ impl<const N: usize> Columns<N> {
         for Watched { position, heading, rule } in &mut self.watched {
             let text = field(*position);
             let cause = match rule {
-                Rule::Constant(first) => {
+                Rule::Constant(first, cause) => {
                     let first = first.get_or_insert_with(|| text.into());
-                    (first != text && !parse(first).is_ok_and(|first| parse(text) == Ok(first))).then(|| FLAT.into())
+                    (first != text && !parse(first).is_ok_and(|first| parse(text) == Ok(first)))
+                        .then(|| cause.to_string())
                 }
                 Rule::Zero(cause) => (!text.is_empty() && parse(text) != Ok(0.0)).then(|| cause.to_string()),
                 Rule::Repeats(index) => (parse(text).ok() != values[*index])

@@ -109,6 +109,11 @@ impl Heading {
         ["thickness", "width", "linewidth", "strokewidth"].contains(&self.words.concat().as_str())
     }
 
+    pub fn is_time(&self) -> bool {
+        const WORDS: [&str; 9] = ["frame", "frames", "tick", "ticks", "step", "timestep", "time", "timestamp", "t"];
+        self.words.iter().any(|word| WORDS.contains(&word.as_str()))
+    }
+
     pub fn hazard(&self) -> Option<Hazard> {
         const ANGLE_WORDS: &[&str] = &[
             "angle",

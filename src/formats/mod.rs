@@ -3,6 +3,7 @@
 mod columns;
 mod destination;
 mod error;
+pub(crate) mod frames;
 mod heading;
 mod listed;
 mod number;

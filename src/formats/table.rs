@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::columns::Columns;
+use super::columns::{Columns, positions_of};
 use super::heading::Heading;
 use super::number::NumberReader;
 use super::text::quote;
@@ -65,8 +65,20 @@ impl<'a> Table<'a> {
         names: [&'static str; N],
         make: impl Fn([Option<f64>; N]) -> T,
     ) -> Result<Listed<T>, Problem> {
-        let width = self.headings.len();
-        let columns = Columns::new(&self.headings, names).map_err(|cause| Problem::at(self.header_line, cause))?;
+        self.read_labelled(names, [], |values, []| Ok(make(values)))
+    }
+
+    /// As [`read`](Self::read), but `make` also gets the text of the columns `labels`, and may refuse the row.
+    pub fn read_labelled<T, const N: usize, const L: usize>(
+        self,
+        names: [&'static str; N],
+        labels: [&'static str; L],
+        mut make: impl FnMut([Option<f64>; N], [Option<&str>; L]) -> Result<T, String>,
+    ) -> Result<Listed<T>, Problem> {
+        let (width, in_header) = (self.headings.len(), |cause| Problem::at(self.header_line, cause));
+        let label_positions = positions_of(&self.headings, labels).map_err(in_header)?;
+        let mut columns = Columns::new(&self.headings, names).map_err(in_header)?;
+        columns.forget(label_positions.iter().flatten().map(|&position| &self.headings[position]));
         let line_ends = self.body.bytes().filter(|&byte| byte == b'\n').count();
         let mut listed = Listed::with_room_for(line_ends.min(self.body.len() / width) + 1)?;
         let mut rows = Rows::new(columns, width, self.delimiter);
@@ -91,7 +103,12 @@ impl<'a> Table<'a> {
                 && record.iter().any(|field| !unquote(field).is_empty())
                 && let Some(values) = rows.read(&record, line).map_err(|cause| Problem::at(line, cause))?
             {
-                listed.push(make(values), line);
+                let texts = label_positions.map(|position| Some(unquote(&record[position?])));
+                let item = match texts.iter().position(|&text| text == Some("")) {
+                    Some(empty) => Err(format!("column `{}` is empty", labels[empty])),
+                    None => make(values, texts),
+                };
+                listed.push(item.map_err(|cause| Problem::at(line, cause))?, line);
             }
         }
         rows.finish(listed)

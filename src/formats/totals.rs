@@ -77,6 +77,6 @@ impl<const N: usize> Sums<N> {
             let rounding = if value.fract() == 0.0 { 0.5 } else { 0.05 };
             (value - sum).abs() <= allowed || (may_be_means && (value - sum / rows).abs() <= allowed / rows + rounding)
         };
-        self.rows > 0 && (0..N).all(|column| row[column].is_none_or(|value| matches(column, value)))
+        N > 0 && self.rows > 0 && (0..N).all(|column| row[column].is_none_or(|value| matches(column, value)))
     }
 }

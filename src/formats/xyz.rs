@@ -90,10 +90,28 @@ pub(super) fn read_frame(text: &str, which: Which) -> Result<Contents, Problem> 
     };
     let frame = usize::try_from(index).ok().and_then(|index| frames.get(index));
     let frame = *frame.ok_or_else(|| Problem::new(format!("there is no such `frame`: the file has {count}")))?;
-    let (mut listed, images) = parse_frame(frame)?;
+    let (mut listed, mut images) = (Listed::with_room_for(frame.count)?, Vec::new());
+    parse_frame(frame, &mut listed, |ball, image, _| {
+        images.extend(image);
+        Ok(ball)
+    })?;
     listed.notes.extend((which == Which::Latest && count > 1).then(|| format!("took the last of its {count} frames")));
     let comment = frame.text.lines().next().unwrap_or_default();
     Ok((listed, Cell { bounds: bounds(comment), periodic: periodic(comment) }, images))
+}
+
+/// Makes an item from each row of each frame, and counts the frames. `make` gets the frame's place, a ball and its id.
+pub(super) fn read_all<T>(
+    text: &str,
+    mut make: impl FnMut(usize, Ball, Option<&str>) -> Result<T, String>,
+) -> Result<(Listed<T>, usize), Problem> {
+    let frames = split_frames(text)?;
+    let mut listed = Listed::with_room_for(frames.iter().map(|frame| frame.count).sum())?;
+    for (place, &frame) in frames.iter().enumerate() {
+        parse_frame(frame, &mut listed, |ball, _, id| make(place, ball, id))?;
+        listed.notes.dedup();
+    }
+    if frames.is_empty() { Err(Problem::at(1, "the file has no frame")) } else { Ok((listed, frames.len())) }
 }
 
 /// Whether `text` goes on after its first frame.
@@ -127,13 +145,17 @@ fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>, Problem> {
     Ok(frames)
 }
 
-fn parse_frame(frame: Frame) -> Result<(Listed<Ball>, Vec<[i64; 2]>), Problem> {
-    let mut listed = Listed::with_room_for(frame.count)?;
+/// Adds an item to `listed` for each row. `make` gets its ball, its image and its id.
+fn parse_frame<T>(
+    frame: Frame,
+    listed: &mut Listed<T>,
+    mut make: impl FnMut(Ball, Option<[i64; 2]>, Option<&str>) -> Result<T, String>,
+) -> Result<(), Problem> {
     let mut lines = frame.text.lines();
     let in_comment = |cause| Problem::at(frame.count_line + 1, cause);
     let headings = headings(lines.next().unwrap_or_default()).map_err(in_comment)?;
     let mut columns = columns(&headings).map_err(in_comment)?;
-    let (mut fields, mut images) = (Vec::new(), Vec::new());
+    let (mut fields, id) = (Vec::new(), headings.iter().position(|heading| heading.key == "id"));
     for (line, row) in (frame.count_line + 2..).zip(lines) {
         fields.clear();
         fields.extend(row.split_whitespace());
@@ -143,11 +165,11 @@ fn parse_frame(frame: Frame) -> Result<(Listed<Ball>, Vec<[i64; 2]>), Problem> {
         }
         let in_row = |cause| Problem::at(line, cause);
         let [numbers @ .., across, down] = columns.read(|position| fields[position], parse_number).map_err(in_row)?;
-        listed.push(ball(numbers).map_err(in_row)?, line);
-        images.extend(across.zip(down).map(image).transpose().map_err(in_row)?);
+        let (ball, image) = (ball(numbers).map_err(in_row)?, across.zip(down).map(image).transpose().map_err(in_row)?);
+        listed.push(make(ball, image, id.map(|position| fields[position])).map_err(in_row)?, line);
     }
     listed.notes.extend(columns.note(&["species", "id", "image:2"]));
-    Ok((listed, images))
+    Ok(())
 }
 
 fn image((across, down): (f64, f64)) -> Result<[i64; 2], String> {
