@@ -15,11 +15,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The overlap tests and sweeps in [`geometry`] need no world. The origin is the top-left corner, and y grows down.
+//! The overlap tests and sweeps in [`geometry`] need no world, nor do the pair finders in [`broadphase`].
+//! The origin is the top-left corner, and y grows down.
 //!
 //! The default `graphics` feature serves only the `carom` program. A library user should turn it off with
 //! `default-features = false`.
 
+pub mod broadphase;
 #[doc(hidden)]
 pub mod cli;
 #[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "some of it is there for drawing"))]

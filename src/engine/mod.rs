@@ -18,5 +18,6 @@ pub use options::{Engine, Options, OptionsError};
 pub(crate) use profile::{Phase, Profile};
 pub(crate) use step::{Brake, Halt};
 pub(crate) use store::{Extent, Run, Stored};
+pub(crate) use threads::Threads;
 pub use world::{BallHandle, World};
 pub(crate) use world::{Paths, Sight, TunnelWatch};

@@ -1,0 +1,67 @@
+//! The box that a broad phase works on.
+
+use crate::geometry::Rect;
+use crate::model::Ball;
+
+/// An axis-aligned box. Its edges belong to it, so boxes that touch overlap.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+#[cfg_attr(feature = "graphics", derive(bytemuck::NoUninit))]
+pub struct Aabb {
+    /// The least x.
+    pub left: f32,
+    /// The least y.
+    pub top: f32,
+    /// The greatest x.
+    pub right: f32,
+    /// The greatest y.
+    pub bottom: f32,
+}
+
+impl Aabb {
+    /// The box with these edges.
+    pub const fn new(left: f32, top: f32, right: f32, bottom: f32) -> Self {
+        Self { left, top, right, bottom }
+    }
+
+    /// Whether the two share a point.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.left <= other.right)
+            & (other.left <= self.right)
+            & (self.top <= other.bottom)
+            & (other.top <= self.bottom)
+    }
+
+    /// The box that holds a ball's disc now and after `dt`, rounded outwards.
+    pub(crate) fn swept(ball: &Ball, dt: f64) -> Self {
+        let Rect { left, top, right, bottom } =
+            Rect::spanning(ball.position, ball.position + ball.velocity * dt).grown(ball.radius);
+        let down = |edge: f64| if f64::from(edge as f32) > edge { (edge as f32).next_down() } else { edge as f32 };
+        let up = |edge: f64| if f64::from(edge as f32) < edge { (edge as f32).next_up() } else { edge as f32 };
+        Self::new(down(left), down(top), up(right), up(bottom))
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))
+    }
+
+    pub(crate) fn center(&self) -> [f32; 2] {
+        [self.left.midpoint(self.right), self.top.midpoint(self.bottom)]
+    }
+
+    /// The width and the height.
+    pub(crate) fn size(&self) -> [f64; 2] {
+        [f64::from(self.right) - f64::from(self.left), f64::from(self.bottom) - f64::from(self.top)]
+    }
+
+    pub(crate) fn longer_side(&self) -> f64 {
+        let [width, height] = self.size();
+        width.max(height)
+    }
+
+    pub(crate) fn edges(&self) -> [f32; 4] {
+        [self.left, self.top, self.right, self.bottom]
+    }
+}

@@ -1,0 +1,104 @@
+//! Boxes out and pairs in, so that a program in any language can be checked.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::truth::Truth;
+use super::{Pair, Recording};
+use crate::formats::text::{as_cell, quote};
+use crate::formats::{LoadError, Problem, frames};
+
+/// So many missed pairs are listed.
+const MOST_LISTED: usize = 10;
+
+/// A user's pairs, held to the truth.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Check {
+    pub frames: usize,
+    pub pairs: u64,
+    pub missed: u64,
+    pub extra: u64,
+    pub repeated: u64,
+    pub first_missed: Vec<MissedPair>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct MissedPair {
+    pub frame: f64,
+    pub ids: [String; 2],
+    /// Each is left, top, right and bottom.
+    pub boxes: [[f64; 4]; 2],
+}
+
+pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    csv.write_record(["frame", "id", "left", "top", "right", "bottom"])?;
+    for (place, frame) in recording.frames().iter().enumerate() {
+        let number = recording.number_of(place).to_string();
+        for (aabb, &unit) in frame.boxes().iter().zip(frame.units()) {
+            // With the digits of an `f64`, an edge reads back exactly at either precision.
+            let edges = aabb.edges().map(|edge| format!("{:?}", f64::from(edge)));
+            csv.write_record([&number, &as_cell(&recording.id_of(unit))].into_iter().chain(&edges))?;
+        }
+    }
+    csv.flush()
+}
+
+impl Check {
+    /// Checks the table of pairs at `path`. `truths` has one for each frame.
+    pub fn of_file(path: &Path, recording: &Recording, truths: &[Truth]) -> Result<Self, LoadError> {
+        let mut check = Self { frames: truths.len(), ..Self::default() };
+        for (place, (found, truth)) in read_pairs(path, recording)?.iter().zip(truths).enumerate() {
+            let (faults, frame) = (truth.faults_of(found), &recording.frames()[place]);
+            check.pairs += truth.pairs().len() as u64;
+            check.missed += faults.missed.len() as u64;
+            check.extra += faults.extra;
+            check.repeated += faults.repeated;
+            let listed = faults.missed.iter().take(MOST_LISTED - check.first_missed.len());
+            check.first_missed.extend(listed.map(|pair| MissedPair {
+                frame: recording.number_of(place),
+                ids: pair.map(|index| recording.id_of(frame.units()[index as usize])),
+                boxes: pair.map(|index| frame.boxes()[index as usize].edges().map(f64::from)),
+            }));
+        }
+        Ok(check)
+    }
+}
+
+/// The pairs of each frame, as indices.
+fn read_pairs(path: &Path, recording: &Recording) -> Result<Vec<Vec<Pair>>, LoadError> {
+    let unit_of = recording.unit_finder();
+    let listed = frames::read_pairs(path, |number, ids| {
+        let place = match number {
+            None if recording.frames().len() > 1 => {
+                return Err("the input has several frames, so pairs need a `frame`".into());
+            }
+            None => 0,
+            Some(number) => recording.place_of(number).ok_or_else(|| format!("the input has no frame {number}"))?,
+        };
+        // `write_boxes` puts a quote before an id that a spreadsheet would run.
+        let [a, b] = ids.map(|id| {
+            let unit = unit_of(id).or_else(|| unit_of(id.strip_prefix('\'')?));
+            unit.ok_or_else(|| format!("the input has no id {}", quote(id)))
+        });
+        Ok((place, [a?, b?]))
+    })?;
+    let mut rows = vec![Vec::new(); recording.frames().len()];
+    for ((place, units), line) in listed.items.into_iter().zip(listed.lines) {
+        rows[place].push((units, line));
+    }
+    let indexed = |(place, rows): (usize, Vec<([u32; 2], u32)>)| {
+        let indices: FxHashMap<u32, u32> = recording.frames()[place].units().iter().copied().zip(0..).collect();
+        let index_of = |unit, line: u32| {
+            indices.get(&unit).copied().ok_or_else(|| {
+                let cause = format!("frame {} has no id {}", recording.number_of(place), quote(&recording.id_of(unit)));
+                Problem::at(line as usize, cause).in_file(path.display())
+            })
+        };
+        rows.into_iter().map(|([a, b], line)| Ok([index_of(a, line)?, index_of(b, line)?])).collect()
+    };
+    rows.into_iter().enumerate().map(indexed).collect()
+}

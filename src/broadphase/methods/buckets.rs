@@ -1,0 +1,87 @@
+//! Boxes sorted by cell into one list, so that no cell needs memory of its own.
+
+use std::ops::Range;
+
+use crate::broadphase::method::bytes_of;
+use crate::broadphase::{Aabb, CellWork, Pair, Work};
+
+#[derive(Debug, Default)]
+pub(super) struct Buckets {
+    /// The cell and the index of each entry, as they were added.
+    added: Vec<[u32; 2]>,
+    /// Where each cell's entries start, and then where the last cell's end.
+    starts: Vec<u32>,
+    entries: Vec<Entry>,
+    tests: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    pub aabb: Aabb,
+    pub index: u32,
+}
+
+impl Buckets {
+    #[inline]
+    pub fn add(&mut self, cell: usize, index: usize) {
+        self.added.push([cell as u32, index as u32]);
+    }
+
+    /// Replaces the entries by those added since the last call, with a counting sort.
+    pub fn sort(&mut self, cells: usize, boxes: &[Aabb]) {
+        self.starts.clear();
+        self.starts.resize(cells + 1, 0);
+        self.added.iter().for_each(|&[cell, _]| self.starts[cell as usize] += 1);
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        self.entries.resize(self.added.len(), Entry::default());
+        for [cell, index] in self.added.drain(..) {
+            self.starts[cell as usize] -= 1;
+            self.entries[self.starts[cell as usize] as usize] = Entry { aabb: boxes[index as usize], index };
+        }
+    }
+
+    #[inline]
+    pub fn places(&self, cells: Range<usize>) -> Range<usize> {
+        self.starts[cells.start] as usize..self.starts[cells.end] as usize
+    }
+
+    #[inline]
+    pub fn entry(&self, place: usize) -> Entry {
+        self.entries[place]
+    }
+
+    pub fn begin_search(&mut self) {
+        self.tests = 0;
+    }
+
+    /// Tests `own` against the entries at `places`, and adds the overlaps that `keep` accepts.
+    #[inline]
+    pub fn test(&mut self, own: Entry, places: Range<usize>, pairs: &mut Vec<Pair>, keep: impl Fn(&Aabb) -> bool) {
+        self.tests += places.len() as u64;
+        for other in &self.entries[places] {
+            if own.aabb.overlaps(&other.aabb) && keep(&other.aabb) {
+                pairs.push([own.index, other.index]);
+            }
+        }
+    }
+
+    /// Tests all pairs within a cell.
+    #[inline]
+    pub fn test_within(&mut self, cell: usize, pairs: &mut Vec<Pair>, keep: impl Fn(&Aabb, &Aabb) -> bool) {
+        let Range { start, end } = self.places(cell..cell + 1);
+        for place in start + 1..end {
+            let own = self.entry(place);
+            self.test(own, start..place, pairs, |other| keep(&own.aabb, other));
+        }
+    }
+
+    pub fn work(&self, other_bytes: u64) -> Work {
+        let bytes = bytes_of(&self.added) + bytes_of(&self.starts) + bytes_of(&self.entries) + other_bytes;
+        let cells = CellWork::of(self.starts.windows(2).map(|ends| ends[1] - ends[0]));
+        Work { cells: Some(cells), ..Work::counted(self.tests, bytes) }
+    }
+}

@@ -1,0 +1,221 @@
+//! The host's side of the grid in compute shaders: its buffers, which grow as needed, and its transfers.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use wgpu::BufferUsages as Usage;
+
+use super::kernels::{BINDINGS, GROUP, Kernel, Kernels};
+use crate::broadphase::{BroadPhase, CellWork, DeviceTimes, Frame, Inspect, Pair, Work};
+use crate::gpu::GpuError;
+
+/// One thread walks a box's cells, and one a cell's boxes. Drivers cut a longer loop short, or reset the device.
+const LONGEST_LOOP: f64 = 16_384.0;
+
+/// The shader's bindings, in order.
+#[derive(Clone, Copy)]
+enum Slot {
+    Grid,
+    Boxes,
+    Spans,
+    Counts,
+    CellStarts,
+    BlockStarts,
+    Entries,
+    Pairs,
+    Totals,
+}
+
+/// `Grid` in the shader.
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+#[repr(C)]
+struct Uniform {
+    origin: [f32; 2],
+    last_cell: [u32; 2],
+    cells_per_unit: f32,
+    box_count: u32,
+    block_count: u32,
+    padding: u32,
+}
+
+/// `Totals` in the shader.
+#[derive(Clone, Copy, Default, bytemuck::AnyBitPattern)]
+#[repr(C)]
+struct Totals {
+    pairs: u32,
+    entries: u32,
+    occupied: u32,
+    fullest: u32,
+}
+
+pub(crate) struct GpuGrid {
+    kernels: Rc<Kernels>,
+    cell_size: f64,
+    buffers: [wgpu::Buffer; BINDINGS],
+    /// `None` after a buffer has been replaced.
+    bound: Option<wgpu::BindGroup>,
+    readable: wgpu::Buffer,
+    cells: u64,
+    totals: Totals,
+    times: DeviceTimes,
+    fault: Option<String>,
+}
+
+fn storage(kernels: &Kernels, bytes: u64) -> wgpu::Buffer {
+    kernels.gpu.buffer("pairs", bytes, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+}
+
+fn readable(kernels: &Kernels, bytes: u64) -> wgpu::Buffer {
+    kernels.gpu.buffer("pairs for the host", bytes, Usage::MAP_READ | Usage::COPY_DST)
+}
+
+fn milliseconds_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1000.0
+}
+
+impl GpuGrid {
+    pub fn new(kernels: Rc<Kernels>, cell_size: f64) -> Self {
+        let mut buffers = std::array::from_fn(|_| storage(&kernels, size_of::<Totals>() as u64));
+        buffers[Slot::Grid as usize] =
+            kernels.gpu.buffer("grid", size_of::<Uniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
+        let (readable, (cells, totals, times, fault)) =
+            (readable(&kernels, size_of::<Totals>() as u64), Default::default());
+        Self { kernels, cell_size, buffers, bound: None, readable, cells, totals, times, fault }
+    }
+
+    /// Makes sure that a buffer holds `bytes`. Returns whether it had to be replaced.
+    fn grow(&mut self, slot: Slot, bytes: u64) -> Result<bool, String> {
+        let limits = self.kernels.gpu.device.limits();
+        let most = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) & !15;
+        if bytes > most {
+            return Err(format!("it needs a buffer of {} MB, and the adapter allows {}", bytes >> 20, most >> 20));
+        }
+        let is_short = bytes > self.buffers[slot as usize].size();
+        if is_short {
+            self.buffers[slot as usize] = storage(&self.kernels, (bytes + bytes / 4).next_multiple_of(16).min(most));
+            self.bound = None;
+        }
+        Ok(is_short)
+    }
+
+    fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<(), GpuError> {
+        let gpu = &self.kernels.gpu;
+        gpu.guard(|| {
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            record(&mut encoder);
+            gpu.queue.submit([encoder.finish()]);
+        })
+    }
+
+    /// Runs kernels after clearing the first so many bytes of some buffers, and fetches the totals.
+    fn run(&mut self, cleared: &[(Slot, u64)], jobs: &[(Kernel, u64)]) -> Result<(), String> {
+        let start = Instant::now();
+        let bound = self.bound.get_or_insert_with(|| self.kernels.bind(&self.buffers)).clone();
+        let ran = self.submit(|encoder| {
+            cleared
+                .iter()
+                .for_each(|&(slot, bytes)| encoder.clear_buffer(&self.buffers[slot as usize], 0, Some(bytes)));
+            self.kernels.dispatch(encoder, &bound, jobs);
+        });
+        ran.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
+        self.times.kernels += milliseconds_since(start);
+        self.totals = self.download(Slot::Totals, size_of::<Totals>(), bytemuck::pod_read_unaligned)?;
+        Ok(())
+    }
+
+    fn download<R>(&mut self, slot: Slot, bytes: usize, read: impl FnOnce(&[u8]) -> R) -> Result<R, String> {
+        let (start, source) = (Instant::now(), &self.buffers[slot as usize]);
+        if self.readable.size() < bytes as u64 {
+            self.readable = readable(&self.kernels, source.size());
+        }
+        let copied = self.submit(|encoder| encoder.copy_buffer_to_buffer(source, 0, &self.readable, 0, bytes as u64));
+        let result = copied.and_then(|()| self.kernels.gpu.read(&self.readable, |all| read(&all[..bytes])));
+        self.times.download += milliseconds_since(start);
+        result.map_err(|error| error.to_string())
+    }
+
+    /// Returns how many cells the kernels work on, which is a whole number of blocks.
+    fn upload(&mut self, frame: &Frame) -> Result<u64, String> {
+        let (start, boxes, bounds) = (Instant::now(), frame.boxes(), frame.bounds());
+        if boxes
+            .iter()
+            .any(|aabb| aabb.size().map(|side| side / self.cell_size + 1.0).iter().product::<f64>() > LONGEST_LOOP)
+        {
+            return Err(format!("a box touches more than {LONGEST_LOOP} cells, which is too many for one GPU thread"));
+        }
+        let last_cell = bounds.size().map(|side| (side / self.cell_size).min(1e9) as u32);
+        self.cells = last_cell.iter().map(|&last| u64::from(last) + 1).product();
+        let (blocks, box_bytes) = (self.cells / GROUP + 1, size_of_val(boxes) as u64);
+        for (slot, bytes) in [
+            (Slot::Counts, 4 * GROUP * blocks),
+            (Slot::CellStarts, 4 * GROUP * blocks),
+            (Slot::BlockStarts, 4 * blocks),
+            (Slot::Boxes, box_bytes),
+            (Slot::Spans, box_bytes),
+        ] {
+            self.grow(slot, bytes)?;
+        }
+        let uniform = Uniform {
+            origin: [bounds.left, bounds.top],
+            last_cell,
+            cells_per_unit: (1.0 / self.cell_size).min(1e18) as f32,
+            box_count: boxes.len() as u32,
+            block_count: blocks as u32,
+            padding: 0,
+        };
+        let sent = self.submit(|_| {
+            let queue = &self.kernels.gpu.queue;
+            queue.write_buffer(&self.buffers[Slot::Grid as usize], 0, bytemuck::bytes_of(&uniform));
+            queue.write_buffer(&self.buffers[Slot::Boxes as usize], 0, bytemuck::cast_slice(boxes));
+        });
+        sent.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
+        self.times = DeviceTimes { upload: milliseconds_since(start), ..DeviceTimes::default() };
+        Ok(GROUP * blocks)
+    }
+
+    fn try_build(&mut self, frame: &Frame) -> Result<(), String> {
+        let (cells, boxes) = (self.upload(frame)?, frame.boxes().len() as u64);
+        let jobs =
+            [(Kernel::Count, boxes), (Kernel::SumCells, cells), (Kernel::SumBlocks, 1), (Kernel::Scatter, boxes)];
+        self.run(&[(Slot::Counts, 4 * cells), (Slot::Totals, size_of::<Totals>() as u64)], &jobs)?;
+        if f64::from(self.totals.fullest) > LONGEST_LOOP {
+            return Err(format!("a cell holds more than {LONGEST_LOOP} boxes, which is too many for one GPU thread"));
+        }
+        if self.grow(Slot::Entries, 8 * u64::from(self.totals.entries))? {
+            self.run(&[], &[(Kernel::Scatter, boxes)])?;
+        }
+        Ok(())
+    }
+
+    fn try_search(&mut self, pairs: &mut Vec<Pair>) -> Result<(), String> {
+        // The count of pairs is the first word of the totals.
+        let (cleared, jobs) = ([(Slot::Totals, 4)], [(Kernel::Search, u64::from(self.totals.entries))]);
+        self.run(&cleared, &jobs)?;
+        let bytes = size_of::<Pair>() * self.totals.pairs as usize;
+        if self.grow(Slot::Pairs, bytes as u64)? {
+            self.run(&cleared, &jobs)?;
+        }
+        self.download(Slot::Pairs, bytes, |found| pairs.extend_from_slice(bytemuck::cast_slice(found)))
+    }
+}
+
+impl BroadPhase for GpuGrid {
+    fn build(&mut self, frame: &Frame) {
+        self.fault = self.try_build(frame).err();
+    }
+
+    fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
+        self.fault = self.fault.take().or_else(|| self.try_search(pairs).err());
+    }
+}
+
+impl Inspect for GpuGrid {
+    fn work(&self) -> Result<Work, String> {
+        let Totals { entries, occupied, fullest, .. } = self.totals;
+        let cells =
+            CellWork { count: self.cells, occupied: occupied.into(), entries: entries.into(), fullest: fullest.into() };
+        let memory_bytes = Some(self.buffers.iter().map(wgpu::Buffer::size).sum());
+        let work = Work { box_tests: None, memory_bytes, cells: Some(cells), device_ms: Some(self.times) };
+        self.fault.clone().map_or(Ok(work), Err)
+    }
+}

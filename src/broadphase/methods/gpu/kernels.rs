@@ -1,0 +1,91 @@
+//! The compute pipelines of `shaders/pairs.wgsl`.
+
+use crate::gpu::{Gpu, GpuError};
+
+/// Threads in a workgroup, and cells in a block, as in the shader.
+pub(super) const GROUP: u64 = 256;
+/// The uniform, and then the storage buffers.
+pub(super) const BINDINGS: usize = 9;
+const MOST_GROUPS_IN_A_ROW: u64 = 1 << 15;
+
+#[derive(Clone, Copy)]
+pub(super) enum Kernel {
+    Count,
+    SumCells,
+    SumBlocks,
+    Scatter,
+    Search,
+}
+
+/// A device with the shaders compiled for it. Grids of any cell size share one.
+pub(crate) struct Kernels {
+    pub gpu: Gpu,
+    layout: wgpu::BindGroupLayout,
+    pipelines: [wgpu::ComputePipeline; 5],
+}
+
+impl Kernels {
+    pub fn new(gpu: Gpu) -> Result<Self, GpuError> {
+        let can_compute =
+            gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+        if !can_compute || (gpu.device.limits().max_storage_buffers_per_shader_stage as usize) < BINDINGS - 1 {
+            return Err(GpuError::NoAdapter(format!("{} cannot run the compute shaders", gpu.describe())));
+        }
+        let (layout, pipelines) = gpu.guard(|| {
+            let device = &gpu.device;
+            let entries: [_; BINDINGS] = std::array::from_fn(|binding| {
+                let storage = wgpu::BufferBindingType::Storage { read_only: false };
+                let ty = if binding == 0 { wgpu::BufferBindingType::Uniform } else { storage };
+                let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+                wgpu::BindGroupLayoutEntry {
+                    binding: binding as u32,
+                    visibility: wgpu::ShaderStages::COMPUTE,
+                    ty,
+                    count: None,
+                }
+            });
+            let layout =
+                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+            let descriptor =
+                wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
+            let pipeline_layout = device.create_pipeline_layout(&descriptor);
+            let module = device.create_shader_module(wgpu::include_wgsl!("../../../../shaders/pairs.wgsl"));
+            let pipelines = ["count", "sum_cells", "sum_blocks", "scatter", "search"].map(|name| {
+                device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: Some(name),
+                    layout: Some(&pipeline_layout),
+                    module: &module,
+                    entry_point: Some(name),
+                    compilation_options: Default::default(),
+                    cache: None,
+                })
+            });
+            (layout, pipelines)
+        })?;
+        Ok(Self { gpu, layout, pipelines })
+    }
+
+    pub(super) fn bind(&self, buffers: &[wgpu::Buffer; BINDINGS]) -> wgpu::BindGroup {
+        let entries: [_; BINDINGS] = std::array::from_fn(|binding| wgpu::BindGroupEntry {
+            binding: binding as u32,
+            resource: buffers[binding].as_entire_binding(),
+        });
+        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.layout,
+            entries: &entries,
+        })
+    }
+
+    /// Runs each kernel on at least its number of threads.
+    pub(super) fn dispatch(&self, encoder: &mut wgpu::CommandEncoder, bound: &wgpu::BindGroup, jobs: &[(Kernel, u64)]) {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_bind_group(0, bound, &[]);
+        for &(kernel, threads) in jobs {
+            let groups = threads.div_ceil(GROUP).max(1);
+            let rows = groups.div_ceil(MOST_GROUPS_IN_A_ROW);
+            pass.set_pipeline(&self.pipelines[kernel as usize]);
+            pass.dispatch_workgroups(groups.div_ceil(rows) as u32, rows as u32, 1);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! `grid`: a dense grid, with each box in every cell that it touches. Any cell size finds every pair.
+
+use super::buckets::Buckets;
+use super::cells::Cells;
+use crate::broadphase::{BroadPhase, Frame, Inspect, Pair, Work};
+
+pub(super) struct Grid {
+    cell_size: f64,
+    cells: Cells,
+    buckets: Buckets,
+}
+
+impl Grid {
+    pub fn new(cell_size: f64) -> Self {
+        Self { cell_size, cells: Cells::default(), buckets: Buckets::default() }
+    }
+}
+
+impl BroadPhase for Grid {
+    fn build(&mut self, frame: &Frame) {
+        self.cells = Cells::over(frame.bounds(), self.cell_size);
+        for (index, aabb) in frame.boxes().iter().enumerate() {
+            self.cells.for_each_touched(aabb, |cell| self.buckets.add(self.cells.number(cell), index));
+        }
+        self.buckets.sort(self.cells.count(), frame.boxes());
+    }
+
+    fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
+        self.buckets.begin_search();
+        for cell in 0..self.cells.count() {
+            self.buckets.test_within(cell, pairs, |a, b| self.cells.number(self.cells.reporting(a, b)) == cell);
+        }
+    }
+}
+
+impl Inspect for Grid {
+    fn work(&self) -> Result<Work, String> {
+        Ok(self.buckets.work(0))
+    }
+}

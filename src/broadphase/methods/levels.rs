@@ -1,0 +1,89 @@
+//! `levels`: grids whose cells double from one to the next. Each box goes in one cell of the finest that it fits, by its
+//! top-left corner, and looks for others in its own level and the coarser ones.
+
+use super::buckets::Buckets;
+use super::cells::Cells;
+use crate::broadphase::{Aabb, BroadPhase, Frame, Inspect, Pair, Work};
+
+pub(super) struct Levels {
+    finest_size: f64,
+    levels: Vec<Level>,
+    buckets: Buckets,
+}
+
+#[derive(Clone, Copy)]
+struct Level {
+    size: f64,
+    cells: Cells,
+    /// The buckets of all levels are in one list, and this level's start here.
+    first_bucket: usize,
+    is_used: bool,
+}
+
+impl Levels {
+    pub fn new(finest_size: f64) -> Self {
+        Self { finest_size, levels: Vec::new(), buckets: Buckets::default() }
+    }
+
+    fn bucket_count(&self) -> usize {
+        self.levels.last().map_or(0, |level| level.first_bucket + level.cells.count())
+    }
+
+    /// The finest level in which `aabb` reaches no further than the next cell.
+    fn level_for(&mut self, aabb: &Aabb, bounds: Aabb) -> &mut Level {
+        let mut depth = 0;
+        loop {
+            if depth == self.levels.len() {
+                let size = self.levels.last().map_or(self.finest_size, |finer| 2.0 * finer.size);
+                let (cells, first_bucket) = (Cells::over(bounds, size), self.bucket_count());
+                self.levels.push(Level { size, cells, first_bucket, is_used: false });
+            }
+            // The margin covers rounding, for up to a billion cells a side.
+            if aabb.longer_side() <= 0.999_999 * self.levels[depth].size {
+                return &mut self.levels[depth];
+            }
+            depth += 1;
+        }
+    }
+}
+
+impl BroadPhase for Levels {
+    fn build(&mut self, frame: &Frame) {
+        let bounds = frame.bounds();
+        self.levels.clear();
+        for (index, aabb) in frame.boxes().iter().enumerate() {
+            let level = self.level_for(aabb, bounds);
+            level.is_used = true;
+            let bucket = level.first_bucket + level.cells.number(level.cells.at(aabb.left, aabb.top));
+            self.buckets.add(bucket, index);
+        }
+        self.buckets.sort(self.bucket_count(), frame.boxes());
+        self.levels.retain(|level| level.is_used);
+    }
+
+    fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
+        self.buckets.begin_search();
+        for (depth, own_level) in self.levels.iter().enumerate() {
+            for place in self.buckets.places(own_level.first_bucket..own_level.first_bucket + own_level.cells.count()) {
+                let own = self.buckets.entry(place);
+                for Level { cells, first_bucket, .. } in &self.levels[depth..] {
+                    // A box that overlaps this one may have its corner one cell up or to the left.
+                    let [left, top] = cells.at(own.aabb.left, own.aabb.top).map(|first| first.saturating_sub(1));
+                    let [right, bottom] = cells.at(own.aabb.right, own.aabb.bottom);
+                    for row in (top..bottom + 1).map(|row| first_bucket + row * cells.columns) {
+                        let places = self.buckets.places(row + left..row + right + 1);
+                        // Of two boxes in one level, the earlier reports the pair.
+                        self.buckets
+                            .test(own, places.start.max(place + 1).min(places.end)..places.end, pairs, |_| true);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Inspect for Levels {
+    fn work(&self) -> Result<Work, String> {
+        Ok(self.buckets.work(0))
+    }
+}

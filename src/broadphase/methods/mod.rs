@@ -1,0 +1,19 @@
+//! The built-in methods, one to a file. The grids share `cells.rs` and `buckets.rs`.
+
+mod broccoli;
+mod buckets;
+mod bvh;
+mod cells;
+#[cfg(feature = "graphics")]
+mod gpu;
+mod grid;
+mod grid_3x3;
+mod hash;
+mod kind;
+mod levels;
+mod quadtree;
+mod sap;
+
+#[cfg(feature = "graphics")]
+pub(crate) use gpu::{GpuGrid, Kernels};
+pub(crate) use kind::Kind;

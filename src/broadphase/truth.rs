@@ -1,0 +1,138 @@
+//! The true pairs of each frame, from a search that shares no code with any method.
+
+use rayon::prelude::*;
+
+use super::{Aabb, Frame, Pair, Recording};
+
+/// More pairs than this in one frame mean a heap in which no method can help.
+pub(crate) const MOST_PAIRS: usize = 20_000_000;
+const LEAF_BOXES: usize = 8;
+
+/// The overlapping pairs of one frame, in order, each with its lower index first.
+#[derive(Debug)]
+pub(crate) struct Truth {
+    pairs: Vec<Pair>,
+    digest: u64,
+}
+
+/// How a list of pairs differs from the truth.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Faults {
+    pub missed: Vec<Pair>,
+    /// Pairs that do not overlap.
+    pub extra: u64,
+    /// Mentions of a pair after its first.
+    pub repeated: u64,
+}
+
+impl Truth {
+    /// The truth of each frame, for as long as `go_on` allows. The error says which frame has too many pairs.
+    pub fn of_each(recording: &Recording, go_on: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Self>, String> {
+        let mut truths = Vec::new();
+        for batch in recording.frames().chunks(rayon::current_num_threads()).take_while(|_| go_on()) {
+            for truth in batch.par_iter().map(Self::of).collect::<Vec<_>>() {
+                let number = recording.number_of(truths.len());
+                let truth = truth.ok_or_else(|| {
+                    format!("frame {number} has more than {MOST_PAIRS} overlapping pairs, which is the limit")
+                })?;
+                // Checking a list takes two more copies, and the next frame will want as much again.
+                crate::memory::ensure_room(4 * size_of_val(&truth.pairs[..]) as u64, "the pairs")?;
+                truths.push(truth);
+            }
+        }
+        Ok(truths)
+    }
+
+    /// `None` if the frame has more than [`MOST_PAIRS`].
+    pub fn of(frame: &Frame) -> Option<Self> {
+        let mut items: Vec<(Aabb, u32)> = frame.boxes().iter().copied().zip(0..).collect();
+        let mut pairs = Vec::new();
+        if !items.is_empty() {
+            Tree::of(&mut items).find_within(&mut pairs);
+        }
+        (pairs.len() <= MOST_PAIRS).then(|| {
+            pairs.sort_unstable();
+            pairs.shrink_to_fit();
+            Self { digest: digest(&pairs), pairs }
+        })
+    }
+
+    pub fn pairs(&self) -> &[Pair] {
+        &self.pairs
+    }
+
+    pub fn faults_of(&self, found: &[Pair]) -> Faults {
+        if found.len() == self.pairs.len() && digest(found) == self.digest {
+            return Faults::default();
+        }
+        let mut distinct: Vec<Pair> = found.iter().copied().map(ordered).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let mut rest = distinct.iter().peekable();
+        let mut missed = self.pairs.clone();
+        missed.retain(|pair| {
+            while rest.next_if(|&other| other < pair).is_some() {}
+            rest.peek() != Some(&pair)
+        });
+        let extra = distinct.len() + missed.len() - self.pairs.len();
+        Faults { missed, extra: extra as u64, repeated: (found.len() - distinct.len()) as u64 }
+    }
+}
+
+fn ordered([a, b]: Pair) -> Pair {
+    [a.min(b), a.max(b)]
+}
+
+/// The same for the same pairs in any order, and for others with a chance of about 2^-64.
+fn digest(pairs: &[Pair]) -> u64 {
+    let hash = |&pair| xxhash_rust::xxh3::xxh3_64(ordered(pair).map(u32::to_le_bytes).as_flattened());
+    pairs.iter().map(hash).fold(0, u64::wrapping_add)
+}
+
+/// Boxes, halved again and again at their median. No arithmetic decides a pair, only comparisons of edges.
+struct Tree<'a> {
+    bounds: Aabb,
+    items: &'a [(Aabb, u32)],
+    halves: Option<Box<[Self; 2]>>,
+}
+
+impl<'a> Tree<'a> {
+    fn of(items: &'a mut [(Aabb, u32)]) -> Self {
+        let bounds = items.iter().fold(items[0].0, |bounds, item| bounds.union(item.0));
+        if items.len() <= LEAF_BOXES {
+            return Self { bounds, items, halves: None };
+        }
+        let corners = items.iter().map(|(aabb, _)| Aabb::new(aabb.left, aabb.top, aabb.left, aabb.top));
+        let [width, height] = corners.reduce(Aabb::union).unwrap_or_default().size();
+        let (middle, axis) = (items.len() / 2, usize::from(height > width));
+        items.select_nth_unstable_by(middle, |a, b| a.0.edges()[axis].total_cmp(&b.0.edges()[axis]));
+        let halves = <[_; 2]>::from(items.split_at_mut(middle)).map(Self::of);
+        Self { bounds, items: &[], halves: Some(halves.into()) }
+    }
+
+    fn find_within(&self, pairs: &mut Vec<Pair>) {
+        if let Some([first, second]) = self.halves.as_deref() {
+            first.find_within(pairs);
+            second.find_within(pairs);
+            first.find_against(second, pairs);
+        }
+        for (place, item) in self.items.iter().enumerate() {
+            add_overlaps(item, &self.items[..place], pairs);
+        }
+    }
+
+    fn find_against(&self, other: &Self, pairs: &mut Vec<Pair>) {
+        if pairs.len() > MOST_PAIRS || !self.bounds.overlaps(&other.bounds) {
+            return;
+        }
+        match (self.halves.as_deref(), &other.halves) {
+            (Some(halves), _) => halves.iter().for_each(|half| other.find_against(half, pairs)),
+            (None, Some(_)) => other.find_against(self, pairs),
+            (None, None) => self.items.iter().for_each(|item| add_overlaps(item, other.items, pairs)),
+        }
+    }
+}
+
+fn add_overlaps((aabb, index): &(Aabb, u32), others: &[(Aabb, u32)], pairs: &mut Vec<Pair>) {
+    pairs.extend(others.iter().filter(|other| aabb.overlaps(&other.0)).map(|other| ordered([*index, other.1])));
+}
