@@ -44,6 +44,7 @@ mod viewer;
 pub use engine::{BallHandle, Engine, Options, OptionsError, World};
 pub use formats::LoadError;
 pub use geometry::{Circle, Rect, Segment, Shape, Vec2};
+pub use measure::race::{RaceError, RaceResults, race};
 pub use model::{Audit, Ball, Checksum, Color, Party, Settings, State, StateError};
 pub use physics::{Collision, CollisionCounts, Wedge};
 pub use scene::{Scene, Separation};

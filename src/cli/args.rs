@@ -63,7 +63,7 @@ pub struct SceneTweaks {
     pub separate: bool,
     /// Let balls under gravity come to rest and sleep
     #[arg(long)]
-    settle: bool,
+    pub settle: bool,
 }
 
 impl SceneTweaks {
@@ -132,7 +132,7 @@ fn engine_parser() -> impl TypedValueParser<Value = Engine> {
 }
 
 /// Starts rayon's global pool, which would panic if it failed to start by itself.
-fn start_shared_threads() -> Result<(), OptionsError> {
+pub fn start_shared_threads() -> Result<(), OptionsError> {
     static STARTED: OnceLock<Result<(), String>> = OnceLock::new();
     let start = || rayon::ThreadPoolBuilder::new().build_global().map_err(|error| error.to_string());
     STARTED.get_or_init(start).clone().map_err(OptionsError::Threads)

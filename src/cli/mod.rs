@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod broadphase;
 mod compare;
 mod console;
 mod failure;
@@ -49,6 +50,8 @@ enum Command {
     Bench(bench::Bench),
     /// Time a scene over cell sizes, thread counts and ball counts, and name the best cell size
     Sweep(sweep::Sweep),
+    /// Find the best broad phase and cell size for your own frames, or check your program's pairs
+    Broadphase(broadphase::Broadphase),
     /// Compare two saved --json results
     Compare(compare::Compare),
     /// Find the most balls that keep a frame rate
@@ -73,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::View(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Sweep(command)) => command.run(),
+        Some(Command::Broadphase(command)) => command.run(),
         Some(Command::Compare(command)) => command.run(),
         Some(Command::Stress(command)) => command.run(),
         Some(Command::Run(command)) => command.run(),

@@ -8,10 +8,9 @@ use clap::Args;
 use super::console::{self, Progress};
 use super::failure::Failure;
 use super::outputs::{Output, is_dash};
-use crate::measure::{FrameTimer, Lab, Results};
+use crate::measure::{FrameTimer, Lab, Machine, Results};
 use crate::model::State;
-use crate::report::html::{self, Figure};
-use crate::report::spreadsheet;
+use crate::report::{Figure, html, spreadsheet};
 use crate::scene::Input;
 
 #[derive(Args, Clone, Debug)]
@@ -45,9 +44,7 @@ impl Report {
         let flags = [("--report", &args.report), ("--csv", &args.csv), ("--step-times", &args.step_times)];
         let files = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), inputs)?;
         let results = Results::new(command_line());
-        if results.machine.debug_build {
-            console::note("warning: this is a debug build, so its times mean little; use --release");
-        }
+        warn_of_debug_build(&results.machine);
         Ok(Self { results, kind, json: args.json, files, pictures: Vec::new() })
     }
 
@@ -84,6 +81,12 @@ impl Report {
     }
 }
 
+pub fn warn_of_debug_build(machine: &Machine) {
+    if machine.debug_build {
+        console::note("warning: this is a debug build, so its times mean little; use --release");
+    }
+}
+
 fn warn(results: &Results) {
     const SHOWN: usize = 4;
     let warnings: Vec<_> =
@@ -104,7 +107,7 @@ fn warn(results: &Results) {
 }
 
 /// This program's arguments, quoted for a shell.
-fn command_line() -> String {
+pub fn command_line() -> String {
     let quoted = std::env::args_os().skip(1).map(|word| {
         let word = word.to_string_lossy();
         // Only a NUL cannot be quoted, and no argument can hold one.

@@ -6,6 +6,7 @@ pub mod laws;
 mod machine;
 mod occupancy;
 pub mod pressure;
+pub mod race;
 mod record;
 mod rival;
 mod stats;
@@ -22,7 +23,7 @@ pub use record::{
     AdapterRecord, Against, Collisions, Counts, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results, StepTimes,
 };
 pub use rival::Rival;
-pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload};
+pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload, usual_warmup};
 pub use verdict::{CellVerdict, Change, Comparison, Limit, Row, StressVerdict};
 
 use crate::engine::{Brake, Halt, OptionsError};

@@ -53,6 +53,11 @@ pub struct Workload {
     pub(super) steps: u64,
 }
 
+/// A lattice melts within a second, but a pile takes ten to fall.
+pub fn usual_warmup(start: &State) -> u64 {
+    if start.settings().gravity.length() > 0.0 { 600 } else { 60 }
+}
+
 impl Workload {
     pub fn prepare(
         name: &str,
@@ -69,8 +74,7 @@ impl Workload {
         } else {
             (effort.ball_steps / balls).clamp(10, 1000)
         });
-        // A lattice melts within a second, but a pile takes ten to fall.
-        let warmup = effort.warmup.unwrap_or(if start.settings().gravity.length() > 0.0 { 600 } else { 60 });
+        let warmup = effort.warmup.unwrap_or(usual_warmup(&start));
         let settling = if is_reference { 0 } else { warmup.min(SETTLING_STEPS) };
         let start_energy = start.energy();
 

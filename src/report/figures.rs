@@ -23,6 +23,10 @@ pub fn abbreviated(value: f64) -> String {
     }
 }
 
+pub fn megabytes(bytes: u64) -> String {
+    format!("{} MB", rounded(bytes as f64 / 1e6))
+}
+
 /// `1 ball`, `2,000 balls`.
 pub fn counted(count: impl TryInto<u64> + Copy, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if matches!(count.try_into(), Ok(1)) { "" } else { "s" })

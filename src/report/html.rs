@@ -1,34 +1,15 @@
-//! One self-contained HTML page for a run. `maud` escapes all text; only our own SVG and CSS go in as they are.
+//! The HTML page of `bench`, `sweep` and `stress`.
 
 use std::collections::BTreeMap;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::html;
 
-use super::charts::{self, Chart, Curve};
+use super::charts::{self, Curve};
 use super::figures::{counted, rounded};
+use super::markup::{self, Figure};
 use super::tables::{self, Table};
 use super::verdicts;
 use crate::measure::{Measurement, Results};
-use crate::model::State;
-
-/// A chart with its words.
-pub struct Figure {
-    title: String,
-    chart: Chart,
-    caption: String,
-}
-
-impl Figure {
-    fn new(title: impl Into<String>, chart: Chart, caption: impl Into<String>) -> Self {
-        Self { title: title.into(), chart, caption: caption.into() }
-    }
-
-    /// A picture of the scene that is measured.
-    pub fn of_scene(name: &str, state: &State) -> Self {
-        let (chart, shown) = charts::scene(state);
-        Self::new(format!("The scene: {name}"), chart, format!("{}: {shown}.", counted(state.balls().len(), "ball")))
-    }
-}
 
 /// `kind` is the command that was run.
 pub fn page(kind: &str, results: &Results, pictures: &[Figure]) -> String {
@@ -37,57 +18,21 @@ pub fn page(kind: &str, results: &Results, pictures: &[Figure]) -> String {
     scenes.dedup();
     let title = format!("carom {kind}: {}", results.suite.clone().unwrap_or(scenes.join(", ")));
     let warnings: Vec<&String> = all.iter().flat_map(|result| &result.warnings).collect();
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                style { (PreEscaped(include_str!("report.css"))) }
-            }
-            body {
-                h1 { (title) }
-                p.machine { (results.machine) }
-                @for sentence in verdicts::of(results) { p.answer { (sentence) } }
-                @if let Some(first) = warnings.first() {
-                    p.warning { (counted(warnings.len(), "warning")) ". The first: " (first) "." }
-                }
-                div.charts {
-                    @for item in pictures { (figure(item)) }
-                    @for item in figures(results) { (figure(&item)) }
-                }
-                @for item in all_tables(results) { (table(&item)) }
-                @for note in results.comparison.iter().flat_map(|comparison| &comparison.notes) { p.warning { (note) } }
-                h2 { "To repeat this run" }
-                pre { code { (results.command) } }
-            }
+    let body = html! {
+        p.machine { (results.machine) }
+        @for sentence in verdicts::of(results) { p.answer { (sentence) } }
+        @if let Some(first) = warnings.first() {
+            p.warning { (counted(warnings.len(), "warning")) ". The first: " (first) "." }
         }
-    }
-    .into_string()
-}
-
-fn figure(figure: &Figure) -> Markup {
-    html! {
-        figure {
-            h2 { (figure.title) }
-            @match &figure.chart {
-                Ok(svg) => (PreEscaped(svg)),
-                Err(error) => p.warning { "This chart could not be drawn: " (error) },
-            }
-            figcaption { (figure.caption) }
+        div.charts {
+            @for item in pictures { (item) }
+            @for item in figures(results) { (item) }
         }
-    }
-}
-
-fn table(table: &Table) -> Markup {
-    html! {
-        h2 { (table.title) }
-        div.scroll { table {
-            tr { @for heading in &table.header { th { (heading) } } }
-            @for row in &table.rows { tr { @for cell in row { td { (cell) } } } }
-        } }
-    }
+        @for item in all_tables(results) { (markup::table(&item)) }
+        @for note in results.comparison.iter().flat_map(|comparison| &comparison.notes) { p.warning { (note) } }
+        (markup::command(&results.command))
+    };
+    markup::document(&title, &body)
 }
 
 fn setting(result: &Measurement) -> String {

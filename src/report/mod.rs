@@ -3,11 +3,15 @@
 mod charts;
 pub mod figures;
 pub mod html;
+mod markup;
+pub mod ranking;
 pub mod spreadsheet;
 pub mod step_log;
 mod tables;
 pub mod terminal;
 pub mod verdicts;
+
+pub use markup::Figure;
 
 use crate::engine::Phase;
 use crate::measure::Measurement;

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
+use super::tables::Column;
 use super::{phase_names, phases_in_order};
+use crate::formats::text::as_cell;
 use crate::measure::Measurement;
-
-type Column = (&'static str, fn(&Measurement) -> String);
 
 /// The columns that say what was measured.
 const SETTING: [Column; 5] = [
-    ("scene", |result| as_text(&result.scene)),
+    ("scene", |result| as_cell(&result.scene)),
     ("balls", |result| result.balls.to_string()),
     ("engine", |result| result.engine.clone()),
     ("threads", |result| result.threads.to_string()),
@@ -83,12 +83,6 @@ pub fn write_step_times(results: &[Measurement], out: impl Write) -> io::Result<
     csv.flush()
 }
 
-fn or_empty(value: Option<impl std::fmt::Debug>) -> String {
+pub(super) fn or_empty(value: Option<impl std::fmt::Debug>) -> String {
     value.map(|value| format!("{value:?}")).unwrap_or_default()
-}
-
-/// Keeps a spreadsheet from running users' text as a formula.
-fn as_text(text: &str) -> String {
-    let is_risky = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    format!("{}{text}", if is_risky { "'" } else { "" })
 }

@@ -2,7 +2,7 @@
 
 use statrs::statistics::Statistics;
 
-use super::figures::{abbreviated, grouped, or_dash, rounded};
+use super::figures::{abbreviated, grouped, megabytes, or_dash, rounded};
 use super::{phase_names, phases_in_order};
 use crate::measure::{Change, Comparison, Measurement, Results, StepTimes};
 
@@ -13,7 +13,7 @@ pub(super) struct Table {
 }
 
 /// A column's heading, and how to fill its cell.
-type Column = (&'static str, fn(&Measurement) -> String);
+pub(super) type Column<T = Measurement> = (&'static str, fn(&T) -> String);
 
 const SCENE: Column = ("scene", |result| result.scene.clone());
 const BALLS: Column = ("balls", |result| grouped(result.balls));
@@ -31,11 +31,15 @@ const ENERGY_DRIFT: Column = ("energy drift", |result| or_dash(result.energy_dri
 const OVERLAP: Column = ("worst overlap", |result| rounded(result.max_overlap));
 const MEMORY: Column = ("peak memory", memory);
 
-fn tabulate(title: impl Into<String>, results: &[Measurement], columns: &[Column]) -> Table {
+pub(super) fn tabulate<'a, T: 'a>(
+    title: impl Into<String>,
+    results: impl IntoIterator<Item = &'a T>,
+    columns: &[Column<T>],
+) -> Table {
     Table {
         title: title.into(),
         header: columns.iter().map(|&(heading, _)| heading).collect(),
-        rows: results.iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect()).collect(),
+        rows: results.into_iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect()).collect(),
     }
 }
 
@@ -44,7 +48,7 @@ fn margin(times: &StepTimes) -> String {
 }
 
 pub(super) fn memory(result: &Measurement) -> String {
-    or_dash(result.peak_memory_bytes, |bytes| format!("{} MB", rounded(bytes as f64 / 1e6)))
+    or_dash(result.peak_memory_bytes, megabytes)
 }
 
 pub(super) fn times(results: &[Measurement]) -> Table {

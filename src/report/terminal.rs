@@ -83,11 +83,11 @@ fn page(results: &Results, body: impl Iterator<Item = String>) -> String {
     parts.chain([verdicts::of(results).join("\n")]).collect::<Vec<_>>().join("\n\n")
 }
 
-fn bar(share: f64) -> String {
+pub(super) fn bar(share: f64) -> String {
     "█".repeat((share * BAR_WIDTH).round() as usize)
 }
 
-fn render(table: &Table) -> String {
+pub(super) fn render(table: &Table) -> String {
     let mut text = comfy_table::Table::new();
     text.load_style(presets::NOTHING).set_header(&table.header).add_rows(&table.rows);
     for (column, heading) in

@@ -1,6 +1,7 @@
 //! The `carom` program, run as a user runs it.
 
 mod bad_input;
+mod broadphase;
 #[cfg(feature = "graphics")]
 mod drawing;
 mod measuring;

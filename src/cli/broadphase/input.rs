@@ -1,0 +1,109 @@
+//! The frames of a race: a user's own, or those of a simulated scene.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::broadphase::Recording;
+use crate::cli::args::{SceneArgs, count, start_shared_threads};
+use crate::cli::console::{self, Progress};
+use crate::cli::failure::Failure;
+use crate::engine::{Options, World};
+use crate::measure::{Watcher, usual_warmup, watched_steps};
+use crate::model::Settings;
+use crate::scene::{Input, Scene};
+
+const SCENE_FRAMES: usize = 10;
+
+#[derive(Args, Debug)]
+pub struct InputArgs {
+    /// A table or XYZ file of your own frames, taken as they are; or a scene, which is simulated
+    #[arg(value_name = "INPUT", default_value = "crowd")]
+    name: PathBuf,
+    /// Take this many frames [default: all of a file, 10 of a scene]
+    #[arg(long, value_name = "N", value_parser = count)]
+    frames: Option<usize>,
+    /// A scene's steps before its first frame [default: 60, or 600 under gravity]
+    #[arg(long, value_name = "N")]
+    warmup: Option<u64>,
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+pub enum Source {
+    Frames(PathBuf),
+    Scene(Scene),
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Frames(path) => path.display().to_string(),
+            Self::Scene(scene) => scene.name().into(),
+        }
+    }
+
+    pub fn inputs(&self) -> Vec<Input> {
+        match self {
+            Self::Frames(path) => vec![Input::precious(path.clone())],
+            Self::Scene(scene) => scene.inputs(),
+        }
+    }
+}
+
+impl InputArgs {
+    pub fn open(&self) -> Result<Source, Failure> {
+        start_shared_threads()?;
+        if !Scene::names_ball_file(&self.name) {
+            return self.scene.open(&self.name).map(Source::Scene);
+        }
+        let (scene, tweaks) = (&self.scene, &self.scene.tweaks);
+        let for_scenes = [
+            ("--balls", scene.balls.is_some()),
+            ("--seed", tweaks.seed.is_some()),
+            ("--separate", tweaks.separate),
+            ("--settle", tweaks.settle),
+            ("--warmup", self.warmup.is_some_and(|steps| steps > 0)),
+        ];
+        match for_scenes.into_iter().find(|&(_, is_given)| is_given) {
+            Some((flag, _)) => {
+                Err(Failure::BadInput(format!("{flag} is for a scene, and {} is taken as it is", self.name.display())))
+            }
+            None => Ok(Source::Frames(self.name.clone())),
+        }
+    }
+
+    pub fn record(&self, source: &Source) -> Result<Recording, Failure> {
+        match source {
+            Source::Scene(scene) => self.simulate(scene),
+            Source::Frames(path) => {
+                let dt = self.scene.tweaks.dt.unwrap_or(Settings::new(1.0, 1.0).dt);
+                let recording = Recording::open_first(path, dt, self.frames.unwrap_or(usize::MAX))?;
+                recording
+                    .notes()
+                    .iter()
+                    .for_each(|note| console::note(format_args!("note: {}: {note}", path.display())));
+                Ok(recording)
+            }
+        }
+    }
+
+    fn simulate(&self, scene: &Scene) -> Result<Recording, Failure> {
+        let (start, frames) = (self.scene.tweaks.build(scene)?, self.frames.unwrap_or(SCENE_FRAMES) as u64);
+        // A frame costs as much as a few boxes even if it is empty.
+        let bytes = (start.balls().len() as u64 + 10).saturating_mul(frames).saturating_mul(Recording::BYTES_PER_BOX);
+        crate::memory::ensure_room(bytes, format_args!("{frames} frames")).map_err(Failure::CannotGoOn)?;
+        if start.settings().seams().exist() {
+            console::note(format_args!("note: {} is periodic, but boxes do not meet across its seams", scene.name()));
+        }
+        let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start)), Progress::start());
+        progress.begin(scene.name(), warmup.saturating_add(frames - 1));
+        let (mut world, mut recording) = (World::new(&start, Options::default())?, Recording::default());
+        for frame in 0..frames {
+            watched_steps(&mut world, &progress, if frame == 0 { warmup } else { 1 })?;
+            let pushed = recording.push(world.balls().map(|(_, ball)| ball), world.settings().dt);
+            pushed.map_err(|error| Failure::BadInput(format!("{}: {error}", scene.name())))?;
+        }
+        Ok(recording)
+    }
+}

@@ -1,0 +1,121 @@
+//! `carom broadphase`.
+
+mod field;
+mod input;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, value_parser};
+
+use self::field::FieldArgs;
+use self::input::InputArgs;
+use super::console::{self, Progress};
+use super::failure::Failure;
+use super::outputs::{Output, is_dash};
+use super::report::{command_line, warn_of_debug_build};
+use crate::broadphase::Recording;
+use crate::broadphase::exchange::{Check, write_boxes};
+use crate::broadphase::methods::Kind;
+use crate::measure::race::{Course, Ranking};
+use crate::report::figures::counted;
+use crate::report::ranking;
+use crate::scene::Input;
+
+#[derive(Args, Debug)]
+#[command(after_help = "A table needs the columns x, y and radius, and may have frame, id, vx and vy.\n\
+                        A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points.")]
+pub struct Broadphase {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    field: FieldArgs,
+    /// How often each frame is timed [default: chosen from the input's size]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Methods")]
+    repeats: Option<u16>,
+    /// Write frame,id,left,top,right,bottom for your own program. Nothing is timed unless a flag asks for it
+    #[arg(long, value_name = "FILE.csv", help_heading = "Your own program")]
+    boxes: Option<PathBuf>,
+    /// Check your program's frame,a,b against the true pairs, and time nothing
+    #[arg(long, value_name = "PAIRS.csv", help_heading = "Your own program")]
+    #[arg(conflicts_with_all = ["report", "csv"])]
+    check: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    /// Write one self-contained page of charts
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    report: Option<PathBuf>,
+    /// Write a row for each result
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    csv: Option<PathBuf>,
+}
+
+impl Broadphase {
+    pub fn run(self) -> Result<(), Failure> {
+        let field = self.is_timed().then(|| self.field.field()).transpose()?;
+        let source = self.input.open()?;
+        let mut inputs = source.inputs();
+        inputs.extend(self.check.clone().map(Input::precious));
+        let flags = [("--boxes", &self.boxes), ("--report", &self.report), ("--csv", &self.csv)];
+        let is_piping = flags.iter().any(|(_, path)| path.as_deref().is_some_and(is_dash));
+        let [boxes, page, csv] = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
+        let recording = self.input.record(&source)?;
+        Output::fill(boxes, |file| write_boxes(&recording, file))?;
+        if let Some(pairs) = &self.check {
+            return self.check_pairs(pairs, &recording, is_piping);
+        }
+        let Some((field, adapter)) = field else {
+            let (rows, frames) = (counted(recording.box_count(), "row"), counted(recording.frames().len(), "frame"));
+            return console::summarise(format_args!("Wrote {rows} of boxes, for {frames}."), is_piping);
+        };
+
+        let mut results = Ranking { adapter, ..Ranking::of(&recording, source.name(), command_line()) };
+        warn_of_debug_build(&results.machine);
+        let (entrants, progress) = (field.entrants(&recording)?, Progress::start());
+        Course::survey(&recording, &progress)?.race(entrants, self.repeats.map(usize::from), &mut results);
+        drop(progress);
+        if results.interrupted && results.results.is_empty() {
+            return Err(Failure::Interrupted);
+        }
+        Failure::of_all([
+            judge(&results),
+            Output::fill(page, |file| file.write_all(ranking::page(&results).as_bytes())),
+            Output::fill(csv, |file| ranking::write_csv(&results, file)),
+            if self.json {
+                console::print_json(&results)
+            } else {
+                console::summarise(ranking::text(&results), is_piping)
+            },
+        ])
+    }
+
+    fn is_timed(&self) -> bool {
+        let wants_results = self.json || self.report.is_some() || self.csv.is_some();
+        self.check.is_none()
+            && (self.boxes.is_none() || wants_results || self.field.is_given() || self.repeats.is_some())
+    }
+
+    fn check_pairs(&self, pairs: &Path, recording: &Recording, is_piping: bool) -> Result<(), Failure> {
+        let truths = Course::survey(recording, &Progress::start())?.truths;
+        let check = Check::of_file(pairs, recording, &truths)?;
+        if self.json {
+            console::print_json_fields(&check)
+        } else {
+            console::summarise(ranking::check(&check), is_piping)
+        }?;
+        match check.missed {
+            0 => Ok(()),
+            missed => Err(Failure::CheckFailed(format!("{} lacks {}", pairs.display(), counted(missed, "pair")))),
+        }
+    }
+}
+
+/// Only `grid-3x3` is meant to be wrong.
+fn judge(results: &Ranking) -> Result<(), Failure> {
+    match results.results.iter().find(|result| !result.is_right() && result.method != Kind::Grid3x3.name()) {
+        Some(wrong) => Err(Failure::CheckFailed(format!("{} did not find exactly the true pairs", wrong.method))),
+        None if results.interrupted => Err(Failure::Interrupted),
+        None => Ok(()),
+    }
+}

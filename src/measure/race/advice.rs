@@ -1,0 +1,81 @@
+//! What follows from the results of a race.
+
+use super::ranking::{GridVerdict, Ranking, Standing};
+use crate::broadphase::methods::Kind;
+use crate::measure::stats::is_as_good;
+
+impl Ranking {
+    /// Fills in the best result, and a verdict for each method that has cells.
+    pub(super) fn conclude(&mut self) {
+        self.best = fastest(self.results.iter().filter(|result| result.is_right() && !result.software)).cloned();
+        let mut methods: Vec<&str> =
+            self.results.iter().filter_map(|result| result.cell_size.map(|_| &*result.method)).collect();
+        methods.dedup();
+        self.grids = methods.into_iter().map(|method| self.verdict(method)).collect();
+    }
+
+    fn verdict(&self, method: &str) -> GridVerdict {
+        let smallest_safe = if method == Kind::Grid3x3.name() { self.safe_cell_size } else { 0.0 };
+        let mut curve = self.curve(method);
+        curve.retain(|(_, result)| result.is_right());
+        // A smaller size can be right on these frames by luck, and lose a collision in the next.
+        if curve.iter().any(|&(size, _)| size >= smallest_safe) {
+            curve.retain(|&(size, _)| size >= smallest_safe);
+        }
+        let best = fastest(curve.iter().map(|&(_, result)| result));
+        let as_good = best.and_then(|best| {
+            let at = curve.iter().position(|&(size, _)| Some(size) == best.cell_size)?;
+            let is_near = |(_, result): &&(f64, &Standing)| {
+                let [own, least] =
+                    [*result, best].map(|result| (result.frame_ms.median, &result.frame_ms.repeat_medians[..]));
+                is_as_good(own, least)
+            };
+            Some([
+                curve[..=at].iter().rev().take_while(is_near).last()?.0,
+                curve[at..].iter().take_while(is_near).last()?.0,
+            ])
+        });
+        GridVerdict {
+            method: method.into(),
+            best_cell_size: best.and_then(|best| best.cell_size),
+            as_good,
+            smallest_safe,
+        }
+    }
+}
+
+fn fastest<'a>(results: impl Iterator<Item = &'a Standing>) -> Option<&'a Standing> {
+    results.min_by(|a, b| a.frame_ms.median.total_cmp(&b.frame_ms.median))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::broadphase::{Recording, Work};
+    use crate::measure::StepTimes;
+
+    #[test]
+    fn a_size_that_misses_is_never_best_and_a_lucky_one_is_not_advised() {
+        let at = |(size, ms, missed)| Standing {
+            method: "grid-3x3".into(),
+            cell_size: Some(size),
+            threads: 1,
+            software: false,
+            frame_ms: StepTimes::of(&[vec![ms], vec![ms]]),
+            build_ms: 0.0,
+            search_ms: ms,
+            missed,
+            extra: 0,
+            frames_checked: 1,
+            work: Work::default(),
+        };
+        let mut ranking = Ranking::of(&Recording::default(), String::new(), String::new());
+        ranking.safe_cell_size = 80.0;
+        ranking.results =
+            [(16.0, 1.0, 1005), (64.0, 2.0, 0), (80.0, 3.0, 0), (110.0, 3.03, 0), (160.0, 4.0, 0)].map(at).into();
+        ranking.conclude();
+        assert_eq!(ranking.best.as_ref().unwrap().cell_size, Some(64.0));
+        let GridVerdict { best_cell_size, as_good, smallest_safe, .. } = ranking.grids[0];
+        assert_eq!((best_cell_size, as_good, smallest_safe), (Some(80.0), Some([80.0, 110.0]), 80.0));
+    }
+}

@@ -1,0 +1,122 @@
+//! Which methods run, and with which settings.
+
+use super::entrant::{Entrant, Maker};
+use crate::broadphase::methods::Kind;
+use crate::broadphase::{Aabb, Frame, Recording};
+use crate::engine::{OptionsError, Threads};
+
+/// The default curve starts with this many sizes that rise by root two...
+const CLOSE_SIZES: i32 = 9;
+/// ...and reaches any larger size that matters in at most this many more.
+const MOST_FURTHER_SIZES: f64 = 4.0;
+
+pub struct Field {
+    pub kinds: Vec<Kind>,
+    /// `None` stands for the default curve.
+    pub cell_sizes: Vec<Option<f64>>,
+    /// For `tuned`. The other methods use one thread.
+    pub threads: Vec<usize>,
+    /// Without it, `gpu` is left out.
+    #[cfg(feature = "graphics")]
+    pub kernels: Option<std::rc::Rc<crate::broadphase::methods::Kernels>>,
+}
+
+impl Default for Field {
+    fn default() -> Self {
+        let mut threads = vec![1, rayon::current_num_threads()];
+        threads.dedup();
+        Self {
+            kinds: <Kind as clap::ValueEnum>::value_variants().into(),
+            cell_sizes: vec![None],
+            threads,
+            #[cfg(feature = "graphics")]
+            kernels: None,
+        }
+    }
+}
+
+impl Field {
+    pub fn entrants<'a>(&self, recording: &Recording) -> Result<Vec<Entrant<'a>>, OptionsError> {
+        let (mut entrants, scales) = (Vec::new(), Scales::of(recording));
+        for &kind in &self.kinds {
+            let sizes = if kind.has_cells() { self.sizes_for(kind, &scales) } else { vec![None] };
+            for cell_size in sizes {
+                let is_optional = kind.has_cells() && !self.cell_sizes.contains(&cell_size);
+                let entrant = |maker| Entrant { name: kind.name(), cell_size, is_optional, maker };
+                entrants.extend(self.makers(kind)?.into_iter().map(entrant));
+            }
+        }
+        Ok(entrants)
+    }
+
+    fn sizes_for(&self, kind: Kind, scales: &Scales) -> Vec<Option<f64>> {
+        let expand = |size: &Option<f64>| size.map_or_else(|| scales.default_curve(kind), |size| vec![size]);
+        let mut sizes: Vec<f64> = self.cell_sizes.iter().flat_map(expand).collect();
+        sizes.sort_by(f64::total_cmp);
+        sizes.dedup();
+        sizes.into_iter().map(Some).collect()
+    }
+
+    fn makers<'a>(&self, kind: Kind) -> Result<Vec<Maker<'a>>, OptionsError> {
+        match kind {
+            Kind::Tuned => {
+                self.threads.iter().map(|&count| Ok(Maker::BuiltIn(kind, Threads::start(Some(count))?))).collect()
+            }
+            #[cfg(feature = "graphics")]
+            Kind::Gpu => Ok(self.kernels.clone().map(Maker::Gpu).into_iter().collect()),
+            #[cfg(not(feature = "graphics"))]
+            Kind::Gpu => Ok(Vec::new()),
+            _ => Ok(vec![Maker::BuiltIn(kind, Threads::One)]),
+        }
+    }
+}
+
+/// The lengths that decide which cell sizes are worth trying.
+struct Scales {
+    mean_side: f64,
+    /// Between neighbours, if the boxes were spread evenly over their bounds.
+    spacing: f64,
+    safe: f64,
+}
+
+impl Scales {
+    fn of(recording: &Recording) -> Self {
+        let sides = recording.frames().iter().flat_map(|frame| frame.boxes()).map(Aabb::longer_side);
+        let mean_side = sides.sum::<f64>() / recording.box_count() as f64;
+        let spacing_of = |frame: &Frame| {
+            let (bounds, count) = (frame.bounds(), frame.boxes().len().max(1) as f64);
+            (bounds.size().iter().product::<f64>() / count).sqrt().max(bounds.longer_side() / count)
+        };
+        let spacing = recording.frames().iter().map(spacing_of).fold(0.0, f64::max);
+        // Points have no size, and a lone point has no spacing either.
+        let mean_side = [mean_side, spacing].into_iter().find(|&length| length > 1e-18).unwrap_or(1.0);
+        Self { mean_side, spacing, safe: safe_cell_size(recording) }
+    }
+
+    fn default_curve(&self, kind: Kind) -> Vec<f64> {
+        let mut sizes: Vec<f64> =
+            (-1..CLOSE_SIZES - 1).map(|step| self.mean_side * 2_f64.powf(f64::from(step) / 2.0)).collect();
+        let last = sizes[sizes.len() - 1];
+        let furthest = match kind {
+            Kind::Hash => last,
+            Kind::Grid3x3 => (2.0 * self.safe).max(3.0 * self.spacing),
+            _ => 3.0 * self.spacing,
+        };
+        let further = (2.0 * (furthest / last).log2()).round().min(MOST_FURTHER_SIZES);
+        sizes.extend((1..=further as i32).map(|step| last * (furthest / last).powf(f64::from(step) / further)));
+        // Round sizes are easier to read and to use.
+        sizes.iter_mut().for_each(|size| *size = format!("{size:.1e}").parse().unwrap_or(*size));
+        sizes.extend((kind == Kind::Grid3x3 && self.safe > 0.0).then_some(self.safe));
+        sizes
+    }
+}
+
+/// The least cell size at which a search of nine cells is right on any frame of such boxes, rounded up to three digits.
+pub(super) fn safe_cell_size(recording: &Recording) -> f64 {
+    let exact = recording.frames().iter().map(Frame::safe_cell_size).fold(0.0, f64::max);
+    if exact == 0.0 {
+        return 0.0;
+    }
+    let digit = 10_f64.powf(exact.log10().floor() - 2.0);
+    format!("{:.2e}", (exact / digit * (1.0 + 1e-9)).ceil() * digit).parse().unwrap_or(exact)
+}

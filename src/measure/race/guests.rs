@@ -1,0 +1,62 @@
+//! The library's way into a race, for methods written outside carom.
+
+use super::entrant::{Entrant, Maker};
+use super::field::Field;
+use super::ranking::Ranking;
+use super::rounds::Course;
+use crate::broadphase::{BroadPhase, Recording};
+use crate::measure::Watcher;
+
+/// What a [`race`] found. It displays as the tables and the advice that `carom broadphase` prints.
+#[derive(Clone, Debug)]
+pub struct RaceResults(pub(crate) Ranking);
+
+/// Why a [`race`] could not be run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RaceError(String);
+
+struct Unwatched;
+
+impl Watcher for Unwatched {
+    fn begin(&self, _: &str, _: u64) {}
+
+    fn tick(&self) {}
+
+    fn should_stop(&self) -> bool {
+        false
+    }
+}
+
+/// Times your methods, each under its name, against all of carom's but `gpu`, and checks every answer.
+///
+/// # Errors
+/// If a name is taken, a frame has too many pairs, or threads cannot be started.
+pub fn race(recording: &Recording, methods: &mut [(&str, &mut dyn BroadPhase)]) -> Result<RaceResults, RaceError> {
+    let mut entrants = Field::default().entrants(recording).map_err(|error| RaceError(error.to_string()))?;
+    for (name, method) in methods {
+        if entrants.iter().any(|entrant| entrant.name == *name) {
+            return Err(RaceError(format!("there is already a method named {name:?}")));
+        }
+        entrants.push(Entrant {
+            name: (*name).into(),
+            cell_size: None,
+            is_optional: false,
+            maker: Maker::Guest(*method),
+        });
+    }
+    let course = Course::survey(recording, &Unwatched).map_err(|error| RaceError(error.to_string()))?;
+    let mut ranking = Ranking::of(recording, "the recording".into(), String::new());
+    course.race(entrants, None, &mut ranking);
+    Ok(RaceResults(ranking))
+}
+
+impl RaceResults {
+    /// A method's median time for a frame in milliseconds, on one thread and at its advised cell size. It is `None` if the
+    /// method was skipped, or gave a wrong answer.
+    pub fn milliseconds(&self, method: &str) -> Option<f64> {
+        let mut leaders = self.0.leaders().into_iter();
+        let own = leaders.find(|result| result.method == method && result.threads == 1 && result.is_right());
+        own.map(|result| result.frame_ms.median)
+    }
+}

@@ -1,0 +1,127 @@
+//! The results of a race as they are saved in JSON. docs/broadphase.md explains each field.
+
+use serde::{Deserialize, Serialize};
+
+use super::field::safe_cell_size;
+use crate::broadphase::{Recording, Work};
+use crate::measure::{JSON_FORMAT, Machine, StepTimes};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ranking {
+    pub format: u64,
+    pub command: String,
+    pub machine: Machine,
+    pub input: String,
+    pub interrupted: bool,
+    pub frames: usize,
+    /// Like `pairs`, over all frames.
+    pub boxes: usize,
+    pub pairs: u64,
+    pub mean_diameter: f64,
+    pub greatest_diameter: f64,
+    /// From this cell size on, a search of nine cells cannot miss a pair of these boxes, wherever they lie.
+    pub safe_cell_size: f64,
+    pub adapter: Option<Adapter>,
+    pub results: Vec<Standing>,
+    pub skipped: Vec<Skipped>,
+    /// The fastest of `results` that is right.
+    pub best: Option<Standing>,
+    pub grids: Vec<GridVerdict>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Adapter {
+    pub name: String,
+    pub software: bool,
+}
+
+/// How one method did with one setting.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Standing {
+    pub method: String,
+    pub cell_size: Option<f64>,
+    pub threads: usize,
+    /// Whether it ran on a software adapter, whose time says nothing about a GPU.
+    pub software: bool,
+    /// Building and searching together.
+    pub frame_ms: StepTimes,
+    pub build_ms: f64,
+    pub search_ms: f64,
+    /// Like `extra`, over all frames.
+    pub missed: u64,
+    /// Pairs that do not overlap, or that were reported again.
+    pub extra: u64,
+    pub frames_checked: usize,
+    /// Of the mean frame, except that the memory and the fullest cell are the greatest.
+    #[serde(flatten)]
+    pub work: Work,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Skipped {
+    pub method: String,
+    pub cell_size: Option<f64>,
+    pub reason: String,
+}
+
+/// What to choose for one method that has cells.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GridVerdict {
+    pub method: String,
+    /// `None` if every size that was tried is wrong.
+    pub best_cell_size: Option<f64>,
+    /// The sizes around the best that are as good within noise.
+    pub as_good: Option<[f64; 2]>,
+    /// 0 for a method that is right at any size.
+    pub smallest_safe: f64,
+}
+
+impl Standing {
+    pub fn is_right(&self) -> bool {
+        self.missed == 0 && self.extra == 0
+    }
+}
+
+impl Ranking {
+    /// One with no results yet.
+    pub fn of(recording: &Recording, input: String, command: String) -> Self {
+        let [mean_diameter, greatest_diameter] = recording.diameters();
+        Self {
+            format: JSON_FORMAT,
+            command,
+            machine: Machine::this_one(),
+            input,
+            interrupted: false,
+            frames: recording.frames().len(),
+            boxes: recording.box_count(),
+            pairs: 0,
+            mean_diameter,
+            greatest_diameter,
+            safe_cell_size: safe_cell_size(recording),
+            adapter: None,
+            results: Vec::new(),
+            skipped: Vec::new(),
+            best: None,
+            grids: Vec::new(),
+        }
+    }
+
+    /// The results of a method that has cells, from its smallest size to its largest.
+    pub fn curve(&self, method: &str) -> Vec<(f64, &Standing)> {
+        let own = self.results.iter().filter(|result| result.method == method);
+        let mut curve: Vec<_> = own.filter_map(|result| Some((result.cell_size?, result))).collect();
+        curve.sort_by(|a, b| a.0.total_cmp(&b.0));
+        curve
+    }
+
+    /// Each method at its advised cell size or else its largest, the right ones first and the fastest of them first.
+    pub fn leaders(&self) -> Vec<&Standing> {
+        let is_leader = |result: &&Standing| match self.grids.iter().find(|grid| grid.method == result.method) {
+            Some(grid) => result.cell_size == grid.best_cell_size.or_else(|| Some(self.curve(&grid.method).last()?.0)),
+            None => true,
+        };
+        let mut leaders: Vec<_> = self.results.iter().filter(is_leader).collect();
+        leaders.sort_by(|a, b| b.is_right().cmp(&a.is_right()).then(a.frame_ms.median.total_cmp(&b.frame_ms.median)));
+        leaders
+    }
+}

@@ -1,0 +1,141 @@
+//! The answer of a race, in sentences.
+
+use crate::measure::race::{GridVerdict, Ranking, Standing};
+use crate::report::figures::{abbreviated, counted, grouped, rounded};
+
+/// What was raced.
+pub(super) fn subject(ranking: &Ranking) -> String {
+    let frames = ranking.frames.max(1) as f64;
+    format!(
+        "{}: {}, with {} boxes and {} overlapping pairs in the mean one. Diameters: mean {}, greatest {}.",
+        ranking.input,
+        counted(ranking.frames, "frame"),
+        grouped((ranking.boxes as f64 / frames).round() as u64),
+        grouped((ranking.pairs as f64 / frames).round() as u64),
+        rounded(ranking.mean_diameter),
+        rounded(ranking.greatest_diameter)
+    )
+}
+
+/// Which method to take.
+pub(super) fn headline(ranking: &Ranking) -> String {
+    let Some(best) = &ranking.best else {
+        return match ranking.results.iter().any(Standing::is_right) {
+            true => "Only a software adapter was timed, so there is no best method.".into(),
+            false => "No setting that ran found exactly the true pairs.".into(),
+        };
+    };
+    let mut text = format!("The best is {}, at {} ms a frame.", setting(best), rounded(best.frame_ms.median));
+    if best
+        .cell_size
+        .is_some_and(|size| ranking.grids.iter().any(|grid| grid.method == best.method && size < grid.smallest_safe))
+    {
+        text += &format!(" But it was right by luck: it is safe only from cell size {}.", ranking.safe_cell_size);
+    }
+    let is_textbook =
+        |result: &&Standing| ["grid", "grid-3x3", "hash", "levels", "sap", "quadtree"].contains(&&*result.method);
+    if let Some(textbook) =
+        ranking.leaders().into_iter().find(is_textbook).filter(|result| result.is_right() && !is_textbook(&best))
+    {
+        text +=
+            &format!(" To write into a game, take {}, at {} ms.", setting(textbook), rounded(textbook.frame_ms.median));
+    }
+    text
+}
+
+fn setting(result: &Standing) -> String {
+    match result.cell_size {
+        Some(size) => format!("{} with cell size {size}", result.method),
+        None if result.method == "tuned" => format!("tuned on {}", counted(result.threads, "thread")),
+        None => result.method.clone(),
+    }
+}
+
+fn size_in_all_units(size: f64, ranking: &Ranking) -> String {
+    if ranking.greatest_diameter == 0.0 {
+        return format!("{size} world units");
+    }
+    let [mean, greatest] = [ranking.mean_diameter, ranking.greatest_diameter].map(|diameter| rounded(size / diameter));
+    format!("{size} world units ({mean} mean diameters, {greatest} of the greatest)")
+}
+
+/// Which cell size to take, and why.
+pub(super) fn cell_size(verdict: &GridVerdict, ranking: &Ranking) -> Vec<String> {
+    let curve = ranking.curve(&verdict.method);
+    let mut sentences = Vec::new();
+    if let Some(at) = curve.iter().position(|&(size, _)| Some(size) == verdict.best_cell_size) {
+        let (size, best) = curve[at];
+        let range = verdict
+            .as_good
+            .filter(|[low, high]| low < high)
+            .map(|[low, high]| format!(" From {low} to {high} is as good."));
+        sentences.push(format!(
+            "The best cell size is {}.{}",
+            size_in_all_units(size, ranking),
+            range.unwrap_or_default()
+        ));
+        if curve.len() > 1 && (at + 1 == curve.len() || (at == 0 && size > verdict.smallest_safe)) {
+            sentences.push("That is an end of the range, so a better size may lie beyond it.".into());
+        }
+        let ends = [curve[at.saturating_sub(2)], curve[(at + 2).min(curve.len() - 1)]];
+        sentences.extend(ends.into_iter().filter_map(|(size, other)| why_slower(size, other, best)));
+    }
+    let safe = format!("The smallest safe size is {}", size_in_all_units(verdict.smallest_safe, ranking));
+    sentences.push(match curve.iter().rev().find(|(_, result)| !result.is_right()) {
+        None if verdict.smallest_safe == 0.0 => "Any size is safe.".into(),
+        Some(_) if verdict.smallest_safe == 0.0 => "It gave WRONG answers.".into(),
+        Some((size, result)) => {
+            format!("{safe}: at {size} it MISSES {} of {}.", grouped(result.missed), counted(ranking.pairs, "pair"))
+        }
+        None => format!("{safe}; a smaller one can miss pairs."),
+    });
+    sentences
+}
+
+/// Names the count that has grown most at a size that is clearly slower than the best.
+fn why_slower(size: f64, other: &Standing, best: &Standing) -> Option<String> {
+    let counts = |result: &Standing| {
+        let cells = result.work.cells.unwrap_or_default();
+        [result.work.box_tests.unwrap_or_default(), cells.count, cells.entries, cells.fullest].map(|count| count as f64)
+    };
+    let names = ["box tests", "cells to visit", "entries in the cells", "boxes in the fullest cell"];
+    let grown = names
+        .into_iter()
+        .zip(counts(other))
+        .zip(counts(best))
+        .filter(|&((_, now), before)| before > 0.0 && now > before);
+    let ((name, now), before) = grown.max_by(|a, b| (a.0.1 - a.1).total_cmp(&(b.0.1 - b.1)))?;
+    let slowdown = other.frame_ms.median / best.frame_ms.median;
+    (slowdown > 1.05 && other.is_right()).then(|| {
+        format!(
+            "At {size} it takes {slowdown:.2} times as long, with {} {name} instead of {}.",
+            abbreviated(now),
+            abbreviated(before)
+        )
+    })
+}
+
+/// What the reader must know before trusting the figures.
+pub(super) fn caveats(ranking: &Ranking) -> Vec<String> {
+    let mut caveats = Vec::new();
+    if ranking.interrupted {
+        let checked = ranking.results.iter().map(|result| result.frames_checked).min().unwrap_or_default();
+        caveats.push(format!("The run was interrupted: these are its results so far, from {checked} of its frames."));
+    }
+    if let Some(adapter) = ranking.adapter.as_ref().filter(|adapter| adapter.software) {
+        caveats.push(format!("gpu ran on {}, a SOFTWARE adapter, so its times are not a GPU's.", adapter.name));
+    }
+    if ranking.frames == 1 && ranking.results.iter().any(|result| result.method == "sap") {
+        caveats.push("With one frame nothing moves, so sap finds its order ready. Record several.".into());
+    }
+    for same in ranking.skipped.chunk_by(|a, b| a.method == b.method) {
+        let sizes: Vec<String> = same.iter().filter_map(|skipped| Some(skipped.cell_size?.to_string())).collect();
+        let (at, reason) = match &sizes[..] {
+            [] => (String::new(), same[0].reason.clone()),
+            [only] => (format!(" at cell size {only}"), same[0].reason.clone()),
+            [first, ..] => (format!(" at cell sizes {}", sizes.join(", ")), format!("at {first} {}", same[0].reason)),
+        };
+        caveats.push(format!("Skipped {}{at}: {reason}.", same[0].method));
+    }
+    caveats
+}

@@ -1,0 +1,11 @@
+//! The results of `carom broadphase`, in words, tables and charts.
+
+mod advice;
+mod page;
+mod spreadsheet;
+mod tables;
+mod terminal;
+
+pub use page::page;
+pub use spreadsheet::write_csv;
+pub use terminal::{check, text};
