@@ -3,23 +3,25 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, value_parser};
+use clap::{ArgGroup, Args, value_parser};
 use serde::Serialize;
 
 use super::args::{EngineArgs, SceneArgs};
 use super::console::{self, Progress};
 use super::failure::Failure;
+use super::only::{self, Choice};
 use super::outputs::{self, Output, SAVE_FLAG};
+use super::streams::Streams;
 use crate::engine::{Brake, Engine, TunnelWatch, World};
-use crate::formats::{Destination, StateFormat, xyz};
+use crate::formats::{Destination, StateFormat};
 use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
-use crate::model::State;
 use crate::physics::CollisionCounts;
 use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, rounded};
-use crate::report::step_log;
+use crate::report::terms;
 
 #[derive(Args, Debug)]
 #[command(after_help = "As a FILE, - is standard output.")]
+#[command(group = ArgGroup::new("by_ball").args(["trace", "collisions"]).multiple(true))]
 pub struct Run {
     /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE")]
@@ -39,6 +41,9 @@ pub struct Run {
     /// Write a row for each collision
     #[arg(long, value_name = "FILE.csv")]
     collisions: Option<PathBuf>,
+    /// Limit --trace and --collisions to these ids, ranges with both ends, and named swarms, as in 0,7,100..200
+    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = only::choice, requires = "by_ball")]
+    only: Vec<Choice>,
     /// Write a row for each step: energy, collisions, pressures and sleepers
     #[arg(long, value_name = "FILE.csv")]
     series: Option<PathBuf>,
@@ -52,14 +57,6 @@ pub struct Run {
     scene: SceneArgs,
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-/// The files that are written as the run goes.
-struct Streams {
-    trace: Option<Output>,
-    every: u64,
-    collisions: Option<Output>,
-    series: Option<Output>,
 }
 
 #[derive(Serialize)]
@@ -104,10 +101,11 @@ impl Run {
         .map(|(flag, path)| (flag, path.as_deref()));
         let is_piping = flags.iter().any(|(_, path)| path.is_some_and(outputs::is_dash));
         let [save, trace, collisions, series] = Output::create_all(flags, &scene.inputs())?;
-        let mut streams = Streams { trace, every: self.every, collisions, series };
         let progress = Progress::start();
         let start = self.scene.tweaks.build(&scene)?;
         let (first_step, energy_start) = (start.steps(), start.energy());
+        let mut streams =
+            Streams { trace, every: self.every, collisions, series, only: only::select(&self.only, &start)? };
         streams.begin(&start)?;
         let mut world = World::new(&start, options)?;
         drop(start);
@@ -203,41 +201,18 @@ impl Run {
     }
 }
 
-impl Streams {
-    /// Whether there is a stream, and nobody reads any of them.
-    fn is_unread(&self) -> bool {
-        let mut outputs = [&self.trace, &self.collisions, &self.series].into_iter().flatten().peekable();
-        outputs.peek().is_some() && outputs.all(Output::has_lost_reader)
-    }
-
-    fn begin(&mut self, start: &State) -> Result<(), Failure> {
-        self.trace.iter_mut().try_for_each(|out| out.write(|file| xyz::write_frame(start, file)))?;
-        self.collisions.iter_mut().try_for_each(|out| out.write(step_log::begin_collisions))?;
-        self.series.iter_mut().try_for_each(|out| out.write(step_log::begin_series))
-    }
-
-    fn add_step(&mut self, world: &World, taken: u64, counts: &CollisionCounts) -> Result<(), Failure> {
-        if let Some(trace) = self.trace.as_mut().filter(|_| taken.is_multiple_of(self.every)) {
-            trace.write(|file| xyz::write_frame(&world.state(), file))?;
-        }
-        self.collisions.iter_mut().try_for_each(|out| out.write(|file| step_log::add_collisions(world, file)))?;
-        self.series.iter_mut().try_for_each(|out| out.write(|file| step_log::add_to_series(world, counts, file)))
-    }
-}
-
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Collisions { ball, rect, segment, wall, guarded } = self.collisions;
-        let [ball, rect, segment, wall, guarded, squeezed] =
-            [ball, rect, segment, wall, guarded, self.squeezed].map(grouped);
+        let Collisions { ball, rect, segment, wall, .. } = self.collisions;
+        let [ball, rect, segment, wall] = [ball, rect, segment, wall].map(grouped);
         writeln!(out, "{}: {}, {}", self.scene, counted(self.balls, "ball"), counted(self.steps, "step"))?;
         writeln!(out, "  checksum    {}", self.checksum)?;
-        writeln!(
-            out,
-            "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall; {guarded} guarded, {squeezed} squeezed"
-        )?;
+        writeln!(out, "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall")?;
+        for (name, count, meaning) in terms::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
+            writeln!(out, "  {name:<12}{} ({meaning})", grouped(count))?;
+        }
         if self.is_settling {
-            writeln!(out, "  settling    {} asleep at the end, {} pinned", grouped(self.asleep), grouped(self.pinned))?;
+            writeln!(out, "  asleep      {} at the end", grouped(self.asleep))?;
         }
         writeln!(out, "  energy      {:?} at the start, {:?} at the end", self.energy_start, self.energy_end)?;
         write!(out, "  overlap     {} at worst, {} escaped", rounded(self.max_overlap), grouped(self.escaped))?;

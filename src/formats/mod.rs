@@ -50,7 +50,7 @@ impl StateFormat {
     pub fn write(self, state: &State, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Csv => write_csv(state, out),
-            Self::Xyz => xyz::write_frame(state, out),
+            Self::Xyz => xyz::write_frame(state, |_| true, out),
             Self::Snapshot => snapshot::write(state, out),
         }
     }
@@ -78,10 +78,11 @@ pub(crate) fn lowercase_extension(path: &Path) -> String {
 }
 
 fn write_csv(state: &State, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "id,x,y,vx,vy,radius,mass")?;
+    writeln!(out, "id,x,y,vx,vy,radius,mass{}", if state.groups.exist() { ",group" } else { "" })?;
     for (id, Ball { position, velocity, radius, mass }) in state.balls().iter().enumerate() {
         // `{:?}` gives the shortest digits that read back exactly.
-        writeln!(out, "{id},{:?},{:?},{:?},{:?},{radius:?},{mass:?}", position.x, position.y, velocity.x, velocity.y)?;
+        write!(out, "{id},{:?},{:?},{:?},{:?},{radius:?},{mass:?}", position.x, position.y, velocity.x, velocity.y)?;
+        if state.groups.exist() { writeln!(out, ",{}", state.group(id).unwrap_or_default()) } else { writeln!(out) }?;
     }
     Ok(())
 }

@@ -68,14 +68,17 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
     let mut out = Hashed { stream: out, hash: Xxh3::new() };
     let Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle } = state.settings;
     out.put(&MAGIC)?;
-    let version: u32 = if state.segments().is_empty() && periodic == [false; 2] && !settle { 1 } else { 2 };
+    let names = state.groups.names().join("\n");
+    let version: u32 =
+        if state.segments().is_empty() && periodic == [false; 2] && !settle && names.is_empty() { 1 } else { 2 };
     out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
     out.put_floats([width, height, dt, gravity.x, gravity.y, restitution])?;
     out.put([state.steps, state.rects().len() as u64, state.balls.len() as u64].map(u64::to_le_bytes).as_flattened())?;
     if version > 1 {
         out.put(&(state.segments().len() as u64).to_le_bytes())?;
-        out.put(&[periodic[0].into(), periodic[1].into(), settle.into(), 0, 0, 0, 0, 0])?;
+        out.put(&[periodic[0].into(), periodic[1].into(), settle.into(), 0])?;
+        out.put(&(names.len() as u32).to_le_bytes())?;
     }
     for &Rect { left, top, right, bottom } in state.rects() {
         out.put_floats([left, top, right, bottom])?;
@@ -92,6 +95,10 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
     for Rest { anchor, calm } in &state.rests {
         out.put_floats([anchor.x, anchor.y])?;
         out.put(&calm.0.to_le_bytes())?;
+    }
+    if state.groups.exist() {
+        out.put(names.as_bytes())?;
+        (0..state.balls.len()).try_for_each(|id| out.put(&[state.groups.numbers.get(id).copied().unwrap_or(0)]))?;
     }
     out.stream.write_all(&out.hash.digest().to_le_bytes())
 }
@@ -128,7 +135,9 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
     let [steps, rect_count, ball_count] = [input.take()?, input.take()?, input.take()?].map(u64::from_le_bytes);
     let segment_count = if version > 1 { u64::from_le_bytes(input.take()?) } else { 0 };
     let [wraps_x, wraps_y, settle, ..] =
-        if version > 1 { input.take::<8>()? } else { [0; 8] }.map(|switch| switch != 0);
+        if version > 1 { input.take::<4>()? } else { [0; 4] }.map(|switch| switch != 0);
+    let name_bytes = if version > 1 { u32::from_le_bytes(input.take()?) } else { 0 };
+    let number_count = if name_bytes > 0 { ball_count } else { 0 };
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
     let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle };
     let rest_count = if settings.is_settling() { ball_count } else { 0 };
@@ -140,6 +149,8 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
         + u128::from(segment_count) * u128::from(SEGMENT_BYTES)
         + u128::from(image_count) * u128::from(IMAGE_BYTES)
         + u128::from(rest_count) * u128::from(REST_BYTES)
+        + u128::from(name_bytes)
+        + u128::from(number_count)
         + u128::from(HEADER_BYTES[version as usize - 1] + HASH_BYTES);
     if expected != u128::from(length) {
         let fault = if expected > u128::from(length) { "cut short (truncated) or damaged" } else { "damaged" };
@@ -177,9 +188,16 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
     for _ in 0..rest_count {
         state.rests.push(Rest { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
     }
+    let (mut names, mut numbers) = (vec![0; name_bytes as usize], vec![0; number_count as usize]);
+    input.fill(&mut names).and_then(|()| input.fill(&mut numbers))?;
     let computed = input.hash.digest();
     if u64::from_le_bytes(input.take()?) != computed {
         return Err(Problem::new("the snapshot is damaged: its integrity check fails"));
     }
+    String::from_utf8_lossy(&names)
+        .lines()
+        .try_for_each(|name| state.groups.assign(0..0, name))
+        .map_err(Problem::new)?;
+    state.groups.numbers = numbers;
     Ok(state)
 }

@@ -14,31 +14,38 @@ use crate::model::{Ball, State};
 const PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:radius:R:1:mass:R:1:id:I:1:momenta:R:3:masses:R:1";
 /// A periodic world adds this.
 const IMAGE_PROPERTY: &str = ":image:I:3";
+/// And a scene that names any balls adds this.
+const GROUP_PROPERTY: &str = ":group:S:1";
 const MOST_FIELDS: usize = 1 << 16;
 /// ASE writes eight decimals.
 const ASE_ROUNDING: f64 = 1e-8;
 
-/// Writes one frame. A trajectory is frames one after another.
-pub(crate) fn write_frame(state: &State, out: &mut impl Write) -> io::Result<()> {
+/// Writes one frame, with the balls whose ids are chosen. A trajectory is frames one after another.
+pub(crate) fn write_frame(state: &State, is_chosen: impl Fn(usize) -> bool, out: &mut impl Write) -> io::Result<()> {
     let settings = state.settings();
     let thickness = 2.0 * state.balls().iter().map(|ball| ball.radius).reduce(f64::max).unwrap_or(0.5);
     let is_periodic = settings.seams().exist();
     let (image, [x, y]) =
         (if is_periodic { IMAGE_PROPERTY } else { "" }, settings.periodic.map(|is| if is { 'T' } else { 'F' }));
-    writeln!(out, "{}", state.balls().len())?;
+    let group = if state.groups.exist() { GROUP_PROPERTY } else { "" };
+    let chosen = || state.balls().iter().enumerate().filter(|&(id, _)| is_chosen(id));
+    writeln!(out, "{}", chosen().count())?;
     writeln!(
         out,
-        "Lattice=\"{:?} 0.0 0.0 0.0 {:?} 0.0 0.0 0.0 {thickness:?}\" Properties={PROPERTIES}{image} pbc=\"{x} {y} F\" Step={} Time={:?}",
+        "Lattice=\"{:?} 0.0 0.0 0.0 {:?} 0.0 0.0 0.0 {thickness:?}\" Properties={PROPERTIES}{image}{group} pbc=\"{x} {y} F\" Step={} Time={:?}",
         settings.width,
         settings.height,
         state.steps(),
         state.steps() as f64 * settings.dt,
     )?;
-    for (id, &Ball { position: Vec2 { x, y }, velocity, radius, mass }) in state.balls().iter().enumerate() {
+    for (id, &Ball { position: Vec2 { x, y }, velocity, radius, mass }) in chosen() {
         let (Vec2 { x: vx, y: vy }, Vec2 { x: px, y: py }) = (velocity, velocity * mass);
         write!(out, "X {x:?} {y:?} 0.0 {vx:?} {vy:?} 0.0 {radius:?} {mass:?} {id} {px:?} {py:?} 0.0 {mass:?}")?;
         let [across, down] = state.image(id);
-        if is_periodic { writeln!(out, " {across} {down} 0") } else { writeln!(out) }?;
+        if is_periodic {
+            write!(out, " {across} {down} 0")?;
+        }
+        if state.groups.exist() { writeln!(out, " {}", state.group(id).unwrap_or("-")) } else { writeln!(out) }?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! A whole world at the end of a step, in id order.
 
 use super::audit::{self, Audit};
-use super::{Ball, Checksum, Color, ObstacleGrid, Obstacles, Party, Rest, Settings, StateError, limits};
+use super::{Ball, Checksum, Color, Groups, ObstacleGrid, Obstacles, Party, Rest, Settings, StateError, limits};
 use crate::geometry::{Rect, Segment, Vec2};
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
@@ -16,6 +16,7 @@ pub struct State {
     pub(crate) recent_hits: Vec<u32>,
     /// By ball id. Balls past its end have no colour.
     pub(crate) colors: Vec<Option<Color>>,
+    pub(crate) groups: Groups,
     /// By ball id, the laps that it has made along each axis. It is empty unless the world is periodic.
     pub(crate) images: Vec<[i64; 2]>,
     /// By ball id. It is empty unless the world settles.
@@ -66,6 +67,7 @@ impl State {
             recent_hits: vec![0; balls.len()],
             balls,
             colors: Vec::new(),
+            groups: Groups::default(),
             images: Vec::new(),
             rests: Vec::new(),
             steps: 0,
@@ -164,6 +166,11 @@ impl State {
     /// The colour that the scene gave a ball, if any.
     pub fn color(&self, id: usize) -> Option<Color> {
         self.colors.get(id).copied().flatten()
+    }
+
+    /// The `name` that the scene gave a ball or its swarm, if any.
+    pub fn group(&self, id: usize) -> Option<&str> {
+        self.groups.name_of(id)
     }
 
     /// How often a ball has crossed the seam of x and of y, forwards less backwards. Adding that many widths and

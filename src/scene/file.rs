@@ -116,6 +116,7 @@ pub(super) struct ScatterTable {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table, written [[ball]]")]
 pub(super) struct BallTable {
+    pub name: Option<String>,
     pub x: Finite,
     pub y: Finite,
     pub vx: Option<Finite>,
@@ -128,6 +129,7 @@ pub(super) struct BallTable {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table, written [[swarm]]")]
 pub(super) struct SwarmTable {
+    pub name: Option<String>,
     pub file: Option<PathBuf>,
     pub offset: Option<Pair<Finite>>,
     pub frame: Option<i64>,

@@ -189,3 +189,52 @@ fn a_printed_scene_is_the_built_in_one() {
         );
     }
 }
+
+const NAMED: &str = "world = { width = 30, height = 30 }
+    ball = [{ x = 5, y = 5, vx = 9, radius = 2, name = 'big' }, { x = 25, y = 25, vy = 9, radius = 1 }]
+    swarm = [{ count = 20, name = 'red' }, { count = 3, name = 'big', radius = 2 }, { count = 10 }]";
+
+#[test]
+fn only_keeps_just_the_rows_of_the_chosen_balls() {
+    let desk = Desk::new();
+    desk.write("a.toml", NAMED);
+    desk.expect(0, "run a.toml --steps 40 --trace all.xyz --collisions all.csv");
+    desk.expect(0, "run a.toml --steps 40 --trace few.xyz --collisions few.csv --only 7,30..31,big,7");
+    let is_chosen = |id: &str| ["0", "7", "22", "23", "24", "30", "31"].contains(&id);
+    let rows = |file: &str, keep: &dyn Fn(Vec<&str>) -> bool| -> Vec<String> {
+        desk.read(file).lines().filter(|row| keep(row.split([' ', ',']).collect())).map(String::from).collect()
+    };
+    let trace = rows("all.xyz", &|fields| fields[0] == "X" && is_chosen(fields[9]));
+    assert!(trace.len() == 41 * 7 && trace == rows("few.xyz", &|fields| fields[0] == "X"));
+    assert!(desk.read("few.xyz").starts_with("7\n"));
+    let hits = rows("all.csv", &|fields| is_chosen(fields[2]) || (fields[3] == "ball" && is_chosen(fields[4])));
+    assert!(hits.len() > 5 && hits == rows("few.csv", &|fields| fields[0] != "step"));
+    for (only, cause) in [("35", "has 35 balls"), ("blue", "the scene names big, red"), ("9..2", "a rising range")] {
+        assert_has(&desk.expect(2, &format!("run a.toml --trace b.xyz --only {only}")).1, &[cause]);
+    }
+    assert_has(&desk.expect(2, "run a.toml --only 1").1, &["--trace"]);
+}
+
+#[test]
+fn named_swarms_are_told_apart_in_every_output_and_after_a_resume() {
+    let desk = Desk::new();
+    desk.write("a.toml", NAMED);
+    desk.expect(0, "run a.toml --steps 5 --save a.snap");
+    desk.expect(0, "run a.snap --steps 40 --save a.csv --trace a.xyz --collisions c.csv --series s.csv");
+    let groups = |file: &str, name: &str| desk.read(file).lines().filter(|row| row.ends_with(name)).count();
+    assert_eq!([",group", ",big", ",red", ","].map(|name| groups("a.csv", name)), [1, 4, 20, 11]);
+    assert_eq!([" big", " red", " -"].map(|name| groups("a.xyz", name)), [4, 20, 11].map(|count| 41 * count));
+    let [vx, vy] = ["vx", "vy"].map(|name| desk.column("a.csv", name));
+    let red: f64 = (2..22).map(|id| (vx[id] * vx[id] + vy[id] * vy[id]) / 2.0).sum();
+    assert!((desk.column("s.csv", "kinetic_energy_red")[39] / red - 1.0).abs() < 1e-12);
+    assert_eq!(
+        desk.column("s.csv", "collisions_big").iter().sum::<f64>(),
+        desk.read("c.csv").matches(",big").count() as f64
+    );
+    assert_eq!(desk.json("run a.xyz --steps 0")["checksum"], desk.json("run a.toml --steps 45")["checksum"]);
+
+    desk.expect(0, "run gas --balls 9 --steps 1 --save a.csv --trace a.xyz --collisions c.csv --series s.csv");
+    assert!(["a.csv", "a.xyz", "c.csv", "s.csv"].iter().all(|file| !desk.read(file).contains("group")));
+    desk.write("a.toml", NAMED.replace("red", "=a,b"));
+    assert_has(&desk.expect(2, "run a.toml").1, &["line 3: a `name` is a letter and then"]);
+}

@@ -133,3 +133,13 @@ fn every_engine_steps_an_empty_world() {
         assert_eq!(world.step().unwrap().wall, 1);
     }
 }
+
+#[test]
+fn a_ball_keeps_its_group_as_others_are_removed_and_through_a_snapshot() {
+    let text = "world = { width = 40, height = 40 }\nswarm = [{ count = 2, name = 'a' }, { count = 2, name = 'b' }, { count = 1 }]";
+    let (mut world, folder) = (crate::world(&crate::from_toml(text)), tempfile::tempdir().unwrap());
+    world.remove_balls(&[0, 3]).unwrap();
+    assert_eq!([0, 1, 2].map(|id| world.group(id)), [Some("a"), Some("b"), None]);
+    world.state().save(folder.path().join("a.snap")).unwrap();
+    assert_eq!(carom::Scene::open(folder.path().join("a.snap")).unwrap().build().unwrap(), world.state());
+}

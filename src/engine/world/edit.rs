@@ -61,6 +61,7 @@ impl World {
             block.renumber(|id| Some(removal.new_id(id as usize)? as u32), &mut removed);
         }
         removal.apply(Arc::make_mut(&mut self.colors));
+        removal.apply(&mut self.groups.numbers);
         removal.apply(&mut self.images);
         self.serials.remove(&removal);
         for collision in &mut self.last_step.log {

@@ -26,7 +26,7 @@ use super::store::{BallsView, Block, Store};
 use super::threads::Threads;
 use super::{reference, sleep};
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Checksum, Color, Obstacles, Rest, Settings, State};
+use crate::model::{Ball, Checksum, Color, Groups, Obstacles, Rest, Settings, State};
 use crate::physics::{Collision, CollisionCounts, Wedge};
 
 /// Balls, obstacles and walls, with the threads and buffers that step them.
@@ -46,6 +46,7 @@ pub struct World {
     store: Store,
     by_id: ById,
     colors: Arc<Vec<Option<Color>>>,
+    pub(crate) groups: Groups,
     /// As in a [`State`].
     images: Vec<[i64; 2]>,
     steps: u64,
@@ -70,6 +71,7 @@ impl World {
             store: Store::load(state, &threads),
             by_id: ById::default(),
             colors: state.colors.clone().into(),
+            groups: state.groups.clone(),
             images: state.images.clone(),
             steps: state.steps,
             options,
@@ -153,6 +155,7 @@ impl World {
             balls,
             recent_hits,
             colors,
+            groups: self.groups.clone(),
             images: self.images.clone(),
             rests,
             steps: self.steps,

@@ -17,6 +17,11 @@ impl World {
         self.by_id.balls(&self.store).get(id)
     }
 
+    /// The `name` that the scene gave the ball with this id or its swarm, if any.
+    pub fn group(&self, id: usize) -> Option<&str> {
+        self.groups.name_of(id)
+    }
+
     /// The colour of the ball with this id, if it has one.
     pub fn color(&self, id: usize) -> Option<Color> {
         self.colors.get(id).copied().flatten()

@@ -1,26 +1,41 @@
 //! The balls of a scene: those that it lists, those of its files, and those that it generates.
 
+use std::ops::Range;
+
 use super::assembler::Assembler;
 use crate::formats::xyz::Which;
 use crate::formats::{self, LoadError};
 use crate::geometry::Vec2;
 use crate::model::Ball;
+use crate::scene::file::Paint;
 use crate::scene::origins::Source;
 use crate::scene::place::{Group, place};
 use crate::scene::swarm;
 
 impl Assembler<'_> {
-    pub fn add_balls(&mut self) {
+    pub fn add_balls(&mut self) -> Result<(), LoadError> {
         for table in &self.file.tables.ball {
             let spec = table.get_ref();
             let velocity = Vec2::new(spec.vx.map_or(0.0, |vx| vx.0), spec.vy.map_or(0.0, |vy| vy.0));
             let ball = Ball::new(Vec2::new(spec.x.0, spec.y.0), spec.radius.0).with_velocity(velocity);
             let ball = ball.with_mass(spec.mass.map_or(ball.mass, |mass| mass.0));
             let ids = self.ball_origins.append(&mut self.state.balls, [ball], Source::Table(table.span()));
-            if let Some(color) = spec.color {
-                self.state.paint(ids, color.0);
-            }
+            self.mark(ids, spec.color, spec.name.as_deref(), table.span())?;
         }
+        Ok(())
+    }
+
+    fn mark(
+        &mut self,
+        ids: Range<usize>,
+        color: Option<Paint>,
+        name: Option<&str>,
+        span: Range<usize>,
+    ) -> Result<(), LoadError> {
+        if let Some(color) = color {
+            self.state.paint(ids.clone(), color.0);
+        }
+        name.map_or(Ok(()), |name| self.state.groups.assign(ids, name)).map_err(|cause| self.error_at(span, cause))
     }
 
     pub fn add_swarms(&mut self) -> Result<(), LoadError> {
@@ -52,9 +67,7 @@ impl Assembler<'_> {
                 self.generated.push((index, ids.clone()));
                 ids
             };
-            if let Some(color) = spec.color {
-                self.state.paint(ids, color.0);
-            }
+            self.mark(ids, spec.color, spec.name.as_deref(), table.span())?;
         }
         Ok(())
     }

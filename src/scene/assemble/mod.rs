@@ -32,7 +32,7 @@ pub(super) fn from_file(
     overrides: Overrides,
 ) -> Result<Built, LoadError> {
     let mut assembler = Assembler::new(name, file, folder, seed, overrides);
-    assembler.add_balls();
+    assembler.add_balls()?;
     assembler.add_swarms()?;
     assembler.state.recent_hits = vec![0; assembler.state.balls.len()];
     assembler.set_world()?;
