@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, not_negative};
-use super::compare::enforce_limit;
+use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs};
+use super::compare::{GateArgs, enforce};
 use super::failure::Failure;
 use super::report::{Report, ReportArgs};
-use crate::measure::{Comparison, Effort, Lab, Results, Rival, Workload, suite};
+use crate::measure::{Comparison, Effort, Lab, Results, Rival, Work, Workload, suite};
 use crate::report::terminal;
 use crate::scene::{Input, Scene};
 
@@ -25,12 +25,11 @@ pub struct Bench {
     /// Compare with the --json of an earlier run
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Exit with 1 if a median time is more than this many percent above the baseline's
-    #[arg(long, value_name = "PERCENT", value_parser = not_negative, requires = "baseline")]
-    fail_above: Option<f64>,
-    /// Also time this other carom, in alternating rounds, and report the ratio [default --repeats: 11]
+    /// Also time this other carom, in alternating rounds, and report the ratio. --fail-above then fails only when sure [default --repeats: 11]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "render")]
     against: Option<PathBuf>,
+    #[command(flatten)]
+    gate: GateArgs,
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -45,16 +44,25 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<(), Failure> {
-        let options = self.engine.options()?;
+        let (options, limits) = (self.engine.options()?, self.gate.limits());
+        if limits.time.or(limits.counts).is_some() && self.baseline.is_none() && self.against.is_none() {
+            return Err(Failure::BadInput(
+                "a gate needs something to compare with: give --against or --baseline".into(),
+            ));
+        }
         let jobs = self.jobs()?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
         inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::precious));
-        let mut report = Report::open("bench", &self.output, &inputs)?;
+        let mut report = Report::open(&self.output, &inputs)?;
         report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
 
         let measure = |report: &mut Report, lab: &mut Lab| {
-            let rival = self.against.clone().map(|program| Rival::new(program, lab.watcher)).transpose()?;
+            let rival =
+                self.against.clone().map(|program| Rival::new(program, limits.time, lab.watcher)).transpose()?;
+            if let Some(old) = &baseline {
+                Work::check_jobs(&jobs, options, &old.results, lab.watcher)?;
+            }
             for (scene, effort) in &jobs {
                 let start = self.scene.tweaks.build(scene)?;
                 let workload = match &rival {
@@ -70,10 +78,11 @@ impl Bench {
             }
             let comparison = baseline.as_ref().map(|old| Comparison::between(old, &report.results));
             report.results.comparison = comparison.transpose().map_err(Failure::BadInput)?;
+            report.results.gate = limits.judge(&report.results.results, report.results.comparison.as_ref());
             Ok(())
         };
         let results = report.fill(self.frames.timer()?, measure, terminal::bench)?;
-        results.comparison.map_or(Ok(()), |comparison| enforce_limit(&comparison, self.fail_above))
+        enforce(results.gate)
     }
 
     /// Whether no flag changes the suite's work.

@@ -1,13 +1,14 @@
-//! `carom compare`.
+//! `carom compare`, and the flags that turn a comparison into a gate.
 
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 
 use super::args::not_negative;
 use super::console;
 use super::failure::Failure;
-use crate::measure::{Comparison, Results};
+use crate::measure::{Comparison, Gate, Limits, Results};
 use crate::report::terminal;
 
 #[derive(Args, Debug)]
@@ -18,33 +19,52 @@ pub struct Compare {
     /// The --json output of the later run
     #[arg(value_name = "NEW.json")]
     new: PathBuf,
-    /// Exit with 1 if a median time is more than this many percent above the old one
-    #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
-    fail_above: Option<f64>,
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    gate: GateArgs,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Gate")]
+pub struct GateArgs {
+    /// Exit with 1 if a time is more than this many percent above the old one
+    #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
+    fail_above: Option<f64>,
+    /// Exit with 1 if candidates or exact tests, which have no noise, rose by more than this many percent
+    #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
+    fail_counts_above: Option<f64>,
+}
+
+impl GateArgs {
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.fail_above, counts: self.fail_counts_above }
+    }
+}
+
+#[derive(Serialize)]
+struct Judged<'a> {
+    #[serde(flatten)]
+    comparison: &'a Comparison,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gate: Option<&'a Gate>,
 }
 
 impl Compare {
     pub fn run(self) -> Result<(), Failure> {
         let comparison =
             Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?).map_err(Failure::BadInput)?;
+        let gate = self.gate.limits().judge(&[], Some(&comparison));
         if self.json {
-            console::print_json_fields(&comparison)
+            console::print_json_fields(Judged { comparison: &comparison, gate: gate.as_ref() })
         } else {
-            console::print(terminal::comparison(&comparison))
+            console::print(terminal::comparison(&comparison, gate.as_ref()))
         }?;
-        enforce_limit(&comparison, self.fail_above)
+        enforce(gate)
     }
 }
 
-pub fn enforce_limit(comparison: &Comparison, limit_percent: Option<f64>) -> Result<(), Failure> {
-    match comparison.worst_slowdown().zip(limit_percent) {
-        Some(((percent, row), limit)) if percent > limit => Err(Failure::CheckFailed(format!(
-            "{} with {} balls is {percent:.1}% slower, and --fail-above allows {limit}%",
-            row.scene, row.balls
-        ))),
-        _ => Ok(()),
-    }
+pub fn enforce(gate: Option<Gate>) -> Result<(), Failure> {
+    gate.filter(|gate| !gate.passed).map_or(Ok(()), |gate| Err(Failure::CheckFailed(gate.failures.join("\nerror: "))))
 }

@@ -1,7 +1,7 @@
 //! Compares two sets of results for the same work.
 
 use super::stats::noise_between;
-use super::{Change, Comparison, Measurement, Results, Row, StepTimes};
+use super::{Change, Comparison, Limit, Measurement, Results, Row, StepTimes, StressVerdict, Unmatched, Work};
 
 /// Two runs of one program differ by this share more often than their repeats suggest.
 const LEAST_NOISE_PERCENT: f64 = 3.0;
@@ -13,78 +13,131 @@ impl Change {
         Self { old, new, percent: percent.is_finite().then_some(percent), noise_percent, beyond_noise }
     }
 
+    /// Of a count, which has no noise.
+    pub(super) fn exact(old: f64, new: f64) -> Self {
+        Self::new(old, new, Some(0.0))
+    }
+
+    /// In percent, and infinite from 0.
+    pub(super) fn rise(&self) -> f64 {
+        self.percent.unwrap_or(f64::INFINITY)
+    }
+
     fn of_times(old: &StepTimes, new: &StepTimes) -> Self {
-        let noise = noise_between(&old.repeat_medians, &new.repeat_medians);
-        Self::new(old.median, new.median, noise.map(|noise| (100.0 * noise).max(LEAST_NOISE_PERCENT)))
+        Self::new(old.median, new.median, noise_percent(&old.repeat_medians, &new.repeat_medians))
     }
 }
 
 impl Comparison {
-    /// Fails, with the reason, unless every new result has an old one for the same work.
+    /// Fails, with the reason, if the two are not of the same work.
     pub fn between(old: &Results, new: &Results) -> Result<Self, String> {
-        if new.results.is_empty() {
-            return Err("there are no new results to compare".into());
-        }
         let mut notes = Vec::new();
         if !old.machine.is_like(&new.machine) {
-            notes.push(format!("a different machine or build: the old results are from {}", old.machine));
+            notes.push("a different machine or build, so times and counts may differ for that alone".into());
         }
-        let mut rows = Vec::new();
-        for result in &new.results {
-            let partner = partner_of(result, &old.results)?;
-            notes.extend(
-                differences(partner, result).map(|what| format!("{}, {} balls: {what}", result.scene, result.balls)),
-            );
-            let frames = partner
-                .render
-                .as_ref()
-                .zip(result.render.as_ref())
-                .filter(|(old, new)| old.target.size == new.target.size);
-            rows.push(Row {
-                scene: result.scene.clone(),
-                balls: result.balls,
-                threads: result.threads,
-                cell_size: result.cell_size,
-                step_ms: Change::of_times(&partner.step_ms, &result.step_ms),
-                frame_ms: frames.map(|(old, new)| Change::of_times(&old.frame_ms, &new.frame_ms)),
-                candidates_per_step: Change::new(partner.candidates_per_step, result.candidates_per_step, Some(0.0)),
-            });
+        for (_, side) in [(old, "old"), (new, "new")].into_iter().filter(|(results, _)| results.interrupted) {
+            notes.push(format!("the {side} run was interrupted"));
         }
-        Ok(Self { rows, notes })
-    }
+        let works: Vec<Work> = new.results.iter().map(Work::of).collect();
+        let searches = old.stress.as_ref().zip(new.stress.as_ref());
+        // Two searches may have started from different sizes, and then share no work.
+        let is_same_search =
+            searches.is_some() && old.results.first().map(|old| &old.scene) == works.first().map(|new| &new.scene);
+        let shares_a_size = works.iter().any(|new| old.results.iter().any(|old| old.balls == new.balls));
+        if shares_a_size || !is_same_search {
+            Work::check_comparable(&works, &old.results)?;
+        }
+        let max_balls = searches.map(|(old, new)| change_of_most_balls(old, new, &mut notes)).transpose()?;
 
-    /// The greatest rise of any step time or frame time, in percent, and its row.
-    pub fn worst_slowdown(&self) -> Option<(f64, &Row)> {
-        let changes = self
-            .rows
-            .iter()
-            .flat_map(|row| [Some(&row.step_ms), row.frame_ms.as_ref()].map(|change| Some((change?.percent?, row))));
-        changes.flatten().max_by(|a, b| a.0.total_cmp(&b.0))
-    }
-}
-
-fn given_cell_size(result: &Measurement) -> Option<f64> {
-    result.cell_size.filter(|_| !result.cell_size_is_automatic)
-}
-
-/// The old result for the same work, with the same options if there is one.
-fn partner_of<'a>(new: &Measurement, old: &'a [Measurement]) -> Result<&'a Measurement, String> {
-    let work = |result: &Measurement| (result.balls, result.warmup, result.steps, result.checksum.clone());
-    let unlikeness = |old: &&Measurement| {
-        (old.engine != new.engine, old.threads != new.threads, given_cell_size(old) != given_cell_size(new))
-    };
-    old.iter().filter(|old| work(old) == work(new)).min_by_key(unlikeness).ok_or_else(|| {
-        let describe = |result: &Measurement| {
-            let Measurement { scene, balls, warmup, steps, checksum, .. } = result;
-            format!("{scene} with {balls} balls, {warmup} warm-up steps and {steps} steps (checksum {checksum})")
+        let partners = partners(&new.results, &old.results);
+        let pairs =
+            || new.results.iter().zip(&partners).filter_map(|(new, &partner)| Some((&old.results[partner?], new)));
+        for (old, new) in pairs() {
+            notes.extend(differences(old, new).map(|what| format!("{}, {} balls: {what}", new.scene, new.balls)));
+        }
+        let unmatched = |results: &Results, is_matched: &dyn Fn(usize) -> bool| {
+            let left =
+                results.results.iter().enumerate().filter(|&(index, _)| !is_matched(index) && searches.is_none());
+            left.map(|(_, result)| Unmatched::of(result)).collect()
         };
-        let nearest = old.iter().min_by_key(|old| (old.scene != new.scene, old.balls != new.balls));
-        format!(
-            "different work cannot be compared: the new result is {}, and the old is {}",
-            describe(new),
-            nearest.map_or("empty".into(), describe)
-        )
-    })
+        Ok(Self {
+            rows: pairs().map(|(old, new)| Row::of(old, new)).collect(),
+            notes,
+            only_old: unmatched(old, &|index| partners.contains(&Some(index))),
+            only_new: unmatched(new, &|index| partners[index].is_some()),
+            old_machine: Some(old.machine.clone()),
+            new_machine: Some(new.machine.clone()),
+            max_balls,
+        })
+    }
+}
+
+fn change_of_most_balls(old: &StressVerdict, new: &StressVerdict, notes: &mut Vec<String>) -> Result<Change, String> {
+    if old.fps != new.fps {
+        return Err(format!(
+            "different work cannot be compared: the new search is for {} frames a second, and the old for {}",
+            new.fps, old.fps
+        ));
+    }
+    for (_, side) in [(old, "old"), (new, "new")].into_iter().filter(|(search, _)| search.limited_by != Limit::Time) {
+        notes.push(format!("the {side} search was not ended by the frame rate, so more balls may keep it"));
+    }
+    Ok(Change::new(old.max_balls as f64, new.max_balls as f64, None))
+}
+
+/// For each new result, an old one of the same work. None is taken twice, and those with the same options pair up first.
+pub fn partners(new: &[Measurement], old: &[Measurement]) -> Vec<Option<usize>> {
+    let mut choices = Vec::new();
+    for (new_index, new) in new.iter().enumerate() {
+        let work = Work::of(new);
+        for (old_index, old) in old.iter().enumerate().filter(|(_, old)| work.matches(old)) {
+            let unlikeness =
+                (old.engine != new.engine, old.threads != new.threads, old.given_cell_size() != new.given_cell_size());
+            choices.push((unlikeness, new_index, old_index));
+        }
+    }
+    choices.sort_unstable();
+    let (mut partners, mut is_taken) = (vec![None; new.len()], vec![false; old.len()]);
+    for (_, new_index, old_index) in choices {
+        if partners[new_index].is_none() && !is_taken[old_index] {
+            (partners[new_index], is_taken[old_index]) = (Some(old_index), true);
+        }
+    }
+    partners
+}
+
+impl Row {
+    fn of(old: &Measurement, new: &Measurement) -> Self {
+        let frames =
+            old.render.as_ref().zip(new.render.as_ref()).filter(|(old, new)| old.target.size == new.target.size);
+        let rate_noise = noise_percent(&old.step_ms.repeat_means, &new.step_ms.repeat_means);
+        Self {
+            scene: new.scene.clone(),
+            balls: new.balls,
+            threads: new.threads,
+            cell_size: new.cell_size,
+            step_ms: Change::of_times(&old.step_ms, &new.step_ms),
+            frame_ms: frames.map(|(old, new)| Change::of_times(&old.frame_ms, &new.frame_ms)),
+            candidates_per_step: Change::exact(old.candidates_per_step, new.candidates_per_step),
+            exact_tests_per_step: Some(Change::exact(old.counts.exact_tests, new.counts.exact_tests)),
+            collisions_per_second: Some(Change::new(old.collisions_per_second, new.collisions_per_second, rate_noise)),
+        }
+    }
+}
+
+impl Unmatched {
+    fn of(result: &Measurement) -> Self {
+        Self {
+            scene: result.scene.clone(),
+            balls: result.balls,
+            threads: result.threads,
+            cell_size: result.given_cell_size(),
+        }
+    }
+}
+
+fn noise_percent(old: &[f64], new: &[f64]) -> Option<f64> {
+    noise_between(old, new).map(|noise| (100.0 * noise).max(LEAST_NOISE_PERCENT))
 }
 
 fn differences(old: &Measurement, new: &Measurement) -> impl Iterator<Item = String> + use<> {
@@ -93,7 +146,7 @@ fn differences(old: &Measurement, new: &Measurement) -> impl Iterator<Item = Str
             ("engine", result.engine.clone()),
             ("thread count", result.threads.to_string()),
             ("vector level", result.simd.clone()),
-            ("cell size", given_cell_size(result).map_or("automatic".into(), |size| size.to_string())),
+            ("cell size", result.given_cell_size().map_or("automatic".into(), |size| size.to_string())),
             ("adapter", result.render.as_ref().map_or("none".into(), |render| render.target.adapter.clone())),
             ("frame size", result.render.as_ref().map_or("none".into(), |render| format!("{:?}", render.target.size))),
         ]

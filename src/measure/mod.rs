@@ -2,6 +2,7 @@
 
 mod compare;
 mod flags;
+mod gate;
 pub mod laws;
 mod machine;
 mod occupancy;
@@ -9,6 +10,7 @@ pub mod pressure;
 pub mod race;
 mod record;
 mod rival;
+mod saved;
 mod stats;
 pub mod stress;
 pub mod suite;
@@ -17,14 +19,19 @@ pub mod sweep;
 mod trial;
 mod verdict;
 pub mod verify;
+mod work;
 
+pub use compare::partners;
+pub use gate::Limits;
 pub use machine::Machine;
 pub use record::{
     AdapterRecord, Against, Collisions, Counts, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results, StepTimes,
 };
 pub use rival::Rival;
+pub use saved::Saved;
 pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload, usual_warmup};
-pub use verdict::{CellVerdict, Change, Comparison, Limit, Row, StressVerdict};
+pub use verdict::{CellVerdict, Change, Comparison, Gate, Limit, Row, StressVerdict, Unmatched};
+pub use work::Work;
 
 use crate::engine::{Brake, Halt, OptionsError};
 use crate::formats::LoadError;
@@ -45,6 +52,9 @@ pub enum MeasureError {
     /// The program to be timed against is unfit.
     #[error("{0}")]
     Rival(String),
+    /// The saved results to be compared with are of other work.
+    #[error("{0}")]
+    Baseline(String),
     /// Something that must hold does not.
     #[error("{0}")]
     Check(String),

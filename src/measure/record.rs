@@ -3,17 +3,14 @@
 //! Saved results must open in every later release: add fields with a serde default, and never rename or drop one.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CellVerdict, Comparison, Machine, StressVerdict};
-use crate::formats::{self, LoadError, Problem};
+use super::{CellVerdict, Comparison, Gate, Machine, StressVerdict};
 use crate::physics::CollisionCounts;
 
 /// The version of all of carom's JSON.
 pub const JSON_FORMAT: u64 = 1;
-const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// The output of `bench`, `sweep` or `stress`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +35,8 @@ pub struct Results {
     pub stress: Option<StressVerdict>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Gate>,
 }
 
 /// One scene, timed with one set of options.
@@ -88,13 +87,18 @@ pub struct Measurement {
 }
 
 /// How another program did on the same work, in rounds that alternated with this one's repeats.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Against {
     pub program: String,
-    /// This one's time over the other's: the geometric mean over the rounds.
+    /// This one's time over the other's: the trimmed geometric mean over the rounds.
     pub ratio: f64,
     /// Its 95% confidence interval, from two rounds or more.
     pub ci95: Option<[f64; 2]>,
+    /// The other's counts.
+    #[serde(default)]
+    pub candidates_per_step: f64,
+    #[serde(default)]
+    pub exact_tests_per_step: f64,
     /// The other's mean step in each round, in milliseconds.
     pub repeat_means: Vec<f64>,
 }
@@ -177,6 +181,10 @@ pub struct RenderRecord {
 }
 
 impl Measurement {
+    pub fn given_cell_size(&self) -> Option<f64> {
+        self.cell_size.filter(|_| !self.cell_size_is_automatic)
+    }
+
     /// The times that must fit a frame rate: of whole frames if they were drawn, and otherwise of steps.
     pub fn frame_times(&self) -> &StepTimes {
         self.render.as_ref().map_or(&self.step_ms, |render| &render.frame_ms)
@@ -197,35 +205,7 @@ impl Results {
             verdicts: Vec::new(),
             stress: None,
             comparison: None,
-        }
-    }
-
-    /// Reads what `--json` printed.
-    pub fn load(path: &Path) -> Result<Self, LoadError> {
-        Self::parse(&formats::text::read(path, MAX_FILE_BYTES)?).map_err(|problem| problem.in_file(path.display()))
-    }
-
-    fn parse(text: &str) -> Result<Self, Problem> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u64,
-        }
-        let foreign = |error: serde_json::Error| {
-            let cause: String = error.to_string().chars().take(300).collect();
-            Problem::at(error.line(), format!("this is not the --json output of bench, sweep or stress: {cause}"))
-        };
-        let Version { format } = serde_json::from_str(text).map_err(foreign)?;
-        if format != JSON_FORMAT {
-            return Err(Problem::new(format!(
-                "it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom"
-            )));
-        }
-        let results: Self = serde_json::from_str(text).map_err(foreign)?;
-        match results.results.iter().find(|result| result.step_ms.median <= 0.0 || result.frame_times().median <= 0.0) {
-            Some(result) => {
-                Err(Problem::new(format!("the median time of {} is not positive", formats::text::quote(&result.scene))))
-            }
-            None => Ok(results),
+            gate: None,
         }
     }
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use statrs::statistics::Statistics;
 use tempfile::TempDir;
 
 use super::flags::flags_of;
-use super::stats::paired_ratio;
+use super::stats::{paired_ratio, paired_ratio_at};
 use super::{Against, Effort, Lab, MeasureError, Measurement, Results, Trial, Watcher, Workload};
 use crate::engine::{Engine, Options};
 use crate::formats::text;
@@ -17,18 +18,25 @@ use crate::model::State;
 /// How often a wait for the other program looks for Ctrl-C.
 const POLL: Duration = Duration::from_millis(20);
 
+/// While a ratio may lie on either side of the limit, rounds are added up to this many.
+const MOST_ROUNDS: usize = 150;
+/// The interval is looked at after every round, so it takes more than the usual 95% to end the rounds early.
+const CONFIDENCE_TO_STOP: f64 = 0.998;
+
 /// Another carom, and the files through which it gets its work and gives its results.
 pub struct Rival {
     program: PathBuf,
     folder: TempDir,
+    /// The ratio that a gate allows.
+    limit: Option<f64>,
 }
 
 impl Rival {
     /// Fails at once if `program` is not a carom that runs.
-    pub fn new(program: PathBuf, watcher: &dyn Watcher) -> Result<Self, MeasureError> {
+    pub fn new(program: PathBuf, limit_percent: Option<f64>, watcher: &dyn Watcher) -> Result<Self, MeasureError> {
         let folder =
             tempfile::tempdir().map_err(|error| MeasureError::CannotGoOn(format!("no temporary folder: {error}")))?;
-        let rival = Self { program, folder };
+        let rival = Self { program, folder, limit: limit_percent.map(|percent| 1.0 + percent / 100.0) };
         rival.bench(["bounce", "--warmup", "0", "--steps", "1"].map(String::from), watcher)?;
         Ok(rival)
     }
@@ -73,14 +81,26 @@ impl Rival {
         arguments.extend(flags_of(&options));
         let watcher = lab.watcher;
         let (mut trial, mut theirs) = (workload.begin_trial(options, rounds, watcher), Vec::new());
-        // Who goes first alternates too, so that a steady drift of the machine favours neither.
-        let outcome = (0..2 * rounds).try_for_each(|turn| {
-            match turn % 4 {
-                0 | 3 => trial.repeat(lab),
-                _ => self.bench(arguments.clone(), watcher).map(|result| theirs.push(result)),
+        let mut run_rounds = || {
+            while theirs.len() < rounds || (theirs.len() < MOST_ROUNDS && self.is_in_doubt(&trial, &theirs)) {
+                if theirs.len() == rounds {
+                    let label = format!("{}: more rounds, while in doubt", workload.name());
+                    watcher.begin(&label, workload.steps_per_repeat().saturating_mul((MOST_ROUNDS - rounds) as u64));
+                }
+                // Who goes first alternates too, so that a steady drift of the machine favours neither.
+                let we_begin = theirs.len().is_multiple_of(2);
+                for is_our_turn in [we_begin, !we_begin] {
+                    if is_our_turn {
+                        trial.repeat(lab)?
+                    } else {
+                        theirs.push(self.bench(arguments.clone(), watcher)?)
+                    }
+                    self.check_work(&trial, &theirs)?;
+                }
             }
-            .and_then(|()| self.check_work(&trial, &theirs))
-        });
+            Ok(())
+        };
+        let outcome = run_rounds();
         results.extend(trial.summary(lab).map(|mut ours| {
             let repeat_means: Vec<f64> = theirs.iter().map(|result| result.step_ms.mean).collect();
             ours.against = paired_ratio(&ours.step_ms.repeat_means, &repeat_means)
@@ -89,11 +109,21 @@ impl Rival {
                     program: self.program.display().to_string(),
                     ratio,
                     ci95,
+                    candidates_per_step: theirs[0].candidates_per_step,
+                    exact_tests_per_step: theirs[0].counts.exact_tests,
                     repeat_means,
                 });
             ours
         }));
         outcome
+    }
+
+    fn is_in_doubt(&self, trial: &Trial, theirs: &[Measurement]) -> bool {
+        let Some(limit) = self.limit else { return false };
+        let ours: Vec<f64> = trial.repeats.iter().map(|repeat| repeat.step_ms.iter().mean()).collect();
+        let theirs: Vec<f64> = theirs.iter().map(|result| result.step_ms.mean).collect();
+        let interval = paired_ratio_at(CONFIDENCE_TO_STOP, &ours, &theirs).and_then(|(_, interval)| interval);
+        interval.is_none_or(|[low, high]| (low..=high).contains(&limit))
     }
 
     fn check_work(&self, trial: &Trial, theirs: &[Measurement]) -> Result<(), MeasureError> {

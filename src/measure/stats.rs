@@ -53,13 +53,21 @@ pub fn is_as_good((time, rounds): (f64, &[f64]), (best, best_rounds): (f64, &[f6
     time <= best * NEGLIGIBLE || (time <= best * PLAINLY_SLOWER && may_be_equal())
 }
 
-/// The geometric mean of `times` over `others`, and its 95% interval. Each pair was measured in one round, and a time
-/// with no partner is left out.
+/// The typical ratio of `times` to `others`, and its 95% interval. Each pair was measured in one round, and a time with no
+/// partner is left out.
 pub fn paired_ratio(times: &[f64], others: &[f64]) -> Option<(f64, Option<[f64; 2]>)> {
-    let logs: Vec<f64> = times.iter().zip(others).map(|(time, other)| (time / other).ln()).collect();
-    let (mean, rounds) = (logs.iter().mean(), logs.len() as f64);
-    let margin =
-        Some(student_95(rounds - 1.0) * (logs.iter().variance() / rounds).sqrt()).filter(|margin| margin.is_finite());
+    paired_ratio_at(0.95, times, others)
+}
+
+/// A burst of other work that hits one side of a round gives a wild ratio. So this is the mean of the logarithms without
+/// their lowest and highest fifth, with Tukey and McLaughlin's interval for such a trimmed mean.
+pub fn paired_ratio_at(confidence: f64, times: &[f64], others: &[f64]) -> Option<(f64, Option<[f64; 2]>)> {
+    let logs = sorted(&times.iter().zip(others).map(|(time, other)| (time / other).ln()).collect::<Vec<_>>());
+    let kept = &logs[logs.len() / 5..logs.len() - logs.len() / 5];
+    let (mean, least, most) = (kept.mean(), *kept.first()?, *kept.last()?);
+    let deviation = logs.iter().map(|log| log.max(least).min(most)).std_dev();
+    let error = deviation * (logs.len() as f64).sqrt() / kept.len() as f64;
+    let margin = Some(student(confidence, kept.len() as f64 - 1.0) * error).filter(|margin| margin.is_finite());
     mean.is_finite().then(|| (mean.exp(), margin.map(|margin| [(mean - margin).exp(), (mean + margin).exp()])))
 }
 
@@ -71,7 +79,13 @@ fn relative_variance(values: &[f64]) -> Option<(f64, f64)> {
 }
 
 fn student_95(freedom: f64) -> f64 {
-    StudentsT::new(0.0, 1.0, freedom.max(1.0)).expect("the degrees of freedom are positive").inverse_cdf(0.975)
+    student(0.95, freedom)
+}
+
+fn student(confidence: f64, freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom.max(1.0))
+        .expect("the degrees of freedom are positive")
+        .inverse_cdf(0.5 + confidence / 2.0)
 }
 
 fn sorted(values: &[f64]) -> Vec<f64> {
@@ -109,6 +123,13 @@ mod tests {
         let (ratio, interval) = paired_ratio(&[1.0, 2.0, 4.0], &[2.0; 3]).unwrap();
         assert!((ratio - 1.0).abs() < 1e-12 && (interval.unwrap()[1] - 5.595).abs() < 1e-3, "{interval:?}");
         assert_eq!((paired_ratio(&[1.0], &[1.0]), paired_ratio(&[1.0], &[])), (Some((1.0, None)), None));
+    }
+
+    #[test]
+    fn a_few_wild_rounds_do_not_move_a_paired_ratio() {
+        let (ratio, interval) =
+            paired_ratio(&[1.25, 4.0, 1.24, 0.3, 1.26, 1.25, 1.25, 0.5, 3.0, 1.25], &[1.0; 10]).unwrap();
+        assert!((ratio - 1.25).abs() < 1e-3 && interval.unwrap()[0] > 1.23 && interval.unwrap()[1] < 1.27);
     }
 
     #[test]

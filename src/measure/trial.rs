@@ -21,6 +21,18 @@ pub struct Effort {
     pub ball_steps: u64,
 }
 
+impl Effort {
+    /// The warm-up steps and the timed steps.
+    pub(super) fn steps_for(&self, start: &State, engine: Engine) -> (u64, u64) {
+        let balls = start.balls().len().max(1) as u64;
+        let usual_steps = match engine {
+            Engine::Reference => (10 * self.ball_steps / (balls * balls)).clamp(1, 200),
+            _ => (self.ball_steps / balls).clamp(10, 1000),
+        };
+        (self.warmup.unwrap_or(usual_warmup(start)), self.steps.unwrap_or(usual_steps))
+    }
+}
+
 /// Draws a world off screen, and says what that cost.
 pub trait FrameTimer: Send {
     fn target(&self) -> AdapterRecord;
@@ -67,14 +79,8 @@ impl Workload {
         &Lab { watcher, .. }: &Lab,
     ) -> Result<Self, MeasureError> {
         options.check_for(&start)?;
-        let balls = start.balls().len().max(1) as u64;
-        let is_reference = options.engine == Engine::Reference;
-        let steps = effort.steps.unwrap_or(if is_reference {
-            (10 * effort.ball_steps / (balls * balls)).clamp(1, 200)
-        } else {
-            (effort.ball_steps / balls).clamp(10, 1000)
-        });
-        let warmup = effort.warmup.unwrap_or(usual_warmup(&start));
+        let (is_reference, (warmup, steps)) =
+            (options.engine == Engine::Reference, effort.steps_for(&start, options.engine));
         let settling = if is_reference { 0 } else { warmup.min(SETTLING_STEPS) };
         let start_energy = start.energy();
 

@@ -2,11 +2,40 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Machine;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Comparison {
     pub rows: Vec<Row>,
     /// Differences between the two runs that the reader should know about.
     pub notes: Vec<String>,
+    /// The results that have no partner on the other side.
+    #[serde(default)]
+    pub only_old: Vec<Unmatched>,
+    #[serde(default)]
+    pub only_new: Vec<Unmatched>,
+    pub old_machine: Option<Machine>,
+    pub new_machine: Option<Machine>,
+    /// Of two stress searches.
+    pub max_balls: Option<Change>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unmatched {
+    pub scene: String,
+    pub balls: usize,
+    pub threads: usize,
+    /// `None` if it is automatic.
+    pub cell_size: Option<f64>,
+}
+
+/// What `--fail-above` and `--fail-counts-above` found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Gate {
+    pub passed: bool,
+    pub failures: Vec<String>,
+    /// Times that noise left on neither side of the limit. They pass.
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +48,8 @@ pub struct Row {
     pub step_ms: Change,
     pub frame_ms: Option<Change>,
     pub candidates_per_step: Change,
+    pub exact_tests_per_step: Option<Change>,
+    pub collisions_per_second: Option<Change>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +95,9 @@ pub struct CellVerdict {
     pub as_good: [f64; 2],
     /// Whether the best size has a slower one on each side.
     pub is_bracketed: bool,
+    /// Whether the times disagree with each other, so that noise may have chosen the best.
+    #[serde(default)]
+    pub is_contradicted: bool,
     pub automatic_cell_size: f64,
     /// The automatic choice's time over the best one's.
     pub automatic_over_best: f64,
