@@ -49,7 +49,7 @@ impl Sweep {
         // The reference engine has no grid to sweep.
         let cell_sizes =
             lists::flatten(&self.cell_size, |size| size, (base.engine == Engine::Reference).then_some(None));
-        let mut settings = sweep::Settings { base, cell_sizes, threads };
+        let mut settings = sweep::Settings { base, cell_sizes, threads, may_repeat: self.effort.repeats.is_none() };
         let scenes =
             lists::flatten(&self.balls, Some, Some(None)).into_iter().map(|balls| self.scene.open(&self.name, balls));
         let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
@@ -68,6 +68,6 @@ impl Sweep {
             }
             Ok(())
         };
-        Report::open("sweep", &self.output, &scenes[0].inputs())?.fill(None, measure, terminal::sweep).map(drop)
+        Report::open(&self.output, &scenes[0].inputs())?.fill(None, measure, terminal::sweep).map(drop)
     }
 }

@@ -12,6 +12,9 @@ const PRECISION: f64 = 1.05;
 /// What rounding may do to an exact run, as an overlap or as a share of the energy.
 const ROUNDING: f64 = 1e-9;
 
+/// A size whose failure is in doubt is measured at most this often.
+const MOST_ATTEMPTS: usize = 3;
+
 pub struct Search<'a> {
     pub scene: &'a Scene,
     pub options: Options,
@@ -50,15 +53,14 @@ impl Search<'_> {
         let workload = Workload::prepare(self.scene.name(), start, self.options, &self.effort, lab)?;
         let budget_ms = 1000.0 / self.fps;
         let mut attempts = Vec::new();
-        // A few slow steps among fast ones may be the machine's doing, so they get a second chance.
-        let is_unlucky = |result: &Measurement| {
-            result.frame_times().p99 > budget_ms && result.frame_times().median < 0.8 * budget_ms
-        };
-        while attempts.len() < 2 && attempts.iter().all(is_unlucky) {
+        while attempts.len() < MOST_ATTEMPTS && attempts.iter().all(|attempt| is_doubtful(attempt, results, budget_ms))
+        {
             workload.measure(self.options, self.effort.repeats, lab, &mut attempts)?;
         }
         let result = attempts.into_iter().min_by(|a, b| a.frame_times().p99.total_cmp(&b.frame_times().p99));
-        let Some(result) = result else { return Ok(Some(Limit::Unknown)) };
+        let Some(mut result) = result else { return Ok(Some(Limit::Unknown)) };
+        // The search judges each size by one short run on purpose, so the usual advice to measure longer does not apply.
+        result.warnings = contradiction(&result, results, budget_ms).into_iter().collect();
         let fits = result.frame_times().p99 <= budget_ms;
         let soundness = if self.options.engine == Engine::Naive {
             Ok(())
@@ -68,6 +70,29 @@ impl Search<'_> {
         results.push(result);
         soundness.map(|()| (!fits).then_some(Limit::Time))
     }
+}
+
+/// Whether `result` failed in a way that may be the machine's doing, in the light of the `earlier` sizes.
+fn is_doubtful(result: &Measurement, earlier: &[Measurement], budget_ms: f64) -> bool {
+    let cost_of_a_ball = |result: &Measurement| result.frame_times().median / result.balls as f64;
+    let next_smaller = earlier.iter().filter(|other| other.balls < result.balls).max_by_key(|other| other.balls);
+    let has_jumped = next_smaller.is_some_and(|other| cost_of_a_ball(result) > 1.4 * cost_of_a_ball(other));
+    let has_few_slow_steps = result.frame_times().median < 0.8 * budget_ms;
+    let fails = result.frame_times().p99 > budget_ms;
+    fails && (has_jumped || has_few_slow_steps || contradiction(result, earlier, budget_ms).is_some())
+}
+
+/// Says so if `result` failed, and was clearly slower than a larger size.
+fn contradiction(result: &Measurement, earlier: &[Measurement], budget_ms: f64) -> Option<String> {
+    let own = result.frame_times().p99;
+    let larger = earlier
+        .iter()
+        .find(|other| other.balls > result.balls && own > budget_ms.max(1.2 * other.frame_times().p99))?;
+    Some(format!(
+        "its p99 stayed at {own:.1} ms when measured again, though {} balls took {:.1}: the machine is noisy, so more balls may fit",
+        larger.balls,
+        larger.frame_times().p99
+    ))
 }
 
 /// Doubles the count until `limit_at` objects, and then bisects.
@@ -131,6 +156,19 @@ mod tests {
             );
             assert_eq!(verdict.limited_by, if truth > 1_000_000 { Limit::Request } else { Limit::Memory });
         }
+    }
+
+    #[test]
+    fn a_failure_is_doubted_if_the_other_sizes_contradict_it() {
+        let at = |balls, ms| Measurement {
+            balls,
+            step_ms: crate::measure::StepTimes::of(&[vec![ms]]),
+            ..saved_measurement()
+        };
+        let earlier = [at(512_000, 14.0), at(1_024_000, 28.0)];
+        assert_eq!([85.0, 17.0, 16.0].map(|ms| is_doubtful(&at(528_000, ms), &earlier, 16.7)), [true, false, false]);
+        assert!(is_doubtful(&at(1_024_000, 85.0), &earlier[..1], 16.7));
+        assert!(contradiction(&at(528_000, 85.0), &earlier, 16.7).unwrap().contains("1024000 balls took 28.0"));
     }
 
     #[test]

@@ -9,6 +9,9 @@ const BRACKET_SLOWDOWN: f64 = 2.5;
 /// It never goes further from the automatic size than this many doublings.
 const MAX_DOUBLINGS: i32 = 7;
 
+/// The repeats are taken at most this often.
+const MOST_BATCHES: usize = 2;
+
 /// Cell sizes, a factor of root two apart, from too small to too large.
 pub fn bracketing_cell_sizes(
     workload: &Workload,
@@ -51,7 +54,7 @@ pub fn run(
     lab: &mut Lab,
     results: &mut Results,
 ) -> Result<(), MeasureError> {
-    let Settings { base, cell_sizes, threads } = settings;
+    let Settings { base, cell_sizes, threads, may_repeat } = settings;
     let asks_for_automatic = cell_sizes.contains(&None);
     let mut trials = Vec::new();
     for &threads in threads {
@@ -63,15 +66,23 @@ pub fn run(
             trials.push(Trial::new(workload, options));
         }
     }
-    let label = format!("{}, {} balls: {} settings", workload.name(), workload.state().balls().len(), trials.len());
-    lab.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((trials.len() * repeats) as u64));
-    let count = trials.len();
-    // Every other round runs backwards, which cancels a steady drift within the rounds too.
-    let mut turns =
-        (0..repeats).flat_map(|round| (0..count).map(move |turn| if round % 2 == 0 { turn } else { count - 1 - turn }));
-    let outcome = turns.try_for_each(|index| trials[index].repeat(lab));
-
-    let measured: Vec<Measurement> = trials.iter().filter_map(|trial| trial.summary(lab)).collect();
+    let mut label = format!("{}, {} balls: {} settings", workload.name(), workload.state().balls().len(), trials.len());
+    let (count, mut batches_left) = (trials.len(), if *may_repeat { MOST_BATCHES } else { 1 });
+    let (measured, outcome) = loop {
+        lab.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((count * repeats) as u64));
+        // Every other round runs backwards, which cancels a steady drift within the rounds too.
+        let mut turns = (0..repeats)
+            .flat_map(|round| (0..count).map(move |turn| if round % 2 == 0 { turn } else { count - 1 - turn }));
+        let outcome = turns.try_for_each(|index| trials[index].repeat(lab));
+        let measured: Vec<Measurement> = trials.iter().filter_map(|trial| trial.summary(lab)).collect();
+        let is_in_doubt =
+            measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict).any(|verdict| verdict.is_contradicted);
+        batches_left -= 1;
+        if batches_left == 0 || outcome.is_err() || !is_in_doubt {
+            break (measured, outcome);
+        }
+        label = format!("{}: the times contradict each other, so measuring again", workload.name());
+    };
     let agreement = check_agreement(&measured);
     results.verdicts.extend(measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict));
     results.automatic.extend(measured.iter().filter(|result| result.cell_size_is_automatic).cloned());
@@ -85,6 +96,8 @@ pub struct Settings {
     pub base: Options,
     pub cell_sizes: Vec<Option<f64>>,
     pub threads: Vec<Option<usize>>,
+    /// Whether the repeats may be taken again if their times contradict each other.
+    pub may_repeat: bool,
 }
 
 fn check_agreement(measured: &[Measurement]) -> Result<(), MeasureError> {
@@ -114,17 +127,25 @@ fn verdict(group: &[Measurement]) -> Option<CellVerdict> {
     curve.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (at, &(best_cell_size, best)) =
         curve.iter().enumerate().min_by(|a, b| a.1.1.step_ms.mean.total_cmp(&b.1.1.step_ms.mean))?;
-    let is_as_good = |(_, result): &&(f64, &Measurement)| {
+    let is_near = |result: &Measurement| {
         is_as_good((result.step_ms.mean, &result.step_ms.repeat_means), (best.step_ms.mean, &best.step_ms.repeat_means))
     };
+    let is_in_range = |(_, result): &&(f64, &Measurement)| is_near(result);
     let ends =
-        [curve[..=at].iter().rev().take_while(is_as_good).last(), curve[at..].iter().take_while(is_as_good).last()];
+        [curve[..=at].iter().rev().take_while(is_in_range).last(), curve[at..].iter().take_while(is_in_range).last()];
+    let [low, high] = ends.map(|end| end.map_or(best_cell_size, |&(size, _)| size));
+    let is_within = |size: f64| (low..=high).contains(&size);
+    // A true curve has one dip, and the automatic size lies about on it.
+    let has_second_dip =
+        curve.iter().any(|&(size, result)| !is_within(size) && result.step_ms.mean < 1.03 * best.step_ms.mean);
+    let is_automatic_off = low < high && is_within(automatic.cell_size?) && !is_near(automatic);
     Some(CellVerdict {
         balls: best.balls,
         threads: best.threads,
         best_cell_size,
         best_in_diameters: best_cell_size / best.mean_diameter,
-        as_good: ends.map(|end| end.map_or(best_cell_size, |&(size, _)| size)),
+        as_good: [low, high],
+        is_contradicted: has_second_dip || is_automatic_off,
         is_bracketed: at > 0 && at + 1 < curve.len(),
         automatic_cell_size: automatic.cell_size?,
         automatic_over_best: automatic.step_ms.mean / best.step_ms.mean,
@@ -151,6 +172,19 @@ mod tests {
         let verdict = verdict(&group).unwrap();
         assert_eq!((verdict.best_cell_size, verdict.best_in_diameters, verdict.as_good), (4.0, 2.0, [4.0, 8.0]));
         assert!(verdict.is_bracketed && (verdict.automatic_over_best - 1.1).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_plainly_slower_size_is_not_as_good_and_a_contradiction_is_noticed() {
+        let judge = |second: [f64; 3], last: f64, automatic: f64| {
+            let automatic = Measurement { cell_size_is_automatic: true, ..at(3.0, [automatic; 3]) };
+            let verdict = verdict(&[at(2.0, [1.0; 3]), at(4.0, second), at(8.0, [last; 3]), automatic]).unwrap();
+            (verdict.as_good[1], verdict.is_contradicted)
+        };
+        assert_eq!(judge([0.6, 1.0, 2.0], 2.0, 1.0), (2.0, false));
+        assert_eq!(judge([1.01; 3], 2.0, 1.0), (4.0, false));
+        assert_eq!(judge([1.01; 3], 2.0, 1.227), (4.0, true));
+        assert_eq!(judge([1.5; 3], 1.01, 1.0), (2.0, true));
     }
 
     #[test]
