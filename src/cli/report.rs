@@ -10,7 +10,7 @@ use super::failure::Failure;
 use super::outputs::{Output, is_dash};
 use crate::measure::{FrameTimer, Lab, Machine, Results};
 use crate::model::State;
-use crate::report::{Figure, html, spreadsheet};
+use crate::report::{Figure, html, spreadsheet, verdicts};
 use crate::scene::Input;
 
 #[derive(Args, Clone, Debug)]
@@ -33,19 +33,18 @@ pub struct ReportArgs {
 /// A run of `bench`, `sweep` or `stress`: its results so far, and where they will go.
 pub struct Report {
     pub results: Results,
-    kind: &'static str,
     json: bool,
     files: [Option<Output>; 3],
     pictures: Vec<Figure>,
 }
 
 impl Report {
-    pub fn open(kind: &'static str, args: &ReportArgs, inputs: &[Input]) -> Result<Self, Failure> {
+    pub fn open(args: &ReportArgs, inputs: &[Input]) -> Result<Self, Failure> {
         let flags = [("--report", &args.report), ("--csv", &args.csv), ("--step-times", &args.step_times)];
         let files = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), inputs)?;
         let results = Results::new(command_line());
         warn_of_debug_build(&results.machine);
-        Ok(Self { results, kind, json: args.json, files, pictures: Vec::new() })
+        Ok(Self { results, json: args.json, files, pictures: Vec::new() })
     }
 
     /// Keeps a picture of a scene, if there will be a page to show it on.
@@ -63,16 +62,16 @@ impl Report {
         as_text: fn(&Results) -> String,
     ) -> Result<Results, Failure> {
         let outcome = measure(&mut self, &mut Lab { watcher: &Progress::start(), frames });
-        let Self { mut results, kind, json, files: [page, csv, step_times], pictures } = self;
+        let Self { mut results, json, files: [page, csv, step_times], pictures } = self;
         if results.results.is_empty() {
             return outcome.map(|()| results);
         }
         results.interrupted = matches!(outcome, Err(Failure::Interrupted));
-        warn(&results);
+        verdicts::warnings(&results).iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
         let is_piping = [&page, &csv, &step_times].into_iter().flatten().any(|output| is_dash(&output.path));
         Failure::of_all([
             outcome,
-            Output::fill(page, |file| file.write_all(html::page(kind, &results, &pictures).as_bytes())),
+            Output::fill(page, |file| file.write_all(html::page(&results, &pictures).as_bytes())),
             Output::fill(csv, |file| spreadsheet::write_results(&results.results, file)),
             Output::fill(step_times, |file| spreadsheet::write_step_times(&results.results, file)),
             if json { console::print_json(&results) } else { console::summarise(as_text(&results), is_piping) },
@@ -84,25 +83,6 @@ impl Report {
 pub fn warn_of_debug_build(machine: &Machine) {
     if machine.debug_build {
         console::note("warning: this is a debug build, so its times mean little; use --release");
-    }
-}
-
-fn warn(results: &Results) {
-    const SHOWN: usize = 4;
-    let warnings: Vec<_> =
-        results.results.iter().flat_map(|result| result.warnings.iter().map(move |text| (result, text))).collect();
-    for (result, text) in warnings.iter().take(SHOWN) {
-        let cell_size =
-            result.cell_size.filter(|_| !result.cell_size_is_automatic).map(|size| format!(", cell size {size}"));
-        console::note(format_args!(
-            "warning: {}, {} balls{}: {text}",
-            result.scene,
-            result.balls,
-            cell_size.unwrap_or_default()
-        ));
-    }
-    if warnings.len() > SHOWN {
-        console::note(format_args!("warning: and {} more, which --json lists", warnings.len() - SHOWN));
     }
 }
 

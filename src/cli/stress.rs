@@ -58,8 +58,6 @@ impl Stress {
             report.add_picture(scene.name(), &self.scene.tweaks.build(&scene.clone().with_balls(search.first_balls))?);
             Ok(search.run(lab, &mut report.results)?)
         };
-        Report::open("stress", &self.output, &scene.inputs())?
-            .fill(self.frames.timer()?, measure, terminal::stress)
-            .map(drop)
+        Report::open(&self.output, &scene.inputs())?.fill(self.frames.timer()?, measure, terminal::stress).map(drop)
     }
 }

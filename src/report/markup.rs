@@ -81,12 +81,12 @@ pub(super) fn document(title: &str, body: &Markup) -> String {
     .into_string()
 }
 
-pub(super) fn table(table: &Table) -> Markup {
+pub(super) fn table(table: &Table<&str>) -> Markup {
     html! { h2 { (table.title) } (cells(table)) }
 }
 
 /// A table without its title.
-pub(super) fn cells(table: &Table) -> Markup {
+pub(super) fn cells(table: &Table<&str>) -> Markup {
     html! {
         div.scroll { table {
             tr { @for heading in &table.header { th { (heading) } } }

@@ -1,14 +1,19 @@
 //! Results as text, as CSV and as an HTML page. Nothing here measures or prints.
 
 mod charts;
+mod comparison;
 pub mod figures;
 pub mod html;
 mod markup;
+mod plots;
 pub mod ranking;
+pub mod side_by_side;
 pub mod spreadsheet;
 pub mod step_log;
+mod sweeps;
 mod tables;
 pub mod terminal;
+pub mod terms;
 pub mod verdicts;
 
 pub use markup::Figure;

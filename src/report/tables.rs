@@ -2,13 +2,13 @@
 
 use statrs::statistics::Statistics;
 
-use super::figures::{abbreviated, grouped, megabytes, or_dash, rounded};
+use super::figures::{abbreviated, counted, grouped, megabytes, or_dash, rounded};
 use super::{phase_names, phases_in_order};
-use crate::measure::{Change, Comparison, Measurement, Results, StepTimes};
+use crate::measure::{Measurement, Results, StepTimes};
 
-pub(super) struct Table {
+pub(super) struct Table<Heading = &'static str> {
     pub title: String,
-    pub header: Vec<&'static str>,
+    pub header: Vec<Heading>,
     pub rows: Vec<Vec<String>>,
 }
 
@@ -17,6 +17,7 @@ pub(super) type Column<T = Measurement> = (&'static str, fn(&T) -> String);
 
 const SCENE: Column = ("scene", |result| result.scene.clone());
 const BALLS: Column = ("balls", |result| grouped(result.balls));
+const THREADS: Column = ("threads", |result| result.threads.to_string());
 const CELL_SIZE: Column = ("cell size", |result| match result.cell_size {
     Some(size) if result.cell_size_is_automatic => format!("auto {}", rounded(size)),
     size => or_dash(size, |size| size.to_string()),
@@ -55,7 +56,7 @@ pub(super) fn times(results: &[Measurement]) -> Table {
     let columns: [Column; _] = [
         SCENE,
         BALLS,
-        ("threads", |result| result.threads.to_string()),
+        THREADS,
         MEAN,
         MARGIN,
         ("median", |result| rounded(result.step_ms.median)),
@@ -76,6 +77,7 @@ pub(super) fn against(results: &[Measurement]) -> Option<Table> {
         BALLS,
         MEAN,
         ("other's ms", |result| or_dash(result.against.as_ref(), |other| rounded(other.repeat_means.iter().mean()))),
+        ("rounds", |result| or_dash(result.against.as_ref(), |other| grouped(other.repeat_means.len()))),
         ("ratio", |result| or_dash(result.against.as_ref(), |other| format!("{:.3}", other.ratio))),
         ("95% interval", |result| {
             or_dash(result.against.as_ref().and_then(|other| other.ci95), |[low, high]| {
@@ -132,11 +134,21 @@ pub(super) fn work(results: &[Measurement]) -> Table {
     tabulate("Work in a step", results, &columns)
 }
 
+pub(super) fn setting(result: &Measurement) -> String {
+    format!("{}, {}, {}", result.scene, counted(result.balls, "ball"), counted(result.threads, "thread"))
+}
+
 /// One curve of a sweep.
-pub(super) fn curve(title: String, results: &[Measurement]) -> Table {
+pub(super) fn curve(title: String, results: &[&Measurement]) -> Table {
     let diameters: Column =
         ("diameters", |result| or_dash(result.cell_size, |size| rounded(size / result.mean_diameter)));
-    tabulate(title, results, &[CELL_SIZE, diameters, BALLS_PER_CELL, CELLS, CANDIDATES, MEAN, MARGIN])
+    tabulate(title, results.iter().copied(), &[CELL_SIZE, diameters, BALLS_PER_CELL, CELLS, CANDIDATES, MEAN, MARGIN])
+}
+
+pub(super) fn scaling<'a>(results: impl IntoIterator<Item = &'a Measurement>) -> Table {
+    let cost: Column = ("ns a ball", |result| rounded(1e6 * result.step_ms.mean / result.balls.max(1) as f64));
+    let columns = [SCENE, BALLS, THREADS, CELL_SIZE, MEAN, MARGIN, COLLISION_RATE, cost];
+    tabulate("Each ball count and thread count, at its best cell size", results, &columns)
 }
 
 pub(super) fn stress(results: &Results) -> Table {
@@ -144,10 +156,12 @@ pub(super) fn stress(results: &Results) -> Table {
     let p99: Column = ("p99 ms", |result| rounded(result.frame_times().p99));
     let budget_ms = results.stress.as_ref().map_or(0.0, |verdict| 1000.0 / verdict.fps);
     let title = format!("Sizes tried, against {} ms a frame", rounded(budget_ms));
+    let mut sizes: Vec<&Measurement> = results.results.iter().collect();
+    sizes.sort_by_key(|result| result.balls);
     let mut table =
-        tabulate(title, &results.results, &[SCENE, BALLS, median, p99, COLLISION_RATE, ENERGY_DRIFT, OVERLAP, MEMORY]);
+        tabulate(title, sizes.clone(), &[SCENE, BALLS, median, p99, COLLISION_RATE, ENERGY_DRIFT, OVERLAP, MEMORY]);
     table.header.push("fits");
-    for (row, result) in table.rows.iter_mut().zip(&results.results) {
+    for (row, result) in table.rows.iter_mut().zip(sizes) {
         row.push(if result.frame_times().p99 <= budget_ms { "yes" } else { "no" }.into());
     }
     table
@@ -170,40 +184,4 @@ pub(super) fn frames(results: &[Measurement]) -> Option<Table> {
         row.extend([upload, draw, or_dash(render.gpu_ms, rounded), bytes, frame, margin(&render.frame_ms)]);
     }
     Some(table)
-}
-
-pub(super) fn comparison(comparison: &Comparison) -> Table {
-    let mut rows = Vec::new();
-    for row in &comparison.rows {
-        let times = ["slower", "faster"];
-        let figures = [
-            ("median step ms", Some(&row.step_ms), times),
-            ("median frame ms", row.frame_ms.as_ref(), times),
-            ("candidates", Some(&row.candidates_per_step), ["more", "fewer"]),
-        ];
-        for (figure, change, words) in figures {
-            rows.extend(change.map(|change| {
-                let percent = or_dash(change.percent, |percent| format!("{percent:+.1}%"));
-                let setting =
-                    [row.scene.clone(), grouped(row.balls), row.threads.to_string(), or_dash(row.cell_size, rounded)];
-                setting
-                    .into_iter()
-                    .chain([figure.into(), rounded(change.old), rounded(change.new), percent, judge(change, words)])
-                    .collect()
-            }));
-        }
-    }
-    let header = vec!["scene", "balls", "threads", "cell size", "figure", "old", "new", "change", "verdict"];
-    Table { title: "Against the old results".into(), header, rows }
-}
-
-fn judge(change: &Change, [up, down]: [&str; 2]) -> String {
-    let direction = if change.new > change.old { up } else { down };
-    match (change.beyond_noise, change.noise_percent) {
-        _ if change.new == change.old => "the same".into(),
-        (_, Some(0.0)) => direction.into(),
-        (Some(true), Some(noise)) => format!("{direction}, beyond noise (±{noise:.1}%)"),
-        (_, Some(noise)) => format!("within noise (±{noise:.1}%)"),
-        (_, None) => "noise unknown: one repeat".into(),
-    }
 }

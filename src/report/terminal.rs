@@ -4,9 +4,9 @@ use comfy_table::{CellAlignment, presets};
 
 use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
 use super::tables::{self, Table};
-use super::{phases_in_order, verdicts};
+use super::{comparison, phases_in_order, sweeps, terms, verdicts};
 use crate::measure::laws::LawCheck;
-use crate::measure::{Measurement, Results};
+use crate::measure::{Comparison, Gate, Measurement, Results};
 
 /// The longest bar of a curve, in characters.
 const BAR_WIDTH: f64 = 36.0;
@@ -22,25 +22,24 @@ pub fn bench(results: &Results) -> String {
     };
     let frames = tables::frames(&results.results).as_ref().map(render);
     let against = tables::against(&results.results).as_ref().map(render);
-    page(results, title.into_iter().chain(body).chain(frames).chain(against))
+    let has_tiles = results.results.iter().any(|result| result.engine == "exact");
+    let legend = if has_tiles { [terms::PAIRS, terms::TILES].join("\n") } else { terms::PAIRS.into() };
+    page(results, title.into_iter().chain(body).chain([legend]).chain(frames).chain(against))
 }
 
 pub fn sweep(results: &Results) -> String {
-    let curves = results.results.chunk_by(|a, b| (a.balls, a.threads) == (b.balls, b.threads)).map(|curve| {
-        let Measurement { scene, balls, threads, checksum, .. } = &curve[0];
-        let title =
-            format!("{scene}, {}, {}, checksum {checksum}", counted(*balls, "ball"), counted(*threads, "thread"));
-        let times = || curve.iter().map(|result| result.step_ms.mean);
-        let (fastest, slowest) = (times().fold(f64::INFINITY, f64::min), times().fold(0.0, f64::max));
-        let mut table = tables::curve(title, curve);
+    let curves = sweeps::curves(results).into_iter().map(|curve| {
+        let slowest = curve.results.iter().map(|result| result.step_ms.mean).fold(0.0, f64::max);
+        let mut table = curve.table();
         table.header.push("");
-        for (row, time) in table.rows.iter_mut().zip(times()) {
-            let mark = if time == fastest && curve.len() > 1 { " best" } else { "" };
-            row.push(bar(time / slowest) + mark);
-        }
-        render(&table)
+        table
+            .rows
+            .iter_mut()
+            .zip(&curve.results)
+            .for_each(|(row, result)| row.push(bar(result.step_ms.mean / slowest)));
+        table
     });
-    page(results, curves)
+    page(results, curves.chain(sweeps::scaling_table(results)).map(|table| render(&table)))
 }
 
 pub fn stress(results: &Results) -> String {
@@ -50,9 +49,15 @@ pub fn stress(results: &Results) -> String {
     )
 }
 
-pub fn comparison(comparison: &crate::measure::Comparison) -> String {
-    let notes = comparison.notes.iter().map(|note| format!("Note: {note}\n"));
-    notes.collect::<String>() + &render(&tables::comparison(comparison))
+/// A comparison of two saved results, and last its answer.
+pub fn comparison(compared: &Comparison, gate: Option<&Gate>) -> String {
+    let answers: Vec<String> = [comparison::answer(compared)].into_iter().chain(gate.map(verdicts::gate)).collect();
+    format!("{}\n\n{}", changes(compared), answers.join("\n"))
+}
+
+fn changes(compared: &Comparison) -> String {
+    let table = (!compared.rows.is_empty()).then(|| render(&comparison::table(compared)));
+    table.into_iter().chain([comparison::remarks(compared).join("\n")]).collect::<Vec<_>>().join("\n\n")
 }
 
 pub fn laws(checks: &[LawCheck]) -> String {
@@ -78,9 +83,10 @@ pub fn laws(checks: &[LawCheck]) -> String {
 
 /// The machine, the body, any comparison, and last the answer.
 fn page(results: &Results, body: impl Iterator<Item = String>) -> String {
-    let parts =
-        [results.machine.to_string()].into_iter().chain(body).chain(results.comparison.as_ref().map(comparison));
-    parts.chain([verdicts::of(results).join("\n")]).collect::<Vec<_>>().join("\n\n")
+    let parts = [results.machine.to_string()].into_iter().chain(body).chain(results.comparison.as_ref().map(changes));
+    let answers: Vec<String> =
+        verdicts::of(results).into_iter().chain(results.gate.as_ref().map(verdicts::gate)).collect();
+    parts.chain([answers.join("\n")]).collect::<Vec<_>>().join("\n\n")
 }
 
 pub(super) fn bar(share: f64) -> String {
@@ -141,15 +147,8 @@ fn details(result: &Measurement) -> String {
         "accuracy",
         format!("energy drift {drift}, worst overlap {overlap}, {} escaped{tunnelled}", grouped(result.escaped)),
     );
-    if result.collisions.guarded + result.squeezed > 0 {
-        line(
-            "",
-            format!(
-                "{} collisions guarded, {} balls squeezed",
-                grouped(result.collisions.guarded),
-                grouped(result.squeezed)
-            ),
-        );
+    for (name, count, meaning) in terms::exceptions(result.collisions.guarded, result.squeezed, result.pinned) {
+        line(name, format!("{} ({meaning})", grouped(count)));
     }
     line("memory", format!("{} at the peak", tables::memory(result)));
     let [candidates, tests, hits] = [result.candidates_per_step, counts.exact_tests, counts.hits].map(abbreviated);

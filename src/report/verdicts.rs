@@ -3,45 +3,87 @@
 use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, rounded};
-use crate::measure::{CellVerdict, Limit, Measurement, Results, StressVerdict};
+use super::sweeps;
+use crate::measure::{CellVerdict, Gate, Limit, Measurement, Results, StressVerdict};
 
 const NAIVE_SEARCH: &str = "The naive engine searches as many cells as the largest ball needs, so it misses no overlap at \
     any size. A search of nine cells does miss pairs once cells are narrower than the greatest diameter. For a game's \
     grid, ask `carom broadphase`.";
 
-/// The answer to the question that was asked.
+/// The answer to the question that was asked, apart from that of a gate.
 pub fn of(results: &Results) -> Vec<String> {
-    let mut sentences: Vec<String> = results.verdicts.iter().map(cell_size).collect();
-    if let Some(verdict) = &results.stress {
-        sentences.push(stress(verdict));
-    } else if sentences.is_empty() {
-        let best = results.results.iter().max_by(|a, b| a.collisions_per_second.total_cmp(&b.collisions_per_second));
-        sentences.extend(best.map(|best| {
-            format!(
-                "{} {} collisions a second, in {} with {} on {}.",
-                if results.results.len() > 1 { "At best" } else { "This machine does" },
-                abbreviated(best.collisions_per_second),
-                best.scene,
-                counted(best.balls, "ball"),
-                counted(best.threads, "thread")
-            )
-        }));
+    let mut sentences = sweeps::speed_ups(results);
+    let has_curve = |verdict: &&CellVerdict| {
+        let is_own = |result: &&Measurement| (result.balls, result.threads) == (verdict.balls, verdict.threads);
+        results.results.iter().filter(is_own).count() > 1
+    };
+    sentences.extend(results.verdicts.iter().filter(has_curve).map(cell_size));
+    sentences.extend(results.stress.as_ref().map(stress));
+    sentences.extend(against(&results.results));
+    sentences.extend(results.comparison.as_ref().map(super::comparison::answer));
+    if sentences.is_empty() {
+        sentences.extend(throughput(&results.results));
     }
     if !results.verdicts.is_empty() && results.results.iter().any(|result| result.engine == "naive") {
         sentences.push(NAIVE_SEARCH.into());
     }
-    sentences.extend(against(&results.results));
     if results.interrupted {
         sentences.push("The run was interrupted: these are its results so far.".into());
     }
     sentences
 }
 
+pub(super) fn gate(gate: &Gate) -> String {
+    match (gate.passed, gate.doubts.is_empty()) {
+        (false, _) => format!("The gate FAILED: {}.", gate.failures.join("; ")),
+        (true, true) => "The gate passed.".into(),
+        (true, false) => {
+            format!("The gate passed, but the machine was too noisy to be sure: {}.", gate.doubts.join("; "))
+        }
+    }
+}
+
+/// The first warning of each kind, with how many more results have it.
+pub fn warnings(results: &Results) -> Vec<String> {
+    let mut kinds: Vec<(&str, String, usize)> = Vec::new();
+    for (result, text) in
+        results.results.iter().flat_map(|result| result.warnings.iter().map(move |text| (result, text)))
+    {
+        // A warning ends in its advice, which has no figures.
+        let advice = text.rsplit(": ").next().unwrap_or(text);
+        match kinds.iter_mut().find(|(known, ..)| *known == advice) {
+            Some((.., more)) => *more += 1,
+            None => {
+                let cell_size = result.given_cell_size().map(|size| format!(", cell size {size}")).unwrap_or_default();
+                kinds.push((advice, format!("{}, {} balls{cell_size}: {text}", result.scene, result.balls), 0));
+            }
+        }
+    }
+    let with_count = |(_, text, more)| {
+        if more > 0 { format!("{text} (and likewise {})", counted(more, "other result")) } else { text }
+    };
+    kinds.into_iter().map(with_count).collect()
+}
+
+fn throughput(results: &[Measurement]) -> Option<String> {
+    let best = results.iter().max_by(|a, b| a.collisions_per_second.total_cmp(&b.collisions_per_second))?;
+    Some(format!(
+        "{} {} collisions a second, in {} with {} on {}.",
+        if results.len() > 1 { "At best" } else { "This machine does" },
+        abbreviated(best.collisions_per_second),
+        best.scene,
+        counted(best.balls, "ball"),
+        counted(best.threads, "thread")
+    ))
+}
+
 fn against(results: &[Measurement]) -> Option<String> {
     let others: Vec<_> = results.iter().filter_map(|result| result.against.as_ref()).collect();
     let ratio = others.iter().map(|other| other.ratio).geometric_mean();
-    let over =
-        if others.len() > 1 { format!(", as the geometric mean of {} scenes", others.len()) } else { String::new() };
+    let over = match others[..] {
+        [only] => only.ci95.map(|[low, high]| format!(" (95% interval {low:.3} to {high:.3})")).unwrap_or_default(),
+        _ => format!(", as the geometric mean of {} scenes", others.len()),
+    };
     Some(format!("A step takes {ratio:.3} times as long as with {}{over}.", others.first()?.program))
 }
 
@@ -50,14 +92,19 @@ fn cell_size(verdict: &CellVerdict) -> String {
     let range = if low < high {
         format!("From {low} to {high} is as good within noise")
     } else {
-        "No other size is as good".into()
+        "No size next to it is as good".into()
     };
     let edge =
         if verdict.is_bracketed { "" } else { " That is an end of the range, so a better size may lie beyond it." };
+    let doubt = if verdict.is_contradicted {
+        " The times contradict each other, so do not trust small differences."
+    } else {
+        ""
+    };
     let percent = 100.0 * (verdict.automatic_over_best - 1.0);
     format!(
         "With {} on {}, the best cell size is {} world units ({} ball diameters).{edge} {range}. \
-         The automatic choice, {}, is {:.1}% {}.",
+         The automatic cells (the row `auto {}`) are {:.1}% {}.{doubt}",
         counted(verdict.balls, "ball"),
         counted(verdict.threads, "thread"),
         verdict.best_cell_size,

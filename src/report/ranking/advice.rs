@@ -18,7 +18,7 @@ pub(super) fn subject(ranking: &Ranking) -> String {
 }
 
 /// Which method to take.
-pub(super) fn headline(ranking: &Ranking) -> String {
+pub fn headline(ranking: &Ranking) -> String {
     let Some(best) = &ranking.best else {
         return match ranking.results.iter().any(Standing::is_right) {
             true => "Only a software adapter was timed, so there is no best method.".into(),

@@ -6,6 +6,8 @@ mod spreadsheet;
 mod tables;
 mod terminal;
 
+pub(super) use advice::headline;
+pub(super) use page::body;
 pub use page::page;
 pub use spreadsheet::write_csv;
 pub use terminal::{check, text};

@@ -12,7 +12,7 @@ pub fn page(ranking: &Ranking) -> String {
     markup::document(&format!("carom broadphase: {}", ranking.input), &body(ranking))
 }
 
-fn body(ranking: &Ranking) -> Markup {
+pub fn body(ranking: &Ranking) -> Markup {
     html! {
         p.machine { (ranking.machine) br; (advice::subject(ranking)) }
         p.answer.failed[!ranking.results.iter().any(Standing::is_right)] { (advice::headline(ranking)) }

@@ -1,0 +1,95 @@
+//! The results of a sweep, as curves over the cell size and as scaling over threads and balls.
+
+use super::figures::{counted, grouped, or_dash, rounded};
+use super::tables::{self, Table};
+use crate::measure::{Measurement, Results};
+
+/// The results of one ball count and thread count.
+pub(super) struct Curve<'a> {
+    pub title: String,
+    /// The given sizes in order, and then the automatic one.
+    pub results: Vec<&'a Measurement>,
+    /// The fastest of those that were asked for. A given size goes before the automatic one.
+    pub best: &'a Measurement,
+}
+
+fn groups(results: &Results) -> impl Iterator<Item = &[Measurement]> {
+    let all = if results.best.is_some() { &results.results[..] } else { &[] };
+    all.chunk_by(|a, b| (a.balls, a.threads) == (b.balls, b.threads))
+}
+
+fn best_of(group: &[Measurement]) -> &Measurement {
+    let order = |a: &&Measurement, b: &&Measurement| {
+        a.cell_size_is_automatic.cmp(&b.cell_size_is_automatic).then(a.step_ms.mean.total_cmp(&b.step_ms.mean))
+    };
+    group.iter().min_by(order).expect("a group is not empty")
+}
+
+/// Those that have several cell sizes.
+pub(super) fn curves(results: &Results) -> Vec<Curve<'_>> {
+    let several = groups(results).filter(|group| group.len() > 1);
+    let curves = several.map(|group| {
+        let mut all: Vec<&Measurement> = group.iter().filter(|result| !result.cell_size_is_automatic).collect();
+        all.sort_by(|a, b| a.cell_size.unwrap_or_default().total_cmp(&b.cell_size.unwrap_or_default()));
+        all.extend(
+            results
+                .automatic
+                .iter()
+                .find(|result| (result.balls, result.threads) == (group[0].balls, group[0].threads)),
+        );
+        Curve { title: tables::setting(&group[0]), results: all, best: best_of(group) }
+    });
+    curves.collect()
+}
+
+impl Curve<'_> {
+    pub fn table(&self) -> Table {
+        let mut table = tables::curve(format!("{}, checksum {}", self.title, self.best.checksum), &self.results);
+        table.header.push("over best");
+        for (row, result) in table.rows.iter_mut().zip(&self.results) {
+            let percent = 100.0 * (result.step_ms.mean / self.best.step_ms.mean - 1.0);
+            row.push(if std::ptr::eq(*result, self.best) { "best".into() } else { format!("{percent:+.1}%") });
+        }
+        table
+    }
+}
+
+/// The best result of each ball count and thread count, and the one with as many balls on the fewest threads.
+pub(super) fn scaling(results: &Results) -> Vec<(&Measurement, &Measurement)> {
+    let bests: Vec<&Measurement> = groups(results).map(best_of).collect();
+    let base_for = |balls| bests.iter().copied().filter(|other| other.balls == balls).min_by_key(|other| other.threads);
+    bests.iter().filter_map(|&result| Some((result, base_for(result.balls)?))).collect()
+}
+
+/// `None` if one curve says it all.
+pub(super) fn scaling_table(results: &Results) -> Option<Table> {
+    let scaling = Some(scaling(results)).filter(|scaling| scaling.len() > curves(results).len().min(1))?;
+    let mut table = tables::scaling(scaling.iter().map(|&(result, _)| result));
+    if scaling.iter().any(|(result, base)| result.threads != base.threads) {
+        table.header.extend(["speed-up", "efficiency"]);
+        for (row, (result, base)) in table.rows.iter_mut().zip(scaling) {
+            let speed_up = base.step_ms.mean / result.step_ms.mean;
+            let efficiency =
+                Some(100.0 * speed_up * base.threads as f64 / result.threads as f64).filter(|share| share.is_finite());
+            row.extend([format!("{speed_up:.2}"), or_dash(efficiency, |percent| format!("{percent:.0}%"))]);
+        }
+    }
+    Some(table)
+}
+
+/// For each ball count that ran on several thread counts, what the fastest of them gained.
+pub(super) fn speed_ups(results: &Results) -> Vec<String> {
+    let sentence = |same_balls: &[(&Measurement, &Measurement)]| {
+        let more_threads = same_balls.iter().filter(|(result, base)| result.threads != base.threads);
+        let (best, base) = more_threads.min_by(|a, b| a.0.step_ms.mean.total_cmp(&b.0.step_ms.mean))?;
+        Some(format!(
+            "With {}, {} threads are {:.2} times as fast as {}, at {} ms a step.",
+            counted(best.balls, "ball"),
+            grouped(best.threads),
+            base.step_ms.mean / best.step_ms.mean,
+            grouped(base.threads),
+            rounded(best.step_ms.mean)
+        ))
+    };
+    scaling(results).chunk_by(|a, b| a.0.balls == b.0.balls).filter_map(sentence).collect()
+}
