@@ -9,13 +9,16 @@ mod failure;
 #[cfg(feature = "graphics")]
 mod graphics_args;
 mod lists;
+mod only;
 mod outputs;
+mod page;
 #[cfg(feature = "graphics")]
 mod render;
 mod report;
 mod run;
 mod scenes;
 mod signals;
+mod streams;
 mod stress;
 mod sweep;
 mod verify;
@@ -54,6 +57,8 @@ enum Command {
     Broadphase(broadphase::Broadphase),
     /// Compare two saved --json results
     Compare(compare::Compare),
+    /// Make one HTML page from saved --json results, side by side
+    Report(page::Page),
     /// Find the most balls that keep a frame rate
     Stress(stress::Stress),
     /// Simulate without drawing, and save what happened
@@ -78,6 +83,7 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(command)) => command.run(),
         Some(Command::Broadphase(command)) => command.run(),
         Some(Command::Compare(command)) => command.run(),
+        Some(Command::Report(command)) => command.run(),
         Some(Command::Stress(command)) => command.run(),
         Some(Command::Run(command)) => command.run(),
         #[cfg(feature = "graphics")]

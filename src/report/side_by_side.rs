@@ -1,0 +1,149 @@
+//! One page from several saved results, with the same work of different runs next to each other.
+
+use maud::{Markup, html};
+use statrs::statistics::Statistics;
+
+use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
+use super::markup::{self, Bar};
+use super::tables::Table;
+use super::{html as timings, ranking, verdicts};
+use crate::measure::{Measurement, Results, Saved, partners};
+
+/// One piece of work, and each run's result for it.
+type Line<'a> = Vec<Option<&'a Measurement>>;
+
+/// Each run has the name of its file.
+pub fn page(runs: &[(String, Saved)]) -> String {
+    match runs {
+        [(_, Saved::Timings(results))] => return timings::page(results, &[]),
+        [(_, Saved::Race(results))] => return ranking::page(results),
+        _ => {}
+    }
+    let timed =
+        runs.iter().filter_map(
+            |(name, saved)| if let Saved::Timings(results) = saved { Some((&name[..], &**results)) } else { None },
+        );
+    let (searches, timed): (Vec<_>, Vec<_>) = timed.partition(|(_, results)| results.stress.is_some());
+    let (names, lines): (Vec<&str>, _) = (timed.iter().map(|&(name, _)| name).collect(), lines(&timed));
+    let body = html! {
+        @for sentence in (1..names.len()).map(|run| ratio_to_first(&names, &lines, run)) { p.answer { (sentence) } }
+        @for (name, saved) in runs {
+            @let (has_failed, answer) = answer_of(saved);
+            @if has_failed || names.len() < 2 || !names.contains(&&name[..]) { p.answer.failed[has_failed] { (name) ": " (answer) } }
+        }
+        @if searches.len() > 1 { (most_balls(&searches)) }
+        @if names.len() > 1 {
+            (markup::table(&times(&names, &lines)))
+            div.charts { @for line in lines.iter().filter(|line| line.iter().flatten().count() > 1) { (rates(&names, line)) } }
+        }
+        h2 { "Each run in full" }
+        @for (name, saved) in runs {
+            details {
+                summary { (name) ": " (saved.machine()) }
+                @match saved {
+                    Saved::Timings(results) => (timings::body(results, &[])),
+                    Saved::Race(results) => (ranking::body(results)),
+                }
+            }
+        }
+    };
+    markup::document(&format!("carom: {} side by side", counted(runs.len(), "run")), &body)
+}
+
+/// Whether its gate failed, and what it found.
+fn answer_of(saved: &Saved) -> (bool, String) {
+    match saved {
+        Saved::Race(results) => (false, ranking::headline(results)),
+        Saved::Timings(results) => match results.gate.as_ref().filter(|gate| !gate.passed) {
+            Some(gate) => (true, verdicts::gate(gate)),
+            None => (false, verdicts::of(results).join(" ")),
+        },
+    }
+}
+
+fn first<'a>(line: &Line<'a>) -> &'a Measurement {
+    line.iter().flatten().next().expect("a line begins with a result")
+}
+
+fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<Line<'a>> {
+    let mut lines: Vec<Line> = Vec::new();
+    for (run, (_, results)) in runs.iter().enumerate() {
+        let known: Vec<Measurement> = lines.iter().map(first).cloned().collect();
+        for (result, partner) in results.results.iter().zip(partners(&results.results, &known)) {
+            let line = partner.unwrap_or(lines.len());
+            lines.resize(lines.len().max(line + 1), vec![None; runs.len()]);
+            lines[line][run] = Some(result);
+        }
+    }
+    lines
+}
+
+fn ratio_to_first(names: &[&str], lines: &[Line], run: usize) -> String {
+    let ratios: Vec<f64> =
+        lines.iter().filter_map(|line| Some(line[0]?.step_ms.median / line[run]?.step_ms.median)).collect();
+    match ratios.len() {
+        0 => format!("{} shares no work with {}.", names[run], names[0]),
+        count => format!(
+            "{} is {:.2} times as fast as {}, over {} of the same work.",
+            names[run],
+            ratios.geometric_mean(),
+            names[0],
+            counted(count, "result")
+        ),
+    }
+}
+
+fn work(line: &Line) -> String {
+    let result = first(line);
+    let cell_size = result.given_cell_size().map(|size| format!(", cell size {size}")).unwrap_or_default();
+    format!("{}, {}, {}{cell_size}", result.scene, counted(result.balls, "ball"), counted(result.steps, "step"))
+}
+
+/// What sets a result apart from the others of its line, besides its machine.
+fn options(result: &Measurement, line: &Line) -> String {
+    let parts: [fn(&Measurement) -> String; 3] = [
+        |result| format!(", {}", counted(result.threads, "thread")),
+        |result| format!(", {}", result.engine),
+        |result| result.given_cell_size().map_or(", automatic cells".into(), |size| format!(", cell size {size}")),
+    ];
+    parts
+        .into_iter()
+        .filter(|part| line.iter().flatten().any(|other| part(other) != part(result)))
+        .map(|part| part(result))
+        .collect()
+}
+
+fn times<'a>(names: &[&'a str], lines: &[Line]) -> Table<&'a str> {
+    let row = |line: &Line| {
+        let cells = line
+            .iter()
+            .map(|&result| or_dash(result, |result| rounded(result.step_ms.median) + &options(result, line)));
+        [work(line), first(line).threads.to_string()].into_iter().chain(cells).collect()
+    };
+    Table {
+        title: "Median milliseconds a step".into(),
+        header: [&["work", "threads"], names].concat(),
+        rows: lines.iter().map(row).collect(),
+    }
+}
+
+fn rates(names: &[&str], line: &Line) -> Markup {
+    let bar = |(name, result): (&&str, &Option<&Measurement>)| {
+        let (label, value) = (format!("{name}{}", options((*result)?, line)), (*result)?.collisions_per_second);
+        Some(Bar { label, value, text: abbreviated(value), is_bad: false })
+    };
+    markup::bars(&work(line), &names.iter().zip(line).filter_map(bar).collect::<Vec<_>>(), "Collisions a second.")
+}
+
+fn most_balls(searches: &[(&str, &Results)]) -> Markup {
+    let bar = |&(name, results): &(&str, &Results)| {
+        let (verdict, scene) = (results.stress.as_ref()?, &results.results.first()?.scene);
+        let label = format!("{name}: {scene} at {} fps", verdict.fps);
+        Some(Bar { label, value: verdict.max_balls as f64, text: grouped(verdict.max_balls), is_bad: false })
+    };
+    markup::bars(
+        "The most balls that keep the frame rate",
+        &searches.iter().filter_map(bar).collect::<Vec<_>>(),
+        "Longer is better.",
+    )
+}
