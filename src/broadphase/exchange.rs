@@ -17,6 +17,7 @@ const MOST_LISTED: usize = 10;
 /// A user's pairs, held to the truth.
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Check {
+    pub dt: f64,
     pub frames: usize,
     pub pairs: u64,
     pub missed: u64,
@@ -50,7 +51,7 @@ pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<
 impl Check {
     /// Checks the table of pairs at `path`. `truths` has one for each frame.
     pub fn of_file(path: &Path, recording: &Recording, truths: &[Truth]) -> Result<Self, LoadError> {
-        let mut check = Self { frames: truths.len(), ..Self::default() };
+        let mut check = Self { dt: recording.dt(), frames: truths.len(), ..Self::default() };
         for (place, (found, truth)) in read_pairs(path, recording)?.iter().zip(truths).enumerate() {
             let (faults, frame) = (truth.faults_of(found), &recording.frames()[place]);
             check.pairs += truth.pairs().len() as u64;
@@ -77,7 +78,9 @@ fn read_pairs(path: &Path, recording: &Recording) -> Result<Vec<Vec<Pair>>, Load
                 return Err("the input has several frames, so pairs need a `frame`".into());
             }
             None => 0,
-            Some(number) => recording.place_of(number).ok_or_else(|| format!("the input has no frame {number}"))?,
+            Some(number) => recording
+                .place_of(number)
+                .ok_or_else(|| format!("frame {number} is not among those taken from the input"))?,
         };
         // `write_boxes` puts a quote before an id that a spreadsheet would run.
         let [a, b] = ids.map(|id| {

@@ -19,6 +19,7 @@ pub(crate) mod exchange;
 mod frame;
 mod method;
 pub(crate) mod methods;
+mod oddities;
 mod recording;
 #[cfg(test)]
 mod tests;

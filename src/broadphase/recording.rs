@@ -20,6 +20,8 @@ pub struct Recording {
     ids: Vec<String>,
     /// The sum and the greatest of the balls' diameters.
     diameters: [f64; 2],
+    /// How far ahead the boxes of the last frame reach, in seconds.
+    dt: f64,
     notes: Vec<String>,
 }
 
@@ -55,7 +57,7 @@ impl Recording {
             frame.push_ball(unit, ball, dt)?;
             diameters = with_diameter(diameters, ball);
         }
-        self.diameters = diameters;
+        (self.diameters, self.dt) = (diameters, dt);
         self.numbers.push(self.numbers.last().map_or(0.0, |last| last + 1.0));
         self.frames.push(frame);
         Ok(())
@@ -78,7 +80,7 @@ impl Recording {
         }
         Problem::unless_room_for(items.len() as u64 * (2 * Self::BYTES_PER_BOX + 4), "its boxes")?;
         let mut recording =
-            Self { frames: vec![Frame::default(); numbers.len()], numbers, ids, notes, ..Self::default() };
+            Self { frames: vec![Frame::default(); numbers.len()], numbers, ids, dt, notes, ..Self::default() };
         let mut order: Vec<u32> = (0..items.len() as u32).collect();
         order.sort_by(|&a, &b| items[a as usize].frame.total_cmp(&items[b as usize].frame));
         // The frame and the line on which each unit was last seen.
@@ -109,6 +111,10 @@ impl Recording {
         Ok(recording)
     }
 
+    pub(crate) fn dt(&self) -> f64 {
+        self.dt
+    }
+
     pub(crate) fn box_count(&self) -> usize {
         self.frames.iter().map(|frame| frame.boxes().len()).sum()
     }
@@ -129,7 +135,7 @@ impl Recording {
     }
 
     /// What the input calls a unit.
-    pub(super) fn id_of(&self, unit: u32) -> String {
+    pub(crate) fn id_of(&self, unit: u32) -> String {
         self.ids.get(unit as usize).cloned().unwrap_or_else(|| unit.to_string())
     }
 

@@ -12,6 +12,7 @@ use crate::geometry::Vec2;
 use crate::model::{Ball, limits};
 
 const MOST_ID_BYTES: usize = 200;
+const GREATEST_FRAME: f64 = 9e15;
 
 /// One ball in one frame.
 #[derive(Clone, Copy, Debug)]
@@ -66,12 +67,25 @@ pub(crate) fn read(path: &Path) -> Result<Frames, LoadError> {
 
 fn from_table(text: &str, units: &mut Units) -> Result<(Listed<Sighting>, Vec<f64>), Problem> {
     let names = ["x", "y", "radius", "vx", "vy", "frame"];
-    let listed = Table::find(text, &BALL_COLUMNS)?.read_labelled(names, ["id"], |numbers, [id]| {
+    let mut lacks = [false; 2];
+    let mut listed = Table::find(text, &BALL_COLUMNS)?.read_labelled(names, ["id"], |numbers, [id]| {
+        lacks = [numbers[5].is_none(), id.is_none()];
         let [x, y, radius, vx, vy, frame] = numbers.map(Option::unwrap_or_default);
         let ball = Ball::new(Vec2::new(x, y), radius).with_velocity(Vec2::new(vx, vy));
+        if frame.abs() > GREATEST_FRAME {
+            return Err(format!("a `frame` beyond {GREATEST_FRAME:e} cannot be told from the next: count from 0"));
+        }
         // Adding zero makes -0 and 0 one frame.
         Ok(Sighting { frame: frame + 0.0, unit: units.of(id)?, ball })
     })?;
+    // An ignored column may have been meant as one of these.
+    if !listed.notes.is_empty() {
+        let notes = [
+            "it has no column `frame`, so all rows are one frame",
+            "it has no column `id`, so rows count from 0 in each frame",
+        ];
+        listed.notes.extend(notes.into_iter().zip(lacks).filter(|&(_, is_due)| is_due).map(|(note, _)| note.into()));
+    }
     let mut numbers: Vec<f64> = listed.items.chunk_by(|a, b| a.frame == b.frame).map(|rows| rows[0].frame).collect();
     numbers.sort_unstable_by(f64::total_cmp);
     numbers.dedup();

@@ -78,7 +78,10 @@ fn a_last_pair_that_adds_up_those_above_is_not_taken_for_a_total() {
     let desk = Desk::new();
     desk.write("a.txt", format!("x y radius\n{}", "0 0 1\n".repeat(7)));
     desk.write("pairs.csv", "frame,a,b\n0,0,1\n0,0,2\n0,0,3\n0,0,6\n");
-    assert_has(&desk.expect(1, "broadphase a.txt --check pairs.csv").0, &["21 true pairs in 1 frame: 17 missed"]);
+    assert_has(
+        &desk.expect(1, "broadphase a.txt --check pairs.csv").0,
+        &["21 true pairs in 1 frame at dt 0.0167: 17 missed"],
+    );
 }
 
 #[test]
@@ -112,6 +115,23 @@ fn a_setting_that_would_exhaust_the_memory_is_skipped_with_its_reason() {
 }
 
 #[test]
+fn what_would_distort_the_answer_is_noted() {
+    let desk = Desk::new();
+    let crowd: String = (0..200).map(|unit| format!("{unit},0,4\n")).collect();
+    let notes = |table: String| {
+        desk.write("a.csv", table);
+        desk.expect(0, "broadphase a.csv --boxes b.csv").1
+    };
+    assert_eq!(notes(format!("x,y,radius\n{crowd}")), "");
+    assert_has(
+        &notes(format!("x,y,radius\n{crowd}1e7,0,4\n")),
+        &["id 200 in frame 0 is so far", "id 200 in frame 0 lies far"],
+    );
+    assert_has(&notes("turn,unit_id,x,y,radius\n1,5,0,0,1\n".into()), &["all rows are one frame", "rows count from 0"]);
+    assert_has(&notes("x,y,radius\n".into()), &["it has no balls"]);
+}
+
+#[test]
 fn bad_frames_and_pairs_are_refused_with_their_line_and_cause() {
     let desk = Desk::new();
     for (frames, cause) in [
@@ -120,6 +140,7 @@ fn bad_frames_and_pairs_are_refused_with_their_line_and_cause() {
         ("x,y,radius\n0,0,-1\n", "line 2: a radius cannot be negative"),
         ("x,y,radius,vx,vy\n0,0,1,1e300,0\n", "line 2: the ball's box reaches further than 1e18"),
         ("id,x,y,radius\n,0,0,1\n", "line 2: column `id` is empty"),
+        ("frame,x,y,radius\n1700000000000000001,0,0,1\n", "cannot be told from the next"),
         ("x,y\n0,0\n", "no column `radius`"),
     ] {
         desk.write("a.csv", frames);
@@ -127,7 +148,7 @@ fn bad_frames_and_pairs_are_refused_with_their_line_and_cause() {
     }
     desk.write("a.csv", FRAMES);
     for (pairs, cause) in [
-        ("frame,a,b\n12,7,orc\n", "line 2: the input has no frame 12"),
+        ("frame,a,b\n12,7,orc\n", "line 2: frame 12 is not among those taken"),
         ("frame,a,b\n10,7,elf\n", "line 2: the input has no id \"elf\""),
         ("frame,a,b\n10,7,orc\n11,7,orc\n", "line 3: frame 11 has no id \"7\""),
         ("a,b\n7,orc\n", "pairs need a `frame`"),

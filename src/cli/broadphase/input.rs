@@ -78,12 +78,7 @@ impl InputArgs {
             Source::Scene(scene) => self.simulate(scene),
             Source::Frames(path) => {
                 let dt = self.scene.tweaks.dt.unwrap_or(Settings::new(1.0, 1.0).dt);
-                let recording = Recording::open_first(path, dt, self.frames.unwrap_or(usize::MAX))?;
-                recording
-                    .notes()
-                    .iter()
-                    .for_each(|note| console::note(format_args!("note: {}: {note}", path.display())));
-                Ok(recording)
+                Ok(Recording::open_first(path, dt, self.frames.unwrap_or(usize::MAX))?)
             }
         }
     }

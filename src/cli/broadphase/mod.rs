@@ -61,6 +61,9 @@ impl Broadphase {
         let is_piping = flags.iter().any(|(_, path)| path.as_deref().is_some_and(is_dash));
         let [boxes, page, csv] = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
         let recording = self.input.record(&source)?;
+        for note in recording.notes().iter().chain(&recording.oddities()) {
+            console::note(format_args!("note: {}: {note}", source.name()));
+        }
         Output::fill(boxes, |file| write_boxes(&recording, file))?;
         if let Some(pairs) = &self.check {
             return self.check_pairs(pairs, &recording, is_piping);

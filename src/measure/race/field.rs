@@ -81,8 +81,13 @@ struct Scales {
 
 impl Scales {
     fn of(recording: &Recording) -> Self {
-        let sides = recording.frames().iter().flat_map(|frame| frame.boxes()).map(Aabb::longer_side);
-        let mean_side = sides.sum::<f64>() / recording.box_count() as f64;
+        let sides = || recording.frames().iter().flat_map(|frame| frame.boxes()).map(Aabb::longer_side);
+        let plain_mean = sides().sum::<f64>() / recording.box_count() as f64;
+        // A few giants must not take the whole range with them.
+        let (sum, count) = sides()
+            .filter(|&side| side <= 30.0 * plain_mean)
+            .fold((0.0, 0.0), |(sum, count), side| (sum + side, count + 1.0));
+        let mean_side = sum / count;
         let spacing_of = |frame: &Frame| {
             let (bounds, count) = (frame.bounds(), frame.boxes().len().max(1) as f64);
             (bounds.size().iter().product::<f64>() / count).sqrt().max(bounds.longer_side() / count)

@@ -13,6 +13,7 @@ pub struct Ranking {
     pub machine: Machine,
     pub input: String,
     pub interrupted: bool,
+    pub dt: f64,
     pub frames: usize,
     /// Like `pairs`, over all frames.
     pub boxes: usize,
@@ -92,6 +93,7 @@ impl Ranking {
             machine: Machine::this_one(),
             input,
             interrupted: false,
+            dt: recording.dt(),
             frames: recording.frames().len(),
             boxes: recording.box_count(),
             pairs: 0,

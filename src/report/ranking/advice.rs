@@ -7,9 +7,10 @@ use crate::report::figures::{abbreviated, counted, grouped, rounded};
 pub(super) fn subject(ranking: &Ranking) -> String {
     let frames = ranking.frames.max(1) as f64;
     format!(
-        "{}: {}, with {} boxes and {} overlapping pairs in the mean one. Diameters: mean {}, greatest {}.",
+        "{}: {} at dt {}, with {} boxes and {} overlapping pairs in the mean one. Diameters: mean {}, greatest {}.",
         ranking.input,
         counted(ranking.frames, "frame"),
+        rounded(ranking.dt),
         grouped((ranking.boxes as f64 / frames).round() as u64),
         grouped((ranking.pairs as f64 / frames).round() as u64),
         rounded(ranking.mean_diameter),
@@ -22,9 +23,13 @@ pub fn headline(ranking: &Ranking) -> String {
     let Some(best) = &ranking.best else {
         return match ranking.results.iter().any(Standing::is_right) {
             true => "Only a software adapter was timed, so there is no best method.".into(),
+            false if ranking.results.is_empty() => "Every setting was skipped.".into(),
             false => "No setting that ran found exactly the true pairs.".into(),
         };
     };
+    if ranking.boxes == 0 {
+        return "There are no boxes to choose a method by.".into();
+    }
     let mut text = format!("The best is {}, at {} ms a frame.", setting(best), rounded(best.frame_ms.median));
     if best
         .cell_size

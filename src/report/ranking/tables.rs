@@ -26,7 +26,7 @@ pub(super) fn name(result: &Standing) -> String {
 pub(super) fn leaders(ranking: &Ranking) -> Table {
     let threads: Column<Standing> = ("threads", |result| result.threads.to_string());
     let columns = [METHOD, threads, CELL_SIZE, TIME, CHECK, BUILD, TESTS, MEMORY];
-    tabulate("Each method at its advised setting", ranking.leaders(), &columns)
+    tabulate("Each method, at its advised cell size if one is right", ranking.leaders(), &columns)
 }
 
 pub(super) fn curve(ranking: &Ranking, method: &str) -> Table {

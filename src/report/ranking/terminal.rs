@@ -5,7 +5,7 @@ use std::fmt;
 use super::{advice, tables};
 use crate::broadphase::exchange::{Check, MissedPair};
 use crate::measure::race::{RaceResults, Ranking};
-use crate::report::figures::{counted, grouped};
+use crate::report::figures::{counted, grouped, rounded};
 use crate::report::terminal::{bar, render};
 
 /// The curves, then the ranking, and last the answer.
@@ -34,17 +34,17 @@ impl fmt::Display for RaceResults {
 
 pub fn check(check: &Check) -> String {
     let mut lines = vec![format!(
-        "{} in {}: {} missed, {} extra, {} repeated",
+        "{} in {} at dt {}: {} missed, {} extra, {} repeated",
         counted(check.pairs, "true pair"),
         counted(check.frames, "frame"),
+        rounded(check.dt),
         grouped(check.missed),
         grouped(check.extra),
         grouped(check.repeated)
     )];
     lines
         .extend((check.missed > 0).then(|| "The first missed pairs, with boxes as [left, top, right, bottom]:".into()));
-    for MissedPair { frame, ids: [a, b], boxes } in &check.first_missed {
-        let [first, second] = boxes.map(|edges| edges.map(|edge| edge as f32));
+    for MissedPair { frame, ids: [a, b], boxes: [first, second] } in &check.first_missed {
         lines.push(format!("  frame {frame}: {a} {first:?} and {b} {second:?}"));
     }
     lines.join("\n")
