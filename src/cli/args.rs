@@ -82,8 +82,9 @@ impl SceneTweaks {
         if self.separate {
             console::note(format_args!("{}: --separate {separation}", scene.name()));
         }
-        if self.settle && !state.settings().is_settling() {
-            console::note(format_args!("note: {} has no gravity, so --settle has no effect", scene.name()));
+        if state.settings().settle && !state.settings().is_settling() {
+            let switch = if self.settle { "--settle" } else { "`settle`" };
+            console::note(format_args!("note: {} has no gravity, so {switch} has no effect", scene.name()));
         }
         Ok(state)
     }

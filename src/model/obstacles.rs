@@ -74,7 +74,7 @@ fn check_seams(bounds: &Rect, settings: &Settings) -> Result<(), String> {
         if is_periodic && (low < -rounding || high > side + rounding) {
             return Err(format!(
                 "it covers {name} from {low} to {high}, but along a periodic axis it must lie within the world, from 0 \
-                 to {side}"
+                 to {side}; its thickness counts, so end a thick segment one radius short of a seam"
             ));
         }
     }
