@@ -4,9 +4,12 @@ mod bad_input;
 mod broadphase;
 #[cfg(feature = "graphics")]
 mod drawing;
+#[cfg(unix)]
+mod guides;
 mod measuring;
 #[cfg(unix)]
 mod outputs;
+mod reporting;
 mod running;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod window;
@@ -135,6 +138,21 @@ fn interrupt(mut command: Command, mut is_ready: impl FnMut(u32) -> bool) -> (St
     eventually(|| is_ready(child.id()).then_some(()).ok_or("waiting to interrupt"));
     send(&["INT"], child.id());
     expect_exit(130, child.wait_with_output().unwrap())
+}
+
+/// Writes a program that is carom, after a line of shell and with its output passed through `filter`.
+#[cfg(unix)]
+fn write_rival(desk: &Desk, first_line: &str, filter: &str) {
+    let carom = shlex::try_quote(env!("CARGO_BIN_EXE_carom")).unwrap();
+    desk.write("rival.txt", format!("#!/bin/sh\n{first_line}\n{carom} \"$@\" | {filter}\n"));
+    // Another process makes the copy, since a file that a forked thread still has open cannot be run.
+    expect_exit(0, desk.shell("cp rival.txt rival && chmod +x rival").output().unwrap());
+}
+
+/// A filter that replaces a rival's mean step time.
+#[cfg(unix)]
+fn with_mean(milliseconds: &str) -> String {
+    format!("sed 's/\"mean\": [0-9.e-]*/\"mean\": {milliseconds}/'")
 }
 
 const WEDGED_SCENE: &str = "world = { width = 2, height = 9 }\nball = [{ x = 1, y = 4, vx = 1, radius = 1 }]";

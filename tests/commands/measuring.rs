@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 use crate::{Desk, assert_has, number};
+#[cfg(unix)]
+use crate::{with_mean, write_rival};
 
 const QUICK: &str = "--steps 5 --warmup 25 --repeats 2";
 
@@ -196,20 +198,11 @@ fn ctrl_c_keeps_the_results_so_far() {
     assert_eq!(desk.read("a.csv").lines().count(), 2);
 }
 
-/// Writes a program that is carom, after a line of shell and with its output passed through `filter`.
-#[cfg(unix)]
-fn write_rival(desk: &Desk, first_line: &str, filter: &str) {
-    let carom = shlex::try_quote(env!("CARGO_BIN_EXE_carom")).unwrap();
-    desk.write("rival.txt", format!("#!/bin/sh\n{first_line}\n{carom} \"$@\" | {filter}\n"));
-    // Another process makes the copy, since a file that a forked thread still has open cannot be run.
-    crate::expect_exit(0, desk.shell("cp rival.txt rival && chmod +x rival").output().unwrap());
-}
-
 #[cfg(unix)]
 #[test]
 fn against_gives_the_other_program_the_same_work_and_pairs_the_rounds() {
     let desk = Desk::new();
-    write_rival(&desk, "echo \"$@\" >> calls", "sed 's/\"mean\": [0-9.e-]*/\"mean\": 1e9/'");
+    write_rival(&desk, "echo \"$@\" >> calls", &with_mean("1e9"));
     for engine in ["exact", "naive"] {
         let line =
             format!("bench maze --balls 500 --engine {engine} --threads 2 --against ./rival {QUICK} --csv a.csv");
