@@ -48,3 +48,7 @@ pub use measure::race::{RaceError, RaceResults, race};
 pub use model::{Audit, Ball, Checksum, Color, Party, Settings, State, StateError};
 pub use physics::{Collision, CollisionCounts, Wedge};
 pub use scene::{Scene, Separation};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guides/game-loop.md")]
+struct GameLoopGuide;

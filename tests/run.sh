@@ -28,4 +28,5 @@ else
     echo "This is not Debian or Ubuntu. The tests need this system's equivalents of: ${packages[*]}" >&2
 fi
 
+bash tests/python.sh
 cargo test --locked --no-fail-fast -- --include-ignored "$@"

@@ -1,0 +1,54 @@
+//! The commands of the guides, run as they are printed.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use crate::{Desk, assert_has, expect_exit};
+
+/// Runs every `sh` block of `guide`, and returns what they print.
+fn follow(guide: &str, desk: &Desk) -> String {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    std::os::unix::fs::symlink(root.join("examples"), desk.path("examples")).unwrap();
+    let blocks = guide.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let mut shell = desk.shell(&format!("set -e\n{}", blocks.collect::<String>()));
+    let folders = [Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap().into(), root.join("target/python/bin")];
+    let path = std::env::var_os("PATH").unwrap();
+    shell.env("PATH", std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&path))).unwrap());
+    expect_exit(0, shell.output().unwrap()).0
+}
+
+#[test]
+fn the_guide_to_ci_passes_its_gates() {
+    let desk = Desk::new();
+    crate::write_rival(&desk, "", &crate::with_mean("1e9"));
+    std::fs::rename(desk.path("rival"), desk.path("old-carom")).unwrap();
+    assert_has(&follow(include_str!("../../docs/guides/ci.md"), &desk), &["The gate passed.", "the same"]);
+    assert_has(&desk.read("gate.html"), &["The gate passed."]);
+    assert_has(&desk.read("history.html"), &["times as fast as baseline.json"]);
+}
+
+#[test]
+#[ignore = "needs Python and NumPy: run tests/run.sh"]
+fn the_guide_to_numpy_prints_what_it_shows_and_agrees_with_theory() {
+    let guide = include_str!("../../docs/guides/numpy.md");
+    let out = follow(guide, &Desk::new());
+    let printed = &out[out.find("Z = ").unwrap()..];
+    assert_has(guide, &[printed, include_str!("../../examples/hard_discs.toml")]);
+    // Kolafa and Rottner's fit gives 2.829.
+    assert!((printed[4..9].parse::<f64>().unwrap() / 2.829 - 1.0).abs() < 0.005, "{printed}");
+}
+
+#[test]
+#[ignore = "needs Python: run tests/run.sh"]
+fn the_guide_to_broad_phases_leads_from_a_table_to_a_checked_answer() {
+    let (desk, mut table) = (Desk::new(), String::from("frame,id,x,y,vx,vy,radius\n"));
+    for (frame, unit) in (120..124).flat_map(|frame| (frame - 120..300).map(move |unit| (frame, unit))) {
+        let (x, y) = (unit * unit % 701 - 400 + frame, unit * 37 % 499);
+        writeln!(table, "{frame},orc{unit},{x},{y},60,-{},{}", unit % 90, 4 + unit % 37).unwrap();
+    }
+    desk.write("game.csv", table);
+    assert_has(
+        &follow(include_str!("../../docs/broadphase.md"), &desk),
+        &["The best is", "0 missed, 0 extra, 0 repeated"],
+    );
+}
