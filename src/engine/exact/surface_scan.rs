@@ -12,6 +12,7 @@ use super::index::Slot;
 use super::roster::Roster;
 use super::window::Job;
 use crate::geometry::Rect;
+use crate::model::Obstacles;
 use crate::physics::{Body, Event};
 
 /// A slope is cut into boxes that reach about this far past it, in multiples of how far a ball reaches.
@@ -32,6 +33,10 @@ impl SurfaceScan {
     pub fn queue_events<S: Simd>(&mut self, simd: S, scan: &mut Scan, survivors: &mut Survivors, field: &mut Field) {
         let Field { job, span, roster, grid, queue, outcome, .. } = field;
         let has_few_surfaces = self.list_boxes(job, grid, roster);
+        if has_few_surfaces {
+            scan.find_balls_near(simd, grid, &self.boxes, survivors, &mut self.near);
+            self.drop_far_from_slopes(job, grid);
+        }
         let mut enqueue = |slot: Slot, meeting: &dyn Fn(&Body) -> Option<Event>| {
             let (body, _) = roster.current(grid.entry_in_slot[..][slot]);
             if let Some(event) = meeting(&body) {
@@ -43,13 +48,24 @@ impl SurfaceScan {
             let slots = (0..grid.entry_in_slot.len() as u32).map(Slot);
             return slots.for_each(|slot| enqueue(slot, &|body| surfaces::first_meeting(body, *span, job)));
         }
-        scan.find_balls_near(simd, grid, &self.boxes, survivors, &mut self.near);
         if self.has_repeats {
             self.near.sort_unstable();
             self.near.dedup();
         }
         for (surface, slot) in self.near.drain(..) {
             enqueue(slot, &|body| surfaces::meeting_with(surface, body, *span, job));
+        }
+    }
+
+    /// Most balls in a slope's box are not near the slope. Across a seam a ball may be near another image of it.
+    #[inline(always)]
+    fn drop_far_from_slopes(&mut self, job: &Job, grid: &Grid) {
+        let Obstacles { rects, segments } = job.arena.obstacles.all();
+        if !segments.is_empty() && !job.arena.rules.seams.exist() {
+            self.near.retain(|&(surface, Slot(slot))| {
+                let segment = (surface as usize).checked_sub(rects.len()).and_then(|index| segments.get(index));
+                !segment.is_some_and(|segment| grid.frame.stays_clear(grid.tracks.arrays().get(slot as usize), segment))
+            });
         }
     }
 

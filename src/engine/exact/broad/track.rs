@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use crate::engine::exact::index::{Entry, Slot};
 use crate::engine::exact::window::Interval;
 use crate::engine::store::Motion;
-use crate::geometry::{Rect, Seams, Vec2, larger};
+use crate::geometry::{Rect, Seams, Segment, Vec2, larger};
 use crate::physics::Body;
 
 /// The widest vector, in lanes.
@@ -103,6 +103,18 @@ impl Frame {
         let Rect { left, top, right, bottom } = rect.moved(-self.origin);
         let edge = |edge: f64| ((edge * self.scale) as f32).clamp(-BOUNDLESS, BOUNDLESS);
         [edge(left), edge(top), edge(right), edge(bottom)]
+    }
+
+    /// Whether a track with its slack stays to one side of the whole line through `segment`, out of its reach.
+    #[inline(always)]
+    pub fn stays_clear(&self, track: Track, &Segment { from, to, radius }: &Segment) -> bool {
+        let [middle, travel] =
+            [[track.x, track.y], [track.dx, track.dy]].map(|vector| Vec2::from(vector.map(f64::from)));
+        let (axis, rounding) = (to - from, 1e-13 * (from.sum_abs() + to.sum_abs()));
+        // The least distance from the line, times the length of the axis.
+        let gap = axis.cross(middle - (from - self.origin) * self.scale).abs() - axis.cross(travel).abs();
+        let reach = f64::from(track.radius) + (radius + rounding) * self.scale;
+        (track.radius < BOUNDLESS) & (gap > 0.0) & (gap * gap > reach * reach * axis.dot(axis))
     }
 }
 
