@@ -31,6 +31,7 @@ pub fn page(runs: &[(String, Saved)]) -> String {
             @let (has_failed, answer) = answer_of(saved);
             @if has_failed || names.len() < 2 || !names.contains(&&name[..]) { p.answer.failed[has_failed] { (name) ": " (answer) } }
         }
+        p.machine { @for (name, saved) in runs { (name) ": " (saved.machine()) br; } }
         @if searches.len() > 1 { (most_balls(&searches)) }
         @if names.len() > 1 {
             (markup::table(&times(&names, &lines)))
@@ -39,7 +40,7 @@ pub fn page(runs: &[(String, Saved)]) -> String {
         h2 { "Each run in full" }
         @for (name, saved) in runs {
             details {
-                summary { (name) ": " (saved.machine()) }
+                summary { (name) }
                 @match saved {
                     Saved::Timings(results) => (timings::body(results, &[])),
                     Saved::Race(results) => (ranking::body(results)),
