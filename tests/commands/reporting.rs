@@ -129,8 +129,8 @@ fn report_shows_released_results_alone_and_side_by_side() {
         &[
             "new.json is 2.00 times as fast as bench.json",
             "sweep.json shares no work",
-            "Each run in full",
             "&lt;script&gt;",
+            "Each run in full",
         ],
     );
     assert!(
