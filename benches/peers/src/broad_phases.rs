@@ -19,7 +19,11 @@ struct Broccoli {
 impl BroadPhase for Broccoli {
     fn build(&mut self, frame: &Frame) {
         self.items.clear();
-        self.items.extend((0..).zip(frame.boxes()).map(|(index, own)| (broccoli::rect(own.left, own.right, own.top, own.bottom), index)));
+        self.items.extend(
+            (0..)
+                .zip(frame.boxes())
+                .map(|(index, own)| (broccoli::rect(own.left, own.right, own.top, own.bottom), index)),
+        );
     }
 
     /// The tree borrows its boxes, so it is built here.
@@ -40,7 +44,8 @@ struct Parry {
 
 impl BroadPhase for Parry {
     fn build(&mut self, frame: &Frame) {
-        let boxes = frame.boxes().iter().map(|own| Aabb::new([own.left, own.top].into(), [own.right, own.bottom].into()));
+        let boxes =
+            frame.boxes().iter().map(|own| Aabb::new([own.left, own.top].into(), [own.right, own.bottom].into()));
         if self.tree.leaf_count() as usize == frame.boxes().len() {
             for (index, aabb) in (0..).zip(boxes) {
                 self.tree.insert_or_update_partially(aabb, index, 0.0);
@@ -66,7 +71,8 @@ fn compare(scene: &str, balls: usize) -> Result<(), Box<dyn Error>> {
         world.step()?;
     }
     let mut parry = Parry::default();
-    let mut depths = [16, 32, 64, 128, 256, 512].map(|leaf_boxes| (format!("broccoli/{leaf_boxes}"), Broccoli { leaf_boxes, items: Vec::new() }));
+    let mut depths = [16, 32, 64, 128, 256, 512]
+        .map(|leaf_boxes| (format!("broccoli/{leaf_boxes}"), Broccoli { leaf_boxes, items: Vec::new() }));
     let mut guests: Vec<(&str, &mut dyn BroadPhase)> = vec![("parry", &mut parry)];
     guests.extend(depths.iter_mut().map(|(name, method)| (name.as_str(), method as _)));
     let results = carom::race(&recording, &mut guests)?;
@@ -83,5 +89,7 @@ fn compare(scene: &str, balls: usize) -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    [("gas", 100_000), ("mixed", 10_000), ("crowd", 10_000)].into_iter().try_for_each(|(scene, balls)| compare(scene, balls))
+    [("gas", 100_000), ("mixed", 10_000), ("crowd", 10_000)]
+        .into_iter()
+        .try_for_each(|(scene, balls)| compare(scene, balls))
 }
