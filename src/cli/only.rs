@@ -40,7 +40,11 @@ pub fn select(choices: &[Choice], state: &State) -> Result<Option<Vec<bool>>, Fa
             }
             Choice::Group(ref name) => {
                 let index = groups.index_named(name).ok_or_else(|| {
-                    let known = if groups.exist() { groups.names().join(", ") } else { "none".into() };
+                    let known = if groups.exist() {
+                        groups.names().join(", ")
+                    } else {
+                        "none, and of the saved files only a snapshot keeps names".into()
+                    };
                     Failure::BadInput(format!(
                         "--only {}: no swarm has that name; the scene names {known}",
                         quote(name)
@@ -49,6 +53,9 @@ pub fn select(choices: &[Choice], state: &State) -> Result<Option<Vec<bool>>, Fa
                 (0..count).for_each(|id| is_chosen[id] |= groups.index_of(id) == Some(index));
             }
         }
+    }
+    if !is_chosen.contains(&true) {
+        return Err(Failure::BadInput("--only: the chosen swarms have no balls".into()));
     }
     Ok(Some(is_chosen))
 }
