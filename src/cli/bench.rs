@@ -82,7 +82,7 @@ impl Bench {
             Ok(())
         };
         let results = report.fill(self.frames.timer()?, measure, terminal::bench)?;
-        enforce(results.gate)
+        enforce(results.gate, self.output.json)
     }
 
     /// Whether no flag changes the suite's work.

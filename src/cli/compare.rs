@@ -9,7 +9,7 @@ use super::args::not_negative;
 use super::console;
 use super::failure::Failure;
 use crate::measure::{Comparison, Gate, Limits, Results};
-use crate::report::terminal;
+use crate::report::{terminal, verdicts};
 
 #[derive(Args, Debug)]
 pub struct Compare {
@@ -61,10 +61,14 @@ impl Compare {
         } else {
             console::print(terminal::comparison(&comparison, gate.as_ref()))
         }?;
-        enforce(gate)
+        enforce(gate, self.json)
     }
 }
 
-pub fn enforce(gate: Option<Gate>) -> Result<(), Failure> {
+pub fn enforce(gate: Option<Gate>, is_json: bool) -> Result<(), Failure> {
+    // The JSON usually goes to a file, and a log should still show the verdict.
+    if let Some(gate) = gate.as_ref().filter(|gate| gate.passed && is_json) {
+        console::note(verdicts::gate(gate));
+    }
     gate.filter(|gate| !gate.passed).map_or(Ok(()), |gate| Err(Failure::CheckFailed(gate.failures.join("\nerror: "))))
 }

@@ -18,7 +18,7 @@ use crate::scene::Input;
 pub struct ReportArgs {
     /// Print the results as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     /// Write one self-contained page of charts
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,

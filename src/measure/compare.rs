@@ -14,7 +14,7 @@ impl Change {
     }
 
     /// Of a count, which has no noise.
-    pub(super) fn exact(old: f64, new: f64) -> Self {
+    pub fn exact(old: f64, new: f64) -> Self {
         Self::new(old, new, Some(0.0))
     }
 
@@ -23,7 +23,7 @@ impl Change {
         self.percent.unwrap_or(f64::INFINITY)
     }
 
-    fn of_times(old: &StepTimes, new: &StepTimes) -> Self {
+    pub fn of_times(old: &StepTimes, new: &StepTimes) -> Self {
         Self::new(old.median, new.median, noise_percent(&old.repeat_medians, &new.repeat_medians))
     }
 }
@@ -68,6 +68,7 @@ impl Comparison {
             old_machine: Some(old.machine.clone()),
             new_machine: Some(new.machine.clone()),
             max_balls,
+            is_new_search_cut_short: searches.is_some_and(|(_, new)| new.limited_by != Limit::Time),
         })
     }
 }
@@ -86,14 +87,17 @@ fn change_of_most_balls(old: &StressVerdict, new: &StressVerdict, notes: &mut Ve
 }
 
 /// For each new result, an old one of the same work. None is taken twice, and those with the same options pair up first.
+/// Two cell sizes pair up only if neither side has another, since in a sweep each size is a result of its own.
 pub fn partners(new: &[Measurement], old: &[Measurement]) -> Vec<Option<usize>> {
     let mut choices = Vec::new();
-    for (new_index, new) in new.iter().enumerate() {
-        let work = Work::of(new);
+    for (new_index, result) in new.iter().enumerate() {
+        let work = Work::of(result);
+        let is_one_of_a_kind =
+            [new, old].iter().all(|side| side.iter().filter(|other| work.matches(other)).count() == 1);
         for (old_index, old) in old.iter().enumerate().filter(|(_, old)| work.matches(old)) {
-            let unlikeness =
-                (old.engine != new.engine, old.threads != new.threads, old.given_cell_size() != new.given_cell_size());
-            choices.push((unlikeness, new_index, old_index));
+            if is_one_of_a_kind || old.given_cell_size() == result.given_cell_size() {
+                choices.push(((old.engine != result.engine, old.threads != result.threads), new_index, old_index));
+            }
         }
     }
     choices.sort_unstable();

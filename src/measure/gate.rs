@@ -19,6 +19,9 @@ impl Limits {
         }
         if let Some(comparison) = comparison {
             let is_paired = results.iter().any(|result| result.against.is_some());
+            if is_paired && self.time.is_some() {
+                gate.doubts.push("times were judged against the other program only, not the baseline".into());
+            }
             Self { time: self.time.filter(|_| !is_paired), ..self }.judge_saved(comparison, &mut gate);
         }
         Some(Gate { passed: gate.failures.is_empty(), ..gate })
@@ -33,7 +36,7 @@ impl Limits {
                 gate.failures
                     .push(format!("{subject} is {percent:.1}% slower ({range}), and --fail-above allows {limit}%"));
             } else if high > limit {
-                gate.doubts.push(format!("{subject} may be past the limit of {limit}%: its time changed by {range}"));
+                gate.doubts.push(format!("{subject} is too noisy to tell from the limit of {limit}% ({range})"));
             }
         }
         let counts = [
@@ -44,8 +47,15 @@ impl Limits {
     }
 
     fn judge_saved(self, comparison: &Comparison, gate: &mut Gate) {
+        if !comparison.only_old.is_empty() {
+            gate.doubts.push(format!("{} of the old results had no new one to judge", comparison.only_old.len()));
+        }
         for row in &comparison.rows {
-            let subject = subject(&row.scene, row.balls);
+            let mut subject = subject(&row.scene, row.balls);
+            if comparison.rows.iter().filter(|other| (&other.scene, other.balls) == (&row.scene, row.balls)).count() > 1
+            {
+                subject += &format!(" (threads {}, cell size {:.3})", row.threads, row.cell_size.unwrap_or_default());
+            }
             let slowdown = [Some(&row.step_ms), row.frame_ms.as_ref()]
                 .into_iter()
                 .flatten()
@@ -60,9 +70,14 @@ impl Limits {
         if let Some((limit, &Change { old, new, .. })) = self.time.zip(comparison.max_balls.as_ref())
             && Change::exact(new, old).rise() > limit
         {
-            gate.failures.push(format!(
-                "the most balls fell from {old} to {new}, which is slower than the {limit}% that --fail-above allows"
-            ));
+            match comparison.is_new_search_cut_short {
+                true => gate
+                    .doubts
+                    .push("the frame rate did not end the new search, so its ball count was not judged".into()),
+                false => gate.failures.push(format!(
+                    "the most balls fell from {old} to {new}, and --fail-above allows {limit}% more time for each"
+                )),
+            }
         }
     }
 

@@ -159,6 +159,9 @@ impl Rival {
         } else if !status.success() {
             let messages = text::read(&messages, 1 << 20).unwrap_or_default();
             let cause = messages.lines().find(|line| line.starts_with("error")).or(messages.lines().next());
+            if cause.is_some_and(|cause| cause.contains("format version")) {
+                return Err(self.refuse("it is too old for this scene, which has segments, seams, settling or names"));
+            }
             return Err(self.refuse(format_args!("it failed ({status}): {}", cause.unwrap_or("it gave no reason"))));
         }
         let result = Results::load(&output).ok().and_then(|results| results.results.into_iter().next());

@@ -39,6 +39,9 @@ impl Saved {
             grids: Option<serde::de::IgnoredAny>,
         }
         let foreign = |error: serde_json::Error| {
+            if error.is_eof() {
+                return Problem::at(error.line(), "the JSON is empty or cut short");
+            }
             let cause: String = error.to_string().chars().take(300).collect();
             Problem::at(
                 error.line(),

@@ -18,6 +18,9 @@ pub struct Comparison {
     pub new_machine: Option<Machine>,
     /// Of two stress searches.
     pub max_balls: Option<Change>,
+    /// Whether something other than the frame rate ended the new one.
+    #[serde(default)]
+    pub is_new_search_cut_short: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,7 +37,7 @@ pub struct Unmatched {
 pub struct Gate {
     pub passed: bool,
     pub failures: Vec<String>,
-    /// Times that noise left on neither side of the limit. They pass.
+    /// What could not be judged, and so did not fail it.
     pub doubts: Vec<String>,
 }
 

@@ -27,6 +27,8 @@ impl Work {
 
     /// Fails if a scene is on both sides with different work, or if the sides share none.
     pub fn check_comparable(new: &[Self], old: &[Measurement]) -> Result<(), String> {
+        const HINT: &str =
+            "use the same scene, seed, dt and steps, or save the old results anew if the physics has changed";
         let is_shared = |work: &Self| old.iter().any(|old| work.matches(old));
         let is_left = |old: &&Measurement| !new.iter().any(|work| work.matches(old));
         for work in new.iter().filter(|work| !is_shared(work)) {
@@ -34,7 +36,7 @@ impl Work {
                 old.iter().filter(is_left).find(|old| (&old.scene, old.balls) == (&work.scene, work.balls))
             {
                 return Err(format!(
-                    "different work cannot be compared: the new is {work}, and the old is {}",
+                    "different work cannot be compared: the new is {work}, and the old is {}; {HINT}",
                     Self::of(namesake)
                 ));
             }

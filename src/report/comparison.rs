@@ -11,6 +11,9 @@ pub(super) fn answer(comparison: &Comparison) -> String {
         let [old, new] = [change.old, change.new].map(|balls| grouped(balls as u64));
         return format!("The most balls that keep the frame rate went from {old} to {new} ({}).", percent(change));
     }
+    if comparison.rows.is_empty() {
+        return "No two results have the same cell size, so none were compared.".into();
+    }
     let changes = || comparison.rows.iter().map(|row| &row.step_ms);
     let ratio = changes().map(|change| change.new / change.old).geometric_mean();
     let sure = |is_slower| {

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 use statrs::statistics::Statistics;
 
-use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
+use super::figures::{counted, grouped, or_dash, rounded};
 use super::markup::{self, Bar};
 use super::tables::Table;
 use super::{html as timings, ranking, verdicts};
-use crate::measure::{Measurement, Results, Saved, partners};
+use crate::measure::{Change, Measurement, Results, Saved, partners};
 
 /// One piece of work, and each run's result for it.
 type Line<'a> = Vec<Option<&'a Measurement>>;
@@ -35,7 +35,7 @@ pub fn page(runs: &[(String, Saved)]) -> String {
         @if searches.len() > 1 { (most_balls(&searches)) }
         @if names.len() > 1 {
             (markup::table(&times(&names, &lines)))
-            div.charts { @for line in lines.iter().filter(|line| line.iter().flatten().count() > 1) { (rates(&names, line)) } }
+            div.charts { @for line in lines.iter().filter(|line| line.iter().flatten().count() > 1) { (time_bars(&names, line)) } }
         }
         h2 { "Each run in full" }
         @for (name, saved) in runs {
@@ -80,60 +80,65 @@ fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<Line<'a>> {
 }
 
 fn ratio_to_first(names: &[&str], lines: &[Line], run: usize) -> String {
-    let ratios: Vec<f64> =
-        lines.iter().filter_map(|line| Some(line[0]?.step_ms.median / line[run]?.step_ms.median)).collect();
-    match ratios.len() {
-        0 => format!("{} shares no work with {}.", names[run], names[0]),
-        count => format!(
-            "{} is {:.2} times as fast as {}, over {} of the same work.",
-            names[run],
-            ratios.geometric_mean(),
-            names[0],
-            counted(count, "result")
-        ),
+    let changes: Vec<Change> =
+        lines.iter().filter_map(|line| Some(Change::of_times(&line[0]?.step_ms, &line[run]?.step_ms))).collect();
+    if changes.is_empty() {
+        return format!("{} shares no work with {}.", names[run], names[0]);
     }
+    format!(
+        "{} is {} times as fast as {}, over {} of the same work, with {} beyond noise.",
+        names[run],
+        rounded(changes.iter().map(|change| change.old / change.new).geometric_mean()),
+        names[0],
+        counted(changes.len(), "result"),
+        changes.iter().filter(|change| change.beyond_noise == Some(true)).count()
+    )
 }
 
 fn work(line: &Line) -> String {
-    let result = first(line);
-    let cell_size = result.given_cell_size().map(|size| format!(", cell size {size}")).unwrap_or_default();
-    format!("{}, {}, {}{cell_size}", result.scene, counted(result.balls, "ball"), counted(result.steps, "step"))
+    format!("{}, {}, {}", first(line).scene, counted(first(line).balls, "ball"), counted(first(line).steps, "step"))
 }
 
-/// What sets a result apart from the others of its line, besides its machine.
-fn options(result: &Measurement, line: &Line) -> String {
-    let parts: [fn(&Measurement) -> String; 3] = [
-        |result| format!(", {}", counted(result.threads, "thread")),
-        |result| format!(", {}", result.engine),
-        |result| result.given_cell_size().map_or(", automatic cells".into(), |size| format!(", cell size {size}")),
+/// The options that all results of a line share, or else those in which `result` may differ from the others.
+fn options(result: &Measurement, line: &Line, are_shared: bool) -> String {
+    let parts: [fn(&Measurement) -> Option<String>; 3] = [
+        |result| Some(format!(", {}", counted(result.threads, "thread"))),
+        |result| (result.engine != "exact").then(|| format!(", {} engine", result.engine)),
+        |result| result.given_cell_size().map(|size| format!(", cell size {size}")),
     ];
-    parts
-        .into_iter()
-        .filter(|part| line.iter().flatten().any(|other| part(other) != part(result)))
-        .map(|part| part(result))
-        .collect()
+    let wanted =
+        parts.into_iter().filter(|part| line.iter().flatten().all(|other| part(other) == part(result)) == are_shared);
+    wanted.filter_map(|part| part(result)).collect()
+}
+
+fn label(line: &Line) -> String {
+    work(line) + &options(first(line), line, true)
 }
 
 fn times<'a>(names: &[&'a str], lines: &[Line]) -> Table<&'a str> {
     let row = |line: &Line| {
         let cells = line
             .iter()
-            .map(|&result| or_dash(result, |result| rounded(result.step_ms.median) + &options(result, line)));
-        [work(line), first(line).threads.to_string()].into_iter().chain(cells).collect()
+            .map(|&result| or_dash(result, |result| rounded(result.step_ms.median) + &options(result, line, false)));
+        [label(line)].into_iter().chain(cells).chain([first(line).checksum.clone()]).collect()
     };
     Table {
         title: "Median milliseconds a step".into(),
-        header: [&["work", "threads"], names].concat(),
+        header: [&["work"], names, &["checksum"]].concat(),
         rows: lines.iter().map(row).collect(),
     }
 }
 
-fn rates(names: &[&str], line: &Line) -> Markup {
+fn time_bars(names: &[&str], line: &Line) -> Markup {
     let bar = |(name, result): (&&str, &Option<&Measurement>)| {
-        let (label, value) = (format!("{name}{}", options((*result)?, line)), (*result)?.collisions_per_second);
-        Some(Bar { label, value, text: abbreviated(value), is_bad: false })
+        let (label, value) = (format!("{name}{}", options((*result)?, line, false)), (*result)?.step_ms.median);
+        Some(Bar { label, value, text: rounded(value), is_bad: false })
     };
-    markup::bars(&work(line), &names.iter().zip(line).filter_map(bar).collect::<Vec<_>>(), "Collisions a second.")
+    markup::bars(
+        &label(line),
+        &names.iter().zip(line).filter_map(bar).collect::<Vec<_>>(),
+        "Median milliseconds a step. Shorter is better.",
+    )
 }
 
 fn most_balls(searches: &[(&str, &Results)]) -> Markup {

@@ -4,7 +4,7 @@ use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, megabytes, or_dash, rounded};
 use super::{phase_names, phases_in_order};
-use crate::measure::{Measurement, Results, StepTimes};
+use crate::measure::{Change, Measurement, Results, StepTimes};
 
 pub(super) struct Table<Heading = &'static str> {
     pub title: String,
@@ -69,6 +69,10 @@ pub(super) fn times(results: &[Measurement]) -> Table {
     tabulate("Time for a step", results, &columns)
 }
 
+fn growth(old: f64, new: f64) -> String {
+    or_dash(Change::exact(old, new).percent, |percent| format!("{percent:+.1}%"))
+}
+
 /// `None` unless the results were timed against another program.
 pub(super) fn against(results: &[Measurement]) -> Option<Table> {
     let program = &results.first()?.against.as_ref()?.program;
@@ -78,7 +82,7 @@ pub(super) fn against(results: &[Measurement]) -> Option<Table> {
         MEAN,
         ("other's ms", |result| or_dash(result.against.as_ref(), |other| rounded(other.repeat_means.iter().mean()))),
         ("rounds", |result| or_dash(result.against.as_ref(), |other| grouped(other.repeat_means.len()))),
-        ("ratio", |result| or_dash(result.against.as_ref(), |other| format!("{:.3}", other.ratio))),
+        ("trimmed ratio", |result| or_dash(result.against.as_ref(), |other| format!("{:.3}", other.ratio))),
         ("95% interval", |result| {
             or_dash(result.against.as_ref().and_then(|other| other.ci95), |[low, high]| {
                 format!("{low:.3} to {high:.3}")
@@ -88,6 +92,12 @@ pub(super) fn against(results: &[Measurement]) -> Option<Table> {
             Some((ratio, [_, ..1.0])) => format!("{:.2} times as fast", 1.0 / ratio),
             Some((ratio, [low, _])) if low > 1.0 => format!("{ratio:.2} times as slow"),
             _ => "within noise".into(),
+        }),
+        ("candidates", |result| {
+            or_dash(result.against.as_ref(), |other| growth(other.candidates_per_step, result.candidates_per_step))
+        }),
+        ("exact tests", |result| {
+            or_dash(result.against.as_ref(), |other| growth(other.exact_tests_per_step, result.counts.exact_tests))
         }),
     ];
     Some(tabulate(format!("Time over that of {program}"), results, &columns))

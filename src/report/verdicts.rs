@@ -33,12 +33,12 @@ pub fn of(results: &Results) -> Vec<String> {
     sentences
 }
 
-pub(super) fn gate(gate: &Gate) -> String {
+pub fn gate(gate: &Gate) -> String {
     match (gate.passed, gate.doubts.is_empty()) {
         (false, _) => format!("The gate FAILED: {}.", gate.failures.join("; ")),
         (true, true) => "The gate passed.".into(),
         (true, false) => {
-            format!("The gate passed, but the machine was too noisy to be sure: {}.", gate.doubts.join("; "))
+            format!("The gate passed, but {}.", gate.doubts.join("; "))
         }
     }
 }

@@ -93,9 +93,24 @@ fn compare_pairs_by_work_and_lists_what_is_on_one_side_only() {
 }
 
 #[test]
+fn sweeps_pair_only_equal_cell_sizes_and_a_gate_says_what_it_left_out() {
+    let desk = Desk::new();
+    for (name, sizes) in [("old.json", "3,6,12"), ("new.json", "6,12,24")] {
+        desk.write(name, desk.json(&format!("sweep gas {QUICK} --cell-size {sizes}")).to_string());
+    }
+    let (out, _) = desk.expect(0, "compare old.json new.json --fail-counts-above 0");
+    assert_has(
+        &out,
+        &["over 2 results", "cell size 3\n", "cell size 24\n", "passed, but 1 of the old results had no new one"],
+    );
+}
+
+#[test]
 fn stress_searches_are_compared_by_their_ball_counts() {
     let desk = desk_with_released_results();
     write_changed(&desk, ["stress.json", "fewer.json"], "/max_balls", json!(3200));
+    assert_has(&desk.expect(0, "compare stress.json fewer.json --fail-above 20").0, &["was not judged"]);
+    write_changed(&desk, ["fewer.json"; 2], "/limited_by", json!("time"));
     assert_has(&desk.expect(0, "compare stress.json fewer.json --fail-above 30").0, &["from 4,000 to 3,200 (-20.0%)"]);
     assert_has(&desk.expect(1, "compare stress.json fewer.json --fail-above 20").1, &["fell from 4000 to 3200"]);
     write_changed(&desk, ["stress.json", "other.json"], "/fps", json!(30));
@@ -153,6 +168,8 @@ fn results_that_no_run_can_have_given_are_refused() {
         write_changed(&desk, ["sweep.json", "bad.json"], pointer, value);
         assert_has(&desk.expect(2, "report bad.json -o a.html").1, &["bad.json", "out of range"]);
     }
+    desk.write("cut.json", &RELEASED[0].1[..500]);
+    assert_has(&desk.expect(2, "report cut.json -o a.html").1, &["cut short"]);
     desk.write("run.json", desk.json("run bounce --steps 1").to_string());
     assert_has(&desk.expect(2, "report run.json -o a.html").1, &["not the --json output of bench"]);
 }
