@@ -27,7 +27,7 @@ impl Scenes {
             }
             (None, false) => {
                 let lines: Vec<_> =
-                    BUILT_IN.iter().map(|scene| format!("{:<9}{}", scene.name, scene.summary())).collect();
+                    BUILT_IN.iter().map(|scene| format!("{:<10} {}", scene.name, scene.summary())).collect();
                 console::print(lines.join("\n"))
             }
         }
