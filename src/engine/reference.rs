@@ -22,7 +22,7 @@ pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut
     while let Some(event) = next.iter().flatten().min().copied() {
         Halt::if_asked_by(brake)?;
         resolve(&event, &mut bodies, arena, outcome)?;
-        balls_in(&event).find_map(|id| bodies[id as usize].wedge()).map_or(Ok(()), Err)?;
+        balls_in(&event).find_map(|id| arena.rules.wedge(&bodies[id as usize])).map_or(Ok(()), Err)?;
 
         // Only predictions about the balls that collided are void. A new event between one of them and a third ball is
         // found from their side.

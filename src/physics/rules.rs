@@ -1,6 +1,7 @@
 //! The constants of a step, derived once from the settings.
 
 use super::Body;
+use super::wedge::WEDGE_LIMIT;
 use crate::geometry::{Image, Rect, Seams, Vec2};
 use crate::model::{Ball, Calm, Settings};
 
@@ -24,6 +25,8 @@ pub(crate) struct Rules {
     /// [`GIVE_AFTER_HITS`], or never without gravity.
     pub(super) give_after_hits: u32,
     half_kick: Vec2,
+    /// [`WEDGE_LIMIT`], which a test may lower to reach many wedges quickly.
+    pub wedge_limit: u32,
     pub settles: bool,
     /// The length of gravity.
     pub(super) pull: f64,
@@ -41,6 +44,7 @@ impl Rules {
             collapse_guard,
             fall_speed: gravity.length() * dt,
             give_after_hits: if gravity == Vec2::ZERO { u32::MAX } else { GIVE_AFTER_HITS },
+            wedge_limit: WEDGE_LIMIT,
             settles: settings.is_settling(),
             pull: gravity.length(),
             half_kick: gravity * (dt / 2.0),

@@ -1,6 +1,6 @@
 //! Steps that cannot finish.
 
-use super::Body;
+use super::{Body, Rules};
 use crate::geometry::Vec2;
 
 /// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
@@ -28,13 +28,13 @@ impl Wedge {
     }
 }
 
-impl Body {
-    /// Whether the event that it has just had ends the step. Ask after each, of the lower ball first.
+impl Rules {
+    /// Whether the event that `body` has just had ends the step. Ask after each, of the lower ball first.
     #[inline(always)]
-    pub fn wedge(&self) -> Option<Wedge> {
-        let is_wedged = (self.hits >= WEDGE_LIMIT) | (self.next_depth > WEDGE_LIMIT + 1);
+    pub fn wedge(&self, body: &Body) -> Option<Wedge> {
+        let is_wedged = (body.hits >= self.wedge_limit) | (body.next_depth > self.wedge_limit + 1);
         let cause =
             "a million collisions did not get it through one step. Give it more room or less speed, or shorten dt";
-        is_wedged.then_some(Wedge { ball: self.id as usize, position: self.position, cause })
+        is_wedged.then_some(Wedge { ball: body.id as usize, position: body.position, cause })
     }
 }

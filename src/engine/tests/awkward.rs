@@ -86,6 +86,10 @@ pub fn open_scene(random: &mut Pcg64Mcg) -> State {
             state.balls.push(Ball::new(center, radius).with_velocity(velocity));
         }
     }
+    // A light ball that a very heavy one presses against something rattles until it is pinned.
+    if settings.is_settling() {
+        state.balls.iter_mut().step_by(3).for_each(|ball| ball.mass *= 1e5);
+    }
     State::new(settings, state.obstacles.rects, state.balls).unwrap().with_segments(state.obstacles.segments).unwrap()
 }
 

@@ -27,7 +27,7 @@ fn vector_levels() -> Vec<Level> {
 }
 
 /// Holds the two engines to each other on scenes from `make`. Returns their collisions, and how many of those were ties.
-fn compare_engines(make: fn(&mut Pcg64Mcg) -> State) -> (CollisionCounts, usize) {
+fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -> (CollisionCounts, usize) {
     let scenes = std::env::var("CAROM_TEST_SCENES").map_or(1500, |count| count.parse().unwrap());
     let (mut profile, mut counts, mut ties) = (Profile::default(), CollisionCounts::default(), 0);
     let levels = vector_levels();
@@ -44,6 +44,9 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State) -> (CollisionCounts, usize)
         let mut exact = World::new(&start, options).unwrap();
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
         exact.exact.cores = usize::MAX;
+        if let Some(limit) = wedge_limit {
+            (exact.arena.rules.wedge_limit, reference.arena.rules.wedge_limit) = (limit, limit);
+        }
         if options.simd {
             exact.exact.simd = levels[seed as usize % levels.len()];
         }
@@ -81,7 +84,7 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State) -> (CollisionCounts, usize)
 
 #[test]
 fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
-    let (counts, ties) = compare_engines(awkward::boxed_scene);
+    let (counts, ties) = compare_engines(awkward::boxed_scene, None);
     assert!(
         counts.rect > 1000 && counts.guarded > 1000 && counts.squeezed > 0 && ties > 1000,
         "{counts:?}, {ties} ties"
@@ -90,7 +93,8 @@ fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
 
 #[test]
 fn the_exact_engine_matches_the_reference_among_seams_segments_and_sleepers() {
-    let (counts, ties) = compare_engines(awkward::open_scene);
+    // Many of these wedge, and the reference engine would take minutes to count a million collisions in each.
+    let (counts, ties) = compare_engines(awkward::open_scene, Some(10_000));
     assert!(
         counts.rect > 1000 && counts.segment > 10_000 && counts.pinned > 100 && ties > 1000,
         "{counts:?}, {ties} ties"

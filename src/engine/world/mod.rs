@@ -42,7 +42,7 @@ use crate::physics::{Collision, CollisionCounts, Wedge};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct World {
-    arena: Arena,
+    pub(super) arena: Arena,
     store: Store,
     by_id: ById,
     colors: Arc<Vec<Option<Color>>>,

@@ -246,7 +246,7 @@ impl Batch {
         for place in self.places() {
             let (Claim { actor, partner, .. }, old_velocity) = (self.claims[place], self.before[place].body.velocity);
             let Actor { body, trace, spot, .. } = &mut actors[actor];
-            if let Some(wedge) = body.wedge() {
+            if let Some(wedge) = field.job.arena.rules.wedge(body) {
                 return Err(Setback::Wedge(self.event_at(place), wedge));
             }
             *trace = trace.until(body.position, old_velocity, time_slack).noting(&self.event_at(place), body);
