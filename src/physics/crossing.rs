@@ -1,7 +1,8 @@
 //! A ball's passage through a seam. It keeps every centre in the world, so that a ball has one state wherever it is
 //! simulated.
 
-use super::wedge::{WEDGE_LIMIT, Wedge};
+use super::rules::WEDGE_LIMIT;
+use super::wedge::Wedge;
 use super::{Body, Event, Rules};
 use crate::geometry::{Feature, Vec2};
 

@@ -1,7 +1,6 @@
 //! The constants of a step, derived once from the settings.
 
 use super::Body;
-use super::wedge::WEDGE_LIMIT;
 use crate::geometry::{Image, Rect, Seams, Vec2};
 use crate::model::{Ball, Calm, Settings};
 
@@ -9,6 +8,11 @@ use crate::model::{Ball, Calm, Settings};
 const GIVE_AFTER_HITS: u32 = 64;
 /// The share of its radius that a ball then loses.
 pub(crate) const GIVE: f64 = 0.0005;
+
+/// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
+/// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
+/// the count. It also fails if a ball is fast enough to make this many laps of a periodic world.
+pub(super) const WEDGE_LIMIT: u32 = 1_000_000;
 
 /// What prediction and response need to know about the world.
 #[derive(Clone, Copy, Debug)]

@@ -3,11 +3,6 @@
 use super::{Body, Rules};
 use crate::geometry::Vec2;
 
-/// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
-/// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
-/// the count. It also fails if a ball is fast enough to make this many laps of a periodic world.
-pub(super) const WEDGE_LIMIT: u32 = 1_000_000;
-
 /// A step that could not finish, because a ball collided or wrapped around without end. The world is left as it was
 /// before the step.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
