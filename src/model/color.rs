@@ -21,24 +21,3 @@ impl FromStr for Color {
         }
     }
 }
-
-/// What a ball's colour shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum ColorBy {
-    /// The colour that the scene gives it, or else its speed
-    #[default]
-    Scene,
-    /// Its speed
-    Speed,
-    /// Its collisions in the last step
-    Collisions,
-    /// Its radius
-    Size,
-    /// The parallel tile that last stepped it
-    Tile,
-    /// Whether it sleeps, or how near it is to that
-    Sleep,
-    /// How nearly its neighbours form a hexagon
-    Order,
-}

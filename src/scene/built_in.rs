@@ -34,5 +34,6 @@ pub(crate) const BUILT_IN: &[BuiltIn] = embed![
     "galton",
     "cradle",
     "bounce",
-    "bullets"
+    "bullets",
+    "empty"
 ];

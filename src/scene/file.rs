@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use crate::formats::{Problem, closest_name};
 use crate::geometry::Vec2;
-use crate::model::{Color, ColorBy};
+use crate::model::{Color, Presentation};
 
 /// A parsed scene file, which can still say where each table stood.
 #[derive(Clone, Debug)]
@@ -24,8 +24,8 @@ pub(super) struct SceneFile {
 #[serde(deny_unknown_fields)]
 pub(super) struct Tables {
     pub world: Spanned<WorldTable>,
-    #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "it is only checked"))]
-    pub view: Option<ViewTable>,
+    #[serde(default)]
+    pub view: Presentation,
     #[serde(default)]
     pub rect: Vec<Spanned<RectTable>>,
     #[serde(default)]
@@ -54,13 +54,6 @@ pub(super) struct WorldTable {
     pub periodic: Option<Axes>,
     pub settle: Option<bool>,
     pub seed: Option<Whole<u64>>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, written [view]")]
-pub(super) struct ViewTable {
-    #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "it is only checked"))]
-    pub color: Option<ColorBy>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

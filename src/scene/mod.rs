@@ -24,7 +24,7 @@ pub use separate::Separation;
 use self::assemble::Overrides;
 use self::file::SceneFile;
 use crate::formats::{self, LoadError, Problem, StateFormat, closest_name, snapshot};
-use crate::model::{State, limits};
+use crate::model::{Presentation, State, limits};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -39,7 +39,7 @@ const DEFAULT_SEED: u64 = 1;
 pub struct Scene {
     name: String,
     source: Source,
-    /// The scene file, if it is one.
+    /// The file that it was opened from.
     path: Option<PathBuf>,
     overrides: Overrides,
 }
@@ -93,7 +93,7 @@ impl Scene {
             return Ok(Self {
                 name,
                 source: Source::Snapshot(path.into()),
-                path: None,
+                path: Some(path.into()),
                 overrides: Overrides::default(),
             });
         }
@@ -104,7 +104,7 @@ impl Scene {
         // A table may have any name, such as `.txt` or `.dat`. Only a plain file can be read again.
         let may_be_table = formats::lowercase_extension(path) != "toml" && formats::is_ball_table(&text);
         match Self::from_text(&name, text, path.parent().map(PathBuf::from).unwrap_or_default()) {
-            Err(_) if may_be_table && path.is_file() => Self::from_table(path),
+            Err(_) if may_be_table && formats::is_plain_file(path) => Self::from_table(path),
             Err(_) if may_be_table => Err(Problem::new("a table cannot be piped in: save it to a file").in_file(name)),
             scene => Ok(Self { path: Some(path.into()), ..scene? }),
         }
@@ -116,7 +116,7 @@ impl Scene {
         Ok(Self {
             name,
             source: Source::Text { file, folder: PathBuf::new() },
-            path: None,
+            path: Some(path.into()),
             overrides: Overrides::default(),
         })
     }
@@ -183,11 +183,26 @@ impl Scene {
         self.overrides.seed.or(file.tables.world.get_ref().seed.map(|seed| seed.0)).unwrap_or(DEFAULT_SEED)
     }
 
-    /// What the scene would like the colours to show.
+    pub(crate) fn presentation(&self) -> Presentation {
+        let Source::Text { file, .. } = &self.source else { return Presentation::default() };
+        file.tables.view.clone()
+    }
+
+    /// The file that it was opened from, unless that was a pipe, which cannot be read again.
     #[cfg(feature = "graphics")]
-    pub(crate) fn color_by(&self) -> Option<crate::model::ColorBy> {
-        let Source::Text { file, .. } = &self.source else { return None };
-        file.tables.view?.color
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|path| formats::is_plain_file(path))
+    }
+
+    /// This scene as its file is now, with the same changes on top.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn reread(&self) -> Result<Self, LoadError> {
+        self.file().map_or_else(|| Ok(self.clone()), |path| Ok(Self { overrides: self.overrides, ..Self::open(path)? }))
+    }
+
+    #[cfg(feature = "graphics")]
+    pub(crate) fn separates(&self) -> bool {
+        self.overrides.separate
     }
 
     /// Scales the generated swarms to this many balls in all. A world that is sized by area fraction grows with them.
@@ -251,8 +266,8 @@ impl Scene {
 
     /// Every file that the scene is made from.
     pub(crate) fn inputs(&self) -> Vec<Input> {
-        let (tables, folder) = match &self.source {
-            Source::Text { file, folder } => (&file.tables, folder),
+        let (tables, folder, is_bare_table) = match &self.source {
+            Source::Text { file, folder } => (&file.tables, folder, file.is_bare_table),
             Source::Snapshot(path) => return vec![Input { path: path.clone(), holds_balls: true }],
         };
         let rects = tables.rect.iter().map(|table| &table.get_ref().file);
@@ -262,7 +277,8 @@ impl Scene {
         let balls = tables.swarm.iter().map(|table| table.get_ref()).filter_map(|swarm| {
             Some(Input { path: folder.join(swarm.file.as_ref()?), holds_balls: swarm.offset.is_none() })
         });
-        obstacles.chain(self.path.clone()).map(Input::precious).chain(balls).collect()
+        let scene_file = self.path.clone().filter(|_| !is_bare_table);
+        obstacles.chain(scene_file).map(Input::precious).chain(balls).collect()
     }
 
     pub(crate) fn assemble(&self) -> Result<Built, LoadError> {
@@ -279,7 +295,8 @@ impl Scene {
 }
 
 fn has_ball_file_extension(path: &Path) -> bool {
-    StateFormat::of(path).is_some() || formats::lowercase_extension(path) == "tsv"
+    StateFormat::of(path).is_some_and(|format| format != StateFormat::Scene)
+        || formats::lowercase_extension(path) == "tsv"
 }
 
 impl BuiltIn {

@@ -1,0 +1,66 @@
+//! How a scene would like to be shown: the `[view]` table of a scene file. None of it affects the physics.
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// A longer caption would not fit under the world.
+const MOST_CAPTION_LETTERS: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a table, written [view]")]
+pub(crate) struct Presentation {
+    /// What to try in this scene.
+    #[serde(default, deserialize_with = "caption")]
+    pub caption: Option<String>,
+    pub color: Option<ColorBy>,
+    pub palette: Option<Palette>,
+    pub trails: Option<bool>,
+}
+
+fn caption<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let text = String::deserialize(deserializer)?.split_whitespace().collect::<Vec<_>>().join(" ");
+    match text.chars().count() {
+        ..=MOST_CAPTION_LETTERS => Ok(Some(text)),
+        count => Err(D::Error::custom(format!("must have at most {MOST_CAPTION_LETTERS} characters, not {count}"))),
+    }
+}
+
+/// What a ball's colour shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ColorBy {
+    /// The colour that the scene gives it, or else its speed
+    #[default]
+    Scene,
+    /// Its speed
+    Speed,
+    /// Its collisions in the last step
+    Collisions,
+    /// Its radius
+    Size,
+    /// The parallel tile that last stepped it
+    Tile,
+    /// Whether it sleeps, or how near it is to that
+    Sleep,
+    /// How nearly its neighbours form a hexagon
+    Order,
+    /// Its id. A generated swarm is numbered from top to bottom, so this shows mixing
+    Id,
+}
+
+/// The colours that stand for low to high values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Palette {
+    /// Violet through teal to pale yellow
+    #[default]
+    Aurora,
+    /// Deep blue to white
+    Ice,
+    /// Dark red through orange to pale yellow
+    Ember,
+    /// Blue through pink to gold
+    Dusk,
+    /// A rainbow, which tells values apart best
+    Turbo,
+}
