@@ -13,7 +13,7 @@ use super::only::{self, Choice};
 use super::outputs::{self, Output, SAVE_FLAG};
 use super::streams::Streams;
 use crate::engine::{Brake, Engine, TunnelWatch, World};
-use crate::formats::{Destination, StateFormat};
+use crate::formats::{Destination, StateFormat, scene_text};
 use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
 use crate::physics::CollisionCounts;
 use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, rounded};
@@ -29,7 +29,7 @@ pub struct Run {
     /// How many steps to take
     #[arg(long, value_name = "N", default_value_t = 600)]
     steps: u64,
-    /// Write the end state as .csv, .xyz or .snap; after Ctrl-C, the last whole step
+    /// Write the end state as a scene file (.toml), .csv, .xyz or .snap; after Ctrl-C, the last whole step
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Write a trajectory as extended XYZ
@@ -103,6 +103,10 @@ impl Run {
         let [save, trace, collisions, series] = Output::create_all(flags, &scene.inputs())?;
         let progress = Progress::start();
         let start = self.scene.tweaks.build(&scene)?;
+        if let (Some(StateFormat::Scene), Some(path)) = (save_format, &self.save) {
+            let refusal = |cause| Failure::BadInput(format!("--save {}: {cause}", path.display()));
+            scene_text::check_size(&start).map_err(refusal)?;
+        }
         let (first_step, energy_start) = (start.steps(), start.energy());
         let mut streams =
             Streams { trace, every: self.every, collisions, series, only: only::select(&self.only, &start)? };
@@ -136,7 +140,9 @@ impl Run {
         drop(progress);
 
         let end = crate::measure::into_state(world);
-        let saved = Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, file)));
+        let saved = Output::fill(save, |file| {
+            save_format.map_or(Ok(()), |format| format.write(&end, &scene.presentation(), file))
+        });
         let streamed = [streams.trace, streams.collisions, streams.series].into_iter().flatten().map(Output::finish);
         let written = Failure::of_all([saved].into_iter().chain(streamed));
         let audit = end.audit();
@@ -193,9 +199,7 @@ impl Run {
             return refuse("--collisions needs an exact engine: the naive one has no times for its collisions".into());
         }
         match self.save.as_ref().map(|path| (path, format_of(path, StateFormat::Csv))) {
-            Some((path, None)) => {
-                refuse(format!("--save {}: the name must end in .csv, .xyz or .snap", path.display()))
-            }
+            Some((path, None)) => refuse(format!("--save {}: {}", path.display(), StateFormat::UNKNOWN)),
             other => Ok(other.and_then(|(_, format)| format)),
         }
     }

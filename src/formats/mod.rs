@@ -1,13 +1,15 @@
-//! Files, to and from the model: tables, extended XYZ and snapshots.
+//! Files, to and from the model: tables, extended XYZ, snapshots, and the writing of scene files.
 
 mod columns;
 mod destination;
 mod error;
 pub(crate) mod frames;
 mod heading;
+mod input;
 mod listed;
 mod number;
 mod output;
+pub(crate) mod scene_text;
 pub(crate) mod snapshot;
 mod table;
 pub(crate) mod text;
@@ -20,13 +22,16 @@ use std::path::Path;
 pub(crate) use destination::Destination;
 pub use error::LoadError;
 pub(crate) use error::{Problem, closest_name};
+pub(crate) use input::is_plain_file;
+#[cfg(target_family = "wasm")]
+pub(crate) use input::keep_file;
 pub(crate) use listed::Listed;
 pub(crate) use output::OutputFile;
 
 use self::table::Table;
 use self::xyz::{Cell, Contents, Which};
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, State, limits};
+use crate::model::{Ball, Presentation, State, limits};
 
 /// The kinds of file that a state can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,41 +39,48 @@ pub(crate) enum StateFormat {
     Csv,
     Xyz,
     Snapshot,
+    Scene,
 }
 
 impl StateFormat {
+    pub const UNKNOWN: &str = "the name must end in .toml, .csv, .xyz or .snap";
+
     /// The format that the extension of `path` names.
     pub fn of(path: &Path) -> Option<Self> {
         match lowercase_extension(path).as_str() {
             "csv" => Some(Self::Csv),
             "xyz" | "extxyz" => Some(Self::Xyz),
             "snap" => Some(Self::Snapshot),
+            "toml" => Some(Self::Scene),
             _ => None,
         }
     }
 
-    pub fn write(self, state: &State, out: &mut impl Write) -> io::Result<()> {
+    /// Only a scene file keeps the `presentation`.
+    pub fn write(self, state: &State, presentation: &Presentation, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Csv => write_csv(state, out),
             Self::Xyz => xyz::write_frame(state, |_| true, out),
             Self::Snapshot => snapshot::write(state, out),
+            Self::Scene => scene_text::write(state, presentation, out),
         }
     }
 }
 
 impl State {
-    /// Saves the state as a table (`.csv`), as extended XYZ (`.xyz`) or as a snapshot (`.snap`).
+    /// Saves the state as a scene file (`.toml`), a table (`.csv`), extended XYZ (`.xyz`) or a snapshot (`.snap`).
     ///
     /// Only a snapshot holds everything; [`Scene::open`](crate::Scene::open) reads it back. An existing file is
     /// replaced only once the new one is complete.
     ///
     /// # Errors
-    /// If the extension is none of those, or the file cannot be written.
+    /// If the extension is none of those, or the file cannot be written. A scene file holds up to 250,000 balls and
+    /// obstacles.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let unknown = || io::Error::new(io::ErrorKind::InvalidInput, "the name must end in .csv, .xyz or .snap");
+        let unknown = || io::Error::new(io::ErrorKind::InvalidInput, StateFormat::UNKNOWN);
         let format = StateFormat::of(path.as_ref()).ok_or_else(unknown)?;
         let mut file = OutputFile::create(path.as_ref())?;
-        format.write(self, &mut file)?;
+        format.write(self, &Presentation::default(), &mut file)?;
         file.finish()
     }
 }

@@ -1,6 +1,5 @@
 //! Snapshots: a whole state in binary, from which a run goes on with the same bits. docs/formats.md has the layout.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
@@ -106,15 +105,15 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
 /// Whether the file is a snapshot, by its name or by its first bytes.
 pub(crate) fn is_snapshot(path: &Path) -> bool {
     let mut start = [0; MAGIC.len()];
-    // Only a plain file can be read twice.
-    let was_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    let was_read = super::is_plain_file(path)
+        && super::input::open(path).and_then(|(mut file, _)| file.read_exact(&mut start)).is_ok();
     super::StateFormat::of(path) == Some(super::StateFormat::Snapshot) || (was_read && start == MAGIC)
 }
 
 /// Reads a snapshot. The caller has still to check its numbers and overlaps.
 pub(crate) fn read(path: &Path) -> Result<State, LoadError> {
-    let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))).map_err(unreadable);
-    let state = opened.and_then(|(length, file)| parse(BufReader::with_capacity(1 << 16, file), length));
+    let opened = super::input::open(path).map_err(unreadable);
+    let state = opened.and_then(|(file, length)| parse(BufReader::with_capacity(1 << 16, file), length.unwrap_or(0)));
     state.map_err(|problem| problem.in_file(path.display()))
 }
 

@@ -1,10 +1,9 @@
 //! Reads a text file.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{LoadError, Problem};
+use super::{LoadError, Problem, input};
 
 /// A pipe or a device may never end, and its need for memory cannot be checked beforehand.
 const MOST_PIPED_BYTES: u64 = 4 << 30;
@@ -22,15 +21,14 @@ pub(super) fn unreadable(error: io::Error) -> Problem {
 }
 
 fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
-    let file = File::open(path).map_err(unreadable)?;
-    let metadata = file.metadata().map_err(unreadable)?;
-    let limit = if metadata.is_file() { limit } else { limit.min(MOST_PIPED_BYTES) };
+    let (file, length) = input::open(path).map_err(unreadable)?;
+    let (length, limit) = length.map_or((0, limit.min(MOST_PIPED_BYTES)), |length| (length, limit));
     let too_large = || Problem::new(format!("it is too large, or not a text file: the limit is {} MiB", limit >> 20));
-    if metadata.len() > limit {
+    if length > limit {
         return Err(too_large());
     }
-    Problem::unless_room_for(2 * metadata.len(), "reading it")?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    Problem::unless_room_for(2 * length, "reading it")?;
+    let mut bytes = Vec::with_capacity(length as usize);
     file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }

@@ -159,7 +159,7 @@ fn a_closed_pipe_is_no_failure() {
 fn verify_uses_the_reference_on_small_scenes_and_one_tile_on_large_ones() {
     let desk = Desk::new();
     let all = desk.json("verify --steps 10");
-    assert!(all["passed"] == true && all["scenes"].as_array().unwrap().len() == 16);
+    assert!(all["passed"] == true && all["scenes"].as_array().unwrap().len() == 17);
     assert!(all["scenes"].as_array().unwrap().iter().all(|scene| scene["standard"] == "--engine reference"));
     assert_has(&desk.expect(0, "verify gas --balls 20000 --steps 5").0, &["gas: ok", "--threads 1 --tile-balls 20000"]);
 }
@@ -237,4 +237,41 @@ fn named_swarms_are_told_apart_in_every_output_and_after_a_resume() {
     assert!(["a.csv", "a.xyz", "c.csv", "s.csv"].iter().all(|file| !desk.read(file).contains("group")));
     desk.write("a.toml", NAMED.replace("red", "=a,b"));
     assert_has(&desk.expect(2, "run a.toml").1, &["line 3: a `name` is a letter and then"]);
+}
+
+#[test]
+fn a_saved_scene_file_reopens_with_the_same_state_and_an_elastic_one_goes_on_alike() {
+    let desk = Desk::new();
+    desk.write(
+        "a.toml",
+        r#"world = { width = 60.5, height = 1e2, dt = 0.03, periodic = [true, false], collapse_guard = 9 }
+        view = { caption = "Say \"hi\" \\ [[ball]]", palette = "ice" }
+        rect = [{ x = 3, y = 3, width = 0, height = 9 }]
+        segment = [{ from = [9, 9], to = [9, 9], radius = 1 }, { from = [20, 20], to = [30, 25] }]
+        peg = [{ x = 40, y = 40, radius = 2 }]
+        ball = [{ x = 50, y = 50, vx = -0.0, vy = 1e-9, radius = 3, mass = 1e21, color = "tomato", name = "größte" }]
+        swarm = [{ count = 200, radius = [0.5, 1.5] }]"#,
+    );
+    for scene in ["a.toml", "galton", "empty"] {
+        desk.expect(0, &format!("run {scene} --steps 50 --save b.snap"));
+        desk.expect(0, &format!("run {scene} --steps 50 --save b.toml"));
+        let [snapshot, file] = ["b.snap", "b.toml"].map(|name| carom::Scene::open(desk.path(name)).unwrap().build().unwrap());
+        assert_eq!((file.settings(), file.balls(), file.checksum()), (snapshot.settings(), snapshot.balls(), snapshot.checksum()));
+        assert_eq!((file.rects(), file.segments()), (snapshot.rects(), snapshot.segments()));
+        assert!((0..file.balls().len()).all(|id| (file.color(id), file.group(id)) == (snapshot.color(id), snapshot.group(id))));
+    }
+    desk.expect(0, "run a.toml --steps 50 --save b.toml");
+    assert_has(&desk.read("b.toml"), &["palette = \"ice\"", "[[peg]]"]);
+    assert_eq!(desk.json("run b.toml --steps 30")["checksum"], desk.json("run a.toml --steps 80")["checksum"]);
+
+    assert_has(&desk.expect(2, "run b.toml --save b.toml").1, &["would overwrite the input"]);
+    assert_has(&desk.expect(2, "run gas --balls 250001 --steps 99999999 --save c.toml").1, &["up to 250000", ".snap"]);
+    assert_eq!(desk.file_names(), ["a.toml", "b.snap", "b.toml"]);
+}
+
+#[test]
+fn a_time_step_that_is_too_long_for_the_gravity_gets_a_note() {
+    let note = |line: &str| Desk::new().expect(0, &format!("run {line} --steps 0")).1;
+    assert_has(&note("pile --dt 0.2"), &["a time step over 0.0707 s is too long for this gravity"]);
+    assert_eq!([note("pile --dt 0.07"), note("gas --dt 0.2")], ["", ""]);
 }
