@@ -11,6 +11,7 @@ use super::failure::Failure;
 use crate::engine::{Engine, Options, OptionsError};
 use crate::measure::{Effort, FrameTimer};
 use crate::model::{State, limits};
+use crate::report::figures::long_step_hint;
 use crate::scene::{Built, Scene};
 
 /// A command as if it had been typed with these words.
@@ -85,6 +86,10 @@ impl SceneTweaks {
         if state.settings().settle && !state.settings().is_settling() {
             let switch = if self.settle { "--settle" } else { "`settle`" };
             console::note(format_args!("note: {} has no gravity, so {switch} has no effect", scene.name()));
+        }
+        let least_radius = state.balls().iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min);
+        if let Some(limit) = state.settings().exceeded_step_limit(least_radius) {
+            console::note(format_args!("note: {}: {}", scene.name(), long_step_hint(limit)));
         }
         Ok(state)
     }
