@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
 
+use super::gif_colors;
 use crate::formats::OutputFile;
 
 /// `pixels` are sRGB and alpha, row by row.
@@ -42,14 +43,16 @@ impl Movie {
         Ok(Self::Mp4 { ffmpeg: Ffmpeg::start(&file, size, (1.0 / frame_seconds).clamp(1.0, 240.0))?, file })
     }
 
-    pub fn add_frame(&mut self, mut pixels: Vec<u8>) -> io::Result<()> {
+    pub fn add_frame(&mut self, pixels: Vec<u8>) -> io::Result<()> {
         match self {
             Self::Gif { encoder, size: [width, height], frame_seconds, frames } => {
                 // Delays are whole hundredths, so they take turns to keep the true speed.
                 let hundredths = |frames: u64| (frames as f64 * *frame_seconds * 100.0).round();
                 let delay = (hundredths(*frames + 1) - hundredths(*frames)) as u16;
                 *frames += 1;
-                let frame = gif::Frame { delay, ..gif::Frame::from_rgba_speed(*width, *height, &mut pixels, 10) };
+                let (palette, indices) = gif_colors::reduce(&pixels);
+                let frame =
+                    gif::Frame { delay, ..gif::Frame::from_palette_pixels(*width, *height, indices, palette, None) };
                 encoder.write_frame(&frame).map_err(io::Error::other)
             }
             Self::Mp4 { ffmpeg, .. } => ffmpeg.feed(&pixels),
