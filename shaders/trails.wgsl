@@ -1,9 +1,19 @@
-// Fades the texture of trails, and lays it under the balls.
+// Carries the texture of trails over to the next frame, and lays it under the balls.
 
 // Trails are fainter than the balls that leave them.
 const OPACITY: f32 = 0.45;
 
+struct Carry {
+    // The pixel p of this frame was at `origin + p * scale` in the last one.
+    origin: vec2f,
+    scale: f32,
+    // The share of a trail that is left.
+    kept: f32,
+}
+
 @group(1) @binding(0) var trails: texture_2d<f32>;
+@group(1) @binding(1) var blending: sampler;
+@group(1) @binding(2) var<uniform> since_last: Carry;
 
 // One triangle that covers the target.
 @vertex
@@ -11,10 +21,13 @@ fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
     return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0, 0.0, 1.0);
 }
 
-// The blend scales the trails down and then subtracts this. Scaling alone would leave the lowest 8-bit values for ever.
 @fragment
-fn fade() -> @location(0) vec4f {
-    return vec4f(1.0 / 255.0);
+fn carry(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let place = (since_last.origin + position.xy * since_last.scale) / target_info.size;
+    let was_in_view = f32(all(place == saturate(place)));
+    // Scaling alone would leave the lowest 8-bit values for ever.
+    let loss = f32(since_last.kept < 1.0) / 255.0;
+    return saturate(textureSampleLevel(trails, blending, place, 0.0) * (since_last.kept * was_in_view) - loss);
 }
 
 @fragment

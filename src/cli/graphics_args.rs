@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::render::{AdapterChoice, ColorBy, DebugView, Look};
+use crate::model::{ColorBy, Palette};
+use crate::render::{AdapterChoice, DebugView, Look};
 use crate::scene::Scene;
 
 /// No adapter in common use allows more.
@@ -53,9 +54,12 @@ pub struct LookArgs {
     /// What a ball's colour shows [default: what the scene asks for, or scene]
     #[arg(long, value_name = "BY")]
     color: Option<ColorBy>,
+    /// The colours for low to high values [default: what the scene asks for, or aurora]
+    #[arg(long, value_name = "NAME")]
+    palette: Option<Palette>,
     /// Leave fading trails behind the balls
     #[arg(long)]
-    trails: bool,
+    pub trails: bool,
     /// Debug views, between commas
     #[arg(long, value_name = "VIEWS", value_delimiter = ',')]
     show: Vec<DebugView>,
@@ -72,9 +76,15 @@ fn zoom(text: &str) -> Result<f64, String> {
 }
 
 impl LookArgs {
+    /// Trails are on only if the flag says so.
     pub fn look(&self, scene: &Scene) -> Look {
-        let color_by = self.color.or(scene.color_by()).unwrap_or_default();
-        Look { color_by, trails: self.trails, views: DebugView::ALL.map(|view| self.show.contains(&view)) }
+        let asked = Look::of(&scene.presentation());
+        Look {
+            color_by: self.color.unwrap_or(asked.color_by),
+            palette: self.palette.unwrap_or(asked.palette),
+            trails: self.trails,
+            views: DebugView::ALL.map(|view| self.show.contains(&view)),
+        }
     }
 
     /// Checks that the ball to follow exists.

@@ -10,10 +10,13 @@ use super::console::{self, Progress};
 use super::failure::Failure;
 use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
 use super::outputs::Output;
-use crate::engine::{Paths, World};
+use crate::engine::{TunnelWatch, World};
 use crate::formats::lowercase_extension;
+use crate::geometry::Rect;
 use crate::measure::{MeasureError, Watcher, watched_step};
-use crate::render::{Camera, Canvas, ColorScale, Gpu, Look, Movie, Picture, Renderer, TextPainter, write_png};
+use crate::render::{
+    Camera, Canvas, ColorScale, Gpu, Look, Movie, Picture, Renderer, TextPainter, captions, write_png,
+};
 use crate::scene::Scene;
 
 /// After this many steps a trail has faded away, so a PNG need not draw earlier ones.
@@ -59,8 +62,9 @@ struct Studio<'a> {
     name: String,
     look: Look,
     world: World,
-    /// Of the last step, if the look needs them.
-    paths: Option<Paths>,
+    watch: TunnelWatch,
+    /// Whether `watch` has the paths of the last step.
+    has_paths: bool,
     scale: ColorScale,
     gpu: Gpu,
     canvas: Canvas,
@@ -114,7 +118,8 @@ impl<'a> Studio<'a> {
             look: command.look.look(scene),
             scale: ColorScale::of(&world.sight()),
             world,
-            paths: None,
+            watch: TunnelWatch::default(),
+            has_paths: false,
             canvas: Canvas::new(&gpu, command.size, format)?,
             renderer: Renderer::new(&gpu, format),
             text: (!command.plain).then(|| TextPainter::new(&gpu, format)).transpose()?,
@@ -132,7 +137,7 @@ impl<'a> Studio<'a> {
             if look.trails && left < TRAIL_STEPS {
                 self.draw()?;
             }
-            self.step(left == 0, progress)?;
+            self.step(left == 0 || (look.trails && left < TRAIL_STEPS), progress)?;
         }
         self.draw()?;
         let pixels = self.canvas.read(&self.gpu)?;
@@ -156,7 +161,7 @@ impl<'a> Studio<'a> {
         let outcome = (0..=steps).try_for_each(|step| {
             let is_frame = step % every == 0 || step == steps;
             if step > 0 {
-                self.step(is_frame, progress)?;
+                self.step(is_frame || self.look.trails, progress)?;
             }
             if is_frame || self.look.trails {
                 self.draw()?;
@@ -174,13 +179,13 @@ impl<'a> Studio<'a> {
     }
 
     fn step(&mut self, will_be_seen: bool, progress: &Progress) -> Result<(), MeasureError> {
-        let is_recorded = will_be_seen && (self.look.needs_paths() || self.command.look.follow.is_some());
-        self.paths = is_recorded.then(|| self.paths.take().unwrap_or_default());
-        match &mut self.paths {
-            Some(paths) => watched_step(&mut self.world, progress, |world, brake| paths.record_step(world, brake)),
-            None => watched_step(&mut self.world, progress, World::step_unless),
-        }
-        .map(drop)
+        let Self { world, watch, look, .. } = self;
+        let is_watched = TunnelWatch::is_needed_for(world.options().engine);
+        let is_wanted =
+            look.needs_paths() || look.needs_turns(world.ball_count()) || self.command.look.follow.is_some();
+        self.has_paths = is_watched || (will_be_seen && is_wanted);
+        watched_step(world, progress, |world, brake| watch.step_with(world, is_watched, self.has_paths, brake))
+            .map(drop)
     }
 
     fn draw(&mut self) -> Result<(), Failure> {
@@ -188,15 +193,24 @@ impl<'a> Studio<'a> {
         let sight = world.sight();
         self.scale.follow(ColorScale::of(&sight));
         let selected = command.look.follow.and_then(|id| sight.balls.find(id));
-        let mut camera = Camera::fitting_target(&sight.settings.bounds(), command.size);
+        let [width, height] = command.size.map(f64::from);
+        let line_width = (width.min(height) / 900.0).max(1.0);
+        let strip = f64::from(captions::strip_height((width / line_width) as f32, 1)) * line_width;
+        let strip = if command.plain { 0.0 } else { strip.min(height / 3.0).round() };
+        let mut camera = Camera::fitting(&sight.settings.bounds(), Rect::new(0.0, 0.0, width, height - strip));
         camera.scale *= command.look.zoom;
         camera.center =
             selected.filter(|_| command.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
+        let paths = self.has_paths.then_some(&self.watch.paths);
+        let turns: Vec<_> = paths.into_iter().flat_map(|paths| paths.turns(world)).collect();
+        let tunnelled: Vec<u32> = self.watch.culprits.iter().copied().collect();
         let picture = Picture {
-            paths: self.paths.as_ref(),
+            paths,
+            turns: self.look.needs_turns(world.ball_count()).then_some(&turns),
+            tunnelled: &tunnelled,
             collisions: world.collisions(),
             selected,
-            line_width: (f64::from(command.size[0].min(command.size[1])) / 900.0).max(1.0),
+            line_width,
             ..Picture::new(&sight, camera, self.look, self.scale)
         };
         let drawn = self.renderer.upload(gpu, &picture);

@@ -20,4 +20,4 @@ pub(crate) use step::{Brake, Halt};
 pub(crate) use store::{Extent, Run, Stored};
 pub(crate) use threads::Threads;
 pub use world::{BallHandle, World};
-pub(crate) use world::{Paths, Sight, TunnelWatch};
+pub(crate) use world::{Paths, Sight, TunnelWatch, Turn};

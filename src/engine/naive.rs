@@ -3,7 +3,7 @@
 //! It is here to be compared with. It is not exact: a fast ball passes through thin things, and overlaps linger. Pairs
 //! are found in parallel and resolved in id order, so its result too is the same for all threads and cell sizes.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::options::cell_limit;
 use super::profile::{Phase, Profile};

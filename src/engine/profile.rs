@@ -1,7 +1,9 @@
 //! Where a step's time went, and how much work each stage did.
 
 use std::ops::AddAssign;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// A stage of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +88,11 @@ impl Profile {
 
     pub fn thread_time(&self) -> Duration {
         self.phases.iter().sum()
+    }
+
+    /// A phase's share of the thread time.
+    pub fn share_of(&self, phase: Phase) -> f64 {
+        self.phases[phase as usize].as_secs_f64() / self.thread_time().as_secs_f64().max(1e-12)
     }
 
     /// The cell size that the average ball saw.

@@ -1,6 +1,6 @@
 //! The reference engine: test every pair, resolve the earliest event, and repeat.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::profile::{Phase, Profile};
 use super::step::{Arena, Brake, Halt, Outcome};

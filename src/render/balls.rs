@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::Picture;
-use super::palette::{Dye, HIGHLIGHT, Rgba};
+use super::coloring::Dye;
+use super::palette::{HIGHLIGHT, Rgba};
 use crate::engine::Run;
 use crate::geometry::{Circle, Rect, Shape, Vec2};
 
@@ -57,7 +58,7 @@ impl BallPacker {
     }
 
     /// Packs the balls that may be in view. Returns `n` if only one speck in `n` was kept.
-    pub fn pack(&mut self, picture: &Picture) -> u32 {
+    pub fn pack(&mut self, picture: &Picture, dye: &Dye) -> u32 {
         // Whatever is far off screen is skipped in bulk.
         let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
         let runs = picture.sight.balls.runs(TASK_BALLS, |extent| picture.may_reach(extent, &view));
@@ -67,9 +68,8 @@ impl BallPacker {
 
         let mut rest = &mut self.room[..];
         let tasks: Vec<_> = runs.iter().zip(runs.iter().filter_map(|run| rest.split_off_mut(..run.len()))).collect();
-        let dye = Dye::new(picture.look.color_by, &picture.scale, picture.sight);
         let tasks = tasks.into_par_iter().with_min_len(if count < 4 * TASK_BALLS { usize::MAX } else { 1 });
-        let kept: Vec<usize> = tasks.map(|(run, out)| pack_run(picture, &dye, run, thinning, out)).collect();
+        let kept: Vec<usize> = tasks.map(|(run, out)| pack_run(picture, dye, run, thinning, out)).collect();
 
         let mut start = 0;
         self.packed = 0;
@@ -81,7 +81,7 @@ impl BallPacker {
             self.packed += kept;
         }
         let thinning = if self.packed < count { thinning } else { 1 };
-        self.add_images(picture, &dye);
+        self.add_images(picture, dye);
         thinning
     }
 

@@ -1,104 +1,64 @@
-//! Text over a picture, laid out by egui: the legends, and a caption.
+//! The text that goes with a picture: a strip under the world with a caption and the legends, and cards over it.
 
-use egui::{Align2, Color32, Ui};
+use egui::{Align2, Color32, FontId, Ui};
 
 use super::palette::{self, Rgba};
-use super::pipelines::begin_pass;
-use super::{DebugView, Drawn, Gpu, GpuError, Picture};
-use crate::report::figures::{counted, grouped, rounded};
+use super::{DebugView, Drawn, Picture};
+use crate::report::figures::{printable, rounded};
 
-/// Lays out and draws egui's output.
-pub struct TextPainter {
-    pub context: egui::Context,
-    renderer: egui_wgpu::Renderer,
+/// In a narrower strip, the legends go under the caption and not beside it.
+const LEAST_WIDTH_FOR_ONE_ROW: f32 = 560.0;
+const LINE_HEIGHT: f32 = 16.0;
+const RAMP_SIZE: egui::Vec2 = egui::vec2(175.0, 23.0);
+const MARGIN: egui::Vec2 = egui::vec2(10.0, 5.0);
+
+/// The height of a [`strip`] whose caption may take this many lines.
+pub fn strip_height(width: f32, lines: u8) -> f32 {
+    let caption = LINE_HEIGHT * f32::from(lines);
+    2.0 * MARGIN.y
+        + if width < LEAST_WIDTH_FOR_ONE_ROW { caption + MARGIN.y + RAMP_SIZE.y } else { caption.max(RAMP_SIZE.y) }
 }
 
-impl TextPainter {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Self, GpuError> {
-        let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
-        context.global_style_mut(|style| {
-            // A picture in a file has no time for anything to fade in.
-            style.animation_time = 0.0;
-            style.interaction.selectable_labels = false;
-            style.visuals.panel_fill = Color32::from_rgb(22, 26, 36);
-            style.visuals.window_fill = style.visuals.panel_fill;
-            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
-        });
-        let renderer = gpu.guard(|| egui_wgpu::Renderer::new(&gpu.device, format, Default::default()))?;
-        Ok(Self { context, renderer })
+/// Fills `area` with a caption, and with the legends that explain the colours.
+pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn: &Drawn) {
+    let painter = ui.painter_at(area);
+    painter.rect_filled(area, 0.0, ui.visuals().panel_fill);
+    let (mut free, is_one_row) = (area.shrink2(MARGIN), area.width() >= LEAST_WIDTH_FOR_ONE_ROW);
+    let (mut right, top) =
+        (free.right(), if is_one_row { free.center().y - RAMP_SIZE.y / 2.0 } else { free.bottom() - RAMP_SIZE.y });
+    let mut next_place = || {
+        right -= RAMP_SIZE.x + 2.0 * MARGIN.x;
+        egui::Rect::from_min_size(egui::pos2(right + 2.0 * MARGIN.x, top), RAMP_SIZE)
+    };
+    if let Some((title, ends)) = picture.scale.legend(picture.look.color_by, picture.sight) {
+        ramp(ui, next_place(), title, ends, |share| picture.look.shade(share));
+    }
+    if let Some((fullest, size)) = drawn.notes.fullest_cell.zip(picture.sight.cell_size) {
+        let title = format!("balls in a cell of {}", rounded(size));
+        ramp(ui, next_place(), &title, ["0".into(), fullest.to_string()], palette::heat);
+    }
+    if is_one_row {
+        free.set_right(right)
+    } else {
+        free.set_bottom(top - MARGIN.y)
     }
 
-    /// Records the drawing of `output` over `target`, and takes its shapes and textures.
-    pub fn paint(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::Texture,
-        output: &mut egui::FullOutput,
-    ) -> Result<(), GpuError> {
-        let recorded = gpu.guard(|| self.record(gpu, encoder, target, output));
-        // After a failure some are left, and egui asserts that none are dropped.
-        output.textures_delta.clear();
-        recorded
-    }
+    let color = ui.visuals().text_color();
+    let mut text = egui::text::LayoutJob::simple(printable(caption), FontId::proportional(13.0), color, free.width());
+    text.wrap.max_rows = (free.height() / LINE_HEIGHT).round().max(1.0) as usize;
+    let text = painter.layout_job(text);
+    painter.galley(Align2::LEFT_CENTER.align_size_within_rect(text.size(), free).min, text, color);
+}
 
-    fn record(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::Texture,
-        output: &mut egui::FullOutput,
-    ) {
-        let Gpu { device, queue, .. } = gpu;
-        for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.renderer.update_texture(device, queue, id, change));
-        }
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [target.width(), target.height()],
-            pixels_per_point: output.pixels_per_point,
-        };
-        let meshes = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        // It returns commands only for paint callbacks, and there are none.
-        self.renderer.update_buffers(device, queue, encoder, &meshes, &screen);
-        let view = target.create_view(&Default::default());
-        self.renderer.render(
-            &mut begin_pass(encoder, &view, wgpu::LoadOp::Load, None).forget_lifetime(),
-            &meshes,
-            &screen,
-        );
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
-    }
-
-    /// Records the caption and the legends of a picture that has no window.
-    pub fn caption(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::Texture,
-        name: &str,
-        picture: &Picture,
-        drawn: &Drawn,
-    ) -> Result<(), GpuError> {
-        self.context.set_pixels_per_point(picture.line_width as f32);
-        let size = egui::vec2(target.width() as f32, target.height() as f32) / picture.line_width as f32;
-        let area = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
-        let input = || egui::RawInput {
-            screen_rect: Some(area),
-            max_texture_side: Some(gpu.max_side() as usize),
-            ..Default::default()
-        };
-        let lay_out = |ui: &mut Ui| {
-            let sight = picture.sight;
-            let title = format!("{name}   {}   step {}", counted(sight.balls.len(), "ball"), grouped(sight.steps));
-            card(ui, area, Align2::LEFT_TOP, |ui| drop(ui.strong(title)));
-            legends(ui, area, picture, drawn);
-        };
-        // egui measures a floating card in one pass, and places it in the next.
-        let mut output = self.context.run_ui(input(), lay_out);
-        output.append(self.context.run_ui(input(), lay_out));
-        self.paint(gpu, encoder, target, &mut output)
-    }
+/// What had to be left out of a picture.
+pub fn omissions(picture: &Picture, drawn: &Drawn) -> impl Iterator<Item = String> + use<> {
+    let lacks_grid = picture.look.shows(DebugView::Grid) && picture.sight.cell_size.is_none();
+    let omissions = [
+        drawn.notes.needs_zoom.then(|| "zoom in to see the debug view".into()),
+        (drawn.thinning > 1).then(|| format!("drawing 1 in {} of the smallest balls", drawn.thinning)),
+        lacks_grid.then(|| "no grid has been built".into()),
+    ];
+    omissions.into_iter().flatten()
 }
 
 /// A dark card in one corner of `area`, which the pointer passes through.
@@ -106,45 +66,12 @@ pub fn card(ui: &Ui, area: egui::Rect, corner: Align2, contents: impl FnOnce(&mu
     let floating = egui::Area::new(egui::Id::unique(("card", corner))).interactable(false).fade_in(false);
     floating.pivot(corner).fixed_pos(corner.pos_in_rect(&area.shrink(10.0))).show(ui.ctx(), |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        egui::Frame::new().fill(Color32::from_black_alpha(235)).corner_radius(5).inner_margin(7).show(ui, contents);
+        egui::Frame::new().fill(Color32::from_black_alpha(225)).corner_radius(5).inner_margin(7).show(ui, contents);
     });
 }
 
-/// Explains the colours, and says what had to be left out.
-pub fn legends(ui: &Ui, area: egui::Rect, picture: &Picture, drawn: &Drawn) {
-    let color_by = picture.look.color_by;
-    let colors = picture.scale.legend(color_by, picture.sight);
-    let grid = drawn.notes.fullest_cell.zip(picture.sight.cell_size);
-    let remarks = [
-        drawn.notes.needs_zoom.then(|| "Zoom in to see the debug view".to_owned()),
-        (drawn.thinning > 1).then(|| format!("Drawing 1 in {} of the smallest balls", drawn.thinning)),
-        (picture.look.shows(DebugView::Grid) && picture.sight.cell_size.is_none())
-            .then(|| "No grid has been built".into()),
-    ];
-    if colors.is_none() && grid.is_none() && remarks.iter().all(Option::is_none) {
-        return;
-    }
-    card(ui, area, Align2::RIGHT_BOTTOM, |ui| {
-        if let Some((title, ends)) = colors {
-            ramp(ui, title, ends, |share| color_by.shade(share));
-        }
-        if let Some((fullest, size)) = grid {
-            ramp(
-                ui,
-                &format!("balls in a cell of {}", rounded(size)),
-                ["0".into(), fullest.to_string()],
-                palette::heat,
-            );
-        }
-        for remark in remarks.into_iter().flatten() {
-            ui.label(remark);
-        }
-    });
-}
-
-fn ramp(ui: &mut Ui, title: &str, [low, high]: [String; 2], shade: impl Fn(f64) -> Rgba) {
+fn ramp(ui: &Ui, rect: egui::Rect, title: &str, [low, high]: [String; 2], shade: impl Fn(f64) -> Rgba) {
     const STOPS: u32 = 24;
-    let (rect, _) = ui.allocate_exact_size(egui::vec2(190.0, 24.0), egui::Sense::hover());
     let mut mesh = egui::Mesh::default();
     for stop in 0..=STOPS {
         let share = f64::from(stop) / f64::from(STOPS);
@@ -162,7 +89,7 @@ fn ramp(ui: &mut Ui, title: &str, [low, high]: [String; 2], shade: impl Fn(f64) 
             corner.pos_in_rect(&rect),
             corner,
             text,
-            egui::FontId::proportional(11.5),
+            FontId::proportional(11.5),
             ui.visuals().text_color(),
         );
     }

@@ -1,9 +1,10 @@
 //! Everything in a picture apart from the balls: walls, obstacles, debug views and what the user is holding.
 
+use super::coloring::Dye;
 use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, Rgba, WALL, with_opacity};
 use super::shapes::{Pen, Stroke};
-use super::{DebugView, Sketch};
-use crate::engine::Stored;
+use super::{DebugView, Picture, RecordedStep, Sketch};
+use crate::engine::{Run, Stored};
 use crate::geometry::{Circle, Feature, Obstacle, Rect, Segment, Shape, Vec2};
 
 /// Cells of fewer pixels than this could not be told apart.
@@ -33,7 +34,7 @@ impl Pen<'_> {
     }
 
     /// The layer over the balls.
-    pub fn overlays(&mut self, notes: &mut OverlayNotes) {
+    pub fn overlays(&mut self, dye: &Dye, notes: &mut OverlayNotes) {
         let look = self.picture.look;
         // What sticks out at one side of a seam is drawn again at the other.
         if self.picture.sight.settings.seams().exist() {
@@ -46,19 +47,39 @@ impl Pen<'_> {
             self.clearance();
         }
         if look.needs_paths() {
-            notes.needs_zoom |= !self.last_step();
+            let picture = match self.picture.coming.filter(|_| self.picture.paths.is_none()) {
+                Some(RecordedStep { sight, paths, collisions }) => {
+                    Picture { sight, paths: Some(paths), collisions, ..*self.picture }
+                }
+                None => *self.picture,
+            };
+            notes.needs_zoom |= !Pen { picture: &picture, layer: self.layer }.step(dye);
         }
+        self.mark_tunnelled();
         if let Some(selected) = &self.picture.selected {
             self.path(selected, Stroke::dashed(HIGHLIGHT, 2.0));
-            let margin = 4.0 * self.picture.line_width / self.picture.camera.scale;
-            self.ring(
-                &Circle::new(self.picture.position_of(selected), selected.ball.radius + margin),
-                Stroke::solid(HIGHLIGHT, 2.0),
-            );
+            self.encircle(selected, 4.0, Stroke::solid(HIGHLIGHT, 2.0));
         }
         if let Some(sketch) = self.picture.sketch {
             self.sketch(sketch);
         }
+    }
+
+    /// A ring around a ball, `margin` points from it.
+    fn encircle(&mut self, stored: &Stored, margin: f64, stroke: Stroke) {
+        let radius = stored.ball.radius + margin * self.picture.line_width / self.picture.camera.scale;
+        self.ring(&Circle::new(self.picture.position_of(stored), radius), stroke);
+    }
+
+    fn mark_tunnelled(&mut self) {
+        let picture = self.picture;
+        if picture.tunnelled.is_empty() {
+            return;
+        }
+        let runs = picture.runs_near(&picture.camera.visible());
+        let marked =
+            runs.iter().flat_map(Run::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
+        marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(REFUSAL, 1.5)));
     }
 
     fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
@@ -168,19 +189,18 @@ impl Pen<'_> {
     }
 
     /// Draws paths and contacts. Returns false if there are too many balls in view for that.
-    fn last_step(&mut self) -> bool {
+    fn step(&mut self, dye: &Dye) -> bool {
         let (picture, view) = (self.picture, self.picture.camera.visible());
-        let mut in_view = Vec::new();
-        picture.for_each_ball_near(&view, |stored| {
-            in_view.extend((in_view.len() <= MOST_DETAILED_BALLS).then_some(*stored))
-        });
-        if in_view.len() > MOST_DETAILED_BALLS {
+        let runs = picture.runs_near(&view);
+        if runs.iter().map(Run::len).sum::<usize>() > MOST_DETAILED_BALLS {
             return false;
         }
         if picture.look.shows(DebugView::Paths) {
-            in_view
-                .into_iter()
-                .for_each(|stored| self.path(&stored, Stroke::dashed(with_opacity(HIGHLIGHT, 220), 1.25)));
+            for run in &runs {
+                for stored in run.iter() {
+                    self.path(&stored, Stroke::solid(with_opacity(dye.color(&stored, run.tile), u8::MAX), 1.5));
+                }
+            }
         }
         if picture.look.shows(DebugView::Contacts) {
             // Marks shrink with the balls, so that they do not bury them.
@@ -221,9 +241,12 @@ impl Pen<'_> {
                 }
             }
             Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
-            Sketch::Rect(rect) => {
-                self.fill(&rect, with_opacity(RECT, 150));
-                self.edges(&rect, stroke);
+            Sketch::Obstacle(obstacle) => {
+                self.obstacle(&obstacle, with_opacity(RECT, 150));
+                match obstacle {
+                    Obstacle::Rect(rect) => self.edges(&rect, stroke),
+                    Obstacle::Segment(segment) => self.capsule_outline(&segment, stroke),
+                }
             }
             Sketch::Doomed(obstacle) => self.obstacle(&obstacle, REFUSAL),
             Sketch::Launch(ball, aim) => {

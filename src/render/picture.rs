@@ -1,8 +1,9 @@
 //! Everything that decides one frame.
 
-use super::{Camera, ColorBy, ColorScale};
-use crate::engine::{Extent, Paths, Run, Sight, Stored};
+use super::{Camera, ColorScale};
+use crate::engine::{Extent, Paths, Run, Sight, Stored, Turn};
 use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
+use crate::model::{ColorBy, Palette, Presentation};
 use crate::physics::Collision;
 
 /// An overlay that shows what the engine does.
@@ -28,12 +29,42 @@ impl DebugView {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
     pub color_by: ColorBy,
+    pub palette: Palette,
     pub trails: bool,
     /// By [`DebugView`].
     pub views: [bool; DebugView::ALL.len()],
 }
 
 impl Look {
+    /// With more balls than this, a ball is a speck, and its trail is not worth the recording of every step.
+    const MOST_STREAKED_BALLS: usize = 50_000;
+
+    /// As a scene would like it.
+    pub fn of(scene: &Presentation) -> Self {
+        let (color_by, palette) = (scene.color.unwrap_or_default(), scene.palette.unwrap_or_default());
+        Self { color_by, palette, trails: scene.trails == Some(true), views: Default::default() }
+    }
+
+    /// For going from a scene that asks for `old` to one that asks for `new`. Only the user's own choices are kept.
+    pub fn carried_over(&self, old: &Self, new: &Self) -> Self {
+        Self {
+            color_by: if self.color_by == old.color_by { new.color_by } else { self.color_by },
+            palette: if self.palette == old.palette { new.palette } else { self.palette },
+            trails: if self.trails == old.trails { new.trails } else { self.trails },
+            views: self.views,
+        }
+    }
+
+    /// Whether it shows what only a step builds.
+    pub fn needs_grid(&self) -> bool {
+        self.shows(DebugView::Grid) || self.shows(DebugView::Tiles)
+    }
+
+    /// Whether the trails of this many balls are drawn along their paths, which needs the turns of every step.
+    pub fn needs_turns(&self, balls: usize) -> bool {
+        self.trails && balls <= Self::MOST_STREAKED_BALLS
+    }
+
     pub fn shows(&self, view: DebugView) -> bool {
         self.views[view as usize]
     }
@@ -51,12 +82,20 @@ pub enum Sketch {
     Probe(Shape),
     /// The reach of a tool.
     Brush(Circle),
-    /// A rect that is being drawn.
-    Rect(Rect),
+    /// An obstacle that is being drawn or moved.
+    Obstacle(Obstacle),
     /// An obstacle that is about to be deleted.
     Doomed(Obstacle),
     /// A ball that is being aimed at a point.
     Launch(Circle, Vec2),
+}
+
+/// A step with all that happened in it.
+pub struct RecordedStep {
+    /// At its end.
+    pub sight: Sight<'static>,
+    pub paths: Paths,
+    pub collisions: Vec<Collision>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +107,14 @@ pub struct Picture<'a> {
     /// Of the last step, if it was recorded.
     pub paths: Option<&'a Paths>,
     pub collisions: &'a [Collision],
+    /// The next step, whose paths and contacts are shown if the last one has none.
+    pub coming: Option<&'a RecordedStep>,
+    /// Every turn since the last picture. Without them, a fast ball's trail is dotted.
+    pub turns: Option<&'a [Turn]>,
+    /// It changes when the balls jump, as on a restart, so that their trails begin anew.
+    pub era: u64,
+    /// The ids of the balls that have passed through an obstacle, in order.
+    pub tunnelled: &'a [u32],
     /// How much of the last step has passed. Below 1 this needs `paths`.
     pub fraction: f64,
     pub selected: Option<Stored>,
@@ -89,12 +136,21 @@ impl<'a> Picture<'a> {
             scale,
             paths,
             collisions: &[],
+            coming: None,
+            turns: None,
+            era: 0,
+            tunnelled: &[],
             fraction: 1.0,
             selected,
             sketch,
             ball_budget: usize::MAX,
             line_width: 1.0,
         }
+    }
+
+    /// The moment that is drawn, in steps since the start.
+    pub fn time(&self) -> f64 {
+        self.sight.steps as f64 - 1.0 + self.fraction
     }
 
     /// Where a ball is drawn.
@@ -122,8 +178,11 @@ impl<'a> Picture<'a> {
 
     /// Visits at least the balls that are drawn in `area`.
     pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&Stored)) {
-        let runs = self.sight.balls.runs(usize::MAX, |extent| self.may_reach(extent, area));
-        runs.iter().flat_map(Run::iter).for_each(|stored| visit(&stored));
+        self.runs_near(area).iter().flat_map(Run::iter).for_each(|stored| visit(&stored));
+    }
+
+    pub(super) fn runs_near(&self, area: &Rect) -> Vec<Run<'a>> {
+        self.sight.balls.runs(usize::MAX, |extent| self.may_reach(extent, area))
     }
 
     /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam

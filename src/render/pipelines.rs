@@ -10,8 +10,6 @@ macro_rules! shader {
     };
 }
 
-const OVER: wgpu::BlendState = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
-
 /// A format of target, and the uniform that tells the shaders about the target.
 pub(super) struct TargetKind {
     pub format: wgpu::TextureFormat,
@@ -24,22 +22,33 @@ struct Program<'a> {
     source: &'a str,
     fragment: &'a str,
     instances: Option<(usize, &'a [wgpu::VertexAttribute])>,
-    texture: Option<&'a wgpu::BindGroupLayout>,
-    blend: wgpu::BlendState,
+    /// Any besides the target's.
+    bindings: Option<&'a wgpu::BindGroupLayout>,
 }
 
-pub(super) fn single_binding_layout(gpu: &Gpu, ty: wgpu::BindingType) -> wgpu::BindGroupLayout {
-    let entry =
-        wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::VERTEX_FRAGMENT, ty, count: None };
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] })
+pub(super) fn uniform_binding() -> wgpu::BindingType {
+    wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    }
 }
 
-pub(super) fn single_binding(
+/// The bindings are numbered from 0.
+pub(super) fn bind_group_layout<const N: usize>(gpu: &Gpu, types: [wgpu::BindingType; N]) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+pub(super) fn bind_group<const N: usize>(
     gpu: &Gpu,
     layout: &wgpu::BindGroupLayout,
-    resource: wgpu::BindingResource,
+    resources: [wgpu::BindingResource; N],
 ) -> wgpu::BindGroup {
-    let entries = [wgpu::BindGroupEntry { binding: 0, resource }];
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
@@ -60,14 +69,9 @@ pub(super) fn begin_pass<'a>(
 
 impl TargetKind {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let ty = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let layout = single_binding_layout(gpu, ty);
+        let layout = bind_group_layout(gpu, [uniform_binding()]);
         let uniform = gpu.buffer("target", 16, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
-        Self { format, bind_group: single_binding(gpu, &layout, uniform.as_entire_binding()), layout, uniform }
+        Self { format, bind_group: bind_group(gpu, &layout, [uniform.as_entire_binding()]), layout, uniform }
     }
 
     /// Whether the shaders must write linear light, which the hardware or the display then encodes.
@@ -82,51 +86,22 @@ impl TargetKind {
 
     pub fn balls(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let instances = Some((size_of::<BallInstance>(), BallInstance::ATTRIBUTES));
-        self.pipeline(
-            gpu,
-            &Program { source: shader!("balls"), fragment: "fragment", instances, texture: None, blend: OVER },
-        )
+        self.pipeline(gpu, &Program { source: shader!("balls"), fragment: "fragment", instances, bindings: None })
     }
 
     pub fn shapes(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let instances = Some((size_of::<ShapeInstance>(), ShapeInstance::ATTRIBUTES));
-        self.pipeline(
-            gpu,
-            &Program { source: shader!("shapes"), fragment: "fragment", instances, texture: None, blend: OVER },
-        )
+        self.pipeline(gpu, &Program { source: shader!("shapes"), fragment: "fragment", instances, bindings: None })
     }
 
-    pub fn show_trails(&self, gpu: &Gpu, texture: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
-        self.pipeline(
-            gpu,
-            &Program {
-                source: shader!("trails"),
-                fragment: "show",
-                instances: None,
-                texture: Some(texture),
-                blend: OVER,
-            },
-        )
-    }
-
-    /// Scales the target by the blend constant, and subtracts what the shader writes.
-    pub fn fade_trails(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        let component = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::One,
-            dst_factor: wgpu::BlendFactor::Constant,
-            operation: wgpu::BlendOperation::ReverseSubtract,
-        };
-        let blend = wgpu::BlendState { color: component, alpha: component };
-        self.pipeline(
-            gpu,
-            &Program { source: shader!("trails"), fragment: "fade", instances: None, texture: None, blend },
-        )
+    pub fn trails(&self, gpu: &Gpu, fragment: &str, bindings: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
+        self.pipeline(gpu, &Program { source: shader!("trails"), fragment, instances: None, bindings: Some(bindings) })
     }
 
     fn pipeline(&self, gpu: &Gpu, program: &Program) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(program.source.into());
         let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let groups: Vec<_> = [&self.layout].into_iter().chain(program.texture).map(Some).collect();
+        let groups: Vec<_> = [&self.layout].into_iter().chain(program.bindings).map(Some).collect();
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups,
             ..Default::default()
@@ -140,7 +115,7 @@ impl TargetKind {
         });
         let target = wgpu::ColorTargetState {
             format: self.format,
-            blend: Some(program.blend),
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::ALL,
         };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -1,6 +1,7 @@
 //! Draws a [`Picture`] into a texture view.
 
 use super::balls::BallPacker;
+use super::coloring::Dye;
 use super::instance_buffer::InstanceBuffer;
 use super::overlays::OverlayNotes;
 use super::palette::FLOOR;
@@ -8,6 +9,9 @@ use super::pipelines::{TargetKind, begin_pass};
 use super::shapes::{Pen, ShapeInstance};
 use super::trails::Trails;
 use super::{Gpu, Picture, Sketch};
+
+/// The balls are dimmed to this, so that the heat map under them can be read.
+const OPACITY_OVER_HEAT: u8 = 70;
 
 pub struct Renderer {
     kind: TargetKind,
@@ -51,20 +55,37 @@ impl Renderer {
 
     /// Packs and uploads the instances of a frame.
     pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> Drawn {
-        let mut drawn = Drawn { thinning: self.packer.pack(picture), ..Drawn::default() };
+        let mut drawn = Drawn::default();
+        self.shapes.clear();
+        Pen { picture, layer: &mut self.shapes }.ground(&mut drawn.notes);
+        drawn.bytes = self.ground.upload(gpu, &self.shapes);
+
+        let dye = Dye::new(picture, if drawn.notes.fullest_cell.is_some() { OPACITY_OVER_HEAT } else { u8::MAX });
+        drawn.thinning = self.packer.pack(picture, &dye);
         if let Some(Sketch::Probe(probe)) = &picture.sketch {
             drawn.probed =
                 Some([self.packer.light_up(picture, probe), picture.sight.obstacles.overlapping(probe).len()]);
         }
-        drawn.bytes = self.balls.upload(gpu, self.packer.instances());
+        drawn.bytes += self.balls.upload(gpu, self.packer.instances());
 
         self.shapes.clear();
-        Pen { picture, layer: &mut self.shapes }.ground(&mut drawn.notes);
-        drawn.bytes += self.ground.upload(gpu, &self.shapes);
-
-        self.shapes.clear();
-        Pen { picture, layer: &mut self.shapes }.overlays(&mut drawn.notes);
+        Pen { picture, layer: &mut self.shapes }.overlays(&dye, &mut drawn.notes);
         drawn.bytes += self.overlays.upload(gpu, &self.shapes);
+
+        if picture.look.trails {
+            drawn.bytes += self.trails.get_or_insert_with(|| Trails::new(gpu, &self.kind)).upload(gpu, picture, &dye);
+        } else {
+            self.trails = None;
+        }
+        drawn
+    }
+
+    /// Uploads a picture, draws it with no text, and submits that.
+    pub fn draw_alone(&mut self, gpu: &Gpu, picture: &Picture, target: &wgpu::Texture) -> Drawn {
+        let drawn = self.upload(gpu, picture);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.draw(gpu, &mut encoder, picture, target, None);
+        gpu.queue.submit([encoder.finish()]);
         drawn
     }
 
@@ -79,16 +100,8 @@ impl Renderer {
     ) {
         let size = [target.width(), target.height()];
         self.kind.set_size(gpu, size);
-        if picture.look.trails {
-            self.trails.get_or_insert_with(|| Trails::new(gpu, &self.kind)).advance(
-                gpu,
-                encoder,
-                picture,
-                size,
-                &self.balls,
-            );
-        } else {
-            self.trails = None;
+        if let Some(trails) = &mut self.trails {
+            trails.advance(gpu, encoder, picture, size, &self.balls);
         }
 
         let to_target = |channel: u8| {

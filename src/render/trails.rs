@@ -1,50 +1,102 @@
-//! Trails: a texture that keeps the balls of earlier frames, and fades to nothing.
+//! Trails: a texture that keeps the balls of earlier frames, and fades to nothing. Each frame copies it to its twin,
+//! fainter and moved as the camera has moved, and adds the new stretches there.
 
+use super::coloring::Dye;
 use super::instance_buffer::InstanceBuffer;
-use super::pipelines::{TargetKind, begin_pass, single_binding, single_binding_layout};
+use super::pipelines::{TargetKind, begin_pass, bind_group, bind_group_layout, uniform_binding};
+use super::shapes::{Pen, ShapeInstance};
+use super::streaks::Streaks;
 use super::{Camera, Gpu, Picture};
+use crate::geometry::Vec2;
 
 /// The share of a trail that outlasts one step.
 const KEPT_PER_STEP: f64 = 0.93;
+/// Trails fade up to this many times as fast where the balls are fast, or they would cover the floor.
+const MOST_PACE: f64 = 4.0;
 
 pub(super) struct Trails {
     kind: TargetKind,
     layout: wgpu::BindGroupLayout,
-    fade: wgpu::RenderPipeline,
-    stamp: wgpu::RenderPipeline,
+    sampler: wgpu::Sampler,
+    /// The `Carry` of shaders/trails.wgsl.
+    uniform: wgpu::Buffer,
+    carry: wgpu::RenderPipeline,
+    stamp_balls: wgpu::RenderPipeline,
+    stamp_streaks: wgpu::RenderPipeline,
     show: wgpu::RenderPipeline,
-    sheet: Option<Sheet>,
+    streaks: Streaks,
+    shapes: Vec<ShapeInstance>,
+    instances: InstanceBuffer,
+    /// The first has the trails.
+    sheets: Option<[Sheet; 2]>,
+    /// The frame that the sheets show, and the one before it.
+    latest: Option<Moment>,
+    earlier: Option<Moment>,
 }
 
-/// The texture, and what it shows.
 struct Sheet {
     view: wgpu::TextureView,
     bind_group: wgpu::BindGroup,
     size: [u32; 2],
-    /// The camera and the time, in steps, of its last stamp.
-    stamped: Option<(Camera, f64)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Moment {
+    camera: Camera,
+    time: f64,
+    era: u64,
 }
 
 impl Trails {
     pub fn new(gpu: &Gpu, shown_on: &TargetKind) -> Self {
         let kind = TargetKind::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
         let texture = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let layout = single_binding_layout(gpu, texture);
+        let sampling = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let layout = bind_group_layout(gpu, [texture, sampling, uniform_binding()]);
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let (streaks, shapes, instances) = Default::default();
         Self {
-            fade: kind.fade_trails(gpu),
-            stamp: kind.balls(gpu),
-            show: shown_on.show_trails(gpu, &layout),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter,
+                min_filter,
+                ..Default::default()
+            }),
+            uniform: gpu.buffer("trails", 16, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST),
+            carry: kind.trails(gpu, "carry", &layout),
+            stamp_balls: kind.balls(gpu),
+            stamp_streaks: kind.shapes(gpu),
+            show: shown_on.trails(gpu, "show", &layout),
             kind,
             layout,
-            sheet: None,
+            streaks,
+            shapes,
+            instances,
+            sheets: None,
+            latest: None,
+            earlier: None,
         }
     }
 
-    /// Fades the trails by the time that has passed, and adds the balls of this frame.
+    /// Packs and uploads what this frame adds, and returns how many bytes that sent.
+    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture, dye: &Dye) -> u64 {
+        let now = Moment { camera: picture.camera, time: picture.time(), era: picture.era };
+        self.earlier = self.latest.replace(now).filter(|then| then.era == now.era && then.time <= now.time);
+        if self.earlier.is_none() || picture.turns.is_none() {
+            self.streaks.forget();
+        }
+        self.shapes.clear();
+        let since = self.earlier.map_or(f64::NEG_INFINITY, |then| then.time);
+        if picture.turns.is_some() && since < now.time {
+            self.streaks.draw(&mut Pen { picture, layer: &mut self.shapes }, dye, since);
+        }
+        self.instances.upload(gpu, &self.shapes)
+    }
+
+    /// Records the fading and the moving of the trails, and adds to them. Without streaks, it adds the `balls`.
     pub fn advance(
         &mut self,
         gpu: &Gpu,
@@ -53,40 +105,50 @@ impl Trails {
         size: [u32; 2],
         balls: &InstanceBuffer,
     ) {
-        self.sheet.take_if(|sheet| sheet.size != size);
-        let sheet = self.sheet.get_or_insert_with(|| {
-            let view = gpu
-                .target_texture(size, self.kind.format, wgpu::TextureUsages::TEXTURE_BINDING)
-                .create_view(&Default::default());
-            let bind_group = single_binding(gpu, &self.layout, wgpu::BindingResource::TextureView(&view));
-            Sheet { view, bind_group, size, stamped: None }
-        });
-        let now = picture.sight.steps as f64 + picture.fraction;
-        // Trails are pixels, so they cannot follow a camera that moves or a clock that goes back.
-        let earlier = sheet
-            .stamped
-            .replace((picture.camera, now))
-            .filter(|&(camera, then)| camera == picture.camera && then <= now);
-        let elapsed = earlier.map(|(_, then)| now - then);
-        if elapsed == Some(0.0) {
-            return;
+        let kept = self.sheets.take().filter(|[sheet, _]| sheet.size == size);
+        let earlier = self.earlier.filter(|_| kept.is_some());
+        if earlier.is_some() && earlier == self.latest {
+            return self.sheets = kept;
         }
+        let [old, new] = kept.unwrap_or_else(|| [(); 2].map(|()| self.sheet(gpu, size)));
         self.kind.set_size(gpu, size);
-        let load = if elapsed.is_some() { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) };
-        let mut pass = begin_pass(encoder, &sheet.view, load, None);
+        let mut pass = begin_pass(encoder, &new.view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), None);
         pass.set_bind_group(0, &self.kind.bind_group, &[]);
-        let kept = KEPT_PER_STEP.powf(elapsed.unwrap_or(0.0));
-        pass.set_blend_constant(wgpu::Color { r: kept, g: kept, b: kept, a: kept });
-        pass.set_pipeline(&self.fade);
-        pass.draw(0..3, 0..1);
-        balls.draw(&mut pass, &self.stamp, 0..3);
+        if let Some(earlier) = earlier {
+            gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&carry_from(&earlier, picture)));
+            pass.set_bind_group(1, &old.bind_group, &[]);
+            pass.set_pipeline(&self.carry);
+            pass.draw(0..3, 0..1);
+        }
+        if picture.turns.is_some() {
+            self.instances.draw(&mut pass, &self.stamp_streaks, 0..4);
+        } else if earlier.is_none_or(|earlier| earlier.time < picture.time()) {
+            balls.draw(&mut pass, &self.stamp_balls, 0..3);
+        }
+        self.sheets = Some([new, old]);
+    }
+
+    fn sheet(&self, gpu: &Gpu, size: [u32; 2]) -> Sheet {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let texture = gpu.target_texture(size, self.kind.format, wgpu::TextureUsages::TEXTURE_BINDING);
+        let view = texture.create_view(&Default::default());
+        let resources = [TextureView(&view), Sampler(&self.sampler), self.uniform.as_entire_binding()];
+        Sheet { bind_group: bind_group(gpu, &self.layout, resources), view, size }
     }
 
     pub fn show(&self, pass: &mut wgpu::RenderPass) {
-        if let Some(sheet) = &self.sheet {
+        if let Some([sheet, _]) = &self.sheets {
             pass.set_pipeline(&self.show);
             pass.set_bind_group(1, &sheet.bind_group, &[]);
             pass.draw(0..3, 0..1);
         }
     }
+}
+
+/// The `Carry` that turns the trails of `earlier` into those of `picture`.
+fn carry_from(earlier: &Moment, picture: &Picture) -> [f32; 4] {
+    let origin = earlier.camera.pixel_of(picture.camera.point_at(Vec2::ZERO));
+    let diameters_in_a_step = picture.scale.top_speed * picture.sight.settings.dt / (2.0 * picture.scale.radii[0]);
+    let kept = KEPT_PER_STEP.powf((picture.time() - earlier.time) * diameters_in_a_step.clamp(1.0, MOST_PACE));
+    [origin.x, origin.y, earlier.camera.scale / picture.camera.scale, kept].map(|value| value as f32)
 }

@@ -3,9 +3,8 @@
 //! Each span bins the balls afresh, finds their first events, and resolves those and all that follow. Searches widen as
 //! balls speed up, so a tile whose searches grow dear cuts its span short and bins again. No other tile notices.
 
-use std::time::Instant;
-
 use fearless_simd::prelude::*;
+use web_time::Instant;
 
 use super::broad::grid::Grid;
 use super::broad::layout::Layout;

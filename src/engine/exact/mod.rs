@@ -24,9 +24,8 @@ mod tiles;
 mod trace;
 mod window;
 
-use std::time::Instant;
-
 use fearless_simd::Level;
+use web_time::Instant;
 
 use self::tiles::round::Round;
 use self::tiles::tile::{Tile, Workbench};

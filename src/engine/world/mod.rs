@@ -10,12 +10,13 @@ mod query;
 mod sight;
 
 use std::sync::Arc;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use self::by_id::ById;
 pub use self::handles::BallHandle;
 use self::handles::Serials;
-pub(crate) use self::paths::{Paths, TunnelWatch};
+pub(crate) use self::paths::{Paths, TunnelWatch, Turn};
 pub(crate) use self::sight::Sight;
 use super::exact::ExactEngine;
 use super::naive::NaiveEngine;

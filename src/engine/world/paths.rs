@@ -1,6 +1,9 @@
 //! The true path of every ball through one step, bounces included.
 
+use std::collections::BTreeSet;
+
 use super::World;
+use super::handles::Removal;
 use crate::engine::options::Engine;
 use crate::engine::step::{Brake, Halt};
 use crate::engine::store::{Block, Stored};
@@ -23,6 +26,17 @@ struct Bend {
     /// Where the ball's centre arrived, and where it went on from.
     arrival: Vec2,
     departure: Vec2,
+}
+
+/// A place where a ball's path is not straight, for drawing the trail behind it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Turn {
+    pub id: u32,
+    /// In steps since the start.
+    pub time: f64,
+    /// They differ only at a seam.
+    pub arrival: Vec2,
+    pub departure: Vec2,
 }
 
 /// Where each ball began the last step and where it bounced. Its end is in the world.
@@ -102,6 +116,20 @@ impl Paths {
         })
     }
 
+    /// The turns of the step that `world` has just taken, each ball's in time order.
+    pub fn turns(&self, world: &World) -> impl Iterator<Item = Turn> + use<'_> {
+        let began = world.steps().saturating_sub(1) as f64;
+        self.first_bend.windows(2).zip(0..).flat_map(move |(range, id)| {
+            let bends = self.bends[range[0] as usize..range[1] as usize].iter();
+            bends.map(move |&Bend { fraction, arrival, departure }| Turn {
+                id,
+                time: began + fraction,
+                arrival,
+                departure,
+            })
+        })
+    }
+
     /// Where a ball was when `fraction` of the step had passed.
     pub fn position_at(&self, end: &Stored, fraction: f64) -> Vec2 {
         self.legs(end).find(|[_, to]| to.fraction > fraction).map_or(end.ball.position, |[from, to]| {
@@ -129,7 +157,8 @@ impl Paths {
 #[derive(Debug, Default)]
 pub(crate) struct TunnelWatch {
     pub paths: Paths,
-    culprits: std::collections::HashSet<u32>,
+    /// The ids of the balls that have passed through an obstacle at least once.
+    pub culprits: BTreeSet<u32>,
 }
 
 impl TunnelWatch {
@@ -145,6 +174,27 @@ impl TunnelWatch {
             self.culprits.extend(self.paths.tunnelled(world));
         }
         Ok(counts)
+    }
+
+    /// Steps `world` as cheaply as it can. Either switch leaves the step's paths here.
+    pub fn step_with(
+        &mut self,
+        world: &mut World,
+        watch: bool,
+        record: bool,
+        brake: Brake,
+    ) -> Result<CollisionCounts, Halt> {
+        match (watch, record) {
+            (true, _) => self.step(world, brake),
+            (false, true) => self.paths.record_step(world, brake),
+            (false, false) => world.step_unless(brake),
+        }
+    }
+
+    /// Follows the ids of a world that has lost the balls `removed`.
+    pub fn forget(&mut self, removed: &[usize]) {
+        let removal = Removal::of(removed);
+        self.culprits = self.culprits.iter().filter_map(|&id| Some(removal.new_id(id as usize)? as u32)).collect();
     }
 
     /// How many balls have passed through an obstacle at least once.

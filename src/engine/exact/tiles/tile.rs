@@ -1,9 +1,9 @@
 //! One tile in one window: gather its balls and its halo, fly them, and write back its own.
 
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use fearless_simd::{dispatch, prelude::*};
+use web_time::Instant;
 
 use super::halo::{Border, Tally};
 use super::zone::with_wide_neighbours;

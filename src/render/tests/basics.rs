@@ -1,10 +1,9 @@
-//! Pictures, read back and held to what the CPU says they must show. Each test runs on Vulkan and on GL.
+//! Balls, obstacles and the probe, and what happens at the device's limits.
 
-use super::palette::{FLOOR, HIGHLIGHT, OUTSIDE, RECT, Rgba};
-use super::*;
-use crate::engine::{Options, World};
-use crate::geometry::{Circle, Rect, Vec2};
-use crate::scene::Scene;
+use super::easel::*;
+use crate::geometry::{Circle, Vec2};
+use crate::render::palette::{FLOOR, HIGHLIGHT, OUTSIDE, RECT};
+use crate::render::*;
 
 const SHAPES: &str = r##"
     world = { width = 40, height = 20 }
@@ -14,85 +13,6 @@ const SHAPES: &str = r##"
         { x = 14, y = 14.7, radius = 1.25, color = "#20c060" },
         { x = 35.5, y = 15.5, radius = 0.004, color = "#ffffff" },
     ]"##;
-
-fn adapters() -> [Gpu; 2] {
-    [wgpu::Backends::VULKAN, wgpu::Backends::GL]
-        .map(|backends| Gpu::headless(&AdapterChoice { backends, name: None }).unwrap())
-}
-
-fn world(text: &str) -> World {
-    World::new(&Scene::from_toml(text).unwrap().build().unwrap(), Options::default()).unwrap()
-}
-
-struct Easel<'a> {
-    gpu: &'a Gpu,
-    canvas: Canvas,
-    renderer: Renderer,
-}
-
-struct Shot {
-    pixels: Vec<u8>,
-    width: usize,
-    camera: Camera,
-    drawn: Drawn,
-}
-
-impl<'a> Easel<'a> {
-    fn new(gpu: &'a Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Self {
-        Self { gpu, canvas: Canvas::new(gpu, size, format).unwrap(), renderer: Renderer::new(gpu, format) }
-    }
-
-    fn shoot(&mut self, world: &World, adjust: impl FnOnce(&mut Picture)) -> Shot {
-        let sight = world.sight();
-        let camera = Camera::fitting_target(&sight.settings.bounds(), self.canvas.size());
-        let mut picture = Picture::new(&sight, camera, Look::default(), ColorScale::of(&sight));
-        adjust(&mut picture);
-        let drawn = self.renderer.upload(self.gpu, &picture);
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.renderer.draw(self.gpu, &mut encoder, &picture, &self.canvas.texture, None);
-        self.gpu.queue.submit([encoder.finish()]);
-        Shot {
-            pixels: self.canvas.read(self.gpu).unwrap(),
-            width: self.canvas.size()[0] as usize,
-            camera: picture.camera,
-            drawn,
-        }
-    }
-}
-
-impl Shot {
-    fn pixel(&self, x: usize, y: usize) -> Rgba {
-        self.pixels[4 * (y * self.width + x)..][..4].try_into().unwrap()
-    }
-
-    fn at(&self, x: f64, y: f64) -> Rgba {
-        let pixel = self.camera.pixel_of(Vec2::new(x, y));
-        self.pixel(pixel.x as usize, pixel.y as usize)
-    }
-
-    /// The area and the centre of a blob of `color` near `circle`, in world units, counting partly covered pixels.
-    fn measure(&self, circle: Circle, channel: usize, full: u8) -> (f64, Vec2) {
-        let area = self.camera.pixels_of(&Rect::around(circle.center, circle.radius)).grown(3.0);
-        let (mut total, mut moment) = (0.0, Vec2::ZERO);
-        for y in area.top as usize..area.bottom as usize {
-            for x in area.left as usize..area.right as usize {
-                let share = (f64::from(self.pixel(x, y)[channel]) - f64::from(FLOOR[channel]))
-                    / f64::from(full - FLOOR[channel]);
-                total += share;
-                moment += Vec2::new(x as f64 + 0.5, y as f64 + 0.5) * share;
-            }
-        }
-        (total / self.camera.scale.powi(2), self.camera.point_at(moment * (1.0 / total)))
-    }
-}
-
-#[track_caller]
-fn assert_color(found: Rgba, expected: Rgba) {
-    assert!(
-        found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 1),
-        "{found:?} is not {expected:?}"
-    );
-}
 
 #[test]
 #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]

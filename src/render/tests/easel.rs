@@ -1,0 +1,88 @@
+//! Drawing a world, and reading the picture back.
+
+use crate::engine::{Options, Sight, World};
+use crate::geometry::{Circle, Rect, Vec2};
+use crate::render::palette::{FLOOR, Rgba};
+use crate::render::*;
+use crate::scene::Scene;
+
+pub fn adapters() -> [Gpu; 2] {
+    [wgpu::Backends::VULKAN, wgpu::Backends::GL]
+        .map(|backends| Gpu::headless(&AdapterChoice { backends, name: None }).unwrap())
+}
+
+pub fn world(text: &str) -> World {
+    World::new(&Scene::from_toml(text).unwrap().build().unwrap(), Options::default()).unwrap()
+}
+
+pub struct Easel<'a> {
+    gpu: &'a Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+}
+
+pub struct Shot {
+    pub pixels: Vec<u8>,
+    width: usize,
+    camera: Camera,
+    pub drawn: Drawn,
+}
+
+impl<'a> Easel<'a> {
+    pub fn new(gpu: &'a Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Self {
+        Self { gpu, canvas: Canvas::new(gpu, size, format).unwrap(), renderer: Renderer::new(gpu, format) }
+    }
+
+    pub fn shoot(&mut self, world: &World, adjust: impl FnOnce(&mut Picture)) -> Shot {
+        self.shoot_sight(&world.sight(), |picture| adjust(picture))
+    }
+
+    /// `adjust` may lend the picture anything that lives as long as `sight`.
+    pub fn shoot_sight<'p>(&mut self, sight: &'p Sight, adjust: impl FnOnce(&mut Picture<'p>)) -> Shot {
+        let camera = Camera::fitting_target(&sight.settings.bounds(), self.canvas.size());
+        let mut picture = Picture::new(sight, camera, Look::default(), ColorScale::of(sight));
+        adjust(&mut picture);
+        let drawn = self.renderer.draw_alone(self.gpu, &picture, &self.canvas.texture);
+        Shot {
+            pixels: self.canvas.read(self.gpu).unwrap(),
+            width: self.canvas.size()[0] as usize,
+            camera: picture.camera,
+            drawn,
+        }
+    }
+}
+
+impl Shot {
+    pub fn pixel(&self, x: usize, y: usize) -> Rgba {
+        self.pixels[4 * (y * self.width + x)..][..4].try_into().unwrap()
+    }
+
+    pub fn at(&self, x: f64, y: f64) -> Rgba {
+        let pixel = self.camera.pixel_of(Vec2::new(x, y));
+        self.pixel(pixel.x as usize, pixel.y as usize)
+    }
+
+    /// The area and the centre of a blob of `color` near `circle`, in world units, counting partly covered pixels.
+    pub fn measure(&self, circle: Circle, channel: usize, full: u8) -> (f64, Vec2) {
+        let area = self.camera.pixels_of(&Rect::around(circle.center, circle.radius)).grown(3.0);
+        let (mut total, mut moment) = (0.0, Vec2::ZERO);
+        for y in area.top as usize..area.bottom as usize {
+            for x in area.left as usize..area.right as usize {
+                let share = (f64::from(self.pixel(x, y)[channel]) - f64::from(FLOOR[channel]))
+                    / f64::from(full - FLOOR[channel]);
+                total += share;
+                moment += Vec2::new(x as f64 + 0.5, y as f64 + 0.5) * share;
+            }
+        }
+        (total / self.camera.scale.powi(2), self.camera.point_at(moment * (1.0 / total)))
+    }
+}
+
+#[track_caller]
+pub fn assert_color(found: Rgba, expected: Rgba) {
+    assert!(
+        found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 1),
+        "{found:?} is not {expected:?}"
+    );
+}
+
