@@ -98,7 +98,7 @@ impl From<crate::render::GpuError> for Failure {
         match error {
             GpuError::NoDisplay(_) | GpuError::NoAdapter(_) => Self::NoGraphics(error.to_string()),
             GpuError::TooLarge { .. } => Self::BadInput(error.to_string()),
-            GpuError::Fault(_) => Self::CannotGoOn(error.to_string()),
+            GpuError::Fault(_) | GpuError::DisplayLost => Self::CannotGoOn(error.to_string()),
         }
     }
 }

@@ -9,13 +9,14 @@ use super::console;
 use super::failure::Failure;
 use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
 use crate::engine::World;
-use crate::viewer::{self, Ending, Launch};
+use crate::render::Look;
+use crate::viewer::{self, Ending, FIRST_SCREEN, Launch};
 
 #[derive(Args, Debug)]
 pub struct View {
-    /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
-    #[arg(value_name = "SCENE", default_value = "swarm")]
-    name: PathBuf,
+    /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls [default: swarm]
+    #[arg(value_name = "SCENE")]
+    name: Option<PathBuf>,
     /// Close the window after this many frames
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
@@ -28,6 +29,9 @@ pub struct View {
     /// Start with the panel hidden
     #[arg(long)]
     no_panel: bool,
+    /// Start without trails, even if the scene asks for them
+    #[arg(long, conflicts_with = "trails")]
+    no_trails: bool,
     /// The size of the window, in points
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = picture_size)]
     size: [u32; 2],
@@ -46,14 +50,17 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> Result<(), Failure> {
-        let scene = self.scene.open(&self.name)?;
+        // A script that names no scene gets all of the swarm, as `carom run swarm` does.
+        let is_first_screen = self.name.is_none() && !self.json && self.look.follow.is_none();
+        let balls = self.scene.balls.or(is_first_screen.then_some(FIRST_SCREEN.1));
+        let scene = self.scene.tweaks.open(self.name.unwrap_or(FIRST_SCREEN.0.into()), balls)?;
         let world = World::new(&self.scene.tweaks.build(&scene)?, self.engine.options()?)?;
         self.look.check(world.ball_count())?;
-        let Self { frames, steps, paused, no_panel, size, json, .. } = self;
-        let (look, follow, zoom, adapter) =
-            (self.look.look(&scene), self.look.follow, self.look.zoom, self.adapter.choice());
-        let launch = Launch { frames, steps, paused, panel: !no_panel, size, look, follow, zoom, adapter };
-        Ok(viewer::run(scene, world, launch, move |ending| {
+        let Self { frames, steps, paused, no_panel, no_trails, size, json, .. } = self;
+        let trails = self.look.trails || (Look::of(&scene.presentation()).trails && !no_trails);
+        let (look, follow, zoom) = (Look { trails, ..self.look.look(&scene) }, self.look.follow, self.look.zoom);
+        let launch = Launch { frames, steps, paused, panel: !no_panel, look, speed: 1.0, follow, zoom };
+        Ok(viewer::run((scene, world), &launch, size, self.adapter.choice(), move |ending| {
             // The viewer may never return, so a failure cannot be left to `main`.
             if let Err(failure) = conclude(ending, json) {
                 std::process::exit(console::report(failure).into());

@@ -1,6 +1,6 @@
 //! Finding an adapter, and turning its failures into errors rather than panics.
 
-mod quiet_panic;
+pub(crate) mod quiet_panic;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -21,6 +21,8 @@ pub enum GpuError {
     TooLarge { size: [u32; 2], limit: u32 },
     #[error("the graphics device failed: {0}")]
     Fault(String),
+    #[error("the connection to the display was lost")]
+    DisplayLost,
 }
 
 /// Which adapters may be used.
@@ -43,7 +45,9 @@ pub struct Gpu {
 
 impl AdapterChoice {
     pub fn instance(&self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        wgpu::Instance::new(wgpu::InstanceDescriptor { backends: self.backends, ..descriptor })
+        // carom makes no indirect calls, and with their check NVIDIA's GL driver cannot be opened.
+        let flags = descriptor.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        wgpu::Instance::new(wgpu::InstanceDescriptor { backends: self.backends, flags, ..descriptor })
     }
 
     pub fn missing_driver(&self) -> GpuError {
@@ -79,7 +83,12 @@ impl AdapterChoice {
 }
 
 fn describe(info: &wgpu::AdapterInfo) -> String {
-    format!("{} on {}", info.name, info.backend)
+    match info.backend {
+        // A browser keeps the adapter's name to itself.
+        wgpu::Backend::BrowserWebGpu => "WebGPU".into(),
+        wgpu::Backend::Gl if cfg!(target_family = "wasm") => format!("WebGL2 on {}", info.name),
+        backend => format!("{} on {backend}", info.name),
+    }
 }
 
 impl Gpu {
@@ -97,12 +106,16 @@ impl Gpu {
     }
 
     pub(crate) fn with_limits(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
+        pollster::block_on(Self::connect(limits, adapter))
+    }
+
+    pub(crate) async fn connect(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: limits,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
             GpuError::NoAdapter(format!(
                 "{} cannot be opened ({error}); try another --backend",
                 describe(&adapter.get_info())
@@ -140,8 +153,11 @@ impl Gpu {
         Ok(outcome.unwrap_or_else(|message| panic!("a graphics call {message}")))
     }
 
-    /// Waits until all submitted work is done.
+    /// Waits until all submitted work is done, except in a browser, where nothing may block.
     pub fn wait(&self) -> Result<(), GpuError> {
+        if cfg!(target_family = "wasm") {
+            return self.check();
+        }
         let waited = self.guard(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
         waited.map(drop).map_err(|error| GpuError::Fault(error.to_string()))
     }

@@ -10,7 +10,11 @@ thread_local! {
 }
 
 /// Runs `work`. If it panics, the error is the place and the message. Panics anywhere else are printed as ever.
-pub(super) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
+pub(crate) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
+    // Where a panic cannot be caught, its message must not be kept back.
+    if cfg!(panic = "abort") {
+        return Ok(work());
+    }
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();

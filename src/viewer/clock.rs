@@ -1,7 +1,11 @@
 //! Paces fixed steps against a display of any rate.
 
-use std::time::Instant;
+use web_time::Instant;
 
+/// The range of slow and fast motion.
+pub(super) const SPEEDS: std::ops::RangeInclusive<f64> = 1.0 / 1024.0..=4.0;
+/// A lone gap of this many seconds between frames means that the window was hidden. Wayland and browsers do not say so.
+const ABSENCE_SECONDS: f64 = 1.0;
 /// The display is never more than this far ahead of the world, in real seconds. Time beyond that is dropped, so a
 /// machine that cannot keep up runs slower and never spirals.
 const MAX_DEBT_SECONDS: f64 = 0.25;
@@ -15,18 +19,23 @@ pub(super) struct Clock {
     /// The steps that the last frame was worth.
     steps_per_frame: f64,
     last_tick: Option<Instant>,
+    was_gap_long: bool,
     /// The share of real time that has lately been kept.
     kept: f64,
 }
 
 impl Clock {
-    pub fn new() -> Self {
-        Self { speed: 1.0, ahead: 0.0, steps_per_frame: 0.0, last_tick: None, kept: 1.0 }
+    pub fn new(speed: f64) -> Self {
+        Self { speed, was_gap_long: false, ahead: 0.0, steps_per_frame: 0.0, last_tick: None, kept: 1.0 }
     }
 
     /// Moves the display on to `now`.
     pub fn tick(&mut self, now: Instant, dt: f64) {
         let elapsed = self.last_tick.replace(now).map_or(0.0, |then| (now - then).as_secs_f64());
+        let is_gap_long = elapsed > ABSENCE_SECONDS;
+        if !std::mem::replace(&mut self.was_gap_long, is_gap_long) && is_gap_long {
+            return;
+        }
         self.steps_per_frame = elapsed * self.speed / dt;
         let wanted = self.ahead + self.steps_per_frame;
         self.ahead = wanted.min((MAX_DEBT_SECONDS * self.speed / dt).max(1.0));
@@ -96,7 +105,7 @@ mod tests {
     #[test]
     fn the_display_moves_evenly_at_any_rate_and_in_slow_motion() {
         for (hertz, speed) in [(144, 1.0), (60, 1.0), (25, 1.0), (60, 0.01)] {
-            let mut clock = Clock { speed, ..Clock::new() };
+            let mut clock = Clock::new(speed);
             let times = play(&mut clock, hertz, u64::MAX);
             let expected = speed / DT / f64::from(hertz);
             assert!(times.windows(2).all(|pair| (pair[1] - pair[0] - expected).abs() < 1e-6), "{hertz} Hz at {speed}");
@@ -105,8 +114,18 @@ mod tests {
     }
 
     #[test]
+    fn one_long_gap_is_an_absence_and_two_are_a_slow_machine() {
+        let (mut clock, start) = (Clock::new(1.0), Instant::now());
+        clock.tick(start, DT);
+        clock.tick(start + Duration::from_secs(60), DT);
+        assert_eq!((clock.steps_due(), clock.slowdown()), (0, None));
+        clock.tick(start + Duration::from_secs(62), DT);
+        assert!(clock.slowdown().is_some());
+    }
+
+    #[test]
     fn a_world_that_cannot_keep_up_runs_slower_and_owes_little() {
-        let mut clock = Clock::new();
+        let mut clock = Clock::new(1.0);
         play(&mut clock, 20, 1);
         assert!(clock.steps_due() <= 15, "{clock:?}");
         assert!((clock.slowdown().unwrap() - 1.0 / 3.0).abs() < 0.02, "{clock:?}");

@@ -2,7 +2,8 @@
 
 use egui::Key;
 
-use crate::geometry::{Circle, Rect, Shape, Vec2};
+use super::simulation::Pull;
+use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
 use crate::render::Sketch;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,43 +13,34 @@ pub(super) enum Tool {
     Probe,
     Attract,
     Repel,
-    AddBalls,
+    Pour,
     Launch,
-    DrawRect,
+    Erase,
+    Rect,
+    Segment,
+    Peg,
+    Move,
     Delete,
 }
 
-impl Tool {
-    pub const ALL: [Self; 8] = [
-        Self::Inspect,
-        Self::Probe,
-        Self::Attract,
-        Self::Repel,
-        Self::AddBalls,
-        Self::Launch,
-        Self::DrawRect,
-        Self::Delete,
-    ];
+/// A tool with its key, its name, and how it is used.
+pub(super) type ToolEntry = (Tool, Key, &'static str, &'static str);
 
-    pub fn name(self) -> &'static str {
-        ["Inspect", "Probe", "Attract", "Repel", "Add balls", "Launch", "Draw rect", "Delete"][self as usize]
-    }
-
-    pub fn key(self) -> Key {
-        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8][self as usize]
-    }
-
-    pub fn hint(self) -> &'static str {
-        match self {
-            Self::Inspect => "Click a ball to follow it. Drag to pan.",
-            Self::Probe => "Whatever it touches lights up.",
-            Self::Attract | Self::Repel | Self::AddBalls => "Hold the button down.",
-            Self::Launch => "Drag from a free spot to aim a new ball.",
-            Self::DrawRect => "Drag over a space that is free of balls.",
-            Self::Delete => "Click a rect, a segment or a peg.",
-        }
-    }
-}
+/// In the order of [`Tool`].
+pub(super) const TOOLS: [ToolEntry; 12] = [
+    (Tool::Inspect, Key::Num1, "Inspect", "Click a ball to list its collisions. Drag to pan."),
+    (Tool::Probe, Key::Num2, "Probe", "Whatever it overlaps lights up, and is counted."),
+    (Tool::Attract, Key::Num3, "Attract", "Hold to gather the balls in the ring."),
+    (Tool::Repel, Key::Num4, "Repel", "Hold to drive the balls out of the ring."),
+    (Tool::Pour, Key::Num5, "Pour", "Hold to add balls wherever the ring has room."),
+    (Tool::Launch, Key::Num6, "Launch", "Drag from a free spot to aim a new ball."),
+    (Tool::Erase, Key::X, "Erase", "Hold to remove the balls that touch the ring."),
+    (Tool::Rect, Key::Num7, "Rect", "Drag out a rect where there are no balls."),
+    (Tool::Segment, Key::Num9, "Segment", "Drag out a line. It snaps to the ends of others."),
+    (Tool::Peg, Key::Num0, "Peg", "Click to set a round peg, or drag out its radius."),
+    (Tool::Move, Key::M, "Move", "Drag a rect, a segment or a peg."),
+    (Tool::Delete, Key::Num8, "Delete", "Click a rect, a segment or a peg to remove it."),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum ProbeShape {
@@ -71,30 +63,44 @@ impl ProbeShape {
     }
 }
 
+/// A press on the world that has not ended.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Press {
+    /// Where in the world it began.
+    pub anchor: Vec2,
+    /// Where on the screen it began and where it was last, in points.
+    pub origin: egui::Pos2,
+    pub latest: egui::Pos2,
+    /// Whether it has strayed too far to be a click.
+    pub is_drag: bool,
+    /// The obstacle that it began on.
+    pub grip: Option<Obstacle>,
+}
+
 /// The tool in use, and what it is in the middle of.
 pub(super) struct Hand {
     pub tool: Tool,
     pub probe: ProbeShape,
     /// The radius of the probe and the brushes, in points.
     pub size: f64,
+    /// Of new balls and pegs, in world units.
+    pub radius: f64,
     pub sketch: Option<Sketch>,
     /// Whether a field of the panel had the keyboard in the last frame.
     pub was_typing: bool,
-    /// Where in the world the button went down.
-    pub anchor: Option<Vec2>,
-    pub stir: Option<(Circle, f64)>,
-    pub scattered: usize,
-}
-
-impl Default for Hand {
-    fn default() -> Self {
-        let (tool, probe) = Default::default();
-        Self { tool, probe, size: 60.0, sketch: None, was_typing: false, anchor: None, stir: None, scattered: 0 }
-    }
+    pub press: Option<Press>,
+    pub pull: Option<Pull>,
+    /// How many places have been tried for pouring.
+    pub poured: usize,
 }
 
 impl Hand {
     pub const SIZES: std::ops::RangeInclusive<f64> = 4.0..=600.0;
+
+    pub fn new(radius: f64) -> Self {
+        let (tool, probe, sketch, was_typing, press, pull, poured) = Default::default();
+        Self { tool, probe, size: 60.0, radius, sketch, was_typing, press, pull, poured }
+    }
 
     pub fn next_probe(&mut self) {
         self.probe =

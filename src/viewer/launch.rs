@@ -1,17 +1,19 @@
-//! What the command line asks of the viewer.
+//! What the command line or a link asks of the viewer.
 
-use crate::render::{AdapterChoice, Look};
+use crate::render::Look;
 
-/// How the viewer starts, and when it closes by itself.
+/// The scene and the number of balls that are shown to someone who has asked for nothing.
+pub const FIRST_SCREEN: (&str, usize) = ("swarm", 1200);
+
+/// How the viewer starts, and when it stops by itself.
 pub struct Launch {
     pub frames: Option<u64>,
+    /// After these, a window closes and a page pauses.
     pub steps: Option<u64>,
     pub paused: bool,
     pub panel: bool,
-    /// In points.
-    pub size: [u32; 2],
     pub look: Look,
+    pub speed: f64,
     pub follow: Option<usize>,
     pub zoom: f64,
-    pub adapter: AdapterChoice,
 }

@@ -1,99 +1,121 @@
 //! The running figures of the panel.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::simulation::Batch;
 use crate::engine::Phase;
 
-/// Frames in the plot of frame time.
+/// Batches in the plot of step time.
 pub(super) const HISTORY: usize = 120;
-/// The engine's phases, and then drawing.
-pub(super) const PARTS: usize = Phase::ALL.len() + 1;
 /// Figures are averaged over this long, so that they can be read.
 const PERIOD: Duration = Duration::from_millis(500);
 /// A software adapter draws about this many balls in a tolerable frame.
 const SOFTWARE_BALLS: usize = 40_000;
 
-/// Figures for the last period. Each is `None` until it has been measured.
-#[derive(Clone, Copy, Debug, Default)]
+/// Milliseconds of one step, by [`Phase`].
+pub(super) type Phases = [f64; Phase::ALL.len()];
+
+/// Figures for the last period that had steps.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Readings {
-    pub fps: Option<f64>,
-    pub step_ms: Option<f64>,
-    pub collisions_per_second: Option<f64>,
-    pub guarded_share: Option<f64>,
-    pub candidates_per_step: Option<f64>,
+    pub step_ms: f64,
+    pub phases: Phases,
+    pub collisions_per_step: f64,
+    pub guarded_share: f64,
+    pub candidates_per_step: f64,
+}
+
+impl Readings {
+    fn of(Batch { steps, time, counts, profile, .. }: &Batch) -> Option<Self> {
+        let step_ms = 1000.0 * time.as_secs_f64() / *steps as f64;
+        (*steps > 0).then(|| Self {
+            step_ms,
+            phases: Phase::ALL.map(|phase| step_ms * profile.share_of(phase)),
+            collisions_per_step: counts.total() as f64 / *steps as f64,
+            guarded_share: counts.guarded as f64 / counts.total().max(1) as f64,
+            candidates_per_step: profile.candidates as f64 / *steps as f64,
+        })
+    }
 }
 
 pub(super) struct Meters {
-    pub readings: Readings,
-    /// Milliseconds of each recent frame, by part.
-    pub history: VecDeque<[f64; PARTS]>,
+    pub readings: Option<Readings>,
+    pub fps: Option<f64>,
+    /// The processor's time for a frame.
+    pub draw_ms: Option<f64>,
+    /// Of each recent batch, the newest first.
+    pub history: VecDeque<Phases>,
     /// How many balls can be drawn without making the window sluggish. `None` until the adapter is known.
     pub ball_budget: Option<usize>,
-    this_frame: [f64; PARTS],
-    period_start: Instant,
-    period: Batch,
-    period_frames: u32,
-    period_drawing: Duration,
+    period: Period,
+}
+
+struct Period {
+    start: Instant,
+    steps: Batch,
+    frames: u32,
+    drawing: Duration,
+    waiting: Duration,
+}
+
+impl Period {
+    fn new() -> Self {
+        let (steps, frames, drawing, waiting) = Default::default();
+        Self { start: Instant::now(), steps, frames, drawing, waiting }
+    }
 }
 
 impl Meters {
     pub fn new() -> Self {
-        let (readings, history, this_frame, period, period_drawing) = Default::default();
-        Self {
-            readings,
-            history,
-            ball_budget: None,
-            this_frame,
-            period_start: Instant::now(),
-            period,
-            period_frames: 0,
-            period_drawing,
-        }
+        let (readings, fps, draw_ms, history, ball_budget) = Default::default();
+        Self { readings, fps, draw_ms, history, ball_budget, period: Period::new() }
+    }
+
+    /// Forgets the figures of a world or an engine that has gone.
+    pub fn forget_steps(&mut self) {
+        (self.readings, self.history, self.period.steps) = Default::default();
     }
 
     pub fn note_adapter(&mut self, is_software: bool) {
         self.ball_budget.get_or_insert(if is_software { SOFTWARE_BALLS } else { 100 * SOFTWARE_BALLS });
     }
 
-    pub fn note_batch(&mut self, batch: &Batch) {
-        // Phases are thread time, so scale them to share out the wall time.
-        let thread_time = batch.profile.thread_time().as_secs_f64().max(1e-12);
-        for (part, time) in self.this_frame.iter_mut().zip(batch.profile.phases) {
-            *part += 1000.0 * batch.time.as_secs_f64() * time.as_secs_f64() / thread_time;
+    /// While the world is paused, each step is shown by itself.
+    pub fn note_batch(&mut self, batch: &Batch, is_paused: bool) {
+        let Some(readings) = Readings::of(batch) else { return };
+        self.history.truncate(HISTORY - 1);
+        self.history.push_front(readings.phases);
+        let sum = &mut self.period.steps;
+        if is_paused || self.readings.is_none() {
+            (self.readings, *sum) = (Some(readings), Batch::default());
+        } else {
+            sum.steps += batch.steps;
+            sum.time += batch.time;
+            sum.counts += batch.counts;
+            sum.profile += &batch.profile;
         }
-        self.period.steps += batch.steps;
-        self.period.time += batch.time;
-        self.period.counts += batch.counts;
-        self.period.profile += &batch.profile;
     }
 
     /// `drawing` is the time that the frame took, and `waited` the time spent waiting for the one before it.
     pub fn note_frame(&mut self, drawing: Duration, waited: Duration) {
-        self.this_frame[PARTS - 1] = 1000.0 * drawing.as_secs_f64();
-        self.history.truncate(HISTORY - 1);
-        self.history.push_front(std::mem::take(&mut self.this_frame));
-        self.period_frames += 1;
-        self.period_drawing += drawing + waited;
-        if self.period_start.elapsed() >= PERIOD {
+        self.period.frames += 1;
+        self.period.drawing += drawing;
+        self.period.waiting += waited;
+        if self.period.start.elapsed() >= PERIOD {
             self.close_period();
         }
     }
 
     fn close_period(&mut self) {
-        let seconds = std::mem::replace(&mut self.period_start, Instant::now()).elapsed().as_secs_f64();
-        let (frames, drawing) = (std::mem::take(&mut self.period_frames), std::mem::take(&mut self.period_drawing));
-        let Batch { steps, time, counts, profile } = std::mem::take(&mut self.period);
-        self.readings.fps = Some(f64::from(frames) / seconds);
-        if steps > 0 {
-            self.readings.step_ms = Some(1000.0 * time.as_secs_f64() / steps as f64);
-            self.readings.collisions_per_second = Some(counts.total() as f64 / seconds);
-            self.readings.guarded_share = Some(counts.guarded as f64 / counts.total().max(1) as f64);
-            self.readings.candidates_per_step = Some(profile.candidates as f64 / steps as f64);
-        }
+        let Period { start, steps, frames, drawing, waiting } = std::mem::replace(&mut self.period, Period::new());
+        self.fps = Some(f64::from(frames) / start.elapsed().as_secs_f64());
+        self.draw_ms = Some(1000.0 * (drawing / frames).as_secs_f64());
+        self.readings = Readings::of(&steps).or(self.readings);
         // The gap between the two limits is wider than a doubling, so that the budget does not swing.
-        self.ball_budget = self.ball_budget.map(|budget| match (drawing / frames).as_millis() {
+        self.ball_budget = self.ball_budget.map(|budget| match ((drawing + waiting) / frames).as_millis() {
             100.. => (budget / 2).max(SOFTWARE_BALLS / 2),
             ..25 => (2 * budget).min(1000 * SOFTWARE_BALLS),
             _ => budget,

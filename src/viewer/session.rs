@@ -1,33 +1,47 @@
-//! The viewer's state, apart from its window.
+//! The viewer's state, apart from its window: what it has asked of the world, and what it has heard back.
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-use egui::{Align2, Color32, Ui};
+use web_time::Instant;
 
-use super::Launch;
 use super::clock::Clock;
 use super::hand::Hand;
+use super::launch::Launch;
 use super::meters::Meters;
-use super::simulation::{Frame, Order, Report, Simulation};
+use super::platform::IS_BROWSER;
+use super::simulation::{Batch, Edit, Frame, Gesture, Jump, Order, Recording, Report, Simulation, Worker};
 use super::view::View;
-use crate::engine::Options;
-use crate::geometry::Rect;
-use crate::model::{Obstacles, Settings};
-use crate::render::{ColorScale, Drawn, Gpu, Look, Picture, captions};
-use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, printable};
-use crate::scene::Scene;
+use crate::engine::{Options, Turn};
+use crate::model::{Presentation, Settings};
+use crate::render::{ColorScale, Drawn, Look, Picture};
+use crate::report::figures::FAST_GUARD_HINT;
 
 /// A frame waits this long for the steps that it has just asked for, before it shows the old ones.
 const STEP_PATIENCE: Duration = Duration::from_millis(8);
-const NOTICE_TIME: Duration = Duration::from_secs(8);
-pub(super) const WARNING_COLOR: Color32 = Color32::from_rgb(255, 170, 90);
+
+/// What reaches the viewer from outside its own frames.
+#[derive(Debug)]
+pub enum Message {
+    /// The simulation has something to report.
+    Wake,
+    Open(PathBuf),
+    #[cfg(target_family = "wasm")]
+    Announce(String),
+    Complain(String),
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub(super) type Mailbox = Arc<dyn Fn(Message) + Send + Sync>;
+#[cfg(target_family = "wasm")]
+pub(super) type Mailbox = Arc<dyn Fn(Message)>;
 
 pub(super) struct Session {
     pub simulation: Simulation,
+    pub mailbox: Mailbox,
     pub frame: Frame,
-    pub scene: Scene,
     /// What the panel shows. They run ahead of the frame while orders are under way.
     pub options: Options,
     pub physics: Settings,
@@ -36,52 +50,69 @@ pub(super) struct Session {
     is_advancing: bool,
     /// Single steps that the user has asked for.
     steps_owed: u64,
-    /// For `--steps`.
+    /// See [`Launch::steps`].
     steps_left: Option<u64>,
     pub wedge: Option<String>,
+    /// Why the simulation has died, if it has.
+    pub breakdown: Option<String>,
+    /// How the next frame differs from the last, if it is of another world.
+    jump: Option<Jump>,
+    /// As in a [`Picture`].
+    era: u64,
+    turns: Option<Vec<Turn>>,
     pub view: View,
     pub look: Look,
     pub scale: ColorScale,
-    /// Whether the next frame is the first of another scene, and so sets the scale afresh.
-    has_new_scene: bool,
     has_named_settling: bool,
     pub hand: Hand,
+    pub gesture: Gesture,
+    /// The files that have been opened or saved, and whether the next has its balls pushed apart.
+    pub files: Vec<PathBuf>,
+    pub separates: bool,
     pub meters: Meters,
     pub drawn: Drawn,
-    notice: Option<Notice>,
-    pixels_per_point: f64,
+    pub notice: Option<Notice>,
+    pub pixels_per_point: f64,
     pub shows_panel: bool,
     pub shows_keys: bool,
     pub wants_screenshot: bool,
     pub wants_to_quit: bool,
 }
 
-struct Notice {
-    text: String,
-    is_error: bool,
-    since: Instant,
+pub(super) struct Notice {
+    pub text: String,
+    pub is_error: bool,
+    pub since: Instant,
 }
 
 impl Session {
-    pub fn new(scene: Scene, simulation: Simulation, frame: Frame, launch: &Launch) -> Self {
-        Self {
-            simulation,
-            scene,
+    pub fn start(mut worker: Worker, launch: &Launch, mailbox: Mailbox) -> io::Result<Self> {
+        worker.select(launch.follow);
+        let (frame, waker) = (worker.frame(), Arc::clone(&mailbox));
+        let scale = ColorScale::of(&frame.sight);
+        Ok(Self {
+            simulation: Simulation::start(worker, move || waker(Message::Wake))?,
+            mailbox,
             options: frame.options,
             physics: frame.sight.settings,
-            scale: ColorScale::of(&frame.sight),
-            frame,
-            clock: Clock::new(),
+            clock: Clock::new(launch.speed),
             is_paused: launch.paused,
             is_advancing: false,
             steps_owed: 0,
             steps_left: launch.steps,
             wedge: None,
-            view: View::new(launch.zoom, launch.follow.is_some() && launch.zoom > 1.0),
+            breakdown: None,
+            jump: None,
+            era: 0,
+            turns: None,
+            view: View::new(launch.zoom, launch.follow.is_some()),
             look: launch.look,
-            has_new_scene: false,
+            scale,
             has_named_settling: false,
-            hand: Hand::default(),
+            hand: Hand::new(scale.radii[0]),
+            gesture: Gesture::default(),
+            files: frame.scene.file().map(PathBuf::from).into_iter().collect(),
+            separates: frame.scene.separates(),
             meters: Meters::new(),
             drawn: Drawn::default(),
             notice: None,
@@ -90,22 +121,36 @@ impl Session {
             shows_keys: false,
             wants_screenshot: false,
             wants_to_quit: false,
-        }
+            frame,
+        })
     }
 
+    /// A study has the machine to itself.
     pub fn is_running(&self) -> bool {
-        !self.is_paused && self.steps_left != Some(0)
+        !self.is_paused && self.steps_left != Some(0) && self.frame.study.is_none() && self.breakdown.is_none()
     }
 
-    /// Whether the window should close. Nobody is there to read about a wedge if it would have closed by itself.
+    /// Whether the frame answers all that has been asked.
+    pub fn is_up_to_date(&self) -> bool {
+        self.frame.orders_done == self.simulation.orders_sent() && self.steps_owed == 0
+    }
+
+    /// Whether the window should close. Nobody is there to read about a stop if it would have closed by itself.
     pub fn is_over(&self, is_counting_frames: bool) -> bool {
         let is_unattended = is_counting_frames || self.steps_left.is_some();
-        self.wants_to_quit || self.steps_left == Some(0) || (is_unattended && self.wedge.is_some())
+        let has_stopped = self.wedge.is_some() || self.breakdown.is_some();
+        !IS_BROWSER && (self.wants_to_quit || self.steps_left == Some(0) || (is_unattended && has_stopped))
     }
 
     /// Brings the world up to the display's time, as far as it can without holding up the frame.
     pub fn advance(&mut self) {
+        let shown = self.picture().time();
+        self.turns.iter_mut().for_each(|turns| turns.retain(|turn| turn.time > shown));
         self.take_reports(Duration::ZERO);
+        if IS_BROWSER && self.steps_left.take_if(|left| *left == 0).is_some() {
+            self.is_paused = true;
+            self.clock.snap();
+        }
         if self.is_running() {
             self.clock.tick(Instant::now(), self.frame.sight.settings.dt);
         } else {
@@ -118,104 +163,140 @@ impl Session {
         }
     }
 
+    /// Sends whatever has become due, so that it need not wait for the next event.
+    pub fn request_work(&mut self) {
+        if self.request_steps() || !self.is_up_to_date() {
+            return;
+        }
+        let Frame { sight, paths, coming, study, .. } = &self.frame;
+        let has_no_last_step =
+            (self.look.needs_paths() && paths.is_none()) || (self.look.needs_grid() && sight.tiles.is_empty());
+        if study.is_some() {
+            self.simulation.send(Order::GoOnStudying);
+        } else if self.is_paused && has_no_last_step && coming.is_none() {
+            self.simulation.send(Order::Foresee);
+        }
+    }
+
     fn request_steps(&mut self) -> bool {
         let steps = self.clock.steps_due().max(self.steps_owed).min(self.steps_left.unwrap_or(u64::MAX));
         if steps == 0 || self.is_advancing {
             return false;
         }
         let is_inspected = self.look.needs_paths() || self.frame.selected.is_some();
-        self.simulation
-            .send(Order::Advance { steps, record: is_inspected || self.is_paused || self.clock.shows_within_steps() });
+        let recording = if self.look.needs_turns(self.frame.sight.balls.len()) {
+            Recording::Every
+        } else if is_inspected || self.is_paused || self.clock.shows_within_steps() {
+            Recording::Last
+        } else {
+            Recording::None
+        };
+        self.simulation.send(Order::Advance { steps, recording });
         self.is_advancing = true;
         true
     }
 
+    pub fn take_message(&mut self, message: Message) {
+        match message {
+            Message::Wake => {}
+            Message::Open(path) => self.open(path),
+            #[cfg(target_family = "wasm")]
+            Message::Announce(text) => self.announce(text),
+            Message::Complain(text) => self.complain(text),
+        }
+    }
+
     fn take_reports(&mut self, patience: Duration) {
-        let deadline = Instant::now() + patience;
+        let started = Instant::now();
         loop {
-            let wait =
-                if self.is_advancing { deadline.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
-            match self.simulation.reports.recv_timeout(wait) {
-                Ok(Report::Frame(frame)) => self.take_frame(*frame),
-                Ok(Report::Loaded { scene, is_restart, notes }) => self.take_scene(*scene, is_restart, &notes),
-                Ok(Report::Saved(path, outcome)) => self.announce_file(&path, outcome),
-                Ok(Report::Refused(text)) => self.announce(text, true),
-                Ok(Report::Wedged(text)) => (self.wedge, self.is_paused, self.steps_owed) = (Some(text), true, 0),
-                Err(_) => return,
+            let wait = if self.is_advancing { patience.saturating_sub(started.elapsed()) } else { Duration::ZERO };
+            let Some(report) = self.simulation.receive(wait) else { return };
+            match report {
+                Report::Frame(frame) => self.take_frame(*frame),
+                Report::Jumped(jump, text) => {
+                    (self.jump, self.wedge, self.notice) = (self.jump.max(Some(jump)), None, None);
+                    self.announce(text);
+                }
+                Report::Saved(path) => {
+                    self.announce(format!("Saved {}", path.display()));
+                    if path.extension().is_some_and(|extension| extension == "toml") {
+                        self.list_file(&path);
+                    }
+                }
+                Report::Refused(text) => self.complain(text),
+                Report::Wedged(text) => (self.wedge, self.is_paused, self.steps_owed) = (Some(text), true, 0),
+                #[cfg(target_family = "wasm")]
+                Report::Stalled(text) => {
+                    (self.is_paused, self.steps_owed) = (true, 0);
+                    self.simulation.send(Order::Study(None));
+                    self.complain(text);
+                }
+                #[cfg(not(target_family = "wasm"))]
+                Report::Broken(cause) => self.breakdown = Some(cause),
             }
         }
     }
 
     fn take_frame(&mut self, frame: Frame) {
-        if let Some(batch) = &frame.batch {
-            self.is_advancing = false;
-            self.clock.note_steps(batch.steps);
-            if self.is_paused {
-                self.clock.snap();
-            }
-            self.steps_owed = self.steps_owed.saturating_sub(batch.steps);
-            self.steps_left = self.steps_left.map(|left| left.saturating_sub(batch.steps));
-            self.meters.note_batch(batch);
-            if batch.counts.guarded_fast > 0 && !std::mem::replace(&mut self.has_named_settling, true) {
-                self.announce(
-                    format!("Note: {FAST_GUARD_HINT}. Tick \"settle\" in the panel, or give --settle."),
-                    false,
-                );
-            }
+        let before = std::mem::replace(&mut self.frame, frame);
+        if self.frame.options != before.options {
+            self.meters.forget_steps();
         }
-        if frame.orders_done == self.simulation.orders_sent() {
-            (self.options, self.physics) = (frame.options, frame.sight.settings);
+        match self.jump.take() {
+            Some(jump) => self.take_jump(jump, &before),
+            None => self.scale.follow(ColorScale::of(&self.frame.sight)),
         }
-        let scale = ColorScale::of(&frame.sight);
-        if std::mem::take(&mut self.has_new_scene) {
-            self.scale = scale
-        } else {
-            self.scale.follow(scale)
+        if let Some(batch) = self.frame.batch.take() {
+            self.take_batch(batch);
         }
-        self.frame = frame;
+        if self.frame.orders_done == self.simulation.orders_sent() {
+            (self.options, self.physics) = (self.frame.options, self.frame.sight.settings);
+        }
     }
 
-    fn take_scene(&mut self, scene: Scene, is_restart: bool, notes: &[String]) {
-        // The user's own choice of colours outlasts a scene, but a scene's does not.
-        if !is_restart {
-            let chosen = Some(self.look.color_by).filter(|&color_by| self.scene.color_by() != Some(color_by));
-            self.look.color_by = scene.color_by().or(chosen).unwrap_or_default();
-        }
-        (self.scene, self.wedge, self.notice) = (scene, None, None);
-        if !notes.is_empty() {
-            self.announce(notes.join("\n"), false);
-        }
-        self.has_new_scene = true;
+    fn take_jump(&mut self, jump: Jump, before: &Frame) {
+        (self.era, self.turns, self.scale) = (self.era + 1, None, ColorScale::of(&self.frame.sight));
         self.clock.snap();
-        if !is_restart {
-            self.has_named_settling = false;
+        self.meters.forget_steps();
+        if jump == Jump::ToAnotherScene || self.frame.sight.settings.bounds() != before.sight.settings.bounds() {
             self.view.fit();
         }
+        let [old, new] = [before, &self.frame].map(|frame| Look::of(&frame.scene.presentation()));
+        self.look = self.look.carried_over(&old, &new);
+        if jump == Jump::ToAnotherScene {
+            (self.has_named_settling, self.hand.radius) = (false, self.scale.radii[0]);
+            if let Some(path) = self.frame.scene.file().map(PathBuf::from) {
+                self.list_file(&path);
+            }
+        }
     }
 
-    /// Handles this frame's input, and lays out everything that egui draws.
-    pub fn interact(&mut self, ui: &mut Ui, gpu: &Gpu) {
-        self.pixels_per_point = ui.pixels_per_point().into();
-        self.meters.note_adapter(gpu.is_software());
-        self.obey_keys(ui);
-        if self.shows_panel {
-            self.panel(ui, gpu);
+    fn take_batch(&mut self, batch: Batch) {
+        self.is_advancing = false;
+        self.clock.note_steps(batch.steps);
+        if self.is_paused {
+            self.clock.snap();
         }
-        let area = ui.available_rect_before_wrap();
-        let [left, top, right, bottom] = [area.left(), area.top(), area.right(), area.bottom()]
-            .map(|edge| (f64::from(edge) * self.pixels_per_point).round());
-        let viewport = Rect::new(left, top, right.max(left + 1.0), bottom.max(top + 1.0));
-        let followed = self.frame.selected.map(|stored| self.picture().position_of(&stored));
-        self.view.update(&self.frame.sight.settings.bounds(), viewport, followed);
-        self.use_pointer(ui, area);
+        self.steps_owed = self.steps_owed.saturating_sub(batch.steps);
+        self.steps_left = self.steps_left.map(|left| left.saturating_sub(batch.steps));
+        self.meters.note_batch(&batch, self.is_paused);
+        if batch.counts.guarded_fast > 0
+            && !std::mem::replace(&mut self.has_named_settling, true)
+            && self.notice.is_none()
+        {
+            self.announce(format!("Note: {FAST_GUARD_HINT}. Ticking \"settle\" lets them come to rest."));
+        }
+        match batch.turns {
+            Some(turns) => self.turns.get_or_insert_default().extend(turns),
+            None => self.turns = None,
+        }
+    }
 
-        captions::legends(ui, area, &self.picture(), &self.drawn);
-        self.status(ui, area);
-        self.notices(ui, area);
-        self.selection_card(ui, area);
-        self.key_list(ui);
-        // An order that the input has just made due must not wait for the next event.
-        self.request_steps();
+    fn list_file(&mut self, path: &Path) {
+        let is_same = |known: &PathBuf| known == path || std::path::absolute(known).is_ok_and(|known| known == path);
+        if !self.files.iter().any(is_same) {
+            self.files.push(path.into());
+        }
     }
 
     pub fn picture(&self) -> Picture<'_> {
@@ -223,6 +304,10 @@ impl Session {
         Picture {
             paths: frame.paths.as_ref(),
             collisions: &frame.collisions,
+            coming: frame.coming.as_ref().and_then(Option::as_deref),
+            turns: self.turns.as_deref(),
+            era: self.era,
+            tunnelled: frame.tunnelled.as_deref().unwrap_or_default(),
             fraction: if frame.paths.is_some() { self.clock.fraction() } else { 1.0 },
             selected: frame.selected,
             sketch: self.hand.sketch,
@@ -230,67 +315,6 @@ impl Session {
             line_width: self.pixels_per_point,
             ..Picture::new(&frame.sight, self.view.camera, self.look, self.scale)
         }
-    }
-
-    pub fn title(&self) -> String {
-        let sight = &self.frame.sight;
-        let Obstacles { rects, segments } = sight.obstacles.all();
-        let facts = [self.scene.name().to_owned(), counted(sight.balls.len(), "ball"), counted(rects.len(), "rect")];
-        let facts = facts.into_iter().chain((!segments.is_empty()).then(|| counted(segments.len(), "segment")));
-        let parts = ["carom".into()].into_iter().chain(facts).chain([format!("step {}", grouped(sight.steps))]);
-        printable(&parts.chain(self.remarks().map(|(text, _)| text)).collect::<Vec<_>>().join(" | "))
-    }
-
-    /// What the user should know right now, and whether it is a warning.
-    fn remarks(&self) -> impl Iterator<Item = (String, bool)> {
-        let slowdown = self.clock.slowdown().filter(|_| self.is_running());
-        let all = self.frame.sight.obstacles.all();
-        let is_settled = self.frame.orders_done == self.simulation.orders_sent() && self.steps_owed == 0;
-        [
-            self.is_paused.then(|| (if is_settled { "paused" } else { "working" }.into(), false)),
-            self.wedge.as_ref().map(|_| ("wedged".into(), true)),
-            slowdown.map(|kept| (format!("cannot keep up: running at {:.0}% of the set speed", 100.0 * kept), true)),
-            self.frame
-                .tunnelled
-                .map(|count| (format!("{} passed through {}", counted(count, "ball"), all.any_one()), count > 0)),
-            self.frame.asleep.map(|count| (format!("{} asleep", grouped(count)), false)),
-            self.frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
-            self.drawn.probed.map(|[balls, obstacles]| {
-                (format!("probe: {}, {}", counted(balls, "ball"), counted(obstacles, all.noun())), false)
-            }),
-        ]
-        .into_iter()
-        .flatten()
-    }
-
-    fn status(&self, ui: &Ui, area: egui::Rect) {
-        let hint = (!self.shows_panel).then(|| (format!("{}   H shows the panel", self.rate_line()), false));
-        let lines: Vec<_> = hint.into_iter().chain(self.remarks()).collect();
-        if !lines.is_empty() {
-            captions::card(ui, area, Align2::LEFT_TOP, |ui| {
-                for (text, is_warning) in lines {
-                    ui.colored_label(if is_warning { WARNING_COLOR } else { Color32::WHITE }, text);
-                }
-            });
-        }
-    }
-
-    fn notices(&mut self, ui: &Ui, area: egui::Rect) {
-        self.notice.take_if(|notice| notice.since.elapsed() > NOTICE_TIME);
-        if let Some(notice) = &self.notice {
-            ui.request_repaint_after(NOTICE_TIME.saturating_sub(notice.since.elapsed()));
-        }
-        let notice = self.notice.as_ref().map(|notice| (&notice.text, notice.is_error));
-        let Some((text, is_error)) = notice.or(self.wedge.as_ref().map(|text| (text, true))) else { return };
-        captions::card(ui, area, Align2::LEFT_BOTTOM, |ui| {
-            let color = if is_error { WARNING_COLOR } else { Color32::WHITE };
-            ui.label(ui.painter().layout(
-                text.clone(),
-                egui::FontId::proportional(14.0),
-                color,
-                (area.width() - 260.0).max(200.0),
-            ));
-        });
     }
 
     pub fn toggle_pause(&mut self) {
@@ -307,41 +331,50 @@ impl Session {
         self.steps_owed += 1;
     }
 
-    pub fn load(&mut self, scene: Scene, is_restart: bool) {
-        self.simulation.send(Order::Load { scene: Box::new(scene), is_restart });
+    pub fn restart(&mut self) {
+        self.simulation.send(Order::Restart { balls: None, seed: None });
     }
 
-    pub fn open(&mut self, path: &Path) {
-        self.simulation.send(Order::Open(path.into()));
-    }
-
-    pub fn save(&mut self) {
-        self.simulation.send(Order::Save(self.unused_file_name("snap")));
-    }
-
-    /// A name in the current folder that overwrites nothing.
-    pub fn unused_file_name(&self, extension: &str) -> PathBuf {
-        let scene = Path::new(self.scene.name()).file_stem().unwrap_or_default().to_string_lossy();
-        let stem = format!("carom-{}-{}", scene.trim_start_matches("carom-"), self.frame.sight.steps);
-        let mut name = PathBuf::from(format!("{stem}.{extension}"));
-        for copy in 2_u64.. {
-            if name.symlink_metadata().is_err() {
-                break;
-            }
-            name = format!("{stem}-{copy}.{extension}").into();
+    /// The world checks an edit at the end of its last step, so a paused display must show that moment too.
+    pub fn edit(&mut self, edit: Edit) {
+        if self.is_paused {
+            self.clock.snap();
         }
-        name
+        self.simulation.send(Order::Edit(edit, self.gesture));
     }
 
-    pub fn announce_file(&mut self, path: &Path, outcome: io::Result<()>) {
-        let path = std::path::absolute(path).unwrap_or(path.into());
-        match outcome {
-            Ok(()) => self.announce(format!("Saved {}", path.display()), false),
-            Err(error) => self.announce(format!("Cannot write {}: {error}", path.display()), true),
+    pub fn open(&mut self, path: PathBuf) {
+        self.simulation.send(Order::Open { path, separate: self.separates });
+    }
+
+    pub fn save_snapshot(&mut self) {
+        self.simulation.send(Order::Save { stem: self.file_stem(), presentation: None });
+    }
+
+    pub fn save_scene(&mut self) {
+        let Look { color_by, palette, trails, .. } = self.look;
+        let caption = self.frame.scene.presentation().caption.filter(|_| self.frame.scene.file().is_some());
+        let presentation =
+            Presentation { caption, color: Some(color_by), palette: Some(palette), trails: Some(trails) };
+        self.simulation.send(Order::Save { stem: self.file_stem(), presentation: Some(presentation) });
+    }
+
+    /// What a file that is saved now is called, without its extension.
+    pub fn file_stem(&self) -> String {
+        let scene = Path::new(self.frame.scene.name()).file_stem().unwrap_or_default().to_string_lossy();
+        // A file that was itself saved here loses its prefix and its numbers, or the name would grow with each save.
+        let own =
+            scene.strip_prefix("carom-").map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'));
+        format!("carom-{}-{}", own.unwrap_or(&scene), self.frame.sight.steps)
+    }
+
+    pub fn announce(&mut self, text: String) {
+        if !text.is_empty() {
+            self.notice = Some(Notice { text, is_error: false, since: Instant::now() });
         }
     }
 
-    fn announce(&mut self, text: String, is_error: bool) {
-        self.notice = Some(Notice { text, is_error, since: Instant::now() });
+    pub fn complain(&mut self, text: String) {
+        self.notice = Some(Notice { text, is_error: true, since: Instant::now() });
     }
 }

@@ -1,37 +1,42 @@
 //! The window and its surface.
 
-use std::io;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+mod visibility;
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::Launch;
+use self::visibility::Visibility;
 use super::session::Session;
-use super::visibility::Visibility;
-use crate::formats::OutputFile;
-use crate::render::{Canvas, Gpu, GpuError, Renderer, TextPainter, write_png};
+use crate::gpu::quiet_panic;
+use crate::render::{Canvas, Gpu, GpuError, Renderer, TextPainter};
 
 /// A window manager redraws its title bar for each change, so a running world's title changes no faster than this.
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct Screen {
     pub window: Arc<Window>,
-    pub gpu: Gpu,
+    gpu: Gpu,
     instance: wgpu::Instance,
     /// `None` after it was lost.
     surface: Option<wgpu::Surface<'static>>,
     format: wgpu::TextureFormat,
+    reported_size: [u32; 2],
     /// The size that the surface is configured for.
     configured: Option<[u32; 2]>,
     visibility: Visibility,
     renderer: Renderer,
     text: TextPainter,
     input: egui_winit::State,
+    opened: Instant,
     title: (String, Instant),
 }
 
@@ -44,19 +49,15 @@ pub(super) enum Presented {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, launch: &Launch) -> Result<Self, GpuError> {
-        let size = LogicalSize::new(launch.size[0], launch.size[1]);
-        let window = event_loop.create_window(Window::default_attributes().with_title("carom").with_inner_size(size));
-        let window = Arc::new(window.map_err(|error| GpuError::NoDisplay(error.to_string()))?);
-        // Without the display's handle, GL finds no adapter for the window.
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = launch.adapter.instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let surface = instance.create_surface(Arc::clone(&window)).map_err(|_| launch.adapter.missing_driver())?;
-        let gpu = Gpu::open(&instance, Some(&surface), &launch.adapter)?;
-
+    pub fn new(
+        window: Arc<Window>,
+        instance: wgpu::Instance,
+        surface: wgpu::Surface<'static>,
+        gpu: Gpu,
+    ) -> Result<Self, GpuError> {
         let offered = surface.get_capabilities(&gpu.adapter).formats;
         let format = Canvas::FORMATS.into_iter().find(|format| offered.contains(format)).or(offered.first().copied());
-        let format = format.ok_or_else(|| launch.adapter.missing_driver())?;
+        let format = format.ok_or_else(|| GpuError::NoAdapter(format!("{} cannot draw in this window", gpu.name())))?;
         let text = TextPainter::new(&gpu, format)?;
         let (scale, side) = (Some(window.scale_factor() as f32), Some(gpu.max_side() as usize));
         Ok(Self {
@@ -64,6 +65,8 @@ impl Screen {
             renderer: Renderer::new(&gpu, format),
             text,
             visibility: Visibility::of(&window),
+            reported_size: window.inner_size().into(),
+            opened: Instant::now(),
             window,
             gpu,
             instance,
@@ -76,6 +79,9 @@ impl Screen {
 
     pub fn take_event(&mut self, event: &WindowEvent) {
         self.visibility.take_event(event);
+        if let WindowEvent::Resized(size) = event {
+            self.reported_size = (*size).into();
+        }
         if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
         }
@@ -83,6 +89,39 @@ impl Screen {
 
     /// Runs one frame of the session, and shows it.
     pub fn present(&mut self, session: &mut Session) -> Result<Presented, GpuError> {
+        // Once the X server has gone, nearly any call of winit's may panic.
+        match quiet_panic::catch(|| self.draw(session)) {
+            Ok(Err(_)) | Err(_) if self.visibility.has_lost_display() => Err(GpuError::DisplayLost),
+            outcome => outcome.unwrap_or_else(|message| panic!("a frame {message}")),
+        }
+    }
+
+    /// Closes the window, and describes its adapter.
+    pub fn close(self) -> String {
+        let adapter = self.gpu.describe();
+        // Dropping a window talks to the server too.
+        if self.visibility.has_lost_display() {
+            std::mem::forget(self);
+        }
+        adapter
+    }
+
+    /// What `take_egui_input` gives, without its asking the window for its size.
+    fn take_input(&mut self, target: &wgpu::Texture) -> egui::RawInput {
+        let pixels = egui::vec2(target.width() as f32, target.height() as f32);
+        let points = pixels / egui_winit::pixels_per_point(&self.text.context, &self.window);
+        let mut input = self.input.egui_input_mut().take();
+        input.time = Some(self.opened.elapsed().as_secs_f64());
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(self.window.scale_factor() as f32);
+        input
+    }
+
+    fn draw(&mut self, session: &mut Session) -> Result<Presented, GpuError> {
+        if std::mem::take(&mut session.wants_screenshot) {
+            self.screenshot(session)?;
+        }
         let start = Instant::now();
         let Some(frame) = self.acquire()? else { return Ok(Presented::Hidden) };
         let target = &frame.texture;
@@ -90,10 +129,7 @@ impl Screen {
         session.advance();
 
         let start = Instant::now();
-        let mut input = self.input.take_egui_input(&self.window);
-        let points = egui::vec2(target.width() as f32, target.height() as f32)
-            / egui_winit::pixels_per_point(&self.text.context, &self.window);
-        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        let input = self.take_input(target);
         let mut output = self.text.context.run_ui(input, |ui| session.interact(ui, &self.gpu));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
@@ -113,21 +149,18 @@ impl Screen {
         if !self.title.0.is_empty() {
             session.meters.note_frame(start.elapsed(), waited);
         }
-        if std::mem::take(&mut session.wants_screenshot) {
-            let path = session.unused_file_name("png");
-            session.announce_file(&path, self.screenshot(session, &path));
-            self.window.request_redraw();
-        }
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
         self.update_title(session);
-        Ok(Presented::Shown { repaint_after: if is_stale { Duration::ZERO } else { delay } })
+        Ok(Presented::Shown {
+            repaint_after: if is_stale || session.wants_screenshot { Duration::ZERO } else { delay },
+        })
     }
 
     /// The next texture to draw into, if the window can be seen.
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
         // A window larger than a texture can be is drawn as far as the texture reaches.
-        let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(self.gpu.max_side()));
+        let size = self.size().map(|side| side.min(self.gpu.max_side()));
         if size.contains(&0) || self.visibility.is_hidden(&self.window) {
             return Ok(None);
         }
@@ -165,37 +198,16 @@ impl Screen {
         self.gpu.check()
     }
 
-    /// Saves the picture without the panel or any text.
-    fn screenshot(&mut self, session: &Session, path: &std::path::Path) -> io::Result<()> {
-        let mut picture = session.picture();
-        let view = picture.camera.viewport;
-        let size = self.configured.unwrap_or([view.right as u32, view.bottom as u32]);
-        // The window's own renderer has the trails, but its format may be one that cannot be read back.
-        let is_readable = Canvas::FORMATS.contains(&self.format);
-        let format = if is_readable { self.format } else { Canvas::FORMATS[0] };
-        let mut spare = (!is_readable).then(|| Renderer::new(&self.gpu, format));
-        let renderer = spare.as_mut().unwrap_or(&mut self.renderer);
-        let canvas = Canvas::new(&self.gpu, size, format).map_err(io::Error::other)?;
-        picture.ball_budget = usize::MAX;
-        renderer.upload(&self.gpu, &picture);
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        renderer.draw(&self.gpu, &mut encoder, &picture, &canvas.texture, None);
-        self.gpu.queue.submit([encoder.finish()]);
-
-        let pixels = canvas.read(&self.gpu).map_err(io::Error::other)?;
-        let panel = (view.left as u32).min(size[0] - 1);
-        let rows: Vec<&[u8]> = pixels.chunks(4 * size[0] as usize).map(|row| &row[4 * panel as usize..]).collect();
-        let mut file = OutputFile::create(path)?;
-        write_png(&mut file, [size[0] - panel, size[1]], &rows.concat())?;
-        file.finish()
-    }
-
     fn update_title(&mut self, session: &Session) {
-        let title = session.title();
-        if title != self.title.0 && (!session.is_running() || self.title.1.elapsed() >= TITLE_INTERVAL) {
-            self.window.set_title(&title);
-            self.title = (title, Instant::now());
+        if session.is_running() && self.title.1.elapsed() < TITLE_INTERVAL && !self.title.0.is_empty() {
+            return;
         }
+        self.show_address(session);
+        let title = session.title();
+        if title != self.title.0 {
+            self.window.set_title(&title);
+        }
+        self.title = (title, Instant::now());
     }
 }
 

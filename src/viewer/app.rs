@@ -1,0 +1,181 @@
+//! The event loop: when a frame is drawn, and when the viewer ends.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use web_time::Instant;
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use super::launch::Launch;
+use super::screen::{Presented, Screen};
+use super::session::{Mailbox, Message, Session};
+use super::simulation::Worker;
+use crate::render::GpuError;
+
+/// How often a window that cannot be drawn is tried again.
+const RETRY: Duration = Duration::from_millis(250);
+
+/// The viewer as it was closed.
+#[derive(Serialize)]
+pub struct Ending {
+    scene: String,
+    balls: usize,
+    rects: usize,
+    segments: usize,
+    steps: u64,
+    frames: u64,
+    checksum: String,
+    adapter: String,
+    /// Pixels for each world unit, and the point of the world in the middle of the view.
+    scale: f64,
+    center: [f64; 2],
+    /// Why the world had stopped, if it had.
+    pub wedge: Option<String>,
+    /// How the graphics device, the display or the simulation had failed, if one had.
+    pub fault: Option<String>,
+}
+
+type Opener = Box<dyn FnOnce(&ActiveEventLoop) -> Result<Screen, GpuError>>;
+
+pub(super) struct App {
+    session: Session,
+    open: Option<Opener>,
+    screen: Option<Screen>,
+    frames: u64,
+    most_frames: Option<u64>,
+    pub failure: Option<GpuError>,
+    on_close: Option<Box<dyn FnOnce(Ending)>>,
+}
+
+impl App {
+    pub fn new(
+        event_loop: &EventLoop<Message>,
+        worker: Worker,
+        launch: &Launch,
+        open: impl FnOnce(&ActiveEventLoop) -> Result<Screen, GpuError> + 'static,
+        on_close: impl FnOnce(Ending) + 'static,
+    ) -> Result<Self, GpuError> {
+        let proxy = event_loop.create_proxy();
+        // Sending fails only once the window has gone, and then there is nobody to tell.
+        #[cfg_attr(target_family = "wasm", expect(clippy::arc_with_non_send_sync, reason = "a page has one thread"))]
+        let mailbox: Mailbox = Arc::new(move |message| proxy.send_event(message).unwrap_or_default());
+        Ok(Self {
+            session: Session::start(worker, launch, mailbox).map_err(|error| GpuError::Fault(error.to_string()))?,
+            open: Some(Box::new(open)),
+            screen: None,
+            frames: 0,
+            most_frames: launch.frames,
+            failure: None,
+            on_close: Some(Box::new(on_close)),
+        })
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn mailbox(&self) -> Mailbox {
+        Arc::clone(&self.session.mailbox)
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), GpuError> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let is_counting_frames = self.most_frames.is_some();
+        let next = match screen.present(&mut self.session)? {
+            Presented::Shown { repaint_after } => {
+                self.frames += 1;
+                if self.session.is_running() || is_counting_frames { Duration::ZERO } else { repaint_after }
+            }
+            Presented::Hidden => {
+                self.session.clock.rest();
+                RETRY
+            }
+        };
+        if self.session.is_over(is_counting_frames) || self.most_frames.is_some_and(|frames| self.frames >= frames) {
+            event_loop.exit();
+        } else if next.is_zero() {
+            screen.window.request_redraw();
+        }
+        let wake_at = Instant::now().checked_add(next).filter(|_| !next.is_zero());
+        event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        Ok(())
+    }
+
+    fn request_redraw(&self) {
+        if let Some(screen) = &self.screen {
+            screen.window.request_redraw();
+        }
+    }
+
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<(), GpuError>) {
+        if let Err(error) = result {
+            self.failure.get_or_insert(error);
+            event_loop.exit();
+        }
+    }
+
+    fn finish(&mut self) {
+        let Self { session, screen, frames, failure, on_close, .. } = self;
+        let (sight, camera) = (&session.frame.sight, session.view.camera);
+        // Any other failure means that there never was a window, and so there is no ending.
+        let fault = failure.take_if(|failure| matches!(failure, GpuError::Fault(_) | GpuError::DisplayLost));
+        let ending = Ending {
+            scene: session.frame.scene.name().into(),
+            balls: sight.balls.len(),
+            rects: sight.obstacles.all().rects.len(),
+            segments: sight.obstacles.all().segments.len(),
+            steps: sight.steps,
+            frames: *frames,
+            checksum: session.frame.checksum().to_string(),
+            adapter: screen.take().map(Screen::close).unwrap_or_default(),
+            scale: camera.scale,
+            center: [camera.center.x, camera.center.y],
+            wedge: session.wedge.take(),
+            fault: fault.map(|fault| fault.to_string()).or(session.breakdown.take()),
+        };
+        session.simulation.stop();
+        if let Some(on_close) = on_close.take().filter(|_| failure.is_none()) {
+            on_close(ending);
+        }
+    }
+}
+
+impl ApplicationHandler<Message> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(open) = self.open.take() {
+            let opened = open(event_loop).map(|screen| self.screen = Some(screen));
+            self.stop_on_error(event_loop, opened);
+        }
+        self.request_redraw();
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if matches!(cause, StartCause::ResumeTimeReached { .. }) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            self.request_redraw();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.finish();
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
+        self.session.take_message(message);
+        self.request_redraw();
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            _ if event_loop.exiting() => {}
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => {
+                let drawn = self.redraw(event_loop);
+                self.stop_on_error(event_loop, drawn);
+            }
+            WindowEvent::DroppedFile(path) => self.session.open(path),
+            _ => self.screen.iter_mut().for_each(|screen| screen.take_event(&event)),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The panel's widgets for numbers. Each explains itself, and says why it refuses what was typed.
+
+use std::cell::Cell;
+use std::ops::RangeInclusive;
+
+use egui::{DragValue, Slider, SliderClamping, Ui};
+
+use crate::formats::text::quote;
+use crate::report::figures::rounded;
+
+pub struct Field<'a> {
+    pub name: &'a str,
+    pub meaning: &'a str,
+    /// What the slider covers. A scene's own value or a typed one may lie outside it.
+    pub span: RangeInclusive<f64>,
+    /// What may be typed.
+    pub limits: RangeInclusive<f64>,
+}
+
+impl Field<'_> {
+    fn read(&self, text: &str) -> Result<f64, String> {
+        let number = text.trim().replace('−', "-").parse().ok().filter(|number| self.limits.contains(number));
+        let [least, most] = [self.limits.start(), self.limits.end()].map(|limit| plain(*limit));
+        number.ok_or(format!("The {} must be a number from {least} to {most}, not {}", self.name, quote(text)))
+    }
+
+    /// The slider is logarithmic if all that it covers is positive. Returns the new value, if there is one.
+    pub fn slider(&self, ui: &mut Ui, current: f64) -> Result<Option<f64>, String> {
+        let (mut value, refusal) = (current, Cell::new(None));
+        // Leaving a field untouched must not round its value to the digits that it shows.
+        let read = |text: &str| if text == plain(current) { Ok(current) } else { self.read(text) };
+        let slider = Slider::new(&mut value, self.span.clone())
+            .logarithmic(*self.span.start() > 0.0)
+            .clamping(SliderClamping::Never)
+            .update_while_editing(false)
+            .custom_formatter(|value, _| plain(value))
+            .custom_parser(|text| read(text).map_err(|cause| refusal.set(Some(cause))).ok());
+        ui.add(slider.text(self.name)).on_hover_text(self.meaning);
+        // Dragging the number itself can leave the span.
+        let new = (value != current).then(|| value.clamp(*self.limits.start(), *self.limits.end()));
+        refusal.take().map_or(Ok(new), Err)
+    }
+
+    /// A whole number whose change is costly, so it is returned only once the user has let go of it.
+    pub fn settled_count(&self, ui: &mut Ui, current: u64, speed: f64) -> Result<Option<u64>, String> {
+        let (id, refusal) = (egui::Id::unique(self.name), Cell::new(None));
+        let mut value = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(current as f64);
+        let read = |text: &str| match self.read(text) {
+            Ok(number) if number.fract() != 0.0 => {
+                Err(format!("The {} must be a whole number, not {number}", self.name))
+            }
+            _ if text == current.to_string() => Ok(current as f64),
+            other => other,
+        };
+        let field = DragValue::new(&mut value)
+            .range(self.span.clone())
+            .clamp_existing_to_range(false)
+            .speed(speed)
+            .update_while_editing(false)
+            .custom_formatter(
+                |value, _| if value == current as f64 { current.to_string() } else { format!("{value:.0}") },
+            )
+            .custom_parser(|text| read(text).map_err(|cause| refusal.set(Some(cause))).ok());
+        let response = ui.add(field).on_hover_text(self.meaning);
+        if response.dragged() || response.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, value));
+            return Ok(None);
+        }
+        refusal.take().map_or(Ok((value.round() != current as f64).then_some(value.round() as u64)), Err)
+    }
+}
+
+/// With no commas, so that it can be read back.
+fn plain(value: f64) -> String {
+    if value.fract() == 0.0 && value.abs() < 1e9 { format!("{value:.0}") } else { rounded(value).replace(',', "") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_names_the_field_and_repeats_what_was_typed() {
+        let field = Field { name: "gravity", meaning: "", span: -1.0..=1.0, limits: -100.0..=100.0 };
+        assert_eq!(field.read(" −2.5e1 "), Ok(-25.0));
+        for text in ["nan", "inf", "101", "0,5", ""] {
+            assert_eq!(field.read(text), Err(format!("The gravity must be a number from -100 to 100, not {text:?}")));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The panel's figures on the world.
+
+use egui::Ui;
+
+use super::plots;
+use crate::model::Settings;
+use crate::report::figures::{abbreviated, or_dash};
+use crate::viewer::session::Session;
+
+/// A name, a value, and what it means.
+pub type Figure<'a> = (&'a str, String, &'a str);
+
+/// Two to a row.
+pub fn table(ui: &mut Ui, figures: &[Figure]) {
+    egui::Grid::new(figures[0].0).min_col_width(64.0).min_row_height(16.0).spacing([6.0, 0.0]).show(ui, |ui| {
+        for row in figures.chunks(2) {
+            for (name, value, meaning) in row {
+                ui.label(*name).on_hover_text(*meaning);
+                ui.strong(value).on_hover_text(*meaning);
+            }
+            ui.end_row();
+        }
+    });
+}
+
+impl Session {
+    pub(super) fn figures(&mut self, ui: &mut Ui) {
+        let readings = self.meters.readings;
+        let figures = [
+            (
+                "collisions",
+                or_dash(readings, |now| abbreviated(now.collisions_per_step)),
+                "Collisions in one step, of every kind",
+            ),
+            (
+                "candidates",
+                or_dash(readings, |now| abbreviated(now.candidates_per_step)),
+                "The pairs of balls that the grid offers for testing in one step. Larger cells offer more",
+            ),
+            energy(self.frame.energy_change, &self.frame.sight.settings),
+            (
+                "guarded",
+                or_dash(readings, |now| format!("{:.1}%", 100.0 * now.guarded_share)),
+                "The collisions that were made elastic, so that a crowd of inelastic balls cannot collide without end",
+            ),
+        ];
+        table(ui, &figures);
+        plots::speeds(ui, &self.frame.sight, self.scale.top_speed);
+    }
+}
+
+fn energy(change: Option<f64>, settings: &Settings) -> Figure<'static> {
+    if settings.restitution == 1.0 && !settings.is_settling() {
+        let meaning =
+            "The relative change of energy since the start or the last edit. Without gravity it is only rounding";
+        return (
+            "energy drift",
+            or_dash(change, |drift| if drift == 0.0 { "0".into() } else { format!("{drift:+.1e}") }),
+            meaning,
+        );
+    }
+    let name = if change.is_some_and(|change| change > 0.0005) { "energy gain" } else { "energy lost" };
+    let meaning = "As a share of the energy at the start or the last edit. Inelastic collisions take it away";
+    (name, or_dash(change, |change| format!("{:.1}%", 100.0 * change.abs())), meaning)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_elastic_world_drifts() {
+        let elastic = Settings::new(1.0, 1.0);
+        let shown = |change, settings| {
+            let (name, value, _) = energy(Some(change), &settings);
+            format!("{name} {value}")
+        };
+        assert_eq!(shown(-2e-16, elastic), "energy drift -2.0e-16");
+        assert_eq!(shown(-0.375, Settings { restitution: 0.5, ..elastic }), "energy lost 37.5%");
+        assert_eq!(shown(0.25, Settings { restitution: 0.5, ..elastic }), "energy gain 25.0%");
+    }
+}

@@ -1,0 +1,161 @@
+//! The keys, and the list of them. Both come from one table, so they cannot drift apart.
+
+use clap::ValueEnum;
+use egui::{Key, Ui};
+
+use crate::render::DebugView;
+use crate::viewer::clock::SPEEDS;
+use crate::viewer::hand::TOOLS;
+use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::session::Session;
+use crate::viewer::simulation::Order;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Chord {
+    Alone(Key),
+    /// With Ctrl, or on a Mac with Cmd.
+    Command(Key),
+}
+
+use Chord::{Alone, Command};
+
+type Binding = (Chord, &'static str, fn(&mut Session));
+
+const BINDINGS: [Binding; 20] = [
+    (Alone(Key::Space), "Pause or go on", Session::toggle_pause),
+    (Alone(Key::N), "Take one step", Session::step_once),
+    (Alone(Key::R), "Restart", Session::restart),
+    (Command(Key::Z), "Undo", |session| session.simulation.send(Order::Undo)),
+    (Command(Key::Y), "Redo", |session| session.simulation.send(Order::Redo)),
+    (Alone(Key::Comma), "Halve the speed", |session| {
+        session.clock.speed = (session.clock.speed / 2.0).max(*SPEEDS.start())
+    }),
+    (Alone(Key::Period), "Double the speed", |session| {
+        session.clock.speed = (session.clock.speed * 2.0).min(*SPEEDS.end())
+    }),
+    (Alone(Key::F), "Fit the world to the window", |session| session.view.fit()),
+    (Alone(Key::C), "Next colouring", |session| cycle(&mut session.look.color_by)),
+    (Alone(Key::L), "Next palette", |session| cycle(&mut session.look.palette)),
+    (Alone(Key::T), "Trails", |session| session.look.trails ^= true),
+    (Alone(Key::E), "The exact or the naive engine", Session::swap_engine),
+    (Alone(Key::Q), "Next shape of the probe", |session| session.hand.next_probe()),
+    (Command(Key::O), "Open a file", Session::pick_file),
+    (Command(Key::S), "Save a scene file", Session::save_scene),
+    (Alone(Key::S), "Save a snapshot", Session::save_snapshot),
+    (Alone(Key::P), "Save a picture", |session| session.wants_screenshot = true),
+    (Alone(Key::H), "Hide or show the panel", |session| session.shows_panel ^= true),
+    (Alone(Key::F1), "This list", |session| session.shows_keys ^= true),
+    (Alone(Key::Escape), if IS_BROWSER { "Close this list" } else { "Close this list, or quit" }, |session| {
+        session.wants_to_quit = !std::mem::take(&mut session.shows_keys)
+    }),
+];
+
+/// Each with its key, its name and its meaning.
+pub(super) const VIEWS: [(DebugView, Key, &str, &str); DebugView::ALL.len()] = [
+    (DebugView::Grid, Key::G, "Grid heat map", "The cells of the broad phase, the brighter the more balls they hold"),
+    (
+        DebugView::Tiles,
+        Key::B,
+        "Tiles and halos",
+        "The part of the world that each thread steps, and how far past it that looks",
+    ),
+    (DebugView::Paths, Key::W, "Swept paths", "The path of each ball through one step, with its bounces"),
+    (DebugView::Contacts, Key::K, "Contacts", "Where the collisions of one step happened, and which way they pushed"),
+    (DebugView::Clearance, Key::O, "Grown obstacles", "Where the centre of the selected ball cannot go"),
+];
+
+const MOUSE: [(&str, &str); 3] =
+    [("Wheel, pinch", "Zoom"), ("Right drag, two fingers", "Pan"), ("Shift + wheel", "Resize the ring")];
+
+fn cycle<T: ValueEnum + PartialEq>(value: &mut T) {
+    let all = T::value_variants();
+    *value = all[all.iter().position(|other| other == value).map_or(0, |place| (place + 1) % all.len())].clone();
+}
+
+impl Session {
+    pub(super) fn obey_keys(&mut self, ui: &Ui) {
+        let chords: Vec<_> = ui.input(|input| input.events.iter().filter_map(pressed_chord).collect());
+        self.gesture.0 += u64::from(!chords.is_empty() && self.hand.press.is_none());
+        // While something is being typed into the panel, the keys belong to it.
+        let is_typing = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
+        if std::mem::replace(&mut self.hand.was_typing, is_typing) || is_typing {
+            return;
+        }
+        for chord in chords {
+            for (_, _, action) in BINDINGS.iter().filter(|binding| binding.0 == chord) {
+                action(self);
+            }
+            for (view, ..) in VIEWS.iter().filter(|view| Alone(view.1) == chord) {
+                self.look.views[*view as usize] ^= true;
+            }
+            self.hand.tool = TOOLS.iter().find(|tool| Alone(tool.1) == chord).map_or(self.hand.tool, |tool| tool.0);
+        }
+    }
+
+    pub(super) fn key_list(&mut self, ui: &Ui) {
+        if !self.shows_keys {
+            return;
+        }
+        let keys = BINDINGS.iter().map(|&(chord, text, _)| match chord {
+            Alone(key) => (key.name().into(), text),
+            Command(key) => (format!("Ctrl+{}", key.name()), text),
+        });
+        let tools = TOOLS.iter().map(|&(_, key, name, _)| (key.name(), name));
+        let others = tools.chain(VIEWS.iter().map(|&(_, key, name, _)| (key.name(), name))).chain(MOUSE);
+        let columns: [Vec<(String, _)>; 2] = [keys.collect(), others.map(|(key, text)| (key.into(), text)).collect()];
+        let window =
+            egui::Window::new("Keys").collapsible(false).resizable(false).anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
+        window.open(&mut self.shows_keys).show(ui.ctx(), |ui| {
+            ui.horizontal_top(|ui| {
+                for (index, column) in columns.into_iter().enumerate() {
+                    egui::Grid::new(index).show(ui, |ui| {
+                        for (key, text) in column {
+                            ui.strong(key);
+                            ui.label(text);
+                            ui.end_row();
+                        }
+                    });
+                    ui.add_space(12.0);
+                }
+            });
+        });
+    }
+}
+
+/// Only stepping and undoing repeat while a key is held.
+fn pressed_chord(event: &egui::Event) -> Option<Chord> {
+    let &egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else { return None };
+    // Some layouts, such as AZERTY, have punctuation on the row of digits. Letters go by what is printed on them.
+    let key = physical_key.filter(|physical| (Key::Num0..=Key::Num9).contains(physical)).unwrap_or(key);
+    let chord = match key {
+        _ if modifiers.alt => return None,
+        Key::Z if modifiers.command && modifiers.shift => Command(Key::Y),
+        _ if modifiers.command => Command(key),
+        _ => Alone(key),
+    };
+    (!repeat || matches!(chord, Alone(Key::N) | Command(Key::Z | Key::Y))).then_some(chord)
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::Modifiers;
+
+    use super::*;
+
+    #[test]
+    fn on_azerty_digits_go_by_their_place_and_letters_by_their_name() {
+        let chord = |key, physical, modifiers| {
+            pressed_chord(&egui::Event::Key {
+                key,
+                physical_key: Some(physical),
+                pressed: true,
+                repeat: false,
+                modifiers,
+            })
+        };
+        assert_eq!(chord(Key::Quote, Key::Num4, Modifiers::NONE), Some(Alone(Key::Num4)));
+        assert_eq!(chord(Key::Minus, Key::Num6, Modifiers::NONE), Some(Alone(Key::Num6)));
+        assert_eq!(chord(Key::Z, Key::W, Modifiers::COMMAND), Some(Command(Key::Z)));
+        assert_eq!(chord(Key::Z, Key::W, Modifiers::COMMAND | Modifiers::SHIFT), Some(Command(Key::Y)));
+    }
+}

@@ -1,0 +1,151 @@
+//! The panel's tab on the engine and its speed.
+
+use egui::{Button, RichText, Ui};
+
+use super::fields::Field;
+use super::plots::{self, phase_color};
+use crate::engine::{Engine, Phase};
+use crate::report::figures::{abbreviated, or_dash, rounded};
+use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::session::Session;
+use crate::viewer::simulation::{CellCurve, Order, Study};
+
+/// Above this, one step of the reference engine would hold up every other order for seconds.
+const MOST_REFERENCE_BALLS: usize = if IS_BROWSER { 3000 } else { 20_000 };
+
+/// By [`Engine`].
+const ENGINE_MEANINGS: [&str; Engine::ALL.len()] = [
+    "carom's own: every collision at its own instant, found through a grid (E)",
+    "Tests every pair. It is slow, and gives the same bits as the exact engine",
+    "The textbook method of games: move, find overlaps, push apart. Fast balls tunnel (E)",
+];
+
+/// By [`Phase`].
+const PHASE_MEANINGS: [&str; Phase::ALL.len()] = [
+    "Sorting the balls into cells. Smaller cells make it slower",
+    "Looking through neighbouring cells for pairs that may meet. Larger cells make it slower",
+    "Working out when those pairs collide, and when balls meet walls and obstacles",
+    "Resolving collisions in the order of their times, and predicting again after each",
+    "Storing where the balls end up",
+    "Checking that each thread saw far enough past its tile, and redoing those that did not",
+];
+
+impl Session {
+    pub(super) fn swap_engine(&mut self) {
+        self.options.engine = if self.options.engine == Engine::Naive { Engine::Exact } else { Engine::Naive };
+        self.simulation.send(Order::Configure(self.options));
+    }
+
+    /// The size that the slider shows.
+    fn cell_size(&self) -> f64 {
+        let measured = self.frame.cell_curve.as_ref().map(|curve| curve.automatic.size);
+        self.options.cell_size.or(self.frame.sight.cell_size).or(measured).unwrap_or(4.0 * self.scale.radii[0])
+    }
+
+    pub(super) fn engine_controls(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            for (engine, meaning) in Engine::ALL.into_iter().zip(ENGINE_MEANINGS) {
+                let is_usable = engine != Engine::Reference || self.frame.sight.balls.len() <= MOST_REFERENCE_BALLS;
+                let choice =
+                    ui.add_enabled(is_usable, egui::RadioButton::new(self.options.engine == engine, engine.name()));
+                let choice =
+                    choice.on_disabled_hover_text(format!("It is too slow for over {MOST_REFERENCE_BALLS} balls"));
+                if choice.on_hover_text(meaning).clicked() {
+                    self.options.engine = engine;
+                }
+            }
+        });
+        if !IS_BROWSER {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let meaning = "How many threads step the world. The result is the same for any number";
+            let field = Field { name: "threads", meaning, span: 1.0..=2.0 * cores as f64, limits: 1.0..=1024.0 };
+            let threads = self.options.threads.unwrap_or(self.frame.threads);
+            let new = self.slide(ui, &field, threads as f64).map(|new| new.round() as usize);
+            self.options.threads = new.filter(|&new| new != threads).or(self.options.threads);
+        }
+        ui.horizontal(|ui| {
+            let (radius, meaning) =
+                (self.scale.radii[0], "The side of a grid cell. It changes a step's time, but never its result");
+            let field = Field { name: "cell size", meaning, span: radius / 2.0..=100.0 * radius, limits: 1e-12..=1e15 };
+            let size = self.cell_size();
+            self.options.cell_size = self.slide(ui, &field, size).or(self.options.cell_size);
+            let mut is_automatic = self.options.cell_size.is_none();
+            if ui.toggle_value(&mut is_automatic, "auto").on_hover_text("Let the engine choose the cell size").changed()
+            {
+                self.options.cell_size = (!is_automatic).then_some(size);
+            }
+        });
+    }
+
+    pub(super) fn phases(&mut self, ui: &mut Ui) {
+        plots::step_times(ui, &self.meters.history);
+        let readings = self.meters.readings;
+        egui::Grid::new("phases").min_col_width(64.0).min_row_height(16.0).spacing([6.0, 0.0]).show(ui, |ui| {
+            for (index, (phase, meaning)) in Phase::ALL.into_iter().zip(PHASE_MEANINGS).enumerate() {
+                ui.label(RichText::new(phase.name().replace('_', " ")).color(phase_color(phase)))
+                    .on_hover_text(meaning);
+                ui.strong(or_dash(readings, |now| format!("{:.3} ms", now.phases[index]))).on_hover_text(meaning);
+                if index % 2 == 1 {
+                    ui.end_row();
+                }
+            }
+        });
+        let drawing = format!("Drawing takes another {} ms a frame.", or_dash(self.meters.draw_ms, rounded));
+        ui.weak(drawing).on_hover_text("The processor's time to pack the balls, lay out the panel and hand both over");
+    }
+
+    /// A button that begins a study, or its progress and a button that stops it.
+    fn study_button(&mut self, ui: &mut Ui, study: Study, label: &str, meaning: &str) {
+        ui.horizontal(|ui| match self.frame.study {
+            Some((running, done)) if running == study => {
+                if ui.button("Stop").on_hover_text("Stop measuring, and let the world go on").clicked() {
+                    self.simulation.send(Order::Study(None));
+                }
+                ui.add(egui::ProgressBar::new(done).show_percentage());
+            }
+            running => {
+                let can_begin =
+                    running.is_none() && (study == Study::Machine || self.options.engine != Engine::Reference);
+                let begin = ui.add_enabled(can_begin, Button::new(label)).on_hover_text(meaning);
+                if begin.on_disabled_hover_text("This needs an engine with a grid, and no other measurement").clicked()
+                {
+                    self.simulation.send(Order::Study(Some(study)));
+                }
+            }
+        });
+    }
+
+    pub(super) fn cell_curve(&mut self, ui: &mut Ui) {
+        let meaning = "Hold the world, and time the same few steps from here at a dozen cell sizes";
+        self.study_button(ui, Study::CellSizes, "Time the cell sizes", meaning);
+        let Some((curve, best)) = self.frame.cell_curve.as_ref().and_then(|curve| Some((curve, *curve.best()?))) else {
+            return;
+        };
+        if let Some(size) = plots::cell_sizes(ui, curve, self.cell_size()) {
+            self.options.cell_size = Some(size);
+        }
+        let CellCurve { automatic, .. } = curve;
+        let [size, time, automatic_time] = [best.size, best.step_ms, automatic.step_ms].map(rounded);
+        ui.label(format!(
+            "The best size is {size}, at {time} ms; auto takes {automatic_time} ms. Smaller cells are more to build, \
+             and larger ones offer more pairs to scan."
+        ));
+    }
+
+    pub(super) fn machine_timings(&mut self, ui: &mut Ui) {
+        let meaning =
+            "Hold the world, and time the standard suite's scenes of 10,000 balls. It may take a minute or two";
+        self.study_button(ui, Study::Machine, "Time this machine", meaning);
+        egui::Grid::new("timings").min_row_height(16.0).spacing([14.0, 0.0]).show(ui, |ui| {
+            for timing in &self.frame.timings {
+                let meaning =
+                    format!("`{}` does the same work, and ends in the checksum {}", timing.command, timing.checksum);
+                let rate = format!("{} collisions/s", abbreviated(timing.collisions_per_second));
+                for text in [timing.scene.into(), format!("{} ms a step", rounded(timing.step_ms)), rate] {
+                    ui.label(text).on_hover_text(&meaning);
+                }
+                ui.end_row();
+            }
+        });
+    }
+}

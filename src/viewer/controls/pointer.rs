@@ -1,0 +1,90 @@
+//! The mouse and the fingers over the world: what steers the camera, and what is handed to the tool.
+
+use egui::{Event, PointerButton, Pos2, Ui};
+
+use crate::geometry::Vec2;
+use crate::viewer::hand::{Hand, Press, Tool};
+use crate::viewer::session::Session;
+
+/// A press that strays further than this many points is a drag.
+const CLICK_POINTS: f32 = 6.0;
+/// Zoom and size change by a factor of e for this many points of scrolling.
+const SCROLL_POINTS: f64 = 300.0;
+
+impl Session {
+    fn pixels(&self, points: egui::Vec2) -> Vec2 {
+        Vec2::new(points.x.into(), points.y.into()) * self.pixels_per_point
+    }
+
+    fn point_under(&self, position: Pos2) -> Vec2 {
+        self.view.camera.point_at(self.pixels(position.to_vec2()))
+    }
+
+    pub(super) fn use_pointer(&mut self, ui: &mut Ui, area: egui::Rect) {
+        let response = ui.allocate_rect(area, egui::Sense::CLICK | egui::Sense::DRAG);
+        // A slow frame may hold a whole drag, or several, so the events are taken one by one.
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
+                    self.gesture.0 += 1;
+                    let is_covered = ui.ctx().layer_id_at(pos).is_some_and(|layer| layer != ui.layer_id());
+                    self.hand.press = (area.contains(pos) && !is_covered).then(|| self.press_at(pos));
+                }
+                Event::PointerMoved(position) => self.drag_to(position),
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => {
+                    self.drag_to(pos);
+                    if let Some(press) = self.hand.press.take() {
+                        self.release_tool(&press, self.point_under(pos));
+                    }
+                }
+                Event::Touch { phase: egui::TouchPhase::Cancel, .. } | Event::WindowFocused(false) => {
+                    self.hand.press = None
+                }
+                _ => {}
+            }
+        }
+        if let Some(fingers) = ui.input(|input| input.multi_touch()).filter(|fingers| area.contains(fingers.start_pos))
+        {
+            self.hand.press = None;
+            self.view.pan(self.pixels(fingers.translation_delta));
+            self.zoom(fingers.center_pos, fingers.zoom_delta.into());
+        } else if let Some(position) = response.hover_pos() {
+            self.use_wheel(ui, position);
+        }
+        if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+            self.view.pan(self.pixels(response.drag_delta()));
+        }
+        let position = self.hand.press.map(|press| press.latest).or(response.hover_pos());
+        self.hold_tool(position.map(|position| self.point_under(position)));
+    }
+
+    fn press_at(&self, origin: Pos2) -> Press {
+        let anchor = self.point_under(origin);
+        Press { anchor, origin, latest: origin, is_drag: false, grip: self.obstacle_at(anchor) }
+    }
+
+    fn drag_to(&mut self, position: Pos2) {
+        let Some(press) = &mut self.hand.press else { return };
+        let moved = position - if press.is_drag { press.latest } else { press.origin };
+        press.is_drag |= moved.length() > CLICK_POINTS;
+        press.latest = position;
+        if press.is_drag && self.hand.tool == Tool::Inspect {
+            self.view.pan(self.pixels(moved));
+        }
+    }
+
+    fn use_wheel(&mut self, ui: &Ui, position: Pos2) {
+        let (scroll, pinch, shift) =
+            ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta(), input.modifiers.shift));
+        let factor = |points: f32| (f64::from(points) / SCROLL_POINTS).exp();
+        // With shift held, egui turns the wheel sideways. A trackpad also scrolls sideways by itself, a little all the time.
+        if shift && scroll.is_finite() {
+            self.hand.size = (self.hand.size * factor(scroll.x)).clamp(*Hand::SIZES.start(), *Hand::SIZES.end());
+        }
+        self.zoom(position, factor(scroll.y) * f64::from(pinch));
+    }
+
+    fn zoom(&mut self, position: Pos2, factor: f64) {
+        self.view.zoom(self.pixels(position.to_vec2()), factor, &self.frame.sight.settings.bounds(), &self.scale);
+    }
+}

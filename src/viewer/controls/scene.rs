@@ -1,0 +1,151 @@
+//! The panel's controls for the scene, its files and its physics.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::fields::Field;
+use super::panel::{button, row};
+use crate::model::limits;
+use crate::report::figures::printable;
+use crate::scene::{BUILT_IN, Scene};
+use crate::viewer::platform::{self, MOST_BALLS};
+use crate::viewer::session::{Message, Session};
+use crate::viewer::simulation::Order;
+
+/// A field is an `f64`, which holds whole numbers up to here.
+const MOST_SEED: f64 = 9e15;
+
+impl Session {
+    pub(super) fn scene_controls(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            self.scene_list(ui);
+            if let Err(cause) = self.generator_fields(ui) {
+                self.complain(cause);
+            }
+        });
+        row(ui, 4, |ui, size| self.file_buttons(ui, size));
+        ui.horizontal(|ui| {
+            let meaning = "Push overlapping balls apart when a file is opened, as a frame from a game needs";
+            ui.checkbox(&mut self.separates, "separate").on_hover_text(meaning);
+            self.path_or_link(ui);
+        });
+        self.physics_controls(ui);
+    }
+
+    fn scene_list(&mut self, ui: &mut Ui) {
+        let (current, files) = (Arc::clone(&self.frame.scene), self.files.clone());
+        let short_name = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(440.0).truncate();
+        let list = list.selected_text(short_name(current.name().as_ref()));
+        let contents = |ui: &mut Ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            for path in files {
+                let choice = ui.selectable_label(current.file() == Some(&path), short_name(&path));
+                if choice.on_hover_text(printable(&path.to_string_lossy())).clicked() {
+                    self.open(path);
+                }
+            }
+            for entry in BUILT_IN {
+                let choice =
+                    ui.selectable_label(entry.name == current.name(), entry.name).on_hover_text(entry.summary());
+                if let Some(scene) = choice.clicked().then(|| Scene::built_in(entry.name).ok()).flatten() {
+                    self.simulation.send(Order::Load(scene.into()));
+                }
+            }
+        };
+        let shown = ui.allocate_ui(egui::vec2(100.0, ui.available_height()), |ui| list.show_ui(ui, contents));
+        shown.inner.response.on_hover_text("Your files and the built-in scenes. Choose \"empty\" to build a machine");
+    }
+
+    fn generator_fields(&mut self, ui: &mut Ui) -> Result<(), String> {
+        let Some(balls) = self.frame.scene.generated_balls() else { return Ok(()) };
+        let (meaning, span) = ("How many balls the scene generates. A change restarts it", 1.0..=MOST_BALLS as f64);
+        ui.label("balls").on_hover_text(meaning);
+        let field = Field { name: "number of balls", meaning, limits: span.clone(), span };
+        let balls = field.settled_count(ui, balls as u64, (balls as f64 / 100.0).max(1.0));
+        let meaning = "Each seed gives another start, and the same one on every machine";
+        ui.label("seed").on_hover_text(meaning);
+        let field = Field { name: "seed", meaning, span: 0.0..=MOST_SEED, limits: 0.0..=MOST_SEED };
+        let (seed, balls) =
+            (field.settled_count(ui, self.frame.scene.seed(), 0.1)?, balls?.map(|balls| balls as usize));
+        if balls.is_some() || seed.is_some() {
+            self.simulation.send(Order::Restart { balls, seed });
+        }
+        Ok(())
+    }
+
+    pub(super) fn pick_file(&mut self) {
+        let mailbox = Arc::clone(&self.mailbox);
+        platform::pick_file(move |picked| mailbox(picked.map_or_else(Message::Complain, Message::Open)));
+    }
+
+    fn file_buttons(&mut self, ui: &mut Ui, size: egui::Vec2) {
+        if button(
+            ui,
+            size,
+            "Open",
+            "Open a scene file, a snapshot or a table of balls. Dropping one works too (Ctrl+O)",
+        ) {
+            self.pick_file();
+        }
+        if button(ui, size, "Save scene", "Save the world as a scene file, which can be edited as text (Ctrl+S)") {
+            self.save_scene();
+        }
+        if button(ui, size, "Snapshot", "Save the world in a file from which it goes on bit for bit (S)") {
+            self.save_snapshot();
+        }
+        self.wants_screenshot |= button(ui, size, "Picture", "Save what is in view as a PNG, without any text (P)");
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn path_or_link(&mut self, ui: &mut Ui) {
+        let meaning = "Copy the page's address. It holds the scene and its settings, but not your drawing";
+        let link = ui.add_enabled(self.frame.scene.file().is_none(), egui::Button::new("Copy link"));
+        if link.on_hover_text(meaning).on_disabled_hover_text("A link cannot hold a file: share the file").clicked() {
+            platform::page::copy_link();
+        }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn path_or_link(&mut self, ui: &mut Ui) {
+        let id = egui::Id::unique("typed path");
+        let mut path: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let field =
+            egui::TextEdit::singleline(&mut path).hint_text("or type a file's path").desired_width(f32::INFINITY);
+        let field = ui.add(field).on_hover_text("Press Enter to open it. A path may start from the current folder");
+        if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !path.trim().is_empty() {
+            self.open(PathBuf::from(path.trim()));
+        }
+        ui.data_mut(|data| data.insert_temp(id, path));
+    }
+
+    fn physics_controls(&mut self, ui: &mut Ui) {
+        let (mut physics, strongest) = (self.physics, self.frame.sight.settings.height.max(200.0).round());
+        let gravity = Field {
+            name: "gravity",
+            meaning: "The downward acceleration, in world units a second squared",
+            span: -strongest..=strongest,
+            limits: -limits::GRAVITY..=limits::GRAVITY,
+        };
+        let restitution = Field {
+            name: "restitution",
+            meaning: "The share of their closing speed that two things keep when they collide. At 1 no energy is lost",
+            span: 0.0..=1.0,
+            limits: 0.0..=1.0,
+        };
+        let dt = Field {
+            name: "time step",
+            meaning: "The seconds in one step. Collisions are exact at any length, but gravity needs a short one",
+            span: 0.001..=0.2,
+            limits: limits::DT,
+        };
+        physics.gravity.y = self.slide(ui, &gravity, physics.gravity.y).unwrap_or(physics.gravity.y);
+        physics.restitution = self.slide(ui, &restitution, physics.restitution).unwrap_or(physics.restitution);
+        physics.dt = self.slide(ui, &dt, physics.dt).unwrap_or(physics.dt);
+        ui.checkbox(&mut physics.settle, "settle")
+            .on_hover_text("Balls under gravity come to rest and sleep, and then cost no time");
+        self.physics = physics;
+    }
+}

@@ -1,0 +1,134 @@
+//! What the user should know right now: the window's title, and the cards over the world.
+
+use std::time::Duration;
+
+use egui::{Align2, Color32, Ui};
+
+use crate::model::{Obstacles, Party};
+use crate::render::captions;
+use crate::report::figures::{counted, grouped, long_step_hint, printable, rounded};
+use crate::viewer::session::Session;
+use crate::viewer::simulation::Study;
+
+pub const WARNING_COLOR: Color32 = Color32::from_rgb(255, 170, 90);
+/// How long a notice stays, and how long one stays that tells of an error.
+const NOTICE_TIMES: [Duration; 2] = [Duration::from_secs(6), Duration::from_secs(12)];
+
+/// A text, and whether it is a warning.
+type Remark = (String, bool);
+
+impl Session {
+    /// It says all that the cards do, for screen readers and scripts.
+    pub(in crate::viewer) fn title(&self) -> String {
+        let sight = &self.frame.sight;
+        let Obstacles { rects, segments } = sight.obstacles.all();
+        let best_cell = self.frame.cell_curve.as_ref().and_then(|curve| curve.best());
+        let facts = [
+            Some("carom".into()),
+            Some(self.frame.scene.name().into()),
+            Some(counted(sight.balls.len(), "ball")),
+            Some(counted(rects.len(), "rect")),
+            (!segments.is_empty()).then(|| counted(segments.len(), "segment")),
+            Some(format!("step {}", grouped(sight.steps))),
+        ];
+        let results = [
+            self.is_paused.then(|| format!("checksum {}", self.frame.checksum())),
+            best_cell.map(|best| format!("best cell size {}", rounded(best.size))),
+            self.frame.timings.last().map(|last| format!("timed {} to {}", last.scene, last.checksum)),
+            self.message().map(|(text, _)| text.replace('\n', " ")),
+        ];
+        let parts = facts
+            .into_iter()
+            .flatten()
+            .chain(self.remarks().map(|(text, _)| text))
+            .chain(results.into_iter().flatten());
+        printable(&parts.collect::<Vec<_>>().join(" | "))
+    }
+
+    fn remarks(&self) -> impl Iterator<Item = Remark> {
+        let (frame, picture) = (&self.frame, self.picture());
+        let all = frame.sight.obstacles.all();
+        let slowdown = self.clock.slowdown().filter(|_| self.is_running());
+        let step_limit =
+            frame.sight.settings.exceeded_step_limit(self.scale.radii[0]).filter(|_| frame.sight.balls.len() > 0);
+        let shows_coming = self.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
+        let remarks = [
+            self.is_paused.then(|| (if self.is_up_to_date() { "paused" } else { "working" }.into(), false)),
+            self.wedge.as_ref().map(|_| ("wedged".into(), true)),
+            self.breakdown.as_ref().map(|_| ("stopped".into(), true)),
+            frame.study.map(|(study, _)| {
+                (format!("timing {}", if study == Study::Machine { "this machine" } else { "the cell sizes" }), false)
+            }),
+            slowdown.map(|kept| (format!("cannot keep up: running at {:.0}% of the set speed", 100.0 * kept), true)),
+            step_limit.map(|limit| (long_step_hint(limit), true)),
+            frame.tunnelled.as_ref().map(|ids| {
+                (format!("{} passed through {}", counted(ids.len(), "ball"), all.any_one()), !ids.is_empty())
+            }),
+            frame.asleep.filter(|&count| count > 0).map(|count| (format!("{} asleep", grouped(count)), false)),
+            frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
+            self.drawn.probed.map(|[balls, obstacles]| {
+                (format!("probe: {}, {}", counted(balls, "ball"), counted(obstacles, all.noun())), false)
+            }),
+            shows_coming.then(|| ("showing the coming step".into(), false)),
+        ];
+        remarks.into_iter().flatten().chain(captions::omissions(&picture, &self.drawn).map(|text| (text, false)))
+    }
+
+    /// The latest notice, or else why the world has stopped.
+    fn message(&self) -> Option<Remark> {
+        let notice = self.notice.as_ref().map(|notice| (notice.text.clone(), notice.is_error));
+        self.breakdown.clone().map(|cause| (cause, true)).or(notice).or(self.wedge.clone().map(|cause| (cause, true)))
+    }
+
+    pub(super) fn cards(&mut self, ui: &Ui, area: egui::Rect) {
+        if let Some(notice) = &self.notice {
+            match NOTICE_TIMES[usize::from(notice.is_error)].checked_sub(notice.since.elapsed()) {
+                Some(left) => ui.request_repaint_after(left),
+                None => self.notice = None,
+            }
+        }
+        let rate = (!self.shows_panel).then(|| (self.rate_line(), false));
+        text_card(ui, area, Align2::LEFT_TOP, rate.into_iter().chain(self.remarks()).collect());
+        text_card(ui, area, Align2::LEFT_BOTTOM, self.message().into_iter().collect());
+        self.selection_card(ui, area);
+    }
+
+    fn selection_card(&self, ui: &Ui, area: egui::Rect) {
+        let Some(selected) = self.frame.selected else { return };
+        let (id, ball) = (selected.id as usize, selected.ball);
+        // Where the top has no room for two cards, this one goes to the bottom.
+        let corner = if area.width() < 560.0 { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
+        captions::card(ui, area, corner, |ui| {
+            let [speed, radius, mass] = [ball.velocity.length(), ball.radius, ball.mass].map(rounded);
+            ui.strong(format!("Ball {id}: speed {speed}, radius {radius}, mass {mass}"));
+            if self.frame.recent.is_empty() {
+                ui.label("No collision since it was picked");
+            }
+            egui::Grid::new("recent").spacing([12.0, 0.0]).show(ui, |ui| {
+                for (step, collision) in &self.frame.recent {
+                    let partner = if collision.ball == id { collision.other } else { Party::Ball(collision.ball) };
+                    let part = collision
+                        .feature
+                        .map(|feature| format!(", {feature} {}", if feature.is_corner() { "corner" } else { "side" }));
+                    ui.label(format!("step {}", grouped(*step)));
+                    ui.label(format!("+{:.2} ms", 1000.0 * collision.time));
+                    ui.label(format!("{partner}{}", part.unwrap_or_default()));
+                    ui.end_row();
+                }
+            });
+        });
+    }
+}
+
+fn text_card(ui: &Ui, area: egui::Rect, corner: Align2, lines: Vec<Remark>) {
+    if lines.is_empty() {
+        return;
+    }
+    captions::card(ui, area, corner, |ui| {
+        for (text, is_warning) in lines {
+            let (font, color) =
+                (egui::FontId::proportional(13.5), if is_warning { WARNING_COLOR } else { Color32::WHITE });
+            ui.label(ui.painter().layout(printable(&text), font, color, (area.width() - 40.0).clamp(100.0, 640.0)));
+        }
+    });
+}

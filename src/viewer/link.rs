@@ -1,0 +1,248 @@
+//! The query of the page's address, which holds a scene and its settings. docs/browser.md lists its keys.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use clap::ValueEnum;
+
+use super::clock::SPEEDS;
+use super::launch::{FIRST_SCREEN, Launch};
+use super::simulation::{Frame, Worker};
+use crate::engine::{Engine, Options, World};
+use crate::formats::closest_name;
+use crate::formats::text::quote;
+use crate::geometry::Vec2;
+use crate::model::{Settings, limits};
+use crate::render::{DebugView, Look};
+use crate::scene::Scene;
+
+const MOST_BYTES: usize = 2000;
+const KEYS: [&str; 16] = [
+    "scene",
+    "balls",
+    "seed",
+    "gravity",
+    "restitution",
+    "dt",
+    "settle",
+    "engine",
+    "cell_size",
+    "color",
+    "palette",
+    "trails",
+    "show",
+    "speed",
+    "paused",
+    "steps",
+];
+
+pub struct Link {
+    pub worker: Worker,
+    pub launch: Launch,
+    /// On keys that were ignored.
+    pub note: Option<String>,
+}
+
+struct Query(BTreeMap<String, String>);
+
+impl Link {
+    /// `query` is what follows the `?`.
+    pub fn open(query: &str, most_balls: usize) -> Result<Self, String> {
+        let query = Query::parse(query)?;
+        let scene = query.scene(most_balls)?;
+        let start = scene.build().map_err(|error| error.to_string())?;
+        let engine = query.choice("engine", &[Engine::Exact, Engine::Naive], |engine| engine.name().into())?;
+        let cell_size = query.number("cell_size", 1e-12..=1e15)?;
+        let options = Options { engine: engine.unwrap_or_default(), cell_size, ..Options::default() };
+        let world = World::new(&start, options).map_err(|error| error.to_string())?;
+        let launch = Launch {
+            frames: None,
+            steps: query.whole("steps", 0..=u64::MAX)?,
+            paused: query.switch("paused")?.unwrap_or(false),
+            panel: true,
+            look: query.look(Look::of(&scene.presentation()))?,
+            speed: query.number("speed", SPEEDS)?.unwrap_or(1.0),
+            follow: None,
+            zoom: 1.0,
+        };
+        let worker = Worker::new(scene, world).with_physics(query.physics(start.settings())?)?;
+        Ok(Self { worker, launch, note: query.note() })
+    }
+
+    /// The query that starts `frame`'s scene with the present settings. A file cannot be linked to, and gets none.
+    pub fn query_of(frame: &Frame, look: &Look, speed: f64) -> String {
+        let Frame { scene, scene_settings: own, options, .. } = frame;
+        let (now, own_look) = (&frame.sight.settings, Look::of(&scene.presentation()));
+        let Some(plain) = Scene::built_in(scene.name()).ok().filter(|_| scene.file().is_none()) else {
+            return String::new();
+        };
+        let views: Vec<_> = DebugView::ALL.iter().filter(|&&view| look.shows(view)).map(name_of).collect();
+        let changes = [
+            ("scene", Some(scene.name().into())),
+            (
+                "balls",
+                scene
+                    .generated_balls()
+                    .filter(|&balls| Some(balls) != plain.generated_balls())
+                    .map(|balls| balls.to_string()),
+            ),
+            ("seed", (scene.seed() != plain.seed()).then(|| scene.seed().to_string())),
+            ("gravity", (now.gravity != own.gravity).then(|| format!("{:?},{:?}", now.gravity.x, now.gravity.y))),
+            ("restitution", (now.restitution != own.restitution).then(|| format!("{:?}", now.restitution))),
+            ("dt", (now.dt != own.dt).then(|| format!("{:?}", now.dt))),
+            ("settle", (now.settle != own.settle).then(|| now.settle.to_string())),
+            ("engine", (options.engine == Engine::Naive).then(|| options.engine.name().into())),
+            ("cell_size", options.cell_size.map(|size| format!("{size:?}"))),
+            ("color", (look.color_by != own_look.color_by).then(|| name_of(&look.color_by))),
+            ("palette", (look.palette != own_look.palette).then(|| name_of(&look.palette))),
+            ("trails", (look.trails != own_look.trails).then(|| look.trails.to_string())),
+            ("show", (!views.is_empty()).then(|| views.join(","))),
+            ("speed", (speed != 1.0).then(|| format!("{speed:?}"))),
+        ];
+        // Each value is a number or one of carom's own names, so none needs escaping.
+        changes.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?))).collect::<Vec<_>>().join("&")
+    }
+}
+
+fn name_of(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+}
+
+impl Query {
+    fn parse(query: &str) -> Result<Self, String> {
+        if query.len() > MOST_BYTES {
+            return Err(format!("it is longer than {MOST_BYTES} characters"));
+        }
+        let mut values = BTreeMap::new();
+        for (key, value) in form_urlencoded::parse(query.as_bytes()) {
+            let key = key.trim().to_lowercase().replace('-', "_");
+            if values.insert(key.clone(), value.trim().to_lowercase()).is_some() && KEYS.contains(&key.as_str()) {
+                return Err(format!("it gives `{key}` twice"));
+            }
+        }
+        Ok(Self(values))
+    }
+
+    /// Sites add keys of their own to the links that pass through them, so an unknown one is no error.
+    fn note(&self) -> Option<String> {
+        let key =
+            self.0.keys().filter(|key| !KEYS.contains(&key.as_str())).max_by_key(|key| closest_name(key, KEYS))?;
+        let hint = closest_name(key, KEYS).map(|near| format!(": did you mean `{near}`?"));
+        Some(format!("The link's key {} is unknown, and was ignored{}", quote(key), hint.unwrap_or_default()))
+    }
+
+    fn value<T>(&self, key: &str, expected: &str, read: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
+        let read = |text: &String| read(text).ok_or(format!("`{key}` must be {expected}, not {}", quote(text)));
+        self.0.get(key).map(read).transpose()
+    }
+
+    fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, String> {
+        let expected = format!("a number from {:?} to {:?}", range.start(), range.end());
+        self.value(key, &expected, |text| text.parse().ok().filter(|number| range.contains(number)))
+    }
+
+    /// It may be written as `1e5`.
+    fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>, String> {
+        let exact = |number: f64| ((0.0..9e15).contains(&number) && number.fract() == 0.0).then_some(number as u64);
+        let read = |text: &str| text.parse().ok().or(text.parse().ok().and_then(exact));
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        self.value(key, &expected, |text| read(text).filter(|number| range.contains(number)))
+    }
+
+    fn switch(&self, key: &str) -> Result<Option<bool>, String> {
+        self.value(key, "true or false", |text| match text {
+            "" | "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            _ => None,
+        })
+    }
+
+    fn choice<T: Copy>(&self, key: &str, all: &[T], name: impl Fn(&T) -> String) -> Result<Option<T>, String> {
+        let expected = format!("one of {}", all.iter().map(&name).collect::<Vec<_>>().join(", "));
+        self.value(key, &expected, |text| all.iter().find(|choice| name(choice) == text).copied())
+    }
+
+    fn scene(&self, most_balls: usize) -> Result<Scene, String> {
+        let name = self.choice("scene", &Scene::built_in_names().collect::<Vec<_>>(), |name| name.to_string())?;
+        let balls = self.whole("balls", 1..=most_balls as u64)?.map(|balls| balls as usize);
+        let (name, balls) = name.map_or((FIRST_SCREEN.0, balls.or(Some(FIRST_SCREEN.1))), |name| (name, balls));
+        let scene =
+            balls.into_iter().fold(Scene::built_in(name).map_err(|error| error.to_string())?, Scene::with_balls);
+        Ok(self.whole("seed", 0..=u64::MAX)?.into_iter().fold(scene, Scene::with_seed))
+    }
+
+    fn physics(&self, own: &Settings) -> Result<Settings, String> {
+        let gravity = self.value("gravity", "a finite number, or two as in 0,100", |text| {
+            let (x, y) = text.split_once(',').unwrap_or(("0", text));
+            Some(Vec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?)).filter(|gravity| gravity.is_finite())
+        })?;
+        Ok(Settings {
+            gravity: gravity.unwrap_or(own.gravity),
+            restitution: self.number("restitution", 0.0..=1.0)?.unwrap_or(own.restitution),
+            dt: self.number("dt", limits::DT)?.unwrap_or(own.dt),
+            settle: self.switch("settle")?.unwrap_or(own.settle),
+            ..*own
+        })
+    }
+
+    fn look(&self, own: Look) -> Result<Look, String> {
+        let expected = format!("a list of {}", DebugView::ALL.each_ref().map(name_of).join(", "));
+        let views = self.value("show", &expected, |text| {
+            text.split_terminator(',')
+                .map(|name| DebugView::from_str(name.trim(), true).ok())
+                .collect::<Option<Vec<_>>>()
+        })?;
+        Ok(Look {
+            color_by: self.choice("color", ValueEnum::value_variants(), name_of)?.unwrap_or(own.color_by),
+            palette: self.choice("palette", ValueEnum::value_variants(), name_of)?.unwrap_or(own.palette),
+            trails: self.switch("trails")?.unwrap_or(own.trails),
+            views: DebugView::ALL.map(|view| views.as_ref().is_some_and(|views| views.contains(&view))),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reopened(query: &str) -> (String, Option<String>) {
+        let Link { mut worker, launch, note } = Link::open(query, 5000).unwrap();
+        (Link::query_of(&worker.frame(), &launch.look, launch.speed), note)
+    }
+
+    #[test]
+    fn a_link_holds_every_setting_that_differs_from_its_scene() {
+        let full = "scene=gas&balls=300&seed=18446744073709551615&gravity=-1.5,1e-7&restitution=0.25&dt=0.01&settle=true\
+                    &engine=naive&cell_size=7.5&color=id&palette=ember&trails=true&show=grid,paths&speed=0.5";
+        assert_eq!(reopened(full), (full.into(), None));
+        assert_eq!(reopened("").0, "scene=swarm&balls=1200");
+        assert_eq!(
+            reopened("Scene=GAS&balls=1e3&gravity=0%2C+0&restitution=1&cell-size=4&").0,
+            "scene=gas&balls=1000&cell_size=4.0"
+        );
+    }
+
+    #[test]
+    fn an_unknown_key_is_noted_and_a_bad_value_is_refused_by_name() {
+        assert!(reopened("scene=bounce&utm_source=x&bals=3").1.unwrap().ends_with("did you mean `balls`?"));
+        for (query, cause) in [
+            ("scene=../etc/passwd", "`scene` must be one of swarm, gas"),
+            ("balls=5001", "`balls` must be a whole number from 1 to 5000, not \"5001\""),
+            ("balls=2.5", "`balls` must be a whole"),
+            ("seed=-1", "`seed` must be a whole"),
+            ("scene=cradle&balls=5", "no generated swarm"),
+            ("scene=bullets&balls=5000&dt=nan", "`dt` must be a number"),
+            ("gravity=inf", "`gravity` must be a finite"),
+            ("gravity=1e21", "gravity must be from"),
+            ("cell_size=1e-9", "would exhaust memory"),
+            ("engine=reference", "one of exact, naive"),
+            ("show=grid,%3Cb%3E", "not \"grid,<b>\""),
+            ("trails=maybe", "true or false"),
+            ("seed=1&seed=2", "`seed` twice"),
+            (&"a".repeat(2001), "longer than 2000"),
+        ] {
+            let refusal = Link::open(query, 5000).err().unwrap_or_else(|| panic!("{query} was accepted"));
+            assert!(refusal.contains(cause), "{query}: {refusal}");
+        }
+    }
+}

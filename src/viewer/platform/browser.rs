@@ -1,0 +1,58 @@
+//! What the viewer needs of a browser. `desktop.rs` offers the same names, apart from [`page`].
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use crate::formats::keep_file;
+
+pub const IS_BROWSER: bool = true;
+/// The most balls that a tab holds.
+pub const MOST_BALLS: usize = 200_000;
+/// The memory that undoing may take.
+pub const HISTORY_BYTES: u64 = 128 << 20;
+
+/// The functions of web/site/host.js, which says what each does.
+pub mod page {
+    use wasm_bindgen::prelude::*;
+
+    #[wasm_bindgen(raw_module = "./host.js")]
+    extern "C" {
+        pub fn canvas() -> web_sys::HtmlCanvasElement;
+        pub fn query() -> String;
+        #[wasm_bindgen(js_name = pixelRatio)]
+        pub fn pixel_ratio() -> f64;
+        #[wasm_bindgen(js_name = showScene)]
+        pub fn show_scene(name: &str, query: &str);
+        #[wasm_bindgen(js_name = copyLink)]
+        pub fn copy_link();
+        pub fn ready();
+        pub fn fail(message: &str);
+        pub fn download(name: &str, contents: &[u8]);
+        #[wasm_bindgen(js_name = downloadCanvas)]
+        pub fn download_canvas(name: &str, left: f64, top: f64, width: f64, height: f64);
+        #[wasm_bindgen(js_name = pickFiles)]
+        pub fn pick_files();
+        #[wasm_bindgen(js_name = listenForFiles)]
+        pub fn listen_for_files(keep: JsValue, open: JsValue, announce: JsValue, complain: JsValue);
+    }
+}
+
+/// Offers a file as a download, and returns the name under which it can be opened again in this tab.
+pub fn save(
+    stem: &str,
+    extension: &str,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<PathBuf, String> {
+    let (name, mut contents) = (format!("{stem}.{extension}"), Vec::new());
+    write(&mut contents).map_err(|error| format!("Cannot write {name}: {error}"))?;
+    page::download(&name, &contents);
+    if extension == "toml" {
+        keep_file(&name, contents);
+    }
+    Ok(name.into())
+}
+
+/// Shows the browser's file picker. Its files arrive as dropped ones do, so there is no answer.
+pub fn pick_file(_answer: impl FnOnce(Result<PathBuf, String>)) {
+    page::pick_files();
+}

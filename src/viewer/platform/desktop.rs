@@ -1,0 +1,41 @@
+//! What the viewer needs of a desktop. `browser.rs` offers the same names.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::formats::OutputFile;
+
+pub const IS_BROWSER: bool = false;
+/// The most balls that the viewer makes when asked for a number.
+pub const MOST_BALLS: usize = 10_000_000;
+/// The memory that undoing may take.
+pub const HISTORY_BYTES: u64 = 1 << 30;
+
+/// Writes a file in the current folder, under a name that overwrites nothing, and returns its path.
+pub fn save(
+    stem: &str,
+    extension: &str,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<PathBuf, String> {
+    let mut name = PathBuf::from(format!("{stem}.{extension}"));
+    for copy in 2_u64.. {
+        if name.symlink_metadata().is_err() {
+            break;
+        }
+        name = format!("{stem}-{copy}.{extension}").into();
+    }
+    let path = std::path::absolute(&name).unwrap_or(name);
+    let written = OutputFile::create(&path).and_then(|mut file| write(&mut file).and_then(|()| file.finish()));
+    written.map_err(|error| format!("Cannot write {}: {error}", path.display())).map(|()| path)
+}
+
+/// Shows the system's file dialog, and later calls `answer` with the file, or with why there is none.
+pub fn pick_file(answer: impl FnOnce(Result<PathBuf, String>) + Send + 'static) {
+    // macOS wants the dialog begun on the main thread.
+    let picked = rfd::AsyncFileDialog::new().set_title("Open a scene").set_directory(Path::new(".")).pick_file();
+    std::thread::spawn(move || {
+        // A desktop with no dialog to show looks like a user who cancels.
+        let none = "No file was chosen. If no dialog came up, type the file's path in the panel.";
+        answer(pollster::block_on(picked).map(|file| file.path().into()).ok_or(none.into()));
+    });
+}

@@ -1,0 +1,34 @@
+//! The parts of a screen that only a page has. `desktop.rs` offers the same.
+
+use super::Screen;
+use crate::render::{GpuError, Picture};
+use crate::viewer::link::Link;
+use crate::viewer::platform::page;
+use crate::viewer::session::Session;
+
+impl Screen {
+    /// In pixels. The size that winit reports ignores a pixel ratio that the browser only emulates.
+    pub(super) fn size(&self) -> [u32; 2] {
+        let (canvas, ratio) = (page::canvas(), page::pixel_ratio());
+        [canvas.client_width(), canvas.client_height()].map(|side| (f64::from(side) * ratio).round() as u32)
+    }
+
+    pub(super) fn show_address(&mut self, session: &Session) {
+        page::show_scene(
+            session.frame.scene.name(),
+            &Link::query_of(&session.frame, &session.look, session.clock.speed),
+        );
+    }
+
+    /// Draws the world alone, and has the page copy it. The next frame replaces it before the browser shows it.
+    pub(super) fn screenshot(&mut self, session: &mut Session) -> Result<(), GpuError> {
+        let Some(frame) = self.acquire()? else { return Ok(()) };
+        let picture = Picture { ball_budget: usize::MAX, sketch: None, ..session.picture() };
+        self.renderer.draw_alone(&self.gpu, &picture, &frame.texture);
+        self.gpu.queue.present(frame);
+        let (name, view) = (session.file_stem() + ".png", picture.camera.viewport);
+        page::download_canvas(&name, view.left, view.top, view.width(), view.height());
+        session.announce(format!("Saved {name}"));
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! The user's changes to a world.
+
+use crate::engine::World;
+use crate::geometry::{Circle, Obstacle, Vec2};
+use crate::model::{Ball, Party, Settings, StateError};
+use crate::viewer::platform::{IS_BROWSER, MOST_BALLS};
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// The size and the seams in it are ignored.
+    SetPhysics(Settings),
+    /// Adds those that fit.
+    Pour(Vec<Ball>),
+    Launch(Ball),
+    Erase(Circle),
+    Add(Obstacle),
+    Move(Obstacle, Vec2),
+    Delete(Obstacle),
+    /// It acts before every step, until it is set to `None`.
+    Pull(Option<Pull>),
+}
+
+/// What an edit did.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Effect {
+    Nothing,
+    Changed,
+    /// The balls with these ids are gone.
+    Erased(Vec<usize>),
+}
+
+impl Edit {
+    /// What the user would call it, after "Undo".
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::SetPhysics(_) => "the change of physics",
+            Self::Pour(_) => "the pouring",
+            Self::Launch(_) => "the launch",
+            Self::Erase(_) => "the erasing",
+            Self::Add(_) => "the drawing",
+            Self::Move(..) => "the move",
+            Self::Delete(_) => "the deletion",
+            Self::Pull(_) => "the stirring",
+        }
+    }
+
+    /// On an error the world is as it was.
+    pub fn apply(self, world: &mut World) -> Result<Effect, String> {
+        let changed_if = |is_changed| if is_changed { Effect::Changed } else { Effect::Nothing };
+        Ok(match self {
+            Self::Pour(_) | Self::Launch(_) if IS_BROWSER && world.ball_count() >= MOST_BALLS => {
+                return Err(format!("A tab holds up to {MOST_BALLS} balls"));
+            }
+            Self::SetPhysics(physics) => {
+                let (old, Settings { width, height, periodic, .. }) = (*world.settings(), *world.settings());
+                world
+                    .set_settings(Settings { width, height, periodic, ..physics })
+                    .map_err(|error| error.to_string())?;
+                changed_if(*world.settings() != old)
+            }
+            Self::Pour(balls) => {
+                let before = world.ball_count();
+                for ball in balls {
+                    match world.add_ball(ball) {
+                        Ok(_) | Err(StateError::Overlap { .. }) => {}
+                        // All are of one size, so this is the first.
+                        Err(error) => return Err(error.to_string()),
+                    }
+                }
+                changed_if(world.ball_count() > before)
+            }
+            Self::Launch(ball) => {
+                world.add_ball(ball).map_err(|error| explain(&error, "There is no room for a ball there"))?;
+                Effect::Changed
+            }
+            Self::Erase(brush) => {
+                let ids: Vec<usize> = world.balls_overlapping(brush).into_iter().map(|(id, _)| id).collect();
+                world.remove_balls(&ids).map_err(|error| error.to_string())?;
+                if ids.is_empty() { Effect::Nothing } else { Effect::Erased(ids) }
+            }
+            Self::Add(obstacle) => add(world, obstacle).map(|()| Effect::Changed)?,
+            Self::Move(obstacle, by) => {
+                let Some(party) = find(world, &obstacle) else { return Ok(Effect::Nothing) };
+                // Adding may be refused, so it comes first.
+                add(world, obstacle.moved(by))?;
+                remove(world, party).map(|()| Effect::Changed)?
+            }
+            Self::Delete(obstacle) => {
+                changed_if(find(world, &obstacle).map(|party| remove(world, party)).transpose()?.is_some())
+            }
+            Self::Pull(pull) => changed_if(pull.is_some()),
+        })
+    }
+}
+
+fn explain(error: &StateError, overlap: &str) -> String {
+    if matches!(error, StateError::Overlap { .. }) { overlap.into() } else { error.to_string() }
+}
+
+fn add(world: &mut World, obstacle: Obstacle) -> Result<(), String> {
+    let added = match obstacle {
+        Obstacle::Rect(rect) => world.add_rect(rect),
+        Obstacle::Segment(segment) => world.add_segment(segment),
+    };
+    added.map(drop).map_err(|error| explain(&error, "A ball is in the way. Erase (X) makes room."))
+}
+
+/// By its shape, since its index may have changed while the order was under way.
+fn find(world: &World, wanted: &Obstacle) -> Option<Party> {
+    let all = world.obstacles();
+    all.iter().rfind(|(_, obstacle)| obstacle == wanted).map(|(index, _)| all.party(index))
+}
+
+fn remove(world: &mut World, party: Party) -> Result<(), String> {
+    let removed = match party {
+        Party::Rect(index) => world.remove_rect(index).map(drop),
+        Party::Segment(index) => world.remove_segment(index).map(drop),
+        Party::Ball(_) | Party::Wall(_) => Ok(()),
+    };
+    removed.map_err(|error| error.to_string())
+}
+
+/// The force of Attract or Repel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pull {
+    pub reach: Circle,
+    /// A speed that is high for this scene.
+    pub top_speed: f64,
+    pub is_inward: bool,
+}
+
+impl Pull {
+    /// In each second it adds this many top speeds, or reaches if they are more.
+    const RATE: f64 = 3.0;
+    /// Within this share of the reach, the force falls to nothing at the centre.
+    const CORE: f64 = 0.3;
+    /// An inward pull takes away speed above this share of the top speed, at this rate. Without that, the balls would
+    /// fly out as fast as they fell in, and none would gather.
+    const CALM_SPEED: f64 = 0.25;
+    const COOLING_RATE: f64 = 12.0;
+
+    pub fn apply(&self, world: &mut World) {
+        let Self { reach, top_speed, is_inward } = *self;
+        let (settings, brisk) = (*world.settings(), top_speed.max(reach.radius / 2.0));
+        let strength = (Self::RATE * brisk + 2.0 * settings.gravity.length()) * settings.dt;
+        let (strength, cooling) =
+            if is_inward { (strength, (Self::COOLING_RATE * settings.dt).min(1.0)) } else { (-strength, 0.0) };
+        let seams = settings.seams();
+        world.change_velocities(|ball| {
+            let offset = seams.shortest(reach.center - ball.position);
+            if offset.length() > reach.radius {
+                return Vec2::ZERO;
+            }
+            let excess = (1.0 - Self::CALM_SPEED * brisk / ball.velocity.length()).max(0.0);
+            offset * (strength / offset.length().max(Self::CORE * reach.radius)) - ball.velocity * (cooling * excess)
+        });
+    }
+}

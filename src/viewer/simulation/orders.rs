@@ -1,0 +1,62 @@
+//! What the viewer can ask of the world.
+
+use std::path::PathBuf;
+
+use super::edits::Edit;
+use crate::engine::Options;
+use crate::model::Presentation;
+use crate::scene::Scene;
+
+/// Counts the user's presses. All the edits of one press are undone together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gesture(pub u64);
+
+/// Which steps of a batch have their paths kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recording {
+    None,
+    Last,
+    /// The last one's paths, and the turns of all.
+    Every,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Study {
+    CellSizes,
+    Machine,
+}
+
+pub enum Order {
+    Advance {
+        steps: u64,
+        recording: Recording,
+    },
+    /// Records the next step on a copy of the world.
+    Foresee,
+    Load(Box<Scene>),
+    Open {
+        path: PathBuf,
+        separate: bool,
+    },
+    /// Starts the scene again as its file is now, and keeps the physics that the user has set.
+    Restart {
+        balls: Option<usize>,
+        seed: Option<u64>,
+    },
+    Edit(Edit, Gesture),
+    Undo,
+    Redo,
+    Configure(Options),
+    Select(Option<usize>),
+    /// As a scene file if it has a presentation, and otherwise as a snapshot.
+    Save {
+        stem: String,
+        presentation: Option<Presentation>,
+    },
+    /// Begins a study, or with `None` gives up the one that is under way.
+    Study(Option<Study>),
+    /// Works on the study for a moment.
+    GoOnStudying,
+    /// Does nothing, but like any order it ends a long step.
+    Rest,
+}

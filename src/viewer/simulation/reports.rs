@@ -1,0 +1,90 @@
+//! What the world tells the viewer.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::cell_study::CellCurve;
+use super::machine_study::Timings;
+use super::orders::Study;
+use crate::engine::{Options, Paths, Profile, Sight, Stored, Turn};
+use crate::model::{Checksum, Settings};
+use crate::physics::{Collision, CollisionCounts};
+use crate::render::RecordedStep;
+use crate::scene::Scene;
+
+pub enum Report {
+    Frame(Box<Frame>),
+    /// The next frame is of another world than the last. The text is for the user, and may be empty.
+    Jumped(Jump, String),
+    Saved(PathBuf),
+    Refused(String),
+    Wedged(String),
+    /// A step was given up because it took too long.
+    #[cfg(target_family = "wasm")]
+    Stalled(String),
+    /// The simulation has died, and will answer no more.
+    #[cfg(not(target_family = "wasm"))]
+    Broken(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Jump {
+    /// To another moment or another start of the same scene.
+    Within,
+    ToAnotherScene,
+}
+
+/// The world after a round of orders.
+pub struct Frame {
+    pub scene: Arc<Scene>,
+    /// The settings that the scene itself has.
+    #[cfg_attr(not(any(test, target_family = "wasm")), expect(dead_code, reason = "only a link tells them from the user's"))]
+    pub scene_settings: Settings,
+    pub sight: Sight<'static>,
+    pub options: Options,
+    pub threads: usize,
+    /// Of the last step, if it was recorded.
+    pub paths: Option<Paths>,
+    pub collisions: Vec<Collision>,
+    /// The answer to an [`Order::Foresee`](super::Order::Foresee), which is `None` within if that step failed.
+    pub coming: Option<Option<Arc<RecordedStep>>>,
+    pub selected: Option<Stored>,
+    /// The selected ball's latest collisions with their steps, the newest first.
+    pub recent: VecDeque<(u64, Collision)>,
+    /// As a share of the energy at the start, or at the last edit.
+    pub energy_change: Option<f64>,
+    /// The ids of the balls that have passed through an obstacle, in order, if there is reason to tell.
+    pub tunnelled: Option<Vec<u32>>,
+    /// How many balls sleep, if the world settles.
+    pub asleep: Option<usize>,
+    /// What would be undone, and what would be redone.
+    pub history: [Option<&'static str>; 2],
+    /// The study that is under way, and the share of it that is done.
+    pub study: Option<(Study, f32)>,
+    pub cell_curve: Option<CellCurve>,
+    pub timings: Timings,
+    /// The answer to an [`Order::Advance`](super::Order::Advance).
+    pub batch: Option<Batch>,
+    /// How many orders have been carried out in all.
+    pub orders_done: u64,
+    pub(super) checksum: OnceCell<Checksum>,
+}
+
+impl Frame {
+    pub fn checksum(&self) -> Checksum {
+        *self.checksum.get_or_init(|| self.sight.balls.checksum())
+    }
+}
+
+#[derive(Default)]
+pub struct Batch {
+    pub steps: u64,
+    pub time: Duration,
+    pub counts: CollisionCounts,
+    pub profile: Profile,
+    /// Of all its steps, if they were asked for.
+    pub turns: Option<Vec<Turn>>,
+}

@@ -1,0 +1,277 @@
+//! The worker, given orders as the window gives them.
+
+use std::time::Duration;
+
+use super::*;
+use crate::engine::{Engine, Options, World};
+use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
+use crate::model::{Ball, Settings, State};
+use crate::scene::Scene;
+
+fn worker_of(scene: Scene) -> Worker {
+    let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
+    Worker::new(scene, world)
+}
+
+fn worker(name: &str) -> Worker {
+    worker_of(Scene::built_in(name).unwrap())
+}
+
+const RESTART: Order = Order::Restart { balls: None, seed: None };
+
+impl Worker {
+    fn order(&mut self, order: Order) -> Option<Report> {
+        self.obey(order, Duration::from_secs(1000), &|| false)
+    }
+
+    /// Returns what the user is told, if anything.
+    fn answer(&mut self, order: Order) -> String {
+        match self.order(order) {
+            Some(Report::Refused(text)) => format!("refused: {text}"),
+            Some(Report::Jumped(_, text)) => text,
+            _ => String::new(),
+        }
+    }
+
+    fn take_steps(&mut self, steps: u64, recording: Recording) -> Frame {
+        assert!(self.order(Order::Advance { steps, recording }).is_none());
+        self.frame()
+    }
+
+    fn change_physics(&mut self, change: impl FnOnce(&mut Settings)) {
+        let mut physics = *self.stage.world.settings();
+        change(&mut physics);
+        assert_eq!(self.answer(Order::Edit(Edit::SetPhysics(physics), Gesture(self.orders_done))), "");
+    }
+
+    fn state(&self) -> State {
+        self.stage.world.state()
+    }
+}
+
+#[test]
+fn a_dropped_file_opens_and_a_bad_one_keeps_the_scene() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut worker) = (folder.path().join("dropped.toml"), worker("cradle"));
+    let open = || Order::Open { path: path.clone(), separate: false };
+    std::fs::write(&path, "[world]\nwidht = 9").unwrap();
+    assert!(worker.answer(open()).contains("dropped.toml, line 2"));
+    assert_eq!(worker.state().balls().len(), 7);
+
+    std::fs::write(&path, "world = { width = 9, height = 9 }\nswarm = [{ count = 3 }]").unwrap();
+    assert_eq!(worker.answer(open()), "");
+    assert_eq!(worker.state().balls().len(), 3);
+}
+
+#[test]
+fn a_restart_reads_the_file_again_and_keeps_only_the_physics_that_the_user_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.toml");
+    let write = |gravity, count| {
+        let text = format!("world = {{ width = 20, height = 20, gravity = [0, {gravity}] }}\nswarm = [{{ count = {count} }}]");
+        std::fs::write(&path, text).unwrap();
+    };
+    write("1", 3);
+    let mut worker = worker_of(Scene::open(&path).unwrap());
+    worker.change_physics(|physics| physics.restitution = 0.25);
+    write("7", 5);
+    worker.order(RESTART);
+    let restarted = worker.state();
+    assert_eq!((restarted.balls().len(), restarted.settings().gravity.y, restarted.settings().restitution), (5, 7.0, 0.25));
+    write("oops", 5);
+    assert!(worker.answer(RESTART).starts_with("refused: "));
+    assert_eq!(worker.state(), restarted);
+}
+
+#[test]
+fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
+    let mut worker = worker("empty");
+    let (wall, ball) = (Obstacle::Rect(Rect::new(10.0, 60.0, 40.0, 62.0)), |x| Ball::new(Vec2::new(x, 20.0), 1.0));
+    let pull = Pull { reach: Circle::new(Vec2::new(90.0, 20.0), 50.0), top_speed: 10.0, is_inward: true };
+    let edit = |edit, gesture| Order::Edit(edit, Gesture(gesture));
+    let gestures = [
+        vec![edit(Edit::Add(wall), 1)],
+        vec![edit(Edit::Add(Obstacle::Segment(Segment::peg(Vec2::new(80.0, 70.0), 3.0))), 2)],
+        vec![edit(Edit::Pour(vec![ball(20.0), ball(20.5)]), 3), edit(Edit::Pour(vec![ball(30.0), ball(80.0)]), 3)],
+        vec![edit(Edit::Launch(ball(120.0)), 4)],
+        vec![edit(Edit::Move(wall, Vec2::new(5.0, 5.0)), 5)],
+        vec![edit(Edit::Erase(Circle::new(Vec2::new(20.0, 22.0), 5.0)), 6)],
+        vec![edit(Edit::Pull(Some(pull)), 7), Order::Advance { steps: 3, recording: Recording::None }, edit(Edit::Pull(None), 7)],
+        vec![edit(Edit::SetPhysics(Settings { restitution: 0.9, ..*worker.state().settings() }), 8)],
+        vec![edit(Edit::Delete(wall.moved(Vec2::new(5.0, 5.0))), 9)],
+        vec![RESTART],
+        vec![Order::Load(Scene::built_in("cradle").unwrap().into())],
+    ];
+    let mut states = Vec::new();
+    for orders in gestures {
+        worker.take_steps(2, Recording::None);
+        states.push(worker.state());
+        orders.into_iter().for_each(|order| assert!(!worker.answer(order).starts_with("refused")));
+        assert_ne!(states.last(), Some(&worker.state()));
+    }
+    let last = worker.state();
+    for state in states.iter().rev() {
+        assert!(worker.answer(Order::Undo).starts_with("Undid "));
+        assert_eq!(&worker.state(), state);
+    }
+    assert_eq!(worker.answer(Order::Undo), "refused: There is nothing to undo");
+    assert_eq!(worker.frame().scene.name(), "empty");
+    for state in states[1..].iter().chain([&last]) {
+        worker.order(Order::Redo);
+        assert_eq!(&worker.state(), state);
+    }
+    worker.order(Order::Undo);
+    worker.order(edit(Edit::Add(wall), 10));
+    assert_eq!(worker.frame().history, [Some("the drawing"), None]);
+    assert!(worker.answer(RESTART).contains("Undo (Ctrl+Z) brings them back"));
+}
+
+#[test]
+fn a_refused_edit_says_why_and_leaves_nothing_to_undo() {
+    let text = "world = { width = 20, height = 20, periodic = true }
+        ball = [{ x = 5, y = 5, radius = 1 }]
+        rect = [{ x = 10, y = 4, width = 2, height = 2 }]";
+    let mut worker = worker_of(Scene::from_toml(text).unwrap());
+    let (before, rect) = (worker.state(), Obstacle::Rect(Rect::new(10.0, 4.0, 12.0, 6.0)));
+    for (edit, cause) in [
+        (Edit::Move(rect, Vec2::new(-6.0, 0.0)), "A ball is in the way"),
+        (Edit::Move(rect, Vec2::new(9.0, 0.0)), "along a periodic axis"),
+        (Edit::Launch(Ball::new(Vec2::new(5.5, 5.0), 1.0)), "no room"),
+        (Edit::Pour(vec![Ball::new(Vec2::new(15.0, 15.0), 4.0)]), "too short for its diameter"),
+    ] {
+        let answer = worker.answer(Order::Edit(edit, Gesture(1)));
+        assert!(answer.contains(cause), "{answer}");
+    }
+    assert_eq!((worker.state(), worker.frame().history), (before, [None; 2]));
+}
+
+#[test]
+fn attract_gathers_a_gas_and_repel_clears_it() {
+    for (is_inward, expected) in [(true, 1.8..3.1), (false, 0.0..0.25)] {
+        let mut worker = worker_of(Scene::built_in("gas").unwrap().with_balls(2000));
+        let reach = Circle::new(worker.state().settings().bounds().center(), 25.0);
+        let count = |worker: &Worker| worker.stage.world.balls_overlapping(Circle { radius: 12.5, ..reach }).len() as f64;
+        let before = count(&worker);
+        worker.order(Order::Edit(Edit::Pull(Some(Pull { reach, top_speed: 45.0, is_inward })), Gesture(1)));
+        worker.take_steps(60, Recording::None);
+        assert!(expected.contains(&(count(&worker) / before)), "from {before} to {}", count(&worker));
+    }
+}
+
+#[test]
+fn tunnelled_balls_stay_marked_on_the_exact_engine_and_when_others_are_erased() {
+    let mut worker = worker("bullets");
+    let with_engine = |engine| Order::Configure(Options { engine, ..Options::default() });
+    worker.order(with_engine(Engine::Naive));
+    let tunnelled = worker.take_steps(2, Recording::None).tunnelled.unwrap();
+    worker.order(with_engine(Engine::Exact));
+    assert!(!tunnelled.is_empty() && worker.frame().tunnelled.unwrap() == tunnelled);
+
+    let brush = Circle::new(Vec2::new(60.0, 60.0), 50.0);
+    let places = |worker: &mut Worker| -> Vec<Ball> {
+        worker.frame().tunnelled.unwrap().iter().map(|&id| worker.state().balls()[id as usize]).collect()
+    };
+    let mut survivors = places(&mut worker);
+    survivors.retain(|ball| (ball.position - brush.center).length() > brush.radius + ball.radius);
+    worker.order(Order::Edit(Edit::Erase(brush), Gesture(1)));
+    assert_eq!(places(&mut worker), survivors);
+    worker.order(RESTART);
+    assert_eq!(worker.frame().tunnelled, Some(Vec::new()));
+}
+
+#[test]
+fn the_coming_step_is_the_one_that_is_then_taken() {
+    let mut worker = worker("bullets");
+    worker.order(Order::Foresee);
+    let frame = worker.frame();
+    let coming = frame.coming.flatten().unwrap();
+    assert!(frame.sight.steps == 0 && frame.sight.cell_size.is_some() && !frame.sight.tiles.is_empty());
+    let taken = worker.take_steps(1, Recording::Last);
+    assert_eq!((coming.sight.balls.checksum(), &coming.collisions), (taken.checksum(), &taken.collisions));
+    assert!(taken.coming.is_none());
+}
+
+#[test]
+fn a_study_of_cell_sizes_spans_the_automatic_one_and_leaves_the_world_alone() {
+    let mut gas = worker_of(Scene::built_in("gas").unwrap().with_balls(500));
+    let before = gas.state();
+    gas.order(Order::Study(Some(Study::CellSizes)));
+    while gas.frame().study.is_some() {
+        assert_eq!(gas.answer(Order::GoOnStudying), "");
+    }
+    let CellCurve { points, automatic } = gas.frame().cell_curve.unwrap();
+    assert!(points.len() == 12 && points.is_sorted_by_key(|point| point.size));
+    assert!(points[0].size < automatic.size / 5.0 && points[11].size > 7.0 * automatic.size);
+    assert!(points.iter().all(|point| point.grid_ms > 0.0 && point.grid_ms + point.scan_ms <= point.step_ms));
+    assert_eq!(gas.state(), before);
+    gas.order(RESTART);
+    assert!(gas.frame().cell_curve.is_none());
+
+    let mut empty = worker("empty");
+    empty.order(Order::Study(Some(Study::CellSizes)));
+    assert!(empty.answer(Order::GoOnStudying).contains("No ball is moving") && empty.frame().study.is_none());
+}
+
+#[test]
+fn an_order_ends_a_step_that_would_take_minutes() {
+    let worker = worker("gas");
+    let (before, physics) = (worker.state().checksum(), *worker.state().settings());
+    let mut simulation = Simulation::start(worker, || ()).unwrap();
+    simulation.send(Order::Edit(Edit::SetPhysics(Settings { gravity: Vec2::new(0.0, 1e9), ..physics }), Gesture(1)));
+    simulation.send(Order::Advance { steps: 1, recording: Recording::Last });
+    simulation.send(Order::Edit(Edit::SetPhysics(physics), Gesture(2)));
+    let frame = std::iter::from_fn(|| simulation.receive(Duration::from_secs(1000))).find_map(|report| match report {
+        Report::Frame(frame) => Some(frame).filter(|frame| frame.orders_done == 3),
+        _ => panic!("the step must be abandoned before it wedges"),
+    });
+    let sight = frame.unwrap().sight;
+    assert_eq!((sight.steps, sight.balls.checksum(), sight.settings), (0, before, physics));
+}
+
+#[test]
+fn a_simulation_that_dies_says_so_and_wakes_the_window() {
+    let mut worker = worker("bounce");
+    // Counting the next order overflows, which panics in a test's build.
+    worker.orders_done = u64::MAX;
+    let (waker, woken) = std::sync::mpsc::channel();
+    let mut simulation = Simulation::start(worker, move || waker.send(()).unwrap()).unwrap();
+    simulation.send(Order::Rest);
+    woken.recv().unwrap();
+    assert!(matches!(simulation.receive(Duration::ZERO), Some(Report::Broken(cause)) if cause.contains("overflow")));
+}
+
+#[test]
+fn steps_are_recorded_only_when_asked() {
+    let mut worker = worker("gas");
+    for recording in [Recording::None, Recording::Last, Recording::Every, Recording::None] {
+        let (frame, is_recorded) = (worker.take_steps(2, recording), recording != Recording::None);
+        assert_eq!((frame.paths.is_some(), !frame.collisions.is_empty()), (is_recorded, is_recorded));
+        let Batch { turns, counts, .. } = frame.batch.unwrap();
+        let turns_of_all = (recording == Recording::Every).then(|| counts.total() + counts.ball);
+        assert_eq!(turns.map(|turns| turns.len() as u64), turns_of_all);
+    }
+}
+
+#[test]
+fn a_path_jumps_at_a_seam_and_is_not_taken_for_tunnelling() {
+    let text = "world = { width = 20, height = 10, dt = 1, periodic = true }
+        ball = [{ x = 16, y = 5, vx = 8, radius = 1 }]
+        segment = [{ from = [10, 0], to = [10, 10] }]";
+    let frame = worker_of(Scene::from_toml(text).unwrap()).take_steps(1, Recording::Last);
+    let x_at = |fraction| frame.paths.as_ref().unwrap().position_at(&frame.sight.balls.find(0).unwrap(), fraction).x;
+    assert_eq!(([0.25, 0.75].map(x_at), &frame.tunnelled), ([18.0, 2.0], &Some(Vec::new())));
+}
+
+#[test]
+fn a_ball_is_drawn_on_its_true_path_within_a_step() {
+    let mut worker = worker("bullets");
+    let mut short = World::new(&worker.state(), Options::default()).unwrap();
+    short.set_settings(Settings { dt: 0.05, ..*short.settings() }).unwrap();
+    assert!(short.step().unwrap().rect > 10);
+    worker.change_physics(|physics| physics.dt = 0.2);
+    let frame = worker.take_steps(1, Recording::Last);
+    for stored in frame.sight.balls.iter() {
+        let drawn = frame.paths.as_ref().unwrap().position_at(&stored, 0.25);
+        assert!((drawn - short.ball(stored.id as usize).unwrap().position).length() < 1e-9);
+    }
+}

@@ -1,0 +1,260 @@
+//! Carries out orders.
+
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::cell_study::{CellCurve, CellStudy};
+use super::edits::Edit;
+use super::history::{History, Moment, Origin, Way};
+use super::machine_study::{MachineStudy, Timings};
+use super::orders::{Gesture, Order, Study};
+use super::reports::{Batch, Frame, Jump, Report};
+use super::stepping::Stage;
+use crate::engine::{Brake, Options, World};
+use crate::formats::{LoadError, StateFormat};
+use crate::model::{Presentation, Settings};
+use crate::scene::Scene;
+use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
+
+type Outcome = Result<Option<Report>, Box<dyn Error>>;
+
+pub struct Worker {
+    pub(super) stage: Stage,
+    origin: Origin,
+    history: History,
+    /// The gesture whose edits the latest moment of the history undoes.
+    recorded: Option<Gesture>,
+    study: Option<Studying>,
+    cell_curve: Option<CellCurve>,
+    timings: Timings,
+    batch: Option<Batch>,
+    pub(super) orders_done: u64,
+}
+
+enum Studying {
+    CellSizes(Box<CellStudy>),
+    Machine(Box<MachineStudy>),
+}
+
+impl Worker {
+    pub fn new(scene: Scene, world: World) -> Self {
+        let origin = Origin { scene: scene.into(), settings: *world.settings(), is_edited: false };
+        let (history, recorded, study, cell_curve, timings, batch, orders_done) = Default::default();
+        Self { stage: Stage::new(world), origin, history, recorded, study, cell_curve, timings, batch, orders_done }
+    }
+
+    /// Changes the physics as the user might have, but with nothing to undo.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn with_physics(mut self, physics: Settings) -> Result<Self, String> {
+        self.stage.edit(Edit::SetPhysics(physics)).map(|_| self)
+    }
+
+    pub fn select(&mut self, id: Option<usize>) {
+        self.stage.select(id);
+    }
+
+    /// Work that comes in parts stops after about `time`, and `brake` can end a step.
+    pub(super) fn obey(&mut self, order: Order, time: Duration, brake: Brake) -> Option<Report> {
+        self.orders_done += 1;
+        self.try_to_obey(order, time, brake).unwrap_or_else(|refusal| {
+            let advised = refusal.downcast_ref::<LoadError>().map(|error| error.advising("the box \"separate\""));
+            Some(Report::Refused(advised.unwrap_or(refusal.to_string())))
+        })
+    }
+
+    fn try_to_obey(&mut self, order: Order, time: Duration, brake: Brake) -> Outcome {
+        match order {
+            Order::Advance { steps, recording } => {
+                let advanced = self.stage.advance((steps, time), recording, brake, self.batch.get_or_insert_default());
+                return Ok(advanced.err().map(|wedge| Report::Wedged(wedge.to_string())));
+            }
+            Order::Load(scene) => return self.load(*scene, Jump::ToAnotherScene),
+            Order::Open { path, separate } => {
+                let scene = Scene::open(path)?;
+                return self.load(if separate { scene.with_separation() } else { scene }, Jump::ToAnotherScene);
+            }
+            Order::Restart { balls, seed } => {
+                let scene = balls.into_iter().fold(self.origin.scene.reread()?, Scene::with_balls);
+                return self.load(seed.into_iter().fold(scene, Scene::with_seed), Jump::Within);
+            }
+            Order::Undo => return self.travel(Way::Back),
+            Order::Redo => return self.travel(Way::Forward),
+            Order::Save { stem, presentation } => return self.save(&stem, presentation),
+            Order::Edit(edit, gesture) => self.edit(edit, gesture)?,
+            Order::Foresee => self.stage.foresee(brake),
+            Order::Configure(options) => self.configure(options)?,
+            Order::Select(id) => self.select(id),
+            Order::Study(study) => self.begin_study(study),
+            Order::GoOnStudying => self.go_on_studying(time, brake)?,
+            Order::Rest => {}
+        }
+        Ok(None)
+    }
+
+    fn moment(&self) -> Moment {
+        let Stage { world, watch, .. } = &self.stage;
+        Moment { origin: self.origin.clone(), state: world.state(), tunnelled: watch.culprits.clone() }
+    }
+
+    fn edit(&mut self, edit: Edit, gesture: Gesture) -> Result<(), String> {
+        let (name, is_of_things) = (edit.name(), !matches!(edit, Edit::SetPhysics(_) | Edit::Pull(_)));
+        let before = (self.recorded != Some(gesture)).then(|| self.moment());
+        if self.stage.edit(edit)? {
+            before.into_iter().for_each(|before| self.history.record(name, before));
+            self.recorded = Some(gesture);
+            self.origin.is_edited |= is_of_things;
+        }
+        Ok(())
+    }
+
+    fn configure(&mut self, options: Options) -> Result<(), crate::OptionsError> {
+        let old = *self.stage.world.options();
+        self.stage.world.set_options(options)?;
+        self.stage.coming = None;
+        if options.engine != old.engine {
+            (self.stage.has_paths, self.stage.start_energy) = (false, None);
+        }
+        if (options.engine, options.threads) != (old.engine, old.threads) {
+            self.forget_cell_sizes();
+        }
+        Ok(())
+    }
+
+    /// The options for a world that is reached by `jump`. A cell size means nothing in another scene's units.
+    fn options_after(&self, jump: Jump) -> Options {
+        let options = *self.stage.world.options();
+        Options { cell_size: options.cell_size.filter(|_| jump == Jump::Within), ..options }
+    }
+
+    fn load(&mut self, scene: Scene, jump: Jump) -> Outcome {
+        let check_size = |balls: usize| match IS_BROWSER && balls > MOST_BALLS {
+            true => Err(format!("{}: a tab holds up to {MOST_BALLS} balls, not {balls}", scene.name())),
+            false => Ok(()),
+        };
+        check_size(scene.generated_balls().unwrap_or(0))?;
+        let (start, mut notes) = scene.build_with_notes()?;
+        check_size(start.balls().len())?;
+        let mut world = World::new(&start, self.options_after(jump))?;
+        if jump == Jump::Within {
+            world.set_settings(with_changes(start.settings(), &self.origin.settings, self.stage.world.settings()))?;
+        }
+        if self.origin.is_edited {
+            notes.push("Your edits are gone. Undo (Ctrl+Z) brings them back.".into());
+        }
+        self.history.record(if jump == Jump::Within { "the restart" } else { "the change of scene" }, self.moment());
+        self.enter(Origin { scene: scene.into(), settings: *start.settings(), is_edited: false }, world);
+        self.forget_cell_sizes();
+        Ok(Some(Report::Jumped(jump, notes.join("\n"))))
+    }
+
+    fn travel(&mut self, way: Way) -> Outcome {
+        let (verb, done) = if way == Way::Back { ("undo", "Undid") } else { ("redo", "Redid") };
+        let (name, moment) = self.history.next(way).ok_or(format!("There is nothing to {verb}"))?;
+        let is_same_scene = moment.origin.scene.name() == self.origin.scene.name();
+        let jump = if is_same_scene { Jump::Within } else { Jump::ToAnotherScene };
+        let (report, world) =
+            (Report::Jumped(jump, format!("{done} {name}")), World::new(&moment.state, self.options_after(jump))?);
+        if !Arc::ptr_eq(&moment.origin.scene, &self.origin.scene) {
+            self.forget_cell_sizes();
+        }
+        if let Some(Moment { origin, tunnelled, .. }) = self.history.go(way, self.moment()) {
+            self.enter(origin, world);
+            self.stage.watch.culprits = tunnelled;
+        }
+        Ok(Some(report))
+    }
+
+    fn enter(&mut self, origin: Origin, world: World) {
+        (self.origin, self.stage, self.recorded) = (origin, Stage::new(world), None);
+        // The order to advance is still answered, but not with another world's figures.
+        self.batch = self.batch.take().map(|_| Batch::default());
+    }
+
+    fn save(&mut self, stem: &str, presentation: Option<Presentation>) -> Outcome {
+        let (format, extension) =
+            if presentation.is_some() { (StateFormat::Scene, "toml") } else { (StateFormat::Snapshot, "snap") };
+        let (state, presentation) = (self.stage.world.state(), presentation.unwrap_or_default());
+        let path = platform::save(stem, extension, |mut out| format.write(&state, &presentation, &mut out))?;
+        Ok(Some(Report::Saved(path)))
+    }
+
+    fn forget_cell_sizes(&mut self) {
+        self.cell_curve = None;
+        self.study.take_if(|study| matches!(study, Studying::CellSizes(_)));
+    }
+
+    fn begin_study(&mut self, study: Option<Study>) {
+        let world = &self.stage.world;
+        self.study = study.map(|study| match study {
+            Study::CellSizes => Studying::CellSizes(CellStudy::of(world).into()),
+            Study::Machine => Studying::Machine(MachineStudy::new(world.options().threads).into()),
+        });
+    }
+
+    /// A study that fails is over.
+    fn go_on_studying(&mut self, time: Duration, brake: Brake) -> Result<(), Box<dyn Error>> {
+        let Some(mut study) = self.study.take() else { return Ok(()) };
+        match &mut study {
+            Studying::CellSizes(study) => self.cell_curve = study.go_on(brake)?,
+            Studying::Machine(study) => self.timings = study.go_on(time, brake)?,
+        }
+        self.study = Some(study).filter(|study| study.progress().1 < 1.0);
+        Ok(())
+    }
+
+    pub fn frame(&mut self) -> Frame {
+        let (selected, is_watching) = (self.stage.selected(), self.stage.is_watching());
+        let Stage { world, watch, has_paths, coming, recent, start_energy, .. } = &mut self.stage;
+        let mut sight = world.sight().into_owned();
+        if let Some(Some(coming)) = coming.as_ref().filter(|_| sight.tiles.is_empty()) {
+            (sight.cell_size, sight.tiles) = (coming.sight.cell_size, coming.sight.tiles.clone());
+        }
+        let energy: f64 = sight.balls.iter().map(|stored| stored.ball.energy(world.settings())).sum();
+        Frame {
+            scene: Arc::clone(&self.origin.scene),
+            scene_settings: self.origin.settings,
+            options: *world.options(),
+            threads: world.threads(),
+            paths: has_paths.then(|| watch.paths.clone()),
+            collisions: world.collisions().to_vec(),
+            coming: coming.clone(),
+            selected: selected.and_then(|id| sight.balls.find(id)),
+            recent: recent.clone(),
+            energy_change: Some(energy / *start_energy.get_or_insert(energy) - 1.0).filter(|change| change.is_finite()),
+            tunnelled: (is_watching || watch.count() > 0).then(|| watch.culprits.iter().copied().collect()),
+            asleep: world.settings().is_settling().then(|| world.asleep_count()),
+            history: [Way::Back, Way::Forward].map(|way| Some(self.history.next(way)?.0)),
+            study: self.study.as_ref().map(Studying::progress),
+            cell_curve: self.cell_curve.clone(),
+            timings: self.timings.clone(),
+            batch: self.batch.take(),
+            orders_done: self.orders_done,
+            checksum: Default::default(),
+            sight,
+        }
+    }
+}
+
+impl Studying {
+    fn progress(&self) -> (Study, f32) {
+        match self {
+            Self::CellSizes(study) => (Study::CellSizes, study.progress()),
+            Self::Machine(study) => (Study::Machine, study.progress()),
+        }
+    }
+}
+
+/// `fresh`, with whatever the user has changed from `old` to `now`.
+fn with_changes(fresh: &Settings, old: &Settings, now: &Settings) -> Settings {
+    fn pick<T: PartialEq>(fresh: T, old: T, now: T) -> T {
+        if now == old { fresh } else { now }
+    }
+    Settings {
+        dt: pick(fresh.dt, old.dt, now.dt),
+        gravity: pick(fresh.gravity, old.gravity, now.gravity),
+        restitution: pick(fresh.restitution, old.restitution, now.restitution),
+        settle: pick(fresh.settle, old.settle, now.settle),
+        ..*fresh
+    }
+}

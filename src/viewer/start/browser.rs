@@ -1,0 +1,68 @@
+//! Opening the viewer in a web page.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use wasm_bindgen::closure::Closure;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::window::Window;
+
+use super::app::{App, Ending};
+use super::link::Link;
+use super::platform::{MOST_BALLS, page};
+use super::screen::Screen;
+use super::session::Message;
+use crate::formats::keep_file;
+use crate::render::{Gpu, GpuError};
+
+/// Runs the visualizer in the page of `web/site`. This is not part of the library's API.
+pub fn show_page() {
+    std::panic::set_hook(Box::new(|panic| page::fail(&format!("carom has stopped on a bug of its own: {panic}"))));
+    wasm_bindgen_futures::spawn_local(async {
+        if let Err(error) = start().await {
+            page::fail(&error.to_string());
+        }
+    });
+}
+
+async fn start() -> Result<(), Box<dyn Error>> {
+    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
+    let no_graphics = "This browser offers neither WebGPU nor WebGL2, and carom needs one of them to draw. Turn on \
+                       hardware acceleration in its settings, or try a recent Firefox, Chrome or Safari.";
+    let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(page::canvas())).map_err(|_| no_graphics)?;
+    let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+    let adapter = instance.request_adapter(&wanted).await.map_err(|_| no_graphics)?;
+    let gpu = Gpu::connect(adapter.limits(), adapter).await?;
+
+    let (link, complaint) = match Link::open(&page::query(), MOST_BALLS) {
+        Ok(mut link) => {
+            let note = link.note.take();
+            (link, note)
+        }
+        Err(cause) => (Link::open("", MOST_BALLS)?, Some(format!("This link cannot be opened: {cause}"))),
+    };
+    let open = move |event_loop: &ActiveEventLoop| {
+        let window = event_loop.create_window(Window::default_attributes().with_canvas(Some(page::canvas())));
+        let window = Arc::new(window.map_err(|error| GpuError::Fault(error.to_string()))?);
+        Screen::new(window, instance, surface, gpu).inspect(|_| page::ready())
+    };
+    let on_close = |ending: Ending| page::fail(&format!("carom has stopped: {}", ending.fault.unwrap_or_default()));
+    let event_loop = EventLoop::with_user_event().build()?;
+    let app = App::new(&event_loop, link.worker, &link.launch, open, on_close)?;
+
+    complaint.into_iter().for_each(|text| app.mailbox()(Message::Complain(text)));
+    let sender = |message: fn(String) -> Message| {
+        let mailbox = app.mailbox();
+        Closure::<dyn Fn(String)>::new(move |text| mailbox(message(text))).into_js_value()
+    };
+    page::listen_for_files(
+        Closure::<dyn Fn(String, Vec<u8>)>::new(|name: String, contents| keep_file(&name, contents)).into_js_value(),
+        sender(|name| Message::Open(name.into())),
+        sender(Message::Announce),
+        sender(Message::Complain),
+    );
+    event_loop.spawn_app(app);
+    Ok(())
+}
