@@ -21,7 +21,10 @@
 //! The default `graphics` feature serves only the `carom` program. A library user should turn it off with
 //! `default-features = false`.
 
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has no commands to use them"))]
+
 pub mod broadphase;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
 #[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "some of it is there for drawing"))]
@@ -48,6 +51,9 @@ pub use measure::race::{RaceError, RaceResults, race};
 pub use model::{Audit, Ball, Checksum, Color, Party, Settings, State, StateError};
 pub use physics::{Collision, CollisionCounts, Wedge};
 pub use scene::{Scene, Separation};
+#[cfg(all(target_family = "wasm", feature = "graphics"))]
+#[doc(hidden)]
+pub use viewer::show_page;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/guides/game-loop.md")]

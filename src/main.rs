@@ -1,5 +1,12 @@
-//! The `carom` command.
+//! The `carom` command, or in a browser the visualizer alone.
 
+#[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
     carom::cli::main()
+}
+
+#[cfg(target_family = "wasm")]
+fn main() {
+    #[cfg(feature = "graphics")]
+    carom::show_page();
 }

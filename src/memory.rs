@@ -8,6 +8,8 @@ pub(crate) const BYTES_PER_BALL: u64 = 200;
 pub(crate) const MOST_BYTES_PER_BALL: u64 = 320;
 /// Needs below this are not worth the time of asking the system.
 const TRIVIAL_BYTES: u64 = 32 << 20;
+/// A browser does not say what is free, and a phone's closes a tab that takes much more than this.
+const TAB_BYTES: u64 = 1_000_000_000;
 
 /// Checks that `bytes` more can be had. The error says how much `what` needs and how much there is.
 pub(crate) fn ensure_room(bytes: u64, what: impl std::fmt::Display) -> Result<(), String> {
@@ -31,6 +33,9 @@ fn can_reserve(bytes: u64) -> bool {
 }
 
 fn available_bytes() -> Option<u64> {
+    if cfg!(target_family = "wasm") {
+        return Some(TAB_BYTES);
+    }
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
     // Slurm and systemd limit the process's own control group. Some containers hide that one, and show it as the root.

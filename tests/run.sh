@@ -12,21 +12,6 @@ packages=(
     ffmpeg                                    # MP4
 )
 
-if command -v dpkg-query >/dev/null; then
-    missing=()
-    for package in "${packages[@]}"; do
-        [[ $(dpkg-query --show --showformat='${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
-    done
-    if ((${#missing[@]} > 0)); then
-        echo "Missing system packages: ${missing[*]}. Installing them." >&2
-        as_root=(env DEBIAN_FRONTEND=noninteractive)
-        ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-        "${as_root[@]}" apt-get update -qq
-        "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
-    fi
-else
-    echo "This is not Debian or Ubuntu. The tests need this system's equivalents of: ${packages[*]}" >&2
-fi
-
+bash tests/packages.sh "${packages[@]}"
 bash tests/python.sh
 cargo test --locked --no-fail-fast -- --include-ignored "$@"

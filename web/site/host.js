@@ -1,0 +1,162 @@
+// What the program asks of the page. src/viewer/platform/browser.rs declares these functions.
+
+/** The most bytes that may be picked or dropped at once. */
+const MOST_FILE_BYTES = 64 * 2 ** 20;
+
+/**
+ * @template {HTMLElement} Kind
+ * @param {string} id
+ * @param {new () => Kind} kind
+ */
+export function element(id, kind) {
+  const found = document.getElementById(id);
+  if (found instanceof kind) return found;
+  throw new Error(`the page has no #${id}`);
+}
+
+const world = element("world", HTMLCanvasElement);
+const cover = element("cover", HTMLElement);
+const picker = element("files", HTMLInputElement);
+
+/** The settings as a query, and whether the address has yet to follow a change in them. */
+const settings = { query: /** @type {string | undefined} */ (undefined), isPending: false };
+
+/** Shows a line of text over the world. */
+let tell = (/** @type {string} */ _text) => {};
+
+export const canvas = () => world;
+export const query = () => location.search.slice(1);
+export const pixelRatio = () => devicePixelRatio;
+export const pickFiles = () => picker.click();
+
+/** Uncovers the world. */
+export function ready() {
+  cover.hidden = !cover.classList.contains("failed");
+  world.focus();
+}
+
+/**
+ * Covers the world with a message. The first one stays, since later ones only follow from it.
+ * @param {string} message
+ */
+export function fail(message) {
+  if (cover.classList.contains("failed")) return;
+  cover.classList.add("failed");
+  element("status", HTMLElement).textContent = message;
+  element("progress", HTMLElement).hidden = true;
+  cover.hidden = false;
+}
+
+world.addEventListener("webglcontextlost", () => fail("The browser has taken the graphics device away. Reload the page."));
+
+function address() {
+  const url = new URL(location.href);
+  url.search = settings.query ?? "";
+  return url.href;
+}
+
+/**
+ * Keeps the title and the address true. Until a setting changes the address stays as it came, so that a bad one can be
+ * mended.
+ * @param {string} name
+ * @param {string} query
+ */
+export function showScene(name, query) {
+  if (document.title !== `carom: ${name}`) document.title = `carom: ${name}`;
+  const isFirst = settings.query === undefined;
+  if (settings.query === query) return;
+  settings.query = query;
+  if (isFirst || settings.isPending) return;
+  // Browsers limit how often the address may change, and a slider changes it in every frame.
+  settings.isPending = true;
+  setTimeout(() => {
+    settings.isPending = false;
+    history.replaceState(null, "", address());
+  }, 400);
+}
+
+export async function copyLink() {
+  try {
+    await navigator.clipboard.writeText(address());
+    tell("The link is copied.");
+  } catch {
+    history.replaceState(null, "", address());
+    tell("The browser keeps this page from the clipboard. Copy the link from the address bar.");
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} blob
+ */
+function offer(name, blob) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} contents
+ */
+export function download(name, contents) {
+  offer(name, new Blob([contents], { type: "application/octet-stream" }));
+}
+
+/**
+ * Offers a part of what was just drawn as a PNG.
+ * @param {string} name
+ * @param {number} left
+ * @param {number} top
+ * @param {number} width
+ * @param {number} height
+ */
+export function downloadCanvas(name, left, top, width, height) {
+  const part = Object.assign(document.createElement("canvas"), { width, height });
+  part.getContext("2d")?.drawImage(world, -left, -top);
+  part.toBlob((blob) => (blob ? offer(name, blob) : tell("The browser could not make the picture.")));
+}
+
+/**
+ * Hands over the files that are picked or dropped. Of several, the scene file is opened, and the others are its tables.
+ * @param {(name: string, contents: Uint8Array) => void} keep
+ * @param {(name: string) => void} open
+ * @param {(text: string) => void} announce
+ * @param {(text: string) => void} complain
+ */
+export function listenForFiles(keep, open, announce, complain) {
+  tell = announce;
+  const take = async (/** @type {File[]} */ files) => {
+    const main = files.find((file) => /\.toml$/i.test(file.name)) ?? files[0];
+    if (main === undefined) return;
+    try {
+      const bytes = files.reduce((sum, file) => sum + file.size, 0);
+      if (bytes > MOST_FILE_BYTES) throw new Error(`a tab opens up to ${MOST_FILE_BYTES / 2 ** 20} MiB at once`);
+      for (const file of files) keep(file.name, new Uint8Array(await file.arrayBuffer()));
+      open(main.name);
+    } catch (error) {
+      complain(`${main.name} cannot be read: ${error instanceof Error ? error.message : error}`);
+    }
+    world.focus();
+  };
+  picker.addEventListener("change", async () => {
+    await take([...(picker.files ?? [])]);
+    // Or picking the same file again, once it is edited, would be no change.
+    picker.value = "";
+  });
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    take([...(event.dataTransfer?.files ?? [])]);
+  });
+}
+
+// The window's code takes every key for itself, so those that the browser needs are kept from it.
+addEventListener(
+  "keydown",
+  (event) => {
+    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !/^([zyosa]|control|meta|shift)$/i.test(event.key);
+    if (isShortcut || /^F([2-9]|1\d)$/.test(event.key)) event.stopPropagation();
+  },
+  { capture: true },
+);
