@@ -60,7 +60,8 @@ impl Search<'_> {
         let result = attempts.into_iter().min_by(|a, b| a.frame_times().p99.total_cmp(&b.frame_times().p99));
         let Some(mut result) = result else { return Ok(Some(Limit::Unknown)) };
         // The search judges each size by one short run on purpose, so the usual advice to measure longer does not apply.
-        result.warnings = contradiction(&result, results, budget_ms).into_iter().collect();
+        result.warnings.retain(|warning| warning == super::summary::ALL_ASLEEP);
+        result.warnings.extend(contradiction(&result, results, budget_ms));
         let fits = result.frame_times().p99 <= budget_ms;
         let soundness = if self.options.engine == Engine::Naive {
             Ok(())

@@ -9,6 +9,9 @@ const SHORT_REPEAT_MS: f64 = 20.0;
 /// Repeats disagree if the confidence interval reaches further than this share of the mean.
 const WIDE_MARGIN: f64 = 0.1;
 
+pub(super) const ALL_ASLEEP: &str =
+    "every ball was asleep before the timing began: lower --warmup to time the settling";
+
 impl Trial<'_> {
     /// `None` until a repeat is done.
     pub fn summary(&self, lab: &Lab) -> Option<Measurement> {
@@ -21,8 +24,7 @@ impl Trial<'_> {
         let mut profile = Profile::default();
         self.repeats.iter().for_each(|repeat| profile += &repeat.profile);
         let all_steps = *steps as f64 * self.repeats.len() as f64;
-        let asleep = (balls > 0 && (0..balls).all(|id| state.is_asleep(id)))
-            .then(|| "every ball was asleep before the timing began: lower --warmup to time the settling".into());
+        let asleep = (balls > 0 && (0..balls).all(|id| state.is_asleep(id))).then(|| ALL_ASLEEP.into());
         Some(Measurement {
             scene: name.clone(),
             balls,

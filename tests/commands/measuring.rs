@@ -232,3 +232,9 @@ fn against_refuses_a_program_that_is_no_carom_or_does_other_work() {
     }
     assert_has(&desk.expect(2, "bench gas --against rival").1, &["write ./rival for the file in this folder"]);
 }
+
+#[test]
+fn stress_warns_when_it_has_timed_only_sleepers() {
+    let error = Desk::new().expect(0, "stress pile --settle --balls 100 --max-balls 100 --fps 1e-6 --steps 2").1;
+    assert_has(&error, &["every ball was asleep"]);
+}
