@@ -51,11 +51,11 @@ impl Units {
     }
 }
 
-/// An id is text, but NumPy and spreadsheets write 7 as `7.0` or `7,00`.
+/// An id is text, but NumPy and spreadsheets write 7 as `7.0` or `7,00`. `7,000` may be thousands, and stays.
 fn plain_id(id: &str) -> &str {
     let is_whole =
         |&(whole, zeros): &(&str, &str)| whole.parse::<i128>().is_ok() && zeros.bytes().all(|digit| digit == b'0');
-    id.split_once(['.', ',']).filter(is_whole).map_or(id, |(whole, _)| whole)
+    id.split_once(['.', ',']).filter(is_whole).filter(|_| !id.ends_with(",000")).map_or(id, |(whole, _)| whole)
 }
 
 pub(crate) fn read(path: &Path) -> Result<Frames, LoadError> {
@@ -117,4 +117,14 @@ pub(crate) fn read_pairs<T>(
         })
     });
     pairs.map_err(|problem| problem.in_file(path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_id;
+
+    #[test]
+    fn an_id_loses_its_zero_decimals_but_not_its_thousands() {
+        assert_eq!(["7.0", "7,00", "7.5", "1,000", "a.0"].map(plain_id), ["7", "7", "7.5", "1,000", "a.0"]);
+    }
 }
