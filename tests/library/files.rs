@@ -135,6 +135,13 @@ fn a_version_2_snapshot_opens_whole_and_goes_on_like_its_scene() {
 }
 
 #[test]
+fn a_saved_scene_file_opens_whole() {
+    let state = released("saved-scene.toml");
+    assert_eq!((state.checksum().to_string(), state.segments().len()), ("e26ebf3b688117f7".into(), 868));
+    assert!(state.settings().settle && state.settings().restitution == 0.55);
+}
+
+#[test]
 fn a_snapshot_has_the_oldest_version_that_holds_it() {
     assert_eq!([built_in("maze", 20), released("scene-2.toml")].map(|state| saved(&state, "a.snap")[8]), [1, 2]);
 }
