@@ -5,8 +5,9 @@ struct Shape {
     @location(0) frame: vec4f,
     // Half the length, half the width, and the radius by which the box is grown.
     @location(1) extent: vec3f,
-    // The width of the outline, or 0 to fill; and the length of a dash with its gap, or 0 for none.
-    @location(2) style: vec2f,
+    // The width of the outline, or 0 to fill; the length of a dash with its gap, or 0 for none; and the share of the
+    // opacity that it loses towards its start.
+    @location(2) style: vec3f,
     @location(3) color: vec4f,
 }
 
@@ -14,7 +15,7 @@ struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) frame: vec4f,
     @location(1) @interpolate(flat, either) extent: vec3f,
-    @location(2) @interpolate(flat, either) style: vec2f,
+    @location(2) @interpolate(flat, either) style: vec3f,
     @location(3) @interpolate(flat, either) color: vec4f,
 }
 
@@ -40,5 +41,6 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         let phase = fract((local.x + in.extent.x) / in.style.y + 0.2);
         distance = max(distance, (abs(phase - 0.5) - 0.3) * in.style.y);
     }
-    return in.color * coverage(distance);
+    let towards_start = saturate(0.5 - 0.5 * local.x / max(in.extent.x, 1e-6));
+    return in.color * coverage(distance) * (1.0 - in.style.z * towards_start);
 }

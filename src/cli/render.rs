@@ -15,7 +15,7 @@ use crate::formats::lowercase_extension;
 use crate::geometry::Rect;
 use crate::measure::{MeasureError, Watcher, watched_step};
 use crate::render::{
-    Camera, Canvas, ColorScale, Gpu, Look, Movie, Picture, Renderer, TextPainter, captions, write_png,
+    Camera, Canvas, ColorScale, Gpu, Layers, Look, Movie, Picture, Renderer, TextPainter, captions, write_png,
 };
 use crate::scene::Scene;
 
@@ -66,6 +66,7 @@ struct Studio<'a> {
     /// Whether `watch` has the paths of the last step.
     has_paths: bool,
     scale: ColorScale,
+    layers: Layers,
     gpu: Gpu,
     canvas: Canvas,
     renderer: Renderer,
@@ -117,6 +118,7 @@ impl<'a> Studio<'a> {
             name: scene.name().into(),
             look: command.look.look(scene),
             scale: ColorScale::of(&world.sight()),
+            layers: Layers::of(&world.sight()),
             world,
             watch: TunnelWatch::default(),
             has_paths: false,
@@ -208,6 +210,7 @@ impl<'a> Studio<'a> {
             paths,
             turns: self.look.needs_turns(world.ball_count()).then_some(&turns),
             tunnelled: &tunnelled,
+            layers: Some(&self.layers),
             collisions: world.collisions(),
             selected,
             line_width,

@@ -44,8 +44,8 @@ pub(crate) enum ColorBy {
     Sleep,
     /// How nearly its neighbours form a hexagon
     Order,
-    /// Its id. A generated swarm is numbered from top to bottom, so this shows mixing
-    Id,
+    /// How high it began, which shows mixing
+    Start,
 }
 
 /// The colours that stand for low to high values.

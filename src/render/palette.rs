@@ -28,7 +28,11 @@ pub fn tile_color(index: usize) -> Rgba {
 
 /// For the heat map of cell occupancy, from 0 to 1.
 pub fn heat(share: f64) -> Rgba {
-    opaque(colorous::MAGMA.eval_continuous(0.1 + 0.75 * share.min(1.0)))
+    // At full strength a whole screen of it glares.
+    with_opacity(
+        opaque(colorous::MAGMA.eval_continuous(0.1 + 0.8 * share * share)).map(|channel| channel / 5 * 4),
+        u8::MAX,
+    )
 }
 
 impl Palette {

@@ -1,6 +1,6 @@
 //! Everything that decides one frame.
 
-use super::{Camera, ColorScale};
+use super::{Camera, ColorScale, Layers};
 use crate::engine::{Extent, Paths, Run, Sight, Stored, Turn};
 use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
 use crate::model::{ColorBy, Palette, Presentation};
@@ -113,6 +113,7 @@ pub struct Picture<'a> {
     pub turns: Option<&'a [Turn]>,
     /// It changes when the balls jump, as on a restart, so that their trails begin anew.
     pub era: u64,
+    pub layers: Option<&'a Layers>,
     /// The ids of the balls that have passed through an obstacle, in order.
     pub tunnelled: &'a [u32],
     /// How much of the last step has passed. Below 1 this needs `paths`.
@@ -139,6 +140,7 @@ impl<'a> Picture<'a> {
             coming: None,
             turns: None,
             era: 0,
+            layers: None,
             tunnelled: &[],
             fraction: 1.0,
             selected,

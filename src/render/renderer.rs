@@ -8,10 +8,10 @@ use super::palette::FLOOR;
 use super::pipelines::{TargetKind, begin_pass};
 use super::shapes::{Pen, ShapeInstance};
 use super::trails::Trails;
-use super::{Gpu, Picture, Sketch};
+use super::{DebugView, Gpu, Picture, Sketch};
 
-/// The balls are dimmed to this, so that the heat map under them can be read.
-const OPACITY_OVER_HEAT: u8 = 70;
+/// The balls are dimmed to this, so that the heat map under them and the paths within them can be read.
+const DIMMED_OPACITY: u8 = 80;
 
 pub struct Renderer {
     kind: TargetKind,
@@ -60,7 +60,8 @@ impl Renderer {
         Pen { picture, layer: &mut self.shapes }.ground(&mut drawn.notes);
         drawn.bytes = self.ground.upload(gpu, &self.shapes);
 
-        let dye = Dye::new(picture, if drawn.notes.fullest_cell.is_some() { OPACITY_OVER_HEAT } else { u8::MAX });
+        let is_dimmed = drawn.notes.fullest_cell.is_some() || picture.look.shows(DebugView::Paths);
+        let dye = Dye::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
         drawn.thinning = self.packer.pack(picture, &dye);
         if let Some(Sketch::Probe(probe)) = &picture.sketch {
             drawn.probed =

@@ -15,7 +15,7 @@ use crate::geometry::{Circle, Rect, Segment, Vec2};
 pub(super) struct ShapeInstance {
     frame: [f32; 4],
     extent: [f32; 3],
-    style: [f32; 2],
+    style: [f32; 3],
     color: Rgba,
 }
 
@@ -27,7 +27,7 @@ impl ShapeInstance {
             offset: offset_of!(Self, extent) as u64,
             shader_location: 1,
         },
-        VertexAttribute { format: VertexFormat::Float32x2, offset: offset_of!(Self, style) as u64, shader_location: 2 },
+        VertexAttribute { format: VertexFormat::Float32x3, offset: offset_of!(Self, style) as u64, shader_location: 2 },
         VertexAttribute { format: VertexFormat::Unorm8x4, offset: offset_of!(Self, color) as u64, shader_location: 3 },
     ];
 }
@@ -116,23 +116,28 @@ impl Pen<'_> {
         let point = self.picture.line_width;
         let dash = if stroke.is_dashed { Self::DASH * point } else { 0.0 };
         if from != to {
-            self.capsule([from, to], stroke.width * point / 2.0, [0.0, dash], stroke.color);
+            self.capsule([from, to], stroke.width * point / 2.0, [0.0, dash, 0.0], stroke.color);
         }
     }
 
     /// A filled segment. One that is too thin to see is drawn a line wide.
     pub fn fill_capsule(&mut self, segment: &Segment, color: Rgba) {
+        self.streak(segment, color, 0.0);
+    }
+
+    /// A filled segment that loses the share `fading` of its opacity towards its start.
+    pub fn streak(&mut self, segment: &Segment, color: Rgba, fading: f64) {
         let radius = (segment.radius * self.picture.camera.scale).max(0.75 * self.picture.line_width);
-        self.capsule([segment.from, segment.to], radius, [0.0; 2], color);
+        self.capsule([segment.from, segment.to], radius, [0.0, 0.0, fading], color);
     }
 
     pub fn capsule_outline(&mut self, segment: &Segment, stroke: Stroke) {
         let (radius, width) = (segment.radius * self.picture.camera.scale, stroke.width * self.picture.line_width);
-        self.capsule([segment.from, segment.to], radius, [width, 0.0], stroke.color);
+        self.capsule([segment.from, segment.to], radius, [width, 0.0, 0.0], stroke.color);
     }
 
-    /// `radius` and `style`, which is the width of the outline and the length of a dash, are in pixels.
-    fn capsule(&mut self, ends: [Vec2; 2], radius: f64, style: [f64; 2], color: Rgba) {
+    /// `radius` is in pixels, and `style` is as in the shader.
+    fn capsule(&mut self, ends: [Vec2; 2], radius: f64, style: [f64; 3], color: Rgba) {
         let camera = &self.picture.camera;
         let [from, to] = ends.map(|end| camera.pixel_of(end));
         let whole = Segment::new(from, to, radius);
@@ -156,7 +161,7 @@ impl Pen<'_> {
         self.layer.push(ShapeInstance {
             frame: [center.x as f32, center.y as f32, 1.0, 0.0],
             extent: [half.x, half.y, radius].map(|value| value as f32),
-            style: [outline as f32, 0.0],
+            style: [outline as f32, 0.0, 0.0],
             color,
         });
     }

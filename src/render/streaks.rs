@@ -1,16 +1,22 @@
 //! The stretch that each ball has covered since the last frame, so that its trail has no gaps.
 
 use super::coloring::Dye;
-use super::palette::Rgba;
+use super::palette::{Rgba, with_opacity};
 use super::shapes::Pen;
 use crate::geometry::{Segment, Vec2};
 
 #[derive(Default)]
 pub(super) struct Streaks {
     /// By id, where each trail ends so far.
-    ends: Vec<Vec2>,
+    ends: Vec<End>,
     /// By id, as the ball is drawn now.
     heads: Vec<Head>,
+}
+
+#[derive(Clone, Copy)]
+struct End {
+    position: Vec2,
+    time: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,8 +31,9 @@ impl Streaks {
         self.ends.clear();
     }
 
-    /// Draws each ball's path from the time `since`, by way of its turns, to where it is now.
-    pub fn draw(&mut self, pen: &mut Pen, dye: &Dye, since: f64) {
+    /// Draws each ball's path from the time `since`, by way of its turns, to where it is now. It is as faint as
+    /// its age makes it, with `kept_per_step` of it outlasting each step, so that slow frames leave no bands.
+    pub fn draw(&mut self, pen: &mut Pen, dye: &Dye, since: f64, kept_per_step: f64) {
         let picture = pen.picture;
         self.heads.resize(picture.sight.balls.len(), Head::default());
         for run in picture.sight.balls.runs(usize::MAX, |_| true) {
@@ -40,19 +47,28 @@ impl Streaks {
             self.forget();
         }
         let (now, pixel) = (picture.time(), 1.0 / picture.camera.scale);
+        let mut stretch = |from: End, to: End, head: &Head| {
+            let opacity = f64::from(head.color[3]) * kept_per_step.powf(now - to.time);
+            let segment = Segment::new(from.position, to.position, head.radius);
+            pen.streak(
+                &segment,
+                with_opacity(head.color, opacity as u8),
+                1.0 - kept_per_step.powf(to.time - from.time),
+            );
+        };
         for turn in picture.turns.into_iter().flatten().filter(|turn| since < turn.time && turn.time <= now) {
             let Some(end) = self.ends.get_mut(turn.id as usize) else { continue };
             let head = &self.heads[turn.id as usize];
             // A rattling ball has thousands of turns, all in one spot.
-            if (turn.arrival - *end).max_abs() > pixel || turn.arrival != turn.departure {
-                pen.fill_capsule(&Segment::new(*end, turn.arrival, head.radius), head.color);
-                *end = turn.departure;
+            if (turn.arrival - end.position).max_abs() > pixel || turn.arrival != turn.departure {
+                stretch(*end, End { position: turn.arrival, time: turn.time }, head);
+                *end = End { position: turn.departure, time: turn.time };
             }
         }
-        self.ends.extend(self.heads[self.ends.len()..].iter().map(|head| head.position));
+        let end_at = |head: &Head| End { position: head.position, time: now };
+        self.ends.extend(self.heads[self.ends.len()..].iter().map(end_at));
         for (end, head) in self.ends.iter_mut().zip(&self.heads) {
-            let from = std::mem::replace(end, head.position);
-            pen.fill_capsule(&Segment::new(from, head.position, head.radius), head.color);
+            stretch(std::mem::replace(end, end_at(head)), end_at(head), head);
         }
     }
 }

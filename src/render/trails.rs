@@ -91,7 +91,7 @@ impl Trails {
         self.shapes.clear();
         let since = self.earlier.map_or(f64::NEG_INFINITY, |then| then.time);
         if picture.turns.is_some() && since < now.time {
-            self.streaks.draw(&mut Pen { picture, layer: &mut self.shapes }, dye, since);
+            self.streaks.draw(&mut Pen { picture, layer: &mut self.shapes }, dye, since, kept_per_step(picture));
         }
         self.instances.upload(gpu, &self.shapes)
     }
@@ -145,10 +145,14 @@ impl Trails {
     }
 }
 
+fn kept_per_step(picture: &Picture) -> f64 {
+    let diameters_in_a_step = picture.scale.top_speed * picture.sight.settings.dt / (2.0 * picture.scale.radii[0]);
+    KEPT_PER_STEP.powf(diameters_in_a_step.clamp(1.0, MOST_PACE))
+}
+
 /// The `Carry` that turns the trails of `earlier` into those of `picture`.
 fn carry_from(earlier: &Moment, picture: &Picture) -> [f32; 4] {
     let origin = earlier.camera.pixel_of(picture.camera.point_at(Vec2::ZERO));
-    let diameters_in_a_step = picture.scale.top_speed * picture.sight.settings.dt / (2.0 * picture.scale.radii[0]);
-    let kept = KEPT_PER_STEP.powf((picture.time() - earlier.time) * diameters_in_a_step.clamp(1.0, MOST_PACE));
+    let kept = kept_per_step(picture).powf(picture.time() - earlier.time);
     [origin.x, origin.y, earlier.camera.scale / picture.camera.scale, kept].map(|value| value as f32)
 }

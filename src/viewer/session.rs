@@ -168,14 +168,17 @@ impl Session {
         if self.request_steps() || !self.is_up_to_date() {
             return;
         }
-        let Frame { sight, paths, coming, study, .. } = &self.frame;
+        let Frame { sight, paths, coming, .. } = &self.frame;
         let has_no_last_step =
             (self.look.needs_paths() && paths.is_none()) || (self.look.needs_grid() && sight.tiles.is_empty());
-        if study.is_some() {
-            self.simulation.send(Order::GoOnStudying);
-        } else if self.is_paused && has_no_last_step && coming.is_none() {
+        if self.is_paused && has_no_last_step && coming.is_none() {
             self.simulation.send(Order::Foresee);
         }
+    }
+
+    /// Whether a study waits to be told to go on.
+    pub fn is_study_due(&self) -> bool {
+        self.frame.study.is_some() && self.is_up_to_date()
     }
 
     fn request_steps(&mut self) -> bool {
@@ -307,6 +310,7 @@ impl Session {
             coming: frame.coming.as_ref().and_then(Option::as_deref),
             turns: self.turns.as_deref(),
             era: self.era,
+            layers: Some(&frame.layers),
             tunnelled: frame.tunnelled.as_deref().unwrap_or_default(),
             fraction: if frame.paths.is_some() { self.clock.fraction() } else { 1.0 },
             selected: frame.selected,

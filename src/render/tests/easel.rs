@@ -85,4 +85,3 @@ pub fn assert_color(found: Rgba, expected: Rgba) {
         "{found:?} is not {expected:?}"
     );
 }
-

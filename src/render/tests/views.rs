@@ -26,13 +26,15 @@ fn showing(view: DebugView) -> Look {
 }
 
 impl Shot {
-    /// Asserts that a thin line of about `color` passes within a pixel of each of `on`, and that each of `off` is bare.
+    /// Asserts that `color` covers over half of a pixel next to each of `on`, as a thin line does, and that each of
+    /// `off` is bare.
     #[track_caller]
     fn has_line(&self, color: Rgba, on: &[[f64; 2]], off: &[[f64; 2]]) {
         let distance = |a: Rgba, b: Rgba| (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel]))).sum::<u32>();
-        let around = |[x, y]: [f64; 2]| [-0.1, 0.0, 0.1].map(|dx| [-0.1, 0.0, 0.1].map(|dy| self.at(x + dx, y + dy))).concat();
+        let around =
+            |[x, y]: [f64; 2]| [-0.1, 0.0, 0.1].map(|dx| [-0.1, 0.0, 0.1].map(|dy| self.at(x + dx, y + dy))).concat();
         for &place in on {
-            let is_there = around(place).into_iter().any(|found| 3 * distance(found, color) < distance(FLOOR, color));
+            let is_there = around(place).into_iter().any(|found| distance(found, color) < distance(found, FLOOR));
             assert!(is_there, "no {color:?} at {place:?}: {:?}", around(place));
         }
         off.iter().flat_map(|&place| around(place)).for_each(|found| assert_color(found, FLOOR));
@@ -54,7 +56,11 @@ fn a_path_has_its_balls_colour_and_bends_at_the_contact_in_the_last_step_and_the
             ]
         };
         for shot in both(DebugView::Paths) {
-            shot.has_line(GREEN, &[[13.0, 6.0], [19.0, 10.0], [16.0, 12.0]], &[[10.0, 10.0], [13.0, 7.0], [19.6, 10.0]]);
+            shot.has_line(
+                GREEN,
+                &[[13.0, 6.0], [19.0, 10.0], [16.0, 12.0]],
+                &[[10.0, 10.0], [13.0, 7.0], [19.6, 10.0]],
+            );
         }
         for shot in both(DebugView::Contacts) {
             shot.has_line(HIGHLIGHT, &[[20.0, 10.0]], &[[13.0, 6.0]]);
@@ -71,7 +77,11 @@ fn clearance_is_one_radius_from_obstacles_and_walls_and_only_a_tunnelled_ball_is
     for gpu in adapters() {
         let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
         let shot = easel.shoot(&world, |picture| picture.look = showing(DebugView::Clearance));
-        shot.has_line(ACCENT, &[[19.0, 10.0], [22.0, 16.0], [19.29, 4.29], [1.0, 10.0], [30.0, 19.0]], &[[19.0, 4.0], [18.5, 10.0]]);
+        shot.has_line(
+            ACCENT,
+            &[[19.0, 10.0], [22.0, 16.0], [19.29, 4.29], [1.0, 10.0], [30.0, 19.0]],
+            &[[19.0, 4.0], [18.5, 10.0]],
+        );
         let shot = easel.shoot(&world, |picture| picture.tunnelled = &[1]);
         shot.has_line(REFUSAL, &[[34.2, 10.0], [32.0, 7.8]], &[[11.3, 4.0], [34.7, 10.0]]);
     }
@@ -86,12 +96,35 @@ fn the_heat_map_counts_each_cell_and_dims_the_balls_over_it() {
     );
     world.set_options(Options { cell_size: Some(10.0), ..Options::default() }).unwrap();
     for gpu in adapters() {
-        let shot = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]).shoot(&world, |picture| picture.look = showing(DebugView::Grid));
+        let shot =
+            Easel::new(&gpu, SIZE, Canvas::FORMATS[0]).shoot(&world, |picture| picture.look = showing(DebugView::Grid));
         assert_eq!(shot.drawn.notes.fullest_cell, Some(2));
-        for (color, [x, y]) in [(heat(1.0), [10.5, 9.5]), (heat(0.5), [30.5, 10.5]), (FLOOR, [9.5, 9.5]), (FLOOR, [20.5, 5.0])] {
+        for (color, [x, y]) in
+            [(heat(1.0), [10.5, 9.5]), (heat(0.5), [30.5, 10.5]), (FLOOR, [9.5, 9.5]), (FLOOR, [20.5, 5.0])]
+        {
             assert_color(shot.at(x, y), color);
         }
         assert!((heat(0.5)[1] + 30..128).contains(&shot.at(35.0, 15.0)[1]), "{:?}", shot.at(35.0, 15.0));
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn a_ball_keeps_the_colour_of_where_it_began_when_it_moves_and_another_is_removed() {
+    let mut world = world(
+        "world = { width = 40, height = 20, dt = 1 }
+        ball = [{ x = 5, y = 9, radius = 1 }, { x = 15, y = 15, vy = -10, radius = 1 }, { x = 25, y = 5, vy = 10, radius = 1 }]",
+    );
+    let mut layers = Layers::of(&world.sight());
+    world.step().unwrap();
+    world.remove_ball(0).unwrap();
+    layers.forget(3, &[0]);
+    let (sight, look) = (world.sight(), Look { color_by: crate::model::ColorBy::Start, ..Look::default() });
+    for gpu in adapters() {
+        let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let shot = easel.shoot_sight(&sight, |picture| (picture.look, picture.layers) = (look, Some(&layers)));
+        assert_color(shot.at(15.0, 5.0), look.shade(1.0));
+        assert_color(shot.at(25.0, 15.0), look.shade(0.0));
     }
 }
 
@@ -108,10 +141,13 @@ fn tiles_are_outlined_where_the_engine_has_them_with_a_halo_beyond() {
     let border = tiles[0].region.right;
     assert!(tiles.len() == 2 && (10.0..30.0).contains(&border), "{tiles:?}");
     for gpu in adapters() {
-        let shot = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]).shoot(&world, |picture| picture.look = showing(DebugView::Tiles));
+        let shot = Easel::new(&gpu, SIZE, Canvas::FORMATS[0])
+            .shoot(&world, |picture| picture.look = showing(DebugView::Tiles));
         shot.has_line(HIGHLIGHT, &[[border, 8.0], [border, 17.0]], &[[border - 2.6, 12.0], [border + 2.6, 12.0]]);
         for (tile, x) in [(0, border + 1.0), (1, border - 1.0)] {
-            let tint = |channel: usize| (f64::from(tile_color(tile)[channel]) * 80.0 + f64::from(FLOOR[channel]) * 175.0) / 255.0;
+            let tint = |channel: usize| {
+                (f64::from(tile_color(tile)[channel]) * 80.0 + f64::from(FLOOR[channel]) * 175.0) / 255.0
+            };
             assert_color(shot.at(x, 12.0), std::array::from_fn(|channel| tint(channel).round() as u8));
         }
     }
@@ -130,6 +166,7 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
         let mut shoot = |sight, zoom: f64, era| {
             easel.shoot_sight(sight, |picture| {
                 (picture.look.trails, picture.turns, picture.era) = (true, Some(&turns[..]), era);
+                picture.scale.top_speed = 1.0;
                 picture.camera.zoom_at(Vec2::new(150.0, 80.0), 10.0 * zoom);
             })
         };
@@ -138,7 +175,10 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
             let shot = shoot(&step.sight, zoom, 0);
             for along in (0..=16).map(|part| f64::from(part) / 2.0) {
                 let (x, rise) = (19.0 - along, along / 1.5);
-                assert!(is_trail(shot.at(x, 10.0 - rise)) && is_trail(shot.at(x, 10.0 + rise)), "a gap at {x}, at zoom {zoom}");
+                assert!(
+                    is_trail(shot.at(x, 10.0 - rise)) && is_trail(shot.at(x, 10.0 + rise)),
+                    "a gap at {x}, at zoom {zoom}"
+                );
             }
             assert_color(shot.at(10.0, 10.0), FLOOR);
         }

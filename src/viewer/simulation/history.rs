@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{Settings, State};
+use crate::render::Layers;
 use crate::scene::Scene;
 use crate::viewer::platform::HISTORY_BYTES;
 
@@ -24,6 +25,7 @@ pub struct Origin {
 pub struct Moment {
     pub origin: Origin,
     pub state: State,
+    pub layers: Layers,
     pub tunnelled: BTreeSet<u32>,
 }
 

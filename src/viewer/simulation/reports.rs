@@ -12,7 +12,7 @@ use super::orders::Study;
 use crate::engine::{Options, Paths, Profile, Sight, Stored, Turn};
 use crate::model::{Checksum, Settings};
 use crate::physics::{Collision, CollisionCounts};
-use crate::render::RecordedStep;
+use crate::render::{Layers, RecordedStep};
 use crate::scene::Scene;
 
 pub enum Report {
@@ -41,9 +41,13 @@ pub enum Jump {
 pub struct Frame {
     pub scene: Arc<Scene>,
     /// The settings that the scene itself has.
-    #[cfg_attr(not(any(test, target_family = "wasm")), expect(dead_code, reason = "only a link tells them from the user's"))]
+    #[cfg_attr(
+        not(any(test, target_family = "wasm")),
+        expect(dead_code, reason = "only a link tells them from the user's")
+    )]
     pub scene_settings: Settings,
     pub sight: Sight<'static>,
+    pub layers: Layers,
     pub options: Options,
     pub threads: usize,
     /// Of the last step, if it was recorded.

@@ -12,7 +12,7 @@ use super::reports::Batch;
 use crate::engine::{BallHandle, Brake, Halt, Paths, TunnelWatch, World};
 use crate::model::Party;
 use crate::physics::{Collision, Wedge};
-use crate::render::RecordedStep;
+use crate::render::{Layers, RecordedStep};
 
 /// How many of the selected ball's collisions are remembered.
 const RECENT_COLLISIONS: usize = 8;
@@ -21,6 +21,7 @@ const ALWAYS_WATCHED_BALLS: usize = 1000;
 
 pub struct Stage {
     pub world: World,
+    pub layers: Layers,
     pub watch: TunnelWatch,
     /// Whether `watch` has the paths of the last step.
     pub has_paths: bool,
@@ -36,7 +37,17 @@ pub struct Stage {
 impl Stage {
     pub fn new(world: World) -> Self {
         let (watch, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
-        Self { world, watch, has_paths, coming, pull, selected, recent, start_energy }
+        Self {
+            layers: Layers::of(&world.sight()),
+            world,
+            watch,
+            has_paths,
+            coming,
+            pull,
+            selected,
+            recent,
+            start_energy,
+        }
     }
 
     pub fn select(&mut self, id: Option<usize>) {
@@ -61,7 +72,9 @@ impl Stage {
         match edit.apply(&mut self.world)? {
             Effect::Nothing => return Ok(false),
             Effect::Changed => {}
-            Effect::Erased(ids) => {
+            Effect::Erased(mut ids) => {
+                ids.sort_unstable();
+                self.layers.forget(self.world.ball_count() + ids.len(), &ids);
                 self.watch.forget(&ids);
                 self.recent.clear();
                 self.has_paths = false;

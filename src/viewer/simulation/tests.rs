@@ -68,7 +68,8 @@ fn a_restart_reads_the_file_again_and_keeps_only_the_physics_that_the_user_set()
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.toml");
     let write = |gravity, count| {
-        let text = format!("world = {{ width = 20, height = 20, gravity = [0, {gravity}] }}\nswarm = [{{ count = {count} }}]");
+        let text =
+            format!("world = {{ width = 20, height = 20, gravity = [0, {gravity}] }}\nswarm = [{{ count = {count} }}]");
         std::fs::write(&path, text).unwrap();
     };
     write("1", 3);
@@ -77,7 +78,10 @@ fn a_restart_reads_the_file_again_and_keeps_only_the_physics_that_the_user_set()
     write("7", 5);
     worker.order(RESTART);
     let restarted = worker.state();
-    assert_eq!((restarted.balls().len(), restarted.settings().gravity.y, restarted.settings().restitution), (5, 7.0, 0.25));
+    assert_eq!(
+        (restarted.balls().len(), restarted.settings().gravity.y, restarted.settings().restitution),
+        (5, 7.0, 0.25)
+    );
     write("oops", 5);
     assert!(worker.answer(RESTART).starts_with("refused: "));
     assert_eq!(worker.state(), restarted);
@@ -96,7 +100,11 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
         vec![edit(Edit::Launch(ball(120.0)), 4)],
         vec![edit(Edit::Move(wall, Vec2::new(5.0, 5.0)), 5)],
         vec![edit(Edit::Erase(Circle::new(Vec2::new(20.0, 22.0), 5.0)), 6)],
-        vec![edit(Edit::Pull(Some(pull)), 7), Order::Advance { steps: 3, recording: Recording::None }, edit(Edit::Pull(None), 7)],
+        vec![
+            edit(Edit::Pull(Some(pull)), 7),
+            Order::Advance { steps: 3, recording: Recording::None },
+            edit(Edit::Pull(None), 7),
+        ],
         vec![edit(Edit::SetPhysics(Settings { restitution: 0.9, ..*worker.state().settings() }), 8)],
         vec![edit(Edit::Delete(wall.moved(Vec2::new(5.0, 5.0))), 9)],
         vec![RESTART],
@@ -150,7 +158,8 @@ fn attract_gathers_a_gas_and_repel_clears_it() {
     for (is_inward, expected) in [(true, 1.8..3.1), (false, 0.0..0.25)] {
         let mut worker = worker_of(Scene::built_in("gas").unwrap().with_balls(2000));
         let reach = Circle::new(worker.state().settings().bounds().center(), 25.0);
-        let count = |worker: &Worker| worker.stage.world.balls_overlapping(Circle { radius: 12.5, ..reach }).len() as f64;
+        let count =
+            |worker: &Worker| worker.stage.world.balls_overlapping(Circle { radius: 12.5, ..reach }).len() as f64;
         let before = count(&worker);
         worker.order(Order::Edit(Edit::Pull(Some(Pull { reach, top_speed: 45.0, is_inward })), Gesture(1)));
         worker.take_steps(60, Recording::None);

@@ -93,8 +93,13 @@ impl Worker {
     }
 
     fn moment(&self) -> Moment {
-        let Stage { world, watch, .. } = &self.stage;
-        Moment { origin: self.origin.clone(), state: world.state(), tunnelled: watch.culprits.clone() }
+        let Stage { world, layers, watch, .. } = &self.stage;
+        Moment {
+            origin: self.origin.clone(),
+            state: world.state(),
+            layers: layers.clone(),
+            tunnelled: watch.culprits.clone(),
+        }
     }
 
     fn edit(&mut self, edit: Edit, gesture: Gesture) -> Result<(), String> {
@@ -158,9 +163,9 @@ impl Worker {
         if !Arc::ptr_eq(&moment.origin.scene, &self.origin.scene) {
             self.forget_cell_sizes();
         }
-        if let Some(Moment { origin, tunnelled, .. }) = self.history.go(way, self.moment()) {
+        if let Some(Moment { origin, layers, tunnelled, .. }) = self.history.go(way, self.moment()) {
             self.enter(origin, world);
-            self.stage.watch.culprits = tunnelled;
+            (self.stage.layers, self.stage.watch.culprits) = (layers, tunnelled);
         }
         Ok(Some(report))
     }
@@ -205,7 +210,7 @@ impl Worker {
 
     pub fn frame(&mut self) -> Frame {
         let (selected, is_watching) = (self.stage.selected(), self.stage.is_watching());
-        let Stage { world, watch, has_paths, coming, recent, start_energy, .. } = &mut self.stage;
+        let Stage { world, layers, watch, has_paths, coming, recent, start_energy, .. } = &mut self.stage;
         let mut sight = world.sight().into_owned();
         if let Some(Some(coming)) = coming.as_ref().filter(|_| sight.tiles.is_empty()) {
             (sight.cell_size, sight.tiles) = (coming.sight.cell_size, coming.sight.tiles.clone());
@@ -214,6 +219,7 @@ impl Worker {
         Frame {
             scene: Arc::clone(&self.origin.scene),
             scene_settings: self.origin.settings,
+            layers: layers.clone(),
             options: *world.options(),
             threads: world.threads(),
             paths: has_paths.then(|| watch.paths.clone()),
