@@ -61,7 +61,6 @@ impl App {
     ) -> Result<Self, GpuError> {
         let proxy = event_loop.create_proxy();
         // Sending fails only once the window has gone, and then there is nobody to tell.
-        #[cfg_attr(target_family = "wasm", expect(clippy::arc_with_non_send_sync, reason = "a page has one thread"))]
         let mailbox: Mailbox = Arc::new(move |message| proxy.send_event(message).unwrap_or_default());
         Ok(Self {
             session: Session::start(worker, launch, mailbox).map_err(|error| GpuError::Fault(error.to_string()))?,

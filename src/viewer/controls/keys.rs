@@ -73,23 +73,21 @@ fn cycle<T: ValueEnum + PartialEq>(value: &mut T) {
 }
 
 impl Session {
-    pub(super) fn obey_keys(&mut self, ui: &Ui) {
-        let chords: Vec<_> = ui.input(|input| input.events.iter().filter_map(pressed_chord).collect());
-        self.gesture.0 += u64::from(!chords.is_empty() && self.hand.press.is_none());
-        // While something is being typed into the panel, the keys belong to it.
+    /// Whether this frame's keys belong to a field or a list of the panel. So does the key that closes one.
+    pub(super) fn is_typing(&mut self, ui: &Ui) -> bool {
         let is_typing = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
-        if std::mem::replace(&mut self.hand.was_typing, is_typing) || is_typing {
-            return;
+        std::mem::replace(&mut self.hand.was_typing, is_typing) || is_typing
+    }
+
+    pub(super) fn obey_key(&mut self, event: &egui::Event) {
+        let Some(chord) = pressed_chord(event) else { return };
+        for (_, _, action) in BINDINGS.iter().filter(|binding| binding.0 == chord) {
+            action(self);
         }
-        for chord in chords {
-            for (_, _, action) in BINDINGS.iter().filter(|binding| binding.0 == chord) {
-                action(self);
-            }
-            for (view, ..) in VIEWS.iter().filter(|view| Alone(view.1) == chord) {
-                self.look.views[*view as usize] ^= true;
-            }
-            self.hand.tool = TOOLS.iter().find(|tool| Alone(tool.1) == chord).map_or(self.hand.tool, |tool| tool.0);
+        for (view, ..) in VIEWS.iter().filter(|view| Alone(view.1) == chord) {
+            self.look.views[*view as usize] ^= true;
         }
+        self.hand.tool = TOOLS.iter().find(|tool| Alone(tool.1) == chord).map_or(self.hand.tool, |tool| tool.0);
     }
 
     pub(super) fn key_list(&mut self, ui: &Ui) {

@@ -22,22 +22,34 @@ impl Session {
     pub(super) fn interact(&mut self, ui: &mut Ui, gpu: &Gpu) {
         self.pixels_per_point = ui.pixels_per_point().into();
         self.meters.note_adapter(gpu.is_software());
-        self.obey_keys(ui);
-        if self.shows_panel {
+        let is_typing = self.is_typing(ui);
+        // A press, or Enter in a field, begins what is undone as one.
+        self.gesture.0 +=
+            u64::from(ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Enter)));
+        let shows_panel = self.shows_panel;
+        if shows_panel {
             self.panel(ui, gpu);
         }
         let whole = ui.available_rect_before_wrap();
         let caption_lines = if whole.width() < 760.0 { 3 } else { 2 };
-        let strip_height = if self.shows_panel { captions::strip_height(whole.width(), caption_lines) } else { 0.0 };
+        let strip_height = if shows_panel { captions::strip_height(whole.width(), caption_lines) } else { 0.0 };
         let (area, strip) = whole.split_top_bottom_at_y(whole.bottom() - strip_height.min(whole.height() / 2.0));
         let [left, top, right, bottom] = [area.left(), area.top(), area.right(), area.bottom()]
             .map(|edge| (f64::from(edge) * self.pixels_per_point).round());
         let viewport = Rect::new(left, top, right.max(left + 1.0), bottom.max(top + 1.0));
         let selected = self.frame.selected.map(|stored| (stored.id, self.picture().position_of(&stored)));
         self.view.update(&self.frame.sight.settings.bounds(), viewport, selected);
-        self.use_pointer(ui, area);
+        // A slow frame may hold several drags with keys between them, so the events are taken in their order.
+        for event in ui.input(|input| input.events.clone()) {
+            self.obey_pointer(ui, area, &event);
+            if !is_typing {
+                self.obey_key(&event);
+            }
+            ui.request_repaint();
+        }
+        self.track_pointer(ui, area);
 
-        if self.shows_panel {
+        if shows_panel {
             let caption = self.frame.scene.presentation().caption.unwrap_or_else(|| self.frame.scene.name().into());
             captions::strip(ui, strip, &caption, &self.picture(), &self.drawn);
         } else {

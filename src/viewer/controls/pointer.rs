@@ -20,29 +20,30 @@ impl Session {
         self.view.camera.point_at(self.pixels(position.to_vec2()))
     }
 
-    pub(super) fn use_pointer(&mut self, ui: &mut Ui, area: egui::Rect) {
-        let response = ui.allocate_rect(area, egui::Sense::CLICK | egui::Sense::DRAG);
-        // A slow frame may hold a whole drag, or several, so the events are taken one by one.
-        for event in ui.input(|input| input.events.clone()) {
-            match event {
-                Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-                    self.gesture.0 += 1;
-                    let is_covered = ui.ctx().layer_id_at(pos).is_some_and(|layer| layer != ui.layer_id());
-                    self.hand.press = (area.contains(pos) && !is_covered).then(|| self.press_at(pos));
-                }
-                Event::PointerMoved(position) => self.drag_to(position),
-                Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => {
-                    self.drag_to(pos);
-                    if let Some(press) = self.hand.press.take() {
-                        self.release_tool(&press, self.point_under(pos));
-                    }
-                }
-                Event::Touch { phase: egui::TouchPhase::Cancel, .. } | Event::WindowFocused(false) => {
-                    self.hand.press = None
-                }
-                _ => {}
+    pub(super) fn obey_pointer(&mut self, ui: &Ui, area: egui::Rect, event: &Event) {
+        match *event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
+                self.gesture.0 += u64::from(area.contains(pos));
+                let is_covered = ui.ctx().layer_id_at(pos).is_some_and(|layer| layer != ui.layer_id());
+                self.hand.press = (area.contains(pos) && !is_covered).then(|| self.press_at(pos));
             }
+            Event::PointerMoved(position) => self.drag_to(position),
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => {
+                self.drag_to(pos);
+                if let Some(press) = self.hand.press.take() {
+                    self.release_tool(&press, self.point_under(pos));
+                }
+            }
+            Event::Touch { phase: egui::TouchPhase::Cancel, .. } | Event::WindowFocused(false) => {
+                self.hand.press = None
+            }
+            _ => {}
         }
+    }
+
+    /// What goes on from frame to frame: the wheel, two fingers, a pan, and a tool that is held.
+    pub(super) fn track_pointer(&mut self, ui: &mut Ui, area: egui::Rect) {
+        let response = ui.allocate_rect(area, egui::Sense::CLICK | egui::Sense::DRAG);
         if let Some(fingers) = ui.input(|input| input.multi_touch()).filter(|fingers| area.contains(fingers.start_pos))
         {
             self.hand.press = None;

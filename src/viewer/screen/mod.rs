@@ -16,6 +16,7 @@ use winit::window::Window;
 
 use self::visibility::Visibility;
 use super::session::Session;
+use super::simulation::Order;
 use crate::gpu::quiet_panic;
 use crate::render::{Canvas, Gpu, GpuError, Renderer, TextPainter};
 
@@ -111,6 +112,12 @@ impl Screen {
         let pixels = egui::vec2(target.width() as f32, target.height() as f32);
         let points = pixels / egui_winit::pixels_per_point(&self.text.context, &self.window);
         let mut input = self.input.egui_input_mut().take();
+        // In a browser, winit calls each finger a device of its own, and egui would then see no pinch.
+        for event in &mut input.events {
+            if let egui::Event::Touch { device_id, .. } = event {
+                *device_id = egui::TouchDeviceId(0);
+            }
+        }
         input.time = Some(self.opened.elapsed().as_secs_f64());
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
@@ -148,6 +155,11 @@ impl Screen {
         // The first frame compiles the shaders, which says nothing about the rest.
         if !self.title.0.is_empty() {
             session.meters.note_frame(start.elapsed(), waited);
+        }
+        if session.is_study_due() {
+            // A software adapter that is still drawing would spoil the timing.
+            self.gpu.wait()?;
+            session.simulation.send(Order::GoOnStudying);
         }
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
