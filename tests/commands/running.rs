@@ -255,10 +255,17 @@ fn a_saved_scene_file_reopens_with_the_same_state_and_an_elastic_one_goes_on_ali
     for scene in ["a.toml", "galton", "empty"] {
         desk.expect(0, &format!("run {scene} --steps 50 --save b.snap"));
         desk.expect(0, &format!("run {scene} --steps 50 --save b.toml"));
-        let [snapshot, file] = ["b.snap", "b.toml"].map(|name| carom::Scene::open(desk.path(name)).unwrap().build().unwrap());
-        assert_eq!((file.settings(), file.balls(), file.checksum()), (snapshot.settings(), snapshot.balls(), snapshot.checksum()));
+        let [snapshot, file] =
+            ["b.snap", "b.toml"].map(|name| carom::Scene::open(desk.path(name)).unwrap().build().unwrap());
+        assert_eq!(
+            (file.settings(), file.balls(), file.checksum()),
+            (snapshot.settings(), snapshot.balls(), snapshot.checksum())
+        );
         assert_eq!((file.rects(), file.segments()), (snapshot.rects(), snapshot.segments()));
-        assert!((0..file.balls().len()).all(|id| (file.color(id), file.group(id)) == (snapshot.color(id), snapshot.group(id))));
+        assert!(
+            (0..file.balls().len())
+                .all(|id| (file.color(id), file.group(id)) == (snapshot.color(id), snapshot.group(id)))
+        );
     }
     desk.expect(0, "run a.toml --steps 50 --save b.toml");
     assert_has(&desk.read("b.toml"), &["palette = \"ice\"", "[[peg]]"]);

@@ -1,154 +1,10 @@
-//! A real window under Xvfb, driven with keys, clicks and the wheel. The window's title says what follows.
-
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+//! Drawing, the camera, and what a window survives.
 
 use serde_json::Value;
 
+use super::display::{Display, STILL};
 use crate::drawing::{Image, lose_device_after, without_drivers};
-use crate::{Desk, WEDGED_SCENE, assert_has, eventually, expect_exit, number};
-
-/// Fitted into 800 by 400 points, a point of this world is at `screen(x, y)`.
-const STILL_SCENE: &str = "
-    world = { width = 40, height = 20 }
-    rect = [{ x = 28, y = 12, width = 6, height = 4 }]
-    ball = [{ x = 10, y = 10, radius = 1, color = '#ff8000' }, { x = 13, y = 10, radius = 1 }, { x = 30, y = 5, radius = 1 }]";
-const STILL: &str = "still.toml --paused --no-panel --size 800x400";
-
-fn screen(x: f64, y: f64) -> String {
-    format!("{:.0} {:.0}", 400.0 + (x - 20.0) * 19.4, 200.0 + (y - 10.0) * 19.4)
-}
-
-/// A process that ends with the test.
-struct Owned(Option<Child>);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
-    }
-}
-
-/// An X server of the test's own.
-struct Display {
-    name: String,
-    desk: Desk,
-    _server: Owned,
-}
-
-struct Viewer<'a> {
-    display: &'a Display,
-    window: String,
-    process: Owned,
-}
-
-impl Display {
-    fn start() -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1700x900x24"]);
-        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed");
-        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let desk = Desk::new();
-        desk.write("still.toml", STILL_SCENE);
-        Self { name: format!(":{number}"), desk, _server: Owned(Some(server)) }
-    }
-
-    fn carom(&self, line: &str) -> Command {
-        let mut command = self.desk.command(line);
-        command
-            .env("DISPLAY", &self.name)
-            .env("WINIT_X11_SCALE_FACTOR", "1")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        command
-    }
-
-    fn xdotool(&self, line: &str) -> Result<String, String> {
-        let output = Command::new("xdotool")
-            .args(line.split(' '))
-            .env("DISPLAY", &self.name)
-            .output()
-            .expect("xdotool is installed");
-        let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
-        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
-    }
-
-    fn view(&self, arguments: &str) -> Viewer<'_> {
-        self.open(&mut self.carom(&format!("view {arguments} --json")))
-    }
-
-    fn open(&self, command: &mut Command) -> Viewer<'_> {
-        let process = Owned(Some(command.spawn().unwrap()));
-        let window = eventually(|| self.xdotool("search --onlyvisible --name carom.*step"));
-        self.xdotool(&format!("windowfocus --sync {window}")).unwrap();
-        Viewer { display: self, window, process }
-    }
-}
-
-impl Viewer<'_> {
-    /// Runs xdotool, with `@` standing for the window.
-    fn act(&self, line: &str) -> &Self {
-        self.display.xdotool(&line.replace('@', &self.window)).unwrap();
-        self
-    }
-
-    fn point_at(&self, x: f64, y: f64) -> &Self {
-        self.act(&format!("mousemove {}", screen(x, y)))
-    }
-
-    /// The pauses give the press and the move frames of their own, as a hand would.
-    fn drag(&self, from: [f64; 2], to: [f64; 2]) -> &Self {
-        self.point_at(from[0], from[1])
-            .act("sleep 0.3 mousedown 1 sleep 0.3")
-            .point_at(to[0], to[1])
-            .act("sleep 0.3 mouseup 1")
-    }
-
-    #[track_caller]
-    fn title_where(&self, accepts: impl Fn(&str) -> bool) -> String {
-        eventually(|| {
-            self.display
-                .xdotool(&format!("getwindowname {}", self.window))
-                .and_then(|title| if accepts(&title) { Ok(title) } else { Err(title) })
-        })
-    }
-
-    #[track_caller]
-    fn shows(&self, part: &str) -> &Self {
-        self.title_where(|title| title.contains(part));
-        self
-    }
-
-    #[track_caller]
-    fn step_where(&self, accepts: impl Fn(u64) -> bool) -> u64 {
-        let step = |title: &str| {
-            title.split(" | ").find_map(|part| part.strip_prefix("step ")?.replace(',', "").parse().ok()).unwrap()
-        };
-        step(&self.title_where(|title| accepts(step(title))))
-    }
-
-    /// Presses a key that saves a file, and returns its name.
-    fn save_with(&self, key: &str) -> String {
-        let before = self.display.desk.file_names();
-        self.act(&format!("key {key}"));
-        eventually(|| {
-            self.display
-                .desk
-                .file_names()
-                .into_iter()
-                .find(|name| name.starts_with("carom-") && !before.contains(name))
-                .ok_or("no new file")
-        })
-    }
-
-    fn quit(mut self, code: i32) -> Value {
-        self.act("key Escape");
-        let mut process = self.process.0.take().unwrap();
-        eventually(|| process.try_wait().unwrap().ok_or("still open"));
-        serde_json::from_str(&expect_exit(code, process.wait_with_output().unwrap()).0).unwrap()
-    }
-}
+use crate::{WEDGED_SCENE, assert_has, expect_exit, number};
 
 fn draws_pauses_steps_and_quits(backend: &str) {
     let display = Display::start();
@@ -217,7 +73,7 @@ fn at_scale_factor_2_the_probe_is_under_the_cursor() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
-fn the_wheel_zooms_at_the_cursor_and_a_click_follows_a_ball() {
+fn the_wheel_zooms_at_the_cursor_and_a_click_picks_a_ball_without_moving_the_camera() {
     let display = Display::start();
     let viewer = display.view(STILL);
     viewer
@@ -229,59 +85,12 @@ fn the_wheel_zooms_at_the_cursor_and_a_click_follows_a_ball() {
     // Where the second ball was, the first one has now grown to.
     viewer.point_at(11.5, 10.0).act("sleep 0.5").shows("probe: 1 ball").act("key f").shows("probe: 0 balls");
     viewer.act("key 1").point_at(30.0, 5.0).act("sleep 0.3 click 1").shows("ball 2 selected");
-    assert_eq!(viewer.quit(0)["center"], serde_json::json!([30.0, 5.0]));
+    let ending = viewer.quit(0);
+    assert_eq!((&ending["center"], number(&ending["scale"])), (&serde_json::json!([20.0, 10.0]), 19.4));
 
     let viewer = display.view(STILL);
     viewer.drag([20.0, 15.0], [25.0, 15.0]).act("sleep 0.3");
     assert!((number(&viewer.quit(0)["center"][0]) - 15.0).abs() < 0.1);
-}
-
-#[test]
-#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
-fn edits_change_the_world_and_leave_no_overlap() {
-    let display = Display::start();
-    let viewer = display.view(STILL);
-    viewer.act("key 7").drag([8.0, 8.0], [15.0, 12.0]).drag([2.0, 15.0], [8.0, 18.0]).shows("2 rects");
-    viewer.act("key 8").point_at(30.0, 14.0).act("sleep 0.3 click 1").shows("1 rect ");
-    viewer.act("key 6").drag([10.5, 10.0], [20.0, 10.0]).drag([20.0, 5.0], [24.0, 5.0]).shows("4 balls");
-    viewer
-        .act("key 5")
-        .point_at(9.0, 13.0)
-        .act("sleep 0.3 mousedown 1")
-        .title_where(|title| !title.contains("4 balls"));
-    viewer
-        .act("mouseup 1 key 3")
-        .point_at(31.5, 5.0)
-        .act("sleep 0.3 mousedown 1 sleep 0.3 key n")
-        .shows("step 1")
-        .act("mouseup 1");
-
-    let state = carom::Scene::open(display.desk.path(&viewer.save_with("s"))).unwrap().build().unwrap();
-    assert!(state.audit().max_overlap <= 0.001 && state.balls().len() > 4);
-    assert!((state.rects()[0].left - 2.0).abs() < 0.1 && (state.rects()[0].bottom - 18.0).abs() < 0.1);
-    assert!(state.balls()[2].velocity.x > 0.0, "the attractor must pull it");
-    assert!((state.balls()[3].velocity - [12.0, 0.0].into()).length() < 0.3, "{:?}", state.balls()[3]);
-    viewer.act("key r").shows("3 balls | 1 rect | step 0");
-    viewer.quit(0);
-}
-
-#[test]
-#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
-fn the_panel_steers_the_world_and_the_naive_engine_lets_bullets_out() {
-    let display = Display::start();
-    let viewer = display.view("bullets --dt 0.2");
-    viewer.step_where(|step| step > 3);
-    viewer
-        .shows("| 0 balls passed through a rect")
-        .act("key e")
-        .title_where(|title| !title.contains("| 0 balls passed"));
-    // The first button of the panel pauses, and the third restarts.
-    viewer
-        .act("mousemove 40 38 sleep 0.3 click 1")
-        .shows("paused")
-        .act("mousemove 190 38 sleep 0.3 click 1")
-        .shows("step 0");
-    viewer.quit(0);
 }
 
 #[test]
@@ -331,4 +140,42 @@ fn a_lost_device_closes_the_window_and_the_ending_is_still_printed() {
             assert_eq!(ending["checksum"], run["checksum"]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn losing_the_x_server_is_an_error_and_no_panic() {
+    for backend in ["vulkan", "gl", "gl", "gl"] {
+        let display = Display::start();
+        let viewer = display.view(&format!("gas --balls 100 --size 400x300 --backend {backend}"));
+        viewer.step_where(|step| step > 10);
+        display.pull_plug();
+        let output = viewer.wait();
+        let message = String::from_utf8_lossy(&output.stderr);
+        // If Xlib is the first to notice, it says so and ends the program with 1.
+        let expected =
+            if output.status.code() == Some(1) { "X connection" } else { "the connection to the display was lost" };
+        assert!(
+            matches!(output.status.code(), Some(1 | 3)) && !message.contains("panicked"),
+            "{}: {message}",
+            output.status
+        );
+        assert_has(&message, &[expected]);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn debug_views_that_are_turned_on_while_paused_are_drawn() {
+    let display = Display::start();
+    let scene =
+        "world = { width = 40, height = 20, dt = 1 }\nball = [{ x = 10, y = 10, vx = 20, radius = 1, color = 'red' }]";
+    display.desk.write("still.toml", scene);
+    let viewer = display.view(STILL);
+    viewer.act("key w").shows("step 0 | paused | showing the coming step");
+    let picture = Image::open(&display.desk.path(&viewer.save_with("p")));
+    // The path runs from 206 to 594 pixels.
+    assert_eq!([150, 300, 580, 620].map(|x| picture.at(x, 200)[0] > 150), [false, true, true, false]);
+    viewer.act("key g sleep 0.5").title_where(|title| !title.contains("no grid"));
+    viewer.quit(0);
 }

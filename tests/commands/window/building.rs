@@ -1,0 +1,77 @@
+//! The tools that change a world, undo and redo, and keeping the result.
+
+use carom::{Scene, State, Vec2};
+
+use super::display::{Display, STILL, Viewer};
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn edits_change_the_world_and_leave_no_overlap() {
+    let display = Display::start();
+    let viewer = display.view(STILL);
+    viewer.act("key 7").drag([8.0, 8.0], [15.0, 12.0]).drag([2.0, 15.0], [8.0, 18.0]).shows("2 rects");
+    viewer.act("key 8").point_at(30.0, 14.0).act("sleep 0.3 click 1").shows("1 rect ");
+    viewer.act("key 6").drag([10.5, 10.0], [20.0, 10.0]).drag([20.0, 5.0], [24.0, 5.0]).shows("4 balls");
+    viewer
+        .act("key 5")
+        .point_at(9.0, 13.0)
+        .act("sleep 0.3 mousedown 1")
+        .title_where(|title| !title.contains("4 balls"));
+    viewer
+        .act("mouseup 1 key 3")
+        .point_at(31.5, 5.0)
+        .act("sleep 0.3 mousedown 1 sleep 0.3 key n")
+        .shows("step 1")
+        .act("mouseup 1");
+
+    let state = carom::Scene::open(display.desk.path(&viewer.save_with("s"))).unwrap().build().unwrap();
+    assert!(state.audit().max_overlap <= 0.001 && state.balls().len() > 4);
+    assert!((state.rects()[0].left - 2.0).abs() < 0.1 && (state.rects()[0].bottom - 18.0).abs() < 0.1);
+    assert!(state.balls()[2].velocity.x > 0.0, "the attractor must pull it");
+    assert!((state.balls()[3].velocity - [12.0, 0.0].into()).length() < 0.3, "{:?}", state.balls()[3]);
+    viewer.act("key r").shows("3 balls | 1 rect | step 0");
+    viewer.quit(0);
+}
+
+fn saved(display: &Display, viewer: &Viewer, key: &str) -> (String, State) {
+    let name = viewer.save_with(key);
+    let state = Scene::open(display.desk.path(&name)).unwrap().build().unwrap();
+    (name, state)
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn a_funnel_is_built_undone_redone_saved_and_reopened() {
+    let display = Display::start();
+    display.desk.write("still.toml", "world = { width = 40, height = 20, gravity = [0, 30], restitution = 0.5 }");
+    let viewer = display.view(STILL);
+    // The second segment starts a little off the end of the first.
+    viewer.act("key 9").drag([8.0, 4.0], [19.0, 11.0]).shows("1 segment");
+    viewer.drag([19.2, 11.1], [19.0, 13.0]).drag([32.0, 4.0], [21.0, 11.0]).shows("3 segments");
+    viewer.act("key 0").drag([28.0, 16.0], [29.0, 16.0]).shows("4 segments");
+    viewer.act("key m").drag([28.0, 16.0], [20.0, 16.0]);
+    viewer.act("key 7").drag([2.0, 15.0], [8.0, 18.0]).shows("1 rect");
+    viewer.act("key 5").drag([16.0, 4.0], [24.0, 4.0]).title_where(|title| !title.contains("| 0 balls |"));
+    let (_, poured) = saved(&display, &viewer, "s");
+    viewer.act("key x").drag([13.5, 4.0], [14.0, 4.0]).act("key --repeat 5 n").shows("step 5 | paused");
+    let (_, built) = saved(&display, &viewer, "s");
+    let [first, second, _, peg] = built.segments() else { panic!("{:?}", built.segments()) };
+    assert_eq!(second.from, first.to);
+    assert!((peg.from - Vec2::new(20.0, 16.0)).length() < 0.1 && (peg.radius - 1.0).abs() < 0.1, "{peg:?}");
+    assert!((1..poured.balls().len()).contains(&built.balls().len()));
+    assert!(built.balls().iter().all(|ball| ball.radius == 0.25 && ball.velocity.y > 0.0));
+
+    viewer.act("key r").shows("0 balls | 0 rects | step 0").shows("Undo (Ctrl+Z) brings them back");
+    viewer.act("key ctrl+z").shows("Undid the restart").act("key ctrl+z").shows("Undid the erasing");
+    assert_eq!(saved(&display, &viewer, "s").1, poured);
+    viewer.act("key --repeat 7 ctrl+z").shows("0 balls | 0 rects | step 0").act("key ctrl+z").shows("nothing to undo");
+    viewer.act("key --repeat 7 ctrl+y key ctrl+shift+z").shows("step 5");
+    let (name, file) = saved(&display, &viewer, "ctrl+s");
+    assert!(name.ends_with(".toml"));
+    assert_eq!((file.balls(), file.rects(), file.segments()), (built.balls(), built.rects(), built.segments()));
+    let checksum = viewer.quit(0)["checksum"].clone();
+
+    let viewer = display.view(&format!("{name} --paused"));
+    viewer.shows("1 rect | 4 segments");
+    assert_eq!(viewer.quit(0)["checksum"], checksum);
+}
