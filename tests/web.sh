@@ -9,8 +9,8 @@ command -v npm >/dev/null || bash tests/packages.sh nodejs npm
 npm ci --prefix web --no-audit --no-fund --loglevel error
 npm run --prefix web lint
 
-# The page is held to the checksums of this program.
-cargo build --locked
+# The page is held to the checksums of the program. Built for a test, it shares all that tests/run.sh has compiled.
+cargo test --locked --no-run --test host_threads
 
 target=wasm32-unknown-unknown
 if [[ ! -d $(rustc --print target-libdir --target $target) ]] && ! rustup target add $target 2>/dev/null; then

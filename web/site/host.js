@@ -47,7 +47,9 @@ export function fail(message) {
   cover.hidden = false;
 }
 
-world.addEventListener("webglcontextlost", () => fail("The browser has taken the graphics device away. Reload the page."));
+world.addEventListener("webglcontextlost", () =>
+  fail("The browser has taken the graphics device away. Reload the page."),
+);
 
 function address() {
   const url = new URL(location.href);
@@ -155,7 +157,8 @@ export function listenForFiles(keep, open, announce, complain) {
 addEventListener(
   "keydown",
   (event) => {
-    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !/^([zyosa]|control|meta|shift)$/i.test(event.key);
+    const isShortcut =
+      (event.ctrlKey || event.metaKey || event.altKey) && !/^([zyosa]|control|meta|shift)$/i.test(event.key);
     if (isShortcut || /^F([2-9]|1\d)$/.test(event.key)) event.stopPropagation();
   },
   { capture: true },

@@ -1,0 +1,222 @@
+// The built page, driven as a visitor drives it.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { eventually, orangeIn, run, SITE, startBrowser, Visit } from "./visit.js";
+
+const DESKTOP = { viewport: { width: 1100, height: 640 } };
+const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+
+/** Its ball is the only orange thing on the page. */
+const STILL = `world = { width = 40, height = 20 }
+  ball = [{ x = 10, y = 10, radius = 2, color = "#ff8000" }]`;
+
+const folder = mkdtempSync(join(tmpdir(), "carom-"));
+after(() => rmSync(folder, { recursive: true }));
+
+/**
+ * @param {string} name
+ * @param {string | Buffer} contents
+ */
+function write(name, contents) {
+  writeFileSync(join(folder, name), contents);
+  return join(folder, name);
+}
+
+/**
+ * @param {number} found
+ * @param {number} expected
+ * @param {number} tolerance
+ */
+function assertNear(found, expected, tolerance) {
+  assert(Math.abs(found - expected) <= tolerance, `${found} is not ${expected} ± ${tolerance}`);
+}
+
+test("the whole download is under 5 MB", () => {
+  const bytes = readdirSync(SITE).reduce((sum, name) => sum + statSync(join(SITE, name)).size, 0);
+  assert(bytes > 1e6 && bytes < 5e6, `${bytes} bytes`);
+});
+
+test("the page says that it is loading, and then that there is nothing to draw with", async () => {
+  const { browser, address, stop } = await startBrowser("none");
+  try {
+    const page = await browser.newPage();
+    const request = new Promise((resolve) => page.route("**/carom.wasm.gzipped", resolve));
+    await page.goto(address);
+    const held = await request;
+    assert(await page.getByText("Loading").isVisible());
+    await held.continue();
+    await page.getByText("neither WebGPU nor WebGL2").waitFor({ timeout: 120_000 });
+  } finally {
+    await stop();
+  }
+});
+
+for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
+  describe(backend, () => {
+    /** @type {Awaited<ReturnType<typeof startBrowser>>} */
+    let site;
+    before(async () => {
+      site = await startBrowser(backend);
+    });
+    after(() => site.stop());
+
+    /**
+     * A test in a tab of its own, which must log no error.
+     * @param {string} name
+     * @param {string} query
+     * @param {(visit: Visit, page: import("playwright-core").Page) => Promise<void>} steps
+     * @param {import("playwright-core").BrowserContextOptions} device
+     */
+    function visiting(name, query, steps, device = DESKTOP) {
+      test(name, async () => {
+        const page = await site.browser.newPage(device);
+        try {
+          const visit = new Visit(page);
+          await page.goto(site.address + query);
+          await visit.shows("carom | ");
+          await steps(visit, page);
+          assert.deepEqual(visit.errors, []);
+        } finally {
+          await page.close();
+        }
+      });
+    }
+
+    visiting("it runs, pauses and steps on this back end, with the checksum of carom run", "", async (visit, page) => {
+      const context = backend.toLowerCase();
+      assert(await page.evaluate((kind) => document.querySelector("canvas")?.getContext(kind) != null, context));
+      await visit.shows(/swarm \| 1,200 balls .* step \d\d/);
+      await visit.click([40, 38]);
+      const steps = Number((await visit.shows("| paused")).match(/step ([\d,]+)/)?.[1].replace(",", "")) + 1;
+      await visit.press("n");
+      await visit.shows(`checksum ${run("swarm", "--balls", "1200", "--steps", `${steps}`).checksum}`);
+    });
+
+    const link = "?scene=hourglass&balls=300&seed=7&dt=0.02&cell_size=5&steps=120";
+    visiting("a link sets the scene, and the address follows the settings", link, async (visit, page) => {
+      const { checksum } = run("hourglass", "--balls", "300", "--seed", "7", "--dt", "0.02", "--steps", "120");
+      await visit.shows(new RegExp(`step 120 \\| paused.*checksum ${checksum}`));
+      await visit.press("g");
+      const query = "?scene=hourglass&balls=300&seed=7&dt=0.02&cell_size=5.0&show=grid";
+      await eventually(() => assert.equal(page.url(), site.address + query));
+    });
+
+    const bad = "?scene=gas&balls=%3Cimg%20src=x%3E";
+    visiting("a bad link is refused as text, and stays in the address", bad, async (visit, page) => {
+      await visit.shows(/swarm \| 1,200 balls.*`balls` must be a whole number from 1 to 200000, not "<img src=x>"/);
+      await visit.shows(/step \d\d/);
+      assert.equal(page.url(), site.address + bad);
+      await page.goto(`${site.address}?scene=gas&dt=1e6`);
+      await visit.shows(/step 0 \| paused.*A step took over 4 seconds/);
+    });
+
+    visiting("files open by the picker and by a drop, and bad ones lose nothing", "?paused", async (visit, page) => {
+      const scene = write("mine.toml", 'world = { width = 50, height = 50 }\nswarm = [{ file = "data/balls.csv" }]');
+      const table = write("balls.csv", Buffer.from("\ufeffx,y,radius,vx\r\n5,5,1,3\r\n9,5,1,0\r\n", "utf16le"));
+      for (const [files, expected] of /** @type {const} */ ([
+        [[scene], /swarm \|.*balls.csv: cannot be read: pick or drop it together/],
+        [[table, scene], /mine.toml \| 2 balls/],
+      ])) {
+        const [picker] = await Promise.all([page.waitForEvent("filechooser"), visit.click([40, 149])]);
+        await picker.setFiles(files);
+        await visit.shows(expected);
+      }
+      for (const [name, text, expected] of [
+        ["bad.toml", "[world]\nwidht = 9", "bad.toml, line 2: unknown key `widht`"],
+        ["bad.snap", "not a snapshot", "this is not a carom snapshot"],
+        ["huge.toml", "world = { area_fraction = 0.3 }\nswarm = [{ count = 1e8 }]", "a tab holds up to 200000 balls"],
+      ]) {
+        await page.evaluate(
+          ([name, text]) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([text], name));
+            document.querySelector("canvas")?.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+          },
+          [name, text],
+        );
+        assert.match(await visit.shows(expected), /mine.toml \| 2 balls/);
+      }
+    });
+
+    visiting("the mouse builds, and saves are downloads that carom reads", "?paused", async (visit, page) => {
+      await page.setInputFiles("#files", write("still.toml", STILL));
+      await visit.shows("still.toml | 1 ball");
+      // The world is 790 pixels wide, and starts 310 in.
+      const scale = (0.97 * 790) / 40;
+      const drawn = orangeIn(await page.screenshot());
+      assertNear(drawn.x, 705 - 10 * scale, 1);
+      assertNear(Math.sqrt(drawn.area / Math.PI), 2 * scale, 1);
+      const picture = orangeIn(readFileSync(await visit.save("p", folder)));
+      assert.deepEqual(
+        [picture.width, picture.area, Math.round(picture.x + 310)],
+        [790, drawn.area, Math.round(drawn.x)],
+      );
+
+      for (const [key, x] of /** @type {const} */ ([
+        ["9", 900],
+        ["6", 700],
+      ])) {
+        await visit.press(key);
+        await page.mouse.move(x, 200);
+        await page.mouse.down();
+        await page.mouse.move(x + 100, 300);
+        await page.mouse.up();
+      }
+      await visit.shows("2 balls | 0 rects | 1 segment");
+      await visit.press("Control+z");
+      await visit.shows("1 ball |");
+      await visit.press("Control+y");
+      await visit.press("n");
+      const title = await visit.shows(/2 balls .* step 1 \| paused/);
+      for (const key of ["Control+s", "s"]) {
+        const path = await visit.save(key, folder);
+        assert(title.includes(`checksum ${run(path, "--steps", "0").checksum}`), `${path} differs from ${title}`);
+      }
+
+      await page.setViewportSize({ width: 710, height: 500 });
+      await eventually(async () => assertNear(orangeIn(await page.screenshot()).x, 510 - 97, 1));
+    });
+
+    visiting(
+      "on a phone it has every pixel, and fingers pick, pan, pinch and draw",
+      "?paused",
+      async (visit, page) => {
+        await page.setInputFiles("#files", write("still.toml", STILL));
+        await visit.shows("still.toml | 1 ball");
+        assert.deepEqual(await page.evaluate(() => document.querySelector("canvas")?.width), 780);
+        const ball = async () => orangeIn(await page.screenshot({ scale: "css" }));
+        const start = await ball();
+        assertNear(start.x, 195 - 0.97 * 97.5, 1);
+
+        await visit.tap([start.x, start.y]);
+        await visit.shows("ball 0 selected");
+        await visit.swipe([[200, 300]], [[230, 300]], [[260, 300]]);
+        const panned = await ball();
+        assertNear(panned.x, start.x + 60, 1.5);
+        /** @type {(reach: number) => [number, number][]} */
+        const fingers = (reach) => [-reach, reach].map((offset) => [panned.x + offset, panned.y]);
+        await visit.swipe(fingers(40), fingers(41), fingers(60), fingers(80));
+        assertNear(Math.sqrt((await ball()).area / start.area), 2, 0.15);
+
+        // The tab of tools, and among them the peg.
+        await visit.tap([147, 742]);
+        await visit.tap([147, 516]);
+        await visit.tap([320, 150]);
+        await visit.shows("1 segment");
+        await visit.tap([290, 704]);
+        await visit.shows("Undid the drawing");
+      },
+      PHONE,
+    );
+
+    visiting("a button times the machine on the suite's work", "?scene=bounce&paused", async (visit) => {
+      await visit.click([230, 84]);
+      await visit.click([60, 386]);
+      await visit.shows(`timed gas to ${run("gas", "--steps", "260").checksum}`);
+    });
+  });
+}
