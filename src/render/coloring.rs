@@ -3,14 +3,11 @@
 use super::order::sixfold_order;
 use super::palette::{ASLEEP, Rgba, tile_color, with_opacity};
 use super::{Layers, Look, Picture};
-use crate::engine::{Sight, Stored};
+use crate::engine::Stored;
 use crate::model::{Color, ColorBy};
-use crate::report::figures::rounded;
 
 /// Steps of a ramp.
 const SHADES: usize = 128;
-/// The collision ramp ends at no fewer than this many in a step.
-const LEAST_TOP_HITS: u32 = 2;
 /// The sleep ramp has the balls that are awake up to here, and then one colour for the sleepers.
 const MOST_AWAKE: f64 = 0.75;
 
@@ -25,73 +22,6 @@ impl Look {
             _ => self.palette.shade(share),
         }
     }
-}
-
-/// The values at the ends of the ramps.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ColorScale {
-    pub top_speed: f64,
-    pub top_hits: u32,
-    pub radii: [f64; 2],
-}
-
-impl ColorScale {
-    pub fn of(sight: &Sight) -> Self {
-        let sample: Vec<Stored> = sight.balls.sample(2048).collect();
-        let least_radius = sample.iter().map(|stored| stored.ball.radius).reduce(f64::min);
-        let radius_that_suits = sight.settings.width.min(sight.settings.height) / 80.0;
-        let top_hits = quantile(sample.iter().map(|stored| stored.recent_hits.into()), 0.97) as u32;
-        Self {
-            top_speed: top_speed(&sample, sight),
-            top_hits: top_hits.max(LEAST_TOP_HITS),
-            radii: least_radius.map_or([radius_that_suits; 2], |least| [least, sight.balls.largest_radius()]),
-        }
-    }
-
-    /// Follows `now` once it has drifted far, and otherwise stays, so that the colours do not shimmer.
-    pub fn follow(&mut self, now: Self) {
-        let is_near = |now: f64, before: f64| (0.6..1.5).contains(&(now / before));
-        if !is_near(now.top_speed, self.top_speed) {
-            self.top_speed = now.top_speed;
-        }
-        if !is_near(now.top_hits.into(), self.top_hits.into()) && now.top_hits.abs_diff(self.top_hits) > 1 {
-            self.top_hits = now.top_hits;
-        }
-        self.radii = [self.radii[0].min(now.radii[0]), now.radii[1]];
-    }
-
-    /// The legend's title and the labels of its ends, if the colours need a legend.
-    pub(super) fn legend(&self, color_by: ColorBy, sight: &Sight) -> Option<(&'static str, [String; 2])> {
-        let is_all_painted =
-            || sight.colors.len() == sight.balls.len() && sight.colors.iter().take(4096).all(Option::is_some);
-        match color_by {
-            ColorBy::Tile => None,
-            ColorBy::Scene if is_all_painted() => None,
-            ColorBy::Scene | ColorBy::Speed => Some(("speed", ["0".into(), rounded(self.top_speed)])),
-            ColorBy::Collisions => Some(("collisions in a step", ["0".into(), format!("{}+", self.top_hits)])),
-            ColorBy::Size => Some(("radius", self.radii.map(rounded))),
-            ColorBy::Sleep => Some(("rest", ["stirring".into(), "asleep".into()])),
-            ColorBy::Order => Some(("sixfold order", ["0".into(), "1".into()])),
-            ColorBy::Start => Some(("where it began", ["top".into(), "bottom".into()])),
-        }
-    }
-}
-
-fn top_speed(sample: &[Stored], sight: &Sight) -> f64 {
-    let speeds = sample.iter().map(|stored| stored.ball.velocity.length());
-    // One ball in a hundred of a gas is faster than this.
-    let of_a_gas = 2.15 * (speeds.clone().map(|speed| speed * speed).sum::<f64>() / sample.len().max(1) as f64).sqrt();
-    // A fast few must not press all the others into one colour.
-    let of_the_many = (2.5 * quantile(speeds, 0.9)).clamp(0.1 * of_a_gas, of_a_gas);
-    let of_a_fall = (0.5 * sight.settings.gravity.length() * sight.settings.height).sqrt();
-    Some(of_the_many.max(of_a_fall)).filter(|&speed| speed > 0.0).unwrap_or(1.0)
-}
-
-/// The value that `share` of them lie below, or 0 if there are none.
-fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    let place = (share * values.len() as f64) as usize;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f64::total_cmp).1 }
 }
 
 /// Colours the balls of one frame.
@@ -151,7 +81,7 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::render::Camera;
+    use crate::render::{Camera, ColorScale};
     use crate::{Options, Scene, World};
 
     #[test]

@@ -18,6 +18,8 @@ impl TextPainter {
         context.global_style_mut(|style| {
             // A picture in a file has no time for anything to fade in.
             style.animation_time = 0.0;
+            style.spacing.scroll =
+                egui::style::ScrollStyle { dormant_handle_opacity: 0.7, ..egui::style::ScrollStyle::thin() };
             style.interaction.selectable_labels = false;
             style.visuals.panel_fill = Color32::from_rgb(22, 26, 36);
             style.visuals.window_fill = style.visuals.panel_fill;
