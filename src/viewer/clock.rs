@@ -10,9 +10,15 @@ const ABSENCE_SECONDS: f64 = 1.0;
 /// machine that cannot keep up runs slower and never spirals.
 const MAX_DEBT_SECONDS: f64 = 0.25;
 
+/// Seconds of the world for each real second, at a speed of 1. Molecules and planets cannot be watched in real time, so
+/// a very short or very long step is played 60 times a second.
+pub(super) fn time_unit(dt: f64) -> f64 {
+    if (1e-4..=1.0).contains(&dt) { 1.0 } else { 60.0 * dt }
+}
+
 #[derive(Debug)]
 pub(super) struct Clock {
-    /// Seconds of the world for each real second.
+    /// A factor on [`time_unit`].
     pub speed: f64,
     /// How far the display is ahead of the latest step, in steps. From -1 to 0 it lies within that step.
     ahead: f64,
@@ -36,9 +42,10 @@ impl Clock {
         if !std::mem::replace(&mut self.was_gap_long, is_gap_long) && is_gap_long {
             return;
         }
-        self.steps_per_frame = elapsed * self.speed / dt;
+        let steps_per_second = self.speed * time_unit(dt) / dt;
+        self.steps_per_frame = elapsed * steps_per_second;
         let wanted = self.ahead + self.steps_per_frame;
-        self.ahead = wanted.min((MAX_DEBT_SECONDS * self.speed / dt).max(1.0));
+        self.ahead = wanted.min((MAX_DEBT_SECONDS * steps_per_second).max(1.0));
         if elapsed > 0.0 {
             let kept = (1.0 - (wanted - self.ahead) / self.steps_per_frame).max(0.0);
             self.kept += (kept - self.kept) * elapsed.min(1.0);
@@ -110,6 +117,16 @@ mod tests {
             let expected = speed / DT / f64::from(hertz);
             assert!(times.windows(2).all(|pair| (pair[1] - pair[0] - expected).abs() < 1e-6), "{hertz} Hz at {speed}");
             assert_eq!(clock.slowdown(), None);
+        }
+    }
+
+    #[test]
+    fn molecules_and_planets_take_60_steps_a_second() {
+        for dt in [1e-13, 86_400.0] {
+            let (mut clock, start) = (Clock::new(1.0), Instant::now());
+            clock.tick(start, dt);
+            clock.tick(start + Duration::from_millis(95), dt);
+            assert_eq!((clock.steps_due(), clock.slowdown()), (6, None));
         }
     }
 
