@@ -59,7 +59,8 @@ impl View {
         let Self { frames, steps, paused, no_panel, no_trails, size, json, .. } = self;
         let trails = self.look.trails || (Look::of(&scene.presentation()).trails && !no_trails);
         let (look, follow, zoom) = (Look { trails, ..self.look.look(&scene) }, self.look.follow, self.look.zoom);
-        let launch = Launch { frames, steps, paused, panel: !no_panel, look, speed: 1.0, follow, zoom };
+        let launch =
+            Launch { frames, steps, paused, panel: !no_panel, guards_edits: !json, look, speed: 1.0, follow, zoom };
         Ok(viewer::run((scene, world), &launch, size, self.adapter.choice(), move |ending| {
             // The viewer may never return, so a failure cannot be left to `main`.
             if let Err(failure) = conclude(ending, json) {

@@ -15,6 +15,16 @@ pub fn rounded(value: f64) -> String {
     }
 }
 
+/// About three significant digits, in a form that can be typed: `60`, `0.0167`, `1e-20`.
+#[cfg(feature = "graphics")]
+pub fn typable(value: f64) -> String {
+    match value.abs() {
+        size if size < 1e6 && size.fract() == 0.0 => format!("{value:.0}"),
+        0.001..1e6 => rounded(value).replace(',', ""),
+        _ => format!("{value:.2e}").replace(".00e", "e"),
+    }
+}
+
 /// `12.3 M`.
 pub fn abbreviated(value: f64) -> String {
     match [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| value >= unit) {

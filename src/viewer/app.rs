@@ -168,7 +168,11 @@ impl ApplicationHandler<Message> for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             _ if event_loop.exiting() => {}
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                self.session.ask_to_quit();
+                if self.session.is_over(false) { event_loop.exit() } else { self.request_redraw() }
+            }
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 let drawn = self.redraw(event_loop);
                 self.stop_on_error(event_loop, drawn);

@@ -12,6 +12,8 @@ pub struct Launch {
     pub steps: Option<u64>,
     pub paused: bool,
     pub panel: bool,
+    /// Whether closing with unsaved edits has to be asked for twice.
+    pub guards_edits: bool,
     pub look: Look,
     pub speed: f64,
     pub follow: Option<usize>,

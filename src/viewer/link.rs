@@ -14,6 +14,7 @@ use crate::formats::text::quote;
 use crate::geometry::Vec2;
 use crate::model::{Settings, limits};
 use crate::render::{DebugView, Look};
+use crate::report::figures::typable;
 use crate::scene::Scene;
 
 const MOST_BYTES: usize = 2000;
@@ -60,6 +61,7 @@ impl Link {
             steps: query.whole("steps", 0..=u64::MAX)?,
             paused: query.switch("paused")?.unwrap_or(false),
             panel: true,
+            guards_edits: true,
             look: query.look(Look::of(&scene.presentation()))?,
             speed: query.number("speed", SPEEDS)?.unwrap_or(1.0),
             follow: None,
@@ -137,7 +139,7 @@ impl Query {
     }
 
     fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, String> {
-        let expected = format!("a number from {:?} to {:?}", range.start(), range.end());
+        let expected = format!("a number from {} to {}", typable(*range.start()), typable(*range.end()));
         self.value(key, &expected, |text| text.parse().ok().filter(|number| range.contains(number)))
     }
 

@@ -76,7 +76,9 @@ pub(super) struct Session {
     pub shows_panel: bool,
     pub shows_keys: bool,
     pub wants_screenshot: bool,
-    pub wants_to_quit: bool,
+    wants_to_quit: bool,
+    /// See [`Launch::guards_edits`].
+    guards_edits: bool,
 }
 
 pub(super) struct Notice {
@@ -121,6 +123,7 @@ impl Session {
             shows_keys: false,
             wants_screenshot: false,
             wants_to_quit: false,
+            guards_edits: launch.guards_edits,
             frame,
         })
     }
@@ -296,7 +299,8 @@ impl Session {
     }
 
     fn list_file(&mut self, path: &Path) {
-        let is_same = |known: &PathBuf| known == path || std::path::absolute(known).is_ok_and(|known| known == path);
+        let whole = |path: &Path| std::path::absolute(path).unwrap_or(path.into());
+        let is_same = |known: &PathBuf| whole(known) == whole(path);
         if !self.files.iter().any(is_same) {
             self.files.push(path.into());
         }
@@ -333,6 +337,17 @@ impl Session {
         (self.is_paused, self.wedge) = (true, None);
         self.clock.rest();
         self.steps_owed += 1;
+    }
+
+    /// A second request counts while the warning about the first is still shown.
+    pub fn ask_to_quit(&mut self) {
+        const WARNING: &str = "Your edits are not saved. Ctrl+S saves them; close again to drop them.";
+        let is_warned = self.notice.as_ref().is_some_and(|notice| notice.text == WARNING);
+        if self.guards_edits && self.frame.is_unsaved && !is_warned && self.breakdown.is_none() {
+            self.complain(WARNING.into());
+        } else {
+            self.wants_to_quit = true;
+        }
     }
 
     pub fn restart(&mut self) {

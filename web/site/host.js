@@ -21,6 +21,9 @@ const picker = element("files", HTMLInputElement);
 /** The settings as a query, and whether the address has yet to follow a change in them. */
 const settings = { query: /** @type {string | undefined} */ (undefined), isPending: false };
 
+let hasUnsavedEdits = false;
+addEventListener("beforeunload", (event) => hasUnsavedEdits && event.preventDefault());
+
 /** Shows a line of text over the world. */
 let tell = (/** @type {string} */ _text) => {};
 
@@ -62,8 +65,10 @@ function address() {
  * mended.
  * @param {string} name
  * @param {string} query
+ * @param {boolean} isUnsaved
  */
-export function showScene(name, query) {
+export function showScene(name, query, isUnsaved) {
+  hasUnsavedEdits = isUnsaved;
   if (document.title !== `carom: ${name}`) document.title = `carom: ${name}`;
   const isFirst = settings.query === undefined;
   if (settings.query === query) return;
@@ -80,7 +85,7 @@ export function showScene(name, query) {
 export async function copyLink() {
   try {
     await navigator.clipboard.writeText(address());
-    tell("The link is copied.");
+    tell(`The link is copied.${hasUnsavedEdits ? " It does not hold your edits: Save scene keeps those." : ""}`);
   } catch {
     history.replaceState(null, "", address());
     tell("The browser keeps this page from the clipboard. Copy the link from the address bar.");

@@ -167,6 +167,12 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
         await page.mouse.up();
       }
       await visit.shows("2 balls | 0 rects | 1 segment");
+      const [question] = await Promise.all([
+        page.waitForEvent("dialog"),
+        page.evaluate(() => void setTimeout(() => location.reload())),
+      ]);
+      assert.equal(question.type(), "beforeunload");
+      await question.dismiss();
       await visit.press("Control+z");
       await visit.shows("1 ball |");
       await visit.press("Control+y");

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use egui::{DragValue, Slider, SliderClamping, Ui};
 
 use crate::formats::text::quote;
-use crate::report::figures::rounded;
+use crate::report::figures::typable;
 
 pub struct Field<'a> {
     pub name: &'a str,
@@ -18,9 +18,13 @@ pub struct Field<'a> {
 }
 
 impl Field<'_> {
+    /// A decimal or a fraction.
     fn read(&self, text: &str) -> Result<f64, String> {
-        let number = text.trim().replace('−', "-").parse().ok().filter(|number| self.limits.contains(number));
-        let [least, most] = [self.limits.start(), self.limits.end()].map(|limit| plain(*limit));
+        let part = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
+        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
+        let number =
+            part(top).zip(part(bottom)).map(|(top, bottom)| top / bottom).filter(|number| self.limits.contains(number));
+        let [least, most] = [self.limits.start(), self.limits.end()].map(|limit| typable(*limit));
         number.ok_or(format!("The {} must be a number from {least} to {most}, not {}", self.name, quote(text)))
     }
 
@@ -28,12 +32,12 @@ impl Field<'_> {
     pub fn slider(&self, ui: &mut Ui, current: f64) -> Result<Option<f64>, String> {
         let (mut value, refusal) = (current, Cell::new(None));
         // Leaving a field untouched must not round its value to the digits that it shows.
-        let read = |text: &str| if text == plain(current) { Ok(current) } else { self.read(text) };
+        let read = |text: &str| if text == typable(current) { Ok(current) } else { self.read(text) };
         let slider = Slider::new(&mut value, self.span.clone())
             .logarithmic(*self.span.start() > 0.0)
             .clamping(SliderClamping::Never)
             .update_while_editing(false)
-            .custom_formatter(|value, _| plain(value))
+            .custom_formatter(|value, _| typable(value))
             .custom_parser(|text| read(text).map_err(|cause| refusal.set(Some(cause))).ok());
         ui.add(slider.text(self.name)).on_hover_text(self.meaning);
         // Dragging the number itself can leave the span.
@@ -70,11 +74,6 @@ impl Field<'_> {
     }
 }
 
-/// With no commas, so that it can be read back.
-fn plain(value: f64) -> String {
-    if value.fract() == 0.0 && value.abs() < 1e9 { format!("{value:.0}") } else { rounded(value).replace(',', "") }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,7 +82,8 @@ mod tests {
     fn a_refusal_names_the_field_and_repeats_what_was_typed() {
         let field = Field { name: "gravity", meaning: "", span: -1.0..=1.0, limits: -100.0..=100.0 };
         assert_eq!(field.read(" −2.5e1 "), Ok(-25.0));
-        for text in ["nan", "inf", "101", "0,5", ""] {
+        assert_eq!(field.read("1/120"), Ok(1.0 / 120.0));
+        for text in ["nan", "inf", "101", "0,5", "0/0", ""] {
             assert_eq!(field.read(text), Err(format!("The gravity must be a number from -100 to 100, not {text:?}")));
         }
     }

@@ -50,7 +50,8 @@ impl Session {
 }
 
 fn energy(change: Option<f64>, settings: &Settings) -> Figure<'static> {
-    if settings.restitution == 1.0 && !settings.is_settling() {
+    let is_driven = settings.gravity != settings.gravity_with_potential();
+    if settings.restitution == 1.0 && !settings.is_settling() && !is_driven {
         let meaning =
             "The relative change of energy since the start or the last edit. Without gravity it is only rounding";
         return (
@@ -60,7 +61,7 @@ fn energy(change: Option<f64>, settings: &Settings) -> Figure<'static> {
         );
     }
     let name = if change.is_some_and(|change| change > 0.0005) { "energy gain" } else { "energy lost" };
-    let meaning = "As a share of the energy at the start or the last edit. Inelastic collisions take it away";
+    let meaning = "As a share of the energy at the start or the last edit. Inelastic collisions take it away, and gravity along a periodic axis adds it";
     (name, or_dash(change, |change| format!("{:.1}%", 100.0 * change.abs())), meaning)
 }
 
@@ -78,5 +79,9 @@ mod tests {
         assert_eq!(shown(-2e-16, elastic), "energy drift -2.0e-16");
         assert_eq!(shown(-0.375, Settings { restitution: 0.5, ..elastic }), "energy lost 37.5%");
         assert_eq!(shown(0.25, Settings { restitution: 0.5, ..elastic }), "energy gain 25.0%");
+        assert_eq!(
+            shown(1.5, Settings { gravity: [9.0, 0.0].into(), periodic: [true; 2], ..elastic }),
+            "energy gain 150.0%"
+        );
     }
 }

@@ -46,7 +46,9 @@ const BINDINGS: [Binding; 20] = [
     (Alone(Key::H), "Hide or show the panel", |session| session.shows_panel ^= true),
     (Alone(Key::F1), "This list", |session| session.shows_keys ^= true),
     (Alone(Key::Escape), if IS_BROWSER { "Close this list" } else { "Close this list, or quit" }, |session| {
-        session.wants_to_quit = !std::mem::take(&mut session.shows_keys)
+        if !std::mem::take(&mut session.shows_keys) && !IS_BROWSER {
+            session.ask_to_quit();
+        }
     }),
 ];
 

@@ -13,6 +13,9 @@ use crate::viewer::simulation::{CellCurve, Order, Study};
 /// Above this, one step of the reference engine would hold up every other order for seconds.
 const MOST_REFERENCE_BALLS: usize = if IS_BROWSER { 3000 } else { 20_000 };
 
+/// Times within this factor of each other may change places in the next measurement.
+const NOISE: f64 = 1.1;
+
 /// By [`Engine`].
 const ENGINE_MEANINGS: [&str; Engine::ALL.len()] = [
     "carom's own: every collision at its own instant, found through a grid (E)",
@@ -126,9 +129,16 @@ impl Session {
         }
         let CellCurve { automatic, .. } = curve;
         let [size, time, automatic_time] = [best.size, best.step_ms, automatic.step_ms].map(rounded);
+        let mut rivals =
+            curve.points.iter().filter(|point| point.step_ms <= NOISE * best.step_ms).map(|point| rounded(point.size));
+        let as_good = rivals
+            .next()
+            .zip(rivals.next_back())
+            .map(|(least, most)| format!(" Sizes from {least} to {most} come too close to tell apart."));
         ui.label(format!(
-            "The best size is {size}, at {time} ms; auto takes {automatic_time} ms. Smaller cells are more to build, \
-             and larger ones offer more pairs to scan."
+            "The best size is {size}, at {time} ms; auto takes {automatic_time} ms.{} Smaller cells are more to build, \
+             and larger ones offer more pairs to scan.",
+            as_good.unwrap_or_default()
         ));
     }
 

@@ -160,7 +160,9 @@ impl Session {
 
     /// Shows a slider, and complains of what it refuses. Returns the new value, if there is one.
     pub(super) fn slide(&mut self, ui: &mut Ui, field: &Field, current: f64) -> Option<f64> {
-        field.slider(ui, current).map_err(|cause| self.complain(cause)).ok()?
+        let new = field.slider(ui, current).map_err(|cause| self.complain(cause)).ok()??;
+        self.notice.take_if(|notice| notice.is_error);
+        Some(new)
     }
 
     fn look_controls(&mut self, ui: &mut Ui) {
@@ -178,7 +180,7 @@ impl Session {
                 }
             }
         });
-        let meaning = "Seconds of the world for each real one. The steps stay the same (comma and full stop)";
+        let meaning = "Slow or fast motion. The steps themselves stay the same (comma and full stop)";
         let speed = Field { name: "playback speed", meaning, span: SPEEDS, limits: SPEEDS };
         self.clock.speed = self.slide(ui, &speed, self.clock.speed).unwrap_or(self.clock.speed);
     }

@@ -58,6 +58,12 @@ pub(super) fn step_times(ui: &mut Ui, history: &VecDeque<Phases>) {
     shown.response.on_hover_text(meaning);
 }
 
+/// The greatest of 1, 2, 5, 10, 20 and so on, or of their tenths, that is not above `limit`.
+fn round_number_below(limit: f64) -> f64 {
+    let decade = 10_f64.powf(limit.log10().floor());
+    [5.0, 2.0].into_iter().map(|factor| factor * decade).find(|&number| number <= limit).unwrap_or(decade)
+}
+
 /// Step time against cell size, on a logarithmic axis. Returns the size that was clicked, if one was.
 pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, slider: f64) -> Option<f64> {
     let best = curve.best()?;
@@ -69,7 +75,12 @@ pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, slider: f64) -> Option<
             .map(|value| GridMark { value: value.into(), step_size: 1.0 })
             .collect()
     };
-    let frame = plot("cell sizes").height(130.0).show_axes(true).show_grid(true).y_axis_min_width(24.0);
+    let frame = plot("cell sizes").height(130.0).show_axes(true).show_grid(true);
+    let frame = frame.custom_y_axes(vec![egui_plot::AxisHints::new_y().label_spacing(12.0..=16.0).min_thickness(24.0)]);
+    let frame = frame.y_grid_spacer(|input| {
+        let step_size = round_number_below(input.bounds.1 / 2.0);
+        (0..=5).map(|index| GridMark { value: f64::from(index) * step_size, step_size }).collect()
+    });
     let frame = frame.grid_spacing(8.0..=24.0).x_grid_spacer(octaves);
     let frame = frame.custom_x_axes(vec![
         egui_plot::AxisHints::new_x()

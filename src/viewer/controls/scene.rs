@@ -1,6 +1,6 @@
 //! The panel's controls for the scene, its files and its physics.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::Ui;
@@ -10,6 +10,7 @@ use super::panel::{button, row};
 use crate::model::limits;
 use crate::report::figures::printable;
 use crate::scene::{BUILT_IN, Scene};
+use crate::viewer::clock::time_unit;
 use crate::viewer::platform::{self, MOST_BALLS};
 use crate::viewer::session::{Message, Session};
 use crate::viewer::simulation::Order;
@@ -37,7 +38,10 @@ impl Session {
     fn scene_list(&mut self, ui: &mut Ui) {
         let (current, files) = (Arc::clone(&self.frame.scene), self.files.clone());
         let short_name = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(440.0).truncate();
+        let list = egui::ComboBox::from_id_salt("scene")
+            .width(100.0)
+            .height(ui.ctx().content_rect().height() - 160.0)
+            .truncate();
         let list = list.selected_text(short_name(current.name().as_ref()));
         let contents = |ui: &mut Ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -47,7 +51,8 @@ impl Session {
                     self.open(path);
                 }
             }
-            for entry in BUILT_IN {
+            let (blank, others): (Vec<_>, Vec<_>) = BUILT_IN.iter().partition(|entry| entry.name == "empty");
+            for entry in blank.into_iter().chain(others) {
                 let choice =
                     ui.selectable_label(entry.name == current.name(), entry.name).on_hover_text(entry.summary());
                 if let Some(scene) = choice.clicked().then(|| Scene::built_in(entry.name).ok()).flatten() {
@@ -116,13 +121,17 @@ impl Session {
             egui::TextEdit::singleline(&mut path).hint_text("or type a file's path").desired_width(f32::INFINITY);
         let field = ui.add(field).on_hover_text("Press Enter to open it. A path may start from the current folder");
         if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !path.trim().is_empty() {
-            self.open(PathBuf::from(path.trim()));
+            self.open(path.trim().into());
         }
         ui.data_mut(|data| data.insert_temp(id, path));
     }
 
     fn physics_controls(&mut self, ui: &mut Ui) {
-        let (mut physics, strongest) = (self.physics, self.frame.sight.settings.height.max(200.0).round());
+        let (mut physics, own) = (self.physics, self.frame.scene_settings);
+        // The sliders suit the scene's own units.
+        let unit = time_unit(own.dt);
+        let usual = if unit == 1.0 { own.height.max(200.0).round() } else { own.height / (unit * unit) };
+        let strongest = usual.max(2.0 * own.gravity.max_abs()).min(limits::GRAVITY);
         let gravity = Field {
             name: "gravity",
             meaning: "The downward acceleration, in world units a second squared",
@@ -138,10 +147,14 @@ impl Session {
         let dt = Field {
             name: "time step",
             meaning: "The seconds in one step. Collisions are exact at any length, but gravity needs a short one",
-            span: 0.001..=0.2,
+            span: if (0.001..=0.2).contains(&own.dt) { 0.001..=0.2 } else { own.dt / 16.0..=own.dt * 12.0 },
             limits: limits::DT,
         };
         physics.gravity.y = self.slide(ui, &gravity, physics.gravity.y).unwrap_or(physics.gravity.y);
+        if own.gravity.x != 0.0 || physics.gravity.x != 0.0 {
+            let sideways = Field { name: "side gravity", meaning: "The acceleration to the right", ..gravity };
+            physics.gravity.x = self.slide(ui, &sideways, physics.gravity.x).unwrap_or(physics.gravity.x);
+        }
         physics.restitution = self.slide(ui, &restitution, physics.restitution).unwrap_or(physics.restitution);
         physics.dt = self.slide(ui, &dt, physics.dt).unwrap_or(physics.dt);
         ui.checkbox(&mut physics.settle, "settle")

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, Ui};
 
+use crate::engine::Engine;
 use crate::model::{Obstacles, Party};
 use crate::render::captions;
 use crate::report::figures::{counted, grouped, long_step_hint, printable, rounded};
@@ -52,6 +53,8 @@ impl Session {
         let step_limit =
             frame.sight.settings.exceeded_step_limit(self.scale.radii[0]).filter(|_| frame.sight.balls.len() > 0);
         let shows_coming = self.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
+        let are_bullets = self.scale.top_speed * frame.sight.settings.dt > 4.0 * self.scale.radii[0];
+        let could_tunnel = are_bullets || frame.options.engine == Engine::Naive;
         let remarks = [
             self.is_paused.then(|| (if self.is_up_to_date() { "paused" } else { "working" }.into(), false)),
             self.wedge.as_ref().map(|_| ("wedged".into(), true)),
@@ -61,7 +64,7 @@ impl Session {
             }),
             slowdown.map(|kept| (format!("cannot keep up: running at {:.0}% of the set speed", 100.0 * kept), true)),
             step_limit.map(|limit| (long_step_hint(limit), true)),
-            frame.tunnelled.as_ref().map(|ids| {
+            frame.tunnelled.as_ref().filter(|ids| could_tunnel || !ids.is_empty()).map(|ids| {
                 (format!("{} passed through {}", counted(ids.len(), "ball"), all.any_one()), !ids.is_empty())
             }),
             frame.asleep.filter(|&count| count > 0).map(|count| (format!("{} asleep", grouped(count)), false)),
@@ -90,14 +93,17 @@ impl Session {
         let rate = (!self.shows_panel).then(|| (self.rate_line(), false));
         text_card(ui, area, Align2::LEFT_TOP, rate.into_iter().chain(self.remarks()).collect());
         text_card(ui, area, Align2::LEFT_BOTTOM, self.message().into_iter().collect());
-        self.selection_card(ui, area);
+        // Where the top has no room for two cards, this one takes turns with the message at the bottom.
+        if area.width() >= 560.0 {
+            self.selection_card(ui, area, Align2::RIGHT_TOP);
+        } else if self.message().is_none() {
+            self.selection_card(ui, area, Align2::RIGHT_BOTTOM);
+        }
     }
 
-    fn selection_card(&self, ui: &Ui, area: egui::Rect) {
+    fn selection_card(&self, ui: &Ui, area: egui::Rect, corner: Align2) {
         let Some(selected) = self.frame.selected else { return };
         let (id, ball) = (selected.id as usize, selected.ball);
-        // Where the top has no room for two cards, this one goes to the bottom.
-        let corner = if area.width() < 560.0 { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
         captions::card(ui, area, corner, |ui| {
             let [speed, radius, mass] = [ball.velocity.length(), ball.radius, ball.mass].map(rounded);
             ui.strong(format!("Ball {id}: speed {speed}, radius {radius}, mass {mass}"));

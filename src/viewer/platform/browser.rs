@@ -22,7 +22,7 @@ pub mod page {
         #[wasm_bindgen(js_name = pixelRatio)]
         pub fn pixel_ratio() -> f64;
         #[wasm_bindgen(js_name = showScene)]
-        pub fn show_scene(name: &str, query: &str);
+        pub fn show_scene(name: &str, query: &str, is_unsaved: bool);
         #[wasm_bindgen(js_name = copyLink)]
         pub fn copy_link();
         pub fn ready();

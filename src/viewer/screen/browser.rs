@@ -14,10 +14,8 @@ impl Screen {
     }
 
     pub(super) fn show_address(&mut self, session: &Session) {
-        page::show_scene(
-            session.frame.scene.name(),
-            &Link::query_of(&session.frame, &session.look, session.clock.speed),
-        );
+        let Session { frame, look, clock, .. } = session;
+        page::show_scene(frame.scene.name(), &Link::query_of(frame, look, clock.speed), frame.is_unsaved);
     }
 
     /// Draws the world alone, and has the page copy it. The next frame replaces it before the browser shows it.

@@ -118,7 +118,14 @@ impl Screen {
                 *device_id = egui::TouchDeviceId(0);
             }
         }
-        input.time = Some(self.opened.elapsed().as_secs_f64());
+        // egui times a press by its frames, so after a slow one it would take a quick tap for a long press.
+        let has_release =
+            input.events.iter().any(|event| matches!(event, egui::Event::PointerButton { pressed: false, .. }));
+        input.time = Some(if has_release {
+            self.text.context.input(|last| last.time)
+        } else {
+            self.opened.elapsed().as_secs_f64()
+        });
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(self.window.scale_factor() as f32);

@@ -17,8 +17,8 @@ pub struct Origin {
     pub scene: Arc<Scene>,
     /// The scene's own, before the user changed any.
     pub settings: Settings,
-    /// Whether the world has been edited since.
-    pub is_edited: bool,
+    /// Whether the user has built on it since, and not saved that.
+    pub is_unsaved: bool,
 }
 
 /// All that undoing brings back.

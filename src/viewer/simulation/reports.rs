@@ -41,10 +41,6 @@ pub enum Jump {
 pub struct Frame {
     pub scene: Arc<Scene>,
     /// The settings that the scene itself has.
-    #[cfg_attr(
-        not(any(test, target_family = "wasm")),
-        expect(dead_code, reason = "only a link tells them from the user's")
-    )]
     pub scene_settings: Settings,
     pub sight: Sight<'static>,
     pub layers: Layers,
@@ -66,6 +62,8 @@ pub struct Frame {
     pub asleep: Option<usize>,
     /// What would be undone, and what would be redone.
     pub history: [Option<&'static str>; 2],
+    /// Whether the user has built something that is in no scene file.
+    pub is_unsaved: bool,
     /// The study that is under way, and the share of it that is done.
     pub study: Option<(Study, f32)>,
     pub cell_curve: Option<CellCurve>,

@@ -284,3 +284,12 @@ fn a_ball_is_drawn_on_its_true_path_within_a_step() {
         assert!((drawn - short.ball(stored.id as usize).unwrap().position).length() < 1e-9);
     }
 }
+
+#[test]
+fn opening_with_separation_says_how_far_the_balls_moved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut worker) = (folder.path().join("frame.csv"), worker("cradle"));
+    std::fs::write(&path, "x,y,radius\n5,5,1\n6,5,1\n").unwrap();
+    assert!(worker.answer(Order::Open { path: path.clone(), separate: false }).contains("the box \"separate\""));
+    assert!(worker.answer(Order::Open { path, separate: true }).contains("Separating moved 2 balls"));
+}

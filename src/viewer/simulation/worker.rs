@@ -14,7 +14,7 @@ use super::stepping::Stage;
 use crate::engine::{Brake, Options, World};
 use crate::formats::{LoadError, StateFormat};
 use crate::model::{Presentation, Settings};
-use crate::scene::Scene;
+use crate::scene::{Built, Scene};
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
 
 type Outcome = Result<Option<Report>, Box<dyn Error>>;
@@ -39,7 +39,7 @@ enum Studying {
 
 impl Worker {
     pub fn new(scene: Scene, world: World) -> Self {
-        let origin = Origin { scene: scene.into(), settings: *world.settings(), is_edited: false };
+        let origin = Origin { scene: scene.into(), settings: *world.settings(), is_unsaved: false };
         let (history, recorded, study, cell_curve, timings, batch, orders_done) = Default::default();
         Self { stage: Stage::new(world), origin, history, recorded, study, cell_curve, timings, batch, orders_done }
     }
@@ -108,7 +108,7 @@ impl Worker {
         if self.stage.edit(edit)? {
             before.into_iter().for_each(|before| self.history.record(name, before));
             self.recorded = Some(gesture);
-            self.origin.is_edited |= is_of_things;
+            self.origin.is_unsaved |= is_of_things;
         }
         Ok(())
     }
@@ -138,17 +138,21 @@ impl Worker {
             false => Ok(()),
         };
         check_size(scene.generated_balls().unwrap_or(0))?;
-        let (start, mut notes) = scene.build_with_notes()?;
+        let Built { state: start, separation, mut notes } = scene.assemble()?;
+        notes.extend((separation.moved > 0).then(|| format!("Separating {separation}")));
         check_size(start.balls().len())?;
         let mut world = World::new(&start, self.options_after(jump))?;
         if jump == Jump::Within {
             world.set_settings(with_changes(start.settings(), &self.origin.settings, self.stage.world.settings()))?;
         }
-        if self.origin.is_edited {
+        if world.settings() != start.settings() && scene.file().is_some() {
+            notes.push("The physics that you set overrides the file's. Choose the file in the list to drop it.".into());
+        }
+        if self.origin.is_unsaved {
             notes.push("Your edits are gone. Undo (Ctrl+Z) brings them back.".into());
         }
         self.history.record(if jump == Jump::Within { "the restart" } else { "the change of scene" }, self.moment());
-        self.enter(Origin { scene: scene.into(), settings: *start.settings(), is_edited: false }, world);
+        self.enter(Origin { scene: scene.into(), settings: *start.settings(), is_unsaved: false }, world);
         self.forget_cell_sizes();
         Ok(Some(Report::Jumped(jump, notes.join("\n"))))
     }
@@ -179,8 +183,16 @@ impl Worker {
     fn save(&mut self, stem: &str, presentation: Option<Presentation>) -> Outcome {
         let (format, extension) =
             if presentation.is_some() { (StateFormat::Scene, "toml") } else { (StateFormat::Snapshot, "snap") };
-        let (state, presentation) = (self.stage.world.state(), presentation.unwrap_or_default());
+        let (mut state, presentation) = (self.stage.world.state(), presentation.unwrap_or_default());
+        if format == StateFormat::Scene {
+            // They were drawn in any order, and a file can call only the last ones pegs.
+            state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
+        }
         let path = platform::save(stem, extension, |mut out| format.write(&state, &presentation, &mut out))?;
+        if format == StateFormat::Scene {
+            // From now on, Restart comes back to this.
+            self.origin = Origin { scene: Scene::open(&path)?.into(), settings: *state.settings(), is_unsaved: false };
+        }
         Ok(Some(Report::Saved(path)))
     }
 
@@ -231,6 +243,7 @@ impl Worker {
             tunnelled: (is_watching || watch.count() > 0).then(|| watch.culprits.iter().copied().collect()),
             asleep: world.settings().is_settling().then(|| world.asleep_count()),
             history: [Way::Back, Way::Forward].map(|way| Some(self.history.next(way)?.0)),
+            is_unsaved: self.origin.is_unsaved,
             study: self.study.as_ref().map(Studying::progress),
             cell_curve: self.cell_curve.clone(),
             timings: self.timings.clone(),

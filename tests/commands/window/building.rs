@@ -75,3 +75,17 @@ fn a_funnel_is_built_undone_redone_saved_and_reopened() {
     viewer.shows("1 rect | 4 segments");
     assert_eq!(viewer.quit(0)["checksum"], checksum);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn unsaved_edits_hold_the_window_open_once_and_restart_comes_back_to_a_saved_scene() {
+    let display = Display::start();
+    let viewer = display.open(&mut display.carom(&format!("view {STILL}")));
+    viewer.act("key 0").drag([20.0, 5.0], [21.0, 5.0]).act("key 9").drag([2.0, 2.0], [9.0, 2.0]).shows("2 segments");
+    let name = viewer.act("key Escape").shows("Your edits are not saved").save_with("ctrl+s");
+    let text = display.desk.read(&name);
+    assert!(text.contains("[[peg]]"), "{text}");
+    display.desk.write(&name, text + "\n[[peg]]\nx = 5\ny = 15\nradius = 1");
+    viewer.act("key r").shows("3 segments").act("key Escape");
+    crate::expect_exit(0, viewer.wait());
+}

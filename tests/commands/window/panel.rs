@@ -41,8 +41,8 @@ fn a_file_opens_from_the_panel_stays_in_the_list_and_is_read_again_on_restart() 
     viewer.fill_in(PATH, "still.toml").shows("still.toml | 3 balls");
     display.desk.write("still.toml", "world = { width = 20, height = 20 }\nswarm = [{ count = 5 }]");
     viewer.act("key r").shows("still.toml | 5 balls");
-    // The list has the file first, and then the built-in scenes.
-    viewer.click(SCENE_LIST).click([50, 193]).shows("carom | gas");
+    // The list has the file first, then `empty`, and then the other built-in scenes.
+    viewer.click(SCENE_LIST).click([50, 214]).shows("carom | gas");
     viewer.click(SCENE_LIST).click([50, 152]).shows("still.toml | 5 balls");
     viewer.quit(0);
 }
