@@ -38,13 +38,11 @@ impl Session {
     fn scene_list(&mut self, ui: &mut Ui) {
         let (current, files) = (Arc::clone(&self.frame.scene), self.files.clone());
         let short_name = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        let list = egui::ComboBox::from_id_salt("scene")
-            .width(100.0)
-            .height(ui.ctx().content_rect().height() - 160.0)
-            .truncate();
+        let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(440.0).truncate();
         let list = list.selected_text(short_name(current.name().as_ref()));
         let contents = |ui: &mut Ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.spacing_mut().item_spacing.y = 0.0;
             for path in files {
                 let choice = ui.selectable_label(current.file() == Some(&path), short_name(&path));
                 if choice.on_hover_text(printable(&path.to_string_lossy())).clicked() {
