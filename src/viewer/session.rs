@@ -59,7 +59,7 @@ pub(super) struct Session {
     jump: Option<Jump>,
     /// As in a [`Picture`].
     era: u64,
-    turns: Option<Vec<Turn>>,
+    turns: Vec<Turn>,
     pub view: View,
     pub look: Look,
     pub scale: ColorScale,
@@ -106,7 +106,7 @@ impl Session {
             breakdown: None,
             jump: None,
             era: 0,
-            turns: None,
+            turns: Vec::new(),
             view: View::new(launch.zoom, launch.follow.is_some()),
             look: launch.look,
             scale,
@@ -148,7 +148,7 @@ impl Session {
     /// Brings the world up to the display's time, as far as it can without holding up the frame.
     pub fn advance(&mut self) {
         let shown = self.picture().time();
-        self.turns.iter_mut().for_each(|turns| turns.retain(|turn| turn.time > shown));
+        self.turns.retain(|turn| turn.time > shown);
         self.take_reports(Duration::ZERO);
         if IS_BROWSER && self.steps_left.take_if(|left| *left == 0).is_some() {
             self.is_paused = true;
@@ -261,7 +261,7 @@ impl Session {
     }
 
     fn take_jump(&mut self, jump: Jump, before: &Frame) {
-        (self.era, self.turns, self.scale) = (self.era + 1, None, ColorScale::of(&self.frame.sight));
+        (self.era, self.turns, self.scale) = (self.era + 1, Vec::new(), ColorScale::of(&self.frame.sight));
         self.clock.snap();
         self.meters.forget_steps();
         if jump == Jump::ToAnotherScene || self.frame.sight.settings.bounds() != before.sight.settings.bounds() {
@@ -292,10 +292,7 @@ impl Session {
         {
             self.announce(format!("Note: {FAST_GUARD_HINT}. Ticking \"settle\" lets them come to rest."));
         }
-        match batch.turns {
-            Some(turns) => self.turns.get_or_insert_default().extend(turns),
-            None => self.turns = None,
-        }
+        self.turns.extend(batch.turns.into_iter().flatten());
     }
 
     fn list_file(&mut self, path: &Path) {
@@ -312,7 +309,7 @@ impl Session {
             paths: frame.paths.as_ref(),
             collisions: &frame.collisions,
             coming: frame.coming.as_ref().and_then(Option::as_deref),
-            turns: self.turns.as_deref(),
+            turns: self.look.needs_turns(frame.sight.balls.len()).then_some(&self.turns),
             era: self.era,
             layers: Some(&frame.layers),
             tunnelled: frame.tunnelled.as_deref().unwrap_or_default(),
