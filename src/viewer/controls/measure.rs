@@ -136,7 +136,7 @@ impl Session {
             .zip(rivals.next_back())
             .map(|(least, most)| format!(" Sizes from {least} to {most} come too close to tell apart."));
         ui.label(format!(
-            "The best size is {size}, at {time} ms; auto takes {automatic_time} ms.{} Smaller cells are more to build, \
+            "The best size is {size}, at {time} ms; auto takes {automatic_time} ms.{} Smaller cells are more to visit, \
              and larger ones offer more pairs to scan.",
             as_good.unwrap_or_default()
         ));

@@ -75,11 +75,13 @@ pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, slider: f64) -> Option<
             .map(|value| GridMark { value: value.into(), step_size: 1.0 })
             .collect()
     };
-    let frame = plot("cell sizes").height(130.0).show_axes(true).show_grid(true);
+    let frame = plot("cell sizes").height(130.0).show_axes(true).show_grid(true).grid_color(Color32::from_gray(70));
     let frame = frame.custom_y_axes(vec![egui_plot::AxisHints::new_y().label_spacing(12.0..=16.0).min_thickness(24.0)]);
     let frame = frame.y_grid_spacer(|input| {
         let step_size = round_number_below(input.bounds.1 / 2.0);
-        (0..=5).map(|index| GridMark { value: f64::from(index) * step_size, step_size }).collect()
+        (0..=(input.bounds.1 / step_size) as u8)
+            .map(|index| GridMark { value: f64::from(index) * step_size, step_size })
+            .collect()
     });
     let frame = frame.grid_spacing(8.0..=24.0).x_grid_spacer(octaves);
     let frame = frame.custom_x_axes(vec![
