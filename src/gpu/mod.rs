@@ -45,7 +45,7 @@ pub struct Gpu {
 
 impl AdapterChoice {
     pub fn instance(&self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        // carom makes no indirect calls, and with their check NVIDIA's GL driver cannot be opened.
+        // carom makes no indirect calls. Their check needs a compute shader, and a driver that refuses it cannot be opened.
         let flags = descriptor.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
         wgpu::Instance::new(wgpu::InstanceDescriptor { backends: self.backends, flags, ..descriptor })
     }
