@@ -27,6 +27,7 @@ pub mod broadphase;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
+mod counting;
 #[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "some of it is there for drawing"))]
 mod engine;
 mod formats;

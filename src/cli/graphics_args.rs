@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 
+use crate::counting::counted;
 use crate::model::{ColorBy, Palette};
 use crate::render::{AdapterChoice, DebugView, Look};
 use crate::scene::Scene;
@@ -91,7 +92,8 @@ impl LookArgs {
     pub fn check(&self, balls: usize) -> Result<(), super::failure::Failure> {
         match self.follow.filter(|&id| id >= balls) {
             Some(id) => Err(super::failure::Failure::BadInput(format!(
-                "--follow {id}: the scene has {balls} balls, and ids count from 0"
+                "--follow {id}: the scene has {}, and ids count from 0",
+                counted(balls, "ball")
             ))),
             None => Ok(()),
         }

@@ -1,6 +1,7 @@
 //! The balls that `--only` names.
 
 use super::failure::Failure;
+use crate::counting::counted;
 use crate::formats::text::quote;
 use crate::model::State;
 
@@ -35,7 +36,8 @@ pub fn select(choices: &[Choice], state: &State) -> Result<Option<Vec<bool>>, Fa
         match *choice {
             Choice::Ids(first, last) if last < count => is_chosen[first..=last].fill(true),
             Choice::Ids(_, last) => {
-                let cause = format!("the scene has {count} balls, ids count from 0, and a range includes its end");
+                let balls = counted(count, "ball");
+                let cause = format!("the scene has {balls}, ids count from 0, and a range includes its end");
                 return Err(Failure::BadInput(format!("--only {last}: {cause}")));
             }
             Choice::Group(ref name) => {

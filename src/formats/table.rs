@@ -13,6 +13,7 @@ use super::number::NumberReader;
 use super::text::quote;
 use super::totals::{Label, Sums};
 use super::{Listed, Problem};
+use crate::counting::counted;
 
 /// A space stands for any run of white space.
 const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
@@ -169,7 +170,8 @@ impl<const N: usize> Rows<N> {
         if record.len() < self.width || has_surplus {
             let may_be_decimals = has_surplus && self.delimiter == b',';
             let hint = if may_be_decimals { "; decimal commas need semicolons between fields" } else { "" };
-            return Err(format!("the row has {} fields, but the header names {}{hint}", record.len(), self.width));
+            let fields = counted(record.len(), "field");
+            return Err(format!("the row has {fields}, but the header names {}{hint}", self.width));
         }
         let values = self.columns.read(field, |text| self.numbers.parse(text, line))?;
         let above = &self.sums[0];

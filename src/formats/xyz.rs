@@ -7,6 +7,7 @@ use super::heading::Heading;
 use super::number::parse_finite;
 use super::text::quote;
 use super::{Listed, Problem};
+use crate::counting::counted;
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, State};
 
@@ -140,7 +141,11 @@ fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>, Problem> {
             let lengths = text.split_inclusive('\n').take(count + 1).map(str::len);
             let (lines, length) = lengths.fold((0, 0), |(lines, total), length| (lines + 1, total + length));
             if lines <= count {
-                let cause = format!("the frame is cut short: it announces {count} balls and has {}", lines.max(1) - 1);
+                let cause = format!(
+                    "the frame is cut short: it announces {} and has {}",
+                    counted(count, "ball"),
+                    lines.max(1) - 1
+                );
                 return Err(Problem::at(count_line, cause));
             }
             frames.push(Frame { count_line, count, text: &text[..length] });
@@ -167,7 +172,8 @@ fn parse_frame<T>(
         fields.clear();
         fields.extend(row.split_whitespace());
         if fields.len() != headings.len() {
-            let cause = format!("the row has {} fields, but `Properties` names {}", fields.len(), headings.len());
+            let cause =
+                format!("the row has {}, but `Properties` names {}", counted(fields.len(), "field"), headings.len());
             return Err(Problem::at(line, cause));
         }
         let in_row = |cause| Problem::at(line, cause);

@@ -2,6 +2,7 @@
 
 use super::stats::noise_between;
 use super::{Change, Comparison, Limit, Measurement, Results, Row, StepTimes, StressVerdict, Unmatched, Work};
+use crate::counting::counted;
 
 /// Two runs of one program differ by this share more often than their repeats suggest.
 const LEAST_NOISE_PERCENT: f64 = 3.0;
@@ -53,7 +54,8 @@ impl Comparison {
         let pairs =
             || new.results.iter().zip(&partners).filter_map(|(new, &partner)| Some((&old.results[partner?], new)));
         for (old, new) in pairs() {
-            notes.extend(differences(old, new).map(|what| format!("{}, {} balls: {what}", new.scene, new.balls)));
+            let balls = counted(new.balls, "ball");
+            notes.extend(differences(old, new).map(|what| format!("{}, {balls}: {what}", new.scene)));
         }
         let unmatched = |results: &Results, is_matched: &dyn Fn(usize) -> bool| {
             let left =

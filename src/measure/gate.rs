@@ -1,6 +1,7 @@
 //! Judges results against the limits that a user has set.
 
 use super::{Against, Change, Comparison, Gate, Measurement};
+use crate::counting::counted;
 
 /// How much worse results may be, in percent.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,7 +94,7 @@ impl Limits {
 }
 
 fn subject(scene: &str, balls: usize) -> String {
-    format!("{scene} with {balls} balls")
+    format!("{scene} with {}", counted(balls, "ball"))
 }
 
 fn percent_of(ratio: f64) -> f64 {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
+use crate::counting::counted;
 use crate::engine::Options;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +51,6 @@ impl fmt::Display for Machine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { cpu, threads, simd, os, version, debug_build, .. } = self;
         let build = if *debug_build { " (debug build)" } else { "" };
-        write!(formatter, "carom {version}{build} on {cpu}, {threads} threads, {simd}, {os}")
+        write!(formatter, "carom {version}{build} on {cpu}, {}, {simd}, {os}", counted(*threads, "thread"))
     }
 }

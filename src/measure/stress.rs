@@ -1,6 +1,7 @@
 //! Finds the most balls that keep a frame rate.
 
 use super::{Effort, Lab, Limit, MeasureError, Measurement, Results, StressVerdict, Workload};
+use crate::counting::counted;
 use crate::engine::{Engine, Options};
 use crate::geometry::Vec2;
 use crate::memory;
@@ -129,7 +130,7 @@ fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f6
     let give = if has_gravity { crate::physics::GIVE } else { 0.0 };
     let keeps_energy = !has_gravity && settings.restitution == 1.0;
     let fault = if result.escaped > 0 {
-        format!("{} balls escaped", result.escaped)
+        format!("{} escaped", counted(result.escaped, "ball"))
     } else if result.max_overlap > start_overlap.max(give) + ROUNDING + coordinate_rounding {
         format!("balls overlap by {:e}", result.max_overlap)
     } else if let Some(drift) = result.energy_drift.filter(|drift| keeps_energy && drift.abs() > ROUNDING) {
@@ -137,7 +138,7 @@ fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f6
     } else {
         return Ok(());
     };
-    Err(MeasureError::Check(format!("{} with {} balls: {fault}", result.scene, result.balls)))
+    Err(MeasureError::Check(format!("{} with {}: {fault}", result.scene, counted(result.balls, "ball"))))
 }
 
 #[cfg(test)]

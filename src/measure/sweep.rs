@@ -2,6 +2,7 @@
 
 use super::stats::is_as_good;
 use super::{CellVerdict, Lab, MeasureError, Measurement, Results, Trial, Workload};
+use crate::counting::counted;
 use crate::engine::Options;
 
 /// The default range of cell sizes goes on until a step takes this many times as long as with the automatic size.
@@ -66,7 +67,8 @@ pub fn run(
             trials.push(Trial::new(workload, options));
         }
     }
-    let mut label = format!("{}, {} balls: {} settings", workload.name(), workload.state().balls().len(), trials.len());
+    let (balls, settings) = (counted(workload.state().balls().len(), "ball"), counted(trials.len(), "setting"));
+    let mut label = format!("{}, {balls}: {settings}", workload.name());
     let (count, mut batches_left) = (trials.len(), if *may_repeat { MOST_BATCHES } else { 1 });
     let (measured, outcome) = loop {
         lab.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((count * repeats) as u64));
@@ -103,9 +105,9 @@ pub struct Settings {
 fn check_agreement(measured: &[Measurement]) -> Result<(), MeasureError> {
     let describe = |result: &Measurement| {
         format!(
-            "{} with {} threads and cell size {}",
+            "{} with {} and cell size {}",
             result.checksum,
-            result.threads,
+            counted(result.threads, "thread"),
             result.cell_size.unwrap_or_default()
         )
     };

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{AdapterRecord, MeasureError, Measurement, Occupancy, Watcher, watched_step, watched_steps};
+use crate::counting::counted;
 use crate::engine::{Engine, Options, Profile, TunnelWatch, World};
 use crate::memory::PeakWatch;
 use crate::model::{Audit, Checksum, State};
@@ -111,7 +112,7 @@ impl Workload {
     }
 
     pub(super) fn begin_trial(&self, options: Options, repeats: usize, watcher: &dyn Watcher) -> Trial<'_> {
-        let label = format!("{}, {} balls", self.name, self.state.balls().len());
+        let label = format!("{}, {}", self.name, counted(self.state.balls().len(), "ball"));
         watcher.begin(&label, self.steps_per_repeat().saturating_mul(repeats as u64));
         Trial::new(self, options)
     }

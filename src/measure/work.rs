@@ -1,6 +1,7 @@
 //! What makes two results comparable: they stepped the same balls through the same steps to the same end.
 
 use super::{Effort, MeasureError, Measurement, Watcher, watched_steps};
+use crate::counting::counted;
 use crate::engine::{Engine, Options, World};
 use crate::scene::Scene;
 
@@ -87,7 +88,9 @@ impl Work {
 impl std::fmt::Display for Work {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { scene, balls, warmup, steps, checksum } = self;
-        write!(out, "{scene} with {balls} balls, {warmup} warm-up steps and {steps} steps")?;
+        let (balls, warmup, steps) =
+            (counted(*balls, "ball"), counted(*warmup, "warm-up step"), counted(*steps, "step"));
+        write!(out, "{scene} with {balls}, {warmup} and {steps}")?;
         checksum.as_ref().map_or(Ok(()), |checksum| write!(out, " (checksum {checksum})"))
     }
 }

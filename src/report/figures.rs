@@ -1,9 +1,6 @@
 //! Numbers and names as people like to read them.
 
-/// `1,234,567`.
-pub fn grouped(count: impl TryInto<u64>) -> String {
-    indicatif::HumanCount(count.try_into().unwrap_or(u64::MAX)).to_string()
-}
+pub use crate::counting::{counted, grouped};
 
 /// Three significant digits, or all whole ones.
 pub fn rounded(value: f64) -> String {
@@ -35,11 +32,6 @@ pub fn abbreviated(value: f64) -> String {
 
 pub fn megabytes(bytes: u64) -> String {
     format!("{} MB", rounded(bytes as f64 / 1e6))
-}
-
-/// `1 ball`, `2,000 balls`.
-pub fn counted(count: impl TryInto<u64> + Copy, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
 }
 
 pub fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {

@@ -55,7 +55,8 @@ pub fn warnings(results: &Results) -> Vec<String> {
             Some((.., more)) => *more += 1,
             None => {
                 let cell_size = result.given_cell_size().map(|size| format!(", cell size {size}")).unwrap_or_default();
-                kinds.push((advice, format!("{}, {} balls{cell_size}: {text}", result.scene, result.balls), 0));
+                let balls = counted(result.balls, "ball");
+                kinds.push((advice, format!("{}, {balls}{cell_size}: {text}", result.scene), 0));
             }
         }
     }

@@ -70,7 +70,7 @@ fn bad_picture_flags_are_refused() {
         ("-o a.jpg", ".png, .gif or .mp4"),
         ("-o a.png --size 0x9", "1280x720"),
         ("-o a.png --size 99999x9", "16384"),
-        ("-o a.png --follow 1", "has 1 balls"),
+        ("-o a.png --follow 1", "has 1 ball,"),
     ] {
         assert_has(&Desk::new().expect(2, &format!("render bounce {flags}")).1, &[cause]);
     }

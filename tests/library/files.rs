@@ -205,6 +205,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
 fn a_doubtful_table_is_refused_with_its_line_and_the_cause() {
     let cases = [
         ("x,y,radius\n5,5,1\n\n\n9,9\n", 5, "has 2 fields"),
+        ("x,y,radius\n5,5,1\n9\n", 3, "has 1 field,"),
         ("x,y,radius\n5,5,5,1\n", 2, "decimal commas need semicolons"),
         ("x;y;radius\n1.234;5;1\n9;9,5;1\n", 3, "may group thousands"),
         ("x\ty\tradius\n1,234\t5\t1\n", 2, "could be a decimal or a thousand"),

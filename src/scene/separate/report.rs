@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::counting::counted;
 use crate::geometry::{Seams, Vec2};
 use crate::model::Ball;
 
@@ -34,6 +35,7 @@ impl Separation {
 impl fmt::Display for Separation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { moved, furthest, mean } = self;
-        write!(formatter, "moved {moved} balls, by at most {furthest:.4} and on average {mean:.4} world units")
+        let balls = counted(*moved, "ball");
+        write!(formatter, "moved {balls}, by at most {furthest:.4} and on average {mean:.4} world units")
     }
 }
