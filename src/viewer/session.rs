@@ -286,10 +286,8 @@ impl Session {
         self.steps_owed = self.steps_owed.saturating_sub(batch.steps);
         self.steps_left = self.steps_left.map(|left| left.saturating_sub(batch.steps));
         self.meters.note_batch(&batch, self.is_paused);
-        if batch.counts.guarded_fast > 0
-            && !std::mem::replace(&mut self.has_named_settling, true)
-            && self.notice.is_none()
-        {
+        if batch.counts.guarded_fast > 0 && !self.has_named_settling && self.notice.is_none() {
+            self.has_named_settling = true;
             self.announce(format!("Note: {FAST_GUARD_HINT}. Ticking \"settle\" lets them come to rest."));
         }
         self.turns.extend(batch.turns.into_iter().flatten());
