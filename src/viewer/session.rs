@@ -69,6 +69,8 @@ pub(super) struct Session {
     /// The files that have been opened or saved, and whether the next has its balls pushed apart.
     pub files: Vec<PathBuf>,
     pub separates: bool,
+    /// The last file that was asked for, until a world has been entered.
+    unopened: Option<PathBuf>,
     pub meters: Meters,
     pub drawn: Drawn,
     pub notice: Option<Notice>,
@@ -115,6 +117,7 @@ impl Session {
             gesture: Gesture::default(),
             files: frame.scene.file().map(PathBuf::from).into_iter().collect(),
             separates: frame.scene.separates(),
+            unopened: None,
             meters: Meters::new(),
             drawn: Drawn::default(),
             notice: None,
@@ -221,6 +224,7 @@ impl Session {
                 Report::Frame(frame) => self.take_frame(*frame),
                 Report::Jumped(jump, text) => {
                     (self.jump, self.wedge, self.notice) = (self.jump.max(Some(jump)), None, None);
+                    self.unopened = None;
                     self.announce(text);
                 }
                 Report::Saved(path) => {
@@ -358,7 +362,14 @@ impl Session {
     }
 
     pub fn open(&mut self, path: PathBuf) {
+        self.unopened = Some(path.clone());
         self.simulation.send(Order::Open { path, separate: self.separates });
+    }
+
+    pub fn retry_refused_file(&mut self) {
+        if let Some(path) = self.unopened.take() {
+            self.open(path);
+        }
     }
 
     pub fn save_snapshot(&mut self) {

@@ -29,7 +29,9 @@ impl Session {
         row(ui, 4, |ui, size| self.file_buttons(ui, size));
         ui.horizontal(|ui| {
             let meaning = "Push overlapping balls apart when a file is opened, as a frame from a game needs";
-            ui.checkbox(&mut self.separates, "separate").on_hover_text(meaning);
+            if ui.checkbox(&mut self.separates, "separate").on_hover_text(meaning).changed() && self.separates {
+                self.retry_refused_file();
+            }
             self.path_or_link(ui);
         });
         self.physics_controls(ui);

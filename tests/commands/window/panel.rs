@@ -4,6 +4,7 @@ use super::display::Display;
 
 const MEASURE_TAB: [u32; 2] = [230, 84];
 const SCENE_LIST: [u32; 2] = [50, 128];
+const SEPARATE: [u32; 2] = [16, 170];
 const PATH: [u32; 2] = [200, 170];
 const GRAVITY: [u32; 2] = [165, 191];
 const TIME_STEP: [u32; 2] = [165, 233];
@@ -44,6 +45,17 @@ fn a_file_opens_from_the_panel_stays_in_the_list_and_is_read_again_on_restart() 
     // The list has the file first, then `empty`, and then the other built-in scenes.
     viewer.click(SCENE_LIST).click([50, 214]).shows("carom | gas");
     viewer.click(SCENE_LIST).click([50, 152]).shows("still.toml | 5 balls");
+    viewer.quit(0);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn ticking_separate_opens_the_file_that_was_refused_for_an_overlap() {
+    let display = Display::start();
+    display.desk.write("frame.csv", "x,y,radius\n5,5,1\n6,5,1\n");
+    let viewer = display.view("cradle --paused");
+    viewer.fill_in(PATH, "frame.csv").shows("the box \"separate\"").shows("cradle | 7 balls");
+    viewer.click(SEPARATE).shows("frame.csv | 2 balls");
     viewer.quit(0);
 }
 
