@@ -135,6 +135,17 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
 }
 
 #[test]
+fn undoing_a_restart_names_what_caused_it() {
+    let mut worker = worker("gas");
+    for (balls, seed, name) in
+        [(Some(9), None, "the new number of balls"), (None, Some(2), "the new seed"), (None, None, "the restart")]
+    {
+        worker.order(Order::Restart { balls, seed });
+        assert_eq!(worker.answer(Order::Undo), format!("Undid {name}"));
+    }
+}
+
+#[test]
 fn a_refused_edit_says_why_and_leaves_nothing_to_undo() {
     let text = "world = { width = 20, height = 20, periodic = true }
         ball = [{ x = 5, y = 5, radius = 1 }]

@@ -19,6 +19,8 @@ use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
 
 type Outcome = Result<Option<Report>, Box<dyn Error>>;
 
+const CHANGE_OF_SCENE: &str = "the change of scene";
+
 pub struct Worker {
     pub(super) stage: Stage,
     origin: Origin,
@@ -69,14 +71,20 @@ impl Worker {
                 let advanced = self.stage.advance((steps, time), recording, brake, self.batch.get_or_insert_default());
                 return Ok(advanced.err().map(|wedge| Report::Wedged(wedge.to_string())));
             }
-            Order::Load(scene) => return self.load(*scene, Jump::ToAnotherScene),
+            Order::Load(scene) => return self.load(*scene, Jump::ToAnotherScene, CHANGE_OF_SCENE),
             Order::Open { path, separate } => {
                 let scene = Scene::open(path)?;
-                return self.load(if separate { scene.with_separation() } else { scene }, Jump::ToAnotherScene);
+                let scene = if separate { scene.with_separation() } else { scene };
+                return self.load(scene, Jump::ToAnotherScene, CHANGE_OF_SCENE);
             }
             Order::Restart { balls, seed } => {
+                let name = match (balls, seed) {
+                    (Some(_), _) => "the new number of balls",
+                    (None, Some(_)) => "the new seed",
+                    (None, None) => "the restart",
+                };
                 let scene = balls.into_iter().fold(self.origin.scene.reread()?, Scene::with_balls);
-                return self.load(seed.into_iter().fold(scene, Scene::with_seed), Jump::Within);
+                return self.load(seed.into_iter().fold(scene, Scene::with_seed), Jump::Within, name);
             }
             Order::Undo => return self.travel(Way::Back),
             Order::Redo => return self.travel(Way::Forward),
@@ -132,7 +140,8 @@ impl Worker {
         Options { cell_size: options.cell_size.filter(|_| jump == Jump::Within), ..options }
     }
 
-    fn load(&mut self, scene: Scene, jump: Jump) -> Outcome {
+    /// `name` is what the user would call this, after "Undo".
+    fn load(&mut self, scene: Scene, jump: Jump, name: &'static str) -> Outcome {
         let check_size = |balls: usize| match IS_BROWSER && balls > MOST_BALLS {
             true => Err(format!("{}: a tab holds up to {MOST_BALLS} balls, not {balls}", scene.name())),
             false => Ok(()),
@@ -151,7 +160,7 @@ impl Worker {
         if self.origin.is_unsaved {
             notes.push("Your edits are gone. Undo (Ctrl+Z) brings them back.".into());
         }
-        self.history.record(if jump == Jump::Within { "the restart" } else { "the change of scene" }, self.moment());
+        self.history.record(name, self.moment());
         self.enter(Origin { scene: scene.into(), settings: *start.settings(), is_unsaved: false }, world);
         self.forget_cell_sizes();
         Ok(Some(Report::Jumped(jump, notes.join("\n"))))
