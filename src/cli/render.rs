@@ -204,11 +204,12 @@ impl<'a> Studio<'a> {
         camera.center =
             selected.filter(|_| command.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
         let paths = self.has_paths.then_some(&self.watch.paths);
-        let turns: Vec<_> = paths.into_iter().flat_map(|paths| paths.turns(world)).collect();
+        let list_turns = || paths.into_iter().flat_map(|paths| paths.turns(world)).collect::<Vec<_>>();
+        let turns = self.look.needs_turns(world.ball_count()).then(list_turns);
         let tunnelled: Vec<u32> = self.watch.culprits.iter().copied().collect();
         let picture = Picture {
             paths,
-            turns: self.look.needs_turns(world.ball_count()).then_some(&turns),
+            turns: turns.as_deref(),
             tunnelled: &tunnelled,
             layers: Some(&self.layers),
             collisions: world.collisions(),

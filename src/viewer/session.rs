@@ -294,7 +294,7 @@ impl Session {
             self.has_named_settling = true;
             self.announce(format!("Note: {FAST_GUARD_HINT}. Ticking \"settle\" lets them come to rest."));
         }
-        self.turns.extend(batch.turns.into_iter().flatten());
+        self.turns.extend(batch.turns);
     }
 
     fn list_file(&mut self, path: &Path) {

@@ -88,5 +88,5 @@ pub struct Batch {
     pub counts: CollisionCounts,
     pub profile: Profile,
     /// Of all its steps, if they were asked for.
-    pub turns: Option<Vec<Turn>>,
+    pub turns: Vec<Turn>,
 }

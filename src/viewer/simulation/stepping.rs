@@ -94,9 +94,6 @@ impl Stage {
     ) -> Result<(), Wedge> {
         let (started, is_watching) = (Instant::now(), self.is_watching());
         self.world.record_collisions(self.selected.is_some());
-        if recording == Recording::Every {
-            batch.turns.get_or_insert_default();
-        }
         for left in (0..steps).rev() {
             if let Some(pull) = self.pull {
                 pull.apply(&mut self.world);
@@ -116,8 +113,8 @@ impl Stage {
             batch.steps += 1;
             batch.profile += self.world.profile();
             self.has_paths = is_watching || is_recorded;
-            if let Some(turns) = batch.turns.as_mut().filter(|_| self.has_paths) {
-                turns.extend(self.watch.paths.turns(&self.world));
+            if recording == Recording::Every {
+                batch.turns.extend(self.watch.paths.turns(&self.world));
             }
             self.note_collisions();
             if started.elapsed() > time {

@@ -267,8 +267,8 @@ fn steps_are_recorded_only_when_asked() {
         let (frame, is_recorded) = (worker.take_steps(2, recording), recording != Recording::None);
         assert_eq!((frame.paths.is_some(), !frame.collisions.is_empty()), (is_recorded, is_recorded));
         let Batch { turns, counts, .. } = frame.batch.unwrap();
-        let turns_of_all = (recording == Recording::Every).then(|| counts.total() + counts.ball);
-        assert_eq!(turns.map(|turns| turns.len() as u64), turns_of_all);
+        let turns_of_all = if recording == Recording::Every { counts.total() + counts.ball } else { 0 };
+        assert_eq!(turns.len() as u64, turns_of_all);
     }
 }
 
