@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Ui};
 
 use super::palette::{self, Rgba};
+use super::scale::Legend;
 use super::{DebugView, Drawn, Picture};
 use crate::report::figures::{printable, rounded};
 
@@ -30,12 +31,14 @@ pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn:
         right -= RAMP_SIZE.x + 2.0 * MARGIN.x;
         egui::Rect::from_min_size(egui::pos2(right + 2.0 * MARGIN.x, top), RAMP_SIZE)
     };
-    if let Some((title, ends)) = picture.scale.legend(picture.look.color_by, picture.sight) {
-        ramp(ui, next_place(), title, ends, |share| picture.look.shade(share));
+    if let Some(legend) = picture.scale.legend(picture.look.color_by, picture.sight) {
+        ramp(ui, next_place(), legend, |share| picture.look.shade(share));
     }
     if let Some((fullest, size)) = drawn.notes.fullest_cell.zip(picture.sight.cell_size) {
         let title = format!("balls in a cell of {}", rounded(size));
-        ramp(ui, next_place(), &title, ["0".into(), fullest.to_string()], palette::heat);
+        let meaning = "How many balls a cell of the grid holds. Fuller cells offer more pairs to scan";
+        let legend = Legend { title: &title, ends: ["0".into(), fullest.to_string()], meaning };
+        ramp(ui, next_place(), legend, palette::heat);
     }
     if is_one_row {
         free.set_right(right)
@@ -70,8 +73,10 @@ pub fn card(ui: &Ui, area: egui::Rect, corner: Align2, contents: impl FnOnce(&mu
     });
 }
 
-fn ramp(ui: &Ui, rect: egui::Rect, title: &str, [low, high]: [String; 2], shade: impl Fn(f64) -> Rgba) {
+fn ramp(ui: &Ui, rect: egui::Rect, legend: Legend, shade: impl Fn(f64) -> Rgba) {
     const STOPS: u32 = 24;
+    let Legend { title, ends: [low, high], meaning } = legend;
+    ui.interact(rect, egui::Id::unique(("legend", meaning)), egui::Sense::hover()).on_hover_text(meaning);
     let mut mesh = egui::Mesh::default();
     for stop in 0..=STOPS {
         let share = f64::from(stop) / f64::from(STOPS);

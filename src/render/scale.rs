@@ -14,6 +14,14 @@ pub struct ColorScale {
     pub radii: [f64; 2],
 }
 
+/// The words that go with a colour ramp.
+pub(super) struct Legend<'a> {
+    pub title: &'a str,
+    pub ends: [String; 2],
+    /// The tooltip.
+    pub meaning: &'a str,
+}
+
 impl ColorScale {
     pub fn of(sight: &Sight) -> Self {
         let sample: Vec<Stored> = sight.balls.sample(2048).collect();
@@ -39,20 +47,41 @@ impl ColorScale {
         self.radii = [self.radii[0].min(now.radii[0]), now.radii[1]];
     }
 
-    /// The legend's title and the labels of its ends, if the colours need a legend.
-    pub(super) fn legend(&self, color_by: ColorBy, sight: &Sight) -> Option<(&'static str, [String; 2])> {
+    /// `None` if the colours need no legend.
+    pub(super) fn legend(&self, color_by: ColorBy, sight: &Sight) -> Option<Legend<'static>> {
         let is_all_painted =
             || sight.colors.len() == sight.balls.len() && sight.colors.iter().take(4096).all(Option::is_some);
-        match color_by {
-            ColorBy::Tile => None,
-            ColorBy::Scene if is_all_painted() => None,
-            ColorBy::Scene | ColorBy::Speed => Some(("speed", ["0".into(), rounded(self.top_speed)])),
-            ColorBy::Collisions => Some(("collisions in a step", ["0".into(), format!("{}+", self.top_hits)])),
-            ColorBy::Size => Some(("radius", self.radii.map(rounded))),
-            ColorBy::Sleep => Some(("rest", ["stirring".into(), "asleep".into()])),
-            ColorBy::Order => Some(("sixfold order", ["0".into(), "1".into()])),
-            ColorBy::Start => Some(("where it began", ["top".into(), "bottom".into()])),
-        }
+        let (title, ends, meaning) = match color_by {
+            ColorBy::Tile => return None,
+            ColorBy::Scene if is_all_painted() => return None,
+            ColorBy::Scene | ColorBy::Speed => (
+                "speed",
+                ["0".into(), rounded(self.top_speed)],
+                "A ball's speed, in world units a second. The scale follows the scene, and faster balls take its last colour",
+            ),
+            ColorBy::Collisions => (
+                "collisions in a step",
+                ["0".into(), format!("{}+", self.top_hits)],
+                "How often a ball collided in the last step. The scale follows the scene",
+            ),
+            ColorBy::Size => ("radius", self.radii.map(rounded), "A ball's radius, in world units"),
+            ColorBy::Sleep => (
+                "rest",
+                ["stirring".into(), "asleep".into()],
+                "How near a ball is to falling asleep. Balls sleep only while \"settle\" is ticked",
+            ),
+            ColorBy::Order => (
+                "sixfold order",
+                ["0".into(), "1".into()],
+                "How nearly a ball's neighbours form a hexagon, as they do in a crystal",
+            ),
+            ColorBy::Start => (
+                "where it began",
+                ["top".into(), "bottom".into()],
+                "How high a ball was at the start, which shows mixing",
+            ),
+        };
+        Some(Legend { title, ends, meaning })
     }
 }
 
