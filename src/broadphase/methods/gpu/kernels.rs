@@ -26,12 +26,13 @@ pub(crate) struct Kernels {
 
 impl Kernels {
     pub fn new(gpu: Gpu) -> Result<Self, GpuError> {
+        let refusal = format!("{} cannot run the compute shaders; try another --backend", gpu.describe());
         let can_compute =
             gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
         if !can_compute || (gpu.device.limits().max_storage_buffers_per_shader_stage as usize) < BINDINGS - 1 {
-            return Err(GpuError::NoAdapter(format!("{} cannot run the compute shaders", gpu.describe())));
+            return Err(GpuError::NoAdapter(refusal));
         }
-        let (layout, pipelines) = gpu.guard(|| {
+        let compiled = gpu.guard(|| {
             let device = &gpu.device;
             let entries: [_; BINDINGS] = std::array::from_fn(|binding| {
                 let storage = wgpu::BufferBindingType::Storage { read_only: false };
@@ -61,7 +62,9 @@ impl Kernels {
                 })
             });
             (layout, pipelines)
-        })?;
+        });
+        // OpenGL 3.3 may offer compute shaders as an extension, but wgpu can write them only for 4.3 and later.
+        let (layout, pipelines) = compiled.map_err(|error| GpuError::NoAdapter(format!("{refusal}\n\n{error}")))?;
         Ok(Self { gpu, layout, pipelines })
     }
 
