@@ -1,13 +1,24 @@
 // Shared by every shader. Positions are pixels from the top-left corner of the target: the camera is applied on the
 // CPU in f64, so that deep zoom in a huge world does not shake.
 
+// How the trails of the last frame become those of this one.
+struct Carry {
+    // The pixel p of this frame was at `origin + p * scale` in the last one.
+    origin: vec2f,
+    scale: f32,
+    // The share of a trail that is left.
+    kept: f32,
+}
+
 struct Target {
     size: vec2f,
     // 1 if the target stores linear light, 0 if it stores sRGB values as they are.
     is_linear: f32,
-    unused: f32,
+    // Set only when the target is the texture of trails.
+    @align(16) since_last: Carry,
 }
 
+// Keep to this one uniform: on OpenGL 3.3 with the compute extension, wgpu gives them all the same buffer.
 @group(0) @binding(0) var<uniform> target_info: Target;
 
 fn clip_position(pixel: vec2f) -> vec4f {

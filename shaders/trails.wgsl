@@ -3,17 +3,8 @@
 // Trails are fainter than the balls that leave them.
 const OPACITY: f32 = 0.45;
 
-struct Carry {
-    // The pixel p of this frame was at `origin + p * scale` in the last one.
-    origin: vec2f,
-    scale: f32,
-    // The share of a trail that is left.
-    kept: f32,
-}
-
 @group(1) @binding(0) var trails: texture_2d<f32>;
 @group(1) @binding(1) var blending: sampler;
-@group(1) @binding(2) var<uniform> since_last: Carry;
 
 // One triangle that covers the target.
 @vertex
@@ -23,6 +14,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn carry(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let since_last = target_info.since_last;
     let place = (since_last.origin + position.xy * since_last.scale) / target_info.size;
     let was_in_view = f32(all(place == saturate(place)));
     // Scaling alone would leave the lowest 8-bit values for ever.

@@ -10,6 +10,10 @@ macro_rules! shader {
     };
 }
 
+/// The layout of `Target` in shaders/common.wgsl, in bytes.
+const TARGET_SIZE: u64 = 32;
+const CARRY_OFFSET: u64 = 16;
+
 /// A format of target, and the uniform that tells the shaders about the target.
 pub(super) struct TargetKind {
     pub format: wgpu::TextureFormat,
@@ -24,14 +28,6 @@ struct Program<'a> {
     instances: Option<(usize, &'a [wgpu::VertexAttribute])>,
     /// Any besides the target's.
     bindings: Option<&'a wgpu::BindGroupLayout>,
-}
-
-pub(super) fn uniform_binding() -> wgpu::BindingType {
-    wgpu::BindingType::Buffer {
-        ty: wgpu::BufferBindingType::Uniform,
-        has_dynamic_offset: false,
-        min_binding_size: None,
-    }
 }
 
 /// The bindings are numbered from 0.
@@ -69,8 +65,10 @@ pub(super) fn begin_pass<'a>(
 
 impl TargetKind {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let layout = bind_group_layout(gpu, [uniform_binding()]);
-        let uniform = gpu.buffer("target", 16, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+        let ty = wgpu::BufferBindingType::Uniform;
+        let binding = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let layout = bind_group_layout(gpu, [binding]);
+        let uniform = gpu.buffer("target", TARGET_SIZE, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
         Self { format, bind_group: bind_group(gpu, &layout, [uniform.as_entire_binding()]), layout, uniform }
     }
 
@@ -80,8 +78,12 @@ impl TargetKind {
     }
 
     pub fn set_size(&self, gpu: &Gpu, [width, height]: [u32; 2]) {
-        let values = [width as f32, height as f32, u8::from(self.is_linear()).into(), 0.0];
+        let values = [width as f32, height as f32, u8::from(self.is_linear()).into()];
         gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&values));
+    }
+
+    pub fn set_carry(&self, gpu: &Gpu, carry: [f32; 4]) {
+        gpu.queue.write_buffer(&self.uniform, CARRY_OFFSET, bytemuck::bytes_of(&carry));
     }
 
     pub fn balls(&self, gpu: &Gpu) -> wgpu::RenderPipeline {

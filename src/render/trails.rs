@@ -3,7 +3,7 @@
 
 use super::coloring::Dye;
 use super::instance_buffer::InstanceBuffer;
-use super::pipelines::{TargetKind, begin_pass, bind_group, bind_group_layout, uniform_binding};
+use super::pipelines::{TargetKind, begin_pass, bind_group, bind_group_layout};
 use super::shapes::{Pen, ShapeInstance};
 use super::streaks::Streaks;
 use super::{Camera, Gpu, Picture};
@@ -18,8 +18,6 @@ pub(super) struct Trails {
     kind: TargetKind,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    /// The `Carry` of shaders/trails.wgsl.
-    uniform: wgpu::Buffer,
     carry: wgpu::RenderPipeline,
     stamp_balls: wgpu::RenderPipeline,
     stamp_streaks: wgpu::RenderPipeline,
@@ -56,7 +54,7 @@ impl Trails {
             multisampled: false,
         };
         let sampling = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let layout = bind_group_layout(gpu, [texture, sampling, uniform_binding()]);
+        let layout = bind_group_layout(gpu, [texture, sampling]);
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         let (streaks, shapes, instances) = Default::default();
         Self {
@@ -65,7 +63,6 @@ impl Trails {
                 min_filter,
                 ..Default::default()
             }),
-            uniform: gpu.buffer("trails", 16, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST),
             carry: kind.trails(gpu, "carry", &layout),
             stamp_balls: kind.balls(gpu),
             stamp_streaks: kind.shapes(gpu),
@@ -115,7 +112,7 @@ impl Trails {
         let mut pass = begin_pass(encoder, &new.view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), None);
         pass.set_bind_group(0, &self.kind.bind_group, &[]);
         if let Some(earlier) = earlier {
-            gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&carry_from(&earlier, picture)));
+            self.kind.set_carry(gpu, carry_from(&earlier, picture));
             pass.set_bind_group(1, &old.bind_group, &[]);
             pass.set_pipeline(&self.carry);
             pass.draw(0..3, 0..1);
@@ -132,7 +129,7 @@ impl Trails {
         use wgpu::BindingResource::{Sampler, TextureView};
         let texture = gpu.target_texture(size, self.kind.format, wgpu::TextureUsages::TEXTURE_BINDING);
         let view = texture.create_view(&Default::default());
-        let resources = [TextureView(&view), Sampler(&self.sampler), self.uniform.as_entire_binding()];
+        let resources = [TextureView(&view), Sampler(&self.sampler)];
         Sheet { bind_group: bind_group(gpu, &self.layout, resources), view, size }
     }
 

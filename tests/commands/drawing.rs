@@ -186,6 +186,23 @@ fn bench_times_whole_frames_on_the_chosen_back_end() {
     );
 }
 
+#[test]
+#[ignore = "needs Mesa's OpenGL: run tests/run.sh"]
+fn opengl_3_3_draws_and_says_that_it_cannot_compute() {
+    let desk = Desk::new();
+    let on_old_gl = |code, line: &str| {
+        let mut command = desk.command(&format!("{line} --balls 100 --backend gl --adapter llvmpipe"));
+        command.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330");
+        expect_exit(code, command.output().unwrap()).1
+    };
+    let render = "render gas --steps 5 --size 160x90 --trails -o";
+    on_old_gl(0, &format!("{render} old.png"));
+    desk.expect(0, &format!("{render} new.png --balls 100 --backend gl --adapter llvmpipe"));
+    assert!(Image::open(&desk.path("old.png")).pixels == Image::open(&desk.path("new.png")).pixels);
+    let refusal = on_old_gl(3, "broadphase gas --method gpu");
+    assert_has(&refusal, &["cannot run the compute shaders; try another --backend"]);
+}
+
 /// Runs a command whose device is destroyed after so many guarded calls, and returns its standard output.
 #[track_caller]
 pub fn lose_device_after(calls: u32, mut command: Command) -> String {
