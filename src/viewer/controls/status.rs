@@ -54,11 +54,13 @@ impl Session {
             frame.sight.settings.exceeded_step_limit(self.scale.radii[0]).filter(|_| frame.sight.balls.len() > 0);
         let shows_coming = self.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
         let are_bullets = self.scale.top_speed * frame.sight.settings.dt > 4.0 * self.scale.radii[0];
-        let could_tunnel = are_bullets || frame.options.engine == Engine::Naive;
+        let engine = frame.options.engine;
+        let could_tunnel = are_bullets || engine == Engine::Naive;
         let remarks = [
             self.is_paused.then(|| (if self.is_up_to_date() { "paused" } else { "working" }.into(), false)),
             self.wedge.as_ref().map(|_| ("wedged".into(), true)),
             self.breakdown.as_ref().map(|_| ("stopped".into(), true)),
+            (engine != Engine::Exact).then(|| (format!("{} engine", engine.name()), engine == Engine::Naive)),
             frame.study.map(|(study, _)| {
                 (format!("timing {}", if study == Study::Machine { "this machine" } else { "the cell sizes" }), false)
             }),
