@@ -8,7 +8,7 @@ use crate::engine::{Engine, Phase};
 use crate::report::figures::{abbreviated, or_dash, rounded};
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
-use crate::viewer::simulation::{CellCurve, Order, Study};
+use crate::viewer::simulation::{CellCurve, CellPoint, Order, Study};
 
 /// Above this, one step of the reference engine would hold up every other order for seconds.
 const MOST_REFERENCE_BALLS: usize = if IS_BROWSER { 3000 } else { 20_000 };
@@ -118,15 +118,20 @@ impl Session {
         });
     }
 
+    /// None while the sizes are being timed, since the first rounds can be far off.
+    pub(super) fn best_cell(&self) -> Option<CellPoint> {
+        let is_timing = matches!(self.frame.study, Some((Study::CellSizes, _)));
+        self.frame.cell_curve.as_ref().filter(|_| !is_timing)?.best().copied()
+    }
+
     pub(super) fn cell_curve(&mut self, ui: &mut Ui) {
         let meaning = "Hold the world, and time the same few steps from here at a dozen cell sizes";
         self.study_button(ui, Study::CellSizes, "Time the cell sizes", meaning);
-        let Some((curve, best)) = self.frame.cell_curve.as_ref().and_then(|curve| Some((curve, *curve.best()?))) else {
-            return;
-        };
+        let Some(curve) = &self.frame.cell_curve else { return };
         if let Some(size) = plots::cell_sizes(ui, curve, self.cell_size()) {
             self.options.cell_size = Some(size);
         }
+        let Some(best) = self.best_cell() else { return };
         let CellCurve { automatic, .. } = curve;
         let [size, time, automatic_time] = [best.size, best.step_ms, automatic.step_ms].map(rounded);
         let mut rivals =

@@ -23,7 +23,7 @@ impl Session {
     pub(in crate::viewer) fn title(&self) -> String {
         let sight = &self.frame.sight;
         let Obstacles { rects, segments } = sight.obstacles.all();
-        let best_cell = self.frame.cell_curve.as_ref().and_then(|curve| curve.best());
+        let best_cell = self.best_cell();
         let facts = [
             Some("carom".into()),
             Some(self.frame.scene.name().into()),

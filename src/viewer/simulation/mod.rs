@@ -14,7 +14,7 @@ mod stepping;
 mod tests;
 mod worker;
 
-pub use self::cell_study::CellCurve;
+pub use self::cell_study::{CellCurve, CellPoint};
 pub use self::edits::{Edit, Pull};
 pub use self::orders::{Gesture, Order, Recording, Study};
 pub use self::reports::{Batch, Frame, Jump, Report};

@@ -70,6 +70,11 @@ fn fields_say_what_they_refuse_and_a_button_finds_the_best_cell_size() {
     viewer.fill_in(TIME_STEP, "0.2").shows("a time step over 0.0707 s is too long for this gravity");
     viewer.act("key ctrl+z").title_where(|title| !title.contains("too long"));
     viewer.click(MEASURE_TAB).fill_in(CELL_SIZE, "0.00001").shows("would exhaust memory");
-    viewer.click(TIME_CELL_SIZES).shows("best cell size").shows("step 0 | paused");
+    viewer.click(TIME_CELL_SIZES).title_where(|title| {
+        let has_verdict = title.contains("best cell size");
+        assert!(!(has_verdict && title.contains("timing")), "a verdict before the timing has ended: {title}");
+        has_verdict
+    });
+    viewer.shows("step 0 | paused");
     viewer.quit(0);
 }
