@@ -35,7 +35,7 @@ pub fn pick_file(answer: impl FnOnce(Result<PathBuf, String>) + Send + 'static) 
     let picked = rfd::AsyncFileDialog::new().set_title("Open a scene").set_directory(Path::new(".")).pick_file();
     std::thread::spawn(move || {
         // A desktop with no dialog to show looks like a user who cancels.
-        let none = "No file was chosen. If no dialog came up, type the file's path in the panel.";
+        let none = "No file was chosen. If no dialog came up, type the file's path in the panel and press Enter.";
         answer(pollster::block_on(picked).map(|file| file.path().into()).ok_or(none.into()));
     });
 }
