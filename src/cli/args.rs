@@ -1,14 +1,13 @@
 //! Flags that several commands share.
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use super::console;
 use super::failure::Failure;
-use crate::engine::{Engine, Options, OptionsError};
+use crate::engine::{Engine, Options};
 use crate::measure::{Effort, FrameTimer};
 use crate::model::{State, limits};
 use crate::report::figures::long_step_hint;
@@ -137,19 +136,11 @@ fn engine_parser() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(Engine::ALL.map(Engine::name)).map(engine_named)
 }
 
-/// Starts rayon's global pool, which would panic if it failed to start by itself.
-pub fn start_shared_threads() -> Result<(), OptionsError> {
-    static STARTED: OnceLock<Result<(), String>> = OnceLock::new();
-    let start = || rayon::ThreadPoolBuilder::new().build_global().map_err(|error| error.to_string());
-    STARTED.get_or_init(start).clone().map_err(OptionsError::Threads)
-}
-
 impl EngineTweaks {
     pub fn options(&self, threads: Option<usize>, cell_size: Option<f64>) -> Result<Options, Failure> {
         let Self { engine, tile_balls, halo, windows, .. } = *self;
         let options = Options { engine, threads, cell_size, simd: self.simd == "auto", tile_balls, halo, windows };
         options.check()?;
-        start_shared_threads()?;
         Ok(options)
     }
 }

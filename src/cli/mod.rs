@@ -30,6 +30,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::failure::Failure;
+use crate::engine::OptionsError;
 
 /// An exact, parallel many-body collision benchmark. With no command, it opens the visualizer.
 #[derive(Parser)]
@@ -76,7 +77,16 @@ enum Command {
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     signals::listen();
-    let outcome = match command {
+    start_threads().and_then(|()| run(command)).map_or_else(console::report, |()| 0).into()
+}
+
+/// Left to start on its first use, rayon's global pool would panic if the system refused its threads.
+fn start_threads() -> Result<(), Failure> {
+    Ok(rayon::ThreadPoolBuilder::new().build_global().map_err(|error| OptionsError::Threads(error.to_string()))?)
+}
+
+fn run(command: Option<Command>) -> Result<(), Failure> {
+    match command {
         #[cfg(feature = "graphics")]
         Some(Command::View(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
@@ -91,8 +101,7 @@ pub fn main() -> ExitCode {
         Some(Command::Verify(command)) => command.run(),
         Some(Command::Scenes(command)) => command.run(),
         None => view_or_bench(),
-    };
-    outcome.map_or_else(console::report, |()| 0).into()
+    }
 }
 
 /// What bare `carom` does.

@@ -3,7 +3,6 @@
 use clap::Args;
 
 use crate::broadphase::methods::Kind;
-use crate::cli::args::start_shared_threads;
 use crate::cli::failure::Failure;
 use crate::cli::lists::{self, Points};
 use crate::engine::Options;
@@ -33,7 +32,6 @@ impl FieldArgs {
 
     /// The methods, and the adapter if `gpu` is among them.
     pub fn field(&self) -> Result<(Field, Option<Adapter>), Failure> {
-        start_shared_threads()?;
         let mut field =
             Field { cell_sizes: lists::flatten(&self.cell_size, |size| size, Some(None)), ..Field::default() };
         field.kinds.retain(|kind| self.method.is_empty() || self.method.contains(kind));

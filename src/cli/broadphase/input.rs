@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::broadphase::Recording;
-use crate::cli::args::{SceneArgs, count, start_shared_threads};
+use crate::cli::args::{SceneArgs, count};
 use crate::cli::console::{self, Progress};
 use crate::cli::failure::Failure;
 use crate::engine::{Options, World};
@@ -53,7 +53,6 @@ impl Source {
 
 impl InputArgs {
     pub fn open(&self) -> Result<Source, Failure> {
-        start_shared_threads()?;
         if !Scene::names_ball_file(&self.name) {
             return self.scene.open(&self.name).map(Source::Scene);
         }
