@@ -207,7 +207,7 @@ impl NaiveEngine {
                 };
                 let own_row = grid.cell(disc.center).1;
                 match seams.exist() {
-                    true => seams.shifts_of(&search, 0.0).for_each(|shift| test_cells(shift, own_row)),
+                    true => seams.shifts_of(&search).for_each(|shift| test_cells(shift, own_row)),
                     false => test_cells(Vec2::ZERO, own_row),
                 }
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::profile::Profile;
-use crate::model::{ObstacleGrid, Obstacles, Settings};
+use crate::model::{ObstacleIndex, Obstacles, Settings};
 use crate::physics::{Body, Collision, CollisionCounts, Crossing, Event, Response, Rules, Wedge};
 
 /// What stays fixed during a step.
@@ -11,13 +11,13 @@ use crate::physics::{Body, Collision, CollisionCounts, Crossing, Event, Response
 pub(crate) struct Arena {
     pub settings: Settings,
     pub rules: Rules,
-    pub obstacles: Arc<ObstacleGrid>,
+    pub obstacles: Arc<ObstacleIndex>,
     pub keeps_log: bool,
 }
 
 impl Arena {
     pub fn new(settings: Settings, obstacles: Obstacles) -> Self {
-        let obstacles = ObstacleGrid::new(obstacles, &settings).into();
+        let obstacles = ObstacleIndex::new(obstacles, &settings).into();
         Self { settings, rules: Rules::new(&settings), obstacles, keeps_log: false }
     }
 }

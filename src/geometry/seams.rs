@@ -126,24 +126,35 @@ impl Seams {
         across(area, other, self.period.x) & across(&area.transposed(), &other.transposed(), self.period.y)
     }
 
-    /// The shifts that bring some of `area` into the world, or within `margin` of it.
-    pub fn shifts_of(&self, area: &Rect, margin: f64) -> impl Iterator<Item = Vec2> + use<> {
-        let laps = |low: f64, high: f64, period: f64| {
+    /// The shifts that bring some of `area` into the world.
+    pub fn shifts_of(&self, area: &Rect) -> impl Iterator<Item = Vec2> + use<> {
+        self.shifts_onto(area, &Rect::spanning(Vec2::ZERO, self.period))
+    }
+
+    /// The shifts that bring some of `area` onto `target`, along the periodic axes.
+    pub fn shifts_onto(&self, area: &Rect, target: &Rect) -> impl Iterator<Item = Vec2> + use<> {
+        let laps = |least_shift: f64, greatest_shift: f64, period: f64| {
             if period == 0.0 {
                 return 0..=0;
             }
-            let (first, last) = ((-margin - high) / period - 1e-9, (period + margin - low) / period + 1e-9);
+            let (first, last) = (least_shift / period - 1e-9, greatest_shift / period + 1e-9);
             let middle = Some((first + last) / 2.0).filter(|middle| middle.is_finite());
             let middle = middle.unwrap_or(0_f64.max(first).min(last));
             (first.max(middle - Self::MOST_LAPS).ceil() as i64)..=(last.min(middle + Self::MOST_LAPS).floor() as i64)
         };
-        let (seams, across) = (*self, laps(area.left, area.right, self.period.x));
-        let down = laps(area.top, area.bottom, self.period.y);
+        let (seams, moves) = (*self, area.moves_that_meet(target));
+        let (across, down) =
+            (laps(moves.left, moves.right, self.period.x), laps(moves.top, moves.bottom, self.period.y));
         down.flat_map(move |down| across.clone().map(move |across| seams.length_of([across, down])))
     }
 
     /// The images of `shape` that may touch something which lies in the world, or within `margin` of it.
     pub fn images_of(&self, shape: Shape, margin: f64) -> impl Iterator<Item = Shape> + use<> {
+        self.images_onto(shape, &Rect::spanning(Vec2::ZERO, self.period).grown(margin))
+    }
+
+    /// The images of `shape` that may touch something which lies in `target`.
+    pub fn images_onto(&self, shape: Shape, target: &Rect) -> impl Iterator<Item = Shape> + use<> {
         let mut area = shape.search_box();
         // Of a large circle or rect, the images nearest to the world cover all that the others do.
         if self.exist && !matches!(shape, Shape::Segment(_)) {
@@ -151,7 +162,7 @@ impl Seams {
             let middle = middle.unwrap_or(area.nearest_point(Vec2::ZERO));
             area = Rect::spanning(middle - self.half * 2.0, middle + self.half * 2.0).clamped_to(&area);
         }
-        self.shifts_of(&area, margin).map(move |shift| shape.moved(shift))
+        self.shifts_onto(&area, target).map(move |shift| shape.moved(shift))
     }
 
     /// `area`, made endless along each periodic axis on which it covers the world.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Ball, DiscIndex, ObstacleGrid, Party, Settings, StateError, overlap};
+use super::{Ball, DiscIndex, ObstacleIndex, Party, Settings, StateError, overlap};
 use crate::geometry::Rect;
 
 /// Fewer balls than this are checked on the calling thread, so that a small state starts no pool.
@@ -22,7 +22,7 @@ pub struct Audit {
 
 impl Audit {
     /// Audits the first `own` of `balls`. The rest are only there to be overlapped, and must be audited elsewhere.
-    pub(crate) fn of_part(own: usize, balls: &[Ball], settings: &Settings, obstacles: &ObstacleGrid) -> Self {
+    pub(crate) fn of_part(own: usize, balls: &[Ball], settings: &Settings, obstacles: &ObstacleIndex) -> Self {
         let finder = OverlapFinder::new(balls, settings, obstacles);
         let audit_ball = |id| {
             let mut audit = Self::default();
@@ -63,7 +63,7 @@ pub(super) fn energy(balls: &[Ball], settings: &Settings) -> f64 {
 }
 
 /// An overlap that is too deep for a start. The same state always names the same one.
-pub(super) fn first_overlap(balls: &[Ball], settings: &Settings, obstacles: &ObstacleGrid) -> Option<StateError> {
+pub(super) fn first_overlap(balls: &[Ball], settings: &Settings, obstacles: &ObstacleIndex) -> Option<StateError> {
     let finder = OverlapFinder::new(balls, settings, obstacles);
     let deepest_of = |ball| {
         let mut deepest = overlap::Deepest::default();
@@ -80,11 +80,11 @@ struct OverlapFinder<'a> {
     balls: &'a [Ball],
     discs: DiscIndex,
     walls: Rect,
-    obstacles: &'a ObstacleGrid,
+    obstacles: &'a ObstacleIndex,
 }
 
 impl<'a> OverlapFinder<'a> {
-    fn new(balls: &'a [Ball], settings: &Settings, obstacles: &'a ObstacleGrid) -> Self {
+    fn new(balls: &'a [Ball], settings: &Settings, obstacles: &'a ObstacleIndex) -> Self {
         Self { balls, discs: DiscIndex::of(balls).across(settings.seams()), walls: settings.walls(), obstacles }
     }
 

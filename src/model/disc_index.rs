@@ -107,7 +107,7 @@ impl DiscIndex {
     fn any_in_class(&self, class: &SizeClass, ball: &Ball, test: &mut impl FnMut(usize) -> bool) -> bool {
         let area = Rect::around(ball.position, ball.radius + class.max_radius);
         match self.seams.exist() {
-            true => self.seams.shifts_of(&area, 0.0).any(|shift| self.any_within(class, &area.moved(shift), test)),
+            true => self.seams.shifts_of(&area).any(|shift| self.any_within(class, &area.moved(shift), test)),
             false => self.any_within(class, &area, test),
         }
     }

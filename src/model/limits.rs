@@ -16,6 +16,8 @@ pub const SEGMENT_REACH: f64 = 100.0;
 pub const RELATIVE_RADIUS: f64 = 1e-11;
 /// A periodic side is at least this many of the greatest diameter, so that two balls touch in one way only.
 pub const PERIODIC_DIAMETERS: f64 = 3.0;
+/// How far an obstacle may reach past a seam, as a share of the periodic side. A ball's radius takes up to a sixth more.
+pub const SEAM_OVERHANG: f64 = 0.75;
 pub const MASS: RangeInclusive<f64> = 1e-60..=1e60;
 /// Each component of a velocity that is given to a ball. Collisions can raise it further.
 pub const SPEED: f64 = 1e30;

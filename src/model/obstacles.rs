@@ -41,6 +41,33 @@ impl Obstacles {
         (index as usize).checked_sub(self.rects.len()).map_or(Party::Rect(index as usize), Party::Segment)
     }
 
+    /// A box around them all.
+    pub fn bounds(&self) -> Rect {
+        self.iter().fold(Rect::NOWHERE, |bounds, (_, obstacle)| bounds.union(&obstacle.bounds()))
+    }
+
+    /// Adds an obstacle after the others of its kind.
+    pub fn push(&mut self, obstacle: Obstacle) -> Party {
+        match obstacle {
+            Obstacle::Rect(rect) => {
+                self.rects.push(rect);
+                Party::Rect(self.rects.len() - 1)
+            }
+            Obstacle::Segment(segment) => {
+                self.segments.push(segment);
+                Party::Segment(self.segments.len() - 1)
+            }
+        }
+    }
+
+    pub fn remove(&mut self, party: Party) {
+        match party {
+            Party::Rect(place) => _ = self.rects.remove(place),
+            Party::Segment(place) => _ = self.segments.remove(place),
+            Party::Ball(_) | Party::Wall(_) => unreachable!("it is no obstacle"),
+        }
+    }
+
     /// The word for one of them.
     #[cfg(feature = "graphics")]
     pub fn noun(&self) -> &'static str {
@@ -63,18 +90,31 @@ pub(crate) fn check_obstacle(party: Party, obstacle: &Obstacle, settings: &Setti
         Obstacle::Rect(rect) => check_rect(rect),
         Obstacle::Segment(segment) => check_segment(segment, settings),
     };
-    let checked = checked.and_then(|()| check_seams(&obstacle.bounds(), settings));
+    let checked = checked.and_then(|()| check_seams(obstacle, settings));
     checked.map_err(|cause| StateError::Invalid { party, cause })
 }
 
-fn check_seams(bounds: &Rect, settings: &Settings) -> Result<(), String> {
-    let axes = [("x", bounds.left, bounds.right, settings.width), ("y", bounds.top, bounds.bottom, settings.height)];
-    for ((name, low, high, side), is_periodic) in axes.into_iter().zip(settings.periodic) {
-        let rounding = 1e-14 * side;
-        if is_periodic && (low < -rounding || high > side + rounding) {
+/// A ball meets obstacles only in the images of the world that touch it, which limits how far one may cross a seam.
+fn check_seams(obstacle: &Obstacle, settings: &Settings) -> Result<(), String> {
+    let bounds = obstacle.bounds();
+    // The part that is the same all along an axis, if there is one. Where that spans the world, the rest adds nothing.
+    let core = match *obstacle {
+        Obstacle::Rect(rect) => [Some(rect), Some(rect.transposed())],
+        Obstacle::Segment(Segment { from, to, .. }) => {
+            let axis = Rect::spanning(from, to);
+            [axis, axis.transposed()].map(|axis| Some(axis).filter(|axis| axis.height() == 0.0))
+        }
+    };
+    let axes = [("x", bounds, core[0], settings.width), ("y", bounds.transposed(), core[1], settings.height)];
+    for ((name, Rect { left: low, right: high, .. }, core, side), is_periodic) in
+        axes.into_iter().zip(settings.periodic)
+    {
+        let (least, greatest) = (-limits::SEAM_OVERHANG * side, side + limits::SEAM_OVERHANG * side);
+        let is_endless = core.is_some_and(|core| core.left <= 0.0 && core.right >= side);
+        if is_periodic && !is_endless && (low < least || high > greatest) {
             return Err(format!(
-                "it covers {name} from {low} to {high}, but along a periodic axis it must lie within the world, from 0 \
-                 to {side}; its thickness counts, so end a thick segment one radius short of a seam"
+                "it covers {name} from {low} to {high}, but may cross the seams only as far as {least} and {greatest}: \
+                 move it by whole laps of {side}, or cut it into pieces"
             ));
         }
     }

@@ -1,6 +1,6 @@
 //! Overlap: depth over the sum of the two radii, a surface having radius 0. It is negative for things that are apart.
 
-use super::{Ball, ObstacleGrid, Party, StateError, limits};
+use super::{Ball, ObstacleIndex, Party, StateError, limits};
 use crate::geometry::{Feature, Rect, Seams};
 
 /// An overlap written as exactly the limit may be computed as a hair more.
@@ -26,7 +26,12 @@ pub fn for_each_with_walls(ball: &Ball, walls: &Rect, mut report: impl FnMut(Par
 }
 
 /// Reports the walls and obstacles that `ball` overlaps.
-pub fn for_each_with_surfaces(ball: &Ball, walls: &Rect, obstacles: &ObstacleGrid, mut report: impl FnMut(Party, f64)) {
+pub fn for_each_with_surfaces(
+    ball: &Ball,
+    walls: &Rect,
+    obstacles: &ObstacleIndex,
+    mut report: impl FnMut(Party, f64),
+) {
     for_each_with_walls(ball, walls, &mut report);
     obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |index, obstacle| {
         let distance = obstacle.signed_distance(ball.position);

@@ -1,7 +1,7 @@
 //! A whole world at the end of a step, in id order.
 
 use super::audit::{self, Audit};
-use super::{Ball, Checksum, Color, Groups, ObstacleGrid, Obstacles, Party, Rest, Settings, StateError, limits};
+use super::{Ball, Checksum, Color, Groups, ObstacleIndex, Obstacles, Party, Rest, Settings, StateError, limits};
 use crate::geometry::{Rect, Segment, Vec2};
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
@@ -128,11 +128,11 @@ impl State {
     }
 
     pub(crate) fn check_overlaps(&self) -> Result<(), StateError> {
-        audit::first_overlap(&self.balls, &self.settings, &self.obstacle_grid()).map_or(Ok(()), Err)
+        audit::first_overlap(&self.balls, &self.settings, &self.obstacle_index()).map_or(Ok(()), Err)
     }
 
-    pub(crate) fn obstacle_grid(&self) -> ObstacleGrid {
-        ObstacleGrid::new(self.obstacles.clone(), &self.settings)
+    pub(crate) fn obstacle_index(&self) -> ObstacleIndex {
+        ObstacleIndex::new(self.obstacles.clone(), &self.settings)
     }
 
     /// Gives the balls `ids` a colour.
@@ -202,7 +202,7 @@ impl State {
 
     /// Measures the worst overlap and counts escaped balls, without relying on any engine.
     pub fn audit(&self) -> Audit {
-        Audit::of_part(self.balls.len(), &self.balls, &self.settings, &self.obstacle_grid())
+        Audit::of_part(self.balls.len(), &self.balls, &self.settings, &self.obstacle_index())
     }
 }
 

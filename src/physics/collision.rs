@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use super::respond::Response;
 use super::{Body, Event, Other};
 use crate::geometry::{Feature, Vec2};
-use crate::model::{ObstacleGrid, Obstacles, Party};
+use crate::model::{ObstacleIndex, Obstacles, Party};
 
 /// How many collisions there were, by kind. A pair of balls counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,7 +113,7 @@ pub struct Collision {
 impl Collision {
     /// Describes a resolved event. `bodies` are its two balls just after it, or twice its one.
     #[cold]
-    pub(crate) fn new(event: Event, bodies: [&Body; 2], response: Response, obstacles: &ObstacleGrid) -> Self {
+    pub(crate) fn new(event: Event, bodies: [&Body; 2], response: Response, obstacles: &ObstacleIndex) -> Self {
         let (body, other) = (bodies[0], event.other().party(obstacles.all()));
         let feature = match (event.other(), other) {
             (Other::Obstacle(.., feature), Party::Rect(_)) => Some(feature),

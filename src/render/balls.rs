@@ -120,7 +120,7 @@ impl BallPacker {
         picture.for_each_ball_under(probe, |stored, Circle { center, radius }| {
             ids.push(stored.id);
             if ids.len() <= picture.ball_budget {
-                for shift in seams.shifts_of(&Rect::around(center, radius), 0.0) {
+                for shift in seams.shifts_of(&Rect::around(center, radius)) {
                     let pixel = picture.camera.pixel_of(center + shift);
                     self.push(BallInstance::new(pixel, radius * picture.camera.scale, HIGHLIGHT));
                 }

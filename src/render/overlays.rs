@@ -29,7 +29,9 @@ impl Pen<'_> {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        sight.obstacles.for_each_index(&view, |index| self.obstacle(&sight.obstacles.all().get(index), RECT));
+        sight
+            .obstacles
+            .for_each_near(&sight.settings.seams().confined(&view), |_, obstacle| self.obstacle(&obstacle, RECT));
         self.surroundings();
     }
 

@@ -176,14 +176,18 @@ pub(super) fn scene(state: &State) -> (Chart, String) {
     let size = view.size() * scale;
     let picture = svg(((size.x as u32).max(1), (size.y as u32).max(1)), |area| {
         area.fill(&RGBColor(16, 20, 30))?;
-        for rect in state.rects().iter().filter(|rect| rect.overlaps(&view)).take(PICTURE_BALLS as usize) {
+        let seams = state.settings().seams();
+        let shifts = || seams.images().map(|image| seams.shift_to(image));
+        let rects = state.rects().iter().flat_map(|rect| shifts().map(|shift| rect.moved(shift)));
+        for rect in rects.filter(|rect| rect.overlaps(&view)).take(PICTURE_BALLS as usize) {
             let rect = rect.clamped_to(&view).grown(6.0 / scale);
             area.draw(&Rectangle::new(
                 [pixel(rect.top_left()), pixel(rect.top_left() + rect.size())],
                 color(6).filled(),
             ))?;
         }
-        let in_view = state.segments().iter().filter_map(|segment| segment.part_within(&view.grown(segment.radius)));
+        let segments = state.segments().iter().flat_map(|segment| shifts().map(|shift| segment.moved(shift)));
+        let in_view = segments.filter_map(|segment| segment.part_within(&view.grown(segment.radius)));
         for Segment { from, to, radius } in in_view.take(PICTURE_BALLS as usize) {
             let radius = (radius * scale).clamp(6.0, 1e6);
             area.draw(&PathElement::new([pixel(from), pixel(to)], color(6).stroke_width(2 * radius as u32)))?;
@@ -191,10 +195,10 @@ pub(super) fn scene(state: &State) -> (Chart, String) {
                 area.draw(&Circle::new(pixel(end), radius as i32, color(6).filled()))?;
             }
         }
-        let seams = state.settings().seams();
-        let images = balls.iter().enumerate().flat_map(|(id, &ball)| {
-            seams.images().map(move |image| (id, Ball { position: ball.position + seams.shift_to(image), ..ball }))
-        });
+        let images = balls
+            .iter()
+            .enumerate()
+            .flat_map(|(id, &ball)| shifts().map(move |shift| (id, Ball { position: ball.position + shift, ..ball })));
         for (id, ball) in images.filter(|(_, ball)| view.grown(ball.radius).contains(ball.position)) {
             let color = state.color(id).map_or(color(4), |color| RGBColor(color.rgb[0], color.rgb[1], color.rgb[2]));
             area.draw(&Circle::new(

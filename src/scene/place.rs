@@ -12,7 +12,7 @@ use super::lattice::Lattice;
 use super::random::Random;
 use super::separate::{DENSEST_FRACTION, REACHED_FRACTION, Site, separate};
 use crate::geometry::{Rect, Vec2};
-use crate::model::{Ball, DiscIndex, ObstacleGrid};
+use crate::model::{Ball, DiscIndex, ObstacleIndex};
 
 /// Above this area fraction, equal balls start on a lattice.
 const LATTICE_FRACTION: f64 = 0.4;
@@ -38,7 +38,7 @@ pub(super) struct NoRoom {
 pub(super) fn place(
     balls: &mut [Ball],
     groups: &[Group],
-    obstacles: &ObstacleGrid,
+    obstacles: &ObstacleIndex,
     world: &Rect,
     random: Random,
 ) -> Result<(), NoRoom> {
@@ -112,7 +112,7 @@ impl Group {
 struct Placer<'a> {
     balls: &'a mut [Ball],
     placed: DiscIndex,
-    obstacles: &'a ObstacleGrid,
+    obstacles: &'a ObstacleIndex,
     random: Random,
 }
 

@@ -213,14 +213,79 @@ fn bad_periodic_worlds_are_refused_with_their_cause() {
         ("true", "swarm = [{ count = 1, radius = 2 }]", "at least 3 times"),
         (
             "[true, false]",
-            "rect = [{ x = 19, y = 1, width = 2, height = 1 }]",
-            "line 2: rect 0: it covers x from 19 to 21",
+            "rect = [{ x = 19, y = 1, width = 20, height = 1 }]",
+            "line 2: rect 0: it covers x from 19 to 39, but may cross the seams only as far as -15 and 35",
         ),
-        ("[false, true]", "peg = [{ x = 5, y = 0, radius = 1 }]", "segment 0: it covers y from -1 to 1"),
+        ("[false, true]", "peg = [{ x = 5, y = -8, radius = 1 }]", "0: it covers y from -9 to -7"),
         ("[true]", "", "`periodic` must be true or false"),
         ("\"x\"", "", "like [true, false]"),
     ] {
         let error = refusal(&format!("world = {{ width = 20, height = 10, periodic = {keys} }}\n{table}"));
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_peg_on_the_corner_is_hit_from_every_side() {
+    let start = from_toml(
+        "world = { width = 10, height = 10, periodic = true }
+        peg = [{ x = 0, y = 0, radius = 2.5 }]
+        ball = [{ x = 5, y = 0, radius = 0.5, vx = 4 }]",
+    );
+    for mut world in both_engines(&start) {
+        assert_eq!(world.advance(60).unwrap().segment, 1);
+        let ball = world.ball(0).unwrap();
+        assert!((ball.position.x - 5.0).abs() < 1e-12 && ball.velocity == Vec2::new(-4.0, 0.0), "{ball:?}");
+        for corner in [Vec2::new(9.0, 9.0), Vec2::new(1.0, 9.0), Vec2::new(9.0, 1.0)] {
+            assert_eq!(world.segments_overlapping(corner), [0]);
+            assert_eq!(world.cast_ray(Vec2::new(5.0, 5.0), corner - Vec2::new(5.0, 5.0)).unwrap().0, Party::Segment(0));
+            assert!(world.add_ball(Ball::new(corner, 0.5)).is_err());
+        }
+        assert!(world.add_rect(Rect::new(14.0, 9.0, 16.0, 11.0)).is_err(), "the ball is under its image");
+    }
+}
+
+#[test]
+fn a_ball_rolls_along_an_endless_floor_as_if_it_had_no_seam() {
+    for floor in [
+        "segment = [{ from = [0, 40], to = [100, 40], radius = 1 }]",
+        "segment = [{ from = [-1000, 40], to = [1000, 40], radius = 1 }]",
+        "segment = [{ from = [30, 40], to = [130, 40], radius = 1 }]",
+        "rect = [{ left = -1e6, right = 1e6, top = 39, bottom = 45 }]",
+    ] {
+        let start = from_toml(&format!(
+            "world = {{ width = 100, height = 50, periodic = [true, false], gravity = [0, 10], restitution = 0.5 }}
+            ball = [{{ x = 50, y = 38, radius = 1, vx = 3 }}]\n{floor}"
+        ));
+        for mut world in both_engines(&start) {
+            world.advance(2000).unwrap();
+            let ball = world.ball(0).unwrap();
+            assert!((ball.position - Vec2::new(50.0, 38.0)).length() < 1e-9, "{floor}: {ball:?}");
+            assert!(ball.velocity.x == 3.0 && world.image(0) == [1, 0], "{floor}: {ball:?}");
+        }
+    }
+}
+
+#[test]
+fn a_large_gas_keeps_out_of_obstacles_that_cross_the_seams_under_any_tiling() {
+    let start = from_toml(
+        "world = { width = 300, height = 200, periodic = true }
+        peg = [{ x = 0, y = 0, radius = 60 }]
+        segment = [{ from = [-100, 80], to = [200, 130], radius = 2 }]
+        rect = [{ x = 140, y = 180, width = 5, height = 70 }]
+        swarm = [{ count = 4000, deviation = 60 }]",
+    );
+    let ends = [(1, 4000), (2, 300)].map(|(threads, tile_balls)| {
+        let mut world =
+            world_with(&start, |options| (options.threads, options.tile_balls) = (Some(threads), Some(tile_balls)));
+        (world.advance(60).unwrap(), world.state())
+    });
+    let (counts, end) = &ends[0];
+    assert!(ends[0] == ends[1] && counts.segment > 1000 && counts.rect > 100, "{counts:?}");
+    for state in [&start, end] {
+        let is_in_peg = |ball: &Ball| {
+            ball.position.x.min(300.0 - ball.position.x).hypot(ball.position.y.min(200.0 - ball.position.y)) < 60.999
+        };
+        assert!(state.audit().max_overlap < 1e-9 && !state.balls().iter().any(is_in_peg));
     }
 }

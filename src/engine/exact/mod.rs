@@ -108,7 +108,8 @@ impl ExactEngine {
             }
             let source = if now == 0.0 { start } else { &*spare };
             let window = tuner.begin_window(now, source, &arena.rules, tiles);
-            let job = Job { source, arena, options, simd: *simd, brake, window, reach: tuner.reach(window.duration()) };
+            let (reach, inland) = (tuner.reach(window.duration()), arena.obstacles.inland());
+            let job = Job { source, arena, options, simd: *simd, brake, window, reach, inland };
             latest.blocks.resize_with(tiles.len(), Block::default);
 
             let (earlier_profile, earlier_collisions) = (std::mem::take(&mut outcome.profile), outcome.counts.total());

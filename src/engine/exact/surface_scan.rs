@@ -17,6 +17,10 @@ use crate::physics::{Body, Event};
 
 /// A slope is cut into boxes that reach about this far past it, in multiples of how far a ball reaches.
 const SLOP_PER_REACH: f64 = 2.0;
+/// A ball's search for surfaces costs as much as this many searches of small boxes for balls.
+const BOXES_PER_BALL: usize = 2;
+/// In those searches, what each further row of balls costs.
+const COST_PER_ROW: f64 = 0.1;
 
 #[derive(Debug, Default)]
 pub(super) struct SurfaceScan {
@@ -69,8 +73,8 @@ impl SurfaceScan {
         }
     }
 
-    /// Lists the surfaces within the balls' reach. Returns false if they outnumber the balls, since it is then cheaper
-    /// for each ball to look for them.
+    /// Lists the surfaces within the balls' reach. Returns false if they are so many or so long that it is cheaper for
+    /// each ball to look for them.
     fn list_boxes(&mut self, job: &Job, grid: &Grid, roster: &Roster) -> bool {
         // A ball is binned within its level's reach of where it begins, and its disc stays within that again.
         let reach = 2.0 * grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
@@ -89,20 +93,29 @@ impl SurfaceScan {
         }
         self.boxes.clear();
         self.has_repeats = rules.seams.exist();
-        for shift in rules.seams.shifts_of(&around_balls, 0.0) {
+        // A box costs a search, and a little more for each row of balls that it crosses.
+        let (budget, mut cost) = (BOXES_PER_BALL * roster.len(), 0.0);
+        let cost_per_height = COST_PER_ROW * (roster.len() as f64 / around_balls.area()).sqrt();
+        for shift in rules.seams.shifts_onto(&around_balls, &obstacles.extent()) {
             let area = around_balls.moved(shift);
-            if obstacles.cost_of_search(&area) > 2 * roster.len() {
+            if !obstacles.can_search_within(&area, budget) {
                 return false;
             }
             let edges_of = |bounds: &Rect| grid.frame.edges(&bounds.moved(-shift));
             self.boxes
                 .extend(beyond_edges.iter().filter(|edge| edge.overlaps(&area)).map(|edge| (EDGES, edges_of(edge))));
             obstacles.for_each_index(&area, |index| {
+                if cost > budget as f64 {
+                    return;
+                }
                 let (obstacle, earlier) = (obstacles.all().get(index), self.boxes.len());
-                obstacle.for_each_box(&area, SLOP_PER_REACH * reach, |part| self.boxes.push((index, edges_of(&part))));
+                obstacle.for_each_box(&area, SLOP_PER_REACH * reach, |part| {
+                    cost += 1.0 + cost_per_height * part.height().min(area.height());
+                    self.boxes.push((index, edges_of(&part)));
+                });
                 self.has_repeats |= self.boxes.len() > earlier + 1;
             });
         }
-        true
+        cost <= budget as f64
     }
 }

@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use crate::engine::options::Options;
 use crate::engine::step::{Arena, Brake};
 use crate::engine::store::Store;
+use crate::geometry::Rect;
 use crate::physics::Body;
 
 /// A part of a step: the events from `start` up to but not including `end`.
@@ -41,6 +42,8 @@ pub(crate) struct Job<'a> {
     pub window: Interval,
     /// A typical ball's radius plus its travel in the window.
     pub reach: f64,
+    /// A ball that stays in here meets no edge of the world, and no obstacle by way of a seam.
+    pub inland: Rect,
 }
 
 impl Job<'_> {

@@ -6,7 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::engine::Options;
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Calm, Obstacles, Settings, State};
+use crate::model::{Ball, Calm, Obstacles, Settings, State, limits};
 
 pub fn pick<T: Copy>(random: &mut Pcg64Mcg, choices: &[T]) -> T {
     *choices.choose(random).unwrap()
@@ -52,7 +52,7 @@ pub fn boxed_scene(random: &mut Pcg64Mcg) -> State {
     State::new(settings, rects, balls).unwrap()
 }
 
-/// Adds settling, seams, chains, wedges and pegs, with balls and obstacles that lie on the seams, and bullets that make laps.
+/// Adds settling, seams, chains, wedges and pegs, with balls and obstacles that lie on and across the seams, and bullets that make laps.
 pub fn open_scene(random: &mut Pcg64Mcg) -> State {
     let mut dice = Dice { on_lattice: random.random_bool(0.5), random };
     let radii =
@@ -72,7 +72,7 @@ pub fn open_scene(random: &mut Pcg64Mcg) -> State {
     settings.settle = dice.random.random_bool(0.7);
 
     let mut state = State::unchecked(settings, dice.obstacles(&settings), Vec::new());
-    let (grid, seams) = (state.obstacle_grid(), settings.seams());
+    let (grid, seams) = (state.obstacle_index(), settings.seams());
     let (speed, bullet_share) = (pick(dice.random, &[2.0, 8.0]), pick(dice.random, &[0.0, 0.02]));
     for _ in 0..pick(dice.random, &[4, 20, 150, 500]) {
         let (center, radius) = (seams.wrap(dice.point(&settings)).0, pick(dice.random, radii));
@@ -113,10 +113,14 @@ impl Dice<'_> {
     }
 
     fn obstacles(&mut self, settings: &Settings) -> Obstacles {
-        let (mut all, world) = (Obstacles::default(), settings.bounds());
+        let mut all = Obstacles::default();
         for _ in 0..pick(self.random, &[0, 0, 2, 8]) {
+            // Half of them may cross the seams, as far as the limit allows.
+            let room = settings.seams().period() * pick(self.random, &[0.0, limits::SEAM_OVERHANG * 0.999]);
+            let world = Rect::spanning(-room, settings.bounds().size() + room);
             let (start, far, radius) =
                 (self.point(settings), self.point(settings), pick(self.random, &[0.0, 0.0, 0.5]));
+            let far = far + room * pick(self.random, &[0.0, 0.0, -1.0, 1.0]);
             let near = start + Vec2::new(self.between(-6.0, 6.0), self.between(-6.0, 6.0));
             let chain = match self.random.random_range(0..6) {
                 0 => {

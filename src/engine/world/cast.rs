@@ -45,13 +45,13 @@ impl World {
             (&self.arena.rules.seams, Segment::new(circle.center, circle.center + motion, circle.radius));
         let laps_of = |length: f64, period: f64| if period > 0.0 { length.abs() / period } else { 0.0 };
         let laps = laps_of(motion.x, seams.period().x).max(laps_of(motion.y, seams.period().y)).ceil().max(1.0);
-        let margin = self.store.extent().radius;
+        let occupied = self.arena.obstacles.extent().grown(self.store.extent().radius);
         for lap in (0..laps.min(MOST_LAPS) as u32).map(f64::from) {
             if first.0.is_some_and(|(_, hit)| hit.fraction < lap / laps) {
                 break;
             }
             let leg = path.part(lap / laps, (lap + 1.0) / laps);
-            for shift in seams.shifts_of(&leg.bounds(), margin) {
+            for shift in seams.shifts_onto(&leg.bounds(), &occupied) {
                 let image = Circle::new(circle.center + shift, circle.radius);
                 self.cast_along(&leg.moved(shift), &image, motion, |party, hit| {
                     first.offer(party, hit.map(|hit| Hit { position: hit.position - shift, ..hit }));

@@ -1,34 +1,32 @@
-//! Adding and removing obstacles between steps. Each change rebuilds their grid.
+//! Adding and removing obstacles between steps.
+
+use std::sync::Arc;
 
 use super::World;
 use super::handles::Removal;
 use crate::engine::sleep;
 use crate::geometry::{Obstacle, Rect, Segment};
-use crate::model::{ObstacleGrid, Obstacles, Party, StateError, check_obstacle, overlap};
+use crate::model::{Party, StateError, check_obstacle, overlap};
 
 impl World {
-    /// Adds a rect and returns its index, which is the highest. This rebuilds the grid of obstacles.
+    /// Adds a rect and returns its index, which is the highest.
     ///
     /// # Errors
     /// If its edges are out of order or out of range, or a ball overlaps it by more than a start may.
     pub fn add_rect(&mut self, rect: Rect) -> Result<usize, StateError> {
         let index = self.rects().len();
         StateError::check_counts(0, index + 1, 0)?;
-        self.check_new_obstacle(Party::Rect(index), &Obstacle::Rect(rect))?;
-        self.edit_obstacles(|all| all.rects.push(rect));
-        Ok(index)
+        self.add_obstacle(Party::Rect(index), Obstacle::Rect(rect)).map(|()| index)
     }
 
-    /// Adds a segment or a peg and returns its index, which is the highest. This rebuilds the grid of obstacles.
+    /// Adds a segment or a peg and returns its index, which is the highest.
     ///
     /// # Errors
     /// If one of its numbers is out of range, or a ball overlaps it by more than a start may.
     pub fn add_segment(&mut self, segment: Segment) -> Result<usize, StateError> {
         let index = self.segments().len();
         StateError::check_counts(0, 0, index + 1)?;
-        self.check_new_obstacle(Party::Segment(index), &Obstacle::Segment(segment))?;
-        self.edit_obstacles(|all| all.segments.push(segment));
-        Ok(index)
+        self.add_obstacle(Party::Segment(index), Obstacle::Segment(segment)).map(|()| index)
     }
 
     /// Removes a rect and returns it. Every later index goes down by one, in [`collisions`](Self::collisions) too.
@@ -37,8 +35,8 @@ impl World {
     /// If there is no such rect.
     pub fn remove_rect(&mut self, index: usize) -> Result<Rect, StateError> {
         let rect = *self.rects().get(index).ok_or(StateError::Missing(Party::Rect(index)))?;
-        self.forget(Party::Rect(index), &Obstacle::Rect(rect));
-        Ok(self.edit_obstacles(|all| all.rects.remove(index)))
+        self.remove_obstacle(Party::Rect(index), &Obstacle::Rect(rect));
+        Ok(rect)
     }
 
     /// Removes a segment or a peg and returns it. Later indices go down, as for [`remove_rect`](Self::remove_rect).
@@ -47,12 +45,12 @@ impl World {
     /// If there is no such segment.
     pub fn remove_segment(&mut self, index: usize) -> Result<Segment, StateError> {
         let segment = *self.segments().get(index).ok_or(StateError::Missing(Party::Segment(index)))?;
-        self.forget(Party::Segment(index), &Obstacle::Segment(segment));
-        Ok(self.edit_obstacles(|all| all.segments.remove(index)))
+        self.remove_obstacle(Party::Segment(index), &Obstacle::Segment(segment));
+        Ok(segment)
     }
 
-    fn check_new_obstacle(&self, party: Party, obstacle: &Obstacle) -> Result<(), StateError> {
-        check_obstacle(party, obstacle, self.settings())?;
+    fn add_obstacle(&mut self, party: Party, obstacle: Obstacle) -> Result<(), StateError> {
+        check_obstacle(party, &obstacle, self.settings())?;
         let seams = &self.arena.rules.seams;
         self.balls_overlapping(obstacle.shape()).into_iter().try_for_each(|(id, ball)| {
             let mut deepest = overlap::Deepest::default();
@@ -60,11 +58,13 @@ impl World {
                 deepest.note(party, overlap::at_distance(&ball, obstacle.signed_distance(center)));
             }
             deepest.refuse(id)
-        })
+        })?;
+        Arc::make_mut(&mut self.arena.obstacles).add(obstacle);
+        Ok(())
     }
 
-    /// Wakes what rested on an obstacle that goes, and keeps the list of collisions true.
-    fn forget(&mut self, removed: Party, obstacle: &Obstacle) {
+    /// It also wakes what rested on the obstacle, and keeps the list of collisions true.
+    fn remove_obstacle(&mut self, removed: Party, obstacle: &Obstacle) {
         let seams = &self.arena.rules.seams;
         sleep::wake_heaps(&mut self.store, seams, |ball| {
             seams.images().any(|image| obstacle.signed_distance(ball.position + seams.shift_to(image)) <= ball.radius)
@@ -76,12 +76,6 @@ impl World {
                 Removal::of(&[gone]).follow(index);
             }
         }
-    }
-
-    fn edit_obstacles<R>(&mut self, edit: impl FnOnce(&mut Obstacles) -> R) -> R {
-        let mut all = self.obstacles().clone();
-        let result = edit(&mut all);
-        self.arena.obstacles = ObstacleGrid::new(all, self.settings()).into();
-        result
+        Arc::make_mut(&mut self.arena.obstacles).remove(removed);
     }
 }

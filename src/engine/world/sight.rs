@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::engine::store::BallsView;
 use crate::geometry::Rect;
-use crate::model::{Color, ObstacleGrid, Settings};
+use crate::model::{Color, ObstacleIndex, Settings};
 
 /// A tile of the exact engine.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ pub(crate) struct TileOutline {
 pub(crate) struct Sight<'a> {
     pub settings: Settings,
     pub balls: BallsView<'a>,
-    pub obstacles: Arc<ObstacleGrid>,
+    pub obstacles: Arc<ObstacleIndex>,
     pub colors: Arc<Vec<Option<Color>>>,
     pub steps: u64,
     /// The tiles of the last window.

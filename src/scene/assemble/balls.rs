@@ -99,7 +99,7 @@ impl Assembler<'_> {
         for (group, _) in groups.iter_mut().zip(are_shared).filter(|&(_, is_shared)| is_shared) {
             random.shuffle(&mut group.ids);
         }
-        let obstacles = self.state.obstacle_grid();
+        let obstacles = self.state.obstacle_index();
         let placed = place(&mut self.state.balls, &groups, &obstacles, &world, random);
         placed.map_err(|no_room| self.error_at(spans[no_room.group].clone(), no_room.cause))
     }

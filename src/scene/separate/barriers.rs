@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use crate::geometry::{Obstacle, Rect, Seams, Vec2};
-use crate::model::{Ball, DiscIndex, ObstacleGrid};
+use crate::model::{Ball, DiscIndex, ObstacleIndex};
 
 /// A disc may lack this share of its radius, so that rounding does not spoil an exact fit.
 const ROUNDING: f64 = 1e-13;
@@ -42,7 +42,7 @@ impl Barrier {
 
 /// The obstacles, the fixed balls, and the balls that have been given their places.
 pub(super) struct Barriers<'a> {
-    obstacles: &'a ObstacleGrid,
+    obstacles: &'a ObstacleIndex,
     /// By ball id. Only those in `index` count.
     balls: Vec<Ball>,
     index: DiscIndex,

@@ -35,7 +35,7 @@ pub(super) fn separate(balls: &mut [Ball], site: &Site) -> Result<(), NoRoom> {
 pub(super) fn separate_state(state: &mut State) -> Result<Separation, StateError> {
     let before: Vec<Vec2> = state.balls.iter().map(|ball| ball.position).collect();
     let world = state.settings.bounds();
-    let (pen_of, obstacles) = (vec![Some(0); before.len()], state.obstacle_grid());
+    let (pen_of, obstacles) = (vec![Some(0); before.len()], state.obstacle_index());
     separate(&mut state.balls, &Site { pens: &[world], pen_of: &pen_of, obstacles: &obstacles }).map_err(blame)?;
     state.check_overlaps()?;
     Ok(Separation::between(&before, &state.balls, obstacles.seams()))

@@ -1,7 +1,7 @@
 //! Pushes overlapping balls apart. Every bit of the result is part of a scene's checksum.
 
 use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
-use crate::model::{Ball, DiscIndex, ObstacleGrid};
+use crate::model::{Ball, DiscIndex, ObstacleIndex};
 
 /// Pairs this much further apart than touching are listed, so that the list serves several sweeps.
 const SKIN: f64 = 1.15;
@@ -21,7 +21,7 @@ pub(super) struct Jammed;
 pub(super) fn push_apart(
     balls: &mut [Ball],
     pen: impl Fn(usize) -> Option<Rect>,
-    obstacles: &ObstacleGrid,
+    obstacles: &ObstacleIndex,
 ) -> Result<(), Jammed> {
     let seams = obstacles.seams();
     let is_free: Vec<bool> = (0..balls.len()).map(|id| pen(id).is_some()).collect();
@@ -92,7 +92,7 @@ fn push_pair(balls: &mut [Ball], pair: [u32; 2], is_free: &[bool], strength: f64
 }
 
 /// Returns the overlap that it found.
-fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleGrid) -> f64 {
+fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleIndex) -> f64 {
     let (start, mut is_trapped) = (ball.position, false);
     obstacles.for_each_near(&Rect::around(start, ball.radius), |_, obstacle| {
         if obstacle.signed_distance(ball.position) < ball.radius {

@@ -1,7 +1,7 @@
 //! Where the balls may go.
 
 use crate::geometry::Rect;
-use crate::model::{Ball, ObstacleGrid};
+use crate::model::{Ball, ObstacleIndex};
 
 /// What confines the balls that are being separated.
 #[derive(Clone, Copy)]
@@ -10,7 +10,7 @@ pub(in crate::scene) struct Site<'a> {
     pub pens: &'a [Rect],
     /// By ball id, the index of its pen, or `None` if the ball is fixed.
     pub pen_of: &'a [Option<u32>],
-    pub obstacles: &'a ObstacleGrid,
+    pub obstacles: &'a ObstacleIndex,
 }
 
 impl Site<'_> {

@@ -51,6 +51,7 @@ fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u3
         brake: &|| false,
         window: SPAN,
         reach: 1.0,
+        inland: settings().bounds(),
     };
     let (memory, mut grid) = (&mut RosterMemory::default(), Grid::default());
     let roster = &mut Roster::gather(Rect::EVERYWHERE, Rect::EVERYWHERE, None, &job, memory);

@@ -63,7 +63,7 @@ pub(crate) struct Batch {
     movers: Movers,
     /// What passed the filter against each of them.
     survivors: Vec<(Place, Slot)>,
-    /// In the tile's frame, the edges of the world and of a box around all obstacles.
+    /// In the tile's frame, the edges of the [inland](Job::inland) and of a box around all obstacles.
     walls_and_obstacles: [[f32; 4]; 2],
     /// How many events to take. Setbacks shrink it and successes grow it, until about one batch in twelve is undone.
     wanted: f32,
@@ -86,9 +86,8 @@ enum Setback {
 
 impl Batch {
     pub fn begin_span(&mut self, field: &Field) {
-        let arena = field.job.arena;
         self.walls_and_obstacles =
-            [arena.rules.bounds, arena.obstacles.bounds()].map(|rect| field.grid.frame.edges(&rect));
+            [field.job.inland, field.job.arena.obstacles.bounds()].map(|rect| field.grid.frame.edges(&rect));
         self.wanted = MOST_WANTED as f32;
     }
 

@@ -13,7 +13,7 @@ pub(crate) fn meeting_with(surface: u32, body: &Body, within: Interval, job: &Jo
     let (rules, obstacles) = (&job.arena.rules, job.arena.obstacles.all());
     let event = match surface {
         EDGES => rules.predict_edges(body),
-        index if rules.seams.exist() && !rules.bounds.surrounds(&swept_box(body, within, job)) => {
+        index if rules.seams.exist() && !job.inland.surrounds(&swept_box(body, within, job)) => {
             rules.seams.images().filter_map(|image| rules.predict_obstacle(body, index, image, obstacles)).min()
         }
         index => rules.predict_obstacle(body, index, Image::HOME, obstacles),
@@ -24,13 +24,13 @@ pub(crate) fn meeting_with(surface: u32, body: &Body, within: Interval, job: &Jo
 /// When `body` first meets any surface `within` a stretch of time.
 #[inline(always)]
 pub(crate) fn first_meeting(body: &Body, within: Interval, job: &Job) -> Option<Event> {
-    let (swept, rules) = (swept_box(body, within, job), &job.arena.rules);
-    let mut first = if rules.bounds.surrounds(&swept) { None } else { first_at_edges(body, &swept, job) };
+    let swept = swept_box(body, within, job);
+    let mut first = if job.inland.surrounds(&swept) { None } else { first_at_edges(body, &swept, job) };
     meet_obstacles(body, &swept, Image::HOME, job, &mut first);
     first.filter(|event| event.time() < within.end)
 }
 
-/// The first meeting with an edge of the world, or with an obstacle beyond a seam.
+/// The first meeting with an edge of the world, or with an obstacle by way of a seam.
 #[inline(never)]
 fn first_at_edges(body: &Body, swept: &Rect, job: &Job) -> Option<Event> {
     let (seams, mut first) = (&job.arena.rules.seams, job.arena.rules.predict_edges(body));
