@@ -262,3 +262,52 @@ fn the_generator_blames_the_swarm_that_is_short_of_room() {
     let comb = "x = 41, width = 0, repeat = [39, 1], spacing = [1, 0]";
     assert_says(&refusal(comb), 6, "191 balls cannot fit: a ball of radius 1 fits nowhere");
 }
+
+#[test]
+fn a_ball_between_four_pegs_goes_to_the_nearest_place_where_it_fits() {
+    let scene = "world = { width = 20, height = 20 }
+        peg = [{ x = 8, y = 8, radius = 1, repeat = [2, 2], spacing = [4, 4] }]
+        ball = [{ x = 10.2, y = 10.1, radius = 2 }]";
+    let state = Scene::from_toml(scene).unwrap().with_separation().build().unwrap();
+    assert_apart(&state);
+    // There it touches the two pegs on the right.
+    assert!((state.balls()[0].position - Vec2::new(12.0 + 5_f64.sqrt(), 10.0)).length() < 0.05, "{:?}", state.balls());
+}
+
+#[test]
+fn a_swarm_finds_the_room_above_pegs_that_it_cannot_fit_between() {
+    assert_apart(&from_toml(
+        "world = { width = 100, height = 100 }
+        peg = [{ x = 2, y = 30, radius = 1, repeat = [25, 18], spacing = [4, 4] }]
+        swarm = [{ count = 130, radius = [1.5, 2.5] }]",
+    ));
+}
+
+#[test]
+fn no_start_has_an_overlap_among_obstacles_of_any_shape() {
+    let (mut between, mut built) = (uniform(), 0);
+    for case in 0..90 {
+        let (gap, size) = (between(2.5, 6.0), between(0.0, 1.0));
+        let lattice = format!("repeat = [{}, 5], spacing = [{gap}, {gap}]", (40.0 / gap) as u32);
+        let obstacles = match case % 3 {
+            0 => format!("peg = [{{ x = 0, y = 12, radius = {size}, {lattice} }}]"),
+            1 => format!("rect = [{{ x = -0.5, y = 12, width = {size}, height = 1, {lattice} }}]"),
+            _ => format!("segment = [{{ from = [-1, 12], to = [0, 14], radius = {}, {lattice} }}]", size / 2.0),
+        };
+        let given = format!("{{ x = {}, y = {}, radius = 2 }}", between(0.0, 40.0), between(12.0, 30.0));
+        let (count, radius) = (between(5.0, 45.0) as u32, ["1.6", "[1, 2.5]", "1.6, clumps = 2"][case / 3 % 3]);
+        let text = format!(
+            "world = {{ width = 40, height = 40, periodic = {}, seed = {case} }}\n{obstacles}
+            ball = [{given}]\nswarm = [{{ count = {count}, radius = {radius} }}]",
+            case % 2 == 0
+        );
+        match Scene::from_toml(&text).unwrap().with_separation().build() {
+            Ok(state) => {
+                assert!(state.audit().max_overlap < 1e-12, "{text}");
+                built += 1;
+            }
+            Err(error) => assert!(error.to_string().contains("cannot fit"), "{text}: {error}"),
+        }
+    }
+    assert!(built > 60, "{built}");
+}

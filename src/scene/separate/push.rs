@@ -93,11 +93,11 @@ fn push_pair(balls: &mut [Ball], pair: [u32; 2], is_free: &[bool], strength: f64
 
 /// Returns the overlap that it found.
 fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleIndex) -> f64 {
-    let (start, mut is_trapped) = (ball.position, false);
+    let (start, mut has_overlapped, mut is_trapped) = (ball.position, false, false);
     obstacles.for_each_near(&Rect::around(start, ball.radius), |_, obstacle| {
         if obstacle.signed_distance(ball.position) < ball.radius {
             let exit = way_off(&obstacle, ball.position, ball.radius * (1.0 + GAP), pen);
-            is_trapped |= exit.is_none();
+            (has_overlapped, is_trapped) = (true, is_trapped | exit.is_none());
             ball.position = exit.unwrap_or(ball.position);
         }
     });
@@ -105,7 +105,9 @@ fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleIndex) -> 
     ball.position = pen.grown(-ball.radius).nearest_point(after_obstacles);
     let pushed = (after_obstacles - start).length() + (ball.position - after_obstacles).length();
     ball.position = obstacles.seams().wrap(ball.position).0;
-    pushed / ball.radius + f64::from(u8::from(is_trapped))
+    // Obstacles on opposite sides can push a ball back to the very place where it began.
+    let least = if has_overlapped { f64::MIN_POSITIVE } else { 0.0 };
+    (pushed / ball.radius + f64::from(u8::from(is_trapped))).max(least)
 }
 
 /// The place that is `clear` of an obstacle and nearest to `center`. From inside, only a way into `pen` will do.
