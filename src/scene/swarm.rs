@@ -10,6 +10,7 @@ const MAX_RADIUS_POWER: f64 = 20.0;
 const MAX_CLUMPS: usize = 1_000_000;
 /// Balls that are thrown at random jam just above this.
 const MAX_CLUMP_DENSITY: f64 = 0.5;
+const SPEED_ROUNDS: usize = 60;
 
 impl SwarmTable {
     /// Checks that the keys make either a swarm from a file or a generated one.
@@ -52,15 +53,46 @@ impl SwarmTable {
     pub fn generate(&self, count: usize, mut random: Random) -> impl Iterator<Item = Ball> {
         let Between(least, greatest) = self.radius.unwrap_or(Between(Positive(1.0), Positive(1.0)));
         let power = self.radius_power.map_or(0.0, |power| power.0);
-        let drift = self.velocity.map_or(Vec2::ZERO, Pair::vector);
-        let deviation = self.speed.or(self.deviation).map_or(15.0, |deviation| deviation.0);
         (0..count).map(move |_| {
             let ball = Ball::new(Vec2::ZERO, random.power_law(least.0, greatest.0, power));
             let mass = self.mass.map_or(ball.mass, |mass| mass.0);
-            let spread = if self.equal_energy == Some(true) { deviation / mass.sqrt() } else { deviation };
             let motion = if self.speed.is_some() { random.in_disc().normalized() } else { random.gaussian() };
-            ball.with_mass(mass).with_velocity(drift + motion * spread)
+            ball.with_mass(mass).with_velocity(self.mean_velocity() + motion * self.spread_of(mass))
         })
+    }
+
+    /// Makes the mean velocity of generated `balls`, weighted by mass, the swarm's own along each `periodic` axis.
+    /// Nothing there takes away the drift that chance gives them, and it would be measured as diffusion.
+    pub fn remove_drift(&self, balls: &mut [Ball], periodic: [bool; 2]) {
+        // A lone ball cannot have both the speed and the mean.
+        if periodic == [false; 2] || balls.is_empty() || (self.speed.is_some() && balls.len() == 1) {
+            return;
+        }
+        let (wanted, mass) = (self.mean_velocity(), balls.iter().map(|ball| ball.mass).sum::<f64>());
+        let center = |balls: &mut [Ball]| {
+            let drift = balls.iter().fold(Vec2::ZERO, |sum, ball| sum + (ball.velocity - wanted) * (ball.mass / mass));
+            let drift = Vec2::new(if periodic[0] { drift.x } else { 0.0 }, if periodic[1] { drift.y } else { 0.0 });
+            balls.iter_mut().for_each(|ball| ball.velocity -= drift);
+        };
+        center(balls);
+        // Equal speeds are restored by turning the balls. Each round about halves what that puts back of the drift.
+        for _ in 0..if self.speed.is_some() { SPEED_ROUNDS } else { 0 } {
+            for ball in balls.iter_mut() {
+                let velocity = wanted + (ball.velocity - wanted).normalized() * self.spread_of(ball.mass);
+                ball.velocity = if velocity.is_finite() { velocity } else { ball.velocity };
+            }
+            center(balls);
+        }
+    }
+
+    fn mean_velocity(&self) -> Vec2 {
+        self.velocity.map_or(Vec2::ZERO, Pair::vector)
+    }
+
+    /// The speed, or the deviation, of a ball with this mass.
+    fn spread_of(&self, mass: f64) -> f64 {
+        let spread = self.speed.or(self.deviation).map_or(15.0, |spread| spread.0);
+        if self.equal_energy == Some(true) { spread / mass.sqrt() } else { spread }
     }
 
     pub fn clumping(&self) -> Option<Clumping> {

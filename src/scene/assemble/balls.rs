@@ -64,6 +64,8 @@ impl Assembler<'_> {
                 self.make_room([count, 0, 0], table.span())?;
                 let balls = spec.generate(count, self.random(&format!("swarm {index}")));
                 let ids = self.ball_origins.append(&mut self.state.balls, balls, Source::Table(table.span()));
+                let periodic = self.file.tables.world.get_ref().periodic.map_or([false; 2], |axes| axes.0);
+                spec.remove_drift(&mut self.state.balls[ids.clone()], periodic);
                 self.generated.push((index, ids.clone()));
                 ids
             };
