@@ -42,6 +42,11 @@ impl Aabb {
         Self::new(down(left), down(top), up(right), up(bottom))
     }
 
+    pub(crate) fn as_rect(&self) -> Rect {
+        let [left, top, right, bottom] = self.edges().map(f64::from);
+        Rect::new(left, top, right, bottom)
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         let (left, top) = (self.left.min(other.left), self.top.min(other.top));
         Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))

@@ -1,7 +1,6 @@
 //! Boxes out and pairs in, so that a program in any language can be checked.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -9,7 +8,7 @@ use serde::Serialize;
 use super::truth::Truth;
 use super::{Pair, Recording};
 use crate::formats::text::{as_cell, quote};
-use crate::formats::{LoadError, Problem, frames};
+use crate::formats::{Problem, frames};
 
 /// So many missed pairs are listed.
 const MOST_LISTED: usize = 10;
@@ -34,12 +33,14 @@ pub(crate) struct MissedPair {
     pub boxes: [[f64; 4]; 2],
 }
 
+/// A box that crosses a seam has a row for each side, so a program that knows nothing of seams finds all the pairs.
 pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(["frame", "id", "left", "top", "right", "bottom"])?;
     for (place, frame) in recording.frames().iter().enumerate() {
         let number = recording.number_of(place).to_string();
-        for (aabb, &unit) in frame.boxes().iter().zip(frame.units()) {
+        for (index, aabb) in (0..).zip(frame.boxes()) {
+            let unit = frame.units()[frame.original_of(index) as usize];
             // With the digits of an `f64`, an edge reads back exactly at either precision.
             let edges = aabb.edges().map(|edge| format!("{:?}", f64::from(edge)));
             csv.write_record([&number, &as_cell(&recording.id_of(unit))].into_iter().chain(&edges))?;
@@ -49,11 +50,12 @@ pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<
 }
 
 impl Check {
-    /// Checks the table of pairs at `path`. `truths` has one for each frame.
-    pub fn of_file(path: &Path, recording: &Recording, truths: &[Truth]) -> Result<Self, LoadError> {
+    /// Checks the `text` of a table of pairs. `truths` has one for each frame.
+    pub fn of_table(text: &str, recording: &Recording, truths: &[Truth]) -> Result<Self, Problem> {
         let mut check = Self { dt: recording.dt(), frames: truths.len(), ..Self::default() };
-        for (place, (found, truth)) in read_pairs(path, recording)?.iter().zip(truths).enumerate() {
-            let (faults, frame) = (truth.faults_of(found), &recording.frames()[place]);
+        for (place, (found, truth)) in read_pairs(text, recording)?.iter().zip(truths).enumerate() {
+            let frame = &recording.frames()[place];
+            let faults = truth.faults_of(found, frame);
             check.pairs += truth.pairs().len() as u64;
             check.missed += faults.missed.len() as u64;
             check.extra += faults.extra;
@@ -70,9 +72,9 @@ impl Check {
 }
 
 /// The pairs of each frame, as indices.
-fn read_pairs(path: &Path, recording: &Recording) -> Result<Vec<Vec<Pair>>, LoadError> {
-    let unit_of = recording.unit_finder();
-    let listed = frames::read_pairs(path, |number, ids| {
+fn read_pairs(text: &str, recording: &Recording) -> Result<Vec<Vec<Pair>>, Problem> {
+    let (unit_of, mut rows) = (recording.unit_finder(), vec![Vec::new(); recording.frames().len()]);
+    frames::for_each_pair(text, |line, number, ids| {
         let place = match number {
             None if recording.frames().len() > 1 => {
                 return Err("the input has several frames, so pairs need a `frame`".into());
@@ -87,18 +89,16 @@ fn read_pairs(path: &Path, recording: &Recording) -> Result<Vec<Vec<Pair>>, Load
             let unit = unit_of(id).or_else(|| unit_of(id.strip_prefix('\'')?));
             unit.ok_or_else(|| format!("the input has no id {}", quote(id)))
         });
-        Ok((place, [a?, b?]))
+        rows[place].push(([a?, b?], line as u32));
+        Ok(())
     })?;
-    let mut rows = vec![Vec::new(); recording.frames().len()];
-    for ((place, units), line) in listed.items.into_iter().zip(listed.lines) {
-        rows[place].push((units, line));
-    }
     let indexed = |(place, rows): (usize, Vec<([u32; 2], u32)>)| {
-        let indices: FxHashMap<u32, u32> = recording.frames()[place].units().iter().copied().zip(0..).collect();
+        let frame = &recording.frames()[place];
+        let indices: FxHashMap<u32, u32> = frame.units()[..frame.original_count()].iter().copied().zip(0..).collect();
         let index_of = |unit, line: u32| {
             indices.get(&unit).copied().ok_or_else(|| {
                 let cause = format!("frame {} has no id {}", recording.number_of(place), quote(&recording.id_of(unit)));
-                Problem::at(line as usize, cause).in_file(path.display())
+                Problem::at(line as usize, cause)
             })
         };
         rows.into_iter().map(|([a, b], line)| Ok([index_of(a, line)?, index_of(b, line)?])).collect()

@@ -1,15 +1,21 @@
 //! The boxes of one instant.
 
 use super::Aabb;
+use crate::geometry::{Rect, Seams, Vec2};
 use crate::model::{Ball, limits};
 
 /// The boxes of one instant. A box's *index* is its place in [`boxes`](Self::boxes).
+///
+/// In a periodic world, a box that crosses a seam has a copy on the other side, so a method need know nothing of seams.
+/// The copies come last, with units of their own.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     boxes: Vec<Aabb>,
     units: Vec<u32>,
     /// Of the balls, which a moving ball's box does not show.
     centers: Vec<[f32; 2]>,
+    /// For each copy, the index of its original.
+    originals: Vec<u32>,
 }
 
 /// A box that a [`Frame`] cannot hold.
@@ -39,6 +45,7 @@ impl Frame {
         self.boxes.clear();
         self.units.clear();
         self.centers.clear();
+        self.originals.clear();
         (0..).zip(boxes).try_for_each(|(unit, aabb)| self.push(unit, aabb, aabb.center()))
     }
 
@@ -54,6 +61,41 @@ impl Frame {
 
     pub(crate) fn centers(&self) -> &[[f32; 2]] {
         &self.centers
+    }
+
+    /// How many of the boxes are no copies.
+    pub(crate) fn original_count(&self) -> usize {
+        self.boxes.len() - self.originals.len()
+    }
+
+    /// The index of the box that this one is a copy of, or else its own.
+    pub(super) fn original_of(&self, index: u32) -> u32 {
+        let copy = (index as usize).checked_sub(self.original_count());
+        copy.and_then(|copy| self.originals.get(copy)).copied().unwrap_or(index)
+    }
+
+    /// The boxes that hold `balls`, each with its unit, now and after `dt`. The world's top-left corner is at `origin`.
+    pub(super) fn of_balls(balls: &[(u32, Ball)], dt: f64, seams: &Seams, origin: Vec2) -> Result<Self, InvalidBox> {
+        let moved = |ball: &Ball, by: Vec2| Ball { position: ball.position + by, ..*ball };
+        let wrapped = |ball: &Ball| match seams.wrap(ball.position - origin).1 {
+            [0, 0] => *ball,
+            laps => moved(ball, -seams.length_of(laps)),
+        };
+        let mut frame = Self::default();
+        balls.iter().try_for_each(|(unit, ball)| frame.push_ball(*unit, &wrapped(ball), dt))?;
+
+        let (units, world) =
+            (frame.units.iter().max().map_or(0, |last| last + 1), seams.confined(&Rect::EVERYWHERE).moved(origin));
+        for image in seams.images().skip(1) {
+            for (index, (unit, ball)) in balls.iter().enumerate() {
+                let copy = moved(&wrapped(ball), seams.shift_to(image));
+                if Aabb::swept(&copy, dt).as_rect().overlaps(&world) {
+                    frame.push_ball(unit + image.0 * units, &copy, dt).map_err(|_| InvalidBox { index })?;
+                    frame.originals.push(index as u32);
+                }
+            }
+        }
+        Ok(frame)
     }
 
     pub(super) fn push_ball(&mut self, unit: u32, ball: &Ball, dt: f64) -> Result<(), InvalidBox> {
@@ -85,6 +127,7 @@ impl Frame {
             boxes: thin(&self.boxes, stride),
             units: thin(&self.units, stride),
             centers: thin(&self.centers, stride),
+            originals: Vec::new(),
         }
     }
 

@@ -11,7 +11,11 @@ impl Recording {
     pub(crate) fn oddities(&self) -> Vec<String> {
         let first = |find: fn(&Frame) -> Option<usize>| {
             self.frames().iter().enumerate().find_map(|(place, frame)| {
-                Some(format!("id {} in frame {}", self.id_of(frame.units()[find(frame)?]), self.number_of(place)))
+                Some(format!(
+                    "id {} in frame {}",
+                    self.id_of(frame.units()[frame.original_of(find(frame)? as u32) as usize]),
+                    self.number_of(place)
+                ))
             })
         };
         let blurred = first(|frame| frame.boxes().iter().position(is_blurred)).map(|ball| {

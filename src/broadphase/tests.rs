@@ -106,7 +106,7 @@ fn nine_cells_miss_pairs_only_below_the_safe_size() {
         let least = frame.bounds().longer_side() / 1000.0 + 1e-12;
         let [safe, small] = [1.000_001, 0.3].map(|share| {
             let mut grid = Kind::Grid3x3.start((share * frame.safe_cell_size()).max(least), &Threads::One).unwrap();
-            Truth::of(&frame).unwrap().faults_of(&found_by(&mut *grid, &frame))
+            Truth::of(&frame).unwrap().faults_of(&found_by(&mut *grid, &frame), &frame)
         });
         assert!(safe == Faults::default() && small.extra + small.repeated == 0, "seed {seed}");
         missed += small.missed.len();
@@ -160,11 +160,12 @@ fn the_gpu_grid_finds_exactly_the_true_pairs_as_its_buffers_grow() {
 #[test]
 fn faults_are_told_apart() {
     let square = |x: f32| Aabb::new(x, 0.0, x + 1.0, 1.0);
-    let truth = Truth::of(&Frame::new([0.0, 1.0, 2.0, 9.0].map(square)).unwrap()).unwrap();
-    assert_eq!(truth.faults_of(&[[2, 1], [0, 1]]), Faults::default());
-    assert_eq!(truth.faults_of(&[[1, 0], [0, 1]]), Faults { missed: vec![[1, 2]], extra: 0, repeated: 1 });
+    let frame = Frame::new([0.0, 1.0, 2.0, 9.0].map(square)).unwrap();
+    let truth = Truth::of(&frame).unwrap();
+    assert_eq!(truth.faults_of(&[[2, 1], [0, 1]], &frame), Faults::default());
+    assert_eq!(truth.faults_of(&[[1, 0], [0, 1]], &frame), Faults { missed: vec![[1, 2]], extra: 0, repeated: 1 });
     assert_eq!(
-        truth.faults_of(&[[0, 3], [1, 2], [3, 3], [7, 99]]),
+        truth.faults_of(&[[0, 3], [1, 2], [3, 3], [7, 99]], &frame),
         Faults { missed: vec![[0, 1]], extra: 3, repeated: 0 }
     );
 }

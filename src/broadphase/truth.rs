@@ -8,11 +8,13 @@ use super::{Aabb, Frame, Pair, Recording};
 pub(crate) const MOST_PAIRS: usize = 20_000_000;
 const LEAF_BOXES: usize = 8;
 
-/// The overlapping pairs of one frame, in order, each with its lower index first.
+/// The overlapping pairs of one frame.
 #[derive(Debug)]
 pub(crate) struct Truth {
+    /// In order, each with its lower index first. A copy at a seam counts as its original.
     pairs: Vec<Pair>,
-    digest: u64,
+    /// The number and the digest of the pairs as a method finds them, in which a copy is a box of its own.
+    fingerprint: (usize, u64),
 }
 
 /// How a list of pairs differs from the truth.
@@ -51,9 +53,10 @@ impl Truth {
             Tree::of(&mut items).find_within(&mut pairs);
         }
         (pairs.len() <= MOST_PAIRS).then(|| {
-            pairs.sort_unstable();
+            let fingerprint = (pairs.len(), digest(&pairs));
+            let mut pairs = of_originals(distinct(pairs), frame);
             pairs.shrink_to_fit();
-            Self { digest: digest(&pairs), pairs }
+            Self { pairs, fingerprint }
         })
     }
 
@@ -61,13 +64,13 @@ impl Truth {
         &self.pairs
     }
 
-    pub fn faults_of(&self, found: &[Pair]) -> Faults {
-        if found.len() == self.pairs.len() && digest(found) == self.digest {
+    /// `frame` is the one that this is the truth of.
+    pub fn faults_of(&self, found: &[Pair], frame: &Frame) -> Faults {
+        if found.len() == self.fingerprint.0 && digest(found) == self.fingerprint.1 {
             return Faults::default();
         }
-        let mut distinct: Vec<Pair> = found.iter().copied().map(ordered).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
+        let distinct = distinct(found.into());
+        let (repeated, distinct) = ((found.len() - distinct.len()) as u64, of_originals(distinct, frame));
         let mut rest = distinct.iter().peekable();
         let mut missed = self.pairs.clone();
         missed.retain(|pair| {
@@ -75,8 +78,26 @@ impl Truth {
             rest.peek() != Some(&pair)
         });
         let extra = distinct.len() + missed.len() - self.pairs.len();
-        Faults { missed, extra: extra as u64, repeated: (found.len() - distinct.len()) as u64 }
+        Faults { missed, extra: extra as u64, repeated }
     }
+}
+
+/// Each pair once, in order.
+fn distinct(mut pairs: Vec<Pair>) -> Vec<Pair> {
+    pairs.iter_mut().for_each(|pair| *pair = ordered(*pair));
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+}
+
+/// Puts the originals in place of the copies. A box that spans a periodic world meets its own copy, which is no pair.
+fn of_originals(mut pairs: Vec<Pair>, frame: &Frame) -> Vec<Pair> {
+    if frame.original_count() == frame.boxes().len() {
+        return pairs;
+    }
+    pairs.retain(|&[a, b]| a == b || frame.original_of(a) != frame.original_of(b));
+    pairs.iter_mut().for_each(|pair| *pair = pair.map(|index| frame.original_of(index)));
+    distinct(pairs)
 }
 
 fn ordered([a, b]: Pair) -> Pair {

@@ -35,6 +35,10 @@ pub fn not_negative(text: &str) -> Result<f64, String> {
     number_where(text, "a finite number that is not negative", |number| number >= 0.0)
 }
 
+fn finite(text: &str) -> Result<f64, String> {
+    number_where(text, "a finite number", |_| true)
+}
+
 /// A count of at least one, which may be written as `1000000`, `1_000_000` or `1e6`.
 pub fn count(text: &str) -> Result<usize, String> {
     let is_count = |number: f64| number >= 1.0 && number.fract() == 0.0;
@@ -42,7 +46,7 @@ pub fn count(text: &str) -> Result<usize, String> {
 }
 
 /// Seconds, as a decimal or a fraction.
-fn time_step(text: &str) -> Result<f64, String> {
+pub fn time_step(text: &str) -> Result<f64, String> {
     let (seconds, parts) = text.split_once('/').unwrap_or((text, "1"));
     let dt = Some(positive(seconds)? / positive(parts)?).filter(|dt| limits::DT.contains(dt));
     dt.ok_or(format!("it must be from {:e} to {:e}", limits::DT.start(), limits::DT.end()))
@@ -58,6 +62,12 @@ pub struct SceneTweaks {
     /// The length of a step in seconds, such as 0.01 or 1/120
     #[arg(long, value_parser = time_step, allow_negative_numbers = true)]
     pub dt: Option<f64>,
+    /// The frame of a table or XYZ file, by its number; -1 is the last [default: the last]
+    #[arg(long, value_name = "N", value_parser = finite, allow_negative_numbers = true)]
+    pub frame: Option<f64>,
+    /// The radius of the balls of a table or XYZ file that has none
+    #[arg(long, value_name = "R", value_parser = positive, allow_negative_numbers = true)]
+    pub radius: Option<f64>,
     /// Push overlapping balls apart on loading, and report how far they moved
     #[arg(long)]
     pub separate: bool,
@@ -72,6 +82,8 @@ impl SceneTweaks {
         let scene = balls.into_iter().fold(scene, Scene::with_balls);
         let scene = self.seed.into_iter().fold(scene, Scene::with_seed);
         let scene = self.dt.into_iter().fold(scene, Scene::with_dt);
+        let scene = self.frame.into_iter().fold(scene, Scene::with_frame);
+        let scene = self.radius.into_iter().fold(scene, Scene::with_radius);
         let scene = if self.settle { scene.with_settling() } else { scene };
         Ok(if self.separate { scene.with_separation() } else { scene })
     }

@@ -4,10 +4,8 @@ use std::path::Path;
 
 use super::signals::INTERRUPTED;
 use crate::engine::OptionsError;
-use crate::formats::LoadError;
+use crate::formats::{LoadError, Remedy};
 use crate::measure::MeasureError;
-
-const SEPARATE_FLAG: &str = "--separate";
 
 #[derive(Debug)]
 pub enum Failure {
@@ -63,7 +61,10 @@ impl Failure {
 
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
-        let message = error.advising(SEPARATE_FLAG);
+        let message = error.advising(|remedy| match remedy {
+            Remedy::Separation => "--separate",
+            Remedy::Radius => "--radius",
+        });
         if error.is_out_of_memory() { Self::CannotGoOn(message) } else { Self::BadInput(message) }
     }
 }

@@ -42,11 +42,7 @@ pub fn select(choices: &[Choice], state: &State) -> Result<Option<Vec<bool>>, Fa
             }
             Choice::Group(ref name) => {
                 let index = groups.index_named(name).ok_or_else(|| {
-                    let known = if groups.exist() {
-                        groups.names().join(", ")
-                    } else {
-                        "none, and of the saved files only a snapshot keeps names".into()
-                    };
+                    let known = if groups.exist() { groups.names().join(", ") } else { "none".into() };
                     Failure::BadInput(format!(
                         "--only {}: no swarm has that name; the scene names {known}",
                         quote(name)

@@ -29,7 +29,7 @@ pub struct Verify {
     #[arg(long)]
     all_pairs: bool,
     /// Instead, measure collision rates, pressures, cooling and more, beside their theory
-    #[arg(long, conflicts_with_all = ["name", "steps", "all_pairs", "balls", "dt", "settle"])]
+    #[arg(long, conflicts_with_all = ["name", "steps", "all_pairs", "balls", "dt", "frame", "radius", "settle"])]
     physics: bool,
     /// Print the results as JSON
     #[arg(long)]

@@ -6,6 +6,31 @@ use super::text::quote;
 /// More ignored columns than this are counted, not named.
 const MOST_NAMED: usize = 12;
 
+/// What a file's rows are read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Balls that will be simulated.
+    Balls,
+    /// Balls of which only the boxes matter.
+    Boxes,
+    Rects,
+    Segments,
+    Pairs,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wanted {
+    pub purpose: Purpose,
+    /// Whether the user has given the balls a radius, so that no column needs to be one.
+    pub has_default_radius: bool,
+}
+
+impl From<Purpose> for Wanted {
+    fn from(purpose: Purpose) -> Self {
+        Self { purpose, has_default_radius: false }
+    }
+}
+
 /// The columns of one file, for a reader that wants `N` of them.
 pub(super) struct Columns<const N: usize> {
     names: [&'static str; N],
@@ -35,6 +60,8 @@ const FLAT: &str = "carom is two-dimensional: every row must have the same z, an
 
 const ONE_INSTANT: &str = "if it tells frames apart, name it `frame`; if not, rename it";
 
+const FIXED: &str = "obstacles are the same in all frames: keep the rows of one";
+
 /// Where each of `names` is among the headings.
 pub(super) fn positions_of<const N: usize>(
     headings: &[Heading],
@@ -52,14 +79,19 @@ pub(super) fn positions_of<const N: usize>(
 }
 
 impl<const N: usize> Columns<N> {
-    pub fn new(headings: &[Heading], names: [&'static str; N]) -> Result<Self, String> {
-        let positions = positions_of(headings, names)?;
+    pub fn new(headings: &[Heading], names: [&'static str; N], wanted: Wanted) -> Result<Self, String> {
+        let mut positions = positions_of(headings, names)?;
+        // A box needs a mass only to get the velocity from a momentum.
+        let needs_mass = wanted.purpose != Purpose::Boxes || names.contains(&"momentax");
+        if let Some(mass) = names.iter().position(|&name| name == "mass" && !needs_mass) {
+            positions[mass] = None;
+        }
         let mut columns = Self { names, positions, watched: Vec::new(), ignored: Vec::new() };
-        columns.refuse_near_misses(headings)?;
+        columns.refuse_near_misses(headings, wanted)?;
         for (position, heading) in
             headings.iter().enumerate().filter(|(position, _)| !positions.contains(&Some(*position)))
         {
-            match columns.rule_for(heading) {
+            match columns.rule_for(heading, wanted.purpose) {
                 Some(rule) => columns.watched.push(Watched { position, heading: quote(&heading.text), rule }),
                 None => columns.ignored.push(heading.text.clone()),
             }
@@ -77,8 +109,13 @@ impl<const N: usize> Columns<N> {
     }
 
     /// Passing over `mass (kg)` as an extra column would silently give every ball the default.
-    fn refuse_near_misses(&self, headings: &[Heading]) -> Result<(), String> {
-        for (name, position) in self.names.into_iter().zip(self.positions) {
+    fn refuse_near_misses(&self, headings: &[Heading], wanted: Wanted) -> Result<(), String> {
+        let matters = |&(name, _): &(&str, _)| match name {
+            "radius" => !wanted.has_default_radius,
+            "mass" => wanted.purpose != Purpose::Boxes,
+            _ => true,
+        };
+        for (name, position) in self.names.into_iter().zip(self.positions).filter(matters) {
             let is_unread = |&index: &usize| !self.positions.contains(&Some(index));
             let doubtful = match position {
                 None => (0..headings.len()).filter(is_unread).find(|&index| headings[index].resembles(name)),
@@ -96,31 +133,30 @@ impl<const N: usize> Columns<N> {
         ["x", "y"].into_iter().all(|axis| self.position_of(&format!("{}{axis}", &name[..name.len() - 1])).is_some())
     }
 
-    fn rule_for(&self, heading: &Heading) -> Option<Rule> {
+    fn rule_for(&self, heading: &Heading, purpose: Purpose) -> Option<Rule> {
         let is_velocity = |name| matches!(component_named(name), Some((Vector::Velocity, _)));
         if let Some(index) = self.names.iter().position(|name| is_velocity(name) && heading.spells(name)) {
             return Some(Rule::Repeats(index));
         }
-        let is_for_frames = self.names.contains(&"frame");
-        if is_for_frames && self.position_of("frame").is_none() && heading.is_time() {
+        if self.names.contains(&"frame") && self.position_of("frame").is_none() && heading.is_time() {
             return Some(Rule::Constant(None, ONE_INSTANT));
         }
-        let is_for_segments = self.names.contains(&"x1");
-        if is_for_segments && heading.is_thickness() && self.position_of("radius").is_none() {
+        if matches!(purpose, Purpose::Rects | Purpose::Segments) && heading.key == "frame" {
+            return Some(Rule::Constant(None, FIXED));
+        }
+        if purpose == Purpose::Segments && heading.is_thickness() && self.position_of("radius").is_none() {
             return Some(Rule::Zero("it looks like a thickness: give half of it in a column `radius`, or rename it"));
         }
-        let (is_for_balls, has_velocity) =
-            (self.names.contains(&"vx"), self.has_both_axes("vx") || self.has_both_axes("momentax"));
+        let is_for_balls = matches!(purpose, Purpose::Balls | Purpose::Boxes);
+        let has_velocity = self.has_both_axes("vx") || self.has_both_axes("momentax");
         Some(match heading.hazard()? {
             Hazard::Depth => Rule::Constant(None, FLAT),
             Hazard::MotionInDepth => Rule::Zero(FLAT),
-            // Frames are not simulated, and turning a disc does not change its box.
-            Hazard::Angle if is_for_frames => return None,
+            // Turning a disc does not change its box, and a segment's ends already give its angle.
+            Hazard::Angle if matches!(purpose, Purpose::Boxes | Purpose::Segments | Purpose::Pairs) => return None,
             Hazard::Angle if is_for_balls => {
                 Rule::Zero("it looks like an angle, and balls have neither a heading nor spin: remove or rename it")
             }
-            // A segment's ends already give its angle.
-            Hazard::Angle if is_for_segments => return None,
             Hazard::Angle => {
                 Rule::Zero("it looks like an angle, and rects cannot be turned: a slanted wall needs a [[segment]]")
             }

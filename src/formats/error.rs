@@ -25,18 +25,32 @@ impl LoadError {
         self.problem.is_out_of_memory
     }
 
-    /// The message, for a user to whom separating the balls is known as `separation`.
-    pub(crate) fn advising(&self, separation: &str) -> String {
+    /// The message, for a user who knows each remedy by the name that `name_of` gives.
+    pub(crate) fn advising(&self, name_of: fn(Remedy) -> &'static str) -> String {
         let line = self.problem.line.map(|line| format!(", line {line}"));
-        let advice =
-            self.problem.can_be_separated.then(|| format!("; {separation} pushes such balls apart on loading"));
+        let advice = self.problem.remedy.map(|remedy| match remedy {
+            Remedy::Separation => format!("; {} pushes such balls apart on loading", name_of(remedy)),
+            Remedy::Radius => {
+                format!("; {}, or `radius` beside a swarm's `file`, gives all balls one", name_of(remedy))
+            }
+        });
         format!("{}{}: {}{}", self.file, line.unwrap_or_default(), self.problem.cause, advice.unwrap_or_default())
     }
 }
 
+/// An option that might make a file load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    Separation,
+    Radius,
+}
+
 impl fmt::Display for LoadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.advising("`Scene::with_separation`"))
+        formatter.write_str(&self.advising(|remedy| match remedy {
+            Remedy::Separation => "`Scene::with_separation`",
+            Remedy::Radius => "`Scene::with_radius`",
+        }))
     }
 }
 
@@ -48,12 +62,12 @@ pub(crate) struct Problem {
     line: Option<usize>,
     cause: String,
     is_out_of_memory: bool,
-    can_be_separated: bool,
+    remedy: Option<Remedy>,
 }
 
 impl Problem {
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { line: None, cause: cause.to_string(), is_out_of_memory: false, can_be_separated: false }
+        Self { line: None, cause: cause.to_string(), is_out_of_memory: false, remedy: None }
     }
 
     pub fn at(line: usize, cause: impl fmt::Display) -> Self {
@@ -69,9 +83,8 @@ impl Problem {
         Self { cause: format!("{}; {hint}", self.cause), ..self }
     }
 
-    /// Marks an overlap that separating the balls might remove.
-    pub fn advising_separation(self) -> Self {
-        Self { can_be_separated: true, ..self }
+    pub fn advising(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     pub fn in_file(self, file: impl fmt::Display) -> LoadError {

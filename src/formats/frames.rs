@@ -4,15 +4,25 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::columns::Purpose;
 use super::number::parse_finite;
-use super::table::Table;
+use super::rows::BallRows;
+use super::table::{Table, filled};
 use super::text::{self, quote};
-use super::{BALL_COLUMNS, Listed, LoadError, Problem, StateFormat, xyz};
-use crate::geometry::Vec2;
+use super::xyz::Cell;
+use super::{FrameChoice, Listed, LoadError, Problem};
 use crate::model::{Ball, limits};
 
 const MOST_ID_BYTES: usize = 200;
-const GREATEST_FRAME: f64 = 9e15;
+
+/// Which of a file's frames to take.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Selection {
+    /// By default the file's first.
+    pub first: Option<f64>,
+    /// By default all, or one if `first` is given.
+    pub count: Option<usize>,
+}
 
 /// One ball in one frame.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +37,8 @@ pub(crate) struct Frames {
     pub sightings: Listed<Sighting>,
     /// Of the frames, each once and in rising order.
     pub numbers: Vec<f64>,
+    /// One for each of them.
+    pub cells: Vec<Cell>,
     pub ids: Vec<String>,
 }
 
@@ -58,65 +70,52 @@ fn plain_id(id: &str) -> &str {
     id.split_once(['.', ',']).filter(is_whole).filter(|_| !id.ends_with(",000")).map_or(id, |(whole, _)| whole)
 }
 
-pub(crate) fn read(path: &Path) -> Result<Frames, LoadError> {
-    let (text, mut units) = (text::read(path, limits::TABLE_BYTES)?, Units::default());
-    let read = if StateFormat::of(path) == Some(StateFormat::Xyz) { from_xyz } else { from_table };
-    let (sightings, numbers) = read(&text, &mut units).map_err(|problem| problem.in_file(path.display()))?;
-    Ok(Frames { sightings, numbers, ids: units.into_ids() })
+/// `radius` is for a file that has none.
+pub(crate) fn read(path: &Path, selection: Selection, radius: Option<f64>) -> Result<Frames, LoadError> {
+    let text = text::read(path, limits::TABLE_BYTES)?;
+    let frames = BallRows::of(path, &text, Purpose::Boxes, radius).and_then(|rows| read_frames(&rows, selection));
+    frames.map_err(|problem| problem.in_file(path.display()))
 }
 
-fn from_table(text: &str, units: &mut Units) -> Result<(Listed<Sighting>, Vec<f64>), Problem> {
-    let names = ["x", "y", "radius", "vx", "vy", "frame"];
+fn read_frames(rows: &BallRows, Selection { first, count }: Selection) -> Result<Frames, Problem> {
+    let all = rows.frame_numbers()?;
+    let start = FrameChoice::Number(first.or(all.first().copied()).unwrap_or_default()).place_in(&all)?;
+    let end = start.saturating_add(count.unwrap_or(if first.is_some() { 1 } else { usize::MAX })).min(all.len());
+    let (mut sightings, mut units) = (Listed::with_room_for(rows.most_rows(None))?, Units::default());
     let mut lacks = [false; 2];
-    let mut listed = Table::find(text, &BALL_COLUMNS)?.read_labelled(names, ["id"], |numbers, [id]| {
-        lacks = [numbers[5].is_none(), id.is_none()];
-        let [x, y, radius, vx, vy, frame] = numbers.map(Option::unwrap_or_default);
-        let ball = Ball::new(Vec2::new(x, y), radius).with_velocity(Vec2::new(vx, vy));
-        if frame.abs() > GREATEST_FRAME {
-            return Err(format!("a `frame` beyond {GREATEST_FRAME:e} cannot be told from the next: count from 0"));
-        }
-        // Adding zero makes -0 and 0 one frame.
-        Ok(Sighting { frame: frame + 0.0, unit: units.of(id)?, ball })
+    sightings.notes = rows.for_each(&|number| (all[start]..=all[end - 1]).contains(&number), |row| {
+        lacks = [row.frame.is_none(), row.id.is_none()];
+        let unit = units.of(filled("id", row.id)?)?;
+        sightings.push(Sighting { frame: row.frame.unwrap_or_default(), unit, ball: row.ball }, row.line);
+        Ok(())
     })?;
+    if sightings.items.windows(2).any(|rows| rows[0].unit.is_some() != rows[1].unit.is_some()) {
+        return Err(Problem::new("some of its frames have an `id`, and some have none"));
+    }
     // An ignored column may have been meant as one of these.
-    if !listed.notes.is_empty() {
+    if !sightings.notes.is_empty() {
         let notes = [
             "it has no column `frame`, so all rows are one frame",
             "it has no column `id`, so rows count from 0 in each frame",
         ];
-        listed.notes.extend(notes.into_iter().zip(lacks).filter(|&(_, is_due)| is_due).map(|(note, _)| note.into()));
+        sightings.notes.extend(notes.into_iter().zip(lacks).filter(|&(_, is_due)| is_due).map(|(note, _)| note.into()));
     }
-    let mut numbers: Vec<f64> = listed.items.chunk_by(|a, b| a.frame == b.frame).map(|rows| rows[0].frame).collect();
-    numbers.sort_unstable_by(f64::total_cmp);
-    numbers.dedup();
-    Ok((listed, if numbers.is_empty() { vec![0.0] } else { numbers }))
+    let cells = (start..end).map(|place| rows.cell(place)).collect::<Result<_, _>>()?;
+    Ok(Frames { sightings, numbers: all[start..end].into(), cells, ids: units.into_ids() })
 }
 
-fn from_xyz(text: &str, units: &mut Units) -> Result<(Listed<Sighting>, Vec<f64>), Problem> {
-    let (listed, frames) =
-        xyz::read_all(text, |frame, ball, id| Ok(Sighting { frame: frame as f64, unit: units.of(id)?, ball }))?;
-    if listed.items.windows(2).any(|rows| rows[0].unit.is_some() != rows[1].unit.is_some()) {
-        return Err(Problem::new("some of its frames have an `id`, and some have none"));
-    }
-    Ok((listed, (0..frames).map(|frame| frame as f64).collect()))
-}
-
-/// Reads a table of `a`, `b` and perhaps `frame`. `make` gets each row's frame and its two ids.
-pub(crate) fn read_pairs<T>(
-    path: &Path,
-    make: impl Fn(Option<f64>, [&str; 2]) -> Result<T, String>,
-) -> Result<Listed<T>, LoadError> {
-    let text = text::read(path, limits::TABLE_BYTES)?;
-    let pairs = Table::find(&text, &["a", "b"]).and_then(|table| {
-        table.read_labelled([], ["frame", "a", "b"], |[], [frame, a, b]| {
-            let frame = frame.map(|text| parse_finite(&text.replace(',', "."))).transpose();
-            make(
-                frame.map_err(|cause| format!("column `frame`: {cause}"))?,
-                [a, b].map(|id| plain_id(id.unwrap_or_default())),
-            )
-        })
+/// Reads a table of `a`, `b` and perhaps `frame`. `visit` gets each row's line, its frame and its two ids.
+pub(crate) fn for_each_pair(
+    text: &str,
+    mut visit: impl FnMut(usize, Option<f64>, [&str; 2]) -> Result<(), String>,
+) -> Result<(), Problem> {
+    let table = Table::find(text, &["a", "b"])?;
+    let notes = table.for_each_row(Purpose::Pairs.into(), [], ["frame", "a", "b"], |line, [], [frame, a, b]| {
+        let frame = filled("frame", frame)?.map(|text| parse_finite(&text.replace(',', "."))).transpose();
+        let ids = [filled("a", a)?, filled("b", b)?].map(|id| plain_id(id.unwrap_or_default()));
+        visit(line, frame.map_err(|cause| format!("column `frame`: {cause}"))?, ids)
     });
-    pairs.map_err(|problem| problem.in_file(path.display()))
+    notes.map(drop)
 }
 
 #[cfg(test)]

@@ -12,6 +12,11 @@ pub(super) fn parse_finite(text: &str) -> Result<f64, String> {
     }
 }
 
+/// [`parse_finite`], but with Fortran's exponents too, as in `1.0d0`.
+pub(super) fn parse_fortran(text: &str) -> Result<f64, String> {
+    parse_finite(text).or_else(|error| parse_finite(&text.replace(['d', 'D'], "e")).map_err(|_| error))
+}
+
 /// Reads the numbers of one table, and refuses it if a mark could as well be grouping thousands.
 #[derive(Debug, Default)]
 pub(super) struct NumberReader {

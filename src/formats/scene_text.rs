@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Color, Presentation, Settings, State, limits};
+use crate::model::{Ball, Presentation, Settings, State, limits};
 
 /// The longest table, a ball's, has 262 bytes, so this many balls and obstacles always fit in a scene file.
 const MOST_TABLES: usize = 250_000;
@@ -64,8 +64,8 @@ fn write_ball(state: &State, id: usize, out: &mut impl Write) -> io::Result<()> 
     if mass != radius * radius {
         writeln!(out, "mass = {mass:?}")?;
     }
-    if let Some(Color { rgb: [red, green, blue] }) = state.color(id) {
-        writeln!(out, "color = \"#{red:02x}{green:02x}{blue:02x}\"")?;
+    if let Some(color) = state.color(id) {
+        writeln!(out, "color = \"{}\"", color.hex())?;
     }
     // A group's name has nothing in it that needs escaping.
     state.group(id).map_or(Ok(()), |name| writeln!(out, "name = \"{name}\""))

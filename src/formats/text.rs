@@ -7,29 +7,56 @@ use super::{LoadError, Problem, input};
 
 /// A pipe or a device may never end, and its need for memory cannot be checked beforehand.
 const MOST_PIPED_BYTES: u64 = 4 << 30;
+/// What messages call it.
+pub(crate) const STANDARD_INPUT: &str = "standard input";
 
 /// The text of a file of at most `limit` bytes, without a byte-order mark and with every line ending in `\n`.
 ///
 /// It is UTF-8 unless its mark says UTF-16. Other bytes become U+FFFD, which is harmless in a title or a comment.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<String, LoadError> {
-    let text = read_bytes(path, limit).map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-    text.map(normalise).and_then(refuse_other_formats).map_err(|problem| problem.in_file(path.display()))
+    read_bytes(path, limit).and_then(decode).map_err(|problem| problem.in_file(path.display()))
+}
+
+/// The text of a file's first `bytes`.
+pub(super) fn read_start(path: &Path, bytes: u64) -> Result<String, Problem> {
+    let mut start = Vec::new();
+    input::open(path).and_then(|(file, _)| file.take(bytes).read_to_end(&mut start)).map_err(unreadable)?;
+    decode(start)
+}
+
+/// The text of standard input.
+pub(crate) fn read_standard_input() -> Result<String, LoadError> {
+    read_up_to(io::stdin().lock(), 0, MOST_PIPED_BYTES)
+        .and_then(decode)
+        .map_err(|problem| problem.in_file(STANDARD_INPUT))
 }
 
 pub(super) fn unreadable(error: io::Error) -> Problem {
     Problem::new(format!("cannot be read: {error}"))
 }
 
+fn decode(bytes: Vec<u8>) -> Result<String, Problem> {
+    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    drop(bytes);
+    refuse_other_formats(normalise(text))
+}
+
 fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
-    let (file, length) = input::open(path).map_err(unreadable)?;
-    let (length, limit) = length.map_or((0, limit.min(MOST_PIPED_BYTES)), |length| (length, limit));
+    match input::open(path).map_err(unreadable)? {
+        (file, Some(length)) => read_up_to(file, length, limit),
+        (pipe, None) => read_up_to(pipe, 0, limit.min(MOST_PIPED_BYTES)),
+    }
+}
+
+/// `length` is what `source` is known to have at least.
+fn read_up_to(source: impl Read, length: u64, limit: u64) -> Result<Vec<u8>, Problem> {
     let too_large = || Problem::new(format!("it is too large, or not a text file: the limit is {} MiB", limit >> 20));
     if length > limit {
         return Err(too_large());
     }
     Problem::unless_room_for(2 * length, "reading it")?;
     let mut bytes = Vec::with_capacity(length as usize);
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 

@@ -9,6 +9,14 @@ pub struct Color {
     pub rgb: [u8; 3],
 }
 
+impl Color {
+    /// As CSS writes it, such as `#ff8800`.
+    pub(crate) fn hex(self) -> String {
+        let [red, green, blue] = self.rgb;
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
 impl FromStr for Color {
     type Err = String;
 

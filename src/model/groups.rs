@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-const MOST_NAME_BYTES: usize = 32;
+const MOST_NAME_CHARACTERS: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Groups {
@@ -22,20 +22,26 @@ impl PartialEq for Groups {
 impl Groups {
     /// Puts the balls `ids` in the group `name`, which is made if it is new.
     pub fn assign(&mut self, ids: Range<usize>, name: &str) -> Result<(), String> {
-        // Such a name is safe in a column, a heading and a command as it is.
-        let is_plain = name.starts_with(char::is_alphabetic)
-            && name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
-        if !is_plain || name.len() > MOST_NAME_BYTES {
-            return Err(format!(
-                "a `name` is a letter and then letters, digits, _ or -, up to {MOST_NAME_BYTES} bytes in all"
-            ));
-        }
-        let index = self.index_named(name).unwrap_or(self.names.len());
-        let number = u8::try_from(index + 1).map_err(|_| format!("a scene can have {} names", u8::MAX))?;
-        self.names.extend((index == self.names.len()).then(|| name.into()));
+        let number = self.number_for(name)?;
         self.numbers.resize(self.numbers.len().max(ids.end), 0);
         self.numbers[ids].fill(number);
         Ok(())
+    }
+
+    /// Gives the balls from the id `first` on the groups that those from 0 on have in `other`.
+    pub fn append(&mut self, first: usize, other: &Self) -> Result<(), String> {
+        (0..other.numbers.len())
+            .try_for_each(|id| other.name_of(id).map_or(Ok(()), |name| self.assign(first + id..first + id + 1, name)))
+    }
+
+    fn number_for(&mut self, name: &str) -> Result<u8, String> {
+        let index = self.index_named(name).unwrap_or(self.names.len());
+        let number = u8::try_from(index + 1).map_err(|_| format!("a scene can have {} names", u8::MAX))?;
+        if index == self.names.len() {
+            check_name(name)?;
+            self.names.push(name.into());
+        }
+        Ok(number)
     }
 
     pub fn names(&self) -> &[String] {
@@ -58,4 +64,19 @@ impl Groups {
     pub fn name_of(&self, id: usize) -> Option<&str> {
         Some(&self.names[self.index_of(id)?])
     }
+}
+
+/// Such a name is safe in a column, a heading and a command as it is.
+fn check_name(name: &str) -> Result<(), String> {
+    // Identifiers also have accents and vowel signs that are characters of their own.
+    let is_allowed = |letter: char| letter.is_alphanumeric() || unicode_ident::is_xid_continue(letter) || letter == '-';
+    if name.starts_with(char::is_alphabetic)
+        && name.chars().all(is_allowed)
+        && name.chars().count() <= MOST_NAME_CHARACTERS
+    {
+        return Ok(());
+    }
+    Err(format!(
+        "a `name` is a letter and then letters, digits, _ or -, up to {MOST_NAME_CHARACTERS} characters in all"
+    ))
 }

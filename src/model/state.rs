@@ -143,6 +143,10 @@ impl State {
         }
     }
 
+    pub(crate) fn has_colors(&self) -> bool {
+        self.colors.iter().any(Option::is_some)
+    }
+
     /// The world's size and physics.
     pub fn settings(&self) -> &Settings {
         &self.settings

@@ -125,7 +125,7 @@ pub(super) struct SwarmTable {
     pub name: Option<String>,
     pub file: Option<PathBuf>,
     pub offset: Option<Pair<Finite>>,
-    pub frame: Option<i64>,
+    pub frame: Option<Finite>,
     pub count: Option<Whole<usize>>,
     pub radius: Option<Between<Positive>>,
     pub radius_power: Option<Finite>,

@@ -23,10 +23,12 @@ pub use separate::Separation;
 
 use self::assemble::Overrides;
 use self::file::SceneFile;
-use crate::formats::{self, LoadError, Problem, StateFormat, closest_name, snapshot};
+use crate::formats::{self, FileKind, LoadError, Problem, closest_name, snapshot};
 use crate::model::{Presentation, State, limits};
 
 const DEFAULT_SEED: u64 = 1;
+const NO_SCENE: &str = "this is no scene: it is not a snapshot or an XYZ file, and has neither a [world] table nor a \
+                        header with the columns x and y";
 
 /// A recipe for a starting [`State`]: a built-in scene, a scene file, a snapshot or a file of balls.
 ///
@@ -64,7 +66,7 @@ impl Input {
 
     /// Whether it is a snapshot or one frame of balls, which a later state may replace.
     pub fn is_one_state(&self) -> bool {
-        self.holds_balls && !formats::is_trajectory(&self.path)
+        self.holds_balls && !formats::balls::is_trajectory(&self.path)
     }
 }
 
@@ -89,36 +91,31 @@ impl Scene {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let name = path.display().to_string();
-        if snapshot::is_snapshot(path) {
-            return Ok(Self {
-                name,
-                source: Source::Snapshot(path.into()),
-                path: Some(path.into()),
-                overrides: Overrides::default(),
-            });
-        }
-        if has_ball_file_extension(path) {
-            return Self::from_table(path);
-        }
+        let kind = match FileKind::of(path) {
+            Some(FileKind::Snapshot) => return Ok(Self::of(&name, Source::Snapshot(path.into()), Some(path))),
+            Some(FileKind::Balls) => return Self::from_table(path),
+            kind => kind,
+        };
         let text = formats::text::read(path, limits::SCENE_BYTES)?;
-        // A table may have any name, such as `.txt` or `.dat`. Only a plain file can be read again.
-        let may_be_table = formats::lowercase_extension(path) != "toml" && formats::is_ball_table(&text);
+        let cause = match kind.or_else(|| FileKind::of_text(&text)) {
+            Some(FileKind::Scene) => None,
+            Some(_) => Some("a table cannot be piped in: save it to a file"),
+            None => Some(NO_SCENE),
+        };
         match Self::from_text(&name, text, path.parent().map(PathBuf::from).unwrap_or_default()) {
-            Err(_) if may_be_table && formats::is_plain_file(path) => Self::from_table(path),
-            Err(_) if may_be_table => Err(Problem::new("a table cannot be piped in: save it to a file").in_file(name)),
-            scene => Ok(Self { path: Some(path.into()), ..scene? }),
+            Ok(scene) => Ok(Self { path: Some(path.into()), ..scene }),
+            Err(error) => Err(cause.map_or(error, |cause| Problem::new(cause).in_file(name))),
         }
+    }
+
+    fn of(name: &str, source: Source, path: Option<&Path>) -> Self {
+        Self { name: name.into(), source, path: path.map(PathBuf::from), overrides: Overrides::default() }
     }
 
     fn from_table(path: &Path) -> Result<Self, LoadError> {
         let name = path.display().to_string();
         let file = Box::new(SceneFile::of_table(path.into()).map_err(|problem| problem.in_file(&name))?);
-        Ok(Self {
-            name,
-            source: Source::Text { file, folder: PathBuf::new() },
-            path: Some(path.into()),
-            overrides: Overrides::default(),
-        })
+        Ok(Self::of(&name, Source::Text { file, folder: PathBuf::new() }, Some(path)))
     }
 
     /// A scene from the text of a scene file. The tables that it names are relative to the current folder.
@@ -140,24 +137,12 @@ impl Scene {
 
     /// Whether [`find`](Self::find) would take `name` for a table or an XYZ file. Such a file may be of any size.
     pub(crate) fn names_ball_file(name: &Path) -> bool {
-        let is_table = || {
-            formats::text::read(name, limits::TABLE_BYTES)
-                .is_ok_and(|text| formats::is_ball_table(&text) && SceneFile::parse(text).is_err())
-        };
-        let may_be_table = name.is_file()
-            && formats::lowercase_extension(name) != "toml"
-            && !Self::built_in_names().any(|known| Path::new(known) == name);
-        !snapshot::is_snapshot(name) && (has_ball_file_extension(name) || (may_be_table && is_table()))
+        !Self::built_in_names().any(|known| Path::new(known) == name) && FileKind::of(name) == Some(FileKind::Balls)
     }
 
     fn from_text(name: &str, text: String, folder: PathBuf) -> Result<Self, LoadError> {
         let file = Box::new(SceneFile::parse(text).map_err(|problem| problem.in_file(name))?);
-        Ok(Self {
-            name: name.into(),
-            source: Source::Text { file, folder },
-            path: None,
-            overrides: Overrides::default(),
-        })
+        Ok(Self::of(name, Source::Text { file, folder }, None))
     }
 
     /// The built-in name, or the path.
@@ -226,6 +211,20 @@ impl Scene {
         self
     }
 
+    /// Chooses the frame of a table or an XYZ file: by its column `frame`, or counting from 0. -1 is the last.
+    #[must_use]
+    pub fn with_frame(mut self, frame: impl Into<f64>) -> Self {
+        self.overrides.frame = Some(frame.into());
+        self
+    }
+
+    /// Gives a radius to the balls of a table or an XYZ file that has none.
+    #[must_use]
+    pub fn with_radius(mut self, radius: f64) -> Self {
+        self.overrides.radius = Some(radius);
+        self
+    }
+
     /// Lets balls under gravity come to rest, as `settle = true` in a scene file does.
     #[must_use]
     pub fn with_settling(mut self) -> Self {
@@ -287,16 +286,18 @@ impl Scene {
             let cause = "the number of balls cannot be set: this scene has no generated swarm";
             return Err(Problem::new(cause).in_file(&self.name));
         }
+        let has_file = |file: &SceneFile| file.tables.swarm.iter().any(|swarm| swarm.get_ref().file.is_some());
+        if let Some(what) = overrides.frame.map(|_| "frame").or(overrides.radius.map(|_| "radius"))
+            && !matches!(&self.source, Source::Text { file, .. } if has_file(file))
+        {
+            let cause = format!("the {what} cannot be set: this scene takes no balls from a table or an XYZ file");
+            return Err(Problem::new(cause).in_file(&self.name));
+        }
         match &self.source {
             Source::Text { file, folder } => assemble::from_file(&self.name, file, folder, self.seed(), overrides),
             Source::Snapshot(path) => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
         }
     }
-}
-
-fn has_ball_file_extension(path: &Path) -> bool {
-    StateFormat::of(path).is_some_and(|format| format != StateFormat::Scene)
-        || formats::lowercase_extension(path) == "tsv"
 }
 
 impl BuiltIn {

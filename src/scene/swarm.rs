@@ -17,7 +17,6 @@ impl SwarmTable {
     pub fn check(&self) -> Result<(), String> {
         let generator_keys = [
             ("count", self.count.is_some()),
-            ("radius", self.radius.is_some()),
             ("radius_power", self.radius_power.is_some()),
             ("mass", self.mass.is_some()),
             ("velocity", self.velocity.is_some()),
@@ -31,6 +30,9 @@ impl SwarmTable {
         ];
         match (&self.file, generator_keys.into_iter().find(|&(_, is_given)| is_given)) {
             (Some(_), Some((key, _))) => Err(format!("`{key}` is for a generated swarm, and this one has a `file`")),
+            (Some(_), _) if self.radius.is_some_and(|Between(least, greatest)| least != greatest) => {
+                Err("beside a `file`, `radius` is one number, for a file that has none".into())
+            }
             (None, _) if self.count.is_none() => Err("a swarm needs a `count` or a `file`".into()),
             (None, _) if self.offset.is_some() => Err("`offset` is for a swarm with a `file`".into()),
             (None, _) if self.frame.is_some() => Err("`frame` is for a swarm with a `file`".into()),

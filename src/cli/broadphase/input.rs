@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::broadphase::Recording;
-use crate::cli::args::{SceneArgs, count};
-use crate::cli::console::{self, Progress};
+use crate::cli::args::{SceneArgs, SceneTweaks, count, not_negative, time_step};
+use crate::cli::console::Progress;
 use crate::cli::failure::Failure;
 use crate::engine::{Options, World};
+use crate::formats::frames::Selection;
 use crate::measure::{Watcher, usual_warmup, watched_steps};
 use crate::model::Settings;
 use crate::scene::{Input, Scene};
@@ -16,6 +17,11 @@ use crate::scene::{Input, Scene};
 const SCENE_FRAMES: usize = 10;
 
 #[derive(Args, Debug)]
+#[command(
+    mut_arg("dt", |arg| arg.value_parser(reach_in_time).help("How far ahead a box reaches, in seconds; 0 for the discs alone")),
+    mut_arg("radius", |arg| arg.value_parser(not_negative)),
+    mut_arg("frame", |arg| arg.help("Take only this frame of a file, or with --frames begin at it; -1 is the last")),
+)]
 pub struct InputArgs {
     /// A table or XYZ file of your own frames, taken as they are; or a scene, which is simulated
     #[arg(value_name = "INPUT", default_value = "crowd")]
@@ -28,6 +34,10 @@ pub struct InputArgs {
     warmup: Option<u64>,
     #[command(flatten)]
     scene: SceneArgs,
+}
+
+fn reach_in_time(text: &str) -> Result<f64, String> {
+    if not_negative(text) == Ok(0.0) { Ok(0.0) } else { time_step(text) }
 }
 
 pub enum Source {
@@ -54,7 +64,9 @@ impl Source {
 impl InputArgs {
     pub fn open(&self) -> Result<Source, Failure> {
         if !Scene::names_ball_file(&self.name) {
-            return self.scene.open(&self.name).map(Source::Scene);
+            // With a `dt` of 0 the boxes hold the discs alone, and the scene keeps its own step.
+            let tweaks = SceneTweaks { dt: self.scene.tweaks.dt.filter(|&dt| dt > 0.0), ..self.scene.tweaks.clone() };
+            return tweaks.open(&self.name, self.scene.balls).map(Source::Scene);
         }
         let (scene, tweaks) = (&self.scene, &self.scene.tweaks);
         let for_scenes = [
@@ -76,8 +88,10 @@ impl InputArgs {
         match source {
             Source::Scene(scene) => self.simulate(scene),
             Source::Frames(path) => {
-                let dt = self.scene.tweaks.dt.unwrap_or(Settings::new(1.0, 1.0).dt);
-                Ok(Recording::open_first(path, dt, self.frames.unwrap_or(usize::MAX))?)
+                let SceneTweaks { dt, frame, radius, .. } = self.scene.tweaks;
+                let (dt, selection) =
+                    (dt.unwrap_or(Settings::new(1.0, 1.0).dt), Selection { first: frame, count: self.frames });
+                Ok(Recording::open_part(path, dt, selection, radius)?)
             }
         }
     }
@@ -87,15 +101,13 @@ impl InputArgs {
         // A frame costs as much as a few boxes even if it is empty.
         let bytes = (start.balls().len() as u64 + 10).saturating_mul(frames).saturating_mul(Recording::BYTES_PER_BOX);
         crate::memory::ensure_room(bytes, format_args!("{frames} frames")).map_err(Failure::CannotGoOn)?;
-        if start.settings().seams().exist() {
-            console::note(format_args!("note: {} is periodic, but boxes do not meet across its seams", scene.name()));
-        }
         let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start)), Progress::start());
         progress.begin(scene.name(), warmup.saturating_add(frames - 1));
         let (mut world, mut recording) = (World::new(&start, Options::default())?, Recording::default());
+        let (settings, dt) = (start.settings(), self.scene.tweaks.dt.unwrap_or(start.settings().dt));
         for frame in 0..frames {
             watched_steps(&mut world, &progress, if frame == 0 { warmup } else { 1 })?;
-            let pushed = recording.push(world.balls().map(|(_, ball)| ball), world.settings().dt);
+            let pushed = recording.push_across(&settings.seams(), world.balls().map(|(_, ball)| ball), dt);
             pushed.map_err(|error| Failure::BadInput(format!("{}: {error}", scene.name())))?;
         }
         Ok(recording)

@@ -17,13 +17,15 @@ use super::report::{command_line, warn_of_debug_build};
 use crate::broadphase::Recording;
 use crate::broadphase::exchange::{Check, write_boxes};
 use crate::broadphase::methods::Kind;
+use crate::formats::text;
 use crate::measure::race::{Course, Ranking};
+use crate::model::limits;
 use crate::report::figures::counted;
 use crate::report::ranking;
 use crate::scene::Input;
 
 #[derive(Args, Debug)]
-#[command(after_help = "A table needs the columns x, y and radius, and may have frame, id, vx and vy.\n\
+#[command(after_help = "A table needs the columns x, y and radius (or --radius), and may have frame, id, vx and vy.\n\
                         A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points.")]
 pub struct Broadphase {
     #[command(flatten)]
@@ -36,7 +38,7 @@ pub struct Broadphase {
     /// Write frame,id,left,top,right,bottom for your own program. Nothing is timed unless a flag asks for it
     #[arg(long, value_name = "FILE.csv", help_heading = "Your own program")]
     boxes: Option<PathBuf>,
-    /// Check your program's frame,a,b against the true pairs, and time nothing
+    /// Check your program's frame,a,b against the true pairs, and time nothing; - is standard input
     #[arg(long, value_name = "PAIRS.csv", help_heading = "Your own program")]
     #[arg(conflicts_with_all = ["report", "csv"])]
     check: Option<PathBuf>,
@@ -56,7 +58,7 @@ impl Broadphase {
         let field = self.is_timed().then(|| self.field.field()).transpose()?;
         let source = self.input.open()?;
         let mut inputs = source.inputs();
-        inputs.extend(self.check.clone().map(Input::precious));
+        inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::precious));
         let flags = [("--boxes", &self.boxes), ("--report", &self.report), ("--csv", &self.csv)];
         let is_piping = flags.iter().any(|(_, path)| path.as_deref().is_some_and(is_dash));
         let [boxes, page, csv] = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
@@ -69,7 +71,7 @@ impl Broadphase {
             return self.check_pairs(pairs, &recording, is_piping);
         }
         let Some((field, adapter)) = field else {
-            let (rows, frames) = (counted(recording.box_count(), "row"), counted(recording.frames().len(), "frame"));
+            let (rows, frames) = (counted(recording.row_count(), "row"), counted(recording.frames().len(), "frame"));
             return console::summarise(format_args!("Wrote {rows} of boxes, for {frames}."), is_piping);
         };
 
@@ -101,7 +103,11 @@ impl Broadphase {
 
     fn check_pairs(&self, pairs: &Path, recording: &Recording, is_piping: bool) -> Result<(), Failure> {
         let truths = Course::survey(recording, &Progress::start())?.truths;
-        let check = Check::of_file(pairs, recording, &truths)?;
+        let (name, text) = match is_dash(pairs) {
+            true => (text::STANDARD_INPUT.into(), text::read_standard_input()?),
+            false => (pairs.display().to_string(), text::read(pairs, limits::TABLE_BYTES)?),
+        };
+        let check = Check::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;
         if self.json {
             console::print_json_fields(&check)
         } else {
@@ -109,7 +115,7 @@ impl Broadphase {
         }?;
         match check.missed {
             0 => Ok(()),
-            missed => Err(Failure::CheckFailed(format!("{} lacks {}", pairs.display(), counted(missed, "pair")))),
+            missed => Err(Failure::CheckFailed(format!("{name} lacks {}", counted(missed, "pair")))),
         }
     }
 }

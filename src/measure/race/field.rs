@@ -82,7 +82,7 @@ struct Scales {
 impl Scales {
     fn of(recording: &Recording) -> Self {
         let sides = || recording.frames().iter().flat_map(|frame| frame.boxes()).map(Aabb::longer_side);
-        let plain_mean = sides().sum::<f64>() / recording.box_count() as f64;
+        let plain_mean = sides().sum::<f64>() / recording.row_count() as f64;
         // A few giants must not take the whole range with them.
         let (sum, count) = sides()
             .filter(|&side| side <= 30.0 * plain_mean)

@@ -139,7 +139,7 @@ impl<'a> Course<'a> {
             method.search(&self.frames[frame], &mut pairs);
             let (search_ms, build_ms) = (milliseconds(built.elapsed()).max(1e-6), milliseconds(built - start));
             if run >= LEAD_IN_FRAMES {
-                let (work, faults) = (method.work()?, self.truths[frame].faults_of(&pairs));
+                let (work, faults) = (method.work()?, self.truths[frame].faults_of(&pairs, &self.frames[frame]));
                 let (missed, extra) = (faults.missed.len() as u64, faults.extra + faults.repeated);
                 laps.push(Lap { frame, build_ms, search_ms, missed, extra, work });
             }

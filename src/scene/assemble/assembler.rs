@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::formats::xyz::Cell;
-use crate::formats::{Listed, LoadError, Problem};
+use crate::formats::{Listed, LoadError, Problem, Remedy};
 use crate::geometry::Vec2;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{Obstacles, Party, Settings, State, StateError, describe_overlap};
@@ -18,6 +18,8 @@ pub(in crate::scene) struct Overrides {
     pub balls: Option<usize>,
     pub seed: Option<u64>,
     pub dt: Option<f64>,
+    pub frame: Option<f64>,
+    pub radius: Option<f64>,
     pub separate: bool,
     pub settle: bool,
 }
@@ -139,7 +141,7 @@ impl<'a> Assembler<'a> {
 
 fn with_remedy(problem: Problem, error: &StateError, overrides: Overrides) -> Problem {
     match error {
-        StateError::Overlap { .. } if !overrides.separate => problem.advising_separation(),
+        StateError::Overlap { .. } if !overrides.separate => problem.advising(Remedy::Separation),
         _ => problem,
     }
 }

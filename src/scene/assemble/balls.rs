@@ -1,13 +1,16 @@
 //! The balls of a scene: those that it lists, those of its files, and those that it generates.
 
 use std::ops::Range;
+use std::path::Path;
+
+use toml::Spanned;
 
 use super::assembler::Assembler;
-use crate::formats::xyz::Which;
-use crate::formats::{self, LoadError};
+use crate::formats::balls::{self, BallFile};
+use crate::formats::{FrameChoice, LoadError};
 use crate::geometry::Vec2;
 use crate::model::Ball;
-use crate::scene::file::Paint;
+use crate::scene::file::{Paint, SwarmTable};
 use crate::scene::origins::Source;
 use crate::scene::place::{Group, place};
 use crate::scene::swarm;
@@ -49,16 +52,7 @@ impl Assembler<'_> {
             let spec = table.get_ref();
             spec.check().map_err(|cause| self.error_at(table.span(), cause))?;
             let ids = if let Some(path) = spec.file.as_ref().map(|path| self.folder.join(path)) {
-                let unnamed = if self.file.is_bare_table { Which::Latest } else { Which::Only };
-                let (listed, cell, images) = formats::read_balls(&path, spec.frame.map_or(unnamed, Which::Index))?;
-                self.cell = cell;
-                if !images.is_empty() {
-                    self.state.images.resize(self.state.balls.len(), [0; 2]);
-                    self.state.images.extend(images);
-                }
-                let (balls, source) = self.admit(&path, listed, spec.offset, |ball, by| ball.position += by);
-                self.make_room([balls.len(), 0, 0], table.span())?;
-                self.ball_origins.append(&mut self.state.balls, balls, source)
+                self.add_file(&path, table)?
             } else {
                 let count = counts.next().unwrap_or_default();
                 self.make_room([count, 0, 0], table.span())?;
@@ -72,6 +66,25 @@ impl Assembler<'_> {
             self.mark(ids, spec.color, spec.name.as_deref(), table.span())?;
         }
         Ok(())
+    }
+
+    /// Adds the balls of a swarm's `file`, and returns their ids.
+    fn add_file(&mut self, path: &Path, table: &Spanned<SwarmTable>) -> Result<Range<usize>, LoadError> {
+        let (spec, first) = (table.get_ref(), self.state.balls.len());
+        let unnamed = if self.file.is_bare_table { FrameChoice::Last } else { FrameChoice::Only };
+        let frame = self.overrides.frame.or(spec.frame.map(|frame| frame.0)).map_or(unnamed, FrameChoice::Number);
+        let radius = self.overrides.radius.or(spec.radius.map(|radius| radius.0.0));
+        let BallFile { balls, cell, images, colors, groups } = balls::read(path, frame, radius)?;
+        self.cell = cell;
+        append_from(first, &mut self.state.images, images);
+        append_from(first, &mut self.state.colors, colors);
+        // The swarm's own name goes before those in its file.
+        if spec.name.is_none() {
+            self.state.groups.append(first, &groups).map_err(|cause| self.error_at(table.span(), cause))?;
+        }
+        let (balls, source) = self.admit(path, balls, spec.offset, |ball, by| ball.position += by);
+        self.make_room([balls.len(), 0, 0], table.span())?;
+        Ok(self.ball_origins.append(&mut self.state.balls, balls, source))
     }
 
     pub fn place_swarms(&mut self) -> Result<(), LoadError> {
@@ -104,5 +117,13 @@ impl Assembler<'_> {
         let obstacles = self.state.obstacle_index();
         let placed = place(&mut self.state.balls, &groups, &obstacles, &world, random);
         placed.map_err(|no_room| self.error_at(spans[no_room.group].clone(), no_room.cause))
+    }
+}
+
+/// Puts `new` in a list by ball, from the id `first` on. Such a list may end early.
+fn append_from<T: Clone + Default>(first: usize, list: &mut Vec<T>, new: Vec<T>) {
+    if !new.is_empty() {
+        list.resize(first, T::default());
+        list.extend(new);
     }
 }

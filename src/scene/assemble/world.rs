@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use super::assembler::Assembler;
+use crate::formats::xyz::Cell;
 use crate::formats::{LoadError, Problem};
 use crate::geometry::Vec2;
 use crate::model::Settings;
@@ -16,8 +17,10 @@ impl Assembler<'_> {
         let from_file = self.cell.periodic.filter(|_| self.file.is_bare_table);
         let periodic = spec.periodic.map(|axes| axes.0).or(from_file).unwrap_or_default();
         if self.cell.periodic.is_some_and(|own| own != periodic) {
-            self.notes
-                .push(format!("{}: the `pbc` of its XYZ file differs from its own `periodic`, which holds", self.name));
+            self.notes.push(format!(
+                "{}: its XYZ file is not periodic in the same way as its [world], which holds",
+                self.name
+            ));
         }
         let (width, height) = match (spec.width, spec.height, spec.area_fraction, spec.aspect) {
             _ if self.file.is_bare_table => self.fit_world(periodic)?,
@@ -52,9 +55,8 @@ impl Assembler<'_> {
 
     /// Returns the size of a world around the balls, and moves them into it if need be.
     fn fit_world(&mut self, periodic: [bool; 2]) -> Result<(f64, f64), LoadError> {
-        let world = fit::world_around(&self.state.balls, &self.cell, self.overrides.separate).ok_or_else(|| {
-            Problem::new("its `pbc` makes it periodic, which needs an upright `Lattice`").in_file(self.name)
-        })?;
+        let world = fit::world_around(&self.state.balls, &self.cell, self.overrides.separate)
+            .ok_or_else(|| Problem::new(Cell::NEEDS_BOUNDS).in_file(self.name))?;
         let (Vec2 { x: width, y: height }, offset) = (world.size(), Vec2::ZERO - world.top_left());
         let mut note = format!("{}: its world is {width} by {height}", self.name);
         note += match periodic {

@@ -12,7 +12,7 @@ use super::orders::{Gesture, Order, Study};
 use super::reports::{Batch, Frame, Jump, Report};
 use super::stepping::Stage;
 use crate::engine::{Brake, Options, World};
-use crate::formats::{LoadError, StateFormat};
+use crate::formats::{LoadError, Remedy, StateFormat};
 use crate::model::{Presentation, Settings};
 use crate::scene::{Built, Scene};
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
@@ -60,7 +60,7 @@ impl Worker {
     pub(super) fn obey(&mut self, order: Order, time: Duration, brake: Brake) -> Option<Report> {
         self.orders_done += 1;
         self.try_to_obey(order, time, brake).unwrap_or_else(|refusal| {
-            let advised = refusal.downcast_ref::<LoadError>().map(|error| error.advising("the box \"separate\""));
+            let advised = refusal.downcast_ref::<LoadError>().map(|error| error.advising(name_of_remedy));
             Some(Report::Refused(advised.unwrap_or(refusal.to_string())))
         })
     }
@@ -288,5 +288,12 @@ fn with_changes(fresh: &Settings, old: &Settings, now: &Settings) -> Settings {
         restitution: pick(fresh.restitution, old.restitution, now.restitution),
         settle: pick(fresh.settle, old.settle, now.settle),
         ..*fresh
+    }
+}
+
+fn name_of_remedy(remedy: Remedy) -> &'static str {
+    match remedy {
+        Remedy::Separation => "the box \"separate\"",
+        Remedy::Radius => "a column of that name",
     }
 }
