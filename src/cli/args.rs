@@ -89,7 +89,13 @@ impl SceneTweaks {
     }
 
     pub fn build(&self, scene: &Scene) -> Result<State, Failure> {
-        let Built { state, separation, notes } = scene.assemble()?;
+        Ok(self.assemble(scene)?.state)
+    }
+
+    /// Builds the scene, and prints what its user should know.
+    pub fn assemble(&self, scene: &Scene) -> Result<Built, Failure> {
+        let built = scene.assemble()?;
+        let Built { state, separation, notes, .. } = &built;
         notes.iter().for_each(|note| console::note(format_args!("note: {note}")));
         if self.separate {
             console::note(format_args!("{}: --separate {separation}", scene.name()));
@@ -102,7 +108,7 @@ impl SceneTweaks {
         if let Some(limit) = state.settings().exceeded_step_limit(least_radius) {
             console::note(format_args!("note: {}: {}", scene.name(), long_step_hint(limit)));
         }
-        Ok(state)
+        Ok(built)
     }
 }
 

@@ -83,12 +83,14 @@ impl Render {
             )));
         }
         let scene = self.scene.open(&self.name)?;
-        let world = World::new(&self.scene.tweaks.build(&scene)?, self.engine.options()?)?;
+        let (options, start) = (self.engine.options()?, self.scene.tweaks.assemble(&scene)?);
+        let (world, layers) = (World::new(&start.state, options)?, start.start_heights());
+        drop(start);
         self.look.check(world.ball_count())?;
         let progress = Progress::start();
         let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
         let output = output.expect("it was asked for");
-        let mut studio = Studio::new(&self, &scene, world)?;
+        let mut studio = Studio::new(&self, &scene, world, layers)?;
 
         let outcome = if extension == "png" {
             studio.still(output, &progress)
@@ -110,7 +112,7 @@ impl Render {
 }
 
 impl<'a> Studio<'a> {
-    fn new(command: &'a Render, scene: &Scene, world: World) -> Result<Self, Failure> {
+    fn new(command: &'a Render, scene: &Scene, world: World, layers: Layers) -> Result<Self, Failure> {
         let gpu = Gpu::headless(&command.adapter.choice())?;
         let format = Canvas::FORMATS[0];
         Ok(Self {
@@ -118,7 +120,7 @@ impl<'a> Studio<'a> {
             name: scene.name().into(),
             look: command.look.look(scene),
             scale: ColorScale::of(&world.sight()),
-            layers: Layers::of(&world.sight()),
+            layers,
             world,
             watch: TunnelWatch::default(),
             has_paths: false,

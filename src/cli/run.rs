@@ -15,6 +15,7 @@ use super::streams::Streams;
 use crate::engine::{Brake, Engine, TunnelWatch, World};
 use crate::formats::{Destination, StateFormat, scene_text};
 use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
+use crate::model::Appearance;
 use crate::physics::CollisionCounts;
 use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, rounded};
 use crate::report::terms;
@@ -102,7 +103,8 @@ impl Run {
         let is_piping = flags.iter().any(|(_, path)| path.is_some_and(outputs::is_dash));
         let [save, trace, collisions, series] = Output::create_all(flags, &scene.inputs())?;
         let progress = Progress::start();
-        let start = self.scene.tweaks.build(&scene)?;
+        let built = self.scene.tweaks.assemble(&scene)?;
+        let (start_heights, start) = (built.start_heights(), built.state);
         if let (Some(StateFormat::Scene), Some(path)) = (save_format, &self.save) {
             let refusal = |cause| Failure::BadInput(format!("--save {}: {cause}", path.display()));
             scene_text::check_size(&start).map_err(refusal)?;
@@ -140,9 +142,12 @@ impl Run {
         drop(progress);
 
         let end = crate::measure::into_state(world);
-        let saved = Output::fill(save, |file| {
-            save_format.map_or(Ok(()), |format| format.write(&end, &scene.presentation(), file))
-        });
+        let appearance = Appearance {
+            presentation: scene.presentation(),
+            start_heights: (end.steps() > 0).then_some(start_heights),
+        };
+        let saved =
+            Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, &appearance, file)));
         let streamed = [streams.trace, streams.collisions, streams.series].into_iter().flatten().map(Output::finish);
         let written = Failure::of_all([saved].into_iter().chain(streamed));
         let audit = end.audit();

@@ -37,7 +37,7 @@ pub(crate) use listed::Listed;
 pub(crate) use obstacles::{read_rects, read_segments};
 pub(crate) use output::OutputFile;
 
-use crate::model::{Presentation, State};
+use crate::model::{Appearance, State};
 
 /// The kinds of file that a state can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,13 +62,13 @@ impl StateFormat {
         }
     }
 
-    /// Only a scene file keeps the `presentation`.
-    pub fn write(self, state: &State, presentation: &Presentation, out: &mut impl Write) -> io::Result<()> {
+    /// A snapshot keeps all of the `appearance`. A scene file is a new start, and keeps only its `[view]`.
+    pub fn write(self, state: &State, appearance: &Appearance, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Csv => balls::write_table(state, out),
             Self::Xyz => xyz::write_frame(state, |_| true, out),
-            Self::Snapshot => snapshot::write(state, out),
-            Self::Scene => scene_text::write(state, presentation, out),
+            Self::Snapshot => snapshot::write(state, appearance, out),
+            Self::Scene => scene_text::write(state, &appearance.presentation, out),
         }
     }
 }
@@ -86,7 +86,7 @@ impl State {
         let unknown = || io::Error::new(io::ErrorKind::InvalidInput, StateFormat::UNKNOWN);
         let format = StateFormat::of(path.as_ref()).ok_or_else(unknown)?;
         let mut file = OutputFile::create(path.as_ref())?;
-        format.write(self, &Presentation::default(), &mut file)?;
+        format.write(self, &Appearance::default(), &mut file)?;
         file.finish()
     }
 }

@@ -9,12 +9,14 @@ use super::text::unreadable;
 use super::{LoadError, Problem};
 use crate::geometry::{Rect, Segment, Vec2};
 use crate::memory::BYTES_PER_BALL;
-use crate::model::{Ball, Calm, Color, Obstacles, Rest, Settings, State, StateError};
+use crate::model::{
+    Appearance, Ball, Calm, Color, Obstacles, Presentation, Rest, Settings, StartHeights, State, StateError,
+};
 
 const MAGIC: [u8; 8] = *b"CAROMSNP";
-const NEWEST_VERSION: u32 = 2;
+const NEWEST_VERSION: u32 = 3;
 /// By version.
-const HEADER_BYTES: [u64; 2] = [88, 104];
+const HEADER_BYTES: [u64; 3] = [88, 104, 112];
 const RECT_BYTES: u64 = 32;
 const SEGMENT_BYTES: u64 = 40;
 const BALL_BYTES: u64 = 56;
@@ -55,6 +57,16 @@ impl<R: Read> Hashed<R> {
         Ok(bytes)
     }
 
+    /// Zeros, if this version of the format lacks the field.
+    fn take_if<const N: usize>(&mut self, is_present: bool) -> Result<[u8; N], Problem> {
+        if is_present { self.take() } else { Ok([0; N]) }
+    }
+
+    fn take_list(&mut self, length: u64) -> Result<Vec<u8>, Problem> {
+        let mut bytes = vec![0; length as usize];
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+
     fn take_floats<const N: usize>(&mut self) -> Result<[f64; N], Problem> {
         let mut bytes = [[0; 8]; N];
         self.fill(bytes.as_flattened_mut())?;
@@ -62,14 +74,16 @@ impl<R: Read> Hashed<R> {
     }
 }
 
-/// Writes the oldest version that holds `state`, so that older releases can open what they could run.
-pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
+/// Writes the oldest version that holds it all, so that older releases can open what they could run.
+pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write) -> io::Result<()> {
     let mut out = Hashed { stream: out, hash: Xxh3::new() };
     let Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle } = state.settings;
     out.put(&MAGIC)?;
     let names = state.groups.names().join("\n");
-    let version: u32 =
-        if state.segments().is_empty() && periodic == [false; 2] && !settle && names.is_empty() { 1 } else { 2 };
+    let (view, heights) =
+        (toml::to_string(&appearance.presentation).map_err(io::Error::other)?, &appearance.start_heights);
+    let needs_second = !state.segments().is_empty() || periodic != [false; 2] || settle || !names.is_empty();
+    let version: u32 = if !view.is_empty() || heights.is_some() { 3 } else { 1 + u32::from(needs_second) };
     out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
     out.put_floats([width, height, dt, gravity.x, gravity.y, restitution])?;
@@ -78,6 +92,11 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
         out.put(&(state.segments().len() as u64).to_le_bytes())?;
         out.put(&[periodic[0].into(), periodic[1].into(), settle.into(), 0])?;
         out.put(&(names.len() as u32).to_le_bytes())?;
+    }
+    if version > 2 {
+        out.put(&(view.len() as u32).to_le_bytes())?;
+        out.put(&[heights.is_some().into(), 0, 0, 0])?;
+        out.put(view.as_bytes())?;
     }
     for &Rect { left, top, right, bottom } in state.rects() {
         out.put_floats([left, top, right, bottom])?;
@@ -99,6 +118,9 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> io::Result<()> {
         out.put(names.as_bytes())?;
         (0..state.balls.len()).try_for_each(|id| out.put(&[state.groups.numbers.get(id).copied().unwrap_or(0)]))?;
     }
+    if let Some(heights) = heights {
+        (0..state.balls.len() as u32).try_for_each(|id| out.put(&[heights.of_ball(id)]))?;
+    }
     out.stream.write_all(&out.hash.digest().to_le_bytes())
 }
 
@@ -111,14 +133,52 @@ pub(crate) fn is_snapshot(path: &Path) -> bool {
 }
 
 /// Reads a snapshot. The caller has still to check its numbers and overlaps.
-pub(crate) fn read(path: &Path) -> Result<State, LoadError> {
-    let opened = super::input::open(path).map_err(unreadable);
-    let state = opened.and_then(|(file, length)| parse(BufReader::with_capacity(1 << 16, file), length.unwrap_or(0)));
-    state.map_err(|problem| problem.in_file(path.display()))
+pub(crate) fn read(path: &Path) -> Result<(State, Option<StartHeights>), LoadError> {
+    open(path).and_then(|(header, input)| read_body(&header, input)).map_err(|problem| problem.in_file(path.display()))
 }
 
-fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
-    let mut input = Hashed { stream, hash: Xxh3::new() };
+/// Reads only a snapshot's `[view]`. If it is damaged, [`read`] will say so.
+pub(crate) fn read_presentation(path: &Path) -> Presentation {
+    open(path).ok().and_then(|(header, _)| toml::from_slice(&header.view).ok()).unwrap_or_default()
+}
+
+/// All that comes before the obstacles.
+struct Header {
+    settings: Settings,
+    steps: u64,
+    rect_count: u64,
+    segment_count: u64,
+    ball_count: u64,
+    name_bytes: u32,
+    has_heights: bool,
+    view: Vec<u8>,
+}
+
+impl Header {
+    /// How many items a list has that is either absent, or has one for each ball.
+    fn balls_if(&self, is_present: bool) -> u64 {
+        if is_present { self.ball_count } else { 0 }
+    }
+
+    fn body_bytes(&self) -> u128 {
+        let lists = [
+            (self.rect_count, RECT_BYTES),
+            (self.segment_count, SEGMENT_BYTES),
+            (self.ball_count, BALL_BYTES),
+            (self.balls_if(self.settings.seams().exist()), IMAGE_BYTES),
+            (self.balls_if(self.settings.is_settling()), REST_BYTES),
+            (self.name_bytes.into(), 1),
+            (self.balls_if(self.name_bytes > 0), 1),
+            (self.balls_if(self.has_heights), 1),
+        ];
+        lists.into_iter().map(|(count, bytes)| u128::from(count) * u128::from(bytes)).sum()
+    }
+}
+
+/// Returns the rest of the file too, whose length is what the header says.
+fn open(path: &Path) -> Result<(Header, Hashed<impl Read + use<>>), Problem> {
+    let (file, length) = super::input::open(path).map_err(unreadable)?;
+    let mut input = Hashed { stream: BufReader::with_capacity(1 << 16, file), hash: Xxh3::new() };
     if input.take()? != MAGIC {
         return Err(Problem::new("this is not a carom snapshot, or its start is damaged"));
     }
@@ -132,31 +192,32 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
     let collapse_guard = u32::from_le_bytes(input.take()?);
     let [width, height, dt, gravity_x, gravity_y, restitution] = input.take_floats()?;
     let [steps, rect_count, ball_count] = [input.take()?, input.take()?, input.take()?].map(u64::from_le_bytes);
-    let segment_count = if version > 1 { u64::from_le_bytes(input.take()?) } else { 0 };
-    let [wraps_x, wraps_y, settle, ..] =
-        if version > 1 { input.take::<4>()? } else { [0; 4] }.map(|switch| switch != 0);
-    let name_bytes = if version > 1 { u32::from_le_bytes(input.take()?) } else { 0 };
-    let number_count = if name_bytes > 0 { ball_count } else { 0 };
+    let segment_count = u64::from_le_bytes(input.take_if(version > 1)?);
+    let [wraps_x, wraps_y, settle, _] = input.take_if(version > 1)?.map(|switch| switch != 0);
+    let name_bytes = u32::from_le_bytes(input.take_if(version > 1)?);
+    let view_bytes = u32::from_le_bytes(input.take_if(version > 2)?);
+    let [has_heights, _, _, _] = input.take_if(version > 2)?.map(|switch| switch != 0);
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
     let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle };
-    let rest_count = if settings.is_settling() { ball_count } else { 0 };
-    let image_count = if settings.seams().exist() { ball_count } else { 0 };
+    let mut header =
+        Header { settings, steps, rect_count, segment_count, ball_count, name_bytes, has_heights, view: Vec::new() };
 
     // The counts must match the file before any memory is given to them.
-    let expected = u128::from(rect_count) * u128::from(RECT_BYTES)
-        + u128::from(ball_count) * u128::from(BALL_BYTES)
-        + u128::from(segment_count) * u128::from(SEGMENT_BYTES)
-        + u128::from(image_count) * u128::from(IMAGE_BYTES)
-        + u128::from(rest_count) * u128::from(REST_BYTES)
-        + u128::from(name_bytes)
-        + u128::from(number_count)
-        + u128::from(HEADER_BYTES[version as usize - 1] + HASH_BYTES);
-    if expected != u128::from(length) {
-        let fault = if expected > u128::from(length) { "cut short (truncated) or damaged" } else { "damaged" };
+    let length = u128::from(length.unwrap_or(0));
+    let expected =
+        u128::from(HEADER_BYTES[version as usize - 1] + u64::from(view_bytes) + HASH_BYTES) + header.body_bytes();
+    if expected != length {
+        let fault = if expected > length { "cut short (truncated) or damaged" } else { "damaged" };
         return Err(Problem::new(format!(
             "the snapshot is {fault}: it has {length} bytes, and its header says {expected}"
         )));
     }
+    header.view = input.take_list(view_bytes.into())?;
+    Ok((header, input))
+}
+
+fn read_body(header: &Header, mut input: Hashed<impl Read>) -> Result<(State, Option<StartHeights>), Problem> {
+    let Header { settings, steps, rect_count, segment_count, ball_count, name_bytes, has_heights, .. } = *header;
     StateError::check_counts(ball_count as usize, rect_count as usize, segment_count as usize).map_err(Problem::new)?;
     Problem::unless_room_for(
         (ball_count + rect_count + segment_count) * BYTES_PER_BALL,
@@ -181,14 +242,14 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
             state.paint(id..id + 1, Color { rgb: [red, green, blue] });
         }
     }
-    for _ in 0..image_count {
+    for _ in 0..header.balls_if(settings.seams().exist()) {
         state.images.push([input.take()?, input.take()?].map(i64::from_le_bytes));
     }
-    for _ in 0..rest_count {
+    for _ in 0..header.balls_if(settings.is_settling()) {
         state.rests.push(Rest { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
     }
-    let (mut names, mut numbers) = (vec![0; name_bytes as usize], vec![0; number_count as usize]);
-    input.fill(&mut names).and_then(|()| input.fill(&mut numbers))?;
+    let (names, numbers) = (input.take_list(name_bytes.into())?, input.take_list(header.balls_if(name_bytes > 0))?);
+    let heights = input.take_list(header.balls_if(has_heights))?;
     let computed = input.hash.digest();
     if u64::from_le_bytes(input.take()?) != computed {
         return Err(Problem::new("the snapshot is damaged: its integrity check fails"));
@@ -198,5 +259,5 @@ fn parse(stream: impl Read, length: u64) -> Result<State, Problem> {
         .try_for_each(|name| state.groups.assign(0..0, name))
         .map_err(Problem::new)?;
     state.groups.numbers = numbers;
-    Ok(state)
+    Ok((state, has_heights.then(|| StartHeights(heights.into()))))
 }

@@ -15,6 +15,7 @@ mod party;
 mod presentation;
 mod rest;
 mod settings;
+mod start_heights;
 mod state;
 
 pub use audit::Audit;
@@ -28,9 +29,10 @@ pub(crate) use groups::Groups;
 pub(crate) use obstacle_index::ObstacleIndex;
 pub(crate) use obstacles::{Obstacles, check_obstacle};
 pub use party::Party;
-pub(crate) use presentation::Presentation;
+pub(crate) use presentation::{Appearance, Presentation};
 #[cfg(feature = "graphics")]
 pub(crate) use presentation::{ColorBy, Palette};
 pub(crate) use rest::{Calm, Rest};
 pub use settings::Settings;
+pub(crate) use start_heights::StartHeights;
 pub use state::State;

@@ -3,6 +3,8 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::StartHeights;
+
 /// A longer caption would not fit under the world.
 const MOST_CAPTION_LETTERS: usize = 200;
 
@@ -15,6 +17,14 @@ pub(crate) struct Presentation {
     pub color: Option<ColorBy>,
     pub palette: Option<Palette>,
     pub trails: Option<bool>,
+}
+
+/// What a picture of a state needs besides the state.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Appearance {
+    pub presentation: Presentation,
+    /// `None` if the balls are still where they began.
+    pub start_heights: Option<StartHeights>,
 }
 
 fn caption<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {

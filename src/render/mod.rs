@@ -27,7 +27,7 @@ mod trails;
 pub use crate::gpu::{AdapterChoice, Gpu, GpuError};
 pub use camera::Camera;
 pub use canvas::Canvas;
-pub use layers::Layers;
+pub(crate) use layers::Layers;
 pub use movie::{Movie, write_png};
 pub use picture::{DebugView, Look, Picture, RecordedStep, Sketch};
 pub use renderer::{Drawn, Renderer};

@@ -49,7 +49,7 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 enum Source {
     Text { file: Box<SceneFile>, folder: PathBuf },
-    Snapshot(PathBuf),
+    Snapshot { path: PathBuf, presentation: Presentation },
 }
 
 /// A file that is read, and so must not be written over.
@@ -92,7 +92,10 @@ impl Scene {
         let path = path.as_ref();
         let name = path.display().to_string();
         let kind = match FileKind::of(path) {
-            Some(FileKind::Snapshot) => return Ok(Self::of(&name, Source::Snapshot(path.into()), Some(path))),
+            Some(FileKind::Snapshot) => {
+                let source = Source::Snapshot { path: path.into(), presentation: snapshot::read_presentation(path) };
+                return Ok(Self::of(&name, source, Some(path)));
+            }
             Some(FileKind::Balls) => return Self::from_table(path),
             kind => kind,
         };
@@ -169,8 +172,10 @@ impl Scene {
     }
 
     pub(crate) fn presentation(&self) -> Presentation {
-        let Source::Text { file, .. } = &self.source else { return Presentation::default() };
-        file.tables.view.clone()
+        match &self.source {
+            Source::Text { file, .. } => file.tables.view.clone(),
+            Source::Snapshot { presentation, .. } => presentation.clone(),
+        }
     }
 
     /// The file that it was opened from, unless that was a pipe, which cannot be read again.
@@ -267,7 +272,7 @@ impl Scene {
     pub(crate) fn inputs(&self) -> Vec<Input> {
         let (tables, folder, is_bare_table) = match &self.source {
             Source::Text { file, folder } => (&file.tables, folder, file.is_bare_table),
-            Source::Snapshot(path) => return vec![Input { path: path.clone(), holds_balls: true }],
+            Source::Snapshot { path, .. } => return vec![Input { path: path.clone(), holds_balls: true }],
         };
         let rects = tables.rect.iter().map(|table| &table.get_ref().file);
         let segments = tables.segment.iter().map(|table| &table.get_ref().file);
@@ -295,7 +300,7 @@ impl Scene {
         }
         match &self.source {
             Source::Text { file, folder } => assemble::from_file(&self.name, file, folder, self.seed(), overrides),
-            Source::Snapshot(path) => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
+            Source::Snapshot { path, .. } => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
         }
     }
 }

@@ -140,17 +140,27 @@ fn clumps_gather_their_balls_and_a_speed_is_the_same_for_all() {
 #[test]
 fn along_a_periodic_axis_a_swarm_has_the_mean_velocity_that_was_asked_for() {
     let asked = Vec2::new(3.0, -2.0);
-    for (keys, speed) in [("", None), ("radius = [1, 4], equal_energy = true", None), ("speed = 7, radius = [1, 2]", Some(7.0))] {
+    for (keys, speed) in
+        [("", None), ("radius = [1, 4], equal_energy = true", None), ("speed = 7, radius = [1, 2]", Some(7.0))]
+    {
         let swarms = |periodic: &str| {
             let swarm = format!("{{ count = 500, velocity = [3, -2], {keys} }}");
             from_toml(&format!("world = {{ area_fraction = 0.3, periodic = {periodic} }}\nswarm = [{swarm}, {swarm}]"))
         };
-        for (periodic, is_exact) in [("true", [true, true]), ("[false, true]", [false, true]), ("false", [false, false])] {
+        for (periodic, is_exact) in
+            [("true", [true, true]), ("[false, true]", [false, true]), ("false", [false, false])]
+        {
             for swarm in swarms(periodic).balls().chunks(500) {
                 let mass: f64 = swarm.iter().map(|ball| ball.mass).sum();
-                let drift = swarm.iter().fold(Vec2::ZERO, |sum, ball| sum + (ball.velocity - asked) * (ball.mass / mass));
-                assert_eq!([drift.x, drift.y].map(|drift| drift.abs() < 1e-12), is_exact, "{keys}, {periodic}: {drift:?}");
-                let has_speed = |speed: f64| swarm.iter().all(|ball| ((ball.velocity - asked).length() - speed).abs() < 1e-9);
+                let drift =
+                    swarm.iter().fold(Vec2::ZERO, |sum, ball| sum + (ball.velocity - asked) * (ball.mass / mass));
+                assert_eq!(
+                    [drift.x, drift.y].map(|drift| drift.abs() < 1e-12),
+                    is_exact,
+                    "{keys}, {periodic}: {drift:?}"
+                );
+                let has_speed =
+                    |speed: f64| swarm.iter().all(|ball| ((ball.velocity - asked).length() - speed).abs() < 1e-9);
                 assert!(speed.is_none_or(has_speed), "{periodic}");
             }
         }

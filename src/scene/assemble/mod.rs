@@ -14,7 +14,7 @@ use self::checks::clear_overlaps;
 use super::file::SceneFile;
 use super::separate::Separation;
 use crate::formats::{LoadError, Problem};
-use crate::model::State;
+use crate::model::{StartHeights, State};
 
 /// A start, and what its user should know about how it was made.
 pub(crate) struct Built {
@@ -22,6 +22,18 @@ pub(crate) struct Built {
     pub separation: Separation,
     /// Each begins with the name of its file.
     pub notes: Vec<String>,
+    /// From a snapshot that has them.
+    saved_heights: Option<StartHeights>,
+}
+
+impl Built {
+    /// How low each ball began, which for a snapshot was some steps ago.
+    pub fn start_heights(&self) -> StartHeights {
+        let (balls, saved) = (self.state.balls(), self.saved_heights.clone());
+        saved.unwrap_or_else(|| {
+            StartHeights::from_places(balls.len(), || balls.iter().map(|ball| ball.position).enumerate())
+        })
+    }
 }
 
 pub(super) fn from_file(
@@ -45,11 +57,15 @@ pub(super) fn from_file(
     let separation = assembler.check_given_balls()?;
     assembler.place_swarms()?;
     assembler.state.fit_rests();
-    Ok(Built { state: assembler.state, separation, notes: assembler.notes })
+    Ok(Built { state: assembler.state, separation, notes: assembler.notes, saved_heights: None })
 }
 
 /// A snapshot's integrity check shows that a run reached this state, so it is not held to the limits on a start.
-pub(super) fn from_snapshot(name: &str, mut state: State, overrides: Overrides) -> Result<Built, LoadError> {
+pub(super) fn from_snapshot(
+    name: &str,
+    (mut state, saved_heights): (State, Option<StartHeights>),
+    overrides: Overrides,
+) -> Result<Built, LoadError> {
     state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
     state.settings.settle |= overrides.settle;
     let refuse = |error| Problem::new(error).in_file(name);
@@ -65,5 +81,5 @@ pub(super) fn from_snapshot(name: &str, mut state: State, overrides: Overrides) 
         state.rests.clear();
     }
     state.fit_rests();
-    Ok(Built { state, separation, notes })
+    Ok(Built { state, separation, notes, saved_heights })
 }

@@ -13,7 +13,7 @@ use super::reports::{Batch, Frame, Jump, Report};
 use super::stepping::Stage;
 use crate::engine::{Brake, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
-use crate::model::{Presentation, Settings};
+use crate::model::{Appearance, Presentation, Settings};
 use crate::scene::{Built, Scene};
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
 
@@ -151,7 +151,7 @@ impl Worker {
             false => Ok(()),
         };
         check_size(scene.generated_balls().unwrap_or(0))?;
-        let Built { state: start, separation, mut notes } = scene.assemble()?;
+        let Built { state: start, separation, mut notes, .. } = scene.assemble()?;
         notes.extend((separation.moved > 0).then(|| format!("Separating {separation}")));
         check_size(start.balls().len())?;
         let mut world = World::new(&start, self.options_after(jump))?;
@@ -201,7 +201,8 @@ impl Worker {
             // They were drawn in any order, and a file can call only the last ones pegs.
             state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
         }
-        let path = platform::save(stem, extension, |mut out| format.write(&state, &presentation, &mut out))?;
+        let appearance = Appearance { presentation, start_heights: Some(self.stage.layers.clone()) };
+        let path = platform::save(stem, extension, |mut out| format.write(&state, &appearance, &mut out))?;
         if format == StateFormat::Scene {
             // From now on, Restart comes back to this.
             self.origin = Origin { scene: Scene::open(&path)?.into(), settings: *state.settings(), is_unsaved: false };
