@@ -15,7 +15,16 @@ pub struct Output {
     pub path: PathBuf,
     pub file: OutputFile,
     is_standard_output: bool,
-    has_lost_reader: bool,
+    status: Status,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Open,
+    /// It is standard output, and its reader has closed the pipe as `head` does. That is no failure.
+    Unread,
+    /// A write has failed, so the file is incomplete and must not replace an older one.
+    Failed,
 }
 
 /// Whether `path` is the `-` that stands for standard output.
@@ -53,25 +62,35 @@ impl Output {
         for (index, path, destination) in wanted {
             let is_standard_output = destination.is_standard_output();
             let file = OutputFile::open(destination).map_err(|error| Failure::writing(path, error))?;
-            outputs[index] = Some(Self { path: path.into(), file, is_standard_output, has_lost_reader: false });
+            outputs[index] = Some(Self { path: path.into(), file, is_standard_output, status: Status::Open });
         }
         Ok(outputs)
     }
 
-    /// Whether this is standard output, and its reader has closed the pipe as `head` does.
     pub fn has_lost_reader(&self) -> bool {
-        self.has_lost_reader
+        self.status == Status::Unread
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status == Status::Failed
     }
 
     pub fn write(&mut self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), Failure> {
-        if !self.has_lost_reader {
-            self.has_lost_reader = judge(write(&mut self.file), &self.path, self.is_standard_output)?;
+        if self.status != Status::Open {
+            return Ok(());
         }
-        Ok(())
+        let judged = judge(write(&mut self.file), &self.path, self.is_standard_output);
+        self.status = *judged.as_ref().unwrap_or(&Status::Failed);
+        judged.map(drop)
     }
 
+    /// A file that has failed is dropped in silence, since [`write`](Self::write) has said why.
     pub fn finish(self) -> Result<(), Failure> {
-        judge(self.file.finish(), &self.path, self.is_standard_output).map(drop)
+        if self.has_failed() {
+            Ok(())
+        } else {
+            judge(self.file.finish(), &self.path, self.is_standard_output).map(drop)
+        }
     }
 
     /// Writes all of the file, if it was asked for.
@@ -80,11 +99,10 @@ impl Output {
     }
 }
 
-/// Returns whether the reader of standard output has gone, which is no failure.
-fn judge(written: io::Result<()>, path: &Path, is_standard_output: bool) -> Result<bool, Failure> {
+fn judge(written: io::Result<()>, path: &Path, is_standard_output: bool) -> Result<Status, Failure> {
     match written {
-        Ok(()) => Ok(false),
-        Err(error) if is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => Ok(true),
+        Ok(()) => Ok(Status::Open),
+        Err(error) if is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => Ok(Status::Unread),
         Err(error) => Err(Failure::writing(path, error)),
     }
 }

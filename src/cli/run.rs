@@ -14,7 +14,7 @@ use super::outputs::{self, Output, SAVE_FLAG};
 use super::streams::Streams;
 use crate::engine::{Brake, Engine, TunnelWatch, World};
 use crate::formats::{Destination, StateFormat, scene_text};
-use crate::measure::{Collisions, MeasureError, Watcher, watched_step};
+use crate::measure::{Collisions, Watcher, watched_step};
 use crate::model::Appearance;
 use crate::physics::CollisionCounts;
 use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, rounded};
@@ -112,8 +112,8 @@ impl Run {
         let (first_step, energy_start) = (start.steps(), start.energy());
         let mut streams =
             Streams { trace, every: self.every, collisions, series, only: only::select(&self.only, &start)? };
-        streams.begin(&start)?;
         let mut world = World::new(&start, options)?;
+        let begun = streams.begin(&start);
         drop(start);
 
         world.record_collisions(streams.collisions.is_some() || streams.series.is_some());
@@ -121,26 +121,33 @@ impl Run {
             (self.count_tunnelling || TunnelWatch::is_needed_for(options.engine)).then(TunnelWatch::default);
         let mut counts = CollisionCounts::default();
         progress.begin(scene.name(), self.steps);
-        let interrupted = world.on_own_threads(|world| {
+        let stepped = world.on_own_threads(|world| {
+            begun?;
             for taken in 1..=self.steps {
                 let step = |world: &mut World, brake: Brake| match &mut watch {
                     Some(watch) => watch.step(world, brake),
                     None => world.step_unless(brake),
                 };
-                let step_counts = match watched_step(world, &progress, step) {
-                    Err(MeasureError::Interrupted) => return Ok(true),
-                    result => result?,
-                };
+                let step_counts = watched_step(world, &progress, step)?;
                 counts += step_counts;
                 streams.add_step(world, taken, &step_counts)?;
                 if save.is_none() && streams.is_unread() {
                     break;
                 }
             }
-            Ok::<_, Failure>(false)
-        })?;
+            Ok::<_, Failure>(())
+        });
         drop(progress);
+        let interrupted = matches!(stepped, Err(Failure::Interrupted));
+        // A wedge in the first step leaves nothing to keep, and older files should not give way to that.
+        if stepped.is_err() && !interrupted && !streams.has_failed() && world.steps() == first_step {
+            return stepped;
+        }
 
+        // The streams go first: dropping one that has filled the disk makes room for the save.
+        let streamed = Failure::of_all(
+            [streams.trace, streams.collisions, streams.series].into_iter().flatten().map(Output::finish),
+        );
         let end = crate::measure::into_state(world);
         let appearance = Appearance {
             presentation: scene.presentation(),
@@ -148,8 +155,6 @@ impl Run {
         };
         let saved =
             Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, &appearance, file)));
-        let streamed = [streams.trace, streams.collisions, streams.series].into_iter().flatten().map(Output::finish);
-        let written = Failure::of_all([saved].into_iter().chain(streamed));
         let audit = end.audit();
         let summary = Summary {
             scene: scene.name().into(),
@@ -183,7 +188,7 @@ impl Run {
         }
         let printed =
             if self.json { console::print_json_fields(&summary) } else { console::summarise(&summary, is_piping) };
-        Failure::of_all([written, printed, if interrupted { Err(Failure::Interrupted) } else { Ok(()) }])
+        Failure::of_all([stepped, saved, streamed, printed])
     }
 
     /// Returns the format of `--save`.

@@ -1,9 +1,11 @@
 //! The files that `run` writes as it goes.
 
+use std::io;
+
 use super::failure::Failure;
 use super::outputs::Output;
 use crate::engine::World;
-use crate::formats::xyz;
+use crate::formats::{OutputFile, xyz};
 use crate::model::State;
 use crate::physics::CollisionCounts;
 use crate::report::step_log;
@@ -28,24 +30,30 @@ impl Streams {
         outputs.peek().is_some() && outputs.all(Output::has_lost_reader)
     }
 
-    pub fn begin(&mut self, start: &State) -> Result<(), Failure> {
-        self.trace
-            .iter_mut()
-            .try_for_each(|out| out.write(|file| xyz::write_frame(start, is_chosen(&self.only), file)))?;
-        self.collisions
-            .iter_mut()
-            .try_for_each(|out| out.write(|file| step_log::begin_collisions(&start.groups, file)))?;
-        self.series.iter_mut().try_for_each(|out| out.write(|file| step_log::begin_series(&start.groups, file)))
+    pub fn has_failed(&self) -> bool {
+        [&self.trace, &self.collisions, &self.series].into_iter().flatten().any(Output::has_failed)
     }
 
+    pub fn begin(&mut self, start: &State) -> Result<(), Failure> {
+        Failure::of_all([
+            write_to(self.trace.as_mut(), |file| xyz::write_frame(start, is_chosen(&self.only), file)),
+            write_to(self.collisions.as_mut(), |file| step_log::begin_collisions(&start.groups, file)),
+            write_to(self.series.as_mut(), |file| step_log::begin_series(&start.groups, file)),
+        ])
+    }
+
+    /// If one stream fails, the others still get the step, so that they end where the saved state does.
     pub fn add_step(&mut self, world: &World, taken: u64, counts: &CollisionCounts) -> Result<(), Failure> {
         let is_chosen = &is_chosen(&self.only);
-        if let Some(trace) = self.trace.as_mut().filter(|_| taken.is_multiple_of(self.every)) {
-            trace.write(|file| xyz::write_frame(&world.state(), is_chosen, file))?;
-        }
-        self.collisions
-            .iter_mut()
-            .try_for_each(|out| out.write(|file| step_log::add_collisions(world, is_chosen, file)))?;
-        self.series.iter_mut().try_for_each(|out| out.write(|file| step_log::add_to_series(world, counts, file)))
+        let trace = self.trace.as_mut().filter(|_| taken.is_multiple_of(self.every));
+        Failure::of_all([
+            write_to(trace, |file| xyz::write_frame(&world.state(), is_chosen, file)),
+            write_to(self.collisions.as_mut(), |file| step_log::add_collisions(world, is_chosen, file)),
+            write_to(self.series.as_mut(), |file| step_log::add_to_series(world, counts, file)),
+        ])
     }
+}
+
+fn write_to(output: Option<&mut Output>, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), Failure> {
+    output.map_or(Ok(()), |output| output.write(write))
 }
