@@ -48,8 +48,11 @@ impl Limits {
     }
 
     fn judge_saved(self, comparison: &Comparison, gate: &mut Gate) {
-        if !comparison.only_old.is_empty() {
-            gate.doubts.push(format!("{} of the old results had no new one to judge", comparison.only_old.len()));
+        for missing in &comparison.only_old {
+            let subject = subject(&missing.scene, missing.balls);
+            let cells = missing.cell_size.map(|size| format!(", cell size {size}")).unwrap_or_default();
+            gate.failures
+                .push(format!("{subject} (threads {}{cells}) has an old result, and no new one", missing.threads));
         }
         for row in &comparison.rows {
             let mut subject = subject(&row.scene, row.balls);
@@ -71,14 +74,14 @@ impl Limits {
         if let Some((limit, &Change { old, new, .. })) = self.time.zip(comparison.max_balls.as_ref())
             && Change::exact(new, old).rise() > limit
         {
-            match comparison.is_new_search_cut_short {
-                true => gate
-                    .doubts
-                    .push("the frame rate did not end the new search, so its ball count was not judged".into()),
-                false => gate.failures.push(format!(
+            gate.failures.push(match comparison.is_new_search_cut_short {
+                true => {
+                    format!("the new search ended at {new} balls, before the frame rate did, and the old reached {old}")
+                }
+                false => format!(
                     "the most balls fell from {old} to {new}, and --fail-above allows {limit}% more time for each"
-                )),
-            }
+                ),
+            });
         }
     }
 

@@ -84,6 +84,7 @@ impl Broadphase {
             return Err(Failure::Interrupted);
         }
         Failure::of_all([
+            field.check_device().map_err(Failure::CannotGoOn),
             judge(&results),
             Output::fill(page, |file| file.write_all(ranking::page(&results).as_bytes())),
             Output::fill(csv, |file| ranking::write_csv(&results, file)),
@@ -125,6 +126,7 @@ fn judge(results: &Ranking) -> Result<(), Failure> {
     match results.results.iter().find(|result| !result.is_right() && result.method != Kind::Grid3x3.name()) {
         Some(wrong) => Err(Failure::CheckFailed(format!("{} did not find exactly the true pairs", wrong.method))),
         None if results.interrupted => Err(Failure::Interrupted),
+        None if results.results.is_empty() => Err(Failure::CannotGoOn("no setting could be timed".into())),
         None => Ok(()),
     }
 }

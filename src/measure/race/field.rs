@@ -49,6 +49,15 @@ impl Field {
         Ok(entrants)
     }
 
+    /// Fails if the graphics device has. Its settings are then among the skipped, but through no fault of their own.
+    pub fn check_device(&self) -> Result<(), String> {
+        #[cfg(feature = "graphics")]
+        if let Some(kernels) = &self.kernels {
+            return kernels.gpu.check().map_err(|error| error.to_string());
+        }
+        Ok(())
+    }
+
     fn sizes_for(&self, kind: Kind, scales: &Scales) -> Vec<Option<f64>> {
         let expand = |size: &Option<f64>| size.map_or_else(|| scales.default_curve(kind), |size| vec![size]);
         let mut sizes: Vec<f64> = self.cell_sizes.iter().flat_map(expand).collect();
