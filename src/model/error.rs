@@ -55,7 +55,7 @@ pub enum StateError {
 }
 
 /// What follows a ball's name in the refusal of an overlap.
-pub(crate) fn describe_overlap(other: &str, overlap: f64, is_wall: bool) -> String {
+fn describe_overlap(other: &str, overlap: f64, is_wall: bool) -> String {
     if is_wall && overlap > 1.0 {
         return format!("lies outside the world, beyond {other}");
     }
@@ -66,6 +66,17 @@ pub(crate) fn describe_overlap(other: &str, overlap: f64, is_wall: bool) -> Stri
 }
 
 impl StateError {
+    /// The message, with `name_of` naming what is at fault or overlapped. A user may know a segment as a peg.
+    pub(crate) fn naming(&self, name_of: impl Fn(Party) -> String) -> String {
+        match *self {
+            Self::Invalid { party, ref cause } => format!("{}: {cause}", name_of(party)),
+            Self::Overlap { ball, other, overlap } => {
+                format!("ball {ball} {}", describe_overlap(&name_of(other), overlap, matches!(other, Party::Wall(_))))
+            }
+            _ => self.to_string(),
+        }
+    }
+
     pub(crate) fn check_counts(balls: usize, rects: usize, segments: usize) -> Result<(), Self> {
         let counts = [
             ("balls", balls, limits::BALLS),

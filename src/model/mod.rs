@@ -24,7 +24,6 @@ pub use checksum::Checksum;
 pub use color::Color;
 pub(crate) use disc_index::DiscIndex;
 pub use error::StateError;
-pub(crate) use error::describe_overlap;
 pub(crate) use groups::Groups;
 pub(crate) use obstacle_index::ObstacleIndex;
 pub(crate) use obstacles::{Obstacles, check_obstacle};

@@ -216,7 +216,7 @@ fn bad_periodic_worlds_are_refused_with_their_cause() {
             "rect = [{ x = 19, y = 1, width = 20, height = 1 }]",
             "line 2: rect 0: it covers x from 19 to 39, but may cross the seams only as far as -15 and 35",
         ),
-        ("[false, true]", "peg = [{ x = 5, y = -8, radius = 1 }]", "0: it covers y from -9 to -7"),
+        ("[false, true]", "peg = [{ x = 5, y = -8, radius = 1 }]", "peg 0: it covers y from -9 to -7"),
         ("[true]", "", "`periodic` must be true or false"),
         ("\"x\"", "", "like [true, false]"),
     ] {

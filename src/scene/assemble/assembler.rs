@@ -7,7 +7,7 @@ use crate::formats::xyz::Cell;
 use crate::formats::{Listed, LoadError, Problem, Remedy};
 use crate::geometry::Vec2;
 use crate::memory::BYTES_PER_BALL;
-use crate::model::{Obstacles, Party, Settings, State, StateError, describe_overlap};
+use crate::model::{Obstacles, Party, Settings, State, StateError};
 use crate::scene::file::{Finite, Pair, SceneFile};
 use crate::scene::origins::{Origins, Source};
 use crate::scene::random::Random;
@@ -34,6 +34,8 @@ pub(super) struct Assembler<'a> {
     pub ball_origins: Origins,
     pub rect_origins: Origins,
     pub segment_origins: Origins,
+    /// The index among the segments at which those of the `[[peg]]` tables begin.
+    pub first_peg: usize,
     /// The box that the last file of balls gave.
     pub cell: Cell,
     pub notes: Vec<String>,
@@ -55,6 +57,7 @@ impl<'a> Assembler<'a> {
             ball_origins,
             rect_origins,
             segment_origins,
+            first_peg: usize::MAX,
             cell,
             notes,
             generated,
@@ -117,23 +120,28 @@ impl<'a> Assembler<'a> {
         })
     }
 
+    /// What the scene's author calls `party`.
+    fn name_of(&self, party: Party) -> String {
+        match party {
+            Party::Segment(index) if index >= self.first_peg => format!("peg {}", index - self.first_peg),
+            _ => party.to_string(),
+        }
+    }
+
     pub fn explain(&self, error: StateError) -> LoadError {
-        let (place, cause) = match error {
-            StateError::Invalid { party, .. } => (self.locate(party), error.to_string()),
-            StateError::Overlap { ball, other, overlap } => {
-                let place = self.locate(Party::Ball(ball));
-                let other_name = match self.locate(other) {
-                    Some((file, line)) if place.is_some_and(|(own, _)| own == file) => format!("{other} (line {line})"),
-                    Some((file, line)) => format!("{other} ({file}, line {line})"),
-                    None => other.to_string(),
-                };
-                (
-                    place,
-                    format!("ball {ball} {}", describe_overlap(&other_name, overlap, matches!(other, Party::Wall(_)))),
-                )
-            }
-            _ => (None, error.to_string()),
+        let place = match error {
+            StateError::Invalid { party, .. } => self.locate(party),
+            StateError::Overlap { ball, .. } => self.locate(Party::Ball(ball)),
+            _ => None,
         };
+        let is_overlap = matches!(error, StateError::Overlap { .. });
+        let cause = error.naming(|party| match self.locate(party).filter(|_| is_overlap) {
+            Some((file, line)) if place.is_some_and(|(own, _)| own == file) => {
+                format!("{} (line {line})", self.name_of(party))
+            }
+            Some((file, line)) => format!("{} ({file}, line {line})", self.name_of(party)),
+            None => self.name_of(party),
+        });
         let (file, line) = place.unwrap_or((self.name, self.file.line(&self.file.tables.world.span())));
         with_remedy(Problem::at(line, cause), &error, self.overrides).in_file(file)
     }

@@ -42,6 +42,7 @@ impl Assembler<'_> {
                 self.segment_origins.append(&mut self.state.obstacles.segments, segments, source);
             }
         }
+        self.first_peg = self.state.segments().len();
         for table in &self.file.tables.peg {
             let repeat = table.get_ref().repeat().map_err(|cause| self.error_at(table.span(), cause))?;
             self.add_copies(&[table.get_ref().first()], repeat, table.span())?;
