@@ -178,7 +178,7 @@ impl Run {
             tunnelled: watch.map(|watch| watch.count()),
             any_obstacle: end.obstacles.any_one(),
         };
-        if save_format.is_some_and(|format| format != StateFormat::Snapshot) && audit.is_too_deep_for_a_start() {
+        if matches!(save_format, Some(StateFormat::Csv | StateFormat::Xyz)) && audit.is_too_deep_for_a_start() {
             console::note("note: the saved balls overlap, so they load only with --separate; a .snap opens as it is");
         }
         if counts.guarded_fast > 0 {

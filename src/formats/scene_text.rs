@@ -23,6 +23,10 @@ pub(crate) fn check_size(state: &State) -> io::Result<()> {
 pub(crate) fn write(state: &State, presentation: &Presentation, out: &mut impl Write) -> io::Result<()> {
     check_size(state)?;
     write_world(&state.settings, out)?;
+    // The naive engine leaves overlaps that a start may not have.
+    if state.check_overlaps().is_err() {
+        writeln!(out, "separate = true")?;
+    }
     if *presentation != Presentation::default() {
         write!(out, "\n[view]\n{}", toml::to_string(presentation).map_err(io::Error::other)?)?;
     }

@@ -53,6 +53,7 @@ pub(super) struct WorldTable {
     pub collapse_guard: Option<Whole<u32>>,
     pub periodic: Option<Axes>,
     pub settle: Option<bool>,
+    pub separate: Option<bool>,
     pub seed: Option<Whole<u64>>,
 }
 

@@ -43,7 +43,8 @@ pub(super) fn from_file(
     seed: u64,
     overrides: Overrides,
 ) -> Result<Built, LoadError> {
-    let mut assembler = Assembler::new(name, file, folder, seed, overrides);
+    let separate = overrides.separate || file.tables.world.get_ref().separate == Some(true);
+    let mut assembler = Assembler::new(name, file, folder, seed, Overrides { separate, ..overrides });
     assembler.add_balls()?;
     assembler.add_swarms()?;
     assembler.state.recent_hits = vec![0; assembler.state.balls.len()];
@@ -55,6 +56,9 @@ pub(super) fn from_file(
     assembler.wrap_balls();
     assembler.check_origins_of_files()?;
     let separation = assembler.check_given_balls()?;
+    assembler
+        .notes
+        .extend((separation.moved > 0 && !overrides.separate).then(|| format!("{name}: `separate` {separation}")));
     assembler.place_swarms()?;
     assembler.state.fit_rests();
     Ok(Built { state: assembler.state, separation, notes: assembler.notes, saved_heights: None })
