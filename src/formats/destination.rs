@@ -1,6 +1,6 @@
 //! Where an output's name really leads. This is found before anything is opened, so that clashes can be refused.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -51,9 +51,9 @@ impl Destination {
     /// Whether writing to both would overwrite one, or jumble the two.
     pub fn clashes_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::File(ours), Self::File(theirs)) if ours == theirs => true,
+            (Self::File(ours), Self::File(theirs)) if is_same_name(ours, theirs) => true,
             (Self::Stream { number: ours, .. }, Self::Stream { number: theirs, .. }) if ours == theirs => true,
-            _ => self.metadata().zip(other.metadata()).is_some_and(|(ours, theirs)| is_same_store(&ours, &theirs)),
+            _ => self.identity().is_some_and(|ours| Some(ours) == other.identity()),
         }
     }
 
@@ -63,12 +63,32 @@ impl Destination {
         is_plain_file && fs::canonicalize(input).is_ok_and(|input| self.clashes_with(&Self::File(input)))
     }
 
-    fn metadata(&self) -> Option<Metadata> {
+    /// What tells this file or pipe from all others. A terminal or `/dev/null` stores nothing, so it has none.
+    #[cfg(unix)]
+    fn identity(&self) -> Option<(u64, u64)> {
+        use std::os::unix::fs::{FileTypeExt, MetadataExt};
+        let metadata = match self {
+            Self::File(path) | Self::Special(path) => fs::metadata(path),
+            Self::Stream { file, .. } => file.metadata(),
+        };
+        metadata.ok().filter(|found| !found.file_type().is_char_device()).map(|found| (found.dev(), found.ino()))
+    }
+
+    /// What tells this file from all others. It takes opening, which a named pipe would notice.
+    #[cfg(not(unix))]
+    fn identity(&self) -> Option<same_file::Handle> {
         match self {
-            Self::File(path) | Self::Special(path) => fs::metadata(path).ok(),
-            Self::Stream { file, .. } => file.metadata().ok(),
+            Self::File(path) => same_file::Handle::from_path(path).ok(),
+            Self::Stream { file, .. } => file.try_clone().and_then(same_file::Handle::from_file).ok(),
+            Self::Special(_) => None,
         }
     }
+}
+
+/// A file that does not exist yet has no identity. On Windows and macOS, letter case usually makes no difference.
+fn is_same_name(a: &Path, b: &Path) -> bool {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    a == b || (cfg!(any(windows, target_os = "macos")) && !a.exists() && !b.exists() && folded(a) == folded(b))
 }
 
 /// Like [`fs::canonicalize`], but the last link may dangle, and a descriptor is not followed to its file.
@@ -121,17 +141,4 @@ fn copy_descriptor(number: i32) -> io::Result<File> {
 #[cfg(not(any(unix, windows)))]
 fn copy_descriptor(_: i32) -> io::Result<File> {
     Err(io::ErrorKind::Unsupported.into())
-}
-
-/// Whether the two are one file or one pipe. A terminal or `/dev/null` stores nothing, so it may be shared.
-#[cfg(unix)]
-fn is_same_store(a: &Metadata, b: &Metadata) -> bool {
-    use std::os::unix::fs::{FileTypeExt, MetadataExt};
-    (a.dev(), a.ino()) == (b.dev(), b.ino()) && !a.file_type().is_char_device()
-}
-
-/// Elsewhere, files are told apart by their paths alone.
-#[cfg(not(unix))]
-fn is_same_store(_: &Metadata, _: &Metadata) -> bool {
-    false
 }
