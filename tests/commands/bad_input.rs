@@ -1,6 +1,6 @@
 //! Bad input gets one message that names the place and the cause, and exit code 2.
 
-use crate::{Desk, assert_has};
+use crate::{Desk, Launch, assert_has};
 
 #[test]
 fn a_bad_scene_is_refused_with_its_file_line_and_cause() {
@@ -30,6 +30,11 @@ fn a_bad_scene_is_refused_with_its_file_line_and_cause() {
         (ball("radius = 1e-12"), 4, "too small for a world this large"),
         (ball("radius = 1\n[[ball]]\nx = 6\ny = 5\nradius = 1"), 4, "ball 0 overlaps ball 1 (line 8)"),
         (ball("radius = 1\n[[rect]]\nx = 0\ny = 0\nwidth = 9\nheight = 9"), 4, "ball 0 overlaps rect 0 (line 8)"),
+        (
+            ball("radius = 1\n[[segment]]\nfrom = [0, 0]\nto = [1, 1]\n[[peg]]\nx = 5\ny = 6\nradius = 1"),
+            4,
+            "ball 0 overlaps peg 0 (line 11)",
+        ),
         (format!("{world}[[ball]]\nx = 25\ny = 5\nradius = 1"), 4, "outside the world, beyond the right wall"),
         (format!("{world}[[rect]]\nleft = 5\ntop = 1\nright = 2\nbottom = 3"), 4, "rect 0: its right edge (2)"),
         (format!("{world}[[rect]]\nleft = 5\ny = 1"), 4, "a rect needs all of"),
@@ -116,6 +121,6 @@ fn huge_input_is_refused_under_a_memory_cap() {
     ];
     for (line, code, cause) in cases {
         let mut capped = desk.shell(&format!("ulimit -v 1000000; exec \"$0\" {line}"));
-        assert_has(&crate::expect_exit(code, capped.output().unwrap()).1, &[cause]);
+        assert_has(&crate::expect_exit(code, capped.run()).1, &[cause]);
     }
 }

@@ -94,6 +94,51 @@ fn a_trace_gives_the_boxes_of_its_scene() {
 }
 
 #[test]
+fn pairs_are_found_across_seams_and_counted_once() {
+    let desk = Desk::new();
+    let xyz = |pbc: &str, rows: &str| {
+        let keys = "Lattice=\"10 0 0 0 10 0 0 0 1\" Origin=\"-20 0 0\" Properties=pos:R:2:velo:R:2:radius:R:1";
+        desk.write("a.xyz", format!("{}\n{keys} pbc=\"{pbc}\"\n{rows}\n", rows.lines().count()));
+        let race = desk.json("broadphase a.xyz --dt 1 --cell-size 99 --repeats 1");
+        assert!(
+            race["boxes"] == rows.lines().count()
+                && race["results"].as_array().unwrap().iter().all(|result| result["missed"] == 0)
+        );
+        number(&race["pairs"])
+    };
+    let (side_by_side, at_corners) = ("-19.8 5 0 0 0.5\n-10.3 5 0 0 0.5", "-19.8 0.1 0 0 0.5\n9.7 -10.2 0 0 0.5");
+    assert_eq!(["T T F", "F T F"].map(|pbc| xyz(pbc, side_by_side)), [1.0, 0.0]);
+    assert_eq!(["T T F", "T F F"].map(|pbc| xyz(pbc, at_corners)), [1.0, 0.0]);
+    assert_eq!(xyz("T T F", "-12 5 90 0 0.5\n-17 5 0 0 0.5\n-17 8 0 0 0.5"), 1.0, "a box of nine laps");
+
+    let balls = "ball = [{ x = 0.6, y = 5, vx = -30, radius = 0.5 }, { x = 9.3, y = 5, radius = 0.5 }]";
+    desk.write("a.toml", format!("world = {{ width = 10, height = 10, periodic = true }}\n{balls}"));
+    let scene = "broadphase a.toml --warmup 0 --frames 1";
+    desk.expect(0, &format!("{scene} --boxes b.csv"));
+    assert_eq!(desk.column("b.csv", "id"), [0.0, 1.0, 0.0]);
+    desk.write("pairs.csv", "a,b\n");
+    assert_has(&desk.expect(1, &format!("{scene} --check pairs.csv")).0, &["1 true pair", "1 missed"]);
+    assert_eq!(desk.json(&format!("{scene} --check pairs.csv --dt 0"))["pairs"], 0, "the discs themselves are apart");
+}
+
+#[cfg(unix)]
+#[test]
+fn pairs_can_be_piped_in() {
+    use crate::{Launch, expect_exit};
+
+    let desk = Desk::new();
+    desk.write("a.csv", "x,y,vx,vy,radius\n0,0,0,0,1\n1,0,0,0,1\n9,0,-600,0,1\n");
+    let check = |code, dt| {
+        expect_exit(
+            code,
+            desk.shell(&format!("printf 'a,b\\n0,1' | \"$0\" broadphase a.csv --dt {dt} --check -")).run(),
+        )
+    };
+    assert_has(&check(0, "0").0, &["1 true pair", "0 missed"]);
+    assert_has(&check(1, "1/60").1, &["standard input lacks 2 pairs"]);
+}
+
+#[test]
 fn frames_with_no_ball_or_one_have_no_pairs() {
     let desk = Desk::new();
     for rows in ["", "3,4,0\n", "1e17,-1e17,1\n"] {
@@ -112,6 +157,7 @@ fn a_setting_that_would_exhaust_the_memory_is_skipped_with_its_reason() {
         &desk.expect(0, line).0,
         &["Skipped grid at cell sizes 0.00001, 2", "the boxes would touch", "The best is hash"],
     );
+    assert_has(&desk.expect(3, &line.replace("grid,hash", "grid")).1, &["no setting could be timed"]);
 }
 
 #[test]
@@ -181,4 +227,13 @@ fn a_software_adapter_runs_only_when_named_and_is_marked() {
     };
     assert!(results_of(&output, "gpu").filter(is_sound).count() == 2 && output["best"]["method"] == "sap");
     assert_has(&desk.expect(0, &format!("{line} --method gpu")).0, &["SOFTWARE", "kernels ms"]);
+}
+
+#[cfg(feature = "graphics")]
+#[test]
+#[ignore = "needs a software adapter: run tests/run.sh"]
+fn a_lost_device_fails_the_race_and_leaves_the_other_results() {
+    let line = "broadphase gas --balls 500 --frames 2 --cell-size 3 --repeats 1 --method gpu,sap --json";
+    let output: Value = serde_json::from_str(&crate::drawing::lose_device_after(9, Desk::new().command(line))).unwrap();
+    assert_eq!(output["best"]["method"], "sap");
 }

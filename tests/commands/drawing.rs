@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::{Desk, assert_has, expect_exit, number};
+use crate::{Desk, Launch, assert_has, expect_exit, number};
 
 pub struct Image {
     pub size: [u32; 2],
@@ -31,7 +31,7 @@ impl Image {
 fn probe(movie: &Path, entries: &str) -> String {
     let mut ffprobe = Command::new("ffprobe");
     ffprobe.args(["-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries", &format!("stream={entries}")]);
-    expect_exit(0, ffprobe.arg(movie).output().unwrap()).0.trim().into()
+    expect_exit(0, ffprobe.arg(movie).run()).0.trim().into()
 }
 
 #[cfg(target_os = "linux")]
@@ -57,7 +57,7 @@ fn with_no_adapter_the_message_says_what_to_install() {
     let desk = Desk::new();
     for line in ["render bounce -o a.png", "bench bounce --render"] {
         assert_has(
-            &expect_exit(3, without_drivers(&mut desk.command(line)).output().unwrap()).1,
+            &expect_exit(3, without_drivers(&mut desk.command(line)).run()).1,
             &["no graphics adapter", "mesa-vulkan-drivers"],
         );
     }
@@ -119,7 +119,7 @@ fn movies_have_a_frame_for_each_step_that_was_asked_for() {
         desk.expect(0, &format!("render bullets --output={name} --steps 20 --size 201x99 --trails {flags}"));
         assert_eq!(probe(&desk.path(name), "width,height,nb_read_frames"), expected);
     }
-    let without_ffmpeg = desk.command("render bullets -o d.mp4").env("PATH", "/nonexistent").output().unwrap();
+    let without_ffmpeg = desk.command("render bullets -o d.mp4").env("PATH", "/nonexistent").run();
     assert_has(&expect_exit(3, without_ffmpeg).1, &["needs ffmpeg"]);
     assert_eq!(desk.file_names().len(), 3);
 }
@@ -135,7 +135,7 @@ fn an_mp4_is_tagged_as_srgb_and_is_sharp_with_or_without_libx264() {
     let desk = Desk::new();
     // A child writes the script: one that another test forks meanwhile would hold it open, and it could not be run.
     let install = ["-c", r#"printf %s "$0" > ffmpeg && chmod +x ffmpeg"#, WITHOUT_LIBX264];
-    expect_exit(0, Command::new("sh").args(install).current_dir(desk.path("")).output().unwrap());
+    expect_exit(0, Command::new("sh").args(install).current_dir(desk.path("")).run());
     let render = "render gas --balls 300 --steps 60 --size 320x240 --plain";
     desk.expect(0, &format!("{render} -o last.png"));
     let drawn = Image::open(&desk.path("last.png")).pixels;
@@ -144,14 +144,14 @@ fn an_mp4_is_tagged_as_srgb_and_is_sharp_with_or_without_libx264() {
     let with_script = format!("{}:{path}", desk.path("").display());
     // libx264's own default is out by 7.5 levels here. MPEG-4 is out by 3.9, and at its own default by 11.4.
     for (codec, path, most_error) in [("h264", path, 9.0), ("mpeg4", with_script, 5.0)] {
-        expect_exit(0, desk.command(&format!("{render} -o a.mp4")).env("PATH", path).output().unwrap());
+        expect_exit(0, desk.command(&format!("{render} -o a.mp4")).env("PATH", path).run());
         assert_eq!(
             probe(&desk.path("a.mp4"), "codec_name,color_range,color_space,color_transfer,color_primaries"),
             format!("{codec},tv,bt709,iec61966-2-1,bt709")
         );
         let mut decode = Command::new("ffmpeg");
         decode.args(["-i", "a.mp4", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]).current_dir(desk.path(""));
-        let frames = decode.output().unwrap().stdout;
+        let frames = decode.run().stdout;
         let last = frames.rchunks(drawn.len()).next().unwrap();
         let error: f64 = last.iter().zip(&drawn).map(|(&seen, &drawn)| f64::from(seen.abs_diff(drawn))).sum();
         let mean_error = error / drawn.len() as f64;
@@ -193,7 +193,7 @@ fn opengl_3_3_draws_and_says_that_it_cannot_compute() {
     let on_old_gl = |code, line: &str| {
         let mut command = desk.command(&format!("{line} --balls 100 --backend gl --adapter llvmpipe"));
         command.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330");
-        expect_exit(code, command.output().unwrap()).1
+        expect_exit(code, command.run()).1
     };
     let render = "render gas --steps 5 --size 160x90 --trails -o";
     on_old_gl(0, &format!("{render} old.png"));
@@ -206,7 +206,7 @@ fn opengl_3_3_draws_and_says_that_it_cannot_compute() {
 /// Runs a command whose device is destroyed after so many guarded calls, and returns its standard output.
 #[track_caller]
 pub fn lose_device_after(calls: u32, mut command: Command) -> String {
-    let (out, error) = expect_exit(3, command.env("CAROM_TEST_LOSE_DEVICE_AFTER", calls.to_string()).output().unwrap());
+    let (out, error) = expect_exit(3, command.env("CAROM_TEST_LOSE_DEVICE_AFTER", calls.to_string()).run());
     assert_has(&error, &["error: the graphics device failed: it was lost"]);
     out
 }
@@ -263,13 +263,43 @@ fn a_driver_that_fails_during_a_wait_leaves_bench_its_measurements() {
         let mut cc = Command::new("cc");
         cc.args(["-Wall", "-Wextra", "-Werror"]);
         cc.args(["-shared", "-fPIC", "-DGOOD_WAITS=30", &format!("-DERROR={error}"), "driver.c", "-o", "driver.so"]);
-        expect_exit(0, cc.current_dir(desk.path("")).output().unwrap());
+        expect_exit(0, cc.current_dir(desk.path("")).run());
         let mut bench =
             desk.command("bench bounce --steps 2 --repeats 99 --render --size 64x64 --backend vulkan --json");
         bench.envs(["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, desk.path("driver.json"))));
-        let (out, message) = expect_exit(3, bench.output().unwrap());
+        let (out, message) = expect_exit(3, bench.run());
         assert_has(&message, &["error: the graphics device failed: it was lost"]);
         let repeats = number(&serde_json::from_str::<Value>(&out).unwrap()["results"][0]["repeats"]);
         assert!((1.0..99.0).contains(&repeats), "{repeats} repeats");
     }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter: run tests/run.sh"]
+fn a_snapshot_is_drawn_in_the_look_of_its_scene_with_the_heights_at_which_its_balls_began() {
+    let desk = Desk::new();
+    let balls = "ball = [{ x = 5, y = 3, vy = 14, radius = 2 }, { x = 15, y = 17, vy = -14, radius = 2 }]";
+    desk.write(
+        "a.toml",
+        format!("world = {{ width = 20, height = 20 }}\nview = {{ color = 'start', palette = 'ice' }}\n{balls}"),
+    );
+    desk.expect(0, "run a.toml --steps 30 --save a.snap");
+    desk.expect(0, "run a.snap --steps 30 --save a.snap");
+    let [resumed, unbroken] = ["a.snap", "a.toml --steps 60"].map(|words| {
+        desk.expect(0, &format!("render {words} -o a.png --size 200x200 --plain"));
+        Image::open(&desk.path("a.png"))
+    });
+    // The two have changed places, and the one that began lower is the whiter.
+    assert!(resumed.pixels == unbroken.pixels && resumed.at(150, 30)[0] > 200 && resumed.at(50, 170)[0] < 100);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter: run tests/run.sh"]
+fn an_obstacle_on_a_seam_is_drawn_on_both_sides() {
+    let desk = Desk::new();
+    desk.write("a.toml", "world = { width = 20, height = 20, periodic = true }\npeg = [{ x = 0, y = 0, radius = 5 }]");
+    desk.expect(0, "render a.toml -o a.png --size 200x200 --plain");
+    let image = Image::open(&desk.path("a.png"));
+    assert!([[20, 180], [180, 20], [180, 180]].iter().all(|&[x, y]| image.at(x, y) == image.at(20, 20)));
+    assert_ne!(image.at(20, 20), image.at(100, 100));
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::{Desk, assert_has, expect_exit};
+use crate::{Desk, Launch, assert_has, expect_exit};
 
 /// Runs every `sh` block of `guide`, and returns what they print.
 fn follow(guide: &str, desk: &Desk) -> String {
@@ -14,7 +14,7 @@ fn follow(guide: &str, desk: &Desk) -> String {
     let folders = [Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap().into(), root.join("target/python/bin")];
     let path = std::env::var_os("PATH").unwrap();
     shell.env("PATH", std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&path))).unwrap());
-    expect_exit(0, shell.output().unwrap()).0
+    expect_exit(0, shell.run()).0
 }
 
 #[test]
@@ -36,6 +36,8 @@ fn the_guide_to_numpy_prints_what_it_shows_and_agrees_with_theory() {
     assert_has(guide, &[printed, include_str!("../../examples/hard_discs.toml")]);
     // Kolafa and Rottner's fit gives 2.829.
     assert!((printed[4..9].parse::<f64>().unwrap() / 2.829 - 1.0).abs() < 0.005, "{printed}");
+    let diffusion: f64 = printed.split("D = ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!((diffusion / 12.2 - 1.0).abs() < 0.025, "{printed}");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod broadphase;
+mod child;
+mod crossing;
 #[cfg(feature = "graphics")]
 mod drawing;
 #[cfg(unix)]
@@ -11,6 +13,7 @@ mod measuring;
 mod outputs;
 mod reporting;
 mod running;
+mod tables;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod window;
 
@@ -20,6 +23,8 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+use self::child::Launch;
 
 /// An empty folder to run commands in.
 struct Desk(TempDir);
@@ -80,7 +85,7 @@ impl Desk {
     /// Returns standard output and standard error.
     #[track_caller]
     fn expect(&self, code: i32, line: &str) -> (String, String) {
-        expect_exit(code, self.command(line).output().unwrap())
+        expect_exit(code, self.command(line).run())
     }
 
     #[track_caller]
@@ -128,16 +133,16 @@ fn eventually<T, E: std::fmt::Debug>(mut probe: impl FnMut() -> Result<T, E>) ->
 #[cfg(unix)]
 fn send(signals: &[&str], process: u32) {
     let kills: Vec<_> = signals.iter().map(|signal| format!("kill -{signal} {process}")).collect();
-    assert!(Command::new("sh").args(["-c", &kills.join(" && ")]).status().unwrap().success());
+    assert!(Command::new("sh").args(["-c", &kills.join(" && ")]).run().status.success());
 }
 
 /// Starts a command, and presses Ctrl-C once `is_ready` says so.
 #[cfg(unix)]
 fn interrupt(mut command: Command, mut is_ready: impl FnMut(u32) -> bool) -> (String, String) {
-    let child = command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let child = command.start_piped();
     eventually(|| is_ready(child.id()).then_some(()).ok_or("waiting to interrupt"));
     send(&["INT"], child.id());
-    expect_exit(130, child.wait_with_output().unwrap())
+    expect_exit(130, child.finish())
 }
 
 /// Writes a program that is carom, after a line of shell and with its output passed through `filter`.
@@ -146,7 +151,7 @@ fn write_rival(desk: &Desk, first_line: &str, filter: &str) {
     let carom = shlex::try_quote(env!("CARGO_BIN_EXE_carom")).unwrap();
     desk.write("rival.txt", format!("#!/bin/sh\n{first_line}\n{carom} \"$@\" | {filter}\n"));
     // Another process makes the copy, since a file that a forked thread still has open cannot be run.
-    expect_exit(0, desk.shell("cp rival.txt rival && chmod +x rival").output().unwrap());
+    expect_exit(0, desk.shell("cp rival.txt rival && chmod +x rival").run());
 }
 
 /// A filter that replaces a rival's mean step time.

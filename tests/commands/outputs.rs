@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::process::{Child, Stdio};
 
-use crate::{Desk, assert_has, eventually, expect_exit, send};
+use crate::child::Running;
+use crate::{Desk, Launch, assert_has, eventually, expect_exit, send};
 
 const SERIES_HEADER: &str = "step,time,energy";
 const ENDLESS: &str = "run gas --balls 300 --steps 99999999999 --save a.snap --series s.csv --json";
@@ -21,9 +21,9 @@ fn desk_with_scene() -> Desk {
 }
 
 /// Starts [`ENDLESS`] after some shell commands, and waits until it has taken steps.
-fn start_endless(desk: &Desk, preamble: &str) -> Child {
+fn start_endless(desk: &Desk, preamble: &str) -> Running {
     let mut command = desk.shell(&format!("{preamble} exec \"$0\" {ENDLESS}"));
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let child = command.start_piped();
     eventually(|| (bytes_written(desk) > 0).then_some(()).ok_or("no output yet"));
     child
 }
@@ -43,7 +43,7 @@ fn streams_are_appended_to_under_every_name() {
             format!("{{ echo keep; \"$0\" run a.toml --steps 2 --json --series {name} {redirect}; echo last; }}");
         for shell_redirect in [">>", ">"] {
             desk.write("log", "");
-            expect_exit(0, desk.shell(&format!("{line} {shell_redirect} log")).output().unwrap());
+            expect_exit(0, desk.shell(&format!("{line} {shell_redirect} log")).run());
             let log = desk.read("log");
             let json = log[log.find('{').unwrap()..].strip_suffix("last\n").unwrap();
             assert!(log.starts_with(&format!("keep\n{SERIES_HEADER}")), "{name}: {log}");
@@ -64,8 +64,7 @@ fn a_dash_pipes_a_clean_file() {
         let (out, error) = desk.expect(0, line);
         assert!(out.starts_with(start) && out.lines().count() == lines && error.contains("a.toml"), "{line}: {out}");
     }
-    let (out, _) =
-        expect_exit(0, desk.shell("\"$0\" run a.toml --steps 99999999999 --series - | head -n 1").output().unwrap());
+    let (out, _) = expect_exit(0, desk.shell("\"$0\" run a.toml --steps 99999999999 --series - | head -n 1").run());
     assert!(out.starts_with(SERIES_HEADER));
 }
 
@@ -73,11 +72,11 @@ fn a_dash_pipes_a_clean_file() {
 fn two_outputs_on_one_stream_or_a_closed_descriptor_are_refused() {
     let desk = desk_with_scene();
     assert_has(&desk.expect(2, "run a.toml --series - --collisions /dev/stdout").1, &["two different outputs"]);
-    let merged = desk.shell("\"$0\" run a.toml --series /dev/stderr --collisions /dev/stdout 2>&1").output().unwrap();
+    let merged = desk.shell("\"$0\" run a.toml --series /dev/stderr --collisions /dev/stdout 2>&1").run();
     assert_has(&expect_exit(2, merged).0, &["two different outputs"]);
     for number in 3..8 {
         let line = format!("\"$0\" run a.toml --save b.csv --series /dev/fd/{number} {number}>&-");
-        assert_has(&expect_exit(3, desk.shell(&line).output().unwrap()).1, &["not open for writing"]);
+        assert_has(&expect_exit(3, desk.shell(&line).run()).1, &["not open for writing"]);
     }
     desk.expect(0, "run a.toml --series /dev/null --collisions /dev/null");
 }
@@ -130,8 +129,7 @@ fn termination_and_hangup_save_as_ctrl_c_does() {
         let desk = Desk::new();
         let child = start_endless(&desk, "");
         send(signals, child.id());
-        let stopped: serde_json::Value =
-            serde_json::from_str(&expect_exit(130, child.wait_with_output().unwrap()).0).unwrap();
+        let stopped: serde_json::Value = serde_json::from_str(&expect_exit(130, child.finish()).0).unwrap();
         assert_eq!(desk.file_names(), ["a.snap", "s.csv"]);
         assert_eq!(desk.json("run a.snap --steps 0")["checksum"], stopped["checksum"]);
     }
@@ -144,21 +142,21 @@ fn an_ignored_hangup_stays_ignored() {
     send(&["HUP"], child.id());
     let written = bytes_written(&desk);
     eventually(|| (bytes_written(&desk) > written + 300_000).then_some(()).ok_or("it has stopped"));
-    assert!(child.try_wait().unwrap().is_none());
+    assert!(child.status().is_none());
     send(&["TERM"], child.id());
-    expect_exit(130, child.wait_with_output().unwrap());
+    expect_exit(130, child.finish());
 }
 
 #[test]
 fn a_second_ctrl_c_leaves_no_temporary_file() {
     let desk = Desk::new();
     // Nobody opens the pipe's other end, so the first Ctrl-C is never acted on.
-    expect_exit(0, desk.shell("mkfifo pipe").output().unwrap());
-    let mut child = desk.command("run bounce --save a.snap --series pipe").spawn().unwrap();
+    expect_exit(0, desk.shell("mkfifo pipe").run());
+    let mut child = desk.command("run bounce --save a.snap --series pipe").start();
     eventually(|| (desk.file_names().len() == 2).then_some(()).ok_or("no temporary file yet"));
     let status = eventually(|| {
         send(&["INT"], child.id());
-        child.try_wait().unwrap().ok_or("still running")
+        child.status().ok_or("still running")
     });
     assert_eq!((status.code(), desk.file_names()), (Some(130), vec!["pipe".into()]));
 }
@@ -169,9 +167,37 @@ fn a_failed_rename_keeps_the_finished_file_and_the_other_outputs() {
     let child = start_endless(&desk, "");
     fs::create_dir(desk.path("a.snap")).unwrap();
     send(&["INT"], child.id());
-    let (out, error) = expect_exit(3, child.wait_with_output().unwrap());
+    let (out, error) = expect_exit(3, child.finish());
     let kept = error.trim_end().split_once("is kept as ").unwrap().1;
     let stopped: serde_json::Value = serde_json::from_str(&out).unwrap();
     assert_eq!(desk.json(&format!("run {kept} --steps 0"))["checksum"], stopped["checksum"]);
     assert!(desk.read("s.csv").starts_with(SERIES_HEADER));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_last_whole_step_is_saved_whichever_other_output_fails() {
+    for (full, other) in [("--series", "--collisions"), ("--collisions", "--series"), ("--trace", "--series")] {
+        let desk = Desk::new();
+        let line =
+            format!("run gas --balls 900 --steps 99999999999 {full} /dev/full {other} b.csv --save a.snap --json");
+        let (out, error) = desk.expect(3, &line);
+        assert!(error.starts_with("error: cannot write /dev/full") && error.lines().count() == 1, "{error}");
+        let steps = serde_json::from_str::<serde_json::Value>(&out).unwrap()["steps"].as_u64().unwrap();
+        assert_eq!(
+            desk.json("run a.snap --steps 2")["checksum"],
+            desk.json(&format!("run gas --balls 900 --steps {}", steps + 2))["checksum"]
+        );
+        assert_eq!(desk.column("b.csv", "step").last().copied().unwrap_or_default(), steps as f64);
+    }
+}
+
+#[test]
+fn a_wedge_leaves_the_steps_before_it_saved() {
+    let desk = Desk::new();
+    // The second ball strikes the first, which fits between the walls exactly, in the third step.
+    let balls = "ball = [{ x = 1, y = 4, radius = 1 }, { x = 0.6, y = 8, vy = -1, radius = 0.5 }]";
+    desk.write("a.toml", format!("world = {{ width = 2, height = 20, dt = 1 }}\n{balls}"));
+    assert_has(&desk.expect(3, "run a.toml --save a.snap --series s.csv").1, &["step 3", "wedged"]);
+    assert!(desk.json("run a.snap --steps 0")["total_steps"] == 2 && desk.column("s.csv", "step") == [1.0, 2.0]);
 }

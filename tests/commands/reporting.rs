@@ -93,23 +93,33 @@ fn compare_pairs_by_work_and_lists_what_is_on_one_side_only() {
 }
 
 #[test]
-fn sweeps_pair_only_equal_cell_sizes_and_a_gate_says_what_it_left_out() {
+fn sweeps_pair_only_equal_cell_sizes_and_a_gate_fails_for_one_that_is_missing() {
     let desk = Desk::new();
     for (name, sizes) in [("old.json", "3,6,12"), ("new.json", "6,12,24")] {
         desk.write(name, desk.json(&format!("sweep gas {QUICK} --cell-size {sizes}")).to_string());
     }
-    let (out, _) = desk.expect(0, "compare old.json new.json --fail-counts-above 0");
-    assert_has(
-        &out,
-        &["over 2 results", "cell size 3\n", "cell size 24\n", "passed, but 1 of the old results had no new one"],
-    );
+    let (out, error) = desk.expect(1, "compare old.json new.json --fail-counts-above 0");
+    assert_has(&out, &["over 2 results", "cell size 3\n", "cell size 24\n"]);
+    assert_has(&error, &["cell size 3) has an old result, and no new one"]);
+}
+
+#[test]
+fn a_gate_fails_if_the_new_results_lack_a_scene_of_the_old() {
+    let desk = Desk::new();
+    desk.write("both.json", desk.json(&format!("bench gas maze {QUICK}")).to_string());
+    desk.write("one.json", desk.json(&format!("bench gas {QUICK}")).to_string());
+    for line in ["compare both.json one.json".into(), format!("bench gas {QUICK} --baseline both.json")] {
+        desk.expect(0, &line);
+        assert_has(&desk.expect(1, &format!("{line} --fail-above 1e9")).1, &["maze with", "no new one"]);
+    }
+    desk.expect(0, "compare one.json both.json --fail-above 1e9");
 }
 
 #[test]
 fn stress_searches_are_compared_by_their_ball_counts() {
     let desk = desk_with_released_results();
     write_changed(&desk, ["stress.json", "fewer.json"], "/max_balls", json!(3200));
-    assert_has(&desk.expect(0, "compare stress.json fewer.json --fail-above 20").0, &["was not judged"]);
+    assert_has(&desk.expect(1, "compare stress.json fewer.json --fail-above 20").1, &["ended at 3200 balls, before"]);
     write_changed(&desk, ["fewer.json"; 2], "/limited_by", json!("time"));
     assert_has(&desk.expect(0, "compare stress.json fewer.json --fail-above 30").0, &["from 4,000 to 3,200 (-20.0%)"]);
     assert_has(&desk.expect(1, "compare stress.json fewer.json --fail-above 20").1, &["fell from 4000 to 3200"]);

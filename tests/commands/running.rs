@@ -1,6 +1,6 @@
 //! `run`, `verify` and `scenes`.
 
-use crate::{Desk, WEDGED_SCENE, assert_has, expect_exit, number};
+use crate::{Desk, Launch, WEDGED_SCENE, assert_has, expect_exit, number};
 
 #[test]
 fn run_reports_the_contracts_fields_and_saves_a_table_that_goes_on_alike() {
@@ -150,7 +150,7 @@ fn a_closed_pipe_is_no_failure() {
     for line in ["scenes", "run bounce --json --save a.csv", "bench bounce --steps 2"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        expect_exit(0, desk.command(line).stdout(writer.try_clone().unwrap()).stderr(writer).output().unwrap());
+        expect_exit(0, desk.command(line).stdout(writer.try_clone().unwrap()).stderr(writer).start().finish());
     }
     assert_eq!(desk.file_names(), ["a.csv"]);
 }
@@ -281,4 +281,12 @@ fn a_time_step_that_is_too_long_for_the_gravity_gets_a_note() {
     let note = |line: &str| Desk::new().expect(0, &format!("run {line} --steps 0")).1;
     assert_has(&note("pile --dt 0.2"), &["a time step over 0.0707 s is too long for this gravity"]);
     assert_eq!([note("pile --dt 0.07"), note("gas --dt 0.2")], ["", ""]);
+}
+
+#[test]
+fn a_scene_file_that_the_naive_engine_has_left_with_overlaps_opens_again() {
+    let desk = Desk::new();
+    assert!(number(&desk.json("run pile --balls 500 --steps 200 --engine naive --save a.toml")["max_overlap"]) > 0.1);
+    let reopened = desk.json("run a.toml --steps 0");
+    assert!(reopened["balls"] == 500 && number(&reopened["max_overlap"]) < 1e-9);
 }

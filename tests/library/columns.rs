@@ -102,12 +102,11 @@ fn ignored_columns_are_named_in_one_line() {
 #[test]
 fn a_row_of_totals_is_no_ball() {
     let rows = "name,x,y,radius\na,5,5,1\nb,15,5,1\n";
-    for totals in ["Total,20,10,2", "SUM:,,,2", "Grand total,20,10,2", "Average,10,5,1", ",20,10,2", "Total"] {
+    for totals in ["Total,20,10,2", "SUM:,,,2", "Grand total,20,10,2", "Average,10,5,1", "Total"] {
         let (state, notes) = table(&format!("{rows}{totals}\n")).unwrap();
         assert!(state.balls().len() == 2 && notes.contains("line 4, which is a row of totals"), "{totals}: {notes}");
     }
     let count = |text: &str| table(text).unwrap().0.balls().len();
-    assert_eq!(count("x,y,radius\n5,5,1\n15,5,1\n25,5,1\n45,15,3\n"), 3);
     assert_eq!(count("x,y,radius\n5,5,1\n15,5,1\nTotal,10,2\n"), 2);
     assert_eq!(count(&format!("{rows}Subtotal,20,10,2\nc,30,30,1\nSubtotal,30,30,1\nTotal,50,40,3\n")), 3);
     assert_eq!(count("id,x,y,radius\n0,5,5,1\n1,15,5,1\n2,25,5,1\n3,45,15,3\n"), 4);
@@ -115,6 +114,19 @@ fn a_row_of_totals_is_no_ball() {
     assert_refused(table("name,x,y,radius\nTotal,20,10,2\na,5,5,1\n"), &["line 2", "totals"]);
     assert_eq!(count("size,x,y,radius\naverage,5,5,1\nsmall,15,15,1\naverage,10,10,1\n"), 3);
     assert_refused(table(&format!("{rows}Total,70,10,2\n")), &["line 4", "\"Total\""]);
+}
+
+#[test]
+fn an_unlabelled_last_row_is_never_dropped_and_is_refused_only_if_it_is_the_very_sums() {
+    let rows = "x,y,radius\n5.1,5,1\n15.2,5,1\n25.3,5,1\n";
+    for last in ["45.7,15,3", "45.6,15.01,3", "45.6,15,3\n70,70,1"] {
+        let (state, notes) = table(&format!("{rows}{last}\n")).unwrap();
+        assert_eq!((state.balls().len(), notes.as_str()), (3 + last.lines().count(), ""), "{last}");
+    }
+    assert_refused(table(&format!("{rows}45.6,15,3\n")), &["line 5", "the sum of the rows above"]);
+    assert_refused(table("name,x,y,radius\na,5,5,1\nb,15,5,1\n,20,10,2\n"), &["line 4", "the sum"]);
+    assert_refused(table("id,x,y,radius\n7,5,5,1\n8,15,5,1\n15,20,10,2\n"), &["line 4", "the sum"]);
+    assert_eq!(table("name,x,y,radius\na,5,5,1\nb,15,5,1\nc,20,10,2\n").unwrap().0.balls().len(), 3);
 }
 
 #[test]

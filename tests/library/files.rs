@@ -125,13 +125,31 @@ fn released(name: &str) -> State {
 
 #[test]
 fn a_version_2_snapshot_opens_whole_and_goes_on_like_its_scene() {
-    let (state, mut unbroken) = (released("snapshot-version-2.snap"), world(&released("scene-2.toml")));
+    // The swarm of this start has a drift, which scene-2.toml itself no longer gives it.
+    let (start, scene) = (released("scene-2-start.snap"), released("scene-2.toml"));
+    assert_eq!(
+        (start.settings(), start.rects(), start.segments()),
+        (scene.settings(), scene.rects(), scene.segments())
+    );
+    let drift = start.balls()[1].velocity - scene.balls()[1].velocity;
+    for (id, (old, new)) in start.balls().iter().zip(scene.balls()).enumerate() {
+        assert_eq!(*old, new.with_velocity(old.velocity));
+        assert!((old.velocity - new.velocity - drift * f64::from(id > 0)).length() < 1e-12 && drift.y == 0.0);
+    }
+    let (state, mut unbroken) = (released("snapshot-version-2.snap"), world(&start));
     unbroken.advance(state.steps()).unwrap();
     assert_eq!(state, unbroken.state());
     assert!((1..61).contains(&unbroken.asleep_count()) && (0..61).any(|id| state.image(id) != [0, 0]));
     let mut resumed = world(&state);
     assert_eq!((resumed.advance(100), resumed.state()), (unbroken.advance(100), unbroken.state()));
     assert_eq!(resumed.checksum().to_string(), "2b57c3fed5bceed1");
+}
+
+#[test]
+fn a_version_3_snapshot_opens_whole_and_goes_on_like_its_scene() {
+    let (state, mut unbroken) = (released("snapshot-version-3.snap"), world(&released("scene-3.toml")));
+    unbroken.advance(state.steps()).unwrap();
+    assert!(state == unbroken.state() && state.group(0) == Some("pequeño"));
 }
 
 #[test]
@@ -149,14 +167,17 @@ fn a_snapshot_has_the_oldest_version_that_holds_it() {
 #[test]
 fn a_snapshot_that_is_cut_altered_or_newer_is_refused() {
     let (whole, second) = (saved(&built_in("maze", 20), "a.snap"), saved(&released("scene-2.toml"), "a.snap"));
-    for (whole, at) in [&whole, &second].into_iter().flat_map(|whole| (0..whole.len()).map(move |at| (whole, at))) {
+    let third = include_bytes!("../released/snapshot-version-3.snap").to_vec();
+    for (whole, at) in
+        [&whole, &second, &third].into_iter().flat_map(|whole| (0..whole.len()).map(move |at| (whole, at)))
+    {
         assert!(load("a.snap", &whole[..at]).unwrap_err().to_string().contains("cut short"), "{at}");
         let mut altered = whole.clone();
         altered[at] ^= 1 << (at % 8);
         assert!(load("a.snap", altered).unwrap_err().to_string().contains("damaged"), "{at}");
     }
-    let newer = [&whole[..8], &[3], &whole[9..]].concat();
-    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 3"));
+    let newer = [&whole[..8], &[4], &whole[9..]].concat();
+    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 4"));
 }
 
 #[test]

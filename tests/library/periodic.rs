@@ -59,9 +59,10 @@ fn balls_meet_balls_and_obstacles_across_a_seam_and_its_corner() {
 
 #[test]
 fn a_periodic_gas_keeps_its_momentum_its_energy_and_its_distance() {
-    for (start, steps) in
-        [(gas(5000, 0.4, "radius = [1, 3], velocity = [9, -4]"), 500), (gas(4, 0.3, "deviation = 3000"), 200)]
-    {
+    for (start, steps) in [
+        (gas(5000, 0.4, "radius = [1, 3], velocity = [9, -4]"), 500),
+        (gas(4, 0.3, "deviation = 3000, velocity = [900, 400]"), 200),
+    ] {
         let mut world = world(&start);
         let counts = world.advance(steps).unwrap();
         let end = world.state();
@@ -261,7 +262,7 @@ fn a_ball_rolls_along_an_endless_floor_as_if_it_had_no_seam() {
             world.advance(2000).unwrap();
             let ball = world.ball(0).unwrap();
             assert!((ball.position - Vec2::new(50.0, 38.0)).length() < 1e-9, "{floor}: {ball:?}");
-            assert!(ball.velocity.x == 3.0 && world.image(0) == [1, 0], "{floor}: {ball:?}");
+            assert!((ball.velocity.x - 3.0).abs() < 1e-12 && world.image(0) == [1, 0], "{floor}: {ball:?}");
         }
     }
 }

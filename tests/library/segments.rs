@@ -154,7 +154,7 @@ fn bad_segments_are_refused_with_their_line_and_cause() {
     for (table, cause) in [
         (
             "peg = [{ x = 5, y = 5, radius = 2 }]\nball = [{ x = 5, y = 5, radius = 1 }]",
-            "ball 0 overlaps segment 0 (line 2)",
+            "ball 0 overlaps peg 0 (line 2)",
         ),
         ("segment = [{ points = [[1, 1]] }]", "line 2: a chain of `points` needs at least two"),
         ("segment = [{ from = [1, 1] }]", "needs both `from` and `to`"),

@@ -4,3 +4,5 @@ mod building;
 mod display;
 mod panel;
 mod watching;
+
+pub use display::Display;
