@@ -130,3 +130,17 @@ fn the_phases_cover_the_step() {
     let best = (0..50).map(coverage).fold(0.0, f64::max);
     assert!((0.97..=1.0).contains(&best) && !world.profile().phases.contains(&std::time::Duration::ZERO), "{best}");
 }
+
+#[test]
+fn small_cells_cost_no_more_once_a_clump_has_drifted_over_the_corner_of_a_vast_world() {
+    for (side, balls, speed) in [(1e6, 4000, 200), (8000.0, 4000, 200), (1e6, 4000, 900), (8000.0, 20, 10)] {
+        let (reach, options) = ((10.0 * f64::from(balls)).sqrt(), Options { cell_size: Some(1.0), ..on_threads(1) });
+        let start = from_toml(&format!(
+            "world = {{ width = {side}, height = {side}, periodic = true }}
+            swarm = [{{ count = {balls}, velocity = [-{speed}, -{speed}], region = {{ right = {reach}, bottom = {reach} }} }}]"
+        ));
+        let profile = profile_of(&mut uncapped(&start, options), 60);
+        let (cells, candidates) = (profile.cells / profile.windows, profile.candidates / profile.owned);
+        assert!(cells < 400_000 && candidates < 100, "{side}, {balls}: {cells} cells, {candidates} candidates");
+    }
+}

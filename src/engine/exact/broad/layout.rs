@@ -13,8 +13,14 @@ const CELL_BALLS_PER_LANE: f64 = 0.22;
 const AUTOMATIC_STRETCH: f64 = 1.6;
 /// An automatic grid has at most this many cells for each ball.
 const AUTOMATIC_CELLS_PER_BALL: f64 = 8.0;
+/// A grid of the user's cells is sparse if it has more than this many for each ball. Nearly all of it may then lie
+/// between clumps, as when some balls of a vast world have crossed a seam.
+pub(crate) const SPARSE_CELLS_PER_BALL: f64 = 64.0;
+/// It never has more than this many for each ball.
+const MOST_CELLS_PER_BALL: f64 = 4096.0;
 /// `f32` must be able to count the cells along a side.
 const MAX_CELLS_ALONG_A_SIDE: f64 = (1 << 22) as f64;
+const SAMPLES: usize = 64;
 
 /// The area that a tile's grid covers, and the side of its cells, in world units.
 #[derive(Clone, Copy, Debug)]
@@ -29,13 +35,24 @@ pub(crate) struct Layout {
 impl Layout {
     /// Cells of the user's size. If they cannot cover all of `bounds`, they cover less.
     pub fn with_given_cells(cell_size: f64, bounds: Rect, roster: &Roster) -> Self {
-        let limit = cell_limit(roster.len());
-        let mut layout = Self { area: bounds, cell_size, stretch: 1.0 }.trimmed_if_over(limit, roster);
+        let balls = roster.len() as f64;
+        let limit = cell_limit(roster.len()).min(MOST_CELLS_PER_BALL * balls);
+        let mut layout =
+            Self { area: bounds, cell_size, stretch: 1.0 }.trimmed_if_over(SPARSE_CELLS_PER_BALL * balls, roster);
+        // The area closes in on the median ball. Its own middle may lie between clumps, where no ball is.
+        let mut median = None;
         while layout.is_over(limit) {
-            let (center, quarter) = (layout.area.center(), layout.area.size() * 0.25);
-            layout.area = Rect::spanning(center - quarter, center + quarter);
+            let median: Vec2 =
+                *median.get_or_insert_with(|| sorted_samples(roster).map(|values| values[SAMPLES / 2]).into());
+            let (first, last) = (layout.area.top_left(), layout.area.top_left() + layout.area.size());
+            layout.area = Rect::spanning((first + median) * 0.5, (last + median) * 0.5);
         }
         layout
+    }
+
+    /// Whether cells of the user's size over `area` would far outnumber the balls.
+    pub fn is_sparse(cell_size: f64, area: Rect, balls: usize) -> bool {
+        Self { area, cell_size, stretch: 1.0 }.is_over(SPARSE_CELLS_PER_BALL * balls as f64)
     }
 
     /// Cells at which a row of a search about fills a vector of `lanes` balls, where the balls have this `density` and
@@ -76,17 +93,22 @@ impl Layout {
         if !self.is_over(limit) {
             return self;
         }
-        const SAMPLES: usize = 64;
         const DROPPED: usize = 3;
-        let core = |coordinate: fn(Vec2) -> f64| {
-            let mut values: [f64; SAMPLES] = std::array::from_fn(|i| {
-                coordinate(roster.chart.lift(roster.current(Entry((i * roster.len() / SAMPLES) as u32)).0.position))
-            });
-            values.sort_unstable_by(f64::total_cmp);
+        let [(left, right), (top, bottom)] = sorted_samples(roster).map(|values| {
             let (low, high) = (values[DROPPED], values[SAMPLES - 1 - DROPPED]);
             (low - 0.25 * (high - low), high + 0.25 * (high - low))
-        };
-        let ((left, right), (top, bottom)) = (core(|point| point.x), core(|point| point.y));
+        });
         Self { area: Rect::new(left, top, right, bottom).clamped_to(&self.area), ..self }
     }
+}
+
+/// The x and the y of some of the balls, each in rising order.
+fn sorted_samples(roster: &Roster) -> [[f64; SAMPLES]; 2] {
+    let places: [Vec2; SAMPLES] = std::array::from_fn(|i| {
+        roster.chart.lift(roster.current(Entry((i * roster.len() / SAMPLES) as u32)).0.position)
+    });
+    [places.map(|place| place.x), places.map(|place| place.y)].map(|mut values| {
+        values.sort_unstable_by(f64::total_cmp);
+        values
+    })
 }

@@ -5,6 +5,7 @@
 
 use super::partition::{Partition, Sample};
 use super::tile::Tile;
+use crate::engine::exact::broad::layout::{Layout, SPARSE_CELLS_PER_BALL};
 use crate::engine::exact::chart::Chart;
 use crate::engine::exact::flight::{BALLS_FOR_BINNING, TRAVEL_PER_SPAN};
 use crate::engine::exact::habits::{Habits, MOST_CELLMATES};
@@ -17,6 +18,8 @@ use crate::physics::Rules;
 
 /// Work is counted in the time that a ball takes in a window if it does not collide. An event costs this much.
 const WORK_PER_EVENT: f64 = 6.0;
+/// And an empty cell this much.
+const WORK_PER_CELL: f64 = 0.02;
 /// A thread is not worth waking for less work than this.
 const LEAST_TILE_WORK: f64 = 800.0;
 /// Cutting the tiles anew costs about this much for each sample.
@@ -52,6 +55,8 @@ pub(crate) struct Tuner {
     /// How many times the cost of a cut that regret must reach. It grows while cuts do not help.
     patience: f64,
     steps_since_cut: u32,
+    /// Whether far-apart clumps get tiles of their own. A user's cells need that only if their grid would be sparse.
+    parts_clumps: bool,
     samples: Vec<Sample>,
 }
 
@@ -80,6 +85,7 @@ impl Tuner {
             regret,
             patience: 1.0,
             steps_since_cut,
+            parts_clumps: false,
             samples,
         }
     }
@@ -92,11 +98,20 @@ impl Tuner {
         let windows = self.options.windows.unwrap_or_else(|| self.windows(balls, speed * rules.dt / spacing));
         self.typical = Typical { radius, speed, spacing, windows };
 
+        let is_sparse = |cell_size| Layout::is_sparse(cell_size, store.extent().centers, balls);
+        let parts_clumps = self.options.tile_balls.is_none() && self.options.cell_size.is_none_or(is_sparse);
+        let has_spread = parts_clumps && !self.parts_clumps;
+        self.parts_clumps = parts_clumps;
+
         let wanted = self.tile_count(balls, workers, self.halo * self.reach(rules.dt / f64::from(windows)) / spacing);
         let samples = (128 * wanted).max(2048).min(balls);
         self.steps_since_cut += 1;
         let is_far_off = wanted.abs_diff(self.tiles_wanted) * 4 > self.tiles_wanted && self.steps_since_cut > 1;
-        if tiles.is_empty() || is_far_off || self.regret > self.patience * WORK_PER_SAMPLE * samples as f64 {
+        if tiles.is_empty()
+            || is_far_off
+            || has_spread
+            || self.regret > self.patience * WORK_PER_SAMPLE * samples as f64
+        {
             self.patience = if self.steps_since_cut < 32 { (2.0 * self.patience).min(32.0) } else { 2.0 };
             self.cut_tiles(store, wanted, samples, tiles);
         }
@@ -155,14 +170,14 @@ impl Tuner {
         // Threads take tiles from one queue, so the more there are for each, the less their sizes matter.
         let allowed = if self.tiles_wanted <= workers { 1.03 } else { 1.7 };
         self.regret += (most - allowed * total / self.tiles_wanted.min(tiles.len()) as f64).max(0.0);
-        if self.parts_clumps() {
-            self.regret +=
-                tiles.iter().map(|tile| work(tile) * (tile.crowding / MOST_CELLMATES - 1.0).max(0.0)).sum::<f64>();
+        if self.parts_clumps {
+            let waste = |tile: &Tile| {
+                let profile = &tile.outcome.profile;
+                let spare_cells = profile.cells as f64 - SPARSE_CELLS_PER_BALL * profile.population() as f64;
+                work(tile) * (tile.crowding / MOST_CELLMATES - 1.0).max(0.0) + WORK_PER_CELL * spare_cells.max(0.0)
+            };
+            self.regret += tiles.iter().map(waste).sum::<f64>();
         }
-    }
-
-    fn parts_clumps(&self) -> bool {
-        self.options.tile_balls.is_none() && self.options.cell_size.is_none()
     }
 
     /// `travel` is that of a typical ball in a step, over the spacing between balls.
@@ -199,7 +214,7 @@ impl Tuner {
         let mut regions = Vec::new();
         let (balls_per_sample, emit) =
             (store.len() as f64 / self.samples.len() as f64, &mut |region| regions.push(region));
-        Partition { balls_per_sample, parts_clumps: self.parts_clumps(), emit }.cut(
+        Partition { balls_per_sample, parts_clumps: self.parts_clumps, emit }.cut(
             Rect::EVERYWHERE,
             &mut self.samples,
             count,
