@@ -16,6 +16,9 @@ const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 const MAX_TITLE_LINES: usize = 100;
 const MAX_HEADER_BYTES: usize = 1 << 20;
 
+/// These stand in a row of data, where its numbers should be.
+const MISSING_VALUES: [&str; 5] = ["na", "n/a", "#n/a", "null", "none"];
+
 /// Each row has the spellings of one unit.
 const LENGTH_UNITS: [&[&str]; 9] = [
     &["px", "pixel", "pixels"],
@@ -94,12 +97,15 @@ impl Header {
     }
 }
 
-/// Whether a row under the header only says more about the columns, as names or units do. Such a row holds no number,
-/// and none of its `cells`, which are those to be read as numbers, even begins like one.
-pub(super) fn describes_columns<'a>(record: &StringRecord, mut cells: impl Iterator<Item = &'a str>) -> bool {
-    let begins_with_digit =
-        |cell: &str| cell.chars().find(|letter| letter.is_alphanumeric()).is_some_and(char::is_numeric);
-    !record.iter().any(|field| unquote(field).parse::<f64>().is_ok()) && !cells.any(begins_with_digit)
+/// Whether a row under the header only says more about the columns, as names or units do. Such a row holds no number.
+/// Of its `cells`, which are those to be read as numbers, some have a word and none even begins like a number.
+pub(super) fn describes_columns<'a>(record: &StringRecord, cells: impl Iterator<Item = &'a str>) -> bool {
+    let first_letter = |cell: &str| cell.chars().find(|letter| letter.is_alphanumeric());
+    let is_word = |cell: &&str| first_letter(cell).is_some() && !MISSING_VALUES.contains(&cell.to_lowercase().as_str());
+    let words: Vec<&str> = cells.filter(is_word).collect();
+    !words.is_empty()
+        && !words.into_iter().filter_map(first_letter).any(char::is_numeric)
+        && !record.iter().any(|field| unquote(field).parse::<f64>().is_ok())
 }
 
 /// Refuses a row of units that gives two columns different units of length. Each cell comes with its column's name.

@@ -89,11 +89,14 @@ fn rows_of_headings_and_units_under_the_header_are_no_data() {
         ("mm,mm,cm\n1,1,1", "line 2: `x` is in mm and `radius` in cm"),
         ("1 mm,2 mm,1 mm", "line 2: column `x`"),
         ("NaN,NaN,NaN", "line 2: column `x`"),
+        ("NA,NA,NA", "line 2: column `x`"),
         ("1,1,1\nmm,mm,mm", "line 3: column `x`"),
     ] {
         desk.write("a.csv", format!("x,y,radius\n{rows}\n"));
         assert_has(&desk.expect(2, "run a.csv").1, &[cause]);
     }
+    desk.write("a.csv", "id x y radius\na,1,1,1\n");
+    assert_has(&desk.expect(2, "run a.csv").1, &["line 2: the row has 1 field"]);
 }
 
 #[test]
