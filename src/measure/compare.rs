@@ -124,6 +124,7 @@ impl Row {
             cell_size: new.cell_size,
             step_ms: Change::of_times(&old.step_ms, &new.step_ms),
             frame_ms: frames.map(|(old, new)| Change::of_times(&old.frame_ms, &new.frame_ms)),
+            lacks_frames: old.render.is_some() && frames.is_none(),
             candidates_per_step: Change::exact(old.candidates_per_step, new.candidates_per_step),
             exact_tests_per_step: Some(Change::exact(old.counts.exact_tests, new.counts.exact_tests)),
             collisions_per_second: Some(Change::new(old.collisions_per_second, new.collisions_per_second, rate_noise)),

@@ -69,7 +69,13 @@ impl Limits {
             if let Some(limit) = self.time.filter(|&limit| slowdown > limit && comparison.max_balls.is_none()) {
                 gate.failures.push(format!("{subject} is {slowdown:.1}% slower, and --fail-above allows {limit}%"));
             }
+            if self.time.is_some() && row.lacks_frames {
+                gate.failures.push(format!("{subject} has an old time for its frames, and no new one at that --size"));
+            }
             self.judge_counts(&subject, [Some(&row.candidates_per_step), row.exact_tests_per_step.as_ref()], gate);
+        }
+        if self.counts.is_some() && comparison.rows.is_empty() {
+            gate.failures.push("the two searches share no number of balls, so there are no counts to judge".into());
         }
         if let Some((limit, &Change { old, new, .. })) = self.time.zip(comparison.max_balls.as_ref())
             && Change::exact(new, old).rise() > limit

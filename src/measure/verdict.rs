@@ -50,6 +50,9 @@ pub struct Row {
     /// Medians, which a busy moment of the machine does not move.
     pub step_ms: Change,
     pub frame_ms: Option<Change>,
+    /// Whether the old result timed frames, and the new one none of that size.
+    #[serde(skip)]
+    pub lacks_frames: bool,
     pub candidates_per_step: Change,
     pub exact_tests_per_step: Option<Change>,
     pub collisions_per_second: Option<Change>,

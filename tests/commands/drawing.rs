@@ -179,6 +179,8 @@ fn bench_times_whole_frames_on_the_chosen_back_end() {
         );
         assert!((16_000.0..16_500.0).contains(&number(&render["bytes_uploaded"])));
     }
+    desk.write("old.json", desk.json("bench bounce --steps 2 --render --size 64x64").to_string());
+    assert_has(&desk.expect(1, "bench bounce --steps 2 --baseline old.json --fail-above 1e9").1, &["for its frames"]);
     assert_has(&desk.expect(3, "bench bounce --render --adapter nonesuch").1, &["can choose among"]);
     assert!(
         desk.json("stress --render --size 64x64 --fps 1e-6 --max-balls 1000 --steps 2")["results"][0]["render"]

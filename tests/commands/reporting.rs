@@ -123,6 +123,8 @@ fn stress_searches_are_compared_by_their_ball_counts() {
     write_changed(&desk, ["fewer.json"; 2], "/limited_by", json!("time"));
     assert_has(&desk.expect(0, "compare stress.json fewer.json --fail-above 30").0, &["from 4,000 to 3,200 (-20.0%)"]);
     assert_has(&desk.expect(1, "compare stress.json fewer.json --fail-above 20").1, &["fell from 4000 to 3200"]);
+    desk.write("odd.json", desk.json("stress gas --balls 300 --max-balls 300 --steps 2").to_string());
+    assert_has(&desk.expect(1, "compare stress.json odd.json --fail-counts-above 5").1, &["no counts to judge"]);
     write_changed(&desk, ["stress.json", "other.json"], "/fps", json!(30));
     assert_has(&desk.expect(2, "compare stress.json other.json").1, &["different work"]);
 }
