@@ -163,8 +163,9 @@ impl Grid {
 
     #[inline]
     fn row(&self, row: u16, columns: &Range<u16>) -> &[Entry] {
-        let starts = &self.starts[usize::from(row) * usize::from(self.cells.columns)..];
-        let [first, end] = [columns.start, columns.end].map(|column| starts[usize::from(column)] as usize);
+        let first_cell = usize::from(row) * usize::from(self.cells.columns);
+        let [first, end] =
+            [columns.start, columns.end].map(|column| self.starts[first_cell + usize::from(column)] as usize);
         // A box that is inside out has no entries.
         self.entries.get(first..end).unwrap_or_default()
     }

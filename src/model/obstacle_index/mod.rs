@@ -37,7 +37,7 @@ impl ObstacleIndex {
         let mut keys = vec![Key::of(self.all.push(obstacle))];
         // As with the carries of a counter, an obstacle is rebuilt only when its tree grows by half.
         while let Some(tree) = self.trees.pop_if(|tree| tree.len() <= 2 * keys.len()) {
-            tree.for_each_near(&Rect::EVERYWHERE, &mut |key| keys.push(key));
+            tree.for_each_near(&Rect::EVERYWHERE, |key| keys.push(key));
         }
         self.trees.extend(Tree::new(keys, &self.all, &self.world));
         self.bounds = self.bounds.union(&obstacle.bounds());
@@ -115,10 +115,17 @@ impl ObstacleIndex {
     }
 
     /// Visits at least the indices of the obstacles that touch `area` itself, each once.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_index(&self, area: &Rect, mut visit: impl FnMut(u32)) {
-        if self.bounds.overlaps(area) {
-            self.trees.iter().for_each(|tree| tree.for_each_near(area, &mut |key| visit(key.index_in(&self.all))));
+        if !self.bounds.overlaps(area) {
+            return;
+        }
+        for tree in &self.trees {
+            tree.for_each_near(
+                area,
+                #[inline(always)]
+                |key| visit(key.index_in(&self.all)),
+            );
         }
     }
 }

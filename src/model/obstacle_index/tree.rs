@@ -67,8 +67,12 @@ impl Tree {
 
     /// Visits at least the obstacles that touch `area`, each once.
     #[inline(always)]
-    pub fn for_each_near(&self, area: &Rect, visit: &mut impl FnMut(Key)) {
-        self.root.for_each_near(area, visit);
+    pub fn for_each_near(&self, area: &Rect, mut visit: impl FnMut(Key)) {
+        match &self.root.content {
+            // This is the usual case, and is worth inlining into the engine's loops.
+            Content::Grid(grid) => grid.for_each_near(area, &mut visit),
+            _ => self.root.for_each_near(area, &mut visit),
+        }
     }
 
     /// Takes the tests that a search of `area` would make from `budget`. Returns false if that runs out.

@@ -46,8 +46,11 @@ fn first_at_edges(body: &Body, swept: &Rect, job: &Job) -> Option<Event> {
 fn meet_obstacles(body: &Body, swept: &Rect, image: Image, job: &Job, first: &mut Option<Event>) {
     let obstacles = &job.arena.obstacles;
     obstacles.for_each_index(swept, |index| {
-        *first =
-            first.iter().copied().chain(job.arena.rules.predict_obstacle(body, index, image, obstacles.all())).min();
+        if let Some(event) = job.arena.rules.predict_obstacle(body, index, image, obstacles.all())
+            && first.is_none_or(|first| event < first)
+        {
+            *first = Some(event);
+        }
     });
 }
 
