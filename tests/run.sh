@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 packages=(
     libvulkan1 mesa-vulkan-drivers            # software Vulkan
     libegl1 libegl-mesa0 libgl1-mesa-dri      # software GL
-    xvfb xauth xdotool                        # a display, and hands for it
+    xvfb xauth xdotool xclip                  # a display, hands for it, and another program's clipboard
     libxkbcommon-x11-0 libxcursor1 libxi6     # what winit loads to open a window there
     ffmpeg                                    # MP4
 )

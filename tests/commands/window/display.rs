@@ -19,7 +19,7 @@ fn screen(x: f64, y: f64) -> String {
 }
 
 /// A process that ends with the test.
-struct Owned(Option<Child>);
+pub struct Owned(Option<Child>);
 
 impl Drop for Owned {
     fn drop(&mut self) {
@@ -76,6 +76,22 @@ impl Display {
             .expect("xdotool is installed");
         let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
         if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+    }
+
+    /// Has another program offer `text` on the clipboard, for as long as the result is kept.
+    pub fn copy(&self, text: &str) -> Owned {
+        self.desk.write("copied.txt", text);
+        let xclip = || {
+            let mut xclip = Command::new("xclip");
+            xclip.args(["-selection", "clipboard"]).env("DISPLAY", &self.name).stderr(Stdio::null());
+            xclip
+        };
+        let owner =
+            Owned(Some(xclip().arg("-quiet").arg(self.desk.path("copied.txt")).spawn().expect("xclip is installed")));
+        eventually(|| {
+            (xclip().arg("-out").output().unwrap().stdout == text.as_bytes()).then_some(()).ok_or("not copied")
+        });
+        owner
     }
 
     pub fn view(&self, arguments: &str) -> Viewer<'_> {

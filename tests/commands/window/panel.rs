@@ -78,3 +78,13 @@ fn fields_say_what_they_refuse_and_a_button_finds_the_best_cell_size() {
     viewer.shows("step 0 | paused");
     viewer.quit(0);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and an adapter: run tests/run.sh"]
+fn a_path_from_another_program_is_pasted() {
+    let display = Display::start();
+    let _clipboard = display.copy("still.toml");
+    let viewer = display.view("cradle --paused");
+    viewer.click(PATH).act("sleep 0.5 key ctrl+v key Return").shows("still.toml | 3 balls");
+    viewer.quit(0);
+}
