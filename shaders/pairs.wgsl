@@ -33,16 +33,17 @@ struct Totals {
 @group(0) @binding(8) var<storage, read_write> totals: Totals;
 
 const GROUP = 256u;
+const GROUPS_IN_A_ROW = 256u;
 
 struct Thread {
     @builtin(local_invocation_index) lane: u32,
     @builtin(workgroup_id) group: vec3<u32>,
-    @builtin(num_workgroups) groups: vec3<u32>,
 }
 
-// Work is dispatched in two dimensions, because one holds only 65,535 groups.
+// Work is dispatched in two dimensions, because one holds only 65,535 groups. The rows have a fixed length, since on
+// DX12 wgpu gives a wrong count of groups to any function but the entry point.
 fn group_number(thread: Thread) -> u32 {
-    return thread.group.y * thread.groups.x + thread.group.x;
+    return thread.group.y * GROUPS_IN_A_ROW + thread.group.x;
 }
 
 fn thread_number(thread: Thread) -> u32 {
