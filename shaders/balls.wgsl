@@ -7,8 +7,8 @@ const LEAST_OPACITY: f32 = 0.55;
 struct Fragment {
     @builtin(position) position: vec4f,
     // Centre and radius.
-    @location(0) @interpolate(flat, either) circle: vec3f,
-    @location(1) @interpolate(flat, either) color: vec4f,
+    @location(0) circle: vec3f,
+    @location(1) color: vec4f,
 }
 
 @vertex

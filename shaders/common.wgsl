@@ -1,5 +1,7 @@
 // Shared by every shader. Positions are pixels from the top-left corner of the target: the camera is applied on the
 // CPU in f64, so that deep zoom in a huge world does not shake.
+//
+// No varying is flat, even where all corners agree: Apple's WebGL2 emulates that by rewriting each draw.
 
 // How the trails of the last frame become those of this one.
 struct Carry {

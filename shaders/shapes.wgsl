@@ -13,10 +13,10 @@ struct Shape {
 
 struct Fragment {
     @builtin(position) position: vec4f,
-    @location(0) @interpolate(flat, either) frame: vec4f,
-    @location(1) @interpolate(flat, either) extent: vec3f,
-    @location(2) @interpolate(flat, either) style: vec3f,
-    @location(3) @interpolate(flat, either) color: vec4f,
+    @location(0) frame: vec4f,
+    @location(1) extent: vec3f,
+    @location(2) style: vec3f,
+    @location(3) color: vec4f,
 }
 
 @vertex

@@ -143,3 +143,13 @@ impl TargetKind {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_shader_has_a_flat_varying() {
+        for source in [shader!("balls"), shader!("shapes"), shader!("trails")] {
+            assert!(!source.contains("@interpolate(flat"));
+        }
+    }
+}
