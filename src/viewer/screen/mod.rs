@@ -56,8 +56,7 @@ impl Screen {
         surface: wgpu::Surface<'static>,
         gpu: Gpu,
     ) -> Result<Self, GpuError> {
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
-        let format = Canvas::FORMATS.into_iter().find(|format| offered.contains(format)).or(offered.first().copied());
+        let format = pick_format(&surface.get_capabilities(&gpu.adapter).formats);
         let format = format.ok_or_else(|| GpuError::NoAdapter(format!("{} cannot draw in this window", gpu.name())))?;
         let text = TextPainter::new(&gpu, format)?;
         let (scale, side) = (Some(window.scale_factor() as f32), Some(gpu.max_side() as usize));
@@ -239,6 +238,12 @@ impl Drop for Screen {
     }
 }
 
+/// `offered` has the surface's favourite first. A browser copies each frame that comes in another format.
+fn pick_format(offered: &[wgpu::TextureFormat]) -> Option<wgpu::TextureFormat> {
+    // Text looks best where blending is done on sRGB values as they are.
+    offered.iter().copied().min_by_key(|format| (!Canvas::FORMATS.contains(format), format.is_srgb()))
+}
+
 /// What the surface needs before the next frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Remedy {
@@ -256,5 +261,19 @@ fn triage(acquired: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, Rem
         CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, Remedy::None),
         CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => (None, Remedy::Configure),
         CurrentSurfaceTexture::Lost => (None, Remedy::NewSurface),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba16Float};
+
+    use super::*;
+
+    #[test]
+    fn the_surfaces_favourite_is_picked_among_the_formats_that_suit() {
+        assert_eq!(pick_format(&[Bgra8Unorm, Rgba8Unorm, Rgba16Float]), Some(Bgra8Unorm));
+        assert_eq!(pick_format(&[Rgba16Float, Bgra8UnormSrgb, Rgba8Unorm, Bgra8Unorm]), Some(Rgba8Unorm));
+        assert_eq!(pick_format(&[Rgba16Float, Bgra8UnormSrgb]), Some(Bgra8UnormSrgb));
     }
 }
