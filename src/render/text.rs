@@ -13,6 +13,11 @@ pub struct TextPainter {
 
 impl TextPainter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Self, GpuError> {
+        let renderer = gpu.guard(|| egui_wgpu::Renderer::new(&gpu.device, format, Default::default()))?;
+        Ok(Self { context: Self::styled_context(), renderer })
+    }
+
+    pub fn styled_context() -> egui::Context {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         context.global_style_mut(|style| {
@@ -25,8 +30,7 @@ impl TextPainter {
             style.visuals.window_fill = style.visuals.panel_fill;
             style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
         });
-        let renderer = gpu.guard(|| egui_wgpu::Renderer::new(&gpu.device, format, Default::default()))?;
-        Ok(Self { context, renderer })
+        context
     }
 
     /// Records the drawing of `output` over `target`, and takes its shapes and textures.

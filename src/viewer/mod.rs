@@ -11,6 +11,7 @@
 mod app;
 mod clock;
 mod controls;
+mod device;
 mod hand;
 mod launch;
 #[cfg(any(test, target_family = "wasm"))]
@@ -25,6 +26,8 @@ mod simulation;
 #[cfg_attr(target_family = "wasm", path = "start/browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "start/desktop.rs")]
 mod start;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use self::app::Ending;

@@ -13,22 +13,23 @@ mod tools;
 
 use egui::Ui;
 
+use super::device::Device;
 use super::session::Session;
 use crate::geometry::Rect;
-use crate::render::{Gpu, captions};
+use crate::render::captions;
 
 impl Session {
     /// Handles this frame's input, and lays out everything that egui draws.
-    pub(super) fn interact(&mut self, ui: &mut Ui, gpu: &Gpu) {
+    pub(super) fn interact(&mut self, ui: &mut Ui, device: &Device) {
         self.pixels_per_point = ui.pixels_per_point().into();
-        self.meters.note_adapter(gpu.is_software());
+        self.meters.note_adapter(device.is_software);
         let is_typing = self.is_typing(ui);
         // A press, or Enter in a field, begins what is undone as one.
         self.gesture.0 +=
             u64::from(ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Enter)));
         let shows_panel = self.shows_panel;
         if shows_panel {
-            self.panel(ui, gpu);
+            self.panel(ui, device);
         }
         let whole = ui.available_rect_before_wrap();
         let caption_lines = if whole.width() < 760.0 { 3 } else { 2 };

@@ -6,9 +6,9 @@ use egui::{Button, Ui};
 use super::fields::Field;
 use super::keys::VIEWS;
 use crate::model::{ColorBy, Palette};
-use crate::render::Gpu;
 use crate::report::figures::{or_dash, rounded};
 use crate::viewer::clock::SPEEDS;
+use crate::viewer::device::Device;
 use crate::viewer::session::Session;
 use crate::viewer::simulation::{Edit, Order};
 
@@ -44,10 +44,10 @@ const BOTTOM_TABS: [Tab; 4] = [
 ];
 
 impl Session {
-    pub(super) fn panel(&mut self, ui: &mut Ui, gpu: &Gpu) {
+    pub(super) fn panel(&mut self, ui: &mut Ui, device: &Device) {
         let before = (self.options, self.physics);
         if ui.available_width() >= LEAST_WIDTH_FOR_SIDE {
-            egui::Panel::left("panel").resizable(false).exact_size(WIDTH).show(ui, |ui| self.side_panel(ui, gpu));
+            egui::Panel::left("panel").resizable(false).exact_size(WIDTH).show(ui, |ui| self.side_panel(ui, device));
         } else {
             self.bottom_panel(ui);
         }
@@ -59,14 +59,14 @@ impl Session {
         }
     }
 
-    fn side_panel(&mut self, ui: &mut Ui, gpu: &Gpu) {
+    fn side_panel(&mut self, ui: &mut Ui, device: &Device) {
         set_spacing(ui, 18.0);
         ui.add_space(4.0);
         ui.horizontal(|ui| {
-            ui.heading("carom").on_hover_text(format!("Drawn by {}", gpu.describe()));
+            ui.heading("carom").on_hover_text(format!("Drawn by {}", device.adapter));
             ui.label(self.rate_line()).on_hover_text("Frames drawn in a second, and the time that one step takes");
-            if gpu.is_software() {
-                let meaning = format!("{} draws on the processor, so frames are slow", gpu.name());
+            if device.is_software {
+                let meaning = format!("{} draws on the processor, so frames are slow", device.adapter);
                 ui.colored_label(super::status::WARNING_COLOR, "no GPU").on_hover_text(meaning);
             }
         });

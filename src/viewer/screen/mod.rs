@@ -15,6 +15,7 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use self::visibility::Visibility;
+use super::device::Device;
 use super::session::Session;
 use super::simulation::Order;
 use crate::gpu::quiet_panic;
@@ -26,6 +27,7 @@ const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 pub(super) struct Screen {
     pub window: Arc<Window>,
     gpu: Gpu,
+    device: Device,
     instance: wgpu::Instance,
     /// `None` after it was lost.
     surface: Option<wgpu::Surface<'static>>,
@@ -63,6 +65,7 @@ impl Screen {
         Ok(Self {
             input: egui_winit::State::new(text.context.clone(), egui::ViewportId::ROOT, &window, scale, None, side),
             renderer: Renderer::new(&gpu, format),
+            device: Device::of(&gpu),
             text,
             visibility: Visibility::of(&window),
             reported_size: window.inner_size().into(),
@@ -143,7 +146,7 @@ impl Screen {
 
         let start = Instant::now();
         let input = self.take_input(target);
-        let mut output = self.text.context.run_ui(input, |ui| session.interact(ui, &self.gpu));
+        let mut output = self.text.context.run_ui(input, |ui| session.interact(ui, &self.device));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
         let picture = session.picture();

@@ -1,0 +1,17 @@
+//! What the panel needs to know of the machine that shows it.
+
+use crate::render::Gpu;
+
+#[derive(Default)]
+pub(super) struct Device {
+    /// The graphics adapter's name.
+    pub adapter: String,
+    /// Whether the processor does the drawing.
+    pub is_software: bool,
+}
+
+impl Device {
+    pub fn of(gpu: &Gpu) -> Self {
+        Self { adapter: gpu.name(), is_software: gpu.is_software() }
+    }
+}

@@ -1,0 +1,4 @@
+//! The whole viewer but for its window, given input as egui gives it.
+
+mod panel;
+mod rig;

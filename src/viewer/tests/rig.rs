@@ -1,0 +1,147 @@
+//! A session with no window, and hands for it. The world is paused, and time passes only as frames are run.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use egui::epaint::ClippedShape;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape};
+
+use crate::engine::{Options, World};
+use crate::render::{Look, TextPainter};
+use crate::scene::Scene;
+use crate::viewer::device::Device;
+use crate::viewer::launch::Launch;
+use crate::viewer::session::{Message, Session};
+use crate::viewer::simulation::Worker;
+
+/// It only keeps a broken test from hanging.
+const DEADLINE: Duration = Duration::from_secs(300);
+
+pub struct Rig {
+    pub session: Session,
+    pub device: Device,
+    /// Of the window, in points.
+    pub size: egui::Vec2,
+    pub context: egui::Context,
+    messages: Receiver<Message>,
+    time: f64,
+    shapes: Vec<ClippedShape>,
+}
+
+/// A text that the last frame drew.
+pub struct Label {
+    pub text: String,
+    pub rect: egui::Rect,
+    /// Whether its end is missing, or a part lies to the side of where it may draw.
+    pub is_cut_off: bool,
+}
+
+impl Rig {
+    pub fn built_in(name: &str) -> Self {
+        Self::of(Scene::built_in(name).unwrap())
+    }
+
+    pub fn of(scene: Scene) -> Self {
+        let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
+        let launch = Launch {
+            frames: None,
+            steps: None,
+            paused: true,
+            panel: true,
+            guards_edits: true,
+            look: Look::of(&scene.presentation()),
+            speed: 1.0,
+            follow: None,
+            zoom: 1.0,
+        };
+        let (sender, messages) = mpsc::channel();
+        let mailbox = Arc::new(move |message| sender.send(message).unwrap_or_default());
+        let mut rig = Self {
+            session: Session::start(Worker::new(scene, world), &launch, mailbox).unwrap(),
+            device: Device::default(),
+            size: egui::vec2(1280.0, 720.0),
+            context: TextPainter::styled_context(),
+            messages,
+            time: 0.0,
+            shapes: Vec::new(),
+        };
+        rig.idle(3);
+        rig
+    }
+
+    /// Runs one frame, and waits until the world has answered all that it asked.
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
+        self.time += 1.0 / 60.0;
+        let input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(Pos2::ZERO, self.size)),
+            time: Some(self.time),
+            events: events.into_iter().collect(),
+            ..Default::default()
+        };
+        let mut output = self.context.run_ui(input, |ui| self.session.interact(ui, &self.device));
+        output.textures_delta.clear();
+        self.shapes = std::mem::take(&mut output.shapes);
+        self.session.advance();
+        while !self.session.is_up_to_date() {
+            self.session.take_message(self.messages.recv_timeout(DEADLINE).unwrap());
+            self.session.advance();
+        }
+        self
+    }
+
+    pub fn idle(&mut self, frames: usize) -> &mut Self {
+        (0..frames).fold(self, |rig, _| rig.frame([]))
+    }
+
+    pub fn press(&mut self, key: Key) -> &mut Self {
+        self.frame(stroke(key, Modifiers::NONE)).idle(2)
+    }
+
+    pub fn click(&mut self, at: Pos2) -> &mut Self {
+        self.frame([Event::PointerMoved(at)]).frame([button(at, true)]).frame([button(at, false)]).idle(2)
+    }
+
+    #[track_caller]
+    pub fn click_on(&mut self, text: &str) -> &mut Self {
+        self.click(self.place_of(text))
+    }
+
+    /// From the list of scenes.
+    pub fn choose(&mut self, scene: &str) -> &mut Self {
+        let present = self.session.frame.scene.name().to_owned();
+        self.click_on(&present).click_on(scene)
+    }
+
+    /// In the order of drawing.
+    pub fn labels(&self) -> Vec<Label> {
+        let label = |ClippedShape { clip_rect, shape, .. }: &ClippedShape| {
+            let Shape::Text(text) = shape else { return None };
+            let rect = text.galley.rect.translate(text.pos.to_vec2());
+            let room = clip_rect.x_range().intersection(egui::Rangef::new(0.0, self.size.x));
+            let is_cut_off = text.galley.elided || rect.left() < room.min - 0.5 || rect.right() > room.max + 0.5;
+            Some(Label { text: text.galley.text().into(), rect, is_cut_off })
+        };
+        self.shapes.iter().filter_map(label).collect()
+    }
+
+    pub fn shows(&self, part: &str) -> bool {
+        self.labels().iter().any(|label| label.text.contains(part))
+    }
+
+    /// The middle of the topmost label that is just `text`.
+    #[track_caller]
+    pub fn place_of(&self, text: &str) -> Pos2 {
+        let label = self.labels().into_iter().rfind(|label| label.text == text);
+        label.unwrap_or_else(|| panic!("{text:?} is not shown")).rect.center()
+    }
+}
+
+pub fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
+/// A key that goes down and comes up.
+pub fn stroke(key: Key, modifiers: Modifiers) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
