@@ -45,7 +45,7 @@ impl Look {
         Self { color_by, palette, trails: scene.trails == Some(true), views: Default::default() }
     }
 
-    /// For going from a scene that asks for `old` to one that asks for `new`. Only the user's own choices are kept.
+    /// For a scene file that asked for `old`, and now asks for `new`. Only the user's own choices are kept.
     pub fn carried_over(&self, old: &Self, new: &Self) -> Self {
         Self {
             color_by: if self.color_by == old.color_by { new.color_by } else { self.color_by },

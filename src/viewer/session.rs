@@ -272,7 +272,8 @@ impl Session {
             self.view.fit();
         }
         let [old, new] = [before, &self.frame].map(|frame| Look::of(&frame.scene.presentation()));
-        self.look = self.look.carried_over(&old, &new);
+        // A scene's caption speaks of its own look.
+        self.look = if jump == Jump::ToAnotherScene { new } else { self.look.carried_over(&old, &new) };
         if jump == Jump::ToAnotherScene {
             (self.has_named_settling, self.hand.radius) = (false, self.scale.radii[0]);
             if let Some(path) = self.frame.scene.file().map(PathBuf::from) {
