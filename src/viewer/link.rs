@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use clap::ValueEnum;
 
 use super::clock::SPEEDS;
-use super::launch::{FIRST_SCREEN, Launch};
+use super::launch::{FIRST_SCREEN, Launch, opening_zoom};
 use super::simulation::{Frame, Worker};
 use crate::engine::{Engine, Options, World};
 use crate::formats::closest_name;
@@ -65,7 +65,7 @@ impl Link {
             look: query.look(Look::of(&scene.presentation()))?,
             speed: query.number("speed", SPEEDS)?.unwrap_or(1.0),
             follow: None,
-            zoom: 1.0,
+            zoom: opening_zoom(&scene),
         };
         let worker = Worker::new(scene, world).with_physics(query.physics(start.settings())?)?;
         Ok(Self { worker, launch, note: query.note() })

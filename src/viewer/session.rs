@@ -9,7 +9,7 @@ use web_time::Instant;
 
 use super::clock::Clock;
 use super::hand::Hand;
-use super::launch::Launch;
+use super::launch::{Launch, opening_zoom};
 use super::meters::Meters;
 use super::platform::IS_BROWSER;
 use super::simulation::{Batch, Edit, Frame, Gesture, Jump, Order, Recording, Report, Simulation, Worker};
@@ -268,7 +268,9 @@ impl Session {
         (self.era, self.turns, self.scale) = (self.era + 1, Vec::new(), ColorScale::of(&self.frame.sight));
         self.clock.snap();
         self.meters.forget_steps();
-        if jump == Jump::ToAnotherScene || self.frame.sight.settings.bounds() != before.sight.settings.bounds() {
+        if jump == Jump::ToAnotherScene {
+            self.view.fit_at(opening_zoom(&self.frame.scene));
+        } else if self.frame.sight.settings.bounds() != before.sight.settings.bounds() {
             self.view.fit();
         }
         let [old, new] = [before, &self.frame].map(|frame| Look::of(&frame.scene.presentation()));

@@ -40,7 +40,12 @@ impl View {
     }
 
     pub fn fit(&mut self) {
-        self.fitted_zoom = Some(1.0);
+        self.fit_at(1.0);
+    }
+
+    /// Centres the world, at this many times its fitted size.
+    pub fn fit_at(&mut self, zoom: f64) {
+        self.fitted_zoom = Some(zoom);
     }
 
     pub fn pan(&mut self, pixels: Vec2) {

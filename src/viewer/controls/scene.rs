@@ -9,8 +9,9 @@ use super::fields::Field;
 use super::panel::{button, row};
 use crate::model::limits;
 use crate::report::figures::printable;
-use crate::scene::{BUILT_IN, Scene};
+use crate::scene::BUILT_IN;
 use crate::viewer::clock::time_unit;
+use crate::viewer::launch::listed_scene;
 use crate::viewer::platform::{self, MOST_BALLS};
 use crate::viewer::session::{Message, Session};
 use crate::viewer::simulation::Order;
@@ -55,7 +56,7 @@ impl Session {
             for entry in blank.into_iter().chain(others) {
                 let choice =
                     ui.selectable_label(entry.name == current.name(), entry.name).on_hover_text(entry.summary());
-                if let Some(scene) = choice.clicked().then(|| Scene::built_in(entry.name).ok()).flatten() {
+                if let Some(scene) = choice.clicked().then(|| listed_scene(entry.name).ok()).flatten() {
                     self.simulation.send(Order::Load(scene.into()));
                 }
             }

@@ -56,3 +56,8 @@ pub fn save(
 pub fn pick_file(_answer: impl FnOnce(Result<PathBuf, String>)) {
     page::pick_files();
 }
+
+/// Whether this is a page that is higher than it is wide.
+pub fn is_upright_page() -> bool {
+    page::canvas().client_height() > page::canvas().client_width()
+}

@@ -39,3 +39,8 @@ pub fn pick_file(answer: impl FnOnce(Result<PathBuf, String>) + Send + 'static) 
         answer(pollster::block_on(picked).map(|file| file.path().into()).ok_or(none.into()));
     });
 }
+
+/// Whether this is a page that is higher than it is wide.
+pub fn is_upright_page() -> bool {
+    false
+}

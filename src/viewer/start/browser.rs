@@ -36,17 +36,13 @@ async fn start() -> Result<(), Box<dyn Error>> {
     let adapter = instance.request_adapter(&wanted).await.map_err(|_| no_graphics)?;
     let gpu = Gpu::connect(adapter.limits(), adapter).await?;
 
-    let (mut link, complaint) = match Link::open(&page::query(), MOST_BALLS) {
+    let (link, complaint) = match Link::open(&page::query(), MOST_BALLS) {
         Ok(mut link) => {
             let note = link.note.take();
             (link, note)
         }
         Err(cause) => (Link::open("", MOST_BALLS)?, Some(format!("This link cannot be opened: {cause}"))),
     };
-    // The first screen is wide, and would leave most of an upright phone dark.
-    if page::query().is_empty() && page::canvas().client_height() > page::canvas().client_width() {
-        link.launch.zoom = 2.5;
-    }
     let open = move |event_loop: &ActiveEventLoop| {
         let window = event_loop.create_window(Window::default_attributes().with_canvas(Some(page::canvas())));
         let window = Arc::new(window.map_err(|error| GpuError::Fault(error.to_string()))?);

@@ -20,3 +20,8 @@ fn a_scene_opens_with_its_own_look_and_a_restart_keeps_the_users() {
     assert_eq!(rig.press(Key::R).session.look, chosen);
     assert_eq!(rig.choose("bounce").session.look, Look::of(&Scene::built_in("bounce").unwrap().presentation()));
 }
+
+#[test]
+fn swarm_in_the_list_is_the_first_screen() {
+    assert!(Rig::built_in("cradle").choose("swarm").session.title().contains("swarm | 1,200 balls"));
+}
