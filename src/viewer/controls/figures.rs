@@ -25,19 +25,20 @@ pub fn table(ui: &mut Ui, figures: &[Figure]) {
 
 impl Session {
     pub(super) fn figures(&mut self, ui: &mut Ui) {
+        let collisions = or_dash(self.meters.readings, |now| abbreviated(now.collisions_per_step));
+        let collisions = ("collisions", collisions, "Collisions in one step, of every kind");
+        table(ui, &[collisions, energy(self.frame.energy_change, &self.frame.sight.settings)]);
+        plots::speeds(ui, &self.frame.sight, self.scale.top_speed);
+    }
+
+    pub(super) fn work_figures(&mut self, ui: &mut Ui) {
         let readings = self.meters.readings;
         let figures = [
-            (
-                "collisions",
-                or_dash(readings, |now| abbreviated(now.collisions_per_step)),
-                "Collisions in one step, of every kind",
-            ),
             (
                 "candidates",
                 or_dash(readings, |now| abbreviated(now.candidates_per_step)),
                 "The pairs of balls that the grid offers for testing in one step. Larger cells offer more",
             ),
-            energy(self.frame.energy_change, &self.frame.sight.settings),
             (
                 "guarded",
                 or_dash(readings, |now| format!("{:.1}%", 100.0 * now.guarded_share)),
@@ -45,7 +46,6 @@ impl Session {
             ),
         ];
         table(ui, &figures);
-        plots::speeds(ui, &self.frame.sight, self.scale.top_speed);
     }
 }
 

@@ -33,6 +33,7 @@ const MEASURE: Tab = (
         ("Phases of a step", Session::phases),
         ("Step time against cell size", Session::cell_curve),
         ("This machine", Session::machine_timings),
+        ("Work in a step", Session::work_figures),
     ],
 );
 const SIDE_TABS: [Tab; 2] = [("Play", "The scene, the tools and the colours", &[SCENE, TOOLS, LOOK, FIGURES]), MEASURE];

@@ -25,3 +25,11 @@ fn a_scene_opens_with_its_own_look_and_a_restart_keeps_the_users() {
 fn swarm_in_the_list_is_the_first_screen() {
     assert!(Rig::built_in("cradle").choose("swarm").session.title().contains("swarm | 1,200 balls"));
 }
+
+#[test]
+fn the_engines_own_figures_are_under_measure() {
+    let mut rig = Rig::built_in("cradle");
+    let shown = |rig: &Rig| ["energy drift", "candidates", "guarded"].map(|name| rig.shows(name));
+    assert_eq!(shown(&rig), [true, false, false]);
+    assert_eq!(shown(rig.click_on("Measure")), [false, true, true]);
+}
