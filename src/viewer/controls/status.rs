@@ -64,7 +64,7 @@ impl Session {
             frame.study.map(|(study, _)| {
                 (format!("timing {}", if study == Study::Machine { "this machine" } else { "the cell sizes" }), false)
             }),
-            slowdown.map(|kept| (format!("cannot keep up: running at {:.0}% of the set speed", 100.0 * kept), true)),
+            slowdown.map(|kept| (slowdown_note(kept, self.clock.speed, engine), true)),
             step_limit.map(|limit| (long_step_hint(limit), true)),
             frame.tunnelled.as_ref().filter(|ids| could_tunnel || !ids.is_empty()).map(|ids| {
                 (format!("{} passed through {}", counted(ids.len(), "ball"), all.any_one()), !ids.is_empty())
@@ -128,6 +128,16 @@ impl Session {
     }
 }
 
+/// `kept` is the share of the playback `speed` that is reached.
+fn slowdown_note(kept: f64, speed: f64, engine: Engine) -> String {
+    let remedy = match engine {
+        Engine::Reference => "choose the exact engine",
+        _ if speed > 1.0 => "lower the playback speed",
+        _ => "try fewer balls",
+    };
+    format!("cannot keep up, and runs at {:.0}% of the set speed: {remedy}", 100.0 * kept)
+}
+
 fn text_card(ui: &Ui, area: egui::Rect, corner: Align2, lines: Vec<Remark>) {
     if lines.is_empty() {
         return;
@@ -139,4 +149,17 @@ fn text_card(ui: &Ui, area: egui::Rect, corner: Align2, lines: Vec<Remark>) {
             ui.label(ui.painter().layout(printable(&text), font, color, (area.width() - 40.0).clamp(100.0, 640.0)));
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_world_says_what_would_help() {
+        let note = slowdown_note(0.25, 1.0, Engine::Exact);
+        assert_eq!(note, "cannot keep up, and runs at 25% of the set speed: try fewer balls");
+        assert!(slowdown_note(0.25, 4.0, Engine::Exact).ends_with("lower the playback speed"));
+        assert!(slowdown_note(0.25, 4.0, Engine::Reference).ends_with("choose the exact engine"));
+    }
 }
