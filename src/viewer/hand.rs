@@ -2,7 +2,8 @@
 
 use egui::Key;
 
-use super::simulation::Pull;
+use super::fingers::Fingers;
+use super::simulation::{Gesture, Pull};
 use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
 use crate::render::Sketch;
 
@@ -75,6 +76,10 @@ pub(super) struct Press {
     pub is_drag: bool,
     /// The obstacle that it began on.
     pub grip: Option<Obstacle>,
+    /// What its edits are undone or cancelled as.
+    pub gesture: Gesture,
+    /// Until this time of egui's, a finger that lies still may be the first of two, so no brush acts yet.
+    pub waits_until: Option<f64>,
 }
 
 /// The tool in use, and what it is in the middle of.
@@ -88,6 +93,7 @@ pub(super) struct Hand {
     pub sketch: Option<Sketch>,
     /// Whether a field of the panel had the keyboard in the last frame.
     pub was_typing: bool,
+    pub fingers: Fingers,
     pub press: Option<Press>,
     pub pull: Option<Pull>,
     /// How many places have been tried for pouring.
@@ -98,8 +104,8 @@ impl Hand {
     pub const SIZES: std::ops::RangeInclusive<f64> = 4.0..=600.0;
 
     pub fn new(radius: f64) -> Self {
-        let (tool, probe, sketch, was_typing, press, pull, poured) = Default::default();
-        Self { tool, probe, size: 60.0, radius, sketch, was_typing, press, pull, poured }
+        let (tool, probe, sketch, was_typing, fingers, press, pull, poured) = Default::default();
+        Self { tool, probe, size: 60.0, radius, sketch, was_typing, fingers, press, pull, poured }
     }
 
     pub fn next_probe(&mut self) {

@@ -12,6 +12,7 @@ mod app;
 mod clock;
 mod controls;
 mod device;
+mod fingers;
 mod hand;
 mod launch;
 #[cfg(any(test, target_family = "wasm"))]

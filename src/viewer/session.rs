@@ -361,7 +361,7 @@ impl Session {
         if self.is_paused {
             self.clock.snap();
         }
-        self.simulation.send(Order::Edit(edit, self.gesture));
+        self.simulation.send(Order::Edit(edit, self.hand.press.map_or(self.gesture, |press| press.gesture)));
     }
 
     pub fn open(&mut self, path: PathBuf) {

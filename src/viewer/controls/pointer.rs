@@ -5,9 +5,12 @@ use egui::{Event, PointerButton, Pos2, Ui};
 use crate::geometry::Vec2;
 use crate::viewer::hand::{Hand, Press, Tool};
 use crate::viewer::session::Session;
+use crate::viewer::simulation::Order;
 
 /// A press that strays further than this many points is a drag.
 const CLICK_POINTS: f32 = 6.0;
+/// The two fingers of a pinch land within about this many seconds of each other.
+const SECOND_FINGER_SECONDS: f64 = 0.25;
 /// Zoom and size change by a factor of e for this many points of scrolling.
 const SCROLL_POINTS: f64 = 300.0;
 
@@ -21,23 +24,33 @@ impl Session {
     }
 
     pub(super) fn obey_pointer(&mut self, ui: &Ui, area: egui::Rect, event: &Event) {
+        self.hand.fingers.take_event(event);
         match *event {
+            _ if self.hand.fingers.is_multi_touch() => self.cancel_press(),
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
                 self.gesture.0 += u64::from(area.contains(pos));
                 let is_covered = ui.ctx().layer_id_at(pos).is_some_and(|layer| layer != ui.layer_id());
-                self.hand.press = (area.contains(pos) && !is_covered).then(|| self.press_at(pos));
+                let now = ui.input(|input| input.time);
+                self.hand.press = (area.contains(pos) && !is_covered).then(|| self.press_at(pos, now));
             }
             Event::PointerMoved(position) => self.drag_to(position),
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => {
                 self.drag_to(pos);
-                if let Some(press) = self.hand.press.take() {
+                if let Some(press) = self.hand.press {
                     self.release_tool(&press, self.point_under(pos));
                 }
+                self.hand.press = None;
             }
-            Event::Touch { phase: egui::TouchPhase::Cancel, .. } | Event::WindowFocused(false) => {
-                self.hand.press = None
-            }
+            Event::Touch { phase: egui::TouchPhase::Cancel, .. } => self.cancel_press(),
+            Event::WindowFocused(false) => self.hand.press = None,
             _ => {}
+        }
+    }
+
+    /// Ends the press on the world, and takes back what its tool has done.
+    fn cancel_press(&mut self) {
+        if let Some(press) = self.hand.press.take() {
+            self.simulation.send(Order::Cancel(press.gesture));
         }
     }
 
@@ -46,7 +59,6 @@ impl Session {
         let response = ui.allocate_rect(area, egui::Sense::CLICK | egui::Sense::DRAG);
         if let Some(fingers) = ui.input(|input| input.multi_touch()).filter(|fingers| area.contains(fingers.start_pos))
         {
-            self.hand.press = None;
             self.view.pan(self.pixels(fingers.translation_delta));
             self.zoom(fingers.center_pos, fingers.zoom_delta.into());
         } else if let Some(position) = response.hover_pos() {
@@ -55,13 +67,28 @@ impl Session {
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
             self.view.pan(self.pixels(response.drag_delta()));
         }
+        if let Some(press) = &mut self.hand.press {
+            press.waits_until.take_if(|until| press.is_drag || *until <= ui.input(|input| input.time));
+            if press.waits_until.is_some() {
+                ui.request_repaint();
+            }
+        }
         let position = self.hand.press.map(|press| press.latest).or(response.hover_pos());
+        let position = position.filter(|_| !self.hand.fingers.is_multi_touch());
         self.hold_tool(position.map(|position| self.point_under(position)));
     }
 
-    fn press_at(&self, origin: Pos2) -> Press {
+    fn press_at(&self, origin: Pos2, now: f64) -> Press {
         let anchor = self.point_under(origin);
-        Press { anchor, origin, latest: origin, is_drag: false, grip: self.obstacle_at(anchor) }
+        Press {
+            anchor,
+            origin,
+            latest: origin,
+            is_drag: false,
+            grip: self.obstacle_at(anchor),
+            gesture: self.gesture,
+            waits_until: self.hand.fingers.are_down().then_some(now + SECOND_FINGER_SECONDS),
+        }
     }
 
     fn drag_to(&mut self, position: Pos2) {

@@ -66,7 +66,7 @@ impl Session {
     /// The tool's work in each frame. `at` is the pointer, if it is over the world.
     pub(super) fn hold_tool(&mut self, at: Option<Vec2>) {
         self.hand.sketch = at.and_then(|at| self.sketch(at));
-        let held_at = at.filter(|_| self.hand.press.is_some());
+        let held_at = at.filter(|_| self.hand.press.is_some_and(|press| press.waits_until.is_none()));
         // One order at a time, so that a slow world does not collect a backlog.
         if let Some(at) = held_at.filter(|_| self.simulation.orders_sent() <= self.frame.orders_done + 1) {
             self.use_brush(at);

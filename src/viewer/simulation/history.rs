@@ -42,30 +42,47 @@ pub enum Way {
     Forward,
 }
 
-/// By [`Way`], the moments that lie that way with the nearest last, and the name of the edit that leads past each.
+/// Moments with the nearest last, each with the name of the edit that leads past it.
+type Moments = VecDeque<(&'static str, Moment)>;
+
 #[derive(Default)]
-pub struct History([VecDeque<(&'static str, Moment)>; 2]);
+pub struct History {
+    /// By [`Way`].
+    moments: [Moments; 2],
+    /// What could be redone before the latest edit, in case that is cancelled.
+    old_future: Moments,
+}
 
 impl History {
     /// Keeps the moment before an edit. The oldest are forgotten once there are too many, but never the latest.
     pub fn record(&mut self, name: &'static str, before: Moment) {
-        let [past, future] = &mut self.0;
-        future.clear();
+        let [past, future] = &mut self.moments;
+        self.old_future = std::mem::take(future);
         past.push_back((name, before));
-        let bytes = |past: &VecDeque<(_, Moment)>| past.iter().map(|(_, moment)| moment.bytes()).sum::<u64>();
+        let bytes = |moments: &Moments| moments.iter().map(|(_, moment)| moment.bytes()).sum::<u64>();
+        if bytes(past) + bytes(&self.old_future) > HISTORY_BYTES {
+            self.old_future.clear();
+        }
         while past.len() > MOST_MOMENTS || (past.len() > 1 && bytes(past) > HISTORY_BYTES) {
             past.pop_front();
         }
     }
 
+    /// Takes back the latest [`record`](Self::record), and returns its moment.
+    pub fn cancel(&mut self) -> Option<Moment> {
+        let [past, future] = &mut self.moments;
+        *future = std::mem::take(&mut self.old_future);
+        Some(past.pop_back()?.1)
+    }
+
     pub fn next(&self, way: Way) -> Option<&(&'static str, Moment)> {
-        self.0[way as usize].back()
+        self.moments[way as usize].back()
     }
 
     /// Exchanges the [`next`](Self::next) moment for `present`, which then lies the other way.
     pub fn go(&mut self, way: Way, present: Moment) -> Option<Moment> {
-        let (name, moment) = self.0[way as usize].pop_back()?;
-        self.0[1 - way as usize].push_back((name, present));
+        let (name, moment) = self.moments[way as usize].pop_back()?;
+        self.moments[1 - way as usize].push_back((name, present));
         Some(moment)
     }
 }

@@ -44,6 +44,8 @@ pub enum Order {
         seed: Option<u64>,
     },
     Edit(Edit, Gesture),
+    /// Takes back the edits of a gesture that has not ended, and leaves no trace of them in the history.
+    Cancel(Gesture),
     Undo,
     Redo,
     Configure(Options),

@@ -86,6 +86,7 @@ impl Worker {
                 let scene = balls.into_iter().fold(self.origin.scene.reread()?, Scene::with_balls);
                 return self.load(seed.into_iter().fold(scene, Scene::with_seed), Jump::Within, name);
             }
+            Order::Cancel(gesture) => return self.cancel(gesture),
             Order::Undo => return self.travel(Way::Back),
             Order::Redo => return self.travel(Way::Forward),
             Order::Save { stem, presentation } => return self.save(&stem, presentation),
@@ -180,11 +181,27 @@ impl Worker {
         if !Arc::ptr_eq(&moment.origin.scene, &self.origin.scene) {
             self.forget_cell_sizes();
         }
-        if let Some(Moment { origin, layers, tunnelled, .. }) = self.history.go(way, self.moment()) {
-            self.enter(origin, world);
-            (self.stage.layers, self.stage.watch.culprits) = (layers, tunnelled);
+        if let Some(moment) = self.history.go(way, self.moment()) {
+            self.return_to(moment, world);
         }
         Ok(Some(report))
+    }
+
+    fn cancel(&mut self, gesture: Gesture) -> Outcome {
+        let Some((_, moment)) = self.history.next(Way::Back).filter(|_| self.recorded == Some(gesture)) else {
+            return Ok(None);
+        };
+        let world = World::new(&moment.state, self.options_after(Jump::Within))?;
+        if let Some(moment) = self.history.cancel() {
+            self.return_to(moment, world);
+        }
+        Ok(Some(Report::Jumped(Jump::Within, String::new())))
+    }
+
+    /// `world` has the moment's state.
+    fn return_to(&mut self, Moment { origin, layers, tunnelled, .. }: Moment, world: World) {
+        self.enter(origin, world);
+        (self.stage.layers, self.stage.watch.culprits) = (layers, tunnelled);
     }
 
     fn enter(&mut self, origin: Origin, world: World) {

@@ -2,3 +2,4 @@
 
 mod panel;
 mod rig;
+mod tools;

@@ -113,6 +113,24 @@ impl Rig {
         self.click_on(&present).click_on(scene)
     }
 
+    /// Presses at the first of these places in the world, and moves through the rest. The button stays down.
+    pub fn drag(&mut self, path: &[[f64; 2]]) -> &mut Self {
+        let start = self.on_screen(path[0]);
+        self.frame([Event::PointerMoved(start), button(start, true)]);
+        path.iter().fold(self, |rig, &place| rig.frame([Event::PointerMoved(rig.on_screen(place))]))
+    }
+
+    /// A whole [`drag`](Self::drag).
+    pub fn draw(&mut self, path: &[[f64; 2]]) -> &mut Self {
+        let end = self.on_screen(path[path.len() - 1]);
+        self.drag(path).frame([button(end, false)]).idle(1)
+    }
+
+    pub fn on_screen(&self, place: [f64; 2]) -> Pos2 {
+        let pixel = self.session.view.camera.pixel_of(place.into());
+        Pos2::new(pixel.x as f32, pixel.y as f32)
+    }
+
     /// In the order of drawing.
     pub fn labels(&self) -> Vec<Label> {
         let label = |ClippedShape { clip_rect, shape, .. }: &ClippedShape| {

@@ -1,0 +1,79 @@
+//! The tools, under the mouse and under fingers.
+
+use egui::{Event, Key, Pos2, TouchDeviceId, TouchId, TouchPhase, vec2};
+
+use super::rig::{Rig, button};
+use crate::model::{Checksum, Obstacles};
+use crate::scene::Scene;
+use crate::viewer::hand::TOOLS;
+use crate::viewer::simulation::Order;
+
+/// Its middle has a ball, a peg and some room, so that every tool finds work there.
+const BENCH: &str = "world = { width = 40, height = 20 }
+    peg = [{ x = 20, y = 10, radius = 0.5 }]
+    ball = [{ x = 21, y = 10, radius = 0.25 }]";
+
+fn rig_of(text: &str) -> Rig {
+    Rig::of(Scene::from_toml(text).unwrap())
+}
+
+fn obstacles(rig: &Rig) -> Obstacles {
+    rig.session.frame.sight.obstacles.all().clone()
+}
+
+/// All that an edit would change.
+fn contents(rig: &Rig) -> (Checksum, Obstacles, [Option<&'static str>; 2], bool) {
+    let frame = &rig.session.frame;
+    (frame.checksum(), obstacles(rig), frame.history, frame.is_unsaved)
+}
+
+/// As egui-winit reports it. A finger that lands while no other is the pointer becomes the pointer.
+fn finger(id: u64, phase: TouchPhase, pos: Pos2, is_pointer: bool) -> Vec<Event> {
+    let mut events = vec![Event::Touch { device_id: TouchDeviceId(0), id: TouchId(id), phase, pos, force: None }];
+    match phase {
+        _ if !is_pointer => {}
+        TouchPhase::Start => events.extend([Event::PointerMoved(pos), button(pos, true)]),
+        TouchPhase::Move => events.push(Event::PointerMoved(pos)),
+        TouchPhase::End => events.extend([button(pos, false), Event::PointerGone]),
+        TouchPhase::Cancel => events.push(Event::PointerGone),
+    }
+    events
+}
+
+#[test]
+fn two_fingers_move_only_the_camera_with_any_tool_however_late_the_second_lands() {
+    for (tool, key, ..) in TOOLS {
+        for frames_between in [0, 3, 40] {
+            let mut rig = rig_of(BENCH);
+            rig.press(Key::Num0).draw(&[[5.0, 5.0]]).session.simulation.send(Order::Undo);
+            rig.press(key);
+            let (before, scale) = (contents(&rig), rig.session.view.camera.scale);
+            let first = rig.on_screen([20.0, 10.0]);
+            let second = |spread: f32| first + vec2(spread, 0.0);
+
+            rig.frame(finger(1, TouchPhase::Start, first, true)).idle(frames_between);
+            assert!(frames_between > 3 || contents(&rig) == before, "{tool:?} did not wait for a second finger");
+            rig.frame(finger(2, TouchPhase::Start, second(50.0), false)).idle(1);
+            rig.frame(finger(2, TouchPhase::Move, second(100.0), false)).idle(1);
+            // The first finger lifts and lands again, to pinch some more.
+            rig.frame(finger(1, TouchPhase::End, first, true)).frame(finger(3, TouchPhase::Start, first, true));
+            rig.frame(finger(2, TouchPhase::End, second(100.0), false)).idle(40);
+            rig.frame(finger(3, TouchPhase::End, first, true)).idle(1);
+
+            assert_eq!(contents(&rig), before, "{tool:?} after {frames_between} frames");
+            assert!(rig.session.frame.selected.is_none());
+            assert!((rig.session.view.camera.scale / scale - 2.0).abs() < 0.01, "{tool:?}");
+        }
+    }
+}
+
+#[test]
+fn one_finger_pours_by_a_tap_and_for_as_long_as_it_is_held_unless_the_system_takes_it() {
+    let mut rig = rig_of(BENCH);
+    let at = rig.press(Key::Num5).on_screen([10.0, 10.0]);
+    let balls = |rig: &Rig| rig.session.frame.sight.balls.len();
+    let tapped = balls(rig.frame(finger(1, TouchPhase::Start, at, true)).frame(finger(1, TouchPhase::End, at, true)));
+    let held = balls(rig.frame(finger(2, TouchPhase::Start, at, true)).idle(30));
+    assert!(1 < tapped && tapped + 12 < held, "{tapped}, and then {held}");
+    assert_eq!(balls(rig.frame(finger(2, TouchPhase::Cancel, at, true))), tapped);
+}
