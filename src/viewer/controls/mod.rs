@@ -24,6 +24,8 @@ impl Session {
         self.pixels_per_point = ui.pixels_per_point().into();
         self.meters.note_adapter(device.is_software);
         let is_typing = self.is_typing(ui);
+        // The panel may close a list before the press that did so gets here.
+        let mut has_open_list = egui::Popup::is_any_open(ui.ctx());
         // A press, or Enter in a field, begins what is undone as one.
         self.gesture.0 +=
             u64::from(ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Enter)));
@@ -42,7 +44,7 @@ impl Session {
         self.view.update(&self.frame.sight.settings.bounds(), viewport, selected);
         // A slow frame may hold several drags with keys between them, so the events are taken in their order.
         for event in ui.input(|input| input.events.clone()) {
-            self.obey_pointer(ui, area, &event);
+            self.obey_pointer(ui, area, &event, &mut has_open_list);
             if !is_typing {
                 self.obey_key(&event);
             }

@@ -23,15 +23,19 @@ impl Session {
         self.view.camera.point_at(self.pixels(position.to_vec2()))
     }
 
-    pub(super) fn obey_pointer(&mut self, ui: &Ui, area: egui::Rect, event: &Event) {
+    /// While the panel `has_open_list`, a press on the world only closes that.
+    pub(super) fn obey_pointer(&mut self, ui: &Ui, area: egui::Rect, event: &Event, has_open_list: &mut bool) {
         self.hand.fingers.take_event(event);
         match *event {
             _ if self.hand.fingers.is_multi_touch() => self.cancel_press(),
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
                 self.gesture.0 += u64::from(area.contains(pos));
                 let is_covered = ui.ctx().layer_id_at(pos).is_some_and(|layer| layer != ui.layer_id());
-                let now = ui.input(|input| input.time);
-                self.hand.press = (area.contains(pos) && !is_covered).then(|| self.press_at(pos, now));
+                let is_on_world = area.contains(pos) && !is_covered;
+                if is_on_world && std::mem::take(has_open_list) {
+                    return egui::Popup::close_all(ui.ctx());
+                }
+                self.hand.press = is_on_world.then(|| self.press_at(pos, ui.input(|input| input.time)));
             }
             Event::PointerMoved(position) => self.drag_to(position),
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => {

@@ -77,3 +77,19 @@ fn one_finger_pours_by_a_tap_and_for_as_long_as_it_is_held_unless_the_system_tak
     assert!(1 < tapped && tapped + 12 < held, "{tapped}, and then {held}");
     assert_eq!(balls(rig.frame(finger(2, TouchPhase::Cancel, at, true))), tapped);
 }
+
+#[test]
+fn a_press_that_closes_a_list_does_nothing_else() {
+    for is_quick in [false, true] {
+        let mut rig = Rig::built_in("empty");
+        let at = rig.press(Key::Num0).click_on("empty").on_screen([80.0, 50.0]);
+        assert!(rig.shows("hourglass"));
+        if is_quick {
+            rig.frame([Event::PointerMoved(at), button(at, true), button(at, false)]).idle(2);
+        } else {
+            rig.click(at);
+        }
+        assert!(!rig.shows("hourglass") && obstacles(&rig).is_empty());
+        assert_eq!(obstacles(rig.click(at)).len(), 1);
+    }
+}
