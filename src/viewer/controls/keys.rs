@@ -45,11 +45,15 @@ const BINDINGS: [Binding; 20] = [
     (Alone(Key::P), "Save a picture", |session| session.wants_screenshot = true),
     (Alone(Key::H), "Hide or show the panel", |session| session.shows_panel ^= true),
     (Alone(Key::F1), "This list", |session| session.shows_keys ^= true),
-    (Alone(Key::Escape), if IS_BROWSER { "Close this list" } else { "Close this list, or quit" }, |session| {
-        if !std::mem::take(&mut session.shows_keys) && !IS_BROWSER {
-            session.ask_to_quit();
-        }
-    }),
+    (
+        Alone(Key::Escape),
+        if IS_BROWSER { "Cancel a drag, or close this" } else { "Cancel a drag, close this, or quit" },
+        |session| {
+            if !std::mem::take(&mut session.shows_keys) && !IS_BROWSER {
+                session.ask_to_quit();
+            }
+        },
+    ),
 ];
 
 /// Each with its key, its name and its meaning.

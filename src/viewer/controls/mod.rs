@@ -45,7 +45,7 @@ impl Session {
         // A slow frame may hold several drags with keys between them, so the events are taken in their order.
         for event in ui.input(|input| input.events.clone()) {
             self.obey_pointer(ui, area, &event, &mut has_open_list);
-            if !is_typing {
+            if !self.cancel_drag(ui, &event) && !is_typing {
                 self.obey_key(&event);
             }
             ui.request_repaint();

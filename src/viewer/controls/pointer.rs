@@ -51,6 +51,17 @@ impl Session {
         }
     }
 
+    /// Esc takes back a drag, on the world or on a slider. Returns whether `event` did that.
+    pub(super) fn cancel_drag(&mut self, ui: &Ui, event: &Event) -> bool {
+        let cancels = matches!(event, Event::Key { key: egui::Key::Escape, pressed: true, .. })
+            && (self.hand.press.is_some() || is_dragging(ui.ctx()));
+        if cancels {
+            let gesture = self.hand.press.take().map_or(self.gesture, |press| press.gesture);
+            self.simulation.send(Order::Cancel(gesture));
+        }
+        cancels
+    }
+
     /// Ends the press on the world, and takes back what its tool has done.
     fn cancel_press(&mut self) {
         if let Some(press) = self.hand.press.take() {
@@ -119,4 +130,9 @@ impl Session {
     fn zoom(&mut self, position: Pos2, factor: f64) {
         self.view.zoom(self.pixels(position.to_vec2()), factor, &self.frame.sight.settings.bounds(), &self.scale);
     }
+}
+
+/// Whether a button or a finger is down. To egui, one whose release was never reported stays down.
+pub fn is_dragging(context: &egui::Context) -> bool {
+    context.input(|input| input.pointer.any_down() && input.pointer.has_pointer() && input.focused)
 }

@@ -93,3 +93,21 @@ fn a_press_that_closes_a_list_does_nothing_else() {
         assert_eq!(obstacles(rig.click(at)).len(), 1);
     }
 }
+
+#[test]
+fn escape_cancels_a_drag_with_any_tool_or_on_a_slider_and_does_not_quit() {
+    let mut rig = rig_of(BENCH);
+    let before = contents(&rig);
+    for (tool, key, ..) in TOOLS {
+        let end = rig.press(key).drag(&[[20.0, 10.0], [16.0, 6.0]]).press(Key::Escape).on_screen([16.0, 6.0]);
+        assert_eq!(contents(rig.frame([button(end, false)]).idle(1)), before, "{tool:?}");
+    }
+    let knob = Pos2::new(60.0, rig.place_of("restitution").y);
+    rig.frame([Event::PointerMoved(knob)])
+        .frame([button(knob, true)])
+        .frame([Event::PointerMoved(knob - vec2(20.0, 0.0))]);
+    assert!(rig.session.frame.sight.settings.restitution < 1.0);
+    rig.press(Key::Escape).frame([button(knob, false)]).idle(1);
+    assert_eq!((rig.session.frame.sight.settings.restitution, contents(&rig)), (1.0, before));
+    assert!(!rig.session.is_over(false) && rig.press(Key::Escape).session.is_over(false));
+}
