@@ -13,6 +13,8 @@ use crate::viewer::simulation::{Edit, Order, Pull};
 
 /// A click this many points from something still picks it, and a segment's end this near another's joins it.
 const PICK_POINTS: f64 = 8.0;
+/// An obstacle that is dragged out to fewer points than this could not be seen.
+const LEAST_POINTS: f64 = 3.0;
 /// A launched ball covers the line that was dragged this many times a second.
 const LAUNCH_RATE: f64 = 3.0;
 /// Attract and Repel reach this many times as far as the other brushes.
@@ -120,13 +122,20 @@ impl Session {
 
     /// The obstacle that a press has drawn so far, if the tool draws any.
     fn drawing(&self, &Press { anchor, is_drag, .. }: &Press, at: Vec2) -> Option<Obstacle> {
-        Some(match (self.hand.tool, is_drag) {
-            (Tool::Rect, true) => Obstacle::Rect(Rect::spanning(anchor, at)),
-            (Tool::Segment, true) => Obstacle::Segment(Segment::new(self.snapped(anchor), self.snapped(at), 0.0)),
-            (Tool::Peg, true) => Obstacle::Segment(Segment::peg(anchor, (at - anchor).length())),
-            (Tool::Peg, false) => Obstacle::Segment(Segment::peg(anchor, self.hand.radius)),
-            _ => return None,
-        })
+        // A drag may come back to its start, or have both ends snap to one joint.
+        let is_tiny = |from, to| !is_drag || self.ring(from, LEAST_POINTS).contains(to);
+        match self.hand.tool {
+            Tool::Rect if !is_tiny(anchor, at) => Some(Obstacle::Rect(Rect::spanning(anchor, at))),
+            Tool::Segment => {
+                let [from, to] = [anchor, at].map(|end| self.snapped(end));
+                (!is_tiny(from, to)).then_some(Obstacle::Segment(Segment::new(from, to, 0.0)))
+            }
+            Tool::Peg => {
+                let radius = if is_tiny(anchor, at) { self.hand.radius } else { (at - anchor).length() };
+                Some(Obstacle::Segment(Segment::peg(anchor, radius)))
+            }
+            _ => None,
+        }
     }
 
     fn obstacles_near(&self, at: Vec2) -> impl Iterator<Item = Obstacle> {

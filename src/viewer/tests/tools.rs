@@ -111,3 +111,12 @@ fn escape_cancels_a_drag_with_any_tool_or_on_a_slider_and_does_not_quit() {
     assert_eq!((rig.session.frame.sight.settings.restitution, contents(&rig)), (1.0, before));
     assert!(!rig.session.is_over(false) && rig.press(Key::Escape).session.is_over(false));
 }
+
+#[test]
+fn no_drag_makes_an_obstacle_too_small_to_see() {
+    let mut rig = rig_of("world = { width = 40, height = 20 }\nsegment = [{ from = [5, 5], to = [10, 10] }]");
+    let there_and_back = [[20.0, 5.0], [25.0, 8.0], [20.0, 5.0]];
+    rig.press(Key::Num9).draw(&[[9.8, 10.0], [10.2, 10.0]]).draw(&there_and_back);
+    assert_eq!(obstacles(rig.press(Key::Num7).draw(&there_and_back)).len(), 1);
+    assert_eq!(obstacles(rig.press(Key::Num0).draw(&there_and_back)).segments[1].radius, rig.session.hand.radius);
+}
