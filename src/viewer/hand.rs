@@ -40,7 +40,7 @@ pub(super) const TOOLS: [ToolEntry; 12] = [
     (Tool::Segment, Key::Num9, "Segment", "Drag out a line. It snaps to the ends of others."),
     (Tool::Peg, Key::Num0, "Peg", "Click to set a round peg, or drag out its radius."),
     (Tool::Move, Key::M, "Move", "Drag a rect, a segment or a peg."),
-    (Tool::Delete, Key::Num8, "Delete", "Click a rect, a segment or a peg to remove it."),
+    (Tool::Delete, Key::Num8, "Delete", "Click an obstacle to remove it, or drag over many."),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

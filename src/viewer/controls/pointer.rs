@@ -111,8 +111,11 @@ impl Session {
         let moved = position - if press.is_drag { press.latest } else { press.origin };
         press.is_drag |= moved.length() > CLICK_POINTS;
         press.latest = position;
-        if press.is_drag && self.hand.tool == Tool::Inspect {
-            self.view.pan(self.pixels(moved));
+        match self.hand.tool {
+            _ if !press.is_drag => {}
+            Tool::Inspect => self.view.pan(self.pixels(moved)),
+            Tool::Delete => self.delete_along(self.point_under(position - moved), self.point_under(position)),
+            _ => {}
         }
     }
 

@@ -95,11 +95,16 @@ impl Session {
                 self.edit(Edit::Launch(ball.with_velocity((at - press.anchor) * LAUNCH_RATE)));
             }
             (Tool::Move, Some(obstacle)) if press.is_drag => self.edit(Edit::Move(obstacle, at - press.anchor)),
-            (Tool::Delete, _) => {
+            (Tool::Delete, _) if !press.is_drag => {
                 self.obstacle_at(at).into_iter().for_each(|obstacle| self.edit(Edit::Delete(obstacle)))
             }
             _ => self.drawing(press, at).into_iter().for_each(|obstacle| self.edit(Edit::Add(obstacle))),
         }
+    }
+
+    /// Deletes what a drag has passed over.
+    pub(super) fn delete_along(&mut self, from: Vec2, to: Vec2) {
+        self.edit(Edit::DeleteAlong(Segment::new(from, to, self.ring(to, PICK_POINTS / 2.0).radius)));
     }
 
     /// What to draw at the pointer.

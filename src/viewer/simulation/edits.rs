@@ -1,7 +1,7 @@
 //! The user's changes to a world.
 
 use crate::engine::World;
-use crate::geometry::{Circle, Obstacle, Vec2};
+use crate::geometry::{Circle, Obstacle, Segment, Vec2};
 use crate::model::{Ball, Party, Settings, StateError};
 use crate::viewer::platform::{IS_BROWSER, MOST_BALLS};
 
@@ -16,6 +16,8 @@ pub enum Edit {
     Add(Obstacle),
     Move(Obstacle, Vec2),
     Delete(Obstacle),
+    /// Deletes every obstacle that it touches.
+    DeleteAlong(Segment),
     /// It acts before every step, until it is set to `None`.
     Pull(Option<Pull>),
 }
@@ -39,8 +41,17 @@ impl Edit {
             Self::Erase(_) => "the erasing",
             Self::Add(_) => "the drawing",
             Self::Move(..) => "the move",
-            Self::Delete(_) => "the deletion",
+            Self::Delete(_) | Self::DeleteAlong(_) => "the deletion",
             Self::Pull(_) => "the stirring",
+        }
+    }
+
+    /// Whether it is a stroke that meets nothing.
+    pub fn misses(&self, world: &World) -> bool {
+        match *self {
+            Self::Erase(brush) => world.balls_overlapping(brush).is_empty(),
+            Self::DeleteAlong(stroke) => touched(world, stroke).is_empty(),
+            _ => false,
         }
     }
 
@@ -88,6 +99,12 @@ impl Edit {
             Self::Delete(obstacle) => {
                 changed_if(find(world, &obstacle).map(|party| remove(world, party)).transpose()?.is_some())
             }
+            Self::DeleteAlong(stroke) => {
+                let doomed = touched(world, stroke);
+                // From the last, so that the others keep their indices.
+                doomed.iter().rev().try_for_each(|&party| remove(world, party))?;
+                changed_if(!doomed.is_empty())
+            }
             Self::Pull(pull) => changed_if(pull.is_some()),
         })
     }
@@ -109,6 +126,12 @@ fn add(world: &mut World, obstacle: Obstacle) -> Result<(), String> {
 fn find(world: &World, wanted: &Obstacle) -> Option<Party> {
     let all = world.obstacles();
     all.iter().rfind(|(_, obstacle)| obstacle == wanted).map(|(index, _)| all.party(index))
+}
+
+/// In the order of their indices.
+fn touched(world: &World, stroke: Segment) -> Vec<Party> {
+    let obstacles = world.sight().obstacles;
+    obstacles.overlapping(&stroke.into()).into_iter().map(|index| obstacles.all().party(index)).collect()
 }
 
 fn remove(world: &mut World, party: Party) -> Result<(), String> {

@@ -68,7 +68,7 @@ impl Stage {
         if let Edit::Pull(pull) = edit {
             self.pull = pull;
         }
-        let keeps_energy = matches!(edit, Edit::Add(_) | Edit::Move(..) | Edit::Delete(_));
+        let keeps_energy = matches!(edit, Edit::Add(_) | Edit::Move(..) | Edit::Delete(_) | Edit::DeleteAlong(_));
         match edit.apply(&mut self.world)? {
             Effect::Nothing => return Ok(false),
             Effect::Changed => {}

@@ -112,8 +112,8 @@ impl Worker {
     }
 
     fn edit(&mut self, edit: Edit, gesture: Gesture) -> Result<(), String> {
-        // The brush comes with every frame, and until it finds a ball each would copy the whole world for nothing.
-        if matches!(edit, Edit::Erase(brush) if self.stage.world.balls_overlapping(brush).is_empty()) {
+        // A stroke comes with every frame, and until it meets something each would copy the whole world for nothing.
+        if edit.misses(&self.stage.world) {
             return Ok(());
         }
         let (name, is_of_things) = (edit.name(), !matches!(edit, Edit::SetPhysics(_) | Edit::Pull(_)));

@@ -120,3 +120,17 @@ fn no_drag_makes_an_obstacle_too_small_to_see() {
     assert_eq!(obstacles(rig.press(Key::Num7).draw(&there_and_back)).len(), 1);
     assert_eq!(obstacles(rig.press(Key::Num0).draw(&there_and_back)).segments[1].radius, rig.session.hand.radius);
 }
+
+#[test]
+fn delete_takes_one_obstacle_for_a_click_and_all_that_a_drag_passes_as_one_edit() {
+    let mut rig = rig_of(
+        "world = { width = 40, height = 20 }
+        rect = [{ x = 30, y = 4, width = 0, height = 9 }]
+        peg = [{ x = 5, y = 5, radius = 0.5, repeat = [10, 2], spacing = [2, 5] }]",
+    );
+    assert_eq!(obstacles(rig.press(Key::Num8).draw(&[[5.0, 10.0]])).len(), 20);
+    let left = obstacles(rig.draw(&[[2.0, 5.0], [12.0, 5.0], [35.0, 5.0]]));
+    assert!(left.len() == 9 && left.segments.iter().all(|peg| peg.from.y == 10.0), "{left:?}");
+    rig.session.simulation.send(Order::Undo);
+    assert_eq!(obstacles(rig.idle(1)).len(), 20);
+}
