@@ -115,6 +115,12 @@ fn explain(error: &StateError, overlap: &str) -> String {
 }
 
 fn add(world: &mut World, obstacle: Obstacle) -> Result<(), String> {
+    // Along a periodic axis, it is kept where its middle is in the world.
+    let (seams, bounds) = (world.settings().seams(), world.settings().bounds());
+    let obstacle = obstacle.moved(-seams.length_of(seams.wrap(obstacle.bounds().center()).1));
+    if !obstacle.shape().overlaps(&bounds.into()) {
+        return Err("That is outside the walls, where no ball could meet it".into());
+    }
     let added = match obstacle {
         Obstacle::Rect(rect) => world.add_rect(rect),
         Obstacle::Segment(segment) => world.add_segment(segment),

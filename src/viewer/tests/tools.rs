@@ -134,3 +134,22 @@ fn delete_takes_one_obstacle_for_a_click_and_all_that_a_drag_passes_as_one_edit(
     rig.session.simulation.send(Order::Undo);
     assert_eq!(obstacles(rig.idle(1)).len(), 20);
 }
+
+#[test]
+fn an_obstacle_is_refused_outside_the_walls_and_comes_round_past_a_seam() {
+    let mut rig = rig_of(&BENCH.replace("height = 20", "height = 20, periodic = [false, true]").replace("40", "22"));
+    let before = contents(&rig);
+    for (key, path) in [
+        (Key::Num7, [[-3.0, 5.0], [-1.0, 8.0]]),
+        (Key::Num9, [[23.0, 5.0], [24.0, 9.0]]),
+        (Key::Num0, [[-2.0, 5.0], [-1.0, 5.0]]),
+        (Key::M, [[20.0, 10.0], [26.0, 10.0]]),
+    ] {
+        rig.session.notice = None;
+        assert!(rig.press(key).draw(&path).session.title().contains("outside the walls"), "{key:?}");
+        assert_eq!(contents(&rig), before);
+    }
+    let peg = obstacles(rig.draw(&[[20.0, 10.0], [20.0, 23.0]])).segments[0];
+    assert!((peg.from.y - 3.0).abs() < 0.01, "{peg:?}");
+    assert_eq!(obstacles(rig.press(Key::Num7).draw(&[[-3.0, 5.0], [1.0, 8.0]])).rects.len(), 1);
+}
