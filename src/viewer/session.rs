@@ -256,6 +256,10 @@ impl Session {
             Some(jump) => self.take_jump(jump, &before),
             None => self.scale.follow(ColorScale::of(&self.frame.sight)),
         }
+        // Trails fade with the steps, so in a paused world those of erased balls would stay.
+        if !self.is_running() && self.frame.sight.balls.len() < before.sight.balls.len() {
+            self.era += 1;
+        }
         if let Some(batch) = self.frame.batch.take() {
             self.take_batch(batch);
         }

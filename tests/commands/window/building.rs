@@ -3,6 +3,7 @@
 use carom::{Scene, State, Vec2};
 
 use super::display::{Display, STILL, Viewer};
+use crate::drawing::Image;
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
@@ -88,4 +89,16 @@ fn unsaved_edits_hold_the_window_open_once_and_restart_comes_back_to_a_saved_sce
     display.desk.write(&name, text + "\n[[peg]]\nx = 5\ny = 15\nradius = 1");
     viewer.act("key r").shows("3 segments").act("key Escape");
     crate::expect_exit(0, viewer.wait());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn a_ball_that_is_erased_while_paused_leaves_no_trail() {
+    let display = Display::start();
+    let viewer = display.view(&format!("{STILL} --trails"));
+    viewer.act("key n").shows("step 1 | paused");
+    viewer.act("key x").drag([10.0, 10.0], [11.0, 10.0]).shows("1 ball |");
+    let picture = Image::open(&display.desk.path(&viewer.save_with("p")));
+    assert_eq!(picture.at(206, 200), picture.at(100, 200));
+    viewer.quit(0);
 }
