@@ -14,6 +14,7 @@ mod controls;
 mod device;
 mod fingers;
 mod hand;
+mod input_queue;
 mod launch;
 #[cfg(any(test, target_family = "wasm"))]
 mod link;

@@ -70,6 +70,11 @@ function address() {
 export function showScene(name, query, isUnsaved) {
   hasUnsavedEdits = isUnsaved;
   if (document.title !== `carom: ${name}`) document.title = `carom: ${name}`;
+  follow(query);
+}
+
+/** @param {string} query */
+function follow(query) {
   const isFirst = settings.query === undefined;
   if (settings.query === query) return;
   settings.query = query;
@@ -82,7 +87,9 @@ export function showScene(name, query, isUnsaved) {
   }, 400);
 }
 
-export async function copyLink() {
+/** @param {string} query */
+export async function copyLink(query) {
+  follow(query);
   try {
     await navigator.clipboard.writeText(address());
     tell(`The link is copied.${hasUnsavedEdits ? " It does not hold your edits: Save scene keeps those." : ""}`);

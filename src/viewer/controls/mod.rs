@@ -11,9 +11,10 @@ mod scene;
 mod status;
 mod tools;
 
-use egui::Ui;
+use egui::{Key, Ui};
 
 use super::device::Device;
+use super::input_queue::is_file_shortcut;
 use super::session::Session;
 use crate::geometry::Rect;
 use crate::render::captions;
@@ -26,9 +27,9 @@ impl Session {
         let is_typing = self.is_typing(ui);
         // The panel may close a list before the press that did so gets here.
         let mut has_open_list = egui::Popup::is_any_open(ui.ctx());
-        // A press, or Enter in a field, begins what is undone as one.
-        self.gesture.0 +=
-            u64::from(ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Enter)));
+        // A press, or Enter or Tab in a field, begins what is undone as one.
+        let ends_typing = |input: &egui::InputState| input.key_pressed(Key::Enter) || input.key_pressed(Key::Tab);
+        self.gesture.0 += u64::from(ui.input(|input| input.pointer.any_pressed() || ends_typing(input)));
         let shows_panel = self.shows_panel;
         if shows_panel {
             self.panel(ui, device);
@@ -45,7 +46,7 @@ impl Session {
         // A slow frame may hold several drags with keys between them, so the events are taken in their order.
         for event in ui.input(|input| input.events.clone()) {
             self.obey_pointer(ui, area, &event, &mut has_open_list);
-            if !self.cancel_drag(ui, &event) && !is_typing {
+            if !self.cancel_drag(ui, &event) && (!is_typing || is_file_shortcut(&event)) {
                 self.obey_key(&event);
             }
             ui.request_repaint();

@@ -110,16 +110,19 @@ impl Session {
         let meaning = "Copy the page's address. It holds the scene and its settings, but not your drawing";
         let link = ui.add_enabled(self.frame.scene.file().is_none(), egui::Button::new("Copy link"));
         if link.on_hover_text(meaning).on_disabled_hover_text("A link cannot hold a file: share the file").clicked() {
-            platform::page::copy_link();
+            let Self { frame, look, clock, .. } = self;
+            platform::page::copy_link(&crate::viewer::link::Link::query_of(frame, look, clock.speed));
         }
     }
 
     #[cfg(not(target_family = "wasm"))]
     fn path_or_link(&mut self, ui: &mut Ui) {
-        let id = egui::Id::unique("typed path");
+        let id = crate::viewer::input_queue::path_field();
         let mut path: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-        let field =
-            egui::TextEdit::singleline(&mut path).hint_text("or type a file's path").desired_width(f32::INFINITY);
+        let field = egui::TextEdit::singleline(&mut path)
+            .id(id)
+            .hint_text("or type a file's path")
+            .desired_width(f32::INFINITY);
         let field = ui.add(field).on_hover_text("Press Enter to open it. A path may start from the current folder");
         if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !path.trim().is_empty() {
             self.open(path.trim().into());

@@ -24,7 +24,7 @@ pub mod page {
         #[wasm_bindgen(js_name = showScene)]
         pub fn show_scene(name: &str, query: &str, is_unsaved: bool);
         #[wasm_bindgen(js_name = copyLink)]
-        pub fn copy_link();
+        pub fn copy_link(query: &str);
         pub fn ready();
         pub fn fail(message: &str);
         pub fn download(name: &str, contents: &[u8]);

@@ -16,6 +16,7 @@ use winit::window::Window;
 
 use self::visibility::Visibility;
 use super::device::Device;
+use super::input_queue::InputQueue;
 use super::session::Session;
 use super::simulation::Order;
 use crate::gpu::quiet_panic;
@@ -39,6 +40,7 @@ pub(super) struct Screen {
     renderer: Renderer,
     text: TextPainter,
     input: egui_winit::State,
+    queue: InputQueue,
     opened: Instant,
     title: (String, Instant),
 }
@@ -69,6 +71,7 @@ impl Screen {
             text,
             visibility: Visibility::of(&window),
             reported_size: window.inner_size().into(),
+            queue: InputQueue::default(),
             opened: Instant::now(),
             window,
             gpu,
@@ -120,6 +123,7 @@ impl Screen {
                 *device_id = egui::TouchDeviceId(0);
             }
         }
+        self.queue.admit(&self.text.context, &mut input.events);
         // egui times a press by its frames, so after a slow one it would take a quick tap for a long press.
         let has_release =
             input.events.iter().any(|event| matches!(event, egui::Event::PointerButton { pressed: false, .. }));

@@ -1,8 +1,8 @@
 //! The panel's lists, fields and figures.
 
-use egui::Key;
+use egui::{Event, Key, Modifiers, Pos2};
 
-use super::rig::Rig;
+use super::rig::{Rig, button, stroke};
 use crate::render::Look;
 use crate::scene::Scene;
 
@@ -32,4 +32,30 @@ fn the_engines_own_figures_are_under_measure() {
     let shown = |rig: &Rig| ["energy drift", "candidates", "guarded"].map(|name| rig.shows(name));
     assert_eq!(shown(&rig), [true, false, false]);
     assert_eq!(shown(rig.click_on("Measure")), [false, true, true]);
+}
+
+#[test]
+fn a_typed_number_is_an_edit_of_its_own_before_the_click_that_follows_it() {
+    for is_quick in [false, true] {
+        let mut rig = Rig::built_in("empty");
+        let field = Pos2::new(165.0, rig.place_of("gravity").y);
+        let (typing, at) = (Event::Text("7".into()), rig.press(Key::Num0).click(field).on_screen([80.0, 50.0]));
+        if is_quick {
+            rig.frame([typing, Event::PointerMoved(at), button(at, true), button(at, false)]).idle(2);
+        } else {
+            rig.frame([typing]).click(at);
+        }
+        for expected in [(7.0, 1), (7.0, 0), (100.0, 0)] {
+            let sight = &rig.session.frame.sight;
+            assert_eq!((sight.settings.gravity.y, sight.obstacles.all().len()), expected, "{is_quick}");
+            rig.frame(stroke(Key::Z, Modifiers::COMMAND)).idle(1);
+        }
+    }
+}
+
+#[test]
+fn a_click_away_from_a_half_typed_path_opens_nothing() {
+    let mut rig = Rig::built_in("empty");
+    rig.click_on("or type a file's path").frame([Event::Text("half".into())]).click_on("Fit");
+    assert!(rig.shows("half") && rig.session.notice.is_none());
 }

@@ -11,6 +11,7 @@ use crate::engine::{Options, World};
 use crate::render::{Look, TextPainter};
 use crate::scene::Scene;
 use crate::viewer::device::Device;
+use crate::viewer::input_queue::InputQueue;
 use crate::viewer::launch::Launch;
 use crate::viewer::session::{Message, Session};
 use crate::viewer::simulation::Worker;
@@ -24,6 +25,7 @@ pub struct Rig {
     /// Of the window, in points.
     pub size: egui::Vec2,
     pub context: egui::Context,
+    queue: InputQueue,
     messages: Receiver<Message>,
     time: f64,
     shapes: Vec<ClippedShape>,
@@ -62,6 +64,7 @@ impl Rig {
             device: Device::default(),
             size: egui::vec2(1280.0, 720.0),
             context: TextPainter::styled_context(),
+            queue: InputQueue::default(),
             messages,
             time: 0.0,
             shapes: Vec::new(),
@@ -73,12 +76,13 @@ impl Rig {
     /// Runs one frame, and waits until the world has answered all that it asked.
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
         self.time += 1.0 / 60.0;
-        let input = egui::RawInput {
+        let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(Pos2::ZERO, self.size)),
             time: Some(self.time),
             events: events.into_iter().collect(),
             ..Default::default()
         };
+        self.queue.admit(&self.context, &mut input.events);
         let mut output = self.context.run_ui(input, |ui| self.session.interact(ui, &self.device));
         output.textures_delta.clear();
         self.shapes = std::mem::take(&mut output.shapes);

@@ -88,3 +88,13 @@ fn a_path_from_another_program_is_pasted() {
     viewer.click(PATH).act("sleep 0.5 key ctrl+v key Return").shows("still.toml | 3 balls");
     viewer.quit(0);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn a_number_that_is_being_typed_is_saved_with_the_scene() {
+    let display = Display::start();
+    let viewer = display.view("cradle --paused");
+    let name = viewer.click(GRAVITY).act("sleep 0.5 key ctrl+a").save_with("4 2 ctrl+s");
+    crate::assert_has(&display.desk.read(&name), &["gravity = [0.0, 42.0]"]);
+    viewer.quit(0);
+}
