@@ -128,7 +128,7 @@ impl Session {
         let meaning = "Hold the world, and time the same few steps from here at a dozen cell sizes";
         self.study_button(ui, Study::CellSizes, "Time the cell sizes", meaning);
         let Some(curve) = &self.frame.cell_curve else { return };
-        if let Some(size) = plots::cell_sizes(ui, curve, self.cell_size()) {
+        if let Some(size) = plots::cell_sizes(ui, curve, self.best_cell().is_some(), self.cell_size()) {
             self.options.cell_size = Some(size);
         }
         let Some(best) = self.best_cell() else { return };

@@ -65,7 +65,7 @@ fn round_number_below(limit: f64) -> f64 {
 }
 
 /// Step time against cell size, on a logarithmic axis. Returns the size that was clicked, if one was.
-pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, slider: f64) -> Option<f64> {
+pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, is_whole: bool, slider: f64) -> Option<f64> {
     let best = curve.best()?;
     let parts = [("step", Color32::WHITE), ("grid", phase_color(Phase::Grid)), ("scan", phase_color(Phase::Scan))];
     let slowest = curve.points.iter().map(|point| point.step_ms).fold(0.0, f64::max);
@@ -102,7 +102,11 @@ pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, slider: f64) -> Option<
         plot.vline(
             VLine::new("", slider.log2()).color(SLIDER_COLOR).style(LineStyle::dashed_dense()).allow_hover(false),
         );
-        plot.points(Points::new("", [best.size.log2(), best.step_ms]).color(BEST_COLOR).radius(4.0).allow_hover(false));
+        if is_whole {
+            plot.points(
+                Points::new("", [best.size.log2(), best.step_ms]).color(BEST_COLOR).radius(4.0).allow_hover(false),
+            );
+        }
         plot.pointer_coordinate().map(|point| point.x.exp2())
     });
     ui.horizontal(|ui| {

@@ -10,6 +10,7 @@ mod reports;
 #[cfg_attr(not(target_family = "wasm"), path = "threaded.rs")]
 mod runner;
 mod stepping;
+mod studies;
 #[cfg(test)]
 mod tests;
 mod worker;

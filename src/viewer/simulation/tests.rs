@@ -233,6 +233,21 @@ fn a_study_of_cell_sizes_spans_the_automatic_one_and_leaves_the_world_alone() {
 }
 
 #[test]
+fn a_curve_of_cell_sizes_goes_when_it_is_stopped_or_its_world_changes() {
+    let mut gas = worker_of(Scene::built_in("gas").unwrap().with_balls(100));
+    let stop: fn(&mut Worker) = |gas| drop(gas.order(Order::Study(None)));
+    let change_dt: fn(&mut Worker) = |gas| gas.change_physics(|physics| physics.dt *= 2.0);
+    let undo: fn(&mut Worker) = |gas| drop(gas.order(Order::Undo));
+    for (trials, change, is_kept) in [(6, stop, false), (99, stop, true), (99, change_dt, false), (99, undo, false)] {
+        gas.order(Order::Study(Some(Study::CellSizes)));
+        (0..trials).for_each(|_| assert_eq!(gas.answer(Order::GoOnStudying), ""));
+        assert!(gas.frame().cell_curve.is_some());
+        change(&mut gas);
+        assert_eq!((gas.frame().cell_curve.is_some(), gas.frame().study), (is_kept, None));
+    }
+}
+
+#[test]
 fn an_order_ends_a_step_that_would_take_minutes() {
     let worker = worker("gas");
     let (before, physics) = (worker.state().checksum(), *worker.state().settings());

@@ -4,13 +4,12 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cell_study::{CellCurve, CellStudy};
 use super::edits::Edit;
 use super::history::{History, Moment, Origin, Way};
-use super::machine_study::{MachineStudy, Timings};
-use super::orders::{Gesture, Order, Study};
+use super::orders::{Gesture, Order};
 use super::reports::{Batch, Frame, Jump, Report};
 use super::stepping::Stage;
+use super::studies::Studies;
 use crate::engine::{Brake, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
 use crate::model::{Appearance, Presentation, Settings};
@@ -27,23 +26,16 @@ pub struct Worker {
     history: History,
     /// The gesture whose edits the latest moment of the history undoes.
     recorded: Option<Gesture>,
-    study: Option<Studying>,
-    cell_curve: Option<CellCurve>,
-    timings: Timings,
+    studies: Studies,
     batch: Option<Batch>,
     pub(super) orders_done: u64,
-}
-
-enum Studying {
-    CellSizes(Box<CellStudy>),
-    Machine(Box<MachineStudy>),
 }
 
 impl Worker {
     pub fn new(scene: Scene, world: World) -> Self {
         let origin = Origin { scene: scene.into(), settings: *world.settings(), is_unsaved: false };
-        let (history, recorded, study, cell_curve, timings, batch, orders_done) = Default::default();
-        Self { stage: Stage::new(world), origin, history, recorded, study, cell_curve, timings, batch, orders_done }
+        let (history, recorded, studies, batch, orders_done) = Default::default();
+        Self { stage: Stage::new(world), origin, history, recorded, studies, batch, orders_done }
     }
 
     /// Changes the physics as the user might have, but with nothing to undo.
@@ -94,8 +86,8 @@ impl Worker {
             Order::Foresee => self.stage.foresee(brake),
             Order::Configure(options) => self.configure(options)?,
             Order::Select(id) => self.select(id),
-            Order::Study(study) => self.begin_study(study),
-            Order::GoOnStudying => self.go_on_studying(time, brake)?,
+            Order::Study(study) => self.studies.begin(study, &self.stage.world),
+            Order::GoOnStudying => self.studies.go_on(time, brake)?,
             Order::Rest => {}
         }
         Ok(None)
@@ -121,6 +113,7 @@ impl Worker {
         if self.stage.edit(edit)? {
             before.into_iter().for_each(|before| self.history.record(name, before));
             self.recorded = Some(gesture);
+            self.studies.forget_cell_sizes();
             self.origin.is_unsaved |= is_of_things;
         }
         Ok(())
@@ -134,7 +127,7 @@ impl Worker {
             (self.stage.has_paths, self.stage.start_energy) = (false, None);
         }
         if (options.engine, options.threads) != (old.engine, old.threads) {
-            self.forget_cell_sizes();
+            self.studies.forget_cell_sizes();
         }
         Ok(())
     }
@@ -167,7 +160,6 @@ impl Worker {
         }
         self.history.record(name, self.moment());
         self.enter(Origin { scene: scene.into(), settings: *start.settings(), is_unsaved: false }, world);
-        self.forget_cell_sizes();
         Ok(Some(Report::Jumped(jump, notes.join("\n"))))
     }
 
@@ -178,9 +170,6 @@ impl Worker {
         let jump = if is_same_scene { Jump::Within } else { Jump::ToAnotherScene };
         let (report, world) =
             (Report::Jumped(jump, format!("{done} {name}")), World::new(&moment.state, self.options_after(jump))?);
-        if !Arc::ptr_eq(&moment.origin.scene, &self.origin.scene) {
-            self.forget_cell_sizes();
-        }
         if let Some(moment) = self.history.go(way, self.moment()) {
             self.return_to(moment, world);
         }
@@ -206,6 +195,7 @@ impl Worker {
 
     fn enter(&mut self, origin: Origin, world: World) {
         (self.origin, self.stage, self.recorded) = (origin, Stage::new(world), None);
+        self.studies.forget_cell_sizes();
         // The order to advance is still answered, but not with another world's figures.
         self.batch = self.batch.take().map(|_| Batch::default());
     }
@@ -225,30 +215,6 @@ impl Worker {
             self.origin = Origin { scene: Scene::open(&path)?.into(), settings: *state.settings(), is_unsaved: false };
         }
         Ok(Some(Report::Saved(path)))
-    }
-
-    fn forget_cell_sizes(&mut self) {
-        self.cell_curve = None;
-        self.study.take_if(|study| matches!(study, Studying::CellSizes(_)));
-    }
-
-    fn begin_study(&mut self, study: Option<Study>) {
-        let world = &self.stage.world;
-        self.study = study.map(|study| match study {
-            Study::CellSizes => Studying::CellSizes(CellStudy::of(world).into()),
-            Study::Machine => Studying::Machine(MachineStudy::new(world.options().threads).into()),
-        });
-    }
-
-    /// A study that fails is over.
-    fn go_on_studying(&mut self, time: Duration, brake: Brake) -> Result<(), Box<dyn Error>> {
-        let Some(mut study) = self.study.take() else { return Ok(()) };
-        match &mut study {
-            Studying::CellSizes(study) => self.cell_curve = study.go_on(brake)?,
-            Studying::Machine(study) => self.timings = study.go_on(time, brake)?,
-        }
-        self.study = Some(study).filter(|study| study.progress().1 < 1.0);
-        Ok(())
     }
 
     pub fn frame(&mut self) -> Frame {
@@ -275,22 +241,13 @@ impl Worker {
             asleep: world.settings().is_settling().then(|| world.asleep_count()),
             history: [Way::Back, Way::Forward].map(|way| Some(self.history.next(way)?.0)),
             is_unsaved: self.origin.is_unsaved,
-            study: self.study.as_ref().map(Studying::progress),
-            cell_curve: self.cell_curve.clone(),
-            timings: self.timings.clone(),
+            study: self.studies.progress(),
+            cell_curve: self.studies.cell_curve.clone(),
+            timings: self.studies.timings.clone(),
             batch: self.batch.take(),
             orders_done: self.orders_done,
             checksum: Default::default(),
             sight,
-        }
-    }
-}
-
-impl Studying {
-    fn progress(&self) -> (Study, f32) {
-        match self {
-            Self::CellSizes(study) => (Study::CellSizes, study.progress()),
-            Self::Machine(study) => (Study::Machine, study.progress()),
         }
     }
 }
