@@ -8,7 +8,7 @@ use crate::engine::{Engine, Phase};
 use crate::report::figures::{abbreviated, or_dash, rounded};
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
-use crate::viewer::simulation::{CellCurve, CellPoint, Order, Study};
+use crate::viewer::simulation::{CellCurve, CellPoint, Order, Study, round_size};
 
 /// Above this, one step of the reference engine would hold up every other order for seconds.
 const MOST_REFERENCE_BALLS: usize = if IS_BROWSER { 3000 } else { 20_000 };
@@ -75,7 +75,7 @@ impl Session {
             let mut is_automatic = self.options.cell_size.is_none();
             if ui.toggle_value(&mut is_automatic, "auto").on_hover_text("Let the engine choose the cell size").changed()
             {
-                self.options.cell_size = (!is_automatic).then_some(size);
+                self.options.cell_size = (!is_automatic).then(|| round_size(size));
             }
         });
     }

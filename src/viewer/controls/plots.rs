@@ -107,7 +107,7 @@ pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, is_whole: bool, slider:
                 Points::new("", [best.size.log2(), best.step_ms]).color(BEST_COLOR).radius(4.0).allow_hover(false),
             );
         }
-        plot.pointer_coordinate().map(|point| point.x.exp2())
+        plot.pointer_coordinate().and_then(|point| curve.nearest_size(point.x.exp2()))
     });
     ui.horizontal(|ui| {
         for (name, color) in parts.into_iter().chain([("best", BEST_COLOR), ("slider", SLIDER_COLOR)]) {

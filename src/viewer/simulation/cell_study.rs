@@ -7,6 +7,7 @@ use web_time::Instant;
 
 use crate::engine::{Brake, Halt, Options, OptionsError, World};
 use crate::model::State;
+use crate::report::figures::typable;
 
 /// The sizes are the automatic one times the root of 2 to these powers. The nearest come first.
 const POWERS: [i32; 12] = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, 6];
@@ -36,7 +37,18 @@ pub struct CellPoint {
     pub scan_ms: f64,
 }
 
+/// To the digits that the panel shows, so that the size which it names is the size in use.
+pub fn round_size(size: f64) -> f64 {
+    typable(size).parse().unwrap_or(size)
+}
+
 impl CellCurve {
+    /// The size that was timed which is nearest to `size`, on a logarithmic scale.
+    pub fn nearest_size(&self, size: f64) -> Option<f64> {
+        let distance = |other: &f64| (other / size).ln().abs();
+        self.points.iter().map(|point| point.size).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     pub fn best(&self) -> Option<&CellPoint> {
         self.points.iter().min_by(|a, b| a.step_ms.total_cmp(&b.step_ms))
     }
@@ -76,8 +88,9 @@ impl CellStudy {
     /// Runs one trial, and returns the curve so far. A trial that is abandoned runs again next time.
     pub fn go_on(&mut self, brake: Brake) -> Result<Option<CellCurve>, Box<dyn Error>> {
         let power = (self.trials_done % Self::TRIALS_IN_A_ROUND).checked_sub(1).map(|index| POWERS[index]);
-        let cell_size =
-            power.zip(self.curve.as_ref()).map(|(power, curve)| curve.automatic.size * 2_f64.sqrt().powi(power));
+        let cell_size = power
+            .zip(self.curve.as_ref())
+            .map(|(power, curve)| round_size(curve.automatic.size * 2_f64.sqrt().powi(power)));
         match World::new(&self.start, Options { cell_size, ..self.options }) {
             Ok(mut world) => match self.time(&mut world, brake) {
                 Ok(point) => {

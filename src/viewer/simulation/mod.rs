@@ -15,7 +15,7 @@ mod studies;
 mod tests;
 mod worker;
 
-pub use self::cell_study::{CellCurve, CellPoint};
+pub use self::cell_study::{CellCurve, CellPoint, round_size};
 pub use self::edits::{Edit, Pull};
 pub use self::orders::{Gesture, Order, Recording, Study};
 pub use self::reports::{Batch, Frame, Jump, Report};

@@ -5,6 +5,7 @@ use egui::{Event, Key, Modifiers, Pos2};
 use super::rig::{Rig, button, stroke};
 use crate::render::Look;
 use crate::scene::Scene;
+use crate::viewer::simulation::Order;
 
 #[test]
 fn a_scene_is_chosen_from_the_list_and_stepped_with_a_key() {
@@ -58,4 +59,22 @@ fn a_click_away_from_a_half_typed_path_opens_nothing() {
     let mut rig = Rig::built_in("empty");
     rig.click_on("or type a file's path").frame([Event::Text("half".into())]).click_on("Fit");
     assert!(rig.shows("half") && rig.session.notice.is_none());
+}
+
+#[test]
+fn a_click_on_the_curve_of_cell_sizes_takes_a_size_that_was_timed_as_it_is_named() {
+    let mut rig = Rig::of(Scene::built_in("gas").unwrap().with_balls(100));
+    rig.click_on("Measure").click_on("Time the cell sizes");
+    while rig.session.is_study_due() {
+        rig.session.simulation.send(Order::GoOnStudying);
+        rig.idle(1);
+    }
+    let (curve, top) = (rig.idle(2).session.frame.cell_curve.clone().unwrap(), rig.place_of("Time the cell sizes").y);
+    let mut sizes = Vec::new();
+    for x in (20..300).step_by(8) {
+        sizes.extend(rig.click(Pos2::new(x as f32, top + 60.0)).session.frame.options.cell_size);
+    }
+    sizes.dedup();
+    assert_eq!(sizes, curve.points.iter().map(|point| point.size).collect::<Vec<_>>());
+    assert!(sizes.iter().all(|&size| crate::report::figures::rounded(size).parse() == Ok(size)), "{sizes:?}");
 }
