@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::World;
-use super::handles::Removal;
 use crate::engine::options::Engine;
 use crate::engine::step::{Brake, Halt};
 use crate::engine::store::{Block, Stored};
@@ -189,12 +188,6 @@ impl TunnelWatch {
             (false, true) => self.paths.record_step(world, brake),
             (false, false) => world.step_unless(brake),
         }
-    }
-
-    /// Follows the ids of a world that has lost the balls `removed`.
-    pub fn forget(&mut self, removed: &[usize]) {
-        let removal = Removal::of(removed);
-        self.culprits = self.culprits.iter().filter_map(|&id| Some(removal.new_id(id as usize)? as u32)).collect();
     }
 
     /// How many balls have passed through an obstacle at least once.

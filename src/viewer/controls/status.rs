@@ -55,7 +55,12 @@ impl Session {
         let shows_coming = self.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
         let are_bullets = self.scale.top_speed * frame.sight.settings.dt > 4.0 * self.scale.radii[0];
         let engine = frame.options.engine;
-        let could_tunnel = are_bullets || engine == Engine::Naive;
+        let could_tunnel = frame.tunnelled.is_some() && (are_bullets || engine == Engine::Naive);
+        let tunnelling = Engine::ALL.into_iter().zip(frame.tunnelled_counts).filter_map(move |(other, count)| {
+            let (balls, obstacle) = (counted(count, "ball"), all.any_one());
+            let text = format!("{balls} passed through {obstacle} under the {} engine", other.name());
+            (count > 0 || (other == engine && could_tunnel)).then_some((text, count > 0))
+        });
         let remarks = [
             self.is_paused.then(|| (if self.is_up_to_date() { "paused" } else { "working" }.into(), false)),
             self.wedge.as_ref().map(|_| ("wedged".into(), true)),
@@ -66,9 +71,6 @@ impl Session {
             }),
             slowdown.map(|kept| (slowdown_note(kept, self.clock.speed, engine), true)),
             step_limit.map(|limit| (long_step_hint(limit), true)),
-            frame.tunnelled.as_ref().filter(|ids| could_tunnel || !ids.is_empty()).map(|ids| {
-                (format!("{} passed through {}", counted(ids.len(), "ball"), all.any_one()), !ids.is_empty())
-            }),
             frame.asleep.filter(|&count| count > 0).map(|count| (format!("{} asleep", grouped(count)), false)),
             frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
             self.drawn.probed.map(|[balls, obstacles]| {
@@ -76,7 +78,8 @@ impl Session {
             }),
             shows_coming.then(|| ("showing the coming step".into(), false)),
         ];
-        remarks.into_iter().flatten().chain(captions::omissions(&picture, &self.drawn).map(|text| (text, false)))
+        let omissions = captions::omissions(&picture, &self.drawn).map(|text| (text, false));
+        remarks.into_iter().flatten().chain(tunnelling).chain(omissions)
     }
 
     /// The latest notice, or else why the world has stopped.

@@ -1,8 +1,9 @@
 //! Undo and redo. Each keeps the whole world, because an edit cannot be taken back alone once balls have moved on.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::tunnelled::Tunnelled;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{Settings, State};
 use crate::render::Layers;
@@ -26,7 +27,7 @@ pub struct Moment {
     pub origin: Origin,
     pub state: State,
     pub layers: Layers,
-    pub tunnelled: BTreeSet<u32>,
+    pub tunnelled: Tunnelled,
 }
 
 impl Moment {

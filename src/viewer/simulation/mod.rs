@@ -13,6 +13,7 @@ mod stepping;
 mod studies;
 #[cfg(test)]
 mod tests;
+mod tunnelled;
 mod worker;
 
 pub use self::cell_study::{CellCurve, CellPoint, round_size};

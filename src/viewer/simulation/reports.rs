@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::cell_study::CellCurve;
 use super::machine_study::Timings;
 use super::orders::Study;
-use crate::engine::{Options, Paths, Profile, Sight, Stored, Turn};
+use crate::engine::{Engine, Options, Paths, Profile, Sight, Stored, Turn};
 use crate::model::{Checksum, Settings};
 use crate::physics::{Collision, CollisionCounts};
 use crate::render::{Layers, RecordedStep};
@@ -58,6 +58,8 @@ pub struct Frame {
     pub energy_change: Option<f64>,
     /// The ids of the balls that have passed through an obstacle, in order, if there is reason to tell.
     pub tunnelled: Option<Vec<u32>>,
+    /// How many of them did so under each [`Engine`].
+    pub tunnelled_counts: [usize; Engine::ALL.len()],
     /// How many balls sleep, if the world settles.
     pub asleep: Option<usize>,
     /// What would be undone, and what would be redone.

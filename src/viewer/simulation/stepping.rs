@@ -9,6 +9,7 @@ use web_time::Instant;
 use super::edits::{Edit, Effect, Pull};
 use super::orders::Recording;
 use super::reports::Batch;
+use super::tunnelled::Tunnelled;
 use crate::engine::{BallHandle, Brake, Halt, Paths, TunnelWatch, World};
 use crate::model::Party;
 use crate::physics::{Collision, Wedge};
@@ -23,6 +24,7 @@ pub struct Stage {
     pub world: World,
     pub layers: Layers,
     pub watch: TunnelWatch,
+    pub tunnelled: Tunnelled,
     /// Whether `watch` has the paths of the last step.
     pub has_paths: bool,
     /// As in a [`Frame`](super::Frame).
@@ -36,11 +38,12 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(world: World) -> Self {
-        let (watch, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
+        let (watch, tunnelled, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
         Self {
             layers: Layers::of(&world.sight()),
             world,
             watch,
+            tunnelled,
             has_paths,
             coming,
             pull,
@@ -75,7 +78,7 @@ impl Stage {
             Effect::Erased(mut ids) => {
                 ids.sort_unstable();
                 self.layers.forget(self.world.ball_count() + ids.len(), &ids);
-                self.watch.forget(&ids);
+                self.tunnelled.forget(&ids);
                 self.recent.clear();
                 self.has_paths = false;
             }
@@ -110,6 +113,7 @@ impl Stage {
                 Err(Halt::Abandoned) => break,
             };
             batch.time += step_started.elapsed();
+            self.tunnelled.add(self.world.options().engine, std::mem::take(&mut self.watch.culprits));
             batch.steps += 1;
             batch.profile += self.world.profile();
             self.has_paths = is_watching || is_recorded;

@@ -94,12 +94,12 @@ impl Worker {
     }
 
     fn moment(&self) -> Moment {
-        let Stage { world, layers, watch, .. } = &self.stage;
+        let Stage { world, layers, tunnelled, .. } = &self.stage;
         Moment {
             origin: self.origin.clone(),
             state: world.state(),
             layers: layers.clone(),
-            tunnelled: watch.culprits.clone(),
+            tunnelled: tunnelled.clone(),
         }
     }
 
@@ -190,7 +190,7 @@ impl Worker {
     /// `world` has the moment's state.
     fn return_to(&mut self, Moment { origin, layers, tunnelled, .. }: Moment, world: World) {
         self.enter(origin, world);
-        (self.stage.layers, self.stage.watch.culprits) = (layers, tunnelled);
+        (self.stage.layers, self.stage.tunnelled) = (layers, tunnelled);
     }
 
     fn enter(&mut self, origin: Origin, world: World) {
@@ -219,7 +219,7 @@ impl Worker {
 
     pub fn frame(&mut self) -> Frame {
         let (selected, is_watching) = (self.stage.selected(), self.stage.is_watching());
-        let Stage { world, layers, watch, has_paths, coming, recent, start_energy, .. } = &mut self.stage;
+        let Stage { world, layers, watch, tunnelled, has_paths, coming, recent, start_energy, .. } = &mut self.stage;
         let mut sight = world.sight().into_owned();
         if let Some(Some(coming)) = coming.as_ref().filter(|_| sight.tiles.is_empty()) {
             (sight.cell_size, sight.tiles) = (coming.sight.cell_size, coming.sight.tiles.clone());
@@ -237,7 +237,8 @@ impl Worker {
             selected: selected.and_then(|id| sight.balls.find(id)),
             recent: recent.clone(),
             energy_change: Some(energy / *start_energy.get_or_insert(energy) - 1.0).filter(|change| change.is_finite()),
-            tunnelled: (is_watching || watch.count() > 0).then(|| watch.culprits.iter().copied().collect()),
+            tunnelled: Some(tunnelled.ids()).filter(|ids| is_watching || !ids.is_empty()),
+            tunnelled_counts: tunnelled.counts(),
             asleep: world.settings().is_settling().then(|| world.asleep_count()),
             history: [Way::Back, Way::Forward].map(|way| Some(self.history.next(way)?.0)),
             is_unsaved: self.origin.is_unsaved,

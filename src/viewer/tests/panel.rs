@@ -78,3 +78,14 @@ fn a_click_on_the_curve_of_cell_sizes_takes_a_size_that_was_timed_as_it_is_named
     assert_eq!(sizes, curve.points.iter().map(|point| point.size).collect::<Vec<_>>());
     assert!(sizes.iter().all(|&size| crate::report::figures::rounded(size).parse() == Ok(size)), "{sizes:?}");
 }
+
+#[test]
+fn the_count_of_tunnelled_balls_names_its_engine() {
+    let mut rig = Rig::built_in("bullets");
+    let leaked = rig.press(Key::E).press(Key::N).press(Key::N).session.frame.tunnelled.clone().unwrap().len();
+    let title = rig.press(Key::E).press(Key::N).session.title();
+    let counts = format!(
+        "| 0 balls passed through a rect under the exact engine | {leaked} balls passed through a rect under the naive"
+    );
+    assert!(leaked > 1 && title.contains(&counts), "{title}");
+}

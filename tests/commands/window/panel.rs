@@ -22,10 +22,11 @@ fn the_panel_steers_the_world_and_the_naive_engine_lets_bullets_out() {
         .act("key e")
         .shows("| naive engine")
         .title_where(|title| !title.contains("| 0 balls passed"));
-    viewer
-        .act("key e sleep 1")
-        .title_where(|title| title.contains("balls passed") && !title.contains("| 0 balls passed"));
-    viewer.title_where(|title| !title.contains("engine"));
+    viewer.act("key e").title_where(|title| {
+        let count = |engine| format!("balls passed through a rect under the {engine} engine");
+        title.contains(&format!("| 0 {}", count("exact"))) && title.contains(&count("naive"))
+    });
+    viewer.title_where(|title| !title.contains("| naive engine"));
     // The first button of the panel pauses, and the third restarts.
     viewer
         .act("mousemove 40 38 sleep 0.3 click 1")
