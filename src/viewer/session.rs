@@ -233,6 +233,10 @@ impl Session {
                         self.list_file(&path);
                     }
                 }
+                Report::Noted(text) => {
+                    let earlier = self.notice.take().map(|notice| notice.text + "\n");
+                    self.announce(earlier.unwrap_or_default() + &text);
+                }
                 Report::Refused(text) => self.complain(text),
                 Report::Wedged(text) => (self.wedge, self.is_paused, self.steps_owed) = (Some(text), true, 0),
                 #[cfg(target_family = "wasm")]

@@ -8,10 +8,7 @@ use crate::engine::{Engine, Phase};
 use crate::report::figures::{abbreviated, or_dash, rounded};
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
-use crate::viewer::simulation::{CellCurve, CellPoint, Order, Study, round_size};
-
-/// Above this, one step of the reference engine would hold up every other order for seconds.
-const MOST_REFERENCE_BALLS: usize = if IS_BROWSER { 3000 } else { 20_000 };
+use crate::viewer::simulation::{CellCurve, CellPoint, MOST_REFERENCE_BALLS, Order, Study, round_size};
 
 /// Times within this factor of each other may change places in the next measurement.
 const NOISE: f64 = 1.1;

@@ -21,4 +21,4 @@ pub use self::edits::{Edit, Pull};
 pub use self::orders::{Gesture, Order, Recording, Study};
 pub use self::reports::{Batch, Frame, Jump, Report};
 pub use self::runner::Simulation;
-pub use self::worker::Worker;
+pub use self::worker::{MOST_REFERENCE_BALLS, Worker};

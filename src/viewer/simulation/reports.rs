@@ -20,6 +20,8 @@ pub enum Report {
     /// The next frame is of another world than the last. The text is for the user, and may be empty.
     Jumped(Jump, String),
     Saved(PathBuf),
+    /// To be read together with the report before it.
+    Noted(String),
     Refused(String),
     Wedged(String),
     /// A step was given up because it took too long.

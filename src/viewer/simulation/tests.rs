@@ -21,14 +21,14 @@ const RESTART: Order = Order::Restart { balls: None, seed: None };
 
 impl Worker {
     fn order(&mut self, order: Order) -> Option<Report> {
-        self.obey(order, Duration::from_secs(1000), &|| false)
+        self.obey(order, Duration::from_secs(1000), &|| false).pop()
     }
 
     /// Returns what the user is told, if anything.
     fn answer(&mut self, order: Order) -> String {
         match self.order(order) {
             Some(Report::Refused(text)) => format!("refused: {text}"),
-            Some(Report::Jumped(_, text)) => text,
+            Some(Report::Jumped(_, text) | Report::Noted(text)) => text,
             _ => String::new(),
         }
     }
@@ -244,6 +244,28 @@ fn a_curve_of_cell_sizes_goes_when_it_is_stopped_or_its_world_changes() {
         assert!(gas.frame().cell_curve.is_some());
         change(&mut gas);
         assert_eq!((gas.frame().cell_curve.is_some(), gas.frame().study), (is_kept, None));
+    }
+}
+
+#[test]
+fn the_reference_engine_never_gets_more_balls_than_its_limit() {
+    let gas = |balls| Scene::built_in("gas").unwrap().with_balls(balls);
+    let reference = || Order::Configure(Options { engine: Engine::Reference, ..Options::default() });
+    let (full, too_many) = (MOST_REFERENCE_BALLS, MOST_REFERENCE_BALLS + 1);
+    let mut worker = worker_of(gas(full));
+    let specks = (1..50).map(|place| Ball::new(Vec2::new(place.into(), 9.0), 0.01)).collect();
+    for (order, then) in [
+        (Order::Load(gas(too_many).into()), Order::Undo),
+        (Order::Redo, Order::Undo),
+        (Order::Restart { balls: Some(too_many), seed: None }, Order::Undo),
+        (Order::Edit(Edit::Pour(specks), Gesture(1)), Order::Rest),
+        (reference(), Order::Rest),
+    ] {
+        worker.order(reference());
+        assert_eq!(worker.frame().options.engine == Engine::Reference, worker.state().balls().len() == full);
+        assert!(worker.answer(order).starts_with("The exact engine takes over"));
+        assert_eq!(worker.frame().options.engine, Engine::Exact);
+        worker.order(then);
     }
 }
 

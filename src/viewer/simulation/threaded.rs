@@ -77,7 +77,7 @@ fn answer(worker: &mut Worker, round: Vec<Order>, sent: &AtomicU64) -> Vec<Repor
             || sent.load(Ordering::Relaxed) > done && noticed.get_or_init(Instant::now).elapsed() > ORDER_PATIENCE;
         worker.obey(order, BATCH_TIME, &brake)
     };
-    let mut answers: Vec<Report> = round.into_iter().filter_map(obey).collect();
+    let mut answers: Vec<Report> = round.into_iter().flat_map(obey).collect();
     answers.push(Report::Frame(Box::new(worker.frame())));
     answers
 }

@@ -10,13 +10,16 @@ use super::orders::{Gesture, Order};
 use super::reports::{Batch, Frame, Jump, Report};
 use super::stepping::Stage;
 use super::studies::Studies;
-use crate::engine::{Brake, Options, World};
+use crate::engine::{Brake, Engine, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
 use crate::model::{Appearance, Presentation, Settings};
 use crate::scene::{Built, Scene};
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
 
 type Outcome = Result<Option<Report>, Box<dyn Error>>;
+
+/// Above this, one step of the reference engine would hold up every other order for seconds.
+pub const MOST_REFERENCE_BALLS: usize = if IS_BROWSER { 3000 } else { 20_000 };
 
 const CHANGE_OF_SCENE: &str = "the change of scene";
 
@@ -49,12 +52,29 @@ impl Worker {
     }
 
     /// Work that comes in parts stops after about `time`, and `brake` can end a step.
-    pub(super) fn obey(&mut self, order: Order, time: Duration, brake: Brake) -> Option<Report> {
+    pub(super) fn obey(&mut self, order: Order, time: Duration, brake: Brake) -> Vec<Report> {
         self.orders_done += 1;
-        self.try_to_obey(order, time, brake).unwrap_or_else(|refusal| {
+        let before = self.reference_balls();
+        let report = self.try_to_obey(order, time, brake).unwrap_or_else(|refusal| {
             let advised = refusal.downcast_ref::<LoadError>().map(|error| error.advising(name_of_remedy));
             Some(Report::Refused(advised.unwrap_or(refusal.to_string())))
-        })
+        });
+        // A command line may ask for more, and gets it until the count changes.
+        let is_over_limit = self.reference_balls() != before && self.reference_balls() > MOST_REFERENCE_BALLS;
+        report.into_iter().chain(is_over_limit.then(|| self.leave_reference_engine())).collect()
+    }
+
+    /// How many balls the reference engine has to step.
+    fn reference_balls(&self) -> usize {
+        let world = &self.stage.world;
+        if world.options().engine == Engine::Reference { world.ball_count() } else { 0 }
+    }
+
+    fn leave_reference_engine(&mut self) -> Report {
+        let exact = Options { engine: Engine::Exact, cell_size: None, ..*self.stage.world.options() };
+        let note =
+            format!("The exact engine takes over: the reference is too slow for over {MOST_REFERENCE_BALLS} balls.");
+        self.configure(exact).map_or_else(|error| Report::Refused(error.to_string()), |()| Report::Noted(note))
     }
 
     fn try_to_obey(&mut self, order: Order, time: Duration, brake: Brake) -> Outcome {
