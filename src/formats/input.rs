@@ -27,19 +27,22 @@ mod disk {
 #[cfg(target_family = "wasm")]
 mod page {
     use std::cell::RefCell;
-    use std::collections::HashMap;
+    use std::collections::BTreeMap;
     use std::ffi::OsString;
     use std::io::{self, Cursor, Read};
     use std::path::Path;
     use std::rc::Rc;
 
+    /// By name alone, since a browser does not tell a file's folder.
+    pub type Files = Rc<BTreeMap<OsString, Rc<[u8]>>>;
+
     thread_local! {
-        /// By name alone, since a browser does not tell a file's folder.
-        static FILES: RefCell<HashMap<OsString, Rc<[u8]>>> = RefCell::default();
+        static FILES: RefCell<Files> = RefCell::default();
     }
 
-    pub fn keep_file(name: &str, contents: Vec<u8>) {
-        FILES.with_borrow_mut(|files| files.insert(name.into(), contents.into()));
+    /// From now on, these are all the files that there are.
+    pub fn mount(files: Files) {
+        FILES.set(files);
     }
 
     pub fn open(path: &Path) -> io::Result<(impl Read + use<>, Option<u64>)> {

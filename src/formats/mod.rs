@@ -31,7 +31,7 @@ pub(crate) use error::{Problem, Remedy, closest_name};
 pub(crate) use frame_choice::FrameChoice;
 pub(crate) use input::is_plain_file;
 #[cfg(target_family = "wasm")]
-pub(crate) use input::keep_file;
+pub(crate) use input::{Files, mount};
 pub(crate) use kind::FileKind;
 pub(crate) use listed::Listed;
 pub(crate) use obstacles::{read_rects, read_segments};

@@ -10,6 +10,7 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use super::files::UserFile;
 use super::launch::Launch;
 use super::screen::{Presented, Screen};
 use super::session::{Mailbox, Message, Session};
@@ -177,7 +178,7 @@ impl ApplicationHandler<Message> for App {
                 let drawn = self.redraw(event_loop);
                 self.stop_on_error(event_loop, drawn);
             }
-            WindowEvent::DroppedFile(path) => self.session.open(path),
+            WindowEvent::DroppedFile(path) => self.session.open(UserFile::at(path)),
             _ => self.screen.iter_mut().for_each(|screen| screen.take_event(&event)),
         }
     }

@@ -75,7 +75,7 @@ impl Link {
     pub fn query_of(frame: &Frame, look: &Look, speed: f64) -> String {
         let Frame { scene, scene_settings: own, options, .. } = frame;
         let (now, own_look) = (&frame.sight.settings, Look::of(&scene.presentation()));
-        let Some(plain) = Scene::built_in(scene.name()).ok().filter(|_| scene.file().is_none()) else {
+        let Some(plain) = Scene::built_in(scene.name()).ok().filter(|_| frame.file.is_none()) else {
             return String::new();
         };
         let views: Vec<_> = DebugView::ALL.iter().filter(|&&view| look.shows(view)).map(name_of).collect();

@@ -12,6 +12,7 @@ mod app;
 mod clock;
 mod controls;
 mod device;
+mod files;
 mod fingers;
 mod hand;
 mod input_queue;

@@ -1,13 +1,14 @@
 //! The viewer's state, apart from its window: what it has asked of the world, and what it has heard back.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::clock::Clock;
+use super::files::{RecentFiles, UserFile};
 use super::hand::Hand;
 use super::launch::{Launch, opening_zoom};
 use super::meters::Meters;
@@ -27,7 +28,7 @@ const STEP_PATIENCE: Duration = Duration::from_millis(8);
 pub enum Message {
     /// The simulation has something to report.
     Wake,
-    Open(PathBuf),
+    Open(UserFile),
     #[cfg(target_family = "wasm")]
     Announce(String),
     Complain(String),
@@ -66,11 +67,7 @@ pub(super) struct Session {
     has_named_settling: bool,
     pub hand: Hand,
     pub gesture: Gesture,
-    /// The files that have been opened or saved, and whether the next has its balls pushed apart.
-    pub files: Vec<PathBuf>,
-    pub separates: bool,
-    /// The last file that was asked for, until a world has been entered.
-    unopened: Option<PathBuf>,
+    pub files: RecentFiles,
     pub meters: Meters,
     pub drawn: Drawn,
     pub notice: Option<Notice>,
@@ -115,9 +112,11 @@ impl Session {
             has_named_settling: false,
             hand: Hand::new(scale.radii[0]),
             gesture: Gesture::default(),
-            files: frame.scene.file().map(PathBuf::from).into_iter().collect(),
-            separates: frame.scene.separates(),
-            unopened: None,
+            files: RecentFiles {
+                listed: frame.file.iter().cloned().collect(),
+                unopened: None,
+                separates: frame.scene.separates(),
+            },
             meters: Meters::new(),
             drawn: Drawn::default(),
             notice: None,
@@ -208,7 +207,7 @@ impl Session {
     pub fn take_message(&mut self, message: Message) {
         match message {
             Message::Wake => {}
-            Message::Open(path) => self.open(path),
+            Message::Open(file) => self.open(file),
             #[cfg(target_family = "wasm")]
             Message::Announce(text) => self.announce(text),
             Message::Complain(text) => self.complain(text),
@@ -224,15 +223,10 @@ impl Session {
                 Report::Frame(frame) => self.take_frame(*frame),
                 Report::Jumped(jump, text) => {
                     (self.jump, self.wedge, self.notice) = (self.jump.max(Some(jump)), None, None);
-                    self.unopened = None;
+                    self.files.unopened = None;
                     self.announce(text);
                 }
-                Report::Saved(path) => {
-                    self.announce(format!("Saved {}", path.display()));
-                    if path.extension().is_some_and(|extension| extension == "toml") {
-                        self.list_file(&path);
-                    }
-                }
+                Report::Saved(path) => self.announce(format!("Saved {}", path.display())),
                 Report::Noted(text) => {
                     let earlier = self.notice.take().map(|notice| notice.text + "\n");
                     self.announce(earlier.unwrap_or_default() + &text);
@@ -255,6 +249,9 @@ impl Session {
         let before = std::mem::replace(&mut self.frame, frame);
         if self.frame.options != before.options {
             self.meters.forget_steps();
+        }
+        if let Some(file) = self.frame.file.as_ref().filter(|_| !Arc::ptr_eq(&self.frame.scene, &before.scene)) {
+            self.files.list(file);
         }
         match self.jump.take() {
             Some(jump) => self.take_jump(jump, &before),
@@ -286,9 +283,6 @@ impl Session {
         self.look = if jump == Jump::ToAnotherScene { new } else { self.look.carried_over(&old, &new) };
         if jump == Jump::ToAnotherScene {
             (self.has_named_settling, self.hand.radius) = (false, self.scale.radii[0]);
-            if let Some(path) = self.frame.scene.file().map(PathBuf::from) {
-                self.list_file(&path);
-            }
         }
     }
 
@@ -306,14 +300,6 @@ impl Session {
             self.announce(format!("Note: {FAST_GUARD_HINT}. Ticking \"settle\" lets them come to rest."));
         }
         self.turns.extend(batch.turns);
-    }
-
-    fn list_file(&mut self, path: &Path) {
-        let whole = |path: &Path| std::path::absolute(path).unwrap_or(path.into());
-        let is_same = |known: &PathBuf| whole(known) == whole(path);
-        if !self.files.iter().any(is_same) {
-            self.files.push(path.into());
-        }
     }
 
     pub fn picture(&self) -> Picture<'_> {
@@ -372,14 +358,14 @@ impl Session {
         self.simulation.send(Order::Edit(edit, self.hand.press.map_or(self.gesture, |press| press.gesture)));
     }
 
-    pub fn open(&mut self, path: PathBuf) {
-        self.unopened = Some(path.clone());
-        self.simulation.send(Order::Open { path, separate: self.separates });
+    pub fn open(&mut self, file: UserFile) {
+        self.files.unopened = Some(file.clone());
+        self.simulation.send(Order::Open { file, separate: self.files.separates });
     }
 
     pub fn retry_refused_file(&mut self) {
-        if let Some(path) = self.unopened.take() {
-            self.open(path);
+        if let Some(file) = self.files.unopened.take() {
+            self.open(file);
         }
     }
 
@@ -389,7 +375,7 @@ impl Session {
 
     pub fn save_scene(&mut self) {
         let Look { color_by, palette, trails, .. } = self.look;
-        let caption = self.frame.scene.presentation().caption.filter(|_| self.frame.scene.file().is_some());
+        let caption = self.frame.scene.presentation().caption.filter(|_| self.frame.file.is_some());
         let presentation =
             Presentation { caption, color: Some(color_by), palette: Some(palette), trails: Some(trails) };
         self.simulation.send(Order::Save { stem: self.file_stem(), presentation: Some(presentation) });

@@ -133,12 +133,11 @@ export function downloadCanvas(name, left, top, width, height) {
 
 /**
  * Hands over the files that are picked or dropped. Of several, the scene file is opened, and the others are its tables.
- * @param {(name: string, contents: Uint8Array) => void} keep
- * @param {(name: string) => void} open
+ * @param {(main: string, names: string[], contents: Uint8Array[]) => void} open
  * @param {(text: string) => void} announce
  * @param {(text: string) => void} complain
  */
-export function listenForFiles(keep, open, announce, complain) {
+export function listenForFiles(open, announce, complain) {
   tell = announce;
   const take = async (/** @type {File[]} */ files) => {
     const main = files.find((file) => /\.toml$/i.test(file.name)) ?? files[0];
@@ -146,8 +145,9 @@ export function listenForFiles(keep, open, announce, complain) {
     try {
       const bytes = files.reduce((sum, file) => sum + file.size, 0);
       if (bytes > MOST_FILE_BYTES) throw new Error(`a tab opens up to ${MOST_FILE_BYTES / 2 ** 20} MiB at once`);
-      for (const file of files) keep(file.name, new Uint8Array(await file.arrayBuffer()));
-      open(main.name);
+      const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
+      const names = files.map((file) => file.name);
+      open(main.name, names, contents);
     } catch (error) {
       complain(`${main.name} cannot be read: ${error instanceof Error ? error.message : error}`);
     }

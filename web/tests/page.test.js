@@ -219,6 +219,32 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       PHONE,
     );
 
+    visiting("a scene has only the files that came with it, and keeps them", "?paused", async (visit, page) => {
+      const scene = 'world = { width = 50, height = 50 }\nswarm = [{ file = "balls.csv" }]';
+      const table = write("balls.csv", "x,y,radius\n5,5,1\n9,5,1\n");
+      const other = write("other.csv", "x,y,radius\n5,5,1\n");
+      await page.setInputFiles("#files", [write("mine.toml", scene), table, other]);
+      await visit.shows(/mine.toml \| 2 balls.*Not opened: other.csv\./);
+      await page.setInputFiles("#files", write("second.toml", scene));
+      await visit.shows(/mine.toml \| 2 balls.*pick or drop it together/);
+
+      await page.setInputFiles("#files", write("mine.toml", "broken ="));
+      await visit.shows("mine.toml, line 1");
+      const restart = async () => {
+        await visit.press("n");
+        await visit.shows("step 1");
+        await visit.press("r");
+        await visit.shows("mine.toml | 2 balls | 0 rects | step 0");
+      };
+      await restart();
+      await page.setInputFiles("#files", write("mine.toml", STILL));
+      await visit.shows("mine.toml | 1 ball");
+      await visit.press("Control+z");
+      await restart();
+      await page.setInputFiles("#files", [other, table]);
+      await visit.shows(/other.csv \| 1 ball.*Not opened: balls.csv\./);
+    });
+
     visiting("a button times the machine on the suite's work", "?scene=bounce&paused", async (visit) => {
       await visit.click([230, 84]);
       await visit.click([60, 386]);

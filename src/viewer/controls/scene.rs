@@ -11,6 +11,7 @@ use crate::model::limits;
 use crate::report::figures::printable;
 use crate::scene::BUILT_IN;
 use crate::viewer::clock::time_unit;
+use crate::viewer::files::UserFile;
 use crate::viewer::launch::listed_scene;
 use crate::viewer::platform::{self, MOST_BALLS};
 use crate::viewer::session::{Message, Session};
@@ -30,7 +31,9 @@ impl Session {
         row(ui, 4, |ui, size| self.file_buttons(ui, size));
         ui.horizontal(|ui| {
             let meaning = "Push overlapping balls apart when a file is opened, as a frame from a game needs";
-            if ui.checkbox(&mut self.separates, "separate").on_hover_text(meaning).changed() && self.separates {
+            if ui.checkbox(&mut self.files.separates, "separate").on_hover_text(meaning).changed()
+                && self.files.separates
+            {
                 self.retry_refused_file();
             }
             self.path_or_link(ui);
@@ -39,17 +42,17 @@ impl Session {
     }
 
     fn scene_list(&mut self, ui: &mut Ui) {
-        let (current, files) = (Arc::clone(&self.frame.scene), self.files.clone());
+        let (current, files) = (Arc::clone(&self.frame.scene), self.files.listed.clone());
         let short_name = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
         let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(440.0).truncate();
         let list = list.selected_text(short_name(current.name().as_ref()));
         let contents = |ui: &mut Ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().item_spacing.y = 0.0;
-            for path in files {
-                let choice = ui.selectable_label(current.file() == Some(&path), short_name(&path));
-                if choice.on_hover_text(printable(&path.to_string_lossy())).clicked() {
-                    self.open(path);
+            for file in files {
+                let choice = ui.selectable_label(Path::new(current.name()) == file.path, short_name(&file.path));
+                if choice.on_hover_text(printable(&file.path.to_string_lossy())).clicked() {
+                    self.open(file);
                 }
             }
             let (blank, others): (Vec<_>, Vec<_>) = BUILT_IN.iter().partition(|entry| entry.name == "empty");
@@ -84,7 +87,9 @@ impl Session {
 
     pub(super) fn pick_file(&mut self) {
         let mailbox = Arc::clone(&self.mailbox);
-        platform::pick_file(move |picked| mailbox(picked.map_or_else(Message::Complain, Message::Open)));
+        platform::pick_file(move |picked| {
+            mailbox(picked.map(UserFile::at).map_or_else(Message::Complain, Message::Open))
+        });
     }
 
     fn file_buttons(&mut self, ui: &mut Ui, size: egui::Vec2) {
@@ -108,7 +113,7 @@ impl Session {
     #[cfg(target_family = "wasm")]
     fn path_or_link(&mut self, ui: &mut Ui) {
         let meaning = "Copy the page's address. It holds the scene and its settings, but not your drawing";
-        let link = ui.add_enabled(self.frame.scene.file().is_none(), egui::Button::new("Copy link"));
+        let link = ui.add_enabled(self.frame.file.is_none(), egui::Button::new("Copy link"));
         if link.on_hover_text(meaning).on_disabled_hover_text("A link cannot hold a file: share the file").clicked() {
             let Self { frame, look, clock, .. } = self;
             platform::page::copy_link(&crate::viewer::link::Link::query_of(frame, look, clock.speed));
@@ -125,7 +130,7 @@ impl Session {
             .desired_width(f32::INFINITY);
         let field = ui.add(field).on_hover_text("Press Enter to open it. A path may start from the current folder");
         if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !path.trim().is_empty() {
-            self.open(path.trim().into());
+            self.open(UserFile::at(path.trim()));
         }
         ui.data_mut(|data| data.insert_temp(id, path));
     }

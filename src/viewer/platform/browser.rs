@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::formats::keep_file;
+use crate::formats::{self, Files};
+use crate::scene::Scene;
+use crate::viewer::files::UserFile;
 
 pub const IS_BROWSER: bool = true;
 /// The most balls that a tab holds.
@@ -33,23 +35,42 @@ pub mod page {
         #[wasm_bindgen(js_name = pickFiles)]
         pub fn pick_files();
         #[wasm_bindgen(js_name = listenForFiles)]
-        pub fn listen_for_files(keep: JsValue, open: JsValue, announce: JsValue, complain: JsValue);
+        pub fn listen_for_files(open: JsValue, announce: JsValue, complain: JsValue);
     }
 }
 
-/// Offers a file as a download, and returns the name under which it can be opened again in this tab.
+/// Files that were picked or dropped together. A scene finds its tables among them, and nowhere else.
+#[derive(Clone, Debug, Default)]
+pub struct Folder(Files);
+
+impl Folder {
+    pub fn of(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
+        Self(Files::new(files.into_iter().map(|(name, contents)| (name.into(), contents.into())).collect()))
+    }
+
+    /// Makes it the one that files are read from.
+    pub fn mount(&self) {
+        formats::mount(self.0.clone());
+    }
+
+    /// The names of the files that are no part of `scene`.
+    pub fn unused_by(&self, scene: &Scene) -> Vec<String> {
+        let inputs = scene.inputs();
+        let unused = self.0.keys().filter(|&name| inputs.iter().all(|input| input.path.file_name() != Some(name)));
+        unused.map(|name| name.to_string_lossy().into()).collect()
+    }
+}
+
+/// Offers a file as a download, and returns it as it can be opened again in this tab.
 pub fn save(
     stem: &str,
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<PathBuf, String> {
+) -> Result<UserFile, String> {
     let (name, mut contents) = (format!("{stem}.{extension}"), Vec::new());
     write(&mut contents).map_err(|error| format!("Cannot write {name}: {error}"))?;
     page::download(&name, &contents);
-    if extension == "toml" {
-        keep_file(&name, contents);
-    }
-    Ok(name.into())
+    Ok(UserFile { folder: Folder::of([(name.clone(), contents)]), ..UserFile::at(name) })
 }
 
 /// Shows the browser's file picker. Its files arrive as dropped ones do, so there is no answer.

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::formats::OutputFile;
+use crate::scene::Scene;
+use crate::viewer::files::UserFile;
 
 pub const IS_BROWSER: bool = false;
 /// The most balls that the viewer makes when asked for a number.
@@ -11,12 +13,24 @@ pub const MOST_BALLS: usize = 10_000_000;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 1 << 30;
 
-/// Writes a file in the current folder, under a name that overwrites nothing, and returns its path.
+/// Where a file is read from. A desktop has only its disk.
+#[derive(Clone, Debug, Default)]
+pub struct Folder {}
+
+impl Folder {
+    pub fn mount(&self) {}
+
+    pub fn unused_by(&self, _: &Scene) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// Writes a file in the current folder, under a name that overwrites nothing.
 pub fn save(
     stem: &str,
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<PathBuf, String> {
+) -> Result<UserFile, String> {
     let mut name = PathBuf::from(format!("{stem}.{extension}"));
     for copy in 2_u64.. {
         if name.symlink_metadata().is_err() {
@@ -26,7 +40,7 @@ pub fn save(
     }
     let path = std::path::absolute(&name).unwrap_or(name);
     let written = OutputFile::create(&path).and_then(|mut file| write(&mut file).and_then(|()| file.finish()));
-    written.map_err(|error| format!("Cannot write {}: {error}", path.display())).map(|()| path)
+    written.map_err(|error| format!("Cannot write {}: {error}", path.display())).map(|()| UserFile::at(path))
 }
 
 /// Shows the system's file dialog, and later calls `answer` with the file, or with why there is none.

@@ -22,7 +22,7 @@ impl Screen {
             write_png(file, size, &pixels)
         });
         match saved {
-            Ok(path) => session.announce(format!("Saved {}", path.display())),
+            Ok(file) => session.announce(format!("Saved {}", file.path.display())),
             Err(cause) => session.complain(cause),
         }
         self.gpu.check()

@@ -1,26 +1,15 @@
 //! Undo and redo. Each keeps the whole world, because an edit cannot be taken back alone once balls have moved on.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
+use super::origin::Origin;
 use super::tunnelled::Tunnelled;
 use crate::memory::BYTES_PER_BALL;
-use crate::model::{Settings, State};
+use crate::model::State;
 use crate::render::Layers;
-use crate::scene::Scene;
 use crate::viewer::platform::HISTORY_BYTES;
 
 const MOST_MOMENTS: usize = 200;
-
-/// Where a world came from.
-#[derive(Clone)]
-pub struct Origin {
-    pub scene: Arc<Scene>,
-    /// The scene's own, before the user changed any.
-    pub settings: Settings,
-    /// Whether the user has built on it since, and not saved that.
-    pub is_unsaved: bool,
-}
 
 /// All that undoing brings back.
 pub struct Moment {

@@ -5,6 +5,7 @@ mod edits;
 mod history;
 mod machine_study;
 mod orders;
+mod origin;
 mod reports;
 #[cfg_attr(target_family = "wasm", path = "inline.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "threaded.rs")]

@@ -1,11 +1,10 @@
 //! What the viewer can ask of the world.
 
-use std::path::PathBuf;
-
 use super::edits::Edit;
 use crate::engine::Options;
 use crate::model::Presentation;
 use crate::scene::Scene;
+use crate::viewer::files::UserFile;
 
 /// Counts the user's presses. All the edits of one press are undone together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,7 +34,7 @@ pub enum Order {
     Foresee,
     Load(Box<Scene>),
     Open {
-        path: PathBuf,
+        file: UserFile,
         separate: bool,
     },
     /// Starts the scene again as its file is now, and keeps the physics that the user has set.

@@ -14,6 +14,7 @@ use crate::model::{Checksum, Settings};
 use crate::physics::{Collision, CollisionCounts};
 use crate::render::{Layers, RecordedStep};
 use crate::scene::Scene;
+use crate::viewer::files::UserFile;
 
 pub enum Report {
     Frame(Box<Frame>),
@@ -42,6 +43,8 @@ pub enum Jump {
 /// The world after a round of orders.
 pub struct Frame {
     pub scene: Arc<Scene>,
+    /// The one that the scene was opened from, or last saved as.
+    pub file: Option<UserFile>,
     /// The settings that the scene itself has.
     pub scene_settings: Settings,
     pub sight: Sight<'static>,

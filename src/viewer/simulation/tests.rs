@@ -7,6 +7,7 @@ use crate::engine::{Engine, Options, World};
 use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
 use crate::model::{Ball, Settings, State};
 use crate::scene::Scene;
+use crate::viewer::files::UserFile;
 
 fn worker_of(scene: Scene) -> Worker {
     let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
@@ -53,7 +54,7 @@ impl Worker {
 fn a_dropped_file_opens_and_a_bad_one_keeps_the_scene() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut worker) = (folder.path().join("dropped.toml"), worker("cradle"));
-    let open = || Order::Open { path: path.clone(), separate: false };
+    let open = || Order::Open { file: UserFile::at(&path), separate: false };
     std::fs::write(&path, "[world]\nwidht = 9").unwrap();
     assert!(worker.answer(open()).contains("dropped.toml, line 2"));
     assert_eq!(worker.state().balls().len(), 7);
@@ -338,6 +339,8 @@ fn opening_with_separation_says_how_far_the_balls_moved() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut worker) = (folder.path().join("frame.csv"), worker("cradle"));
     std::fs::write(&path, "x,y,radius\n5,5,1\n6,5,1\n").unwrap();
-    assert!(worker.answer(Order::Open { path: path.clone(), separate: false }).contains("the box \"separate\""));
-    assert!(worker.answer(Order::Open { path, separate: true }).contains("Separating moved 2 balls"));
+    assert!(worker.answer(Order::Open { file: UserFile::at(&path), separate: false }).contains("the box \"separate\""));
+    assert!(
+        worker.answer(Order::Open { file: UserFile::at(&path), separate: true }).contains("Separating moved 2 balls")
+    );
 }

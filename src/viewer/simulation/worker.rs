@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::edits::Edit;
-use super::history::{History, Moment, Origin, Way};
+use super::history::{History, Moment, Way};
 use super::orders::{Gesture, Order};
+use super::origin::Origin;
 use super::reports::{Batch, Frame, Jump, Report};
 use super::stepping::Stage;
 use super::studies::Studies;
@@ -14,6 +15,7 @@ use crate::engine::{Brake, Engine, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
 use crate::model::{Appearance, Presentation, Settings};
 use crate::scene::{Built, Scene};
+use crate::viewer::files::UserFile;
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
 
 type Outcome = Result<Option<Report>, Box<dyn Error>>;
@@ -36,7 +38,8 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(scene: Scene, world: World) -> Self {
-        let origin = Origin { scene: scene.into(), settings: *world.settings(), is_unsaved: false };
+        let file = scene.file().map(UserFile::at);
+        let origin = Origin::new(scene, file, *world.settings());
         let (history, recorded, studies, batch, orders_done) = Default::default();
         Self { stage: Stage::new(world), origin, history, recorded, studies, batch, orders_done }
     }
@@ -59,6 +62,8 @@ impl Worker {
             let advised = refusal.downcast_ref::<LoadError>().map(|error| error.advising(name_of_remedy));
             Some(Report::Refused(advised.unwrap_or(refusal.to_string())))
         });
+        // A file that was refused must not stand in for the scene's own.
+        self.origin.file.iter().for_each(|file| file.folder.mount());
         // A command line may ask for more, and gets it until the count changes.
         let is_over_limit = self.reference_balls() != before && self.reference_balls() > MOST_REFERENCE_BALLS;
         report.into_iter().chain(is_over_limit.then(|| self.leave_reference_engine())).collect()
@@ -83,11 +88,12 @@ impl Worker {
                 let advanced = self.stage.advance((steps, time), recording, brake, self.batch.get_or_insert_default());
                 return Ok(advanced.err().map(|wedge| Report::Wedged(wedge.to_string())));
             }
-            Order::Load(scene) => return self.load(*scene, Jump::ToAnotherScene, CHANGE_OF_SCENE),
-            Order::Open { path, separate } => {
-                let scene = Scene::open(path)?;
+            Order::Load(scene) => return self.load(*scene, None, Jump::ToAnotherScene, CHANGE_OF_SCENE),
+            Order::Open { file, separate } => {
+                file.folder.mount();
+                let scene = Scene::open(&file.path)?;
                 let scene = if separate { scene.with_separation() } else { scene };
-                return self.load(scene, Jump::ToAnotherScene, CHANGE_OF_SCENE);
+                return self.load(scene, Some(file), Jump::ToAnotherScene, CHANGE_OF_SCENE);
             }
             Order::Restart { balls, seed } => {
                 let name = match (balls, seed) {
@@ -96,7 +102,8 @@ impl Worker {
                     (None, None) => "the restart",
                 };
                 let scene = balls.into_iter().fold(self.origin.scene.reread()?, Scene::with_balls);
-                return self.load(seed.into_iter().fold(scene, Scene::with_seed), Jump::Within, name);
+                let scene = seed.into_iter().fold(scene, Scene::with_seed);
+                return self.load(scene, self.origin.file.clone(), Jump::Within, name);
             }
             Order::Cancel(gesture) => return self.cancel(gesture),
             Order::Undo => return self.travel(Way::Back),
@@ -159,7 +166,7 @@ impl Worker {
     }
 
     /// `name` is what the user would call this, after "Undo".
-    fn load(&mut self, scene: Scene, jump: Jump, name: &'static str) -> Outcome {
+    fn load(&mut self, scene: Scene, file: Option<UserFile>, jump: Jump, name: &'static str) -> Outcome {
         let check_size = |balls: usize| match IS_BROWSER && balls > MOST_BALLS {
             true => Err(format!("{}: a tab holds up to {MOST_BALLS} balls, not {balls}", scene.name())),
             false => Ok(()),
@@ -175,11 +182,16 @@ impl Worker {
         if world.settings() != start.settings() && scene.file().is_some() {
             notes.push("The physics that you set overrides the file's. Choose the file in the list to drop it.".into());
         }
+        let unused =
+            file.iter().filter(|_| jump == Jump::ToAnotherScene).flat_map(|file| file.folder.unused_by(&scene));
+        if let Some(names) = unused.reduce(|names, name| names + ", " + &name) {
+            notes.push(format!("Not opened: {names}. Files open together only if a scene file names the others."));
+        }
         if self.origin.is_unsaved {
             notes.push("Your edits are gone. Undo (Ctrl+Z) brings them back.".into());
         }
         self.history.record(name, self.moment());
-        self.enter(Origin { scene: scene.into(), settings: *start.settings(), is_unsaved: false }, world);
+        self.enter(Origin::new(scene, file, *start.settings()), world);
         Ok(Some(Report::Jumped(jump, notes.join("\n"))))
     }
 
@@ -229,12 +241,13 @@ impl Worker {
             state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
         }
         let appearance = Appearance { presentation, start_heights: Some(self.stage.layers.clone()) };
-        let path = platform::save(stem, extension, |mut out| format.write(&state, &appearance, &mut out))?;
+        let file = platform::save(stem, extension, |mut out| format.write(&state, &appearance, &mut out))?;
         if format == StateFormat::Scene {
             // From now on, Restart comes back to this.
-            self.origin = Origin { scene: Scene::open(&path)?.into(), settings: *state.settings(), is_unsaved: false };
+            file.folder.mount();
+            self.origin = Origin::new(Scene::open(&file.path)?, Some(file.clone()), *state.settings());
         }
-        Ok(Some(Report::Saved(path)))
+        Ok(Some(Report::Saved(file.path)))
     }
 
     pub fn frame(&mut self) -> Frame {
@@ -247,6 +260,7 @@ impl Worker {
         let energy: f64 = sight.balls.iter().map(|stored| stored.ball.energy(world.settings())).sum();
         Frame {
             scene: Arc::clone(&self.origin.scene),
+            file: self.origin.file.clone(),
             scene_settings: self.origin.settings,
             layers: layers.clone(),
             options: *world.options(),

@@ -4,16 +4,17 @@ use std::error::Error;
 use std::sync::Arc;
 
 use wasm_bindgen::closure::Closure;
+use web_sys::js_sys::Uint8Array;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::Window;
 
 use super::app::{App, Ending};
+use super::files::UserFile;
 use super::link::Link;
-use super::platform::{MOST_BALLS, page};
+use super::platform::{Folder, MOST_BALLS, page};
 use super::screen::Screen;
 use super::session::Message;
-use crate::formats::keep_file;
 use crate::render::{Gpu, GpuError};
 
 /// Runs the visualizer in the page of `web/site`. This is not part of the library's API.
@@ -57,9 +58,13 @@ async fn start() -> Result<(), Box<dyn Error>> {
         let mailbox = app.mailbox();
         Closure::<dyn Fn(String)>::new(move |text| mailbox(message(text))).into_js_value()
     };
+    let mailbox = app.mailbox();
+    let open_files = move |main: String, names: Vec<String>, contents: Vec<Uint8Array>| {
+        let folder = Folder::of(names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)));
+        mailbox(Message::Open(UserFile { folder, ..UserFile::at(main) }));
+    };
     page::listen_for_files(
-        Closure::<dyn Fn(String, Vec<u8>)>::new(|name: String, contents| keep_file(&name, contents)).into_js_value(),
-        sender(|name| Message::Open(name.into())),
+        Closure::<dyn Fn(String, Vec<String>, Vec<Uint8Array>)>::new(open_files).into_js_value(),
         sender(Message::Announce),
         sender(Message::Complain),
     );
