@@ -18,7 +18,16 @@ impl UserFile {
     }
 }
 
-#[derive(Default)]
+/// `stem.extension`, or if that is taken, the first that is not of `stem-2.extension` and so on.
+pub(super) fn free_name(stem: &str, extension: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut name, mut copy) = (format!("{stem}.{extension}"), 1_u64);
+    while is_taken(&name) {
+        copy += 1;
+        name = format!("{stem}-{copy}.{extension}");
+    }
+    name
+}
+
 pub(super) struct RecentFiles {
     /// Those that have been opened or saved.
     pub listed: Vec<UserFile>,

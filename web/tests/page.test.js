@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { eventually, orangeIn, run, SITE, startBrowser, Visit } from "./visit.js";
 
@@ -243,6 +243,13 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       await restart();
       await page.setInputFiles("#files", [other, table]);
       await visit.shows(/other.csv \| 1 ball.*Not opened: balls.csv\./);
+    });
+
+    visiting("each save has a name of its own", "?scene=bounce&paused", async (visit) => {
+      for (const [key, extension] of Object.entries({ "Control+s": "toml", s: "snap", p: "png" })) {
+        const names = [await visit.save(key, folder), await visit.save(key, folder)].map((path) => basename(path));
+        assert.deepEqual(names, [`carom-bounce-0.${extension}`, `carom-bounce-0-2.${extension}`]);
+      }
     });
 
     visiting("a button times the machine on the suite's work", "?scene=bounce&paused", async (visit) => {

@@ -1,11 +1,13 @@
 //! What the viewer needs of a browser. `desktop.rs` offers the same names, apart from [`page`].
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use crate::formats::{self, Files};
 use crate::scene::Scene;
-use crate::viewer::files::UserFile;
+use crate::viewer::files::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = true;
 /// The most balls that a tab holds.
@@ -39,13 +41,29 @@ pub mod page {
     }
 }
 
+thread_local! {
+    /// Of every file that this tab has opened or saved.
+    static NAMES: RefCell<HashSet<String>> = RefCell::default();
+}
+
+/// A name for a download that no other file of this tab has.
+pub fn claim_name(stem: &str, extension: &str) -> String {
+    NAMES.with_borrow_mut(|names| {
+        let name = free_name(stem, extension, |name| names.contains(name));
+        names.insert(name.clone());
+        name
+    })
+}
+
 /// Files that were picked or dropped together. A scene finds its tables among them, and nowhere else.
 #[derive(Clone, Debug, Default)]
 pub struct Folder(Files);
 
 impl Folder {
     pub fn of(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
-        Self(Files::new(files.into_iter().map(|(name, contents)| (name.into(), contents.into())).collect()))
+        let files =
+            files.into_iter().inspect(|(name, _)| _ = NAMES.with_borrow_mut(|names| names.insert(name.clone())));
+        Self(Files::new(files.map(|(name, contents)| (name.into(), contents.into())).collect()))
     }
 
     /// Makes it the one that files are read from.
@@ -67,7 +85,7 @@ pub fn save(
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<UserFile, String> {
-    let (name, mut contents) = (format!("{stem}.{extension}"), Vec::new());
+    let (name, mut contents) = (claim_name(stem, extension), Vec::new());
     write(&mut contents).map_err(|error| format!("Cannot write {name}: {error}"))?;
     page::download(&name, &contents);
     Ok(UserFile { folder: Folder::of([(name.clone(), contents)]), ..UserFile::at(name) })

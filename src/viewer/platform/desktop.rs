@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::OutputFile;
 use crate::scene::Scene;
-use crate::viewer::files::UserFile;
+use crate::viewer::files::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = false;
 /// The most balls that the viewer makes when asked for a number.
@@ -31,13 +31,7 @@ pub fn save(
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<UserFile, String> {
-    let mut name = PathBuf::from(format!("{stem}.{extension}"));
-    for copy in 2_u64.. {
-        if name.symlink_metadata().is_err() {
-            break;
-        }
-        name = format!("{stem}-{copy}.{extension}").into();
-    }
+    let name = PathBuf::from(free_name(stem, extension, |name| Path::new(name).symlink_metadata().is_ok()));
     let path = std::path::absolute(&name).unwrap_or(name);
     let written = OutputFile::create(&path).and_then(|mut file| write(&mut file).and_then(|()| file.finish()));
     written.map_err(|error| format!("Cannot write {}: {error}", path.display())).map(|()| UserFile::at(path))

@@ -3,7 +3,7 @@
 use super::Screen;
 use crate::render::{GpuError, Picture};
 use crate::viewer::link::Link;
-use crate::viewer::platform::page;
+use crate::viewer::platform::{claim_name, page};
 use crate::viewer::session::Session;
 
 impl Screen {
@@ -24,7 +24,7 @@ impl Screen {
         let picture = Picture { ball_budget: usize::MAX, sketch: None, ..session.picture() };
         self.renderer.draw_alone(&self.gpu, &picture, &frame.texture);
         self.gpu.queue.present(frame);
-        let (name, view) = (session.file_stem() + ".png", picture.camera.viewport);
+        let (name, view) = (claim_name(&session.file_stem(), "png"), picture.camera.viewport);
         page::download_canvas(&name, view.left, view.top, view.width(), view.height());
         session.announce(format!("Saved {name}"));
         Ok(())
