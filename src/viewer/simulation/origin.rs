@@ -13,13 +13,21 @@ pub struct Origin {
     pub file: Option<UserFile>,
     /// The scene's own, before the user changed any.
     pub settings: Settings,
-    /// Whether the user has built on it since, and not saved that.
-    pub is_unsaved: bool,
+    /// Whether the user has changed its balls or obstacles since.
+    pub is_edited: bool,
+    /// Whether the user has given it another seed or number of balls.
+    pub is_regenerated: bool,
 }
 
 impl Origin {
     pub fn new(scene: Scene, file: Option<UserFile>, settings: Settings) -> Self {
         // A pipe cannot be read again.
-        Self { file: file.filter(|_| scene.file().is_some()), scene: scene.into(), settings, is_unsaved: false }
+        let file = file.filter(|_| scene.file().is_some());
+        Self { file, scene: scene.into(), settings, is_edited: false, is_regenerated: false }
+    }
+
+    /// Whether closing the viewer would lose work. A link or a few flags bring back a built-in scene's settings.
+    pub fn is_unsaved(&self, now: &Settings) -> bool {
+        self.is_edited || (self.file.is_some() && (self.is_regenerated || *now != self.settings))
     }
 }

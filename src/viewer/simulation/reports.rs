@@ -69,7 +69,7 @@ pub struct Frame {
     pub asleep: Option<usize>,
     /// What would be undone, and what would be redone.
     pub history: [Option<&'static str>; 2],
-    /// Whether the user has built something that is in no scene file.
+    /// Whether the user has done work that is in no scene file.
     pub is_unsaved: bool,
     /// The study that is under way, and the share of it that is done.
     pub study: Option<(Study, f32)>,

@@ -89,6 +89,24 @@ fn a_restart_reads_the_file_again_and_keeps_only_the_physics_that_the_user_set()
 }
 
 #[test]
+fn the_settings_of_a_file_are_unsaved_for_as_long_as_they_differ_from_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.toml");
+    std::fs::write(&path, "world = { width = 20, height = 20 }\nswarm = [{ count = 3 }]").unwrap();
+    let (mut file, mut built_in) = (worker_of(Scene::open(&path).unwrap()), worker("cradle"));
+    for (gravity, is_unsaved) in [(5.0, true), (0.0, false)] {
+        file.change_physics(|physics| physics.gravity.y = gravity);
+        built_in.change_physics(|physics| physics.gravity.y = gravity);
+        assert!(!file.answer(RESTART).contains("gone"));
+        assert_eq!((file.frame().is_unsaved, built_in.frame().is_unsaved), (is_unsaved, false));
+    }
+    file.order(Order::Restart { balls: Some(5), seed: None });
+    file.order(RESTART);
+    assert!(file.frame().is_unsaved);
+    assert!(file.answer(Order::Load(Scene::built_in("cradle").unwrap().into())).contains("Your edits are gone"));
+}
+
+#[test]
 fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
     let mut worker = worker("empty");
     let (wall, ball) = (Obstacle::Rect(Rect::new(10.0, 60.0, 40.0, 62.0)), |x| Ball::new(Vec2::new(x, 20.0), 1.0));

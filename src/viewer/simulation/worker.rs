@@ -103,7 +103,10 @@ impl Worker {
                 };
                 let scene = balls.into_iter().fold(self.origin.scene.reread()?, Scene::with_balls);
                 let scene = seed.into_iter().fold(scene, Scene::with_seed);
-                return self.load(scene, self.origin.file.clone(), Jump::Within, name);
+                let is_regenerated = self.origin.is_regenerated || balls.is_some() || seed.is_some();
+                let report = self.load(scene, self.origin.file.clone(), Jump::Within, name)?;
+                self.origin.is_regenerated = is_regenerated;
+                return Ok(report);
             }
             Order::Cancel(gesture) => return self.cancel(gesture),
             Order::Undo => return self.travel(Way::Back),
@@ -141,7 +144,7 @@ impl Worker {
             before.into_iter().for_each(|before| self.history.record(name, before));
             self.recorded = Some(gesture);
             self.studies.forget_cell_sizes();
-            self.origin.is_unsaved |= is_of_things;
+            self.origin.is_edited |= is_of_things;
         }
         Ok(())
     }
@@ -187,7 +190,10 @@ impl Worker {
         if let Some(names) = unused.reduce(|names, name| names + ", " + &name) {
             notes.push(format!("Not opened: {names}. Files open together only if a scene file names the others."));
         }
-        if self.origin.is_unsaved {
+        // A restart keeps the settings.
+        if self.origin.is_edited
+            || (jump == Jump::ToAnotherScene && self.origin.is_unsaved(self.stage.world.settings()))
+        {
             notes.push("Your edits are gone. Undo (Ctrl+Z) brings them back.".into());
         }
         self.history.record(name, self.moment());
@@ -275,7 +281,7 @@ impl Worker {
             tunnelled_counts: tunnelled.counts(),
             asleep: world.settings().is_settling().then(|| world.asleep_count()),
             history: [Way::Back, Way::Forward].map(|way| Some(self.history.next(way)?.0)),
-            is_unsaved: self.origin.is_unsaved,
+            is_unsaved: self.origin.is_unsaved(world.settings()),
             study: self.studies.progress(),
             cell_curve: self.studies.cell_curve.clone(),
             timings: self.studies.timings.clone(),
