@@ -1,5 +1,6 @@
 //! The query of the page's address, which holds a scene and its settings. docs/browser.md lists its keys.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -44,30 +45,43 @@ pub struct Link {
     pub note: Option<String>,
 }
 
-struct Query(BTreeMap<String, String>);
+struct Query {
+    values: BTreeMap<String, String>,
+    /// What is wrong with the values that have been read so far.
+    faults: RefCell<Vec<String>>,
+}
 
 impl Link {
-    /// `query` is what follows the `?`.
+    /// `query` is what follows the `?`. A refusal names every bad value and unknown key.
     pub fn open(query: &str, most_balls: usize) -> Result<Self, String> {
         let query = Query::parse(query)?;
+        Self::read(&query, most_balls)
+            .map_err(|cause| [cause].into_iter().chain(query.note()).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn read(query: &Query, most_balls: usize) -> Result<Self, String> {
         let scene = query.scene(most_balls)?;
-        let start = scene.build().map_err(|error| error.to_string())?;
-        let engine = query.choice("engine", &[Engine::Exact, Engine::Naive], |engine| engine.name().into())?;
-        let cell_size = query.number("cell_size", 1e-12..=1e15)?;
+        let engine = query.choice("engine", &[Engine::Exact, Engine::Naive], |engine| engine.name().into());
+        let cell_size = query.number("cell_size", 1e-12..=1e15);
         let options = Options { engine: engine.unwrap_or_default(), cell_size, ..Options::default() };
-        let world = World::new(&start, options).map_err(|error| error.to_string())?;
+        let physics = query.physics();
         let launch = Launch {
             frames: None,
-            steps: query.whole("steps", 0..=u64::MAX)?,
-            paused: query.switch("paused")?.unwrap_or(false),
+            steps: query.whole("steps", 0..=u64::MAX),
+            paused: query.switch("paused").unwrap_or(false),
             panel: true,
             guards_edits: true,
-            look: query.look(Look::of(&scene.presentation()))?,
-            speed: query.number("speed", SPEEDS)?.unwrap_or(1.0),
+            look: query.look(Look::of(&scene.presentation())),
+            speed: query.number("speed", SPEEDS).unwrap_or(1.0),
             follow: None,
             zoom: opening_zoom(&scene),
         };
-        let worker = Worker::new(scene, world).with_physics(query.physics(start.settings())?)?;
+        if !query.faults.borrow().is_empty() {
+            return Err(query.faults.take().join("\n"));
+        }
+        let start = scene.build().map_err(|error| error.to_string())?;
+        let world = World::new(&start, options).map_err(|error| error.to_string())?;
+        let worker = Worker::new(scene, world).with_physics(physics(start.settings()))?;
         Ok(Self { worker, launch, note: query.note() })
     }
 
@@ -115,43 +129,52 @@ impl Query {
         if query.len() > MOST_BYTES {
             return Err(format!("it is longer than {MOST_BYTES} characters"));
         }
-        let mut values = BTreeMap::new();
+        let (mut values, mut faults) = (BTreeMap::new(), Vec::new());
         for (key, value) in form_urlencoded::parse(query.as_bytes()) {
             let key = key.trim().to_lowercase().replace('-', "_");
             if values.insert(key.clone(), value.trim().to_lowercase()).is_some() && KEYS.contains(&key.as_str()) {
-                return Err(format!("it gives `{key}` twice"));
+                faults.push(format!("it gives `{key}` twice"));
             }
         }
-        Ok(Self(values))
+        faults.sort();
+        faults.dedup();
+        Ok(Self { values, faults: faults.into() })
     }
 
     /// Sites add keys of their own to the links that pass through them, so an unknown one is no error.
     fn note(&self) -> Option<String> {
-        let key =
-            self.0.keys().filter(|key| !KEYS.contains(&key.as_str())).max_by_key(|key| closest_name(key, KEYS))?;
-        let hint = closest_name(key, KEYS).map(|near| format!(": did you mean `{near}`?"));
-        Some(format!("The link's key {} is unknown, and was ignored{}", quote(key), hint.unwrap_or_default()))
+        let describe = |key: &String| {
+            let hint = closest_name(key, KEYS).map(|near| format!(" (did you mean `{near}`?)"));
+            quote(key) + &hint.unwrap_or_default()
+        };
+        let unknown: Vec<_> = self.values.keys().filter(|key| !KEYS.contains(&key.as_str())).map(describe).collect();
+        (!unknown.is_empty()).then(|| format!("Unknown in the link, and ignored: {}", unknown.join(", ")))
     }
 
-    fn value<T>(&self, key: &str, expected: &str, read: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
-        let read = |text: &String| read(text).ok_or(format!("`{key}` must be {expected}, not {}", quote(text)));
-        self.0.get(key).map(read).transpose()
+    /// `None` if the key is missing, or its value is bad, which is noted.
+    fn value<T>(&self, key: &str, expected: &str, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let text = self.values.get(key)?;
+        let value = read(text);
+        if value.is_none() {
+            self.faults.borrow_mut().push(format!("`{key}` must be {expected}, not {}", quote(text)));
+        }
+        value
     }
 
-    fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, String> {
+    fn number(&self, key: &str, range: RangeInclusive<f64>) -> Option<f64> {
         let expected = format!("a number from {} to {}", typable(*range.start()), typable(*range.end()));
         self.value(key, &expected, |text| text.parse().ok().filter(|number| range.contains(number)))
     }
 
     /// It may be written as `1e5`.
-    fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>, String> {
+    fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Option<u64> {
         let exact = |number: f64| ((0.0..9e15).contains(&number) && number.fract() == 0.0).then_some(number as u64);
         let read = |text: &str| text.parse().ok().or(text.parse().ok().and_then(exact));
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
         self.value(key, &expected, |text| read(text).filter(|number| range.contains(number)))
     }
 
-    fn switch(&self, key: &str) -> Result<Option<bool>, String> {
+    fn switch(&self, key: &str) -> Option<bool> {
         self.value(key, "true or false", |text| match text {
             "" | "true" | "1" => Some(true),
             "false" | "0" => Some(false),
@@ -159,47 +182,50 @@ impl Query {
         })
     }
 
-    fn choice<T: Copy>(&self, key: &str, all: &[T], name: impl Fn(&T) -> String) -> Result<Option<T>, String> {
+    fn choice<T: Copy>(&self, key: &str, all: &[T], name: impl Fn(&T) -> String) -> Option<T> {
         let expected = format!("one of {}", all.iter().map(&name).collect::<Vec<_>>().join(", "));
         self.value(key, &expected, |text| all.iter().find(|choice| name(choice) == text).copied())
     }
 
     fn scene(&self, most_balls: usize) -> Result<Scene, String> {
-        let name = self.choice("scene", &Scene::built_in_names().collect::<Vec<_>>(), |name| name.to_string())?;
-        let balls = self.whole("balls", 1..=most_balls as u64)?.map(|balls| balls as usize);
+        let name = self.choice("scene", &Scene::built_in_names().collect::<Vec<_>>(), |name| name.to_string());
+        let balls = self.whole("balls", 1..=most_balls as u64).map(|balls| balls as usize);
         let (name, balls) = name.map_or((FIRST_SCREEN.0, balls.or(Some(FIRST_SCREEN.1))), |name| (name, balls));
         let scene =
             balls.into_iter().fold(Scene::built_in(name).map_err(|error| error.to_string())?, Scene::with_balls);
-        Ok(self.whole("seed", 0..=u64::MAX)?.into_iter().fold(scene, Scene::with_seed))
+        Ok(self.whole("seed", 0..=u64::MAX).into_iter().fold(scene, Scene::with_seed))
     }
 
-    fn physics(&self, own: &Settings) -> Result<Settings, String> {
+    /// Reads the values at once, and returns what turns a scene's own settings into the link's.
+    fn physics(&self) -> impl Fn(&Settings) -> Settings + use<> {
         let gravity = self.value("gravity", "a finite number, or two as in 0,100", |text| {
             let (x, y) = text.split_once(',').unwrap_or(("0", text));
             Some(Vec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?)).filter(|gravity| gravity.is_finite())
-        })?;
-        Ok(Settings {
+        });
+        let (restitution, dt) = (self.number("restitution", 0.0..=1.0), self.number("dt", limits::DT));
+        let settle = self.switch("settle");
+        move |own| Settings {
             gravity: gravity.unwrap_or(own.gravity),
-            restitution: self.number("restitution", 0.0..=1.0)?.unwrap_or(own.restitution),
-            dt: self.number("dt", limits::DT)?.unwrap_or(own.dt),
-            settle: self.switch("settle")?.unwrap_or(own.settle),
+            restitution: restitution.unwrap_or(own.restitution),
+            dt: dt.unwrap_or(own.dt),
+            settle: settle.unwrap_or(own.settle),
             ..*own
-        })
+        }
     }
 
-    fn look(&self, own: Look) -> Result<Look, String> {
+    fn look(&self, own: Look) -> Look {
         let expected = format!("a list of {}", DebugView::ALL.each_ref().map(name_of).join(", "));
         let views = self.value("show", &expected, |text| {
             text.split_terminator(',')
                 .map(|name| DebugView::from_str(name.trim(), true).ok())
                 .collect::<Option<Vec<_>>>()
-        })?;
-        Ok(Look {
-            color_by: self.choice("color", ValueEnum::value_variants(), name_of)?.unwrap_or(own.color_by),
-            palette: self.choice("palette", ValueEnum::value_variants(), name_of)?.unwrap_or(own.palette),
-            trails: self.switch("trails")?.unwrap_or(own.trails),
+        });
+        Look {
+            color_by: self.choice("color", ValueEnum::value_variants(), name_of).unwrap_or(own.color_by),
+            palette: self.choice("palette", ValueEnum::value_variants(), name_of).unwrap_or(own.palette),
+            trails: self.switch("trails").unwrap_or(own.trails),
             views: DebugView::ALL.map(|view| views.as_ref().is_some_and(|views| views.contains(&view))),
-        })
+        }
     }
 }
 
@@ -226,7 +252,12 @@ mod tests {
 
     #[test]
     fn an_unknown_key_is_noted_and_a_bad_value_is_refused_by_name() {
-        assert!(reopened("scene=bounce&utm_source=x&bals=3").1.unwrap().ends_with("did you mean `balls`?"));
+        let note = reopened("scene=bounce&utm_source=x&bals=3").1.unwrap();
+        assert!(note.ends_with(r#""bals" (did you mean `balls`?), "utm_source""#), "{note}");
+        let refusal = Link::open("scene=x&balls=0&dt=y&color=z&sed=1&fbclid=2", 5000).err().unwrap();
+        for name in ["`scene`", "`balls`", "`dt`", "`color`", "\"sed\"", "\"fbclid\""] {
+            assert!(refusal.contains(name), "{refusal}");
+        }
         for (query, cause) in [
             ("scene=../etc/passwd", "`scene` must be one of swarm, gas"),
             ("balls=5001", "`balls` must be a whole number from 1 to 5000, not \"5001\""),

@@ -61,8 +61,16 @@ function address() {
 }
 
 /**
- * Keeps the title and the address true. Until a setting changes the address stays as it came, so that a bad one can be
- * mended.
+ * Puts right an address that asks for something else than is shown.
+ * @param {string} query
+ */
+export function replaceQuery(query) {
+  settings.query = query;
+  history.replaceState(null, "", address());
+}
+
+/**
+ * Keeps the title and the address true. Until a setting changes, the address stays as it came.
  * @param {string} name
  * @param {string} query
  * @param {boolean} isUnsaved

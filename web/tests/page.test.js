@@ -105,11 +105,13 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       await eventually(() => assert.equal(page.url(), site.address + query));
     });
 
-    const bad = "?scene=gas&balls=%3Cimg%20src=x%3E";
-    visiting("a bad link is refused as text, and stays in the address", bad, async (visit, page) => {
-      await visit.shows(/swarm \| 1,200 balls.*`balls` must be a whole number from 1 to 200000, not "<img src=x>"/);
-      await visit.shows(/step \d\d/);
-      assert.equal(page.url(), site.address + bad);
+    const bad = "?scene=gas&balls=%3Cimg%20src=x%3E&dt=0";
+    visiting("a bad link's faults are all named as text, and its address is put right", bad, async (visit, page) => {
+      await visit.shows(/swarm \| 1,200 balls.*`balls` must be a whole .* to 200000, not "<img src=x>" `dt` must be/);
+      assert.equal(page.url(), `${site.address}?scene=swarm&balls=1200`);
+      await page.goto(`${site.address}?scene=bounce&colour=size&ref=x`);
+      await visit.shows(/bounce \|.*"colour" \(did you mean `color`\?\), "ref"/);
+      assert.equal(page.url(), `${site.address}?scene=bounce`);
       await page.goto(`${site.address}?scene=gas&dt=1e6`);
       await visit.shows(/step 0 \| paused.*A step took over 4 seconds/);
     });

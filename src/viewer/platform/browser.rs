@@ -29,6 +29,8 @@ pub mod page {
         pub fn show_scene(name: &str, query: &str, is_unsaved: bool);
         #[wasm_bindgen(js_name = copyLink)]
         pub fn copy_link(query: &str);
+        #[wasm_bindgen(js_name = replaceQuery)]
+        pub fn replace_query(query: &str);
         pub fn ready();
         pub fn fail(message: &str);
         pub fn download(name: &str, contents: &[u8]);

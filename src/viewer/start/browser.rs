@@ -37,13 +37,16 @@ async fn start() -> Result<(), Box<dyn Error>> {
     let adapter = instance.request_adapter(&wanted).await.map_err(|_| no_graphics)?;
     let gpu = Gpu::connect(adapter.limits(), adapter).await?;
 
-    let (link, complaint) = match Link::open(&page::query(), MOST_BALLS) {
+    let (mut link, complaint) = match Link::open(&page::query(), MOST_BALLS) {
         Ok(mut link) => {
             let note = link.note.take();
             (link, note)
         }
         Err(cause) => (Link::open("", MOST_BALLS)?, Some(format!("This link cannot be opened: {cause}"))),
     };
+    if complaint.is_some() {
+        page::replace_query(&Link::query_of(&link.worker.frame(), &link.launch.look, link.launch.speed));
+    }
     let open = move |event_loop: &ActiveEventLoop| {
         let window = event_loop.create_window(Window::default_attributes().with_canvas(Some(page::canvas())));
         let window = Arc::new(window.map_err(|error| GpuError::Fault(error.to_string()))?);
