@@ -85,7 +85,7 @@ impl App {
         let next = match screen.present(&mut self.session)? {
             Presented::Shown { repaint_after } => {
                 self.frames += 1;
-                if self.session.is_running() || is_counting_frames { Duration::ZERO } else { repaint_after }
+                if is_counting_frames { Duration::ZERO } else { repaint_after }
             }
             Presented::Hidden => {
                 self.session.clock.rest();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::ball_budget::BallBudget;
 use super::simulation::Batch;
 use crate::engine::Phase;
 
@@ -12,8 +13,6 @@ use crate::engine::Phase;
 pub(super) const HISTORY: usize = 120;
 /// Figures are averaged over this long, so that they can be read.
 const PERIOD: Duration = Duration::from_millis(500);
-/// A software adapter draws about this many balls in a tolerable frame.
-const SOFTWARE_BALLS: usize = 40_000;
 
 /// Milliseconds of one step, by [`Phase`].
 pub(super) type Phases = [f64; Phase::ALL.len()];
@@ -48,8 +47,8 @@ pub(super) struct Meters {
     pub draw_ms: Option<f64>,
     /// Of each recent batch, the newest first.
     pub history: VecDeque<Phases>,
-    /// How many balls can be drawn without making the window sluggish. `None` until the adapter is known.
-    pub ball_budget: Option<usize>,
+    /// `None` until the adapter is known.
+    pub ball_budget: Option<BallBudget>,
     period: Period,
 }
 
@@ -80,7 +79,7 @@ impl Meters {
     }
 
     pub fn note_adapter(&mut self, is_software: bool) {
-        self.ball_budget.get_or_insert(if is_software { SOFTWARE_BALLS } else { 100 * SOFTWARE_BALLS });
+        self.ball_budget.get_or_insert(BallBudget::new(is_software));
     }
 
     /// While the world is paused, each step is shown by itself.
@@ -100,25 +99,22 @@ impl Meters {
     }
 
     /// `drawing` is the time that the frame took, and `waited` the time spent waiting for the one before it.
-    pub fn note_frame(&mut self, drawing: Duration, waited: Duration) {
+    pub fn note_frame(&mut self, drawing: Duration, waited: Duration, balls: usize) {
         self.period.frames += 1;
         self.period.drawing += drawing;
         self.period.waiting += waited;
         if self.period.start.elapsed() >= PERIOD {
-            self.close_period();
+            self.close_period(balls);
         }
     }
 
-    fn close_period(&mut self) {
+    fn close_period(&mut self, balls: usize) {
         let Period { start, steps, frames, drawing, waiting } = std::mem::replace(&mut self.period, Period::new());
         self.fps = Some(f64::from(frames) / start.elapsed().as_secs_f64());
         self.draw_ms = Some(1000.0 * (drawing / frames).as_secs_f64());
         self.readings = Readings::of(&steps).or(self.readings);
-        // The gap between the two limits is wider than a doubling, so that the budget does not swing.
-        self.ball_budget = self.ball_budget.map(|budget| match ((drawing + waiting) / frames).as_millis() {
-            100.. => (budget / 2).max(SOFTWARE_BALLS / 2),
-            ..25 => (2 * budget).min(1000 * SOFTWARE_BALLS),
-            _ => budget,
-        });
+        if let Some(budget) = &mut self.ball_budget {
+            budget.adapt((drawing + waiting) / frames, balls);
+        }
     }
 }

@@ -9,6 +9,7 @@
 //! browser it runs between frames. Only `start`, `platform`, and parts of `screen` and `simulation` know the difference.
 
 mod app;
+mod ball_budget;
 mod clock;
 mod controls;
 mod device;

@@ -315,7 +315,7 @@ impl Session {
             fraction: if frame.paths.is_some() { self.clock.fraction() } else { 1.0 },
             selected: frame.selected,
             sketch: self.hand.sketch,
-            ball_budget: self.meters.ball_budget.unwrap_or(usize::MAX),
+            ball_budget: self.meters.ball_budget.map_or(usize::MAX, |budget| budget.0),
             line_width: self.pixels_per_point,
             ..Picture::new(&frame.sight, self.view.camera, self.look, self.scale)
         }

@@ -254,6 +254,19 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       }
     });
 
+    visiting("a world that grows from 100 balls to 200,000 is thinned", "?scene=gas&balls=100", async (visit, page) => {
+      await visit.shows(/step \d\d\d/);
+      for (const [balls, expected] of /** @type {const} */ ([
+        ["200000", /200,000 balls.*drawing 1 in \d+ of the smallest/],
+        ["100", /\| 100 balls(?!.*drawing)/],
+      ])) {
+        await visit.click([175, 128]);
+        await visit.press("Control+a");
+        await page.keyboard.type(`${balls}\n`);
+        await visit.shows(expected);
+      }
+    });
+
     visiting("a button times the machine on the suite's work", "?scene=bounce&paused", async (visit) => {
       await visit.click([230, 84]);
       await visit.click([60, 386]);

@@ -42,6 +42,8 @@ pub(super) struct Screen {
     input: egui_winit::State,
     queue: InputQueue,
     opened: Instant,
+    /// When the last frame ended, if it asked for the next at once. A browser shows a slow GPU only in that wait.
+    waiting_since: Option<Instant>,
     title: (String, Instant),
 }
 
@@ -73,6 +75,7 @@ impl Screen {
             reported_size: window.inner_size().into(),
             queue: InputQueue::default(),
             opened: Instant::now(),
+            waiting_since: None,
             window,
             gpu,
             instance,
@@ -85,8 +88,10 @@ impl Screen {
 
     pub fn take_event(&mut self, event: &WindowEvent) {
         self.visibility.take_event(event);
-        if let WindowEvent::Resized(size) = event {
-            self.reported_size = (*size).into();
+        match event {
+            WindowEvent::Resized(size) => self.reported_size = (*size).into(),
+            WindowEvent::Occluded(_) => self.waiting_since = None,
+            _ => {}
         }
         if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
@@ -142,7 +147,7 @@ impl Screen {
         if std::mem::take(&mut session.wants_screenshot) {
             self.screenshot(session)?;
         }
-        let start = Instant::now();
+        let start = self.waiting_since.take().unwrap_or_else(Instant::now);
         let Some(frame) = self.acquire()? else { return Ok(Presented::Hidden) };
         let target = &frame.texture;
         let waited = start.elapsed();
@@ -167,7 +172,7 @@ impl Screen {
         let is_stale = std::mem::replace(&mut session.drawn, drawn) != drawn;
         // The first frame compiles the shaders, which says nothing about the rest.
         if !self.title.0.is_empty() {
-            session.meters.note_frame(start.elapsed(), waited);
+            session.meters.note_frame(start.elapsed(), waited, session.frame.sight.balls.len());
         }
         if session.is_study_due() {
             // A software adapter that is still drawing would spoil the timing.
@@ -177,9 +182,10 @@ impl Screen {
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
         self.update_title(session);
-        Ok(Presented::Shown {
-            repaint_after: if is_stale || session.wants_screenshot { Duration::ZERO } else { delay },
-        })
+        let is_due = is_stale || session.wants_screenshot || session.is_running();
+        let repaint_after = if is_due { Duration::ZERO } else { delay };
+        self.waiting_since = repaint_after.is_zero().then(Instant::now);
+        Ok(Presented::Shown { repaint_after })
     }
 
     /// The next texture to draw into, if the window can be seen.
