@@ -1,5 +1,6 @@
 //! What the panel needs to know of the machine that shows it.
 
+use super::platform;
 use crate::render::Gpu;
 
 #[derive(Default)]
@@ -8,10 +9,12 @@ pub(super) struct Device {
     pub adapter: String,
     /// Whether the processor does the drawing.
     pub is_software: bool,
+    /// Whether it is worked mainly with fingers.
+    pub is_touch: bool,
 }
 
 impl Device {
     pub fn of(gpu: &Gpu) -> Self {
-        Self { adapter: gpu.name(), is_software: gpu.is_software() }
+        Self { adapter: gpu.name(), is_software: gpu.is_software(), is_touch: platform::is_touch_device() }
     }
 }

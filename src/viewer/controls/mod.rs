@@ -13,6 +13,7 @@ mod tools;
 
 use egui::{Key, Ui};
 
+use self::panel::Layout;
 use super::device::Device;
 use super::input_queue::is_file_shortcut;
 use super::session::Session;
@@ -30,9 +31,9 @@ impl Session {
         // A press, or Enter or Tab in a field, begins what is undone as one.
         let ends_typing = |input: &egui::InputState| input.key_pressed(Key::Enter) || input.key_pressed(Key::Tab);
         self.gesture.0 += u64::from(ui.input(|input| input.pointer.any_pressed() || ends_typing(input)));
-        let shows_panel = self.shows_panel;
+        let (shows_panel, layout) = (self.shows_panel, Layout::of(ui.available_size(), device));
         if shows_panel {
-            self.panel(ui, device);
+            self.panel(ui, layout, device);
         }
         let whole = ui.available_rect_before_wrap();
         let caption_lines = if whole.width() < 760.0 { 3 } else { 2 };
@@ -59,7 +60,7 @@ impl Session {
         } else {
             self.panel_button(ui, area);
         }
-        self.cards(ui, area);
+        self.cards(ui, area, !shows_panel || layout != Layout::Desktop);
         self.key_list(ui);
         self.request_work();
     }

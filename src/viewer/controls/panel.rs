@@ -13,8 +13,30 @@ use crate::viewer::session::Session;
 use crate::viewer::simulation::{Edit, Order};
 
 const WIDTH: f32 = 310.0;
-/// In a narrower window, such as a phone's, the panel lies under the world.
+/// In a narrower window, the panel lies under the world.
 const LEAST_WIDTH_FOR_SIDE: f32 = 600.0;
+/// The heights of a phone's main buttons, and of the rows in its tabs.
+const TOUCH_HEIGHTS: [f32; 2] = [32.0, 26.0];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// A panel beside the world, sized for a mouse.
+    Desktop,
+    /// Two rows of large buttons under the world, and the open tab above them.
+    Portrait,
+    /// One row of large buttons under the world, and the open tab beside it.
+    Landscape,
+}
+
+impl Layout {
+    pub fn of(window: egui::Vec2, device: &Device) -> Self {
+        match device.is_touch {
+            true if window.x > window.y => Self::Landscape,
+            false if window.x >= LEAST_WIDTH_FOR_SIDE => Self::Desktop,
+            _ => Self::Portrait,
+        }
+    }
+}
 
 /// A part of the panel, with its title.
 type Section = (&'static str, fn(&mut Session, &mut Ui));
@@ -37,7 +59,7 @@ const MEASURE: Tab = (
     ],
 );
 const SIDE_TABS: [Tab; 2] = [("Play", "The scene, the tools and the colours", &[SCENE, TOOLS, LOOK, FIGURES]), MEASURE];
-const BOTTOM_TABS: [Tab; 4] = [
+const TOUCH_TABS: [Tab; 4] = [
     ("Scene", "The scene, its files and its physics", &[SCENE]),
     ("Tools", "What a touch does to the world", &[TOOLS]),
     ("Look", "Colours, debug views and figures", &[LOOK, FIGURES]),
@@ -45,12 +67,12 @@ const BOTTOM_TABS: [Tab; 4] = [
 ];
 
 impl Session {
-    pub(super) fn panel(&mut self, ui: &mut Ui, device: &Device) {
+    pub(super) fn panel(&mut self, ui: &mut Ui, layout: Layout, device: &Device) {
         let before = (self.options, self.physics);
-        if ui.available_width() >= LEAST_WIDTH_FOR_SIDE {
+        if layout == Layout::Desktop {
             egui::Panel::left("panel").resizable(false).exact_size(WIDTH).show(ui, |ui| self.side_panel(ui, device));
         } else {
-            self.bottom_panel(ui);
+            self.touch_panel(ui, layout);
         }
         if self.options != before.0 {
             self.simulation.send(Order::Configure(self.options));
@@ -77,27 +99,39 @@ impl Session {
             self.shows_keys ^= button(ui, size, "Keys", "List all the keys (F1)");
             self.shows_panel ^= button(ui, size, "Hide", "Hide the panel and the caption, to see only the world (H)");
         });
-        let tab = tabs(ui, &SIDE_TABS, false).unwrap_or_default();
-        self.sections(ui, SIDE_TABS[tab].2);
+        ui.add_space(3.0);
+        let tab = row(ui, 2, |ui, size| tabs(ui, size, &SIDE_TABS, false));
+        self.sections(ui, SIDE_TABS[tab.unwrap_or_default()].2);
     }
 
-    fn bottom_panel(&mut self, ui: &mut Ui) {
-        let (mut tab, height) = (None, (0.32 * ui.available_height()).min(240.0));
-        egui::Panel::bottom("buttons").resizable(false).show(ui, |ui| {
-            set_spacing(ui, 32.0);
+    fn touch_panel(&mut self, ui: &mut Ui, layout: Layout) {
+        let height = (0.32 * ui.available_height()).min(240.0);
+        let buttons = egui::Panel::bottom("buttons").resizable(false).show(ui, |ui| {
+            set_spacing(ui, TOUCH_HEIGHTS[0]);
+            // The smallest phone has room for these words, and little more.
+            let spacing = ui.spacing_mut();
+            (spacing.interact_size.x, spacing.item_spacing.x, spacing.button_padding.x) = (0.0, 3.0, 0.0);
             ui.add_space(4.0);
-            row(ui, 6, |ui, size| {
+            let is_one_row = layout == Layout::Landscape;
+            let tab = row(ui, if is_one_row { 10 } else { 6 }, |ui, size| {
                 self.transport_buttons(ui, size);
                 self.history_buttons(ui, size);
+                is_one_row.then(|| tabs(ui, size, &TOUCH_TABS, true))
             });
-            tab = tabs(ui, &BOTTOM_TABS, true);
+            tab.unwrap_or_else(|| {
+                ui.add_space(3.0);
+                row(ui, 4, |ui, size| tabs(ui, size, &TOUCH_TABS, true))
+            })
         });
-        if let Some(tab) = tab {
-            egui::Panel::bottom("tab").resizable(false).exact_size(height).show(ui, |ui| {
-                set_spacing(ui, 26.0);
-                self.sections(ui, BOTTOM_TABS[tab].2);
-            });
-        }
+        let Some(tab) = buttons.inner else { return };
+        let panel = match layout {
+            Layout::Landscape => egui::Panel::left("tab at the side").exact_size(WIDTH),
+            _ => egui::Panel::bottom("tab").exact_size(height),
+        };
+        panel.resizable(false).show(ui, |ui| {
+            set_spacing(ui, TOUCH_HEIGHTS[1]);
+            self.sections(ui, TOUCH_TABS[tab].2);
+        });
     }
 
     fn sections(&mut self, ui: &mut Ui, sections: &[Section]) {
@@ -148,10 +182,7 @@ impl Session {
             ("Redo", Order::Redo, "Return to the world as it was when you undid", "Ctrl+Y"),
         ];
         for ((label, order, meaning, key), edit) in ways.into_iter().zip(self.frame.history) {
-            let response = ui.add_enabled(
-                edit.is_some(),
-                Button::new(("", egui::Atom::grow(), label, egui::Atom::grow(), "")).min_size(size),
-            );
+            let response = ui.add_enabled_ui(edit.is_some(), |ui| ui.add_sized(size, Button::new(label))).inner;
             let response = response.on_disabled_hover_text(format!("There is nothing to {}", label.to_lowercase()));
             if response.on_hover_text(format!("{meaning} {} ({key})", edit.unwrap_or_default())).clicked() {
                 self.simulation.send(order);
@@ -195,10 +226,10 @@ fn set_spacing(ui: &mut Ui, row_height: f32) {
 }
 
 /// A row of `count` equal places, whose size it gives to `contents`.
-pub(super) fn row(ui: &mut Ui, count: u8, contents: impl FnOnce(&mut Ui, egui::Vec2)) {
+pub(super) fn row<R>(ui: &mut Ui, count: u8, contents: impl FnOnce(&mut Ui, egui::Vec2) -> R) -> R {
     let (gap, height) = (ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
     let width = ((ui.available_width() + gap) / f32::from(count) - gap).floor().max(1.0);
-    ui.horizontal(|ui| contents(ui, egui::vec2(width, height)));
+    ui.horizontal(|ui| contents(ui, egui::vec2(width, height))).inner
 }
 
 /// Returns whether it was clicked.
@@ -207,18 +238,15 @@ pub(super) fn button(ui: &mut Ui, size: egui::Vec2, label: &str, meaning: &str) 
 }
 
 /// Returns the open tab. If they `can_close`, they start closed, and a click on the open one closes it.
-fn tabs(ui: &mut Ui, tabs: &[Tab], can_close: bool) -> Option<usize> {
+fn tabs(ui: &mut Ui, size: egui::Vec2, tabs: &[Tab], can_close: bool) -> Option<usize> {
     let id = egui::Id::unique(("open tab", can_close));
     let mut open = ui.data(|data| data.get_temp(id)).unwrap_or((!can_close).then_some(0));
-    ui.add_space(3.0);
-    row(ui, tabs.len() as u8, |ui, size| {
-        for (index, &(name, meaning, _)) in tabs.iter().enumerate() {
-            let is_open = open == Some(index);
-            if ui.add_sized(size, Button::new(name).selected(is_open)).on_hover_text(meaning).clicked() {
-                open = Some(index).filter(|_| !(is_open && can_close));
-            }
+    for (index, &(name, meaning, _)) in tabs.iter().enumerate() {
+        let is_open = open == Some(index);
+        if ui.add_sized(size, Button::new(name).selected(is_open)).on_hover_text(meaning).clicked() {
+            open = Some(index).filter(|_| !(is_open && can_close));
         }
-    });
+    }
     ui.data_mut(|data| data.insert_temp(id, open));
     open
 }

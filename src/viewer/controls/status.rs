@@ -88,14 +88,14 @@ impl Session {
         self.breakdown.clone().map(|cause| (cause, true)).or(notice).or(self.wedge.clone().map(|cause| (cause, true)))
     }
 
-    pub(super) fn cards(&mut self, ui: &Ui, area: egui::Rect) {
+    pub(super) fn cards(&mut self, ui: &Ui, area: egui::Rect, shows_rate: bool) {
         if let Some(notice) = &self.notice {
             match NOTICE_TIMES[usize::from(notice.is_error)].checked_sub(notice.since.elapsed()) {
                 Some(left) => ui.request_repaint_after(left),
                 None => self.notice = None,
             }
         }
-        let rate = (!self.shows_panel).then(|| (self.rate_line(), false));
+        let rate = shows_rate.then(|| (self.rate_line(), false));
         text_card(ui, area, Align2::LEFT_TOP, rate.into_iter().chain(self.remarks()).collect());
         text_card(ui, area, Align2::LEFT_BOTTOM, self.message().into_iter().collect());
         // Where the top has no room for two cards, this one takes turns with the message at the bottom.

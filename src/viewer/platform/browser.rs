@@ -25,6 +25,8 @@ pub mod page {
         pub fn query() -> String;
         #[wasm_bindgen(js_name = pixelRatio)]
         pub fn pixel_ratio() -> f64;
+        #[wasm_bindgen(js_name = hasCoarsePointer)]
+        pub fn has_coarse_pointer() -> bool;
         #[wasm_bindgen(js_name = showScene)]
         pub fn show_scene(name: &str, query: &str, is_unsaved: bool);
         #[wasm_bindgen(js_name = copyLink)]
@@ -101,4 +103,9 @@ pub fn pick_file(_answer: impl FnOnce(Result<PathBuf, String>)) {
 /// Whether this is a page that is higher than it is wide.
 pub fn is_upright_page() -> bool {
     page::canvas().client_height() > page::canvas().client_width()
+}
+
+/// Whether fingers are the main way of pointing.
+pub fn is_touch_device() -> bool {
+    page::has_coarse_pointer()
 }

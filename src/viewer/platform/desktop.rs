@@ -52,3 +52,8 @@ pub fn pick_file(answer: impl FnOnce(Result<PathBuf, String>) + Send + 'static) 
 pub fn is_upright_page() -> bool {
     false
 }
+
+/// Whether fingers are the main way of pointing.
+pub fn is_touch_device() -> bool {
+    false
+}
