@@ -1,10 +1,11 @@
 //! The text that goes with a picture: a strip under the world with a caption and the legends, and cards over it.
 
+use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Ui};
 
 use super::palette::{self, Rgba};
 use super::scale::Legend;
-use super::{DebugView, Drawn, Picture};
+use super::{DebugView, Drawn, Look, Picture};
 use crate::report::figures::{printable, rounded};
 
 /// In a narrower strip, the legends go under the caption and not beside it.
@@ -20,6 +21,21 @@ pub fn strip_height(width: f32, lines: u8) -> f32 {
         + if width < LEAST_WIDTH_FOR_ONE_ROW { caption + MARGIN.y + RAMP_SIZE.y } else { caption.max(RAMP_SIZE.y) }
 }
 
+/// How many lines `caption` may need in a [`strip`] of this width.
+pub fn lines_for(ui: &Ui, width: f32, caption: &str, look: &Look) -> u8 {
+    let legends = match look.shows(DebugView::Grid) {
+        _ if width < LEAST_WIDTH_FOR_ONE_ROW => 0.0,
+        true => 2.0,
+        false => 1.0,
+    };
+    let room = width - 2.0 * MARGIN.x - legends * (RAMP_SIZE.x + 2.0 * MARGIN.x);
+    ui.painter().layout_job(caption_text(ui, caption, room)).rows.len().try_into().unwrap_or(u8::MAX)
+}
+
+fn caption_text(ui: &Ui, caption: &str, width: f32) -> LayoutJob {
+    LayoutJob::simple(printable(caption), FontId::proportional(13.0), ui.visuals().text_color(), width)
+}
+
 /// Fills `area` with a caption, and with the legends that explain the colours.
 pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn: &Drawn) {
     let painter = ui.painter_at(area);
@@ -27,9 +43,12 @@ pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn:
     let (mut free, is_one_row) = (area.shrink2(MARGIN), area.width() >= LEAST_WIDTH_FOR_ONE_ROW);
     let (mut right, top) =
         (free.right(), if is_one_row { free.center().y - RAMP_SIZE.y / 2.0 } else { free.bottom() - RAMP_SIZE.y });
+    // Two legends share a narrow strip.
+    let shared = if drawn.notes.fullest_cell.is_some() { free.width() / 2.0 - MARGIN.x } else { f32::INFINITY };
+    let size = egui::vec2(RAMP_SIZE.x.min(shared), RAMP_SIZE.y);
     let mut next_place = || {
-        right -= RAMP_SIZE.x + 2.0 * MARGIN.x;
-        egui::Rect::from_min_size(egui::pos2(right + 2.0 * MARGIN.x, top), RAMP_SIZE)
+        right -= size.x + 2.0 * MARGIN.x;
+        egui::Rect::from_min_size(egui::pos2(right + 2.0 * MARGIN.x, top), size)
     };
     if let Some(legend) = picture.scale.legend(picture.look.color_by, picture.sight) {
         ramp(ui, next_place(), legend, |share| picture.look.shade(share));
@@ -46,11 +65,10 @@ pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn:
         free.set_bottom(top - MARGIN.y)
     }
 
-    let color = ui.visuals().text_color();
-    let mut text = egui::text::LayoutJob::simple(printable(caption), FontId::proportional(13.0), color, free.width());
+    let mut text = caption_text(ui, caption, free.width());
     text.wrap.max_rows = (free.height() / LINE_HEIGHT).round().max(1.0) as usize;
     let text = painter.layout_job(text);
-    painter.galley(Align2::LEFT_CENTER.align_size_within_rect(text.size(), free).min, text, color);
+    painter.galley(Align2::LEFT_CENTER.align_size_within_rect(text.size(), free).min, text, ui.visuals().text_color());
 }
 
 /// What had to be left out of a picture.

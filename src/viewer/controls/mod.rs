@@ -36,7 +36,9 @@ impl Session {
             self.panel(ui, layout, device);
         }
         let whole = ui.available_rect_before_wrap();
-        let caption_lines = if whole.width() < 760.0 { 3 } else { 2 };
+        let caption = self.frame.scene.presentation().caption.unwrap_or_else(|| self.frame.scene.name().into());
+        let usual_lines = if whole.width() < 760.0 && layout != Layout::Landscape { 3 } else { 2 };
+        let caption_lines = captions::lines_for(ui, whole.width(), &caption, &self.look).max(usual_lines);
         let strip_height = if shows_panel { captions::strip_height(whole.width(), caption_lines) } else { 0.0 };
         let (area, strip) = whole.split_top_bottom_at_y(whole.bottom() - strip_height.min(whole.height() / 2.0));
         let [left, top, right, bottom] = [area.left(), area.top(), area.right(), area.bottom()]
@@ -55,7 +57,6 @@ impl Session {
         self.track_pointer(ui, area);
 
         if shows_panel {
-            let caption = self.frame.scene.presentation().caption.unwrap_or_else(|| self.frame.scene.name().into());
             captions::strip(ui, strip, &caption, &self.picture(), &self.drawn);
         } else {
             self.panel_button(ui, area);

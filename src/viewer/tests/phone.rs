@@ -33,3 +33,18 @@ fn every_phone_shows_the_frame_rate_and_whole_buttons_that_suit_a_finger() {
         assert_eq!(rig.session.frame.sight.steps, steps + 2, "{size:?}");
     }
 }
+
+#[test]
+fn every_caption_is_shown_whole_on_every_phone() {
+    for name in crate::Scene::built_in_names() {
+        let mut rig = phone(name, PHONES[0]);
+        let caption = rig.session.frame.scene.presentation().caption.unwrap();
+        for size in PHONES {
+            rig.size = size.into();
+            assert!(rig.idle(3).shows(&caption));
+            assert_nothing_is_cut_off(&rig);
+            assert_nothing_is_cut_off(rig.click_on("Tools"));
+            rig.click_on("Tools");
+        }
+    }
+}
