@@ -29,6 +29,7 @@ let tell = (/** @type {string} */ _text) => {};
 
 export const canvas = () => world;
 export const query = () => location.search.slice(1);
+export const userAgent = () => navigator.userAgent;
 export const pixelRatio = () => devicePixelRatio;
 export const hasCoarsePointer = () => matchMedia("(pointer: coarse)").matches;
 export const pickFiles = () => picker.click();

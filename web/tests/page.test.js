@@ -10,6 +10,8 @@ import { eventually, orangeIn, run, SITE, startBrowser, Visit } from "./visit.js
 const DESKTOP = { viewport: { width: 1100, height: 640 } };
 const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 
+const MAC = { ...DESKTOP, userAgent: "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Safari/605.1.15" };
+
 /** Its ball is the only orange thing on the page. */
 const STILL = `world = { width = 40, height = 20 }
   ball = [{ x = 10, y = 10, radius = 2, color = "#ff8000" }]`;
@@ -266,6 +268,22 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
         await visit.shows(expected);
       }
     });
+
+    visiting(
+      "on a Mac the shortcuts go with Cmd, though it swallows the release of a key",
+      "?scene=empty&paused",
+      async (visit, page) => {
+        await visit.press("0");
+        await visit.click([700, 300]);
+        await visit.shows("1 segment");
+        await visit.press("Meta+z");
+        await visit.shows("Undid the drawing");
+        await page.evaluate(() => addEventListener("keyup", (event) => event.metaKey && event.stopPropagation(), true));
+        assert.notEqual(await visit.save("Meta+s", folder), await visit.save("Meta+s", folder));
+        await Promise.all([page.waitForEvent("filechooser"), visit.press("Meta+o")]);
+      },
+      MAC,
+    );
 
     visiting("a button times the machine on the suite's work", "?scene=bounce&paused", async (visit) => {
       await visit.click([230, 84]);

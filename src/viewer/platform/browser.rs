@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use egui::os::OperatingSystem;
+
 use crate::formats::{self, Files};
 use crate::scene::Scene;
 use crate::viewer::files::{UserFile, free_name};
@@ -23,6 +25,8 @@ pub mod page {
     extern "C" {
         pub fn canvas() -> web_sys::HtmlCanvasElement;
         pub fn query() -> String;
+        #[wasm_bindgen(js_name = userAgent)]
+        pub fn user_agent() -> String;
         #[wasm_bindgen(js_name = pixelRatio)]
         pub fn pixel_ratio() -> f64;
         #[wasm_bindgen(js_name = hasCoarsePointer)]
@@ -108,4 +112,9 @@ pub fn is_upright_page() -> bool {
 /// Whether fingers are the main way of pointing.
 pub fn is_touch_device() -> bool {
     page::has_coarse_pointer()
+}
+
+/// The system whose shortcuts apply.
+pub fn operating_system() -> OperatingSystem {
+    OperatingSystem::from_user_agent(&page::user_agent())
 }

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use egui::os::OperatingSystem;
+
 use crate::formats::OutputFile;
 use crate::scene::Scene;
 use crate::viewer::files::{UserFile, free_name};
@@ -56,4 +58,9 @@ pub fn is_upright_page() -> bool {
 /// Whether fingers are the main way of pointing.
 pub fn is_touch_device() -> bool {
     false
+}
+
+/// The system whose shortcuts apply.
+pub fn operating_system() -> OperatingSystem {
+    OperatingSystem::from_target_os()
 }

@@ -11,12 +11,13 @@ use std::time::Duration;
 
 use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
-use winit::event::WindowEvent;
+use winit::event::{ElementState, WindowEvent};
 use winit::window::Window;
 
 use self::visibility::Visibility;
 use super::device::Device;
 use super::input_queue::InputQueue;
+use super::platform;
 use super::session::Session;
 use super::simulation::Order;
 use crate::gpu::quiet_panic;
@@ -65,6 +66,7 @@ impl Screen {
         let format = pick_format(&surface.get_capabilities(&gpu.adapter).formats);
         let format = format.ok_or_else(|| GpuError::NoAdapter(format!("{} cannot draw in this window", gpu.name())))?;
         let text = TextPainter::new(&gpu, format)?;
+        text.context.set_os(platform::operating_system());
         let (scale, side) = (Some(window.scale_factor() as f32), Some(gpu.max_side() as usize));
         Ok(Self {
             input: egui_winit::State::new(text.context.clone(), egui::ViewportId::ROOT, &window, scale, None, side),
@@ -91,6 +93,16 @@ impl Screen {
         match event {
             WindowEvent::Resized(size) => self.reported_size = (*size).into(),
             WindowEvent::Occluded(_) => self.waiting_since = None,
+            // A browser on a Mac reports no release of a key that went with Cmd, so its next press would seem a repeat.
+            WindowEvent::KeyboardInput { event: key, .. }
+                if platform::IS_BROWSER && key.state.is_pressed() && !key.repeat =>
+            {
+                let mut release = event.clone();
+                if let WindowEvent::KeyboardInput { event: key, .. } = &mut release {
+                    key.state = ElementState::Released;
+                }
+                _ = self.input.on_window_event(&self.window, &release);
+            }
             _ => {}
         }
         if self.input.on_window_event(&self.window, event).repaint {
