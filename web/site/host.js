@@ -34,6 +34,22 @@ export const pixelRatio = () => devicePixelRatio;
 export const hasCoarsePointer = () => matchMedia("(pointer: coarse)").matches;
 export const pickFiles = () => picker.click();
 
+// Safari shows the picker only from within the handler of a click or a key, and the program hears of those a frame
+// later. So a clear button lies over the one that the program draws.
+const opener = element("open", HTMLButtonElement);
+opener.addEventListener("click", pickFiles);
+opener.addEventListener("mousedown", (event) => event.preventDefault());
+
+/**
+ * @param {Float32Array} box Its left, top, width and height, or nothing if it cannot be clicked.
+ * @param {string} tooltip
+ */
+export function placeOpenButton(box, tooltip) {
+  const [left, top, width, height] = [...box].map((length) => `${length}px`);
+  Object.assign(opener.style, { left, top, width, height });
+  Object.assign(opener, { hidden: box.length === 0, title: tooltip });
+}
+
 /** Uncovers the world. */
 export function ready() {
   cover.hidden = !cover.classList.contains("failed");
@@ -179,8 +195,12 @@ export function listenForFiles(open, announce, complain) {
 addEventListener(
   "keydown",
   (event) => {
+    if ((event.ctrlKey || event.metaKey) && /^o$/i.test(event.key)) {
+      event.preventDefault();
+      pickFiles();
+    }
     const isShortcut =
-      (event.ctrlKey || event.metaKey || event.altKey) && !/^([zyosa]|control|meta|shift)$/i.test(event.key);
+      (event.ctrlKey || event.metaKey || event.altKey) && !/^([zysa]|control|meta|shift)$/i.test(event.key);
     if (isShortcut || /^F([2-9]|1\d)$/.test(event.key)) event.stopPropagation();
   },
   { capture: true },

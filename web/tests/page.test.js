@@ -285,6 +285,38 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       MAC,
     );
 
+    visiting("the picker opens within the click or the key that asks for it", "?paused", async (visit, page) => {
+      const cause = () => page.getAttribute("#files", "data-cause");
+      await page.evaluate(() => {
+        const picker = /** @type {HTMLElement} */ (document.getElementById("files"));
+        picker.click = () => picker.setAttribute("data-cause", `${window.event?.type}`);
+      });
+      // The open list of scenes covers the button.
+      await visit.click([50, 128]);
+      await visit.click([40, 152]);
+      await visit.shows("carom | empty");
+      assert.equal(await cause(), null);
+      await visit.click([40, 149]);
+      assert.equal(await cause(), "click");
+      await visit.press("Control+o");
+      assert.equal(await cause(), "keydown");
+    });
+
+    visiting(
+      "Copy link has the number that is being typed",
+      "?scene=cradle&paused",
+      async (visit, page) => {
+        await visit.click([165, 191]);
+        await visit.press("Control+a");
+        await page.keyboard.type("42");
+        await page.mouse.click(120, 170);
+        await visit.shows("The link is copied");
+        const copied = await page.evaluate(() => navigator.clipboard.readText());
+        assert.equal(copied, `${site.address}?scene=cradle&gravity=0.0,42.0`);
+      },
+      { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write"] },
+    );
+
     visiting("a button times the machine on the suite's work", "?scene=bounce&paused", async (visit) => {
       await visit.click([230, 84]);
       await visit.click([60, 386]);

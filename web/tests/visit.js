@@ -81,6 +81,8 @@ export class Visit {
     /** @type {string[]} */
     this.errors = [];
     page.setDefaultTimeout(120_000);
+    // Playwright begins to watch for pickers some time after it is asked to, and would miss one that opens at once.
+    page.on("filechooser", () => {});
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
   }

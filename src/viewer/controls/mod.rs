@@ -14,6 +14,8 @@ mod tools;
 use egui::{Key, Ui};
 
 use self::panel::Layout;
+#[cfg(target_family = "wasm")]
+pub(super) use self::scene::place_open_button;
 use super::device::Device;
 use super::input_queue::is_file_shortcut;
 use super::session::Session;

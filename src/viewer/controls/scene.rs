@@ -20,6 +20,25 @@ use crate::viewer::simulation::Order;
 /// A field is an `f64`, which holds whole numbers up to here.
 const MOST_SEED: f64 = 9e15;
 
+const OPEN_MEANING: &str = "Open a scene file, a snapshot or a table of balls. Dropping one works too (Ctrl+O)";
+
+/// Has the page lay its own Open button over the one that the last frame drew, unless something covers that.
+#[cfg(target_family = "wasm")]
+pub fn place_open_button(context: &egui::Context) {
+    let place = context.data_mut(|data| {
+        let place = data.get_temp::<egui::Rect>(egui::Id::unique(OPEN_MEANING));
+        data.remove::<egui::Rect>(egui::Id::unique(OPEN_MEANING));
+        place
+    });
+    let is_bare = |place: &egui::Rect| {
+        let layer = context.layer_id_at(place.center());
+        !egui::Popup::is_any_open(context) && layer.is_none_or(|layer| layer.order == egui::Order::Background)
+    };
+    let place = place.filter(|place| place.is_positive() && is_bare(place));
+    let sides = place.map(|place| [place.left(), place.top(), place.width(), place.height()]);
+    platform::page::place_open_button(sides.as_ref().map_or(&[], |sides| sides), OPEN_MEANING);
+}
+
 impl Session {
     pub(super) fn scene_controls(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
@@ -93,14 +112,12 @@ impl Session {
     }
 
     fn file_buttons(&mut self, ui: &mut Ui, size: egui::Vec2) {
-        if button(
-            ui,
-            size,
-            "Open",
-            "Open a scene file, a snapshot or a table of balls. Dropping one works too (Ctrl+O)",
-        ) {
+        let open = ui.add_sized(size, egui::Button::new("Open")).on_hover_text(OPEN_MEANING);
+        if open.clicked() {
             self.pick_file();
         }
+        #[cfg(target_family = "wasm")]
+        ui.data_mut(|data| data.insert_temp(egui::Id::unique(OPEN_MEANING), open.interact_rect));
         if button(ui, size, "Save scene", "Save the world as a scene file, which can be edited as text (Ctrl+S)") {
             self.save_scene();
         }

@@ -44,6 +44,8 @@ pub mod page {
         pub fn download_canvas(name: &str, left: f64, top: f64, width: f64, height: f64);
         #[wasm_bindgen(js_name = pickFiles)]
         pub fn pick_files();
+        #[wasm_bindgen(js_name = placeOpenButton)]
+        pub fn place_open_button(place: &[f32], tooltip: &str);
         #[wasm_bindgen(js_name = listenForFiles)]
         pub fn listen_for_files(open: JsValue, announce: JsValue, complain: JsValue);
     }

@@ -2,6 +2,7 @@
 
 use super::Screen;
 use crate::render::{GpuError, Picture};
+use crate::viewer::controls::place_open_button;
 use crate::viewer::link::Link;
 use crate::viewer::platform::{claim_name, page};
 use crate::viewer::session::Session;
@@ -11,6 +12,11 @@ impl Screen {
     pub(super) fn size(&self) -> [u32; 2] {
         let (canvas, ratio) = (page::canvas(), page::pixel_ratio());
         [canvas.client_width(), canvas.client_height()].map(|side| (f64::from(side) * ratio).round() as u32)
+    }
+
+    /// Brings the page around the canvas up to date with the frame that was just drawn.
+    pub(super) fn update_page(&mut self, _: &mut Session) {
+        place_open_button(&self.text.context);
     }
 
     pub(super) fn show_address(&mut self, session: &Session) {

@@ -13,6 +13,8 @@ impl Screen {
         self.reported_size
     }
 
+    pub(super) fn update_page(&mut self, _: &mut Session) {}
+
     pub(super) fn show_address(&mut self, _: &Session) {}
 
     /// Saves the picture without the panel or any text.

@@ -193,6 +193,7 @@ impl Screen {
         }
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
+        self.update_page(session);
         self.update_title(session);
         let is_due = is_stale || session.wants_screenshot || session.is_running();
         let repaint_after = if is_due { Duration::ZERO } else { delay };
