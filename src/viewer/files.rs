@@ -10,11 +10,13 @@ pub struct UserFile {
     pub path: PathBuf,
     /// Where it and the tables that it names are.
     pub folder: Folder,
+    /// Whether it is unsaved work that the browser has kept, and so no file that the user has.
+    pub is_draft: bool,
 }
 
 impl UserFile {
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), folder: Folder::default() }
+        Self { path: path.into(), folder: Folder::default(), is_draft: false }
     }
 }
 

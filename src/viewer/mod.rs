@@ -9,6 +9,8 @@
 //! browser it runs between frames. Only `start`, `platform`, and parts of `screen` and `simulation` know the difference.
 
 mod app;
+#[cfg(any(test, target_family = "wasm"))]
+mod autosave;
 mod ball_budget;
 mod clock;
 mod controls;

@@ -374,11 +374,14 @@ impl Session {
     }
 
     pub fn save_scene(&mut self) {
+        self.simulation.send(Order::Save { stem: self.file_stem(), presentation: Some(self.presentation()) });
+    }
+
+    /// The look that goes into a file. A built-in caption would not suit what the user has made of its scene.
+    pub fn presentation(&self) -> Presentation {
         let Look { color_by, palette, trails, .. } = self.look;
         let caption = self.frame.scene.presentation().caption.filter(|_| self.frame.file.is_some());
-        let presentation =
-            Presentation { caption, color: Some(color_by), palette: Some(palette), trails: Some(trails) };
-        self.simulation.send(Order::Save { stem: self.file_stem(), presentation: Some(presentation) });
+        Presentation { caption, color: Some(color_by), palette: Some(palette), trails: Some(trails) }
     }
 
     /// What a file that is saved now is called, without its extension.

@@ -1,18 +1,15 @@
 // What the program asks of the page. src/viewer/platform/browser.rs declares these functions.
 
+import { element, offer } from "./dom.js";
+import { startRecovery } from "./recovery.js";
+
+export { download } from "./dom.js";
+export { removeDraft, storeDraft } from "./recovery.js";
+
+/** @typedef {import("./dom.js").Program} Program */
+
 /** The most bytes that may be picked or dropped at once. */
 const MOST_FILE_BYTES = 64 * 2 ** 20;
-
-/**
- * @template {HTMLElement} Kind
- * @param {string} id
- * @param {new () => Kind} kind
- */
-export function element(id, kind) {
-  const found = document.getElementById(id);
-  if (found instanceof kind) return found;
-  throw new Error(`the page has no #${id}`);
-}
 
 const world = element("world", HTMLCanvasElement);
 const cover = element("cover", HTMLElement);
@@ -24,8 +21,8 @@ const settings = { query: /** @type {string | undefined} */ (undefined), isPendi
 let hasUnsavedEdits = false;
 addEventListener("beforeunload", (event) => hasUnsavedEdits && event.preventDefault());
 
-/** Shows a line of text over the world. */
-let tell = (/** @type {string} */ _text) => {};
+/** @type {Program} */
+let program;
 
 export const canvas = () => world;
 export const query = () => location.search.slice(1);
@@ -118,29 +115,13 @@ export async function copyLink(query) {
   follow(query);
   try {
     await navigator.clipboard.writeText(address());
-    tell(`The link is copied.${hasUnsavedEdits ? " It does not hold your edits: Save scene keeps those." : ""}`);
+    program.announce(
+      `The link is copied.${hasUnsavedEdits ? " It does not hold your edits: Save scene keeps those." : ""}`,
+    );
   } catch {
     history.replaceState(null, "", address());
-    tell("The browser keeps this page from the clipboard. Copy the link from the address bar.");
+    program.announce("The browser keeps this page from the clipboard. Copy the link from the address bar.");
   }
-}
-
-/**
- * @param {string} name
- * @param {Blob} blob
- */
-function offer(name, blob) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/**
- * @param {string} name
- * @param {Uint8Array<ArrayBuffer>} contents
- */
-export function download(name, contents) {
-  offer(name, new Blob([contents], { type: "application/octet-stream" }));
 }
 
 /**
@@ -154,17 +135,18 @@ export function download(name, contents) {
 export function downloadCanvas(name, left, top, width, height) {
   const part = Object.assign(document.createElement("canvas"), { width, height });
   part.getContext("2d")?.drawImage(world, -left, -top);
-  part.toBlob((blob) => (blob ? offer(name, blob) : tell("The browser could not make the picture.")));
+  part.toBlob((blob) => (blob ? offer(name, blob) : program.announce("The browser could not make the picture.")));
 }
 
 /**
  * Hands over the files that are picked or dropped. Of several, the scene file is opened, and the others are its tables.
- * @param {(main: string, names: string[], contents: Uint8Array[]) => void} open
- * @param {(text: string) => void} announce
- * @param {(text: string) => void} complain
+ * @param {Program["open"]} open
+ * @param {Program["announce"]} announce
+ * @param {Program["complain"]} complain
  */
 export function listenForFiles(open, announce, complain) {
-  tell = announce;
+  program = { open, announce, complain };
+  startRecovery(program);
   const take = async (/** @type {File[]} */ files) => {
     const main = files.find((file) => /\.toml$/i.test(file.name)) ?? files[0];
     if (main === undefined) return;
@@ -173,7 +155,7 @@ export function listenForFiles(open, announce, complain) {
       if (bytes > MOST_FILE_BYTES) throw new Error(`a tab opens up to ${MOST_FILE_BYTES / 2 ** 20} MiB at once`);
       const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
       const names = files.map((file) => file.name);
-      open(main.name, names, contents);
+      open(main.name, names, contents, false);
     } catch (error) {
       complain(`${main.name} cannot be read: ${error instanceof Error ? error.message : error}`);
     }

@@ -1,6 +1,7 @@
 // Downloads the program, showing how far it has come, and starts it.
 
-import { element, fail } from "./host.js";
+import { element } from "./dom.js";
+import { fail } from "./host.js";
 
 /**
  * Passes bytes on, and moves the progress bar as they come.

@@ -75,15 +75,16 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
      */
     function visiting(name, query, steps, device = DESKTOP) {
       test(name, async () => {
-        const page = await site.browser.newPage(device);
+        const context = await site.browser.newContext(device);
         try {
+          const page = await context.newPage();
           const visit = new Visit(page);
           await page.goto(site.address + query);
           await visit.shows("carom | ");
           await steps(visit, page);
           assert.deepEqual(visit.errors, []);
         } finally {
-          await page.close();
+          await context.close();
         }
       });
     }
@@ -212,8 +213,25 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
         await visit.swipe(fingers(40), fingers(41), fingers(60), fingers(80));
         assertNear(Math.sqrt((await ball()).area / start.area), 2, 0.15);
 
-        // The tab of tools, and among them the peg.
+        // The tab of tools, and among them Pour, which two fingers must not use, and then the peg.
         await visit.tap([147, 742]);
+        await visit.tap([50, 487]);
+        await visit.swipe(
+          [[250, 200]],
+          [
+            [250, 200],
+            [300, 200],
+          ],
+          [
+            [250, 220],
+            [300, 220],
+          ],
+        );
+        assert.match(await visit.shows("| paused"), /\| 1 ball \|/);
+        await visit.tap([250, 200]);
+        await visit.shows(/\| \d+ balls/);
+        await visit.tap([290, 704]);
+        await visit.shows(/\| 1 ball \|.*Undid the pouring/);
         await visit.tap([147, 516]);
         await visit.tap([320, 150]);
         await visit.shows("1 segment");
@@ -316,6 +334,72 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       },
       { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write"] },
     );
+
+    visiting("the drawings of closed tabs are offered until they are saved or discarded", "", async (_, first) => {
+      await first.close();
+      const open = async (/** @type {string} */ query) => {
+        const visit = new Visit(await first.context().newPage());
+        await visit.page.goto(site.address + query);
+        await visit.shows("| paused");
+        return visit;
+      };
+      let checksum;
+      for (const [index, scene] of ["cradle", "bounce"].entries()) {
+        const visit = await open(`?scene=${scene}&paused`);
+        await visit.press("0");
+        await visit.click([700, 450]);
+        checksum = (await visit.shows("1 segment")).match(/checksum \w+/)?.[0];
+        await eventually(async () => assert.equal(await visit.drafts(), index + 1));
+        // As on iOS, the page is not told that it closes.
+        await visit.page.close({ runBeforeUnload: false });
+      }
+      // A restored drawing is still unsaved, so it is offered again.
+      for (const isLast of [false, true]) {
+        const visit = await open("?paused");
+        await visit.page.getByText("unsaved edits to bounce").waitFor();
+        await visit.page.getByRole("button", { name: "Restore" }).click();
+        await visit.shows(new RegExp(`1 ball \\| 0 rects \\| 1 segment.*${checksum}`));
+        assert.equal(await visit.drafts(), 2);
+        if (isLast) await visit.save("Control+s", folder);
+        await eventually(async () => assert.equal(await visit.drafts(), isLast ? 1 : 2));
+        assert.deepEqual(visit.errors, []);
+        await visit.page.close({ runBeforeUnload: false });
+      }
+      const visit = await open("?paused");
+      await visit.page.getByText("unsaved edits to cradle").waitFor();
+      await visit.page.getByRole("button", { name: "Discard" }).click();
+      await visit.page.locator("#draft").waitFor({ state: "hidden" });
+      assert.equal(await visit.drafts(), 0);
+    });
+
+    visiting("a drawing outlives the graphics device", "?scene=empty", async (visit, page) => {
+      await visit.press("0");
+      await visit.click([700, 300]);
+      await visit.shows("1 segment");
+      await page.evaluate((backend) => {
+        const context = /** @type {any} */ (document.querySelector("canvas")?.getContext(backend.toLowerCase()));
+        if (backend === "WebGL2") context.getExtension("WEBGL_lose_context").loseContext();
+        else context.getConfiguration().device.destroy();
+      }, backend);
+      const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download your").click()]);
+      await download.saveAs(join(folder, "rescued.snap"));
+      run(join(folder, "rescued.snap"), "--steps", "0", "--save", join(folder, "rescued.toml"));
+      assert.match(readFileSync(join(folder, "rescued.toml"), "utf8"), /\[\[peg]]/);
+
+      page.on("dialog", (question) => question.accept());
+      await page.reload();
+      await page.getByRole("button", { name: "Restore" }).click();
+      await visit.shows("1 segment");
+    });
+
+    visiting("a browser with no storage says that it cannot keep a drawing", "?scene=empty", async (visit, page) => {
+      await page.addInitScript(() => Object.defineProperty(window, "indexedDB", { value: undefined }));
+      await page.reload();
+      await visit.shows("carom | empty");
+      await visit.press("0");
+      await visit.click([700, 300]);
+      await visit.shows(/1 segment.*cannot keep your edits/);
+    });
 
     visiting("a button times the machine on the suite's work", "?scene=bounce&paused", async (visit) => {
       await visit.click([230, 84]);

@@ -103,6 +103,17 @@ export class Visit {
     });
   }
 
+  /** How many drafts the browser has stored for the site. */
+  drafts() {
+    return this.page.evaluate(async () => {
+      /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
+      const result = (request) =>
+        new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+      const database = await result(indexedDB.open("carom"));
+      return result(database.transaction("drafts").objectStore("drafts").count());
+    });
+  }
+
   /** @param {string} key */
   async press(key) {
     await this.page.keyboard.press(key);

@@ -15,7 +15,7 @@ use egui::{Key, Ui};
 
 use self::panel::Layout;
 #[cfg(target_family = "wasm")]
-pub(super) use self::scene::place_open_button;
+pub(super) use self::{pointer::is_dragging, scene::place_open_button};
 use super::device::Device;
 use super::input_queue::is_file_shortcut;
 use super::session::Session;

@@ -37,6 +37,10 @@ pub mod page {
         pub fn copy_link(query: &str);
         #[wasm_bindgen(js_name = replaceQuery)]
         pub fn replace_query(query: &str);
+        #[wasm_bindgen(js_name = storeDraft)]
+        pub fn store_draft(scene: &str, name: &str, contents: Vec<u8>);
+        #[wasm_bindgen(js_name = removeDraft)]
+        pub fn remove_draft();
         pub fn ready();
         pub fn fail(message: &str);
         pub fn download(name: &str, contents: &[u8]);

@@ -2,7 +2,8 @@
 
 use super::Screen;
 use crate::render::{GpuError, Picture};
-use crate::viewer::controls::place_open_button;
+use crate::viewer::autosave::Draft;
+use crate::viewer::controls::{is_dragging, place_open_button};
 use crate::viewer::link::Link;
 use crate::viewer::platform::{claim_name, page};
 use crate::viewer::session::Session;
@@ -15,8 +16,18 @@ impl Screen {
     }
 
     /// Brings the page around the canvas up to date with the frame that was just drawn.
-    pub(super) fn update_page(&mut self, _: &mut Session) {
+    pub(super) fn update_page(&mut self, session: &mut Session) {
         place_open_button(&self.text.context);
+        match self.autosave.due(&session.frame, is_dragging(&self.text.context)) {
+            Some(Draft::Store) => match session.simulation.snapshot(&session.presentation()) {
+                Ok(contents) => {
+                    page::store_draft(session.frame.scene.name(), &(session.file_stem() + ".snap"), contents)
+                }
+                Err(error) => session.complain(format!("Your edits cannot be kept in the browser: {error}")),
+            },
+            Some(Draft::Remove) => page::remove_draft(),
+            None => {}
+        }
     }
 
     pub(super) fn show_address(&mut self, session: &Session) {

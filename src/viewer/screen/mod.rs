@@ -42,6 +42,8 @@ pub(super) struct Screen {
     text: TextPainter,
     input: egui_winit::State,
     queue: InputQueue,
+    #[cfg(target_family = "wasm")]
+    autosave: super::autosave::Autosave,
     opened: Instant,
     /// When the last frame ended, if it asked for the next at once. A browser shows a slow GPU only in that wait.
     waiting_since: Option<Instant>,
@@ -76,6 +78,8 @@ impl Screen {
             visibility: Visibility::of(&window),
             reported_size: window.inner_size().into(),
             queue: InputQueue::default(),
+            #[cfg(target_family = "wasm")]
+            autosave: Default::default(),
             opened: Instant::now(),
             waiting_since: None,
             window,

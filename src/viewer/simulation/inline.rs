@@ -9,6 +9,7 @@ use web_time::Instant;
 use super::orders::Order;
 use super::reports::Report;
 use super::worker::Worker;
+use crate::model::Presentation;
 
 /// A batch of steps ends early after this long. A frame has up to two.
 const BATCH_TIME: Duration = Duration::from_millis(12);
@@ -53,6 +54,11 @@ impl Simulation {
             self.reports.push_back(Report::Frame(Box::new(self.worker.frame())));
         }
         self.reports.pop_front()
+    }
+
+    /// The world as the last frame has it, as the contents of a snapshot.
+    pub fn snapshot(&self, presentation: &Presentation) -> io::Result<Vec<u8>> {
+        self.worker.snapshot(presentation)
     }
 
     pub fn stop(&mut self) {}

@@ -28,6 +28,7 @@ impl Origin {
 
     /// Whether closing the viewer would lose work. A link or a few flags bring back a built-in scene's settings.
     pub fn is_unsaved(&self, now: &Settings) -> bool {
-        self.is_edited || (self.file.is_some() && (self.is_regenerated || *now != self.settings))
+        self.is_edited
+            || self.file.as_ref().is_some_and(|file| file.is_draft || self.is_regenerated || *now != self.settings)
     }
 }

@@ -71,6 +71,9 @@ pub struct Frame {
     pub history: [Option<&'static str>; 2],
     /// Whether the user has done work that is in no scene file.
     pub is_unsaved: bool,
+    /// It changes with each edit, and each jump to another world.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub revision: u64,
     /// The study that is under way, and the share of it that is done.
     pub study: Option<(Study, f32)>,
     pub cell_curve: Option<CellCurve>,

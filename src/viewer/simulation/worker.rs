@@ -31,6 +31,8 @@ pub struct Worker {
     history: History,
     /// The gesture whose edits the latest moment of the history undoes.
     recorded: Option<Gesture>,
+    /// As in a [`Frame`].
+    revision: u64,
     studies: Studies,
     batch: Option<Batch>,
     pub(super) orders_done: u64,
@@ -40,8 +42,8 @@ impl Worker {
     pub fn new(scene: Scene, world: World) -> Self {
         let file = scene.file().map(UserFile::at);
         let origin = Origin::new(scene, file, *world.settings());
-        let (history, recorded, studies, batch, orders_done) = Default::default();
-        Self { stage: Stage::new(world), origin, history, recorded, studies, batch, orders_done }
+        let (history, recorded, revision, studies, batch, orders_done) = Default::default();
+        Self { stage: Stage::new(world), origin, history, recorded, revision, studies, batch, orders_done }
     }
 
     /// Changes the physics as the user might have, but with nothing to undo.
@@ -142,7 +144,7 @@ impl Worker {
         let before = (self.recorded != Some(gesture)).then(|| self.moment());
         if self.stage.edit(edit)? {
             before.into_iter().for_each(|before| self.history.record(name, before));
-            self.recorded = Some(gesture);
+            (self.recorded, self.revision) = (Some(gesture), self.revision + 1);
             self.studies.forget_cell_sizes();
             self.origin.is_edited |= is_of_things;
         }
@@ -233,6 +235,7 @@ impl Worker {
 
     fn enter(&mut self, origin: Origin, world: World) {
         (self.origin, self.stage, self.recorded) = (origin, Stage::new(world), None);
+        self.revision += 1;
         self.studies.forget_cell_sizes();
         // The order to advance is still answered, but not with another world's figures.
         self.batch = self.batch.take().map(|_| Batch::default());
@@ -254,6 +257,14 @@ impl Worker {
             self.origin = Origin::new(Scene::open(&file.path)?, Some(file.clone()), *state.settings());
         }
         Ok(Some(Report::Saved(file.path)))
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(super) fn snapshot(&self, presentation: &Presentation) -> std::io::Result<Vec<u8>> {
+        let mut contents = Vec::new();
+        let appearance =
+            Appearance { presentation: presentation.clone(), start_heights: Some(self.stage.layers.clone()) };
+        StateFormat::Snapshot.write(&self.stage.world.state(), &appearance, &mut contents).map(|()| contents)
     }
 
     pub fn frame(&mut self) -> Frame {
@@ -282,6 +293,8 @@ impl Worker {
             asleep: world.settings().is_settling().then(|| world.asleep_count()),
             history: [Way::Back, Way::Forward].map(|way| Some(self.history.next(way)?.0)),
             is_unsaved: self.origin.is_unsaved(world.settings()),
+            #[cfg(any(test, target_family = "wasm"))]
+            revision: self.revision,
             study: self.studies.progress(),
             cell_curve: self.studies.cell_curve.clone(),
             timings: self.studies.timings.clone(),

@@ -62,12 +62,12 @@ async fn start() -> Result<(), Box<dyn Error>> {
         Closure::<dyn Fn(String)>::new(move |text| mailbox(message(text))).into_js_value()
     };
     let mailbox = app.mailbox();
-    let open_files = move |main: String, names: Vec<String>, contents: Vec<Uint8Array>| {
+    let open_files = move |main: String, names: Vec<String>, contents: Vec<Uint8Array>, is_draft: bool| {
         let folder = Folder::of(names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)));
-        mailbox(Message::Open(UserFile { folder, ..UserFile::at(main) }));
+        mailbox(Message::Open(UserFile { path: main.into(), folder, is_draft }));
     };
     page::listen_for_files(
-        Closure::<dyn Fn(String, Vec<String>, Vec<Uint8Array>)>::new(open_files).into_js_value(),
+        Closure::<dyn Fn(String, Vec<String>, Vec<Uint8Array>, bool)>::new(open_files).into_js_value(),
         sender(Message::Announce),
         sender(Message::Complain),
     );

@@ -5,6 +5,7 @@ use egui::{Event, Key, Pos2, TouchDeviceId, TouchId, TouchPhase, vec2};
 use super::rig::{Rig, button};
 use crate::model::{Checksum, Obstacles};
 use crate::scene::Scene;
+use crate::viewer::autosave::{Autosave, Draft};
 use crate::viewer::hand::TOOLS;
 use crate::viewer::simulation::Order;
 
@@ -152,4 +153,18 @@ fn an_obstacle_is_refused_outside_the_walls_and_comes_round_past_a_seam() {
     let peg = obstacles(rig.draw(&[[20.0, 10.0], [20.0, 23.0]])).segments[0];
     assert!((peg.from.y - 3.0).abs() < 0.01, "{peg:?}");
     assert_eq!(obstacles(rig.press(Key::Num7).draw(&[[-3.0, 5.0], [1.0, 8.0]])).rects.len(), 1);
+}
+
+#[test]
+fn a_draft_is_stored_once_after_each_edit_and_removed_when_nothing_is_unsaved() {
+    let (mut rig, mut autosave) = (rig_of(BENCH), Autosave::default());
+    let mut due = |rig: &Rig, is_dragging| autosave.due(&rig.session.frame, is_dragging);
+    assert_eq!(due(rig.press(Key::N), false), None);
+    assert_eq!(due(rig.press(Key::Num0).draw(&[[5.0, 5.0]]), true), None);
+    assert_eq!([due(&rig, false), due(rig.press(Key::N), false)], [Some(Draft::Store), None]);
+    assert_eq!(due(rig.draw(&[[9.0, 5.0]]), false), Some(Draft::Store));
+    for expected in [Draft::Store, Draft::Remove] {
+        rig.session.simulation.send(Order::Undo);
+        assert_eq!(due(rig.idle(1), false), Some(expected));
+    }
 }
