@@ -12,9 +12,10 @@ use winit::window::WindowId;
 
 use super::files::UserFile;
 use super::launch::Launch;
+use super::platform::IS_BROWSER;
 use super::screen::{Presented, Screen};
 use super::session::{Mailbox, Message, Session};
-use super::simulation::Worker;
+use super::simulation::{Report, Worker};
 use crate::render::GpuError;
 
 /// How often a window that cannot be drawn is tried again.
@@ -120,7 +121,7 @@ impl App {
         let (sight, camera) = (&session.frame.sight, session.view.camera);
         // Any other failure means that there never was a window, and so there is no ending.
         let fault = failure.take_if(|failure| matches!(failure, GpuError::Fault(_) | GpuError::DisplayLost));
-        let ending = Ending {
+        let mut ending = Ending {
             scene: session.frame.scene.name().into(),
             balls: sight.balls.len(),
             rects: sight.obstacles.all().rects.len(),
@@ -134,7 +135,18 @@ impl App {
             wedge: session.wedge.take(),
             fault: fault.map(|fault| fault.to_string()).or(session.breakdown.take()),
         };
-        session.simulation.stop();
+        // Nobody could be asked about the edits. A page has its draft.
+        let rescued = ending.fault.as_mut().filter(|_| session.frame.is_unsaved && !IS_BROWSER);
+        if rescued.is_some() {
+            session.save_snapshot();
+        }
+        let saved = session.simulation.stop().into_iter().rev().find_map(|report| match report {
+            Report::Saved(path) => Some(path),
+            _ => None,
+        });
+        if let Some((fault, path)) = rescued.zip(saved) {
+            *fault += &format!(". Your edits are saved in {}", path.display());
+        }
         if let Some(on_close) = on_close.take().filter(|_| failure.is_none()) {
             on_close(ending);
         }

@@ -61,5 +61,8 @@ impl Simulation {
         self.worker.snapshot(presentation)
     }
 
-    pub fn stop(&mut self) {}
+    /// Orders that are still waiting are dropped.
+    pub fn stop(&mut self) -> Vec<Report> {
+        self.reports.drain(..).collect()
+    }
 }

@@ -61,12 +61,12 @@ impl Simulation {
         self.reports.recv_timeout(patience).ok()
     }
 
-    /// Gives the thread a moment to finish, so that a state which is being saved is not lost.
-    pub fn stop(&mut self) {
+    /// Gives the thread a moment to finish, so that a state which is being saved is not lost. Returns its last reports.
+    pub fn stop(&mut self) -> Vec<Report> {
         self.send(Order::Rest);
         // The thread ends once its channel has no sender.
         self.orders = mpsc::channel().0;
-        while self.receive(Duration::from_secs(10)).is_some() {}
+        std::iter::from_fn(|| self.receive(Duration::from_secs(10))).collect()
     }
 }
 

@@ -102,3 +102,16 @@ fn a_ball_that_is_erased_while_paused_leaves_no_trail() {
     assert_eq!(picture.at(206, 200), picture.at(100, 200));
     viewer.quit(0);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn a_lost_device_leaves_unsaved_edits_in_a_snapshot() {
+    let display = Display::start();
+    // A paused viewer draws few frames, so the loss comes once it runs.
+    let viewer = display.open(display.carom(&format!("view {STILL}")).env("CAROM_TEST_LOSE_DEVICE_AFTER", "1000"));
+    viewer.act("key 9").drag([2.0, 2.0], [9.0, 2.0]).shows("1 segment").act("key space");
+    let error = crate::expect_exit(3, viewer.wait()).1;
+    let name = display.desk.file_names().into_iter().find(|name| name.ends_with(".snap")).unwrap();
+    crate::assert_has(&error, &["it was lost", "Your edits are saved in", &name]);
+    assert_eq!(Scene::open(display.desk.path(&name)).unwrap().build().unwrap().segments().len(), 1);
+}
