@@ -24,11 +24,19 @@ fi
 cargo build --locked --profile web --target $target --target-dir target/wasm
 
 rm -rf target/site
-cp -R web/site target/site
-"$bindgen" --target web --no-typescript --remove-name-section --out-dir target/site target/wasm/$target/web/carom.wasm
+files=target/site/files
+mkdir -p target/site
+cp -R web/site $files
+"$bindgen" --target web --no-typescript --remove-name-section --out-dir $files target/wasm/$target/web/carom.wasm
 # With the usual .gz, some servers would label it as an encoding and have the browser unpack it a second time.
-gzip -9 --no-name --stdout target/site/carom_bg.wasm >target/site/carom.wasm.gzipped
-rm target/site/carom_bg.wasm
+gzip -9 --no-name --stdout $files/carom_bg.wasm >$files/carom.wasm.gzipped
+rm $files/carom_bg.wasm
+
+# All but the index goes in a folder that is named for its contents, so that no cache can mix two builds.
+hash=$(find $files -type f | LC_ALL=C sort | xargs cat | cksum | cut -d ' ' -f 1)
+sed -E "s#(href|src)=\"#&$hash/#" $files/index.html >target/site/index.html
+rm $files/index.html
+mv $files "target/site/$hash"
 echo "The site is in target/site."
 
 if (($# > 0)); then

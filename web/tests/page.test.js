@@ -1,7 +1,8 @@
 // The built page, driven as a visitor drives it.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -37,9 +38,35 @@ function assertNear(found, expected, tolerance) {
   assert(Math.abs(found - expected) <= tolerance, `${found} is not ${expected} ± ${tolerance}`);
 }
 
-test("the whole download is under 5 MB", () => {
-  const bytes = readdirSync(SITE).reduce((sum, name) => sum + statSync(join(SITE, name)).size, 0);
-  assert(bytes > 1e6 && bytes < 5e6, `${bytes} bytes`);
+test("the whole download is under 5 MB, and all but the index is in a folder that is named for its contents", () => {
+  const [hash, ...others] = readdirSync(SITE).sort();
+  assert.deepEqual(others, ["index.html"]);
+  const index = readFileSync(join(SITE, "index.html"));
+  const names = readdirSync(join(SITE, hash)).concat("index.html").sort();
+  const source = new URL("../site/index.html", import.meta.url);
+  const all = Buffer.concat(names.map((name) => readFileSync(name === "index.html" ? source : join(SITE, hash, name))));
+  assert(all.length > 1e6 && all.length < 5e6, `${all.length} bytes`);
+  assert.equal(execFileSync("cksum", { input: all, encoding: "utf8" }).split(" ")[0], hash);
+  const linked = [...`${index}`.matchAll(/(?:href|src)="([^/"]*)/g)].map((match) => match[1]);
+  assert.deepEqual(linked, [hash, hash, hash]);
+});
+
+test("a download that fails is not blamed on the browser, and an old browser is", async () => {
+  const { browser, address, stop } = await startBrowser("none");
+  try {
+    for (const missing of ["load.js", "drafts.js", "carom.js", "carom.wasm.gzipped"]) {
+      const page = await browser.newPage();
+      await page.route(`**/${missing}`, (route) => route.fulfill({ status: 404 }));
+      await page.goto(address);
+      assert.doesNotMatch(await page.getByText("reload the page").innerText({ timeout: 120_000 }), /browser/);
+    }
+    const page = await browser.newPage();
+    await page.addInitScript(() => Object.assign(WebAssembly, { validate: () => false }));
+    await page.goto(address);
+    await page.getByText("a browser from 2023").waitFor({ timeout: 120_000 });
+  } finally {
+    await stop();
+  }
 });
 
 test("the page says that it is loading, and then that there is nothing to draw with", async () => {

@@ -54,7 +54,7 @@ export async function eventually(probe) {
  */
 export async function startBrowser(backend) {
   const server = createServer(async (request, response) => {
-    const name = new URL(request.url ?? "", "http://localhost").pathname.split("/").pop() || "index.html";
+    const name = new URL(request.url ?? "", "http://localhost").pathname.replace("/some/folder/", "") || "index.html";
     const body = await readFile(join(SITE, name)).catch(() => undefined);
     response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
     response.end(body);
