@@ -93,6 +93,17 @@ impl Pen<'_> {
         }
     }
 
+    /// Fills obstacles in the layer over the balls, on both sides of any seam that they cross.
+    fn obstacles_on_top(&mut self, obstacles: impl IntoIterator<Item = Obstacle>, color: Rgba) {
+        let seams = self.picture.sight.settings.seams();
+        for obstacle in obstacles {
+            seams.shifts_of(&obstacle.bounds()).for_each(|shift| self.obstacle(&obstacle.moved(shift), color));
+        }
+        if seams.exist() {
+            self.surroundings();
+        }
+    }
+
     /// Covers all that lies outside the world, and draws its edges just outside it: walls solid, and seams dashed.
     fn surroundings(&mut self) {
         let (camera, world) = (self.picture.camera, self.picture.sight.settings.bounds());
@@ -231,10 +242,9 @@ impl Pen<'_> {
         let stroke = Stroke::solid(ACCENT, 2.0);
         match sketch {
             Sketch::Probe(shape) => {
-                let sight = self.picture.sight;
-                for index in sight.obstacles.overlapping(&shape) {
-                    self.obstacle(&sight.obstacles.all().get(index), HIGHLIGHT);
-                }
+                let obstacles = &self.picture.sight.obstacles;
+                let lit = obstacles.overlapping(&shape).into_iter().map(|index| obstacles.all().get(index));
+                self.obstacles_on_top(lit, HIGHLIGHT);
                 match shape {
                     Shape::Point(point) => self.dot(point, 3.0, ACCENT),
                     Shape::Circle(circle) => self.ring(&circle, stroke),
@@ -244,13 +254,15 @@ impl Pen<'_> {
             }
             Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
             Sketch::Obstacle(obstacle) => {
-                self.obstacle(&obstacle, with_opacity(RECT, 150));
-                match obstacle {
-                    Obstacle::Rect(rect) => self.edges(&rect, stroke),
-                    Obstacle::Segment(segment) => self.capsule_outline(&segment, stroke),
+                self.obstacles_on_top([obstacle], with_opacity(RECT, 150));
+                for shift in self.picture.sight.settings.seams().shifts_of(&obstacle.bounds()) {
+                    match obstacle.moved(shift) {
+                        Obstacle::Rect(rect) => self.edges(&rect, stroke),
+                        Obstacle::Segment(segment) => self.capsule_outline(&segment, stroke),
+                    }
                 }
             }
-            Sketch::Doomed(obstacle) => self.obstacle(&obstacle, REFUSAL),
+            Sketch::Doomed(obstacle) => self.obstacles_on_top([obstacle], REFUSAL),
             Sketch::Launch(ball, aim) => {
                 self.ring(&ball, stroke);
                 self.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));

@@ -186,3 +186,31 @@ fn segments_are_drawn_and_a_ball_on_a_seam_shows_on_both_sides() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
+fn an_obstacle_across_a_seam_shows_and_lights_up_on_both_sides_and_not_outside() {
+    let world = world(
+        "world = { width = 40, height = 20, periodic = true }
+        rect = [{ x = 37, y = 8, width = 6, height = 4 }]
+        peg = [{ x = 0, y = 0, radius = 3 }]",
+    );
+    let peg = world.obstacles().get(1);
+    let (probe, doomed) = (Sketch::Probe(Vec2::new(1.0, 9.0).into()), Sketch::Doomed(peg));
+    for gpu in adapters() {
+        let mut easel = Easel::new(&gpu, [501, 200], Canvas::FORMATS[0]);
+        for (sketch, rect_color, peg_color) in
+            [(None, RECT, RECT), (Some(probe), HIGHLIGHT, RECT), (Some(doomed), RECT, crate::render::palette::REFUSAL)]
+        {
+            let shot = easel.shoot(&world, |picture| picture.sketch = sketch);
+            for (color, places) in [
+                (rect_color, &[[38.0, 11.0], [2.0, 11.0]][..]),
+                (peg_color, &[[1.0, 1.0], [39.0, 1.0], [1.0, 19.0], [39.0, 19.0]]),
+                (FLOOR, &[[4.0, 11.0], [36.0, 1.0]]),
+                (OUTSIDE, &[[41.0, 11.0], [-1.0, 11.0], [-1.0, 1.0], [41.0, 19.0]]),
+            ] {
+                places.iter().for_each(|&[x, y]| assert_color(shot.at(x, y), color));
+            }
+        }
+    }
+}

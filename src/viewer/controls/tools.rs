@@ -143,19 +143,24 @@ impl Session {
         }
     }
 
-    fn obstacles_near(&self, at: Vec2) -> impl Iterator<Item = Obstacle> {
-        let obstacles = &self.frame.sight.obstacles;
-        obstacles.overlapping(&self.ring(at, PICK_POINTS).into()).into_iter().map(|index| obstacles.all().get(index))
+    /// Each as it is stored, and as it lies at `at`, which may be across a seam.
+    fn obstacles_near(&self, at: Vec2) -> Vec<[Obstacle; 2]> {
+        let (obstacles, reach, mut near) = (&self.frame.sight.obstacles, self.ring(at, PICK_POINTS).radius, Vec::new());
+        obstacles.for_each_near(&Rect::around(at, reach), |index, image| {
+            near.extend((image.signed_distance(at) <= reach).then(|| [obstacles.all().get(index), image]));
+        });
+        near
     }
 
     /// The one whose outline is nearest, among those that `at` is in or near.
     pub(super) fn obstacle_at(&self, at: Vec2) -> Option<Obstacle> {
-        self.obstacles_near(at).min_by(|a, b| a.signed_distance(at).abs().total_cmp(&b.signed_distance(at).abs()))
+        let distance = |[_, image]: &[Obstacle; 2]| image.signed_distance(at).abs();
+        self.obstacles_near(at).into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|[stored, _]| stored)
     }
 
     /// The end of a segment that is near `at`, or else `at`. A joint that only nearly closes would catch balls.
     fn snapped(&self, at: Vec2) -> Vec2 {
-        let ends = self.obstacles_near(at).flat_map(|obstacle| match obstacle {
+        let ends = self.obstacles_near(at).into_iter().flat_map(|[_, image]| match image {
             Obstacle::Segment(segment) => vec![segment.from, segment.to],
             Obstacle::Rect(_) => Vec::new(),
         });

@@ -173,7 +173,7 @@ fn a_refused_edit_says_why_and_leaves_nothing_to_undo() {
     let (before, rect) = (worker.state(), Obstacle::Rect(Rect::new(10.0, 4.0, 12.0, 6.0)));
     for (edit, cause) in [
         (Edit::Move(rect, Vec2::new(-6.0, 0.0)), "A ball is in the way"),
-        (Edit::Move(rect, Vec2::new(9.0, 0.0)), "along a periodic axis"),
+        (Edit::Add(Obstacle::Segment(Segment::peg(Vec2::new(0.0, 15.0), 16.0))), "may cross the seams only"),
         (Edit::Launch(Ball::new(Vec2::new(5.5, 5.0), 1.0)), "no room"),
         (Edit::Pour(vec![Ball::new(Vec2::new(15.0, 15.0), 4.0)]), "too short for its diameter"),
     ] {

@@ -168,3 +168,19 @@ fn a_draft_is_stored_once_after_each_edit_and_removed_when_nothing_is_unsaved() 
         assert_eq!(due(rig.idle(1), false), Some(expected));
     }
 }
+
+#[test]
+fn an_obstacle_across_a_seam_is_picked_on_either_side() {
+    let text = "world = { width = 40, height = 20, periodic = true }
+        rect = [{ x = 0.5, y = 2, width = 6, height = 6 }]
+        segment = [{ from = [36, 5], to = [43, 5] }]";
+    // The second place is inside the rect too, but nearer to the segment.
+    for x in [38.0, 2.0] {
+        let left = obstacles(rig_of(text).press(Key::Num8).draw(&[[x, 5.0]]));
+        assert_eq!((left.rects.len(), left.segments.len()), (1, 0));
+        let moved = obstacles(rig_of(text).press(Key::M).draw(&[[x, 5.0], [x, 15.0]])).segments[0];
+        assert!((moved.from - [36.0, 15.0].into()).length() < 0.01, "{moved:?}");
+    }
+    let joined = obstacles(rig_of(text).press(Key::Num9).draw(&[[3.1, 5.1], [12.0, 12.0]])).segments[1];
+    assert_eq!(joined.from, [3.0, 5.0].into());
+}
