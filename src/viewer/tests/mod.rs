@@ -1,5 +1,6 @@
 //! The whole viewer but for its window, given input as egui gives it.
 
+mod captions;
 mod panel;
 mod phone;
 mod rig;

@@ -1,0 +1,62 @@
+//! What the captions of the built-in scenes promise, done as they say.
+
+use egui::{Event, Key, Pos2};
+
+use super::rig::Rig;
+use crate::model::ColorBy;
+use crate::scene::Scene;
+
+fn caption(rig: &Rig) -> String {
+    rig.session.frame.scene.presentation().caption.unwrap()
+}
+
+fn take_steps(rig: &mut Rig, steps: usize) -> &mut Rig {
+    (0..steps).for_each(|_| rig.session.step_once());
+    rig.idle(1)
+}
+
+#[test]
+fn no_caption_needs_threads_a_mouse_or_another_colouring_than_its_scenes() {
+    for name in Scene::built_in_names() {
+        let view = Scene::built_in(name).unwrap().presentation();
+        let caption = view.caption.unwrap().to_lowercase();
+        for word in ["thread", "tile", "click", "wheel"] {
+            assert!(!caption.contains(word), "{name}: {caption}");
+        }
+        for (color, phrase) in [(ColorBy::Start, "colour \"start\""), (ColorBy::Order, "colour \"order\"")] {
+            assert!(!caption.contains(phrase) || view.color == Some(color), "{name}: {caption}");
+        }
+        // On a phone the cells are too small to draw until then.
+        assert!(!caption.contains("heat map") || caption.contains("zoom in"), "{name}: {caption}");
+    }
+}
+
+#[test]
+fn the_maze_leaks_by_the_hundred_in_half_a_second() {
+    let mut rig = Rig::built_in("maze");
+    assert!(caption(&rig).contains("Set the time step to 0.1 and choose naive under Measure"));
+    let field = Pos2::new(165.0, rig.place_of("time step").y);
+    rig.click(field).frame([Event::Text("0.1".into())]).click_on("Measure").click_on("naive");
+    let leaked = take_steps(&mut rig, 5).session.frame.tunnelled.clone().unwrap().len();
+    assert!(leaked > 300, "{leaked}");
+}
+
+#[test]
+fn a_fast_ball_has_about_five_collisions_in_a_step() {
+    let mut rig = Rig::built_in("fast");
+    assert!(caption(&rig).contains("about five collisions in a step"));
+    let balls = &take_steps(&mut rig, 5).session.frame.sight.balls;
+    let mean = balls.iter().map(|stored| f64::from(stored.recent_hits)).sum::<f64>() / balls.len() as f64;
+    assert_eq!(mean.round(), 5.0);
+}
+
+#[test]
+fn a_drained_hourglass_runs_again_upside_down() {
+    let mut rig = Rig::of(Scene::built_in("hourglass").unwrap().with_balls(300));
+    assert!(caption(&rig).contains("set the gravity to -100"));
+    let above_neck = |rig: &Rig| rig.session.frame.sight.balls.iter().filter(|one| one.ball.position.y < 96.0).count();
+    assert!(above_neck(take_steps(&mut rig, 1200)) < 30);
+    let field = Pos2::new(165.0, rig.place_of("gravity").y);
+    rig.click(field).frame([Event::Text("-100".into())]).press(Key::Enter);
+    assert!(above_neck(take_steps(&mut rig, 1200)) > 270);
+}
