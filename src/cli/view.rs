@@ -54,14 +54,16 @@ impl View {
         let is_first_screen = self.name.is_none() && !self.json && self.look.follow.is_none();
         let balls = self.scene.balls.or(is_first_screen.then_some(FIRST_SCREEN.1));
         let scene = self.scene.tweaks.open(self.name.unwrap_or(FIRST_SCREEN.0.into()), balls)?;
-        let world = World::new(&self.scene.tweaks.build(&scene)?, self.engine.options()?)?;
+        let start = self.scene.tweaks.assemble(&scene)?;
+        let (world, layers) = (World::new(&start.state, self.engine.options()?)?, start.start_heights());
+        drop(start);
         self.look.check(world.ball_count())?;
         let Self { frames, steps, paused, no_panel, no_trails, size, json, .. } = self;
         let trails = self.look.trails || (Look::of(&scene.presentation()).trails && !no_trails);
         let (look, follow, zoom) = (Look { trails, ..self.look.look(&scene) }, self.look.follow, self.look.zoom);
         let launch =
             Launch { frames, steps, paused, panel: !no_panel, guards_edits: !json, look, speed: 1.0, follow, zoom };
-        Ok(viewer::run((scene, world), &launch, size, self.adapter.choice(), move |ending| {
+        Ok(viewer::run((scene, world, layers), &launch, size, self.adapter.choice(), move |ending| {
             // The viewer may never return, so a failure cannot be left to `main`.
             if let Err(failure) = conclude(ending, json) {
                 std::process::exit(console::report(failure).into());

@@ -16,6 +16,7 @@ use super::platform::IS_BROWSER;
 use super::simulation::{Batch, Edit, Frame, Gesture, Jump, Order, Recording, Report, Simulation, Worker};
 use super::view::View;
 use crate::engine::{Options, Turn};
+use crate::formats::StateFormat;
 use crate::model::{Presentation, Settings};
 use crate::render::{ColorScale, Drawn, Look, Picture};
 use crate::report::figures::FAST_GUARD_HINT;
@@ -370,11 +371,15 @@ impl Session {
     }
 
     pub fn save_snapshot(&mut self) {
-        self.simulation.send(Order::Save { stem: self.file_stem(), presentation: None });
+        self.save(StateFormat::Snapshot);
     }
 
     pub fn save_scene(&mut self) {
-        self.simulation.send(Order::Save { stem: self.file_stem(), presentation: Some(self.presentation()) });
+        self.save(StateFormat::Scene);
+    }
+
+    fn save(&mut self, format: StateFormat) {
+        self.simulation.send(Order::Save { stem: self.file_stem(), format, presentation: self.presentation() });
     }
 
     /// The look that goes into a file. A built-in caption would not suit what the user has made of its scene.

@@ -2,6 +2,7 @@
 
 use super::edits::Edit;
 use crate::engine::Options;
+use crate::formats::StateFormat;
 use crate::model::Presentation;
 use crate::scene::Scene;
 use crate::viewer::files::UserFile;
@@ -49,10 +50,11 @@ pub enum Order {
     Redo,
     Configure(Options),
     Select(Option<usize>),
-    /// As a scene file if it has a presentation, and otherwise as a snapshot.
     Save {
         stem: String,
-        presentation: Option<Presentation>,
+        /// A scene file or a snapshot.
+        format: StateFormat,
+        presentation: Presentation,
     },
     /// Begins a study, or with `None` gives up the one that is under way.
     Study(Option<Study>),

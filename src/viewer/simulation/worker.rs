@@ -14,6 +14,7 @@ use super::studies::Studies;
 use crate::engine::{Brake, Engine, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
 use crate::model::{Appearance, Presentation, Settings};
+use crate::render::Layers;
 use crate::scene::{Built, Scene};
 use crate::viewer::files::UserFile;
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
@@ -50,6 +51,12 @@ impl Worker {
     #[cfg(any(test, target_family = "wasm"))]
     pub fn with_physics(mut self, physics: Settings) -> Result<Self, String> {
         self.stage.edit(Edit::SetPhysics(physics)).map(|_| self)
+    }
+
+    /// For a world that began before its scene was saved.
+    pub fn with_start_heights(mut self, layers: Layers) -> Self {
+        self.stage.layers = layers;
+        self
     }
 
     pub fn select(&mut self, id: Option<usize>) {
@@ -113,7 +120,7 @@ impl Worker {
             Order::Cancel(gesture) => return self.cancel(gesture),
             Order::Undo => return self.travel(Way::Back),
             Order::Redo => return self.travel(Way::Forward),
-            Order::Save { stem, presentation } => return self.save(&stem, presentation),
+            Order::Save { stem, format, presentation } => return self.save(&stem, format, presentation),
             Order::Edit(edit, gesture) => self.edit(edit, gesture)?,
             Order::Foresee => self.stage.foresee(brake),
             Order::Configure(options) => self.configure(options)?,
@@ -177,7 +184,8 @@ impl Worker {
             false => Ok(()),
         };
         check_size(scene.generated_balls().unwrap_or(0))?;
-        let Built { state: start, separation, mut notes, .. } = scene.assemble()?;
+        let built = scene.assemble()?;
+        let (layers, Built { state: start, separation, mut notes, .. }) = (built.start_heights(), built);
         notes.extend((separation.moved > 0).then(|| format!("Separating {separation}")));
         check_size(start.balls().len())?;
         let mut world = World::new(&start, self.options_after(jump))?;
@@ -200,6 +208,7 @@ impl Worker {
         }
         self.history.record(name, self.moment());
         self.enter(Origin::new(scene, file, *start.settings()), world);
+        self.stage.layers = layers;
         Ok(Some(Report::Jumped(jump, notes.join("\n"))))
     }
 
@@ -241,10 +250,9 @@ impl Worker {
         self.batch = self.batch.take().map(|_| Batch::default());
     }
 
-    fn save(&mut self, stem: &str, presentation: Option<Presentation>) -> Outcome {
-        let (format, extension) =
-            if presentation.is_some() { (StateFormat::Scene, "toml") } else { (StateFormat::Snapshot, "snap") };
-        let (mut state, presentation) = (self.stage.world.state(), presentation.unwrap_or_default());
+    fn save(&mut self, stem: &str, format: StateFormat, presentation: Presentation) -> Outcome {
+        let (mut state, extension) =
+            (self.stage.world.state(), if format == StateFormat::Scene { "toml" } else { "snap" });
         if format == StateFormat::Scene {
             // They were drawn in any order, and a file can call only the last ones pegs.
             state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);

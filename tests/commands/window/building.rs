@@ -115,3 +115,25 @@ fn a_lost_device_leaves_unsaved_edits_in_a_snapshot() {
     crate::assert_has(&error, &["it was lost", "Your edits are saved in", &name]);
     assert_eq!(Scene::open(display.desk.path(&name)).unwrap().build().unwrap().segments().len(), 1);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn a_snapshot_opens_with_its_look_and_the_heights_at_which_its_balls_began() {
+    let display = Display::start();
+    let swapping = "world = { width = 40, height = 20, dt = 1 }
+        ball = [{ x = 10, y = 5, vy = 10, radius = 1 }, { x = 30, y = 15, vy = -10, radius = 1 }]";
+    display.desk.write("still.toml", swapping);
+    let colors = |viewer: &Viewer| {
+        let picture = Image::open(&display.desk.path(&viewer.save_with("p")));
+        [picture.at(206, 297), picture.at(594, 103)].map(|color| color.to_vec())
+    };
+    let viewer = display.view(&format!("{STILL} --color start --palette ember"));
+    let (before, name) = (colors(viewer.act("key n").shows("step 1 | paused")), viewer.save_with("s"));
+    assert_ne!(before[0], before[1]);
+    viewer.quit(0);
+
+    let viewer = display.view(&STILL.replace("still.toml", &name));
+    assert_eq!(colors(&viewer), before);
+    assert_eq!(colors(viewer.act("key n").shows("step 2").act("key r").shows("step 1 | paused")), before);
+    viewer.quit(0);
+}
