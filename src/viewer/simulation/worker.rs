@@ -186,7 +186,8 @@ impl Worker {
         check_size(scene.generated_balls().unwrap_or(0))?;
         let built = scene.assemble()?;
         let (layers, Built { state: start, separation, mut notes, .. }) = (built.start_heights(), built);
-        notes.extend((separation.moved > 0).then(|| format!("Separating {separation}")));
+        // A file that asks for it has a note of its own.
+        notes.extend((separation.moved > 0 && scene.separates()).then(|| format!("Separating {separation}")));
         check_size(start.balls().len())?;
         let mut world = World::new(&start, self.options_after(jump))?;
         if jump == Jump::Within {

@@ -137,3 +137,16 @@ fn a_snapshot_opens_with_its_look_and_the_heights_at_which_its_balls_began() {
     assert_eq!(colors(viewer.act("key n").shows("step 2").act("key r").shows("step 1 | paused")), before);
     viewer.quit(0);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
+fn a_pile_that_the_naive_engine_has_squashed_is_saved_as_a_scene_that_opens() {
+    let display = Display::start();
+    display.desk.json("run pile --balls 500 --engine naive --steps 300 --save pile.snap");
+    let viewer = display.view("pile.snap --engine naive --paused");
+    let name = viewer.save_with("ctrl+s");
+    let title = viewer.shows("Saved").act("key r").title_where(|title| title.contains("500 balls | 0 rects | step 0"));
+    assert_eq!(title.matches("moved").count(), 1, "{title}");
+    viewer.quit(0);
+    assert_eq!(display.view(&format!("{name} --paused")).quit(0)["balls"], 500);
+}
