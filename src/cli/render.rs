@@ -14,8 +14,9 @@ use crate::engine::{TunnelWatch, World};
 use crate::formats::lowercase_extension;
 use crate::geometry::Rect;
 use crate::measure::{MeasureError, Watcher, watched_step};
+use crate::model::StartHeights;
 use crate::render::{
-    Camera, Canvas, ColorScale, Gpu, Layers, Look, Movie, Picture, Renderer, TextPainter, captions, write_png,
+    Camera, Canvas, ColorScale, Gpu, Look, Movie, Picture, Renderer, TextPainter, captions, write_png,
 };
 use crate::scene::Scene;
 
@@ -66,7 +67,7 @@ struct Studio<'a> {
     /// Whether `watch` has the paths of the last step.
     has_paths: bool,
     scale: ColorScale,
-    layers: Layers,
+    start_heights: StartHeights,
     gpu: Gpu,
     canvas: Canvas,
     renderer: Renderer,
@@ -84,13 +85,13 @@ impl Render {
         }
         let scene = self.scene.open(&self.name)?;
         let (options, start) = (self.engine.options()?, self.scene.tweaks.assemble(&scene)?);
-        let (world, layers) = (World::new(&start.state, options)?, start.start_heights());
+        let (world, start_heights) = (World::new(&start.state, options)?, start.start_heights());
         drop(start);
         self.look.check(world.ball_count())?;
         let progress = Progress::start();
         let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
         let output = output.expect("it was asked for");
-        let mut studio = Studio::new(&self, &scene, world, layers)?;
+        let mut studio = Studio::new(&self, &scene, world, start_heights)?;
 
         let outcome = if extension == "png" {
             studio.still(output, &progress)
@@ -112,7 +113,7 @@ impl Render {
 }
 
 impl<'a> Studio<'a> {
-    fn new(command: &'a Render, scene: &Scene, world: World, layers: Layers) -> Result<Self, Failure> {
+    fn new(command: &'a Render, scene: &Scene, world: World, start_heights: StartHeights) -> Result<Self, Failure> {
         let gpu = Gpu::headless(&command.adapter.choice())?;
         let format = Canvas::FORMATS[0];
         Ok(Self {
@@ -120,7 +121,7 @@ impl<'a> Studio<'a> {
             name: scene.name().into(),
             look: command.look.look(scene),
             scale: ColorScale::of(&world.sight()),
-            layers,
+            start_heights,
             world,
             watch: TunnelWatch::default(),
             has_paths: false,
@@ -213,7 +214,7 @@ impl<'a> Studio<'a> {
             paths,
             turns: turns.as_deref(),
             tunnelled: &tunnelled,
-            layers: Some(&self.layers),
+            start_heights: Some(&self.start_heights),
             collisions: world.collisions(),
             selected,
             line_width,

@@ -2,9 +2,9 @@
 
 use super::order::sixfold_order;
 use super::palette::{ASLEEP, Rgba, tile_color, with_opacity};
-use super::{Layers, Look, Picture};
+use super::{Look, Picture};
 use crate::engine::Stored;
-use crate::model::{Color, ColorBy};
+use crate::model::{Color, ColorBy, StartHeights};
 
 /// Steps of a ramp.
 const SHADES: usize = 128;
@@ -32,7 +32,7 @@ pub(super) struct Dye<'a> {
     scene_colors: &'a [Option<Color>],
     per_speed: f32,
     per_hit: f32,
-    layers: Option<&'a Layers>,
+    start_heights: Option<&'a StartHeights>,
     least_radius: f32,
     per_log_radius: f32,
     /// By id, if the colours show it.
@@ -40,7 +40,7 @@ pub(super) struct Dye<'a> {
 }
 
 impl<'a> Dye<'a> {
-    pub fn new(&Picture { look, scale, sight, layers, .. }: &Picture<'a>, opacity: u8) -> Self {
+    pub fn new(&Picture { look, scale, sight, start_heights, .. }: &Picture<'a>, opacity: u8) -> Self {
         let ([least, greatest], color_by) = (scale.radii, look.color_by);
         Self {
             color_by,
@@ -49,7 +49,7 @@ impl<'a> Dye<'a> {
             scene_colors: if color_by == ColorBy::Scene { &sight.colors } else { &[] },
             per_speed: (1.0 / scale.top_speed) as f32,
             per_hit: 1.0 / scale.top_hits as f32,
-            layers,
+            start_heights,
             least_radius: least as f32,
             per_log_radius: (1.0 / (greatest / least).ln().max(1e-9)) as f32,
             order: if color_by == ColorBy::Order { sixfold_order(sight) } else { Vec::new() },
@@ -70,7 +70,7 @@ impl<'a> Dye<'a> {
             ColorBy::Sleep if stored.is_asleep() => 1.0,
             ColorBy::Sleep => 0.95 * MOST_AWAKE as f32 * (1.0 - 8.0 / (8.0 + stored.calm().0 as f32)),
             ColorBy::Order => self.order[stored.id as usize],
-            ColorBy::Start => self.layers.map_or(0.0, |layers| f32::from(layers.of_ball(stored.id)) / 255.0),
+            ColorBy::Start => self.start_heights.map_or(0.0, |heights| f32::from(heights.of_ball(stored.id)) / 255.0),
         };
         self.shades[usize::from((share * SHADES as f32) as u8).min(SHADES - 1)]
     }

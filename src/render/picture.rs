@@ -1,9 +1,9 @@
 //! Everything that decides one frame.
 
-use super::{Camera, ColorScale, Layers};
+use super::{Camera, ColorScale};
 use crate::engine::{Extent, Paths, Run, Sight, Stored, Turn};
 use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
-use crate::model::{ColorBy, Palette, Presentation};
+use crate::model::{ColorBy, Palette, Presentation, StartHeights};
 use crate::physics::Collision;
 
 /// An overlay that shows what the engine does.
@@ -113,7 +113,7 @@ pub struct Picture<'a> {
     pub turns: Option<&'a [Turn]>,
     /// It changes when the balls jump, as on a restart, so that their trails begin anew.
     pub era: u64,
-    pub layers: Option<&'a Layers>,
+    pub start_heights: Option<&'a StartHeights>,
     /// The ids of the balls that have passed through an obstacle, in order.
     pub tunnelled: &'a [u32],
     /// How much of the last step has passed. Below 1 this needs `paths`.
@@ -140,7 +140,7 @@ impl<'a> Picture<'a> {
             coming: None,
             turns: None,
             era: 0,
-            layers: None,
+            start_heights: None,
             tunnelled: &[],
             fraction: 1.0,
             selected,

@@ -311,7 +311,7 @@ impl Session {
             coming: frame.coming.as_ref().and_then(Option::as_deref),
             turns: self.look.needs_turns(frame.sight.balls.len()).then_some(&self.turns),
             era: self.era,
-            layers: Some(&frame.layers),
+            start_heights: Some(&frame.start_heights),
             tunnelled: frame.tunnelled.as_deref().unwrap_or_default(),
             fraction: if frame.paths.is_some() { self.clock.fraction() } else { 1.0 },
             selected: frame.selected,

@@ -3,6 +3,7 @@
 use super::easel::*;
 use crate::engine::{Options, Paths, World};
 use crate::geometry::Vec2;
+use crate::model::StartHeights;
 use crate::render::palette::{ACCENT, FLOOR, HIGHLIGHT, REFUSAL, Rgba, heat, tile_color};
 use crate::render::*;
 
@@ -115,14 +116,15 @@ fn a_ball_keeps_the_colour_of_where_it_began_when_it_moves_and_another_is_remove
         "world = { width = 40, height = 20, dt = 1 }
         ball = [{ x = 5, y = 9, radius = 1 }, { x = 15, y = 15, vy = -10, radius = 1 }, { x = 25, y = 5, vy = 10, radius = 1 }]",
     );
-    let mut layers = Layers::of(&world.sight());
+    let mut start_heights = StartHeights::of(&world.sight());
     world.step().unwrap();
     world.remove_ball(0).unwrap();
-    layers.forget(3, &[0]);
+    start_heights.forget(3, &[0]);
     let (sight, look) = (world.sight(), Look { color_by: crate::model::ColorBy::Start, ..Look::default() });
     for gpu in adapters() {
         let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
-        let shot = easel.shoot_sight(&sight, |picture| (picture.look, picture.layers) = (look, Some(&layers)));
+        let shot =
+            easel.shoot_sight(&sight, |picture| (picture.look, picture.start_heights) = (look, Some(&start_heights)));
         assert_color(shot.at(15.0, 5.0), look.shade(1.0));
         assert_color(shot.at(25.0, 15.0), look.shade(0.0));
     }

@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use super::origin::Origin;
 use super::tunnelled::Tunnelled;
 use crate::memory::BYTES_PER_BALL;
-use crate::model::State;
-use crate::render::Layers;
+use crate::model::{StartHeights, State};
 use crate::viewer::platform::HISTORY_BYTES;
 
 const MOST_MOMENTS: usize = 200;
@@ -15,7 +14,7 @@ const MOST_MOMENTS: usize = 200;
 pub struct Moment {
     pub origin: Origin,
     pub state: State,
-    pub layers: Layers,
+    pub start_heights: StartHeights,
     pub tunnelled: Tunnelled,
 }
 

@@ -10,9 +10,9 @@ use super::cell_study::CellCurve;
 use super::machine_study::Timings;
 use super::orders::Study;
 use crate::engine::{Engine, Options, Paths, Profile, Sight, Stored, Turn};
-use crate::model::{Checksum, Settings};
+use crate::model::{Checksum, Settings, StartHeights};
 use crate::physics::{Collision, CollisionCounts};
-use crate::render::{Layers, RecordedStep};
+use crate::render::RecordedStep;
 use crate::scene::Scene;
 use crate::viewer::files::UserFile;
 
@@ -48,7 +48,7 @@ pub struct Frame {
     /// The settings that the scene itself has.
     pub scene_settings: Settings,
     pub sight: Sight<'static>,
-    pub layers: Layers,
+    pub start_heights: StartHeights,
     pub options: Options,
     pub threads: usize,
     /// Of the last step, if it was recorded.

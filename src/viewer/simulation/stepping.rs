@@ -11,9 +11,9 @@ use super::orders::Recording;
 use super::reports::Batch;
 use super::tunnelled::Tunnelled;
 use crate::engine::{BallHandle, Brake, Halt, Paths, TunnelWatch, World};
-use crate::model::Party;
+use crate::model::{Party, StartHeights};
 use crate::physics::{Collision, Wedge};
-use crate::render::{Layers, RecordedStep};
+use crate::render::RecordedStep;
 
 /// How many of the selected ball's collisions are remembered.
 const RECENT_COLLISIONS: usize = 8;
@@ -22,7 +22,7 @@ const ALWAYS_WATCHED_BALLS: usize = 1000;
 
 pub struct Stage {
     pub world: World,
-    pub layers: Layers,
+    pub start_heights: StartHeights,
     pub watch: TunnelWatch,
     pub tunnelled: Tunnelled,
     /// Whether `watch` has the paths of the last step.
@@ -40,7 +40,7 @@ impl Stage {
     pub fn new(world: World) -> Self {
         let (watch, tunnelled, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
         Self {
-            layers: Layers::of(&world.sight()),
+            start_heights: StartHeights::of(&world.sight()),
             world,
             watch,
             tunnelled,
@@ -77,7 +77,7 @@ impl Stage {
             Effect::Changed => {}
             Effect::Erased(mut ids) => {
                 ids.sort_unstable();
-                self.layers.forget(self.world.ball_count() + ids.len(), &ids);
+                self.start_heights.forget(self.world.ball_count() + ids.len(), &ids);
                 self.tunnelled.forget(&ids);
                 self.recent.clear();
                 self.has_paths = false;

@@ -13,8 +13,7 @@ use super::stepping::Stage;
 use super::studies::Studies;
 use crate::engine::{Brake, Engine, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
-use crate::model::{Appearance, Presentation, Settings};
-use crate::render::Layers;
+use crate::model::{Appearance, Presentation, Settings, StartHeights};
 use crate::scene::{Built, Scene};
 use crate::viewer::files::UserFile;
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
@@ -54,8 +53,8 @@ impl Worker {
     }
 
     /// For a world that began before its scene was saved.
-    pub fn with_start_heights(mut self, layers: Layers) -> Self {
-        self.stage.layers = layers;
+    pub fn with_start_heights(mut self, start_heights: StartHeights) -> Self {
+        self.stage.start_heights = start_heights;
         self
     }
 
@@ -133,11 +132,11 @@ impl Worker {
     }
 
     fn moment(&self) -> Moment {
-        let Stage { world, layers, tunnelled, .. } = &self.stage;
+        let Stage { world, start_heights, tunnelled, .. } = &self.stage;
         Moment {
             origin: self.origin.clone(),
             state: world.state(),
-            layers: layers.clone(),
+            start_heights: start_heights.clone(),
             tunnelled: tunnelled.clone(),
         }
     }
@@ -185,7 +184,7 @@ impl Worker {
         };
         check_size(scene.generated_balls().unwrap_or(0))?;
         let built = scene.assemble()?;
-        let (layers, Built { state: start, separation, mut notes, .. }) = (built.start_heights(), built);
+        let (start_heights, Built { state: start, separation, mut notes, .. }) = (built.start_heights(), built);
         // A file that asks for it has a note of its own.
         notes.extend((separation.moved > 0 && scene.separates()).then(|| format!("Separating {separation}")));
         check_size(start.balls().len())?;
@@ -209,7 +208,7 @@ impl Worker {
         }
         self.history.record(name, self.moment());
         self.enter(Origin::new(scene, file, *start.settings()), world);
-        self.stage.layers = layers;
+        self.stage.start_heights = start_heights;
         Ok(Some(Report::Jumped(jump, notes.join("\n"))))
     }
 
@@ -238,9 +237,9 @@ impl Worker {
     }
 
     /// `world` has the moment's state.
-    fn return_to(&mut self, Moment { origin, layers, tunnelled, .. }: Moment, world: World) {
+    fn return_to(&mut self, Moment { origin, start_heights, tunnelled, .. }: Moment, world: World) {
         self.enter(origin, world);
-        (self.stage.layers, self.stage.tunnelled) = (layers, tunnelled);
+        (self.stage.start_heights, self.stage.tunnelled) = (start_heights, tunnelled);
     }
 
     fn enter(&mut self, origin: Origin, world: World) {
@@ -258,7 +257,7 @@ impl Worker {
             // They were drawn in any order, and a file can call only the last ones pegs.
             state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
         }
-        let appearance = Appearance { presentation, start_heights: Some(self.stage.layers.clone()) };
+        let appearance = Appearance { presentation, start_heights: Some(self.stage.start_heights.clone()) };
         let file = platform::save(stem, extension, |mut out| format.write(&state, &appearance, &mut out))?;
         if format == StateFormat::Scene {
             // From now on, Restart comes back to this.
@@ -272,13 +271,14 @@ impl Worker {
     pub(super) fn snapshot(&self, presentation: &Presentation) -> std::io::Result<Vec<u8>> {
         let mut contents = Vec::new();
         let appearance =
-            Appearance { presentation: presentation.clone(), start_heights: Some(self.stage.layers.clone()) };
+            Appearance { presentation: presentation.clone(), start_heights: Some(self.stage.start_heights.clone()) };
         StateFormat::Snapshot.write(&self.stage.world.state(), &appearance, &mut contents).map(|()| contents)
     }
 
     pub fn frame(&mut self) -> Frame {
         let (selected, is_watching) = (self.stage.selected(), self.stage.is_watching());
-        let Stage { world, layers, watch, tunnelled, has_paths, coming, recent, start_energy, .. } = &mut self.stage;
+        let Stage { world, start_heights, watch, tunnelled, has_paths, coming, recent, start_energy, .. } =
+            &mut self.stage;
         let mut sight = world.sight().into_owned();
         if let Some(Some(coming)) = coming.as_ref().filter(|_| sight.tiles.is_empty()) {
             (sight.cell_size, sight.tiles) = (coming.sight.cell_size, coming.sight.tiles.clone());
@@ -288,7 +288,7 @@ impl Worker {
             scene: Arc::clone(&self.origin.scene),
             file: self.origin.file.clone(),
             scene_settings: self.origin.settings,
-            layers: layers.clone(),
+            start_heights: start_heights.clone(),
             options: *world.options(),
             threads: world.threads(),
             paths: has_paths.then(|| watch.paths.clone()),

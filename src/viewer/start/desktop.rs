@@ -11,13 +11,14 @@ use super::launch::Launch;
 use super::screen::Screen;
 use super::simulation::Worker;
 use crate::engine::World;
-use crate::render::{AdapterChoice, Gpu, GpuError, Layers};
+use crate::model::StartHeights;
+use crate::render::{AdapterChoice, Gpu, GpuError};
 use crate::scene::Scene;
 
 /// Runs until the window is closed, and gives its ending to `on_close`. Nothing that matters may wait for this to
 /// return: on macOS, Cmd+Q and the Dock's Quit end the process straight after `on_close`. `size` is in points.
 pub fn run(
-    (scene, world, layers): (Scene, World, Layers),
+    (scene, world, start_heights): (Scene, World, StartHeights),
     launch: &Launch,
     size: [u32; 2],
     adapter: AdapterChoice,
@@ -29,7 +30,8 @@ pub fn run(
         GpuError::NoDisplay(message.rsplit(": ").next().unwrap_or_default().trim_end_matches('.').into())
     })?;
     let open = move |event_loop: &ActiveEventLoop| open_window(event_loop, size, &adapter);
-    let mut app = App::new(&event_loop, Worker::new(scene, world).with_start_heights(layers), launch, open, on_close)?;
+    let mut app =
+        App::new(&event_loop, Worker::new(scene, world).with_start_heights(start_heights), launch, open, on_close)?;
     event_loop.run_app(&mut app).map_err(|error| GpuError::Fault(error.to_string()))?;
     app.failure.map_or(Ok(()), Err)
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::engine::Sight;
-pub(crate) use crate::model::StartHeights as Layers;
+use crate::model::StartHeights;
 
-impl Layers {
+impl StartHeights {
     pub fn of(sight: &Sight) -> Self {
         Self::from_places(sight.balls.len(), || {
             sight.balls.iter().map(|stored| (stored.id as usize, stored.ball.position))
