@@ -123,7 +123,7 @@ impl Session {
                         .map(|feature| format!(", {feature} {}", if feature.is_corner() { "corner" } else { "side" }));
                     ui.label(format!("step {}", grouped(*step)));
                     ui.label(format!("+{:.2} ms", 1000.0 * collision.time));
-                    ui.label(format!("{partner}{}", part.unwrap_or_default()));
+                    ui.label(self.frame.sight.obstacles.all().name_of(partner) + &part.unwrap_or_default());
                     ui.end_row();
                 }
             });
