@@ -1,11 +1,12 @@
 //! An X server, and hands for the viewer on it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-use crate::{Desk, eventually, expect_exit};
+use crate::child::Running;
+use crate::{Desk, Launch, eventually, expect_exit};
 
 /// Fitted into 800 by 400 points, a point of this world is at `screen(x, y)`.
 const STILL_SCENE: &str = "
@@ -18,44 +19,33 @@ fn screen(x: f64, y: f64) -> String {
     format!("{:.0} {:.0}", 400.0 + (x - 20.0) * 19.4, 200.0 + (y - 10.0) * 19.4)
 }
 
-/// A process that ends with the test.
-pub struct Owned(Option<Child>);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
-    }
-}
-
 /// An X server of the test's own.
 pub struct Display {
     name: String,
     pub desk: Desk,
-    server: Owned,
+    server: Running,
 }
 
 pub struct Viewer<'a> {
     display: &'a Display,
     window: String,
-    process: Owned,
+    process: Running,
 }
 
 impl Display {
     pub fn start() -> Self {
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1700x900x24"]);
-        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed");
-        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).start();
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let desk = Desk::new();
         desk.write("still.toml", STILL_SCENE);
-        Self { name: format!(":{number}"), desk, server: Owned(Some(server)) }
+        Self { name: format!(":{number}"), desk, server }
     }
 
     /// Ends the X server under its clients.
     pub fn pull_plug(&self) {
-        crate::send(&["TERM"], self.server.0.as_ref().unwrap().id());
+        crate::send(&["TERM"], self.server.id());
     }
 
     pub fn carom(&self, line: &str) -> Command {
@@ -69,28 +59,21 @@ impl Display {
     }
 
     fn xdotool(&self, line: &str) -> Result<String, String> {
-        let output = Command::new("xdotool")
-            .args(line.split(' '))
-            .env("DISPLAY", &self.name)
-            .output()
-            .expect("xdotool is installed");
+        let output = Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.name).run();
         let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
         if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
     }
 
     /// Has another program offer `text` on the clipboard, for as long as the result is kept.
-    pub fn copy(&self, text: &str) -> Owned {
+    pub fn copy(&self, text: &str) -> Running {
         self.desk.write("copied.txt", text);
         let xclip = || {
             let mut xclip = Command::new("xclip");
             xclip.args(["-selection", "clipboard"]).env("DISPLAY", &self.name).stderr(Stdio::null());
             xclip
         };
-        let owner =
-            Owned(Some(xclip().arg("-quiet").arg(self.desk.path("copied.txt")).spawn().expect("xclip is installed")));
-        eventually(|| {
-            (xclip().arg("-out").output().unwrap().stdout == text.as_bytes()).then_some(()).ok_or("not copied")
-        });
+        let owner = xclip().arg("-quiet").arg(self.desk.path("copied.txt")).start();
+        eventually(|| (xclip().arg("-out").run().stdout == text.as_bytes()).then_some(()).ok_or("not copied"));
         owner
     }
 
@@ -99,7 +82,7 @@ impl Display {
     }
 
     pub fn open(&self, command: &mut Command) -> Viewer<'_> {
-        let process = Owned(Some(command.spawn().unwrap()));
+        let process = command.start_piped();
         let window = eventually(|| self.xdotool("search --onlyvisible --name carom.*step"));
         self.xdotool(&format!("windowfocus --sync {window}")).unwrap();
         Viewer { display: self, window, process }
@@ -177,9 +160,7 @@ impl Viewer<'_> {
         serde_json::from_str(&expect_exit(code, self.wait()).0).unwrap()
     }
 
-    pub fn wait(mut self) -> Output {
-        let mut process = self.process.0.take().unwrap();
-        eventually(|| process.try_wait().unwrap().ok_or("still open"));
-        process.wait_with_output().unwrap()
+    pub fn wait(self) -> Output {
+        self.process.finish()
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::display::{Display, STILL};
 use crate::drawing::{Image, lose_device_after, without_drivers};
-use crate::{WEDGED_SCENE, assert_has, expect_exit, number};
+use crate::{Launch, WEDGED_SCENE, assert_has, expect_exit, number};
 
 fn draws_pauses_steps_and_quits(backend: &str) {
     let display = Display::start();
@@ -39,15 +39,14 @@ fn on_gl_it_draws_pauses_steps_and_quits() {
 #[ignore = "needs Xvfb and an adapter: run tests/run.sh"]
 fn with_no_input_it_closes_by_itself_with_the_checksum_of_run() {
     let display = Display::start();
-    let ending =
-        |line: &str| serde_json::from_str::<Value>(&expect_exit(0, display.carom(line).output().unwrap()).0).unwrap();
+    let ending = |line: &str| serde_json::from_str::<Value>(&expect_exit(0, display.carom(line).run()).0).unwrap();
     assert_eq!(ending("view --frames 7 --json")["frames"], 7);
     let viewed = ending(
         "view pile --balls 800 --steps 90 --show grid,tiles,paths,contacts,clearance --trails --follow 3 --json",
     );
     assert_eq!(viewed["checksum"], display.desk.json("run pile --balls 800 --steps 90")["checksum"]);
     assert_has(
-        &expect_exit(0, without_drivers(&mut display.carom("")).output().unwrap()).1,
+        &expect_exit(0, without_drivers(&mut display.carom("")).run()).1,
         &["no graphics adapter", "benchmark instead"],
     );
 }
