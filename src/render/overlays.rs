@@ -38,15 +38,15 @@ impl Pen<'_> {
     /// The layer over the balls.
     pub fn overlays(&mut self, dye: &Dye, notes: &mut OverlayNotes) {
         let look = self.picture.look;
+        if look.shows(DebugView::Clearance) {
+            self.clearance();
+        }
         // What sticks out at one side of a seam is drawn again at the other.
         if self.picture.sight.settings.seams().exist() {
             self.surroundings();
         }
         if look.shows(DebugView::Tiles) {
             self.tiles();
-        }
-        if look.shows(DebugView::Clearance) {
-            self.clearance();
         }
         if look.needs_paths() {
             let picture = match self.picture.coming.filter(|_| self.picture.paths.is_none()) {
@@ -198,7 +198,15 @@ impl Pen<'_> {
                 self.capsule_outline(&Segment { radius: segment.radius + ball.radius, ..segment }, stroke)
             }
         });
-        self.edges(&sight.settings.seams().confined(&sight.settings.walls().grown(-ball.radius)), stroke);
+        // A seam has no wall, so its edge goes out of sight.
+        self.edges(
+            &sight
+                .settings
+                .walls()
+                .grown(-ball.radius)
+                .clamped_to(&sight.settings.bounds().grown(sight.settings.longer_side())),
+            stroke,
+        );
     }
 
     /// Draws paths and contacts. Returns false if there are too many balls in view for that.
