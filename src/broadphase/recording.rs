@@ -115,7 +115,8 @@ impl Recording {
                 {
                     let id = quote(&recording.ids[unit as usize]);
                     let cause = format!("id {id} is in this frame twice, here and on line {first_line}");
-                    return Err(Problem::at(line, cause).with_hint("a column `frame` tells frames apart"));
+                    return Err(Problem::at(line, cause)
+                        .with_hint("rows of different instants must differ in a column `frame`"));
                 }
                 if ball.radius < 0.0 {
                     return Err(Problem::at(line, format!("a radius cannot be negative, and this is {}", ball.radius)));

@@ -95,7 +95,7 @@ fn of_originals(mut pairs: Vec<Pair>, frame: &Frame) -> Vec<Pair> {
     if frame.original_count() == frame.boxes().len() {
         return pairs;
     }
-    pairs.retain(|&[a, b]| a == b || frame.original_of(a) != frame.original_of(b));
+    pairs.retain(|&[a, b]| frame.original_of(a) != frame.original_of(b));
     pairs.iter_mut().for_each(|pair| *pair = pair.map(|index| frame.original_of(index)));
     distinct(pairs)
 }

@@ -124,7 +124,7 @@ fn check_seams(obstacle: &Obstacle, settings: &Settings) -> Result<(), String> {
         if is_periodic && !is_endless && (low < least || high > greatest) {
             return Err(format!(
                 "it covers {name} from {low} to {high}, but may cross the seams only as far as {least} and {greatest}: \
-                 move it by whole laps of {side}, or cut it into pieces"
+                 move it by whole laps of {side}, or make it smaller"
             ));
         }
     }

@@ -110,6 +110,8 @@ fn pairs_are_found_across_seams_and_counted_once() {
     assert_eq!(["T T F", "F T F"].map(|pbc| xyz(pbc, side_by_side)), [1.0, 0.0]);
     assert_eq!(["T T F", "T F F"].map(|pbc| xyz(pbc, at_corners)), [1.0, 0.0]);
     assert_eq!(xyz("T T F", "-12 5 90 0 0.5\n-17 5 0 0 0.5\n-17 8 0 0 0.5"), 1.0, "a box of nine laps");
+    desk.write("pairs.csv", "a,b\n0,0\n0,1\n");
+    assert_eq!(desk.json("broadphase a.xyz --dt 1 --check pairs.csv")["extra"], 0, "it meets its own copy");
 
     let balls = "ball = [{ x = 0.6, y = 5, vx = -30, radius = 0.5 }, { x = 9.3, y = 5, radius = 0.5 }]";
     desk.write("a.toml", format!("world = {{ width = 10, height = 10, periodic = true }}\n{balls}"));
