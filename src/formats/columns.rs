@@ -1,5 +1,7 @@
 //! Decides what becomes of each column of a table or an XYZ file: it is read, watched, or ignored with a note.
 
+use rustc_hash::FxHashSet;
+
 use super::heading::{Hazard, Heading, Vector, component_named};
 use super::text::quote;
 
@@ -50,6 +52,8 @@ struct Watched {
 enum Rule {
     /// Every row has the first row's value, or else this is the refusal.
     Constant(Option<String>, &'static str),
+    /// No whole number comes twice.
+    Distinct(FxHashSet<i64>),
     /// It is zero or empty, or else this is the refusal.
     Zero(&'static str),
     /// It repeats the wanted column with this index.
@@ -59,6 +63,9 @@ enum Rule {
 const FLAT: &str = "carom is two-dimensional: every row must have the same z, and no speed along it";
 
 const ONE_INSTANT: &str = "if it tells frames apart, name it `frame`; if not, rename it";
+
+const SEEN_BEFORE: &str =
+    "an earlier row has that too, as if from another frame: tell frames apart by a column `frame`";
 
 const FIXED: &str = "obstacles are the same in all frames: keep the rows of one";
 
@@ -71,7 +78,8 @@ pub(super) fn positions_of<const N: usize>(
     for (position, name) in positions.iter_mut().zip(names) {
         let mut exact = (0..headings.len()).filter(|&index| headings[index].key == name);
         *position = exact.next().or_else(|| headings.iter().position(|heading| heading.spells(name)));
-        if exact.next().is_some() {
+        // pandas writes `frame` twice if that is also its index. The second is held to the first.
+        if exact.next().is_some() && name != "frame" {
             return Err(format!("the header has two columns named `{name}`"));
         }
     }
@@ -138,8 +146,15 @@ impl<const N: usize> Columns<N> {
         if let Some(index) = self.names.iter().position(|name| is_velocity(name) && heading.spells(name)) {
             return Some(Rule::Repeats(index));
         }
-        if self.names.contains(&"frame") && self.position_of("frame").is_none() && heading.is_time() {
-            return Some(Rule::Constant(None, ONE_INSTANT));
+        match self.names.iter().position(|&name| name == "frame") {
+            Some(index) if heading.key == "frame" => return Some(Rule::Repeats(index)),
+            Some(index) if self.positions[index].is_none() && heading.is_time() => {
+                return Some(Rule::Constant(None, ONE_INSTANT));
+            }
+            Some(index) if self.positions[index].is_none() && heading.is_track() => {
+                return Some(Rule::Distinct(FxHashSet::default()));
+            }
+            _ => {}
         }
         if matches!(purpose, Purpose::Rects | Purpose::Segments) && heading.key == "frame" {
             return Some(Rule::Constant(None, FIXED));
@@ -191,6 +206,7 @@ impl<const N: usize> Columns<N> {
                     (first != text && !parse(first).is_ok_and(|first| parse(text) == Ok(first)))
                         .then(|| cause.to_string())
                 }
+                Rule::Distinct(seen) => text.parse().is_ok_and(|track| !seen.insert(track)).then(|| SEEN_BEFORE.into()),
                 Rule::Zero(cause) => (!text.is_empty() && parse(text) != Ok(0.0)).then(|| cause.to_string()),
                 Rule::Repeats(index) => (parse(text).ok() != values[*index])
                     .then(|| format!("another column gives a different `{}`: keep one", self.names[*index])),

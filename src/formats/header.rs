@@ -51,16 +51,20 @@ impl Header {
                 if found == required.len() && !header.is_title_of(body, required) {
                     return Ok((header, body));
                 }
-                if found > nearest.0 {
-                    nearest = (found, line, header.headings);
+                let near = required
+                    .iter()
+                    .filter(|name| header.headings.iter().any(|heading| may_mean(heading, name)))
+                    .count();
+                if near > nearest.0 {
+                    nearest = (near, line, header.headings);
                 }
             }
         }
         let (found, line, headings) = nearest;
         Err(match required.iter().find(|name| !headings.iter().any(|heading| heading.spells(name))) {
             Some(missing) if found > 0 => {
-                let hint = headings.iter().find(|heading| heading.resembles(missing));
-                let hint = hint.map(|heading| format!(" (is {} meant to be it?)", quote(&heading.text)));
+                let hint = headings.iter().find(|heading| may_mean(heading, missing));
+                let hint = hint.map(|heading| format!(" (if {} is meant to be it, name it so)", quote(&heading.text)));
                 let (hint, needed) = (hint.unwrap_or_default(), required.join(", "));
                 Problem::at(line, format!("the header has no column `{missing}`{hint}; it needs {needed}"))
             }
@@ -95,6 +99,10 @@ impl Header {
             Self::readings_of(body.trim_start().lines().next().unwrap_or_default(), 0).find_map(|next| layout(&next));
         next.is_some() && next != layout(self)
     }
+}
+
+fn may_mean(heading: &Heading, name: &str) -> bool {
+    heading.spells(name) || heading.resembles(name) || heading.starts_with_word(name)
 }
 
 /// Whether a row under the header only says more about the columns, as names or units do. Such a row holds no number.

@@ -109,9 +109,32 @@ impl Heading {
         ["thickness", "width", "linewidth", "strokewidth"].contains(&self.words.concat().as_str())
     }
 
+    /// As `x_um` does with `x`.
+    pub fn starts_with_word(&self, word: &str) -> bool {
+        self.words.first().is_some_and(|first| first == word)
+    }
+
     pub fn is_time(&self) -> bool {
-        const WORDS: [&str; 9] = ["frame", "frames", "tick", "ticks", "step", "timestep", "time", "timestamp", "t"];
-        self.words.iter().any(|word| WORDS.contains(&word.as_str()))
+        const WORDS: &[&str] = &[
+            "frame",
+            "frames",
+            "tick",
+            "ticks",
+            "step",
+            "timestep",
+            "time",
+            "timestamp",
+            "timepoint",
+            "t",
+            "slice",
+            "iteration",
+        ];
+        self.words.iter().any(|word| WORDS.contains(&word.as_str())) || self.words.concat() == "imagenumber"
+    }
+
+    /// Whether it is what a tracker numbers its tracks by.
+    pub fn is_track(&self) -> bool {
+        ["particle", "particleid", "track", "trackid"].contains(&self.words.concat().as_str())
     }
 
     pub fn hazard(&self) -> Option<Hazard> {

@@ -69,7 +69,12 @@ impl<'a> Table<'a> {
                 names.into_iter().zip(columns.positions).filter_map(|(name, position)| Some((name, field(position?))))
             };
             let may_be_header = N > 0 && !has_data && header_rows.len() < MOST_HEADER_ROWS;
-            if may_be_header && header::describes_columns(record, cells().map(|(_, cell)| cell)) {
+            // Under a header of two levels, pandas gives the name of its index a row of its own.
+            let is_lone_name = || field(0).starts_with(char::is_alphabetic) && record.iter().skip(1).all(str::is_empty);
+            if may_be_header
+                && (header::describes_columns(record, cells().map(|(_, cell)| cell))
+                    || (!header_rows.is_empty() && record.len() > 1 && is_lone_name()))
+            {
                 header_rows.push(line);
                 return header::check_units(cells());
             }
@@ -79,7 +84,7 @@ impl<'a> Table<'a> {
             }
             self.check_width(record)?;
             let values = columns.read(field, |text| numbers.parse(text, line))?;
-            totals.add(&values, field(0), line);
+            totals.add(&values, field(0), line)?;
             visit(line, values, label_positions.map(|position| position.map(field)))
         })?;
 

@@ -24,10 +24,10 @@ const SUM_WORDS: [&str; 14] = [
     "合计",
 ];
 const MEAN_WORDS: [&str; 7] = ["average", "averages", "avg", "mean", "mittelwert", "moyenne", "promedio"];
-/// Cells are shown rounded, but their totals are of the full values.
-const LABELLED_TOLERANCE: f64 = 1e-2;
-/// Only for the rounding of the sum itself.
-const UNLABELLED_TOLERANCE: f64 = 1e-9;
+/// These cannot be checked, and count only beside a total or an average.
+const STATISTIC_WORDS: [&str; 9] = ["sd", "std", "stdev", "variance", "min", "max", "median", "count", "n"];
+/// As a share of the numbers that are added.
+const ROUNDING: f64 = 1e-9;
 
 /// What a row calls itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,53 +56,80 @@ pub(super) struct Totals<'a, const N: usize> {
     texts: &'a [Option<usize>],
     /// Of all the data so far, and of that since the last row of totals.
     sums: [Sums<N>; 2],
+    left_out: Vec<usize>,
+    /// The line of an average that was left out. Data after it would cast doubt on that.
+    mean_line: Option<usize>,
     /// Whether a word like `average` has turned out to be a kind of ball.
     has_mean_as_data: bool,
-    left_out: Vec<usize>,
-    /// The sum and the latest of the numbers in a first column that is not read, such as `id`.
-    serials: [f64; 2],
-    /// The latest line, if it has no label but is the sum of all above it.
+    /// The number in the first cell of the latest row of data.
+    last_serial: Option<f64>,
+    /// That row's line, if it is the sum of all above it.
     unlabelled_sum: Option<usize>,
 }
 
 impl<'a, const N: usize> Totals<'a, N> {
     pub fn new(positions: [Option<usize>; N], texts: &'a [Option<usize>]) -> Self {
-        let (has_mean_as_data, left_out, serials, unlabelled_sum) = Default::default();
-        Self { positions, texts, sums: [Sums::ZERO; 2], has_mean_as_data, left_out, serials, unlabelled_sum }
+        let (left_out, mean_line, has_mean_as_data, last_serial, unlabelled_sum) = Default::default();
+        Self {
+            positions,
+            texts,
+            sums: [Sums::ZERO; 2],
+            left_out,
+            mean_line,
+            has_mean_as_data,
+            last_serial,
+            unlabelled_sum,
+        }
     }
 
-    /// Takes a row that calls itself a total or an average, and whose numbers bear that out.
+    /// Takes a row that calls itself a total or an average, if its numbers bear that out to their last digit.
     pub fn take_labelled(&mut self, record: &StringRecord, line: usize) -> Result<bool, String> {
         let field = |position| unquote(record.get(position).unwrap_or_default());
         let may_label = |&position: &usize| position == 0 || !self.texts.contains(&Some(position));
-        let Some(label) = (0..record.len()).filter(may_label).map(field).find_map(Label::of) else { return Ok(false) };
-        let values = self.positions.map(|position| NumberReader::default().parse(field(position?), line).ok());
-        let is_summary = self.sums.iter().any(|sums| sums.all_match(&values, LABELLED_TOLERANCE, true));
-        if is_summary && (label == Label::Sum || !self.has_mean_as_data) {
+        let label = (0..record.len()).filter(may_label).map(field).find_map(Label::of);
+        let is_statistic = STATISTIC_WORDS.iter().any(|word| field(0).eq_ignore_ascii_case(word));
+        if N == 0 || (label.is_none() && !is_statistic) {
+            return Ok(false);
+        }
+        let cells = self.positions.map(|position| {
+            let text = field(position?);
+            NumberReader::default().parse(text, line).ok().map(|value| (value, last_digit_of(text)))
+        });
+        let is_summary = match label {
+            Some(Label::Sum) => self.sums.iter().any(|sums| sums.are_summarised_by(&cells)),
+            Some(Label::Mean) => {
+                !self.has_mean_as_data && self.sums.iter().any(|sums| sums.rows > 1 && sums.are_summarised_by(&cells))
+            }
+            None => !self.left_out.is_empty() && self.sums[1].rows == 0,
+        };
+        if is_summary {
             self.sums[1] = Sums::ZERO;
             self.left_out.push(line);
+            self.mean_line = self.mean_line.or((label == Some(Label::Mean)).then_some(line));
             return Ok(true);
         }
-        if label == Label::Sum && Label::of(field(0)) == Some(label) {
+        // Among numbered rows, any such word stands out.
+        let first = Label::of(field(0));
+        if first == Some(Label::Sum) || (self.last_serial.is_some() && (first.is_some() || is_statistic)) {
             let label = quote(field(0));
             return Err(format!("{label} looks like a row of totals, but not of the rows above: remove or rename it"));
         }
-        self.has_mean_as_data = true;
+        self.has_mean_as_data |= label.is_some();
         Ok(false)
     }
 
     /// Adds a row of data.
-    pub fn add(&mut self, values: &[Option<f64>; N], first_field: &str, line: usize) {
-        let (above, [serial_sum, last_serial]) = (&self.sums[0], self.serials);
-        let name = Some(first_field).filter(|name| !name.is_empty() && !self.positions.contains(&Some(0)));
-        let serial = name.and_then(|name| name.parse::<f64>().ok());
-        // A row with a name or an id of its own is data, but a spreadsheet may have added up the ids as well.
-        let is_named =
-            name.is_some() && serial.is_none_or(|serial| serial != serial_sum || serial == last_serial + 1.0);
-        let is_sum = above.rows > 1 && above.sums != [0.0; N] && above.all_match(values, UNLABELLED_TOLERANCE, false);
-        self.unlabelled_sum = (is_sum && !is_named).then_some(line);
-        self.serials = serial.map_or(self.serials, |serial| [serial_sum + serial, serial]);
+    pub fn add(&mut self, values: &[Option<f64>; N], first_field: &str, line: usize) -> Result<(), String> {
+        if let Some(mean) = self.mean_line {
+            return Err(format!("line {mean} may be an average, or data like this row: remove or rename it"));
+        }
+        let serial = first_field.parse::<f64>().ok();
+        let has_next_id =
+            self.texts.contains(&Some(0)) && serial.is_some() && serial == self.last_serial.map(|last| last + 1.0);
+        self.unlabelled_sum = (self.sums[0].are_summed_by(values) && !has_next_id).then_some(line);
+        self.last_serial = serial;
         self.sums.iter_mut().for_each(|sums| sums.add(values));
+        Ok(())
     }
 
     /// Returns the note on what was left out.
@@ -118,6 +145,13 @@ impl<'a, const N: usize> Totals<'a, N> {
             [first, ..] => Some(format!("left out {} rows of totals, from line {first} on", self.left_out.len())),
         })
     }
+}
+
+/// What one unit of a number's last digit is worth.
+fn last_digit_of(number: &str) -> f64 {
+    let (digits, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let decimals = digits.split_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+    10_f64.powf(exponent.parse::<f64>().unwrap_or_default() - decimals as f64)
 }
 
 /// The sums of some rows, for each of `N` columns.
@@ -139,14 +173,23 @@ impl<const N: usize> Sums<N> {
         }
     }
 
-    /// Whether every number in `row` is the sum of its column, or perhaps its mean.
-    fn all_match(&self, row: &[Option<f64>; N], tolerance: f64, may_be_means: bool) -> bool {
-        let matches = |column: usize, value: f64| {
-            let (sum, allowed, rows) = (self.sums[column], tolerance * self.magnitudes[column], self.rows as f64);
-            // A mean is often shown with no more digits than the cells above it.
-            let rounding = if value.fract() == 0.0 { 0.5 } else { 0.05 };
-            (value - sum).abs() <= allowed || (may_be_means && (value - sum / rows).abs() <= allowed / rows + rounding)
+    /// Whether every number in `row` is exactly the sum of its column.
+    fn are_summed_by(&self, row: &[Option<f64>; N]) -> bool {
+        let is_sum =
+            |column: usize, value: f64| (value - self.sums[column]).abs() <= ROUNDING * self.magnitudes[column];
+        self.rows > 1
+            && self.sums != [0.0; N]
+            && (0..N).all(|column| row[column].is_none_or(|value| is_sum(column, value)))
+    }
+
+    /// Whether every number is the sum or the mean of its column. Each comes with the worth of its last digit: a
+    /// spreadsheet shows every cell rounded to that, but adds up the full values.
+    fn are_summarised_by(&self, row: &[Option<(f64, f64)>; N]) -> bool {
+        let rows = self.rows as f64;
+        let matches = |column: usize, (value, digit): (f64, f64)| {
+            let (sum, rounding) = (self.sums[column], ROUNDING * self.magnitudes[column]);
+            (value - sum).abs() <= digit * rows / 2.0 + rounding || (value - sum / rows).abs() < digit + rounding / rows
         };
-        N > 0 && self.rows > 0 && (0..N).all(|column| row[column].is_none_or(|value| matches(column, value)))
+        self.rows > 0 && (0..N).all(|column| row[column].is_none_or(|cell| matches(column, cell)))
     }
 }

@@ -64,10 +64,16 @@ fn one_frame_of_a_table_is_run_and_by_default_the_last() {
 #[test]
 fn frames_that_are_told_apart_in_another_way_are_never_merged() {
     let desk = Desk::new();
-    for (heading, cause) in [("time", "name it `frame`"), ("turn", "line 4: this row has the `id` of line 2")] {
+    for (heading, cause) in [
+        ("time", "name it `frame`"),
+        ("Slice n°", "name it `frame`"),
+        ("turn", "line 4: this row has the `id` of line 2"),
+    ] {
         desk.write("a.csv", THREE_FRAMES.replace("frame", heading));
         assert_has(&desk.expect(2, "run a.csv").1, &[cause]);
     }
+    desk.write("a.csv", "particle,x,y,radius,photo\n0,10,10,1,0\n1,30,30,1,0\n0,15,10,1,1\n");
+    assert_has(&desk.expect(2, "broadphase a.csv").1, &["line 4: column \"particle\"", "another frame"]);
     desk.write("a.csv", "frame,x,y,width,height\n0,1,1,1,1\n1,2,1,1,1\n");
     desk.write("a.toml", "world = { width = 9, height = 9 }\nrect = [{ file = 'a.csv' }]");
     assert_has(&desk.expect(2, "run a.toml").1, &["line 3", "the same in all frames"]);
@@ -97,6 +103,20 @@ fn rows_of_headings_and_units_under_the_header_are_no_data() {
     }
     desk.write("a.csv", "id x y radius\na,1,1,1\n");
     assert_has(&desk.expect(2, "run a.csv").1, &["line 2: the row has 1 field"]);
+}
+
+#[test]
+fn tables_are_read_as_pandas_writes_them() {
+    let desk = Desk::new();
+    for text in [
+        "frame,y,x,frame,particle\n0,5,9,0,0\n1,5,10,1,0\n1,5,40,1,1\n",
+        ",x,y\n,mean,mean\nparticle,,\n0,10,20\n1,40,40\n",
+    ] {
+        desk.write("a.csv", text);
+        assert_eq!(places(&desk, "a.csv --radius 1"), [10.0, 40.0]);
+    }
+    desk.write("a.csv", "frame,y,x,frame\n0,5,9,1\n");
+    assert_has(&desk.expect(2, "run a.csv --radius 1").1, &["a different `frame`"]);
 }
 
 #[test]

@@ -126,7 +126,30 @@ fn an_unlabelled_last_row_is_never_dropped_and_is_refused_only_if_it_is_the_very
     assert_refused(table(&format!("{rows}45.6,15,3\n")), &["line 5", "the sum of the rows above"]);
     assert_refused(table("name,x,y,radius\na,5,5,1\nb,15,5,1\n,20,10,2\n"), &["line 4", "the sum"]);
     assert_refused(table("id,x,y,radius\n7,5,5,1\n8,15,5,1\n15,20,10,2\n"), &["line 4", "the sum"]);
-    assert_eq!(table("name,x,y,radius\na,5,5,1\nb,15,5,1\nc,20,10,2\n").unwrap().0.balls().len(), 3);
+    assert_refused(table(",x,y,radius\n0,5,5,1\n1,15,5,1\n2,20,10,2\n"), &["line 4", "the sum"]);
+    assert_refused(table("name,x,y,radius\na,5,5,1\nb,15,5,1\nAll,20,10,2\n"), &["line 4", "the sum"]);
+}
+
+#[test]
+fn a_labelled_row_is_left_out_only_if_nothing_speaks_for_its_being_data() {
+    let count = |text: &str| load("a.csv", text, "").unwrap().0.balls().len();
+    assert_eq!(count("size,x,y,radius\nsmall,1000,1000,1\naverage,1004,1003,1\nsmall,1100,950,1\n"), 3);
+    assert_eq!(count("size,x,y,radius\nsmall,1000,1000,1\nsmall,1000,1020,1\naverage,1004,1013,1\n"), 3);
+    assert_refused(table("size,x,y,radius\na,10,10,1\nb,30,30,1\naverage,20,20,1\nc,50,50,1\n"), &["line 4 may be"]);
+    assert_eq!(count("name,x,y,radius\nAda,10,10,1\nMax,30,30,1\n"), 2);
+
+    // As ImageJ sums up its results.
+    let (rows, rest) =
+        (" ,x,y,radius\n1,10,20,1\n2,30,50,1\n3,71,33,1\n", "SD,31.1,15.0,0\nMin,10,20,1\nMax,71,50,1\n");
+    assert_eq!(count(&format!("{rows}Mean,37,34.333,1\n{rest}")), 3);
+    assert_refused(table(&format!("{rows}{rest}")), &["line 5", "\"SD\""]);
+}
+
+#[test]
+fn a_heading_with_a_unit_is_named_as_the_cause() {
+    for (header, heading) in [("X (mm),Y (mm)", "X (mm)"), ("id,x [nm],y [nm]", "x [nm]"), ("x_um,y_um", "x_um")] {
+        assert_refused(table(&format!("{header},radius\n")), &["no column `x`", &format!("{heading:?} is meant")]);
+    }
 }
 
 #[test]
