@@ -1,7 +1,6 @@
 //! Cuts the plane into regions of about equal work, and then cuts apart those that one grid would serve badly.
 
 use crate::engine::exact::broad::layout::Layout;
-use crate::engine::exact::habits::MOST_CELLMATES;
 use crate::geometry::{Rect, Vec2};
 
 /// A tile is not worth its upkeep for fewer balls than this.
@@ -17,8 +16,9 @@ pub(crate) struct Sample {
 pub(crate) struct Partition<'a> {
     /// How many balls each sample stands for.
     pub balls_per_sample: f64,
-    /// Whether to make more regions than were asked for, where clumps lie far apart.
-    pub parts_clumps: bool,
+    /// A region is cut further if the average ball would share its cell with more than this many, even in the finest
+    /// automatic grid. With `None`, there are only as many regions as were asked for.
+    pub most_cellmates: Option<f64>,
     /// It is given each region.
     pub emit: &'a mut dyn FnMut(Rect),
 }
@@ -52,9 +52,7 @@ impl Partition<'_> {
     /// Whether even the finest grid that may cover `bounds` would have crowded cells.
     fn is_clumpy(&self, bounds: &Rect, samples: &mut [Sample]) -> bool {
         let balls = samples.len() as f64 * self.balls_per_sample;
-        if !self.parts_clumps || balls < LEAST_BALLS {
-            return false;
-        }
+        let Some(most_cellmates) = self.most_cellmates.filter(|_| balls >= LEAST_BALLS) else { return false };
         let per_unit = 1.0 / Layout::least_automatic_cell_size(bounds, balls);
         let cell = |sample: &Sample| {
             let Vec2 { x, y } = (sample.position - bounds.top_left()) * per_unit;
@@ -63,7 +61,7 @@ impl Partition<'_> {
         samples.sort_unstable_by_key(cell);
         let pairs: usize =
             samples.chunk_by(|a, b| cell(a) == cell(b)).map(|mates| mates.len() * (mates.len() - 1)).sum();
-        self.balls_per_sample * pairs as f64 / samples.len() as f64 > MOST_CELLMATES
+        self.balls_per_sample * pairs as f64 / samples.len() as f64 > most_cellmates
     }
 }
 
@@ -132,7 +130,11 @@ mod tests {
     fn populations(samples: impl Iterator<Item = Sample>, count: usize) -> Vec<usize> {
         let (mut samples, mut regions) = (samples.collect::<Vec<_>>(), Vec::new());
         let emit = &mut |region| regions.push(region);
-        Partition { balls_per_sample: 1.0, parts_clumps: true, emit }.cut(Rect::EVERYWHERE, &mut samples, count);
+        Partition { balls_per_sample: 1.0, most_cellmates: Some(16.0), emit }.cut(
+            Rect::EVERYWHERE,
+            &mut samples,
+            count,
+        );
         assert!(samples.iter().all(|sample| regions.iter().filter(|region| region.owns(sample.position)).count() == 1));
         regions.iter().map(|region| samples.iter().filter(|sample| region.owns(sample.position)).count()).collect()
     }

@@ -24,6 +24,9 @@ const WORK_PER_CELL: f64 = 0.02;
 const LEAST_TILE_WORK: f64 = 800.0;
 /// Cutting the tiles anew costs about this much for each sample.
 const WORK_PER_SAMPLE: f64 = 4.0;
+/// Balls with this many cellmates are eight times as crowded as an even spread, so most of their region is empty. The
+/// user's cells cannot grow to cover that cheaply, so such a region is cut.
+const CELLMATES_WITH_GAPS: f64 = 1.0;
 /// More collisions for each ball in a window carry errors further into a halo, and queue more stale events.
 const COLLISIONS_PER_WINDOW: f64 = 0.65;
 /// How far the fastest ball may travel in a window until more is known, in spacings between balls.
@@ -214,7 +217,8 @@ impl Tuner {
         let mut regions = Vec::new();
         let (balls_per_sample, emit) =
             (store.len() as f64 / self.samples.len() as f64, &mut |region| regions.push(region));
-        Partition { balls_per_sample, parts_clumps: self.parts_clumps, emit }.cut(
+        let most_cellmates = self.options.cell_size.map_or(MOST_CELLMATES, |_| CELLMATES_WITH_GAPS);
+        Partition { balls_per_sample, most_cellmates: self.parts_clumps.then_some(most_cellmates), emit }.cut(
             Rect::EVERYWHERE,
             &mut self.samples,
             count,
