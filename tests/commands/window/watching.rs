@@ -151,9 +151,12 @@ fn losing_the_x_server_is_an_error_and_no_panic() {
         display.pull_plug();
         let output = viewer.wait();
         let message = String::from_utf8_lossy(&output.stderr);
-        // If Xlib is the first to notice, it says so and ends the program with 1.
-        let expected =
-            if output.status.code() == Some(1) { "X connection" } else { "the connection to the display was lost" };
+        // If Xlib is the first to notice, it ends the program with 1. Its words depend on how the socket failed.
+        let expected = match output.status.code() {
+            Some(1) if message.starts_with("XIO:") => "on X server",
+            Some(1) => "X connection",
+            _ => "the connection to the display was lost",
+        };
         assert!(
             matches!(output.status.code(), Some(1 | 3)) && !message.contains("panicked"),
             "{}: {message}",
