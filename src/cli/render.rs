@@ -10,7 +10,7 @@ use super::console::{self, Progress};
 use super::failure::Failure;
 use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
 use super::outputs::Output;
-use crate::engine::{TunnelWatch, World};
+use crate::engine::{TunnelCheck, World};
 use crate::formats::lowercase_extension;
 use crate::geometry::Rect;
 use crate::measure::{MeasureError, Watcher, watched_step};
@@ -63,7 +63,7 @@ struct Studio<'a> {
     name: String,
     look: Look,
     world: World,
-    watch: TunnelWatch,
+    watch: TunnelCheck,
     /// Whether `watch` has the paths of the last step.
     has_paths: bool,
     scale: ColorScale,
@@ -120,10 +120,10 @@ impl<'a> Studio<'a> {
             command,
             name: scene.name().into(),
             look: command.look.look(scene),
-            scale: ColorScale::of(&world.sight()),
+            scale: ColorScale::of(&world.world_view()),
             start_heights,
             world,
-            watch: TunnelWatch::default(),
+            watch: TunnelCheck::default(),
             has_paths: false,
             canvas: Canvas::new(&gpu, command.size, format)?,
             renderer: Renderer::new(&gpu, format),
@@ -185,24 +185,26 @@ impl<'a> Studio<'a> {
 
     fn step(&mut self, will_be_seen: bool, progress: &Progress) -> Result<(), MeasureError> {
         let Self { world, watch, look, .. } = self;
-        let is_watched = TunnelWatch::is_needed_for(world.options().engine);
+        let is_watched = TunnelCheck::is_needed_for(world.options().engine);
         let is_wanted =
             look.needs_paths() || look.needs_turns(world.ball_count()) || self.command.look.follow.is_some();
         self.has_paths = is_watched || (will_be_seen && is_wanted);
-        watched_step(world, progress, |world, brake| watch.step_with(world, is_watched, self.has_paths, brake))
-            .map(drop)
+        watched_step(world, progress, |world, is_cancelled| {
+            watch.step_with(world, is_watched, self.has_paths, is_cancelled)
+        })
+        .map(drop)
     }
 
     fn draw(&mut self) -> Result<(), Failure> {
         let Self { command, world, gpu, canvas, .. } = self;
-        let sight = world.sight();
-        self.scale.follow(ColorScale::of(&sight));
-        let selected = command.look.follow.and_then(|id| sight.balls.find(id));
+        let world_view = world.world_view();
+        self.scale.follow(ColorScale::of(&world_view));
+        let selected = command.look.follow.and_then(|id| world_view.balls.find(id));
         let [width, height] = command.size.map(f64::from);
         let line_width = (width.min(height) / 900.0).max(1.0);
         let strip = f64::from(captions::strip_height((width / line_width) as f32, 1)) * line_width;
         let strip = if command.plain { 0.0 } else { strip.min(height / 3.0).round() };
-        let mut camera = Camera::fitting(&sight.settings.bounds(), Rect::new(0.0, 0.0, width, height - strip));
+        let mut camera = Camera::fitting(&world_view.settings.bounds(), Rect::new(0.0, 0.0, width, height - strip));
         camera.scale *= command.look.zoom;
         camera.center =
             selected.filter(|_| command.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
@@ -218,7 +220,7 @@ impl<'a> Studio<'a> {
             collisions: world.collisions(),
             selected,
             line_width,
-            ..Picture::new(&sight, camera, self.look, self.scale)
+            ..Picture::new(&world_view, camera, self.look, self.scale)
         };
         let drawn = self.renderer.upload(gpu, &picture);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());

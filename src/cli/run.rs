@@ -12,7 +12,7 @@ use super::failure::Failure;
 use super::only::{self, Choice};
 use super::outputs::{self, Output, SAVE_FLAG};
 use super::streams::Streams;
-use crate::engine::{Brake, Engine, TunnelWatch, World};
+use crate::engine::{CancelCheck, Engine, TunnelCheck, World};
 use crate::formats::{Destination, StateFormat, scene_text};
 use crate::measure::{Collisions, Watcher, watched_step};
 use crate::model::Appearance;
@@ -118,15 +118,15 @@ impl Run {
 
         world.record_collisions(streams.collisions.is_some() || streams.series.is_some());
         let mut watch =
-            (self.count_tunnelling || TunnelWatch::is_needed_for(options.engine)).then(TunnelWatch::default);
+            (self.count_tunnelling || TunnelCheck::is_needed_for(options.engine)).then(TunnelCheck::default);
         let mut counts = CollisionCounts::default();
         progress.begin(scene.name(), self.steps);
         let stepped = world.on_own_threads(|world| {
             begun?;
             for taken in 1..=self.steps {
-                let step = |world: &mut World, brake: Brake| match &mut watch {
-                    Some(watch) => watch.step(world, brake),
-                    None => world.step_unless(brake),
+                let step = |world: &mut World, is_cancelled: CancelCheck| match &mut watch {
+                    Some(watch) => watch.step(world, is_cancelled),
+                    None => world.step_unless(is_cancelled),
                 };
                 let step_counts = watched_step(world, &progress, step)?;
                 counts += step_counts;

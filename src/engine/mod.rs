@@ -16,8 +16,8 @@ mod world;
 
 pub use options::{Engine, Options, OptionsError};
 pub(crate) use profile::{Phase, Profile};
-pub(crate) use step::{Brake, Halt};
-pub(crate) use store::{Extent, Run, Stored};
+pub(crate) use step::{CancelCheck, StepError};
+pub(crate) use store::{BallRun, Extent, StoredBall};
 pub(crate) use threads::Threads;
 pub use world::{BallHandle, World};
-pub(crate) use world::{Paths, Sight, TunnelWatch, Turn};
+pub(crate) use world::{PathCorner, Paths, TunnelCheck, WorldView};

@@ -7,8 +7,8 @@ use web_time::Instant;
 
 use super::options::cell_limit;
 use super::profile::{Phase, Profile};
-use super::step::{Arena, Brake, Halt, Outcome};
-use super::store::{BLOCK_BALLS, Block, Extent, Store, Stored};
+use super::step::{Arena, CancelCheck, Outcome, StepError};
+use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use super::threads::Threads;
 use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
 use crate::model::{Ball, Calm, Rest};
@@ -16,14 +16,14 @@ use crate::physics::{CollisionCounts, Crossing, Rules};
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 2048;
-const BALLS_BETWEEN_BRAKES: usize = 32;
+const BALLS_BETWEEN_CANCEL_CHECKS: usize = 32;
 /// An automatic grid has at most this many cells for each ball.
 const AUTOMATIC_CELLS_PER_BALL: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct NaiveEngine {
     /// By id. The store is untouched until the step has succeeded.
-    balls: Vec<Stored>,
+    balls: Vec<StoredBall>,
     cell_of: Vec<u32>,
     /// Cell `i` holds `sorted[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
@@ -83,9 +83,9 @@ impl NaiveEngine {
         arena: &Arena,
         cell_size: Option<f64>,
         threads: &Threads,
-        brake: Brake,
+        is_cancelled: CancelCheck,
         outcome: &mut Outcome,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), StepError> {
         let Outcome { counts, crossings, profile, .. } = outcome;
         let mut clock = Instant::now();
         let (Some(any), settings) = (store.iter().next(), &arena.settings) else { return Ok(()) };
@@ -97,7 +97,7 @@ impl NaiveEngine {
 
         self.cell_of.resize(balls.len(), 0);
         let seams = &arena.rules.seams;
-        let fly = |(stored, cell): (&mut Stored, &mut u32)| {
+        let fly = |(stored, cell): (&mut StoredBall, &mut u32)| {
             stored.recent_hits = 0;
             stored.ball.velocity += arena.rules.kick_for(stored.calm());
             let (position, laps) = seams.wrap(stored.ball.position + stored.ball.velocity * settings.dt);
@@ -112,8 +112,8 @@ impl NaiveEngine {
         self.sort_into_cells(&balls, &grid);
         profile.serial_lap(Phase::Grid, &mut clock);
 
-        self.find_pairs(&grid, largest_radius, seams, threads, brake, profile);
-        Halt::if_asked_by(brake)?;
+        self.find_pairs(&grid, largest_radius, seams, threads, is_cancelled, profile);
+        StepError::if_cancelled(is_cancelled)?;
         clock = Instant::now();
         threads.sort(&mut self.pairs);
         for &[a, b] in &self.pairs {
@@ -123,7 +123,7 @@ impl NaiveEngine {
         }
         profile.serial_lap(Phase::Events, &mut clock);
 
-        let finish = |stored: &mut Stored| {
+        let finish = |stored: &mut StoredBall| {
             let counts = resolve_surfaces(stored, arena, settings.restitution);
             stored.ball.velocity += arena.rules.kick_for(stored.calm());
             counts
@@ -150,7 +150,7 @@ impl NaiveEngine {
     }
 
     /// A counting sort.
-    fn sort_into_cells(&mut self, balls: &[Stored], grid: &Grid) {
+    fn sort_into_cells(&mut self, balls: &[StoredBall], grid: &Grid) {
         self.starts.clear();
         self.starts.resize(grid.columns * grid.rows + 1, 0);
         for &cell in &self.cell_of {
@@ -162,7 +162,7 @@ impl NaiveEngine {
             *end = total;
         }
         self.sorted.resize(balls.len(), Disc::default());
-        for (Stored { ball, id, .. }, &cell) in balls.iter().zip(&self.cell_of) {
+        for (StoredBall { ball, id, .. }, &cell) in balls.iter().zip(&self.cell_of) {
             self.starts[cell as usize] -= 1;
             self.sorted[self.starts[cell as usize] as usize] =
                 Disc { center: ball.position, radius: ball.radius, id: *id };
@@ -176,7 +176,7 @@ impl NaiveEngine {
         largest_radius: f64,
         seams: &Seams,
         threads: &Threads,
-        brake: Brake,
+        is_cancelled: CancelCheck,
         profile: &mut Profile,
     ) {
         let Self { sorted, starts, found, .. } = self;
@@ -185,7 +185,7 @@ impl NaiveEngine {
             let (mut clock, mut candidates) = (Instant::now(), 0);
             found.pairs.clear();
             for (slot, disc) in (task * TASK_BALLS..).zip(discs) {
-                if slot % BALLS_BETWEEN_BRAKES == 0 && brake() {
+                if slot % BALLS_BETWEEN_CANCEL_CHECKS == 0 && is_cancelled() {
                     break;
                 }
                 let search = Rect::around(disc.center, (disc.radius + largest_radius) * (1.0 + 1e-9));
@@ -223,7 +223,7 @@ impl NaiveEngine {
 }
 
 /// Pushes two balls apart, and returns whether they were closing and so bounced.
-fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64, rules: &Rules) -> bool {
+fn resolve_pair(a: &mut StoredBall, b: &mut StoredBall, restitution: f64, rules: &Rules) -> bool {
     let offset = rules.seams.shortest(b.ball.position - a.ball.position);
     let distance = offset.length();
     let depth = a.ball.radius + b.ball.radius - distance;
@@ -232,7 +232,7 @@ fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64, rules: &Rules)
     }
     let normal = if distance > 0.0 { offset * (1.0 / distance) } else { Vec2::new(1.0, 0.0) };
     let closing = (a.ball.velocity - b.ball.velocity).dot(normal).max(0.0);
-    let knock = |hitter: &Stored, sleeper: &mut Stored| {
+    let knock = |hitter: &StoredBall, sleeper: &mut StoredBall| {
         if sleeper.is_asleep() && rules.knocks(&hitter.ball, hitter.calm(), &sleeper.ball, closing) {
             sleeper.rest = sleeper.rest.map(|rest| Rest { calm: Calm::STIRRED, ..rest });
         }
@@ -253,7 +253,7 @@ fn resolve_pair(a: &mut Stored, b: &mut Stored, restitution: f64, rules: &Rules)
     bounce > 0.0
 }
 
-fn resolve_surfaces(stored: &mut Stored, arena: &Arena, restitution: f64) -> CollisionCounts {
+fn resolve_surfaces(stored: &mut StoredBall, arena: &Arena, restitution: f64) -> CollisionCounts {
     if stored.is_asleep() {
         return CollisionCounts::default();
     }

@@ -3,24 +3,30 @@
 use web_time::Instant;
 
 use super::profile::{Phase, Profile};
-use super::step::{Arena, Brake, Halt, Outcome};
-use super::store::{Block, Store, Stored};
+use super::step::{Arena, CancelCheck, Outcome, StepError};
+use super::store::{Block, Store, StoredBall};
 use crate::model::Rest;
 use crate::physics::{Body, Event, Other, Wedge};
 
-pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut Outcome) -> Result<(), Halt> {
+pub(super) fn step(
+    store: &mut Store,
+    arena: &Arena,
+    is_cancelled: CancelCheck,
+    outcome: &mut Outcome,
+) -> Result<(), StepError> {
     let mut clock = Instant::now();
     let rules = &arena.rules;
-    let mut starts: Vec<Stored> = store.iter().collect();
+    let mut starts: Vec<StoredBall> = store.iter().collect();
     starts.sort_unstable_by_key(|start| start.id);
     let mut bodies: Vec<Body> =
         starts.iter().map(|at| rules.begin_step(at.id, &at.ball, at.recent_hits, at.calm())).collect();
-    let predict = |body| Halt::if_asked_by(brake).map(|()| first_event(body, &bodies, arena, &mut outcome.profile));
+    let predict =
+        |body| StepError::if_cancelled(is_cancelled).map(|()| first_event(body, &bodies, arena, &mut outcome.profile));
     let mut next = bodies.iter().map(predict).collect::<Result<Vec<_>, _>>()?;
     outcome.profile.serial_lap(Phase::Predict, &mut clock);
 
     while let Some(event) = next.iter().flatten().min().copied() {
-        Halt::if_asked_by(brake)?;
+        StepError::if_cancelled(is_cancelled)?;
         resolve(&event, &mut bodies, arena, outcome)?;
         balls_in(&event).find_map(|id| arena.rules.wedge(&bodies[id as usize])).map_or(Ok(()), Err)?;
 
@@ -34,7 +40,7 @@ pub(super) fn step(store: &mut Store, arena: &Arena, brake: Brake, outcome: &mut
         }
     }
 
-    let ended = bodies.iter().zip(starts).map(|(body, start)| Stored {
+    let ended = bodies.iter().zip(starts).map(|(body, start)| StoredBall {
         ball: rules.end_step(body),
         id: body.id,
         recent_hits: body.hits,

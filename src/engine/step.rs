@@ -23,22 +23,22 @@ impl Arena {
 }
 
 /// Says whether to abandon the step. Every thread asks often, and once it has said yes it must keep saying so.
-pub(crate) type Brake<'a> = &'a (dyn Fn() -> bool + Sync);
+pub(crate) type CancelCheck<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// Why a step did not finish. The world is then as it was before.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Halt {
+pub(crate) enum StepError {
     Wedged(Wedge),
-    Abandoned,
+    Cancelled,
 }
 
-impl Halt {
-    pub(super) fn if_asked_by(brake: Brake) -> Result<(), Self> {
-        if brake() { Err(Self::Abandoned) } else { Ok(()) }
+impl StepError {
+    pub(super) fn if_cancelled(is_cancelled: CancelCheck) -> Result<(), Self> {
+        if is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
     }
 }
 
-impl From<Wedge> for Halt {
+impl From<Wedge> for StepError {
     fn from(wedge: Wedge) -> Self {
         Self::Wedged(wedge)
     }

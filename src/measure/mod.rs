@@ -33,7 +33,7 @@ pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload, usual_warmu
 pub use verdict::{CellVerdict, Change, Comparison, Gate, Limit, Row, StressVerdict, Unmatched};
 pub use work::Work;
 
-use crate::engine::{Brake, Halt, OptionsError};
+use crate::engine::{CancelCheck, OptionsError, StepError};
 use crate::formats::LoadError;
 use crate::physics::Wedge;
 
@@ -75,14 +75,14 @@ pub trait Watcher: Sync {
 pub fn watched_step<R>(
     world: &mut crate::World,
     watcher: &dyn Watcher,
-    step: impl FnOnce(&mut crate::World, Brake) -> Result<R, Halt>,
+    step: impl FnOnce(&mut crate::World, CancelCheck) -> Result<R, StepError>,
 ) -> Result<R, MeasureError> {
     if watcher.should_stop() {
         return Err(MeasureError::Interrupted);
     }
     let result = step(world, &|| watcher.should_stop()).map_err(|halt| match halt {
-        Halt::Wedged(wedge) => MeasureError::Wedge { step: world.steps().saturating_add(1), wedge },
-        Halt::Abandoned => MeasureError::Interrupted,
+        StepError::Wedged(wedge) => MeasureError::Wedge { step: world.steps().saturating_add(1), wedge },
+        StepError::Cancelled => MeasureError::Interrupted,
     })?;
     watcher.tick();
     Ok(result)

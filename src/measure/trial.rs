@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{AdapterRecord, MeasureError, Measurement, Occupancy, Watcher, watched_step, watched_steps};
 use crate::counting::counted;
-use crate::engine::{Engine, Options, Profile, TunnelWatch, World};
+use crate::engine::{Engine, Options, Profile, TunnelCheck, World};
 use crate::memory::PeakWatch;
 use crate::model::{Audit, Checksum, State};
 use crate::physics::CollisionCounts;
@@ -197,7 +197,7 @@ impl<'a> Trial<'a> {
         let has_grid = self.options.engine != Engine::Reference;
         let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
         let threads = if has_grid { world.threads() } else { 1 };
-        let is_watched = TunnelWatch::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
+        let is_watched = TunnelCheck::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
         Ok(Ending {
             checksum: world.checksum(),
             threads,
@@ -210,9 +210,9 @@ impl<'a> Trial<'a> {
 
     /// Takes the timed steps once more, under a watch that would have spoilt their times.
     fn count_tunnelled(&self, watcher: &dyn Watcher) -> Result<usize, MeasureError> {
-        let (mut world, mut watch) = (self.settled_world(watcher)?, TunnelWatch::default());
+        let (mut world, mut watch) = (self.settled_world(watcher)?, TunnelCheck::default());
         for _ in 0..self.workload.steps {
-            watched_step(&mut world, watcher, |world, brake| watch.step(world, brake))?;
+            watched_step(&mut world, watcher, |world, is_cancelled| watch.step(world, is_cancelled))?;
         }
         Ok(watch.count())
     }
@@ -229,9 +229,9 @@ fn time_steps(world: &mut World, steps: u64, lab: &mut Lab) -> Result<Repeat, Me
         timer.draw(world).map_err(MeasureError::CannotGoOn)?;
     }
     for _ in 0..steps {
-        let (counts, elapsed) = watched_step(world, lab.watcher, |world, brake| {
+        let (counts, elapsed) = watched_step(world, lab.watcher, |world, is_cancelled| {
             let start = Instant::now();
-            Ok((world.step_unless(brake)?, start.elapsed()))
+            Ok((world.step_unless(is_cancelled)?, start.elapsed()))
         })?;
         repeat.step_ms.push(milliseconds(elapsed.max(Duration::from_nanos(1))));
         repeat.counts += counts;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Picture;
 use super::coloring::Dye;
 use super::palette::{HIGHLIGHT, Rgba};
-use crate::engine::Run;
+use crate::engine::BallRun;
 use crate::geometry::{Circle, Rect, Shape, Vec2};
 
 /// Balls for one parallel task.
@@ -61,8 +61,8 @@ impl BallPacker {
     pub fn pack(&mut self, picture: &Picture, dye: &Dye) -> u32 {
         // Whatever is far off screen is skipped in bulk.
         let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
-        let runs = picture.sight.balls.runs(TASK_BALLS, |extent| picture.may_reach(extent, &view));
-        let count: usize = runs.iter().map(Run::len).sum();
+        let runs = picture.world_view.balls.runs(TASK_BALLS, |extent| picture.may_reach(extent, &view));
+        let count: usize = runs.iter().map(BallRun::len).sum();
         let thinning = count.div_ceil(picture.ball_budget).next_power_of_two() as u32;
         self.room.resize(self.room.len().max(count), BallInstance::default());
 
@@ -87,12 +87,12 @@ impl BallPacker {
 
     /// Adds the other side of each ball that lies across a seam.
     fn add_images(&mut self, picture: &Picture, dye: &Dye) {
-        let (seams, world) = (picture.sight.settings.seams(), picture.sight.settings.bounds());
+        let (seams, world) = (picture.world_view.settings.seams(), picture.world_view.settings.bounds());
         if !seams.exist() {
             return;
         }
         let (inside, in_view) = (seams.confined(&Rect::EVERYWHERE), picture.camera.visible().clamped_to(&world));
-        for run in picture.sight.balls.runs(usize::MAX, |extent| !inside.surrounds(&picture.reach_of(extent))) {
+        for run in picture.world_view.balls.runs(usize::MAX, |extent| !inside.surrounds(&picture.reach_of(extent))) {
             for stored in run.iter() {
                 let (center, radius) = (picture.position_of(&stored), stored.ball.radius);
                 let images = seams.images().skip(1).take_while(|_| !inside.surrounds(&Rect::around(center, radius)));
@@ -116,7 +116,7 @@ impl BallPacker {
 
     /// Adds a bright copy of each ball under `probe`, and returns how many there are.
     pub fn light_up(&mut self, picture: &Picture, probe: &Shape) -> usize {
-        let (seams, mut ids) = (picture.sight.settings.seams(), Vec::new());
+        let (seams, mut ids) = (picture.world_view.settings.seams(), Vec::new());
         picture.for_each_ball_under(probe, |stored, Circle { center, radius }| {
             ids.push(stored.id);
             if ids.len() <= picture.ball_budget {
@@ -133,7 +133,7 @@ impl BallPacker {
 }
 
 /// Returns how many instances it wrote. `thinning` is a power of two.
-fn pack_run(picture: &Picture, dye: &Dye, run: &Run, thinning: u32, out: &mut [BallInstance]) -> usize {
+fn pack_run(picture: &Picture, dye: &Dye, run: &BallRun, thinning: u32, out: &mut [BallInstance]) -> usize {
     let camera = picture.camera;
     // The specks that are kept stand in for the area of those that are not.
     let swell = f64::from(thinning).sqrt();

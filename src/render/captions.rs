@@ -50,10 +50,10 @@ pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn:
         right -= size.x + 2.0 * MARGIN.x;
         egui::Rect::from_min_size(egui::pos2(right + 2.0 * MARGIN.x, top), size)
     };
-    if let Some(legend) = picture.scale.legend(picture.look.color_by, picture.sight) {
+    if let Some(legend) = picture.scale.legend(picture.look.color_by, picture.world_view) {
         ramp(ui, next_place(), legend, |share| picture.look.shade(share));
     }
-    if let Some((fullest, size)) = drawn.notes.fullest_cell.zip(picture.sight.cell_size) {
+    if let Some((fullest, size)) = drawn.notes.fullest_cell.zip(picture.world_view.cell_size) {
         let title = format!("balls in a cell of {}", rounded(size));
         let meaning = "How many balls a cell of the grid holds. Fuller cells offer more pairs to scan";
         let legend = Legend { title: &title, ends: ["0".into(), fullest.to_string()], meaning };
@@ -73,7 +73,7 @@ pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn:
 
 /// What had to be left out of a picture.
 pub fn omissions(picture: &Picture, drawn: &Drawn) -> impl Iterator<Item = String> + use<> {
-    let lacks_grid = picture.look.shows(DebugView::Grid) && picture.sight.cell_size.is_none();
+    let lacks_grid = picture.look.shows(DebugView::Grid) && picture.world_view.cell_size.is_none();
     let omissions = [
         drawn.notes.needs_zoom.then(|| "zoom in to see the debug view".into()),
         (drawn.thinning > 1).then(|| format!("drawing 1 in {} of the smallest balls", drawn.thinning)),

@@ -3,7 +3,7 @@
 use super::order::sixfold_order;
 use super::palette::{ASLEEP, Rgba, tile_color, with_opacity};
 use super::{Look, Picture};
-use crate::engine::Stored;
+use crate::engine::StoredBall;
 use crate::model::{Color, ColorBy, StartHeights};
 
 /// Steps of a ramp.
@@ -40,24 +40,24 @@ pub(super) struct Dye<'a> {
 }
 
 impl<'a> Dye<'a> {
-    pub fn new(&Picture { look, scale, sight, start_heights, .. }: &Picture<'a>, opacity: u8) -> Self {
+    pub fn new(&Picture { look, scale, world_view, start_heights, .. }: &Picture<'a>, opacity: u8) -> Self {
         let ([least, greatest], color_by) = (scale.radii, look.color_by);
         Self {
             color_by,
             shades: std::array::from_fn(|index| with_opacity(look.shade(index as f64 / (SHADES - 1) as f64), opacity)),
             opacity,
-            scene_colors: if color_by == ColorBy::Scene { &sight.colors } else { &[] },
+            scene_colors: if color_by == ColorBy::Scene { &world_view.colors } else { &[] },
             per_speed: (1.0 / scale.top_speed) as f32,
             per_hit: 1.0 / scale.top_hits as f32,
             start_heights,
             least_radius: least as f32,
             per_log_radius: (1.0 / (greatest / least).ln().max(1e-9)) as f32,
-            order: if color_by == ColorBy::Order { sixfold_order(sight) } else { Vec::new() },
+            order: if color_by == ColorBy::Order { sixfold_order(world_view) } else { Vec::new() },
         }
     }
 
     #[inline(always)]
-    pub fn color(&self, stored: &Stored, tile: usize) -> Rgba {
+    pub fn color(&self, stored: &StoredBall, tile: usize) -> Rgba {
         if let Some(Some(Color { rgb: [red, green, blue] })) = self.scene_colors.get(stored.id as usize) {
             return [*red, *green, *blue, self.opacity];
         }
@@ -89,14 +89,15 @@ mod tests {
         for (name, steps, color_by) in [("pile", 400, ColorBy::Collisions), ("crowd", 30, ColorBy::Speed)] {
             let start = Scene::built_in(name).unwrap().with_balls(2000).build().unwrap();
             let mut world = World::new(&start, Options::default()).unwrap();
-            let mut scale = ColorScale::of(&world.sight());
+            let mut scale = ColorScale::of(&world.world_view());
             world.advance(steps).unwrap();
-            let sight = world.sight();
-            scale.follow(ColorScale::of(&sight));
-            let camera = Camera::fitting_target(&sight.settings.bounds(), [9, 9]);
-            let dye = Dye::new(&Picture::new(&sight, camera, Look { color_by, ..Look::default() }, scale), u8::MAX);
+            let world_view = world.world_view();
+            scale.follow(ColorScale::of(&world_view));
+            let camera = Camera::fitting_target(&world_view.settings.bounds(), [9, 9]);
+            let dye =
+                Dye::new(&Picture::new(&world_view, camera, Look { color_by, ..Look::default() }, scale), u8::MAX);
             let mut counts = HashMap::<_, usize>::new();
-            sight.balls.iter().for_each(|stored| *counts.entry(dye.color(&stored, 0)).or_default() += 1);
+            world_view.balls.iter().for_each(|stored| *counts.entry(dye.color(&stored, 0)).or_default() += 1);
             assert!(counts.len() >= 6 && counts.values().all(|&count| count < 1000), "{name}: {counts:?}");
         }
     }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::engine::Sight;
+use crate::engine::WorldView;
 use crate::geometry::Vec2;
 use crate::model::{Ball, DiscIndex};
 
@@ -11,12 +11,12 @@ const NEIGHBOUR_REACH: f64 = 1.5;
 
 /// By id, the length of the mean of `exp(6 i angle)` over each ball's neighbours: 1 in a crystal, and low in a liquid.
 /// The mean is over at least six, so that a ball with one neighbour does not count as ordered.
-pub(super) fn sixfold_order(sight: &Sight) -> Vec<f32> {
-    let mut reaches = vec![Ball::new(Vec2::ZERO, 0.0); sight.balls.len()];
-    for stored in sight.balls.iter() {
+pub(super) fn sixfold_order(world_view: &WorldView) -> Vec<f32> {
+    let mut reaches = vec![Ball::new(Vec2::ZERO, 0.0); world_view.balls.len()];
+    for stored in world_view.balls.iter() {
         reaches[stored.id as usize] = Ball::new(stored.ball.position, NEIGHBOUR_REACH * stored.ball.radius);
     }
-    let seams = sight.settings.seams();
+    let seams = world_view.settings.seams();
     let index = DiscIndex::of(&reaches).across(seams);
     let order = |near: &mut Vec<usize>, ball: &Ball| {
         near.clear();
@@ -47,8 +47,9 @@ mod tests {
 
     #[test]
     fn a_crystal_is_ordered_right_across_its_seams_and_a_gas_is_not() {
-        let order_of =
-            |scene: Scene| sixfold_order(&World::new(&scene.build().unwrap(), Options::default()).unwrap().sight());
+        let order_of = |scene: Scene| {
+            sixfold_order(&World::new(&scene.build().unwrap(), Options::default()).unwrap().world_view())
+        };
         let crystal = "world = { area_fraction = 0.86, periodic = true }\nswarm = [{ count = 224 }]";
         assert!(order_of(Scene::from_toml(crystal).unwrap()).iter().all(|&order| order > 0.95));
         assert!(order_of(Scene::built_in("gas").unwrap()).iter().sum::<f32>() < 0.25 * 10_000.0);

@@ -4,7 +4,7 @@ use super::coloring::Dye;
 use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, Rgba, WALL, with_opacity};
 use super::shapes::{Pen, Stroke};
 use super::{DebugView, Picture, RecordedStep, Sketch};
-use crate::engine::{Run, Stored};
+use crate::engine::{BallRun, StoredBall};
 use crate::geometry::{Circle, Feature, Obstacle, Rect, Segment, Shape, Vec2};
 
 /// Cells of fewer pixels than this could not be told apart.
@@ -24,14 +24,14 @@ pub struct OverlayNotes {
 impl Pen<'_> {
     /// The layer under the balls.
     pub fn ground(&mut self, notes: &mut OverlayNotes) {
-        let (sight, view) = (self.picture.sight, self.picture.camera.visible());
-        if let Some(cell_size) = sight.cell_size.filter(|_| self.picture.look.shows(DebugView::Grid)) {
+        let (world_view, view) = (self.picture.world_view, self.picture.camera.visible());
+        if let Some(cell_size) = world_view.cell_size.filter(|_| self.picture.look.shows(DebugView::Grid)) {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        sight
+        world_view
             .obstacles
-            .for_each_near(&sight.settings.seams().confined(&view), |_, obstacle| self.obstacle(&obstacle, RECT));
+            .for_each_near(&world_view.settings.seams().confined(&view), |_, obstacle| self.obstacle(&obstacle, RECT));
         self.surroundings();
     }
 
@@ -42,7 +42,7 @@ impl Pen<'_> {
             self.clearance();
         }
         // What sticks out at one side of a seam is drawn again at the other.
-        if self.picture.sight.settings.seams().exist() {
+        if self.picture.world_view.settings.seams().exist() {
             self.surroundings();
         }
         if look.shows(DebugView::Tiles) {
@@ -50,8 +50,8 @@ impl Pen<'_> {
         }
         if look.needs_paths() {
             let picture = match self.picture.coming.filter(|_| self.picture.paths.is_none()) {
-                Some(RecordedStep { sight, paths, collisions }) => {
-                    Picture { sight, paths: Some(paths), collisions, ..*self.picture }
+                Some(RecordedStep { world_view, paths, collisions }) => {
+                    Picture { world_view, paths: Some(paths), collisions, ..*self.picture }
                 }
                 None => *self.picture,
             };
@@ -68,7 +68,7 @@ impl Pen<'_> {
     }
 
     /// A ring around a ball, `margin` points from it.
-    fn encircle(&mut self, stored: &Stored, margin: f64, stroke: Stroke) {
+    fn encircle(&mut self, stored: &StoredBall, margin: f64, stroke: Stroke) {
         let radius = stored.ball.radius + margin * self.picture.line_width / self.picture.camera.scale;
         self.ring(&Circle::new(self.picture.position_of(stored), radius), stroke);
     }
@@ -80,12 +80,12 @@ impl Pen<'_> {
         }
         let runs = picture.runs_near(&picture.camera.visible());
         let marked =
-            runs.iter().flat_map(Run::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
+            runs.iter().flat_map(BallRun::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
         marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(REFUSAL, 1.5)));
     }
 
     fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
-        let world = self.picture.sight.settings.bounds();
+        let world = self.picture.world_view.settings.bounds();
         match obstacle {
             Obstacle::Rect(rect) if rect.overlaps(&world) => self.fill(&rect.clamped_to(&world), color),
             Obstacle::Rect(_) => {}
@@ -95,7 +95,7 @@ impl Pen<'_> {
 
     /// Fills obstacles in the layer over the balls, on both sides of any seam that they cross.
     fn obstacles_on_top(&mut self, obstacles: impl IntoIterator<Item = Obstacle>, color: Rgba) {
-        let seams = self.picture.sight.settings.seams();
+        let seams = self.picture.world_view.settings.seams();
         for obstacle in obstacles {
             seams.shifts_of(&obstacle.bounds()).for_each(|shift| self.obstacle(&obstacle.moved(shift), color));
         }
@@ -106,7 +106,7 @@ impl Pen<'_> {
 
     /// Covers all that lies outside the world, and draws its edges just outside it: walls solid, and seams dashed.
     fn surroundings(&mut self) {
-        let (camera, world) = (self.picture.camera, self.picture.sight.settings.bounds());
+        let (camera, world) = (self.picture.camera, self.picture.world_view.settings.bounds());
         let view = camera.viewport.grown(2.0);
         let inside = camera.pixels_of(&world).clamped_to(&view);
         for band in [
@@ -117,7 +117,8 @@ impl Pen<'_> {
         ] {
             self.fill_pixels(&band, OUTSIDE);
         }
-        let (frame, seams) = (world.grown(self.picture.line_width / camera.scale), self.picture.sight.settings.seams());
+        let (frame, seams) =
+            (world.grown(self.picture.line_width / camera.scale), self.picture.world_view.settings.seams());
         for side in Feature::SIDES {
             let stroke = if seams.replace(side) { Stroke::dashed(WALL, 1.5) } else { Stroke::solid(WALL, 2.0) };
             let [from, to] = match side {
@@ -132,7 +133,7 @@ impl Pen<'_> {
 
     /// Returns the most balls in a cell, or `None` if the cells are too small to draw.
     fn grid(&mut self, cell_size: f64) -> Option<u32> {
-        let (camera, world) = (self.picture.camera, self.picture.sight.settings.bounds());
+        let (camera, world) = (self.picture.camera, self.picture.world_view.settings.bounds());
         if cell_size * camera.scale < LEAST_CELL_PIXELS {
             return None;
         }
@@ -166,8 +167,8 @@ impl Pen<'_> {
     }
 
     fn tiles(&mut self) {
-        let world = self.picture.sight.settings.bounds();
-        let tiles = &self.picture.sight.tiles;
+        let world = self.picture.world_view.settings.bounds();
+        let tiles = &self.picture.world_view.tiles;
         for (index, tile) in tiles.iter().enumerate() {
             let (zone, color) = (tile.region.grown(tile.halo).clamped_to(&world), palette::tile_color(index));
             let region = tile.region.clamped_to(&world);
@@ -188,11 +189,11 @@ impl Pen<'_> {
 
     /// Where the selected ball's centre cannot go.
     fn clearance(&mut self) {
-        let sight = self.picture.sight;
-        let Some(Stored { ball, .. }) = self.picture.selected.or_else(|| sight.balls.find(0)) else { return };
+        let world_view = self.picture.world_view;
+        let Some(StoredBall { ball, .. }) = self.picture.selected.or_else(|| world_view.balls.find(0)) else { return };
         let stroke = Stroke::solid(ACCENT, 1.5);
-        let in_view = sight.settings.seams().confined(&self.picture.camera.visible());
-        sight.obstacles.for_each_near(&in_view.grown(ball.radius), |_, obstacle| match obstacle {
+        let in_view = world_view.settings.seams().confined(&self.picture.camera.visible());
+        world_view.obstacles.for_each_near(&in_view.grown(ball.radius), |_, obstacle| match obstacle {
             Obstacle::Rect(rect) => self.outline(&rect, ball.radius, stroke),
             Obstacle::Segment(segment) => {
                 self.capsule_outline(&Segment { radius: segment.radius + ball.radius, ..segment }, stroke)
@@ -200,11 +201,11 @@ impl Pen<'_> {
         });
         // A seam has no wall, so its edge goes out of sight.
         self.edges(
-            &sight
+            &world_view
                 .settings
                 .walls()
                 .grown(-ball.radius)
-                .clamped_to(&sight.settings.bounds().grown(sight.settings.longer_side())),
+                .clamped_to(&world_view.settings.bounds().grown(world_view.settings.longer_side())),
             stroke,
         );
     }
@@ -213,7 +214,7 @@ impl Pen<'_> {
     fn step(&mut self, dye: &Dye) -> bool {
         let (picture, view) = (self.picture, self.picture.camera.visible());
         let runs = picture.runs_near(&view);
-        if runs.iter().map(Run::len).sum::<usize>() > MOST_DETAILED_BALLS {
+        if runs.iter().map(BallRun::len).sum::<usize>() > MOST_DETAILED_BALLS {
             return false;
         }
         if picture.look.shows(DebugView::Paths) {
@@ -226,7 +227,7 @@ impl Pen<'_> {
         if picture.look.shows(DebugView::Contacts) {
             // Marks shrink with the balls, so that they do not bury them.
             let size = (picture.scale.radii[0] * picture.camera.scale / picture.line_width).clamp(3.0, 22.0);
-            let now = picture.fraction * picture.sight.settings.dt;
+            let now = picture.fraction * picture.world_view.settings.dt;
             let happened =
                 picture.collisions.iter().filter(|collision| collision.time <= now && view.contains(collision.point));
             for collision in happened.take(2 * MOST_DETAILED_BALLS) {
@@ -238,7 +239,7 @@ impl Pen<'_> {
         true
     }
 
-    fn path(&mut self, stored: &Stored, stroke: Stroke) {
+    fn path(&mut self, stored: &StoredBall, stroke: Stroke) {
         /// A rattling ball has thousands of legs, all in one spot.
         const MOST_LEGS: usize = 64;
         for [from, to] in self.picture.paths.iter().flat_map(|paths| paths.legs(stored)).take(MOST_LEGS) {
@@ -250,7 +251,7 @@ impl Pen<'_> {
         let stroke = Stroke::solid(ACCENT, 2.0);
         match sketch {
             Sketch::Probe(shape) => {
-                let obstacles = &self.picture.sight.obstacles;
+                let obstacles = &self.picture.world_view.obstacles;
                 let lit = obstacles.overlapping(&shape).into_iter().map(|index| obstacles.all().get(index));
                 self.obstacles_on_top(lit, HIGHLIGHT);
                 match shape {
@@ -263,7 +264,7 @@ impl Pen<'_> {
             Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
             Sketch::Obstacle(obstacle) => {
                 self.obstacles_on_top([obstacle], with_opacity(RECT, 150));
-                for shift in self.picture.sight.settings.seams().shifts_of(&obstacle.bounds()) {
+                for shift in self.picture.world_view.settings.seams().shifts_of(&obstacle.bounds()) {
                     match obstacle.moved(shift) {
                         Obstacle::Rect(rect) => self.edges(&rect, stroke),
                         Obstacle::Segment(segment) => self.capsule_outline(&segment, stroke),

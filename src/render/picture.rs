@@ -1,7 +1,7 @@
 //! Everything that decides one frame.
 
 use super::{Camera, ColorScale};
-use crate::engine::{Extent, Paths, Run, Sight, Stored, Turn};
+use crate::engine::{BallRun, Extent, PathCorner, Paths, StoredBall, WorldView};
 use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
 use crate::model::{ColorBy, Palette, Presentation, StartHeights};
 use crate::physics::Collision;
@@ -93,14 +93,14 @@ pub enum Sketch {
 /// A step with all that happened in it.
 pub struct RecordedStep {
     /// At its end.
-    pub sight: Sight<'static>,
+    pub world_view: WorldView<'static>,
     pub paths: Paths,
     pub collisions: Vec<Collision>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Picture<'a> {
-    pub sight: &'a Sight<'a>,
+    pub world_view: &'a WorldView<'a>,
     pub camera: Camera,
     pub look: Look,
     pub scale: ColorScale,
@@ -110,7 +110,7 @@ pub struct Picture<'a> {
     /// The next step, whose paths and contacts are shown if the last one has none.
     pub coming: Option<&'a RecordedStep>,
     /// Every turn since the last picture. Without them, a fast ball's trail is dotted.
-    pub turns: Option<&'a [Turn]>,
+    pub turns: Option<&'a [PathCorner]>,
     /// It changes when the balls jump, as on a restart, so that their trails begin anew.
     pub era: u64,
     pub start_heights: Option<&'a StartHeights>,
@@ -118,7 +118,7 @@ pub struct Picture<'a> {
     pub tunnelled: &'a [u32],
     /// How much of the last step has passed. Below 1 this needs `paths`.
     pub fraction: f64,
-    pub selected: Option<Stored>,
+    pub selected: Option<StoredBall>,
     pub sketch: Option<Sketch>,
     /// If more balls than this are in view and they are specks, only about this many are drawn.
     pub ball_budget: usize,
@@ -128,10 +128,10 @@ pub struct Picture<'a> {
 
 impl<'a> Picture<'a> {
     /// The end of the last step, with nothing selected.
-    pub fn new(sight: &'a Sight<'a>, camera: Camera, look: Look, scale: ColorScale) -> Self {
+    pub fn new(world_view: &'a WorldView<'a>, camera: Camera, look: Look, scale: ColorScale) -> Self {
         let (paths, selected, sketch) = (None, None, None);
         Self {
-            sight,
+            world_view,
             camera,
             look,
             scale,
@@ -152,12 +152,12 @@ impl<'a> Picture<'a> {
 
     /// The moment that is drawn, in steps since the start.
     pub fn time(&self) -> f64 {
-        self.sight.steps as f64 - 1.0 + self.fraction
+        self.world_view.steps as f64 - 1.0 + self.fraction
     }
 
     /// Where a ball is drawn.
     #[inline(always)]
-    pub fn position_of(&self, stored: &Stored) -> Vec2 {
+    pub fn position_of(&self, stored: &StoredBall) -> Vec2 {
         match self.paths {
             Some(paths) if self.fraction < 1.0 => paths.position_at(stored, self.fraction),
             _ => stored.ball.position,
@@ -174,23 +174,24 @@ impl<'a> Picture<'a> {
     #[inline(always)]
     pub(super) fn reach_of(&self, extent: &Extent) -> Rect {
         // A ball that bounced may have come from further than its speed at the end suggests.
-        let travel = self.paths.map_or(0.0, |paths| paths.furthest_bounce.max(extent.speed * self.sight.settings.dt));
+        let travel =
+            self.paths.map_or(0.0, |paths| paths.furthest_bounce.max(extent.speed * self.world_view.settings.dt));
         extent.centers.grown(extent.radius + travel)
     }
 
     /// Visits at least the balls that are drawn in `area`.
-    pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&Stored)) {
-        self.runs_near(area).iter().flat_map(Run::iter).for_each(|stored| visit(&stored));
+    pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&StoredBall)) {
+        self.runs_near(area).iter().flat_map(BallRun::iter).for_each(|stored| visit(&stored));
     }
 
-    pub(super) fn runs_near(&self, area: &Rect) -> Vec<Run<'a>> {
-        self.sight.balls.runs(usize::MAX, |extent| self.may_reach(extent, area))
+    pub(super) fn runs_near(&self, area: &Rect) -> Vec<BallRun<'a>> {
+        self.world_view.balls.runs(usize::MAX, |extent| self.may_reach(extent, area))
     }
 
     /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam
     /// the circle is the image that lies under the shape.
-    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&Stored, Circle)) {
-        for image in self.sight.settings.seams().images_of(*shape, self.sight.balls.largest_radius()) {
+    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&StoredBall, Circle)) {
+        for image in self.world_view.settings.seams().images_of(*shape, self.world_view.balls.largest_radius()) {
             let back = shape.search_box().top_left() - image.search_box().top_left();
             self.for_each_ball_near(&image.search_box(), |stored| {
                 let (center, radius) = (self.position_of(stored), stored.ball.radius);

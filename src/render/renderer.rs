@@ -65,7 +65,7 @@ impl Renderer {
         drawn.thinning = self.packer.pack(picture, &dye);
         if let Some(Sketch::Probe(probe)) = &picture.sketch {
             drawn.probed =
-                Some([self.packer.light_up(picture, probe), picture.sight.obstacles.overlapping(probe).len()]);
+                Some([self.packer.light_up(picture, probe), picture.world_view.obstacles.overlapping(probe).len()]);
         }
         drawn.bytes += self.balls.upload(gpu, self.packer.instances());
 

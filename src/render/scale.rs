@@ -1,6 +1,6 @@
 //! The values that the ends of the colour ramps stand for, which follow the world.
 
-use crate::engine::{Sight, Stored};
+use crate::engine::{StoredBall, WorldView};
 use crate::model::ColorBy;
 use crate::report::figures::rounded;
 
@@ -23,15 +23,15 @@ pub(super) struct Legend<'a> {
 }
 
 impl ColorScale {
-    pub fn of(sight: &Sight) -> Self {
-        let sample: Vec<Stored> = sight.balls.sample(2048).collect();
+    pub fn of(world_view: &WorldView) -> Self {
+        let sample: Vec<StoredBall> = world_view.balls.sample(2048).collect();
         let least_radius = sample.iter().map(|stored| stored.ball.radius).reduce(f64::min);
-        let radius_that_suits = sight.settings.width.min(sight.settings.height) / 80.0;
+        let radius_that_suits = world_view.settings.width.min(world_view.settings.height) / 80.0;
         let top_hits = quantile(sample.iter().map(|stored| stored.recent_hits.into()), 0.97) as u32;
         Self {
-            top_speed: top_speed(&sample, sight),
+            top_speed: top_speed(&sample, world_view),
             top_hits: top_hits.max(LEAST_TOP_HITS),
-            radii: least_radius.map_or([radius_that_suits; 2], |least| [least, sight.balls.largest_radius()]),
+            radii: least_radius.map_or([radius_that_suits; 2], |least| [least, world_view.balls.largest_radius()]),
         }
     }
 
@@ -48,9 +48,11 @@ impl ColorScale {
     }
 
     /// `None` if the colours need no legend.
-    pub(super) fn legend(&self, color_by: ColorBy, sight: &Sight) -> Option<Legend<'static>> {
-        let is_all_painted =
-            || sight.colors.len() == sight.balls.len() && sight.colors.iter().take(4096).all(Option::is_some);
+    pub(super) fn legend(&self, color_by: ColorBy, world_view: &WorldView) -> Option<Legend<'static>> {
+        let is_all_painted = || {
+            world_view.colors.len() == world_view.balls.len()
+                && world_view.colors.iter().take(4096).all(Option::is_some)
+        };
         let (title, ends, meaning) = match color_by {
             ColorBy::Tile => return None,
             ColorBy::Scene if is_all_painted() => return None,
@@ -85,13 +87,13 @@ impl ColorScale {
     }
 }
 
-fn top_speed(sample: &[Stored], sight: &Sight) -> f64 {
+fn top_speed(sample: &[StoredBall], world_view: &WorldView) -> f64 {
     let speeds = sample.iter().map(|stored| stored.ball.velocity.length());
     // One ball in a hundred of a gas is faster than this.
     let of_a_gas = 2.15 * (speeds.clone().map(|speed| speed * speed).sum::<f64>() / sample.len().max(1) as f64).sqrt();
     // A fast few must not press all the others into one colour.
     let of_the_many = (2.5 * quantile(speeds, 0.9)).clamp(0.1 * of_a_gas, of_a_gas);
-    let of_a_fall = (0.5 * sight.settings.gravity.length() * sight.settings.height).sqrt();
+    let of_a_fall = (0.5 * world_view.settings.gravity.length() * world_view.settings.height).sqrt();
     Some(of_the_many.max(of_a_fall)).filter(|&speed| speed > 0.0).unwrap_or(1.0)
 }
 

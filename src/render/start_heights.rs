@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::engine::Sight;
+use crate::engine::WorldView;
 use crate::model::StartHeights;
 
 impl StartHeights {
-    pub fn of(sight: &Sight) -> Self {
-        Self::from_places(sight.balls.len(), || {
-            sight.balls.iter().map(|stored| (stored.id as usize, stored.ball.position))
+    pub fn of(world_view: &WorldView) -> Self {
+        Self::from_places(world_view.balls.len(), || {
+            world_view.balls.iter().map(|stored| (stored.id as usize, stored.ball.position))
         })
     }
 

@@ -35,8 +35,8 @@ impl Streaks {
     /// its age makes it, with `kept_per_step` of it outlasting each step, so that slow frames leave no bands.
     pub fn draw(&mut self, pen: &mut Pen, dye: &Dye, since: f64, kept_per_step: f64) {
         let picture = pen.picture;
-        self.heads.resize(picture.sight.balls.len(), Head::default());
-        for run in picture.sight.balls.runs(usize::MAX, |_| true) {
+        self.heads.resize(picture.world_view.balls.len(), Head::default());
+        for run in picture.world_view.balls.runs(usize::MAX, |_| true) {
             for stored in run.iter() {
                 let (position, color) = (picture.position_of(&stored), dye.color(&stored, run.tile));
                 self.heads[stored.id as usize] = Head { position, radius: stored.ball.radius, color };

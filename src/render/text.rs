@@ -93,8 +93,9 @@ impl TextPainter {
             ..Default::default()
         };
         let lay_out = |ui: &mut Ui| {
-            let sight = picture.sight;
-            let title = format!("{name}   {}   step {}", counted(sight.balls.len(), "ball"), grouped(sight.steps));
+            let world_view = picture.world_view;
+            let title =
+                format!("{name}   {}   step {}", counted(world_view.balls.len(), "ball"), grouped(world_view.steps));
             let (world, strip) =
                 area.split_top_bottom_at_y((picture.camera.viewport.bottom / picture.line_width) as f32);
             captions::strip(ui, strip, &title, picture, drawn);

@@ -76,10 +76,14 @@ impl TimedFrames {
     fn time(&mut self, world: &World) -> Result<FrameCost, GpuError> {
         let Self { gpu, canvas, renderer, clock, scale } = self;
         let start = Instant::now();
-        let sight = world.sight();
-        let camera = Camera::fitting_target(&sight.settings.bounds(), canvas.size());
-        let picture =
-            Picture::new(&sight, camera, Look::default(), *scale.get_or_insert_with(|| ColorScale::of(&sight)));
+        let world_view = world.world_view();
+        let camera = Camera::fitting_target(&world_view.settings.bounds(), canvas.size());
+        let picture = Picture::new(
+            &world_view,
+            camera,
+            Look::default(),
+            *scale.get_or_insert_with(|| ColorScale::of(&world_view)),
+        );
         let bytes = renderer.upload(gpu, &picture).bytes;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         renderer.draw(gpu, &mut encoder, &picture, &canvas.texture, clock.as_ref().map(GpuClock::writes));

@@ -143,7 +143,7 @@ impl Trails {
 }
 
 fn kept_per_step(picture: &Picture) -> f64 {
-    let diameters_in_a_step = picture.scale.top_speed * picture.sight.settings.dt / (2.0 * picture.scale.radii[0]);
+    let diameters_in_a_step = picture.scale.top_speed * picture.world_view.settings.dt / (2.0 * picture.scale.radii[0]);
     KEPT_PER_STEP.powf(diameters_in_a_step.clamp(1.0, MOST_PACE))
 }
 

@@ -118,15 +118,15 @@ impl App {
 
     fn finish(&mut self) {
         let Self { session, screen, frames, failure, on_close, .. } = self;
-        let (sight, camera) = (&session.frame.sight, session.view.camera);
+        let (world_view, camera) = (&session.frame.world_view, session.view.camera);
         // Any other failure means that there never was a window, and so there is no ending.
         let fault = failure.take_if(|failure| matches!(failure, GpuError::Fault(_) | GpuError::DisplayLost));
         let mut ending = Ending {
             scene: session.frame.scene.name().into(),
-            balls: sight.balls.len(),
-            rects: sight.obstacles.all().rects.len(),
-            segments: sight.obstacles.all().segments.len(),
-            steps: sight.steps,
+            balls: world_view.balls.len(),
+            rects: world_view.obstacles.all().rects.len(),
+            segments: world_view.obstacles.all().segments.len(),
+            steps: world_view.steps,
             frames: *frames,
             checksum: session.frame.checksum().to_string(),
             adapter: screen.take().map(Screen::close).unwrap_or_default(),

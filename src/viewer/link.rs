@@ -88,7 +88,7 @@ impl Link {
     /// The query that starts `frame`'s scene with the present settings. A file cannot be linked to, and gets none.
     pub fn query_of(frame: &Frame, look: &Look, speed: f64) -> String {
         let Frame { scene, scene_settings: own, options, .. } = frame;
-        let (now, own_look) = (&frame.sight.settings, Look::of(&scene.presentation()));
+        let (now, own_look) = (&frame.world_view.settings, Look::of(&scene.presentation()));
         let Some(plain) = Scene::built_in(scene.name()).ok().filter(|_| frame.file.is_none()) else {
             return String::new();
         };

@@ -15,7 +15,7 @@ use super::meters::Meters;
 use super::platform::IS_BROWSER;
 use super::simulation::{Batch, Edit, Frame, Gesture, Jump, Order, Recording, Report, Simulation, Worker};
 use super::view::View;
-use crate::engine::{Options, Turn};
+use crate::engine::{Options, PathCorner};
 use crate::formats::StateFormat;
 use crate::model::{Presentation, Settings};
 use crate::render::{ColorScale, Drawn, Look, Picture};
@@ -61,7 +61,7 @@ pub(super) struct Session {
     jump: Option<Jump>,
     /// As in a [`Picture`].
     era: u64,
-    turns: Vec<Turn>,
+    turns: Vec<PathCorner>,
     pub view: View,
     pub look: Look,
     pub scale: ColorScale,
@@ -91,12 +91,12 @@ impl Session {
     pub fn start(mut worker: Worker, launch: &Launch, mailbox: Mailbox) -> io::Result<Self> {
         worker.select(launch.follow);
         let (frame, waker) = (worker.frame(), Arc::clone(&mailbox));
-        let scale = ColorScale::of(&frame.sight);
+        let scale = ColorScale::of(&frame.world_view);
         Ok(Self {
             simulation: Simulation::start(worker, move || waker(Message::Wake))?,
             mailbox,
             options: frame.options,
-            physics: frame.sight.settings,
+            physics: frame.world_view.settings,
             clock: Clock::new(launch.speed),
             is_paused: launch.paused,
             is_advancing: false,
@@ -158,7 +158,7 @@ impl Session {
             self.clock.snap();
         }
         if self.is_running() {
-            self.clock.tick(Instant::now(), self.frame.sight.settings.dt);
+            self.clock.tick(Instant::now(), self.frame.world_view.settings.dt);
         } else {
             self.clock.rest();
         }
@@ -174,9 +174,9 @@ impl Session {
         if self.request_steps() || !self.is_up_to_date() {
             return;
         }
-        let Frame { sight, paths, coming, .. } = &self.frame;
+        let Frame { world_view, paths, coming, .. } = &self.frame;
         let has_no_last_step =
-            (self.look.needs_paths() && paths.is_none()) || (self.look.needs_grid() && sight.tiles.is_empty());
+            (self.look.needs_paths() && paths.is_none()) || (self.look.needs_grid() && world_view.tiles.is_empty());
         if self.is_paused && has_no_last_step && coming.is_none() {
             self.simulation.send(Order::Foresee);
         }
@@ -193,7 +193,7 @@ impl Session {
             return false;
         }
         let is_inspected = self.look.needs_paths() || self.frame.selected.is_some();
-        let recording = if self.look.needs_turns(self.frame.sight.balls.len()) {
+        let recording = if self.look.needs_turns(self.frame.world_view.balls.len()) {
             Recording::Every
         } else if is_inspected || self.is_paused || self.clock.shows_within_steps() {
             Recording::Last
@@ -256,27 +256,27 @@ impl Session {
         }
         match self.jump.take() {
             Some(jump) => self.take_jump(jump, &before),
-            None => self.scale.follow(ColorScale::of(&self.frame.sight)),
+            None => self.scale.follow(ColorScale::of(&self.frame.world_view)),
         }
         // Trails fade with the steps, so in a paused world those of erased balls would stay.
-        if !self.is_running() && self.frame.sight.balls.len() < before.sight.balls.len() {
+        if !self.is_running() && self.frame.world_view.balls.len() < before.world_view.balls.len() {
             self.era += 1;
         }
         if let Some(batch) = self.frame.batch.take() {
             self.take_batch(batch);
         }
         if self.frame.orders_done == self.simulation.orders_sent() {
-            (self.options, self.physics) = (self.frame.options, self.frame.sight.settings);
+            (self.options, self.physics) = (self.frame.options, self.frame.world_view.settings);
         }
     }
 
     fn take_jump(&mut self, jump: Jump, before: &Frame) {
-        (self.era, self.turns, self.scale) = (self.era + 1, Vec::new(), ColorScale::of(&self.frame.sight));
+        (self.era, self.turns, self.scale) = (self.era + 1, Vec::new(), ColorScale::of(&self.frame.world_view));
         self.clock.snap();
         self.meters.forget_steps();
         if jump == Jump::ToAnotherScene {
             self.view.fit_at(opening_zoom(&self.frame.scene));
-        } else if self.frame.sight.settings.bounds() != before.sight.settings.bounds() {
+        } else if self.frame.world_view.settings.bounds() != before.world_view.settings.bounds() {
             self.view.fit();
         }
         let [old, new] = [before, &self.frame].map(|frame| Look::of(&frame.scene.presentation()));
@@ -309,7 +309,7 @@ impl Session {
             paths: frame.paths.as_ref(),
             collisions: &frame.collisions,
             coming: frame.coming.as_ref().and_then(Option::as_deref),
-            turns: self.look.needs_turns(frame.sight.balls.len()).then_some(&self.turns),
+            turns: self.look.needs_turns(frame.world_view.balls.len()).then_some(&self.turns),
             era: self.era,
             start_heights: Some(&frame.start_heights),
             tunnelled: frame.tunnelled.as_deref().unwrap_or_default(),
@@ -318,7 +318,7 @@ impl Session {
             sketch: self.hand.sketch,
             ball_budget: self.meters.ball_budget.map_or(usize::MAX, |budget| budget.0),
             line_width: self.pixels_per_point,
-            ..Picture::new(&frame.sight, self.view.camera, self.look, self.scale)
+            ..Picture::new(&frame.world_view, self.view.camera, self.look, self.scale)
         }
     }
 
@@ -395,7 +395,7 @@ impl Session {
         // A file that was itself saved here loses its prefix and its numbers, or the name would grow with each save.
         let own =
             scene.strip_prefix("carom-").map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'));
-        format!("carom-{}-{}", own.unwrap_or(&scene), self.frame.sight.steps)
+        format!("carom-{}-{}", own.unwrap_or(&scene), self.frame.world_view.steps)
     }
 
     pub fn announce(&mut self, text: String) {

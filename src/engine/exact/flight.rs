@@ -19,7 +19,7 @@ use super::stage::stage;
 use super::surface_scan::SurfaceScan;
 use super::window::{Interval, Job};
 use crate::engine::profile::Phase;
-use crate::engine::step::{Halt, Outcome};
+use crate::engine::step::{Outcome, StepError};
 use crate::geometry::Rect;
 use crate::physics::Body;
 
@@ -65,7 +65,7 @@ pub(super) struct Course<'a, 'b> {
 impl Flight {
     /// Resolves every event of the window among the balls of the roster, of which there must be some.
     #[inline(always)]
-    pub fn fly<S: Simd>(&mut self, simd: S, course: &mut Course) -> Result<(), Halt> {
+    pub fn fly<S: Simd>(&mut self, simd: S, course: &mut Course) -> Result<(), StepError> {
         let mut rest = course.job.window;
         loop {
             let span = self.build_grid(simd, rest, course);
@@ -131,12 +131,12 @@ impl Flight {
 
     /// Queues the first event of every pair.
     #[inline(always)]
-    fn predict_pairs<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), Halt> {
+    fn predict_pairs<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), StepError> {
         self.near_pairs.clear();
         for depth in 0..self.grid.levels().len() {
             let slots = self.grid.levels()[depth].slots.clone();
             for first in slots.clone().step_by(STRETCH) {
-                Halt::if_asked_by(course.job.brake)?;
+                StepError::if_cancelled(course.job.is_cancelled)?;
                 let Self { grid, scan, near_pairs, predictor, .. } = self;
                 course.outcome.profile.candidates +=
                     scan.find_pairs(simd, grid, (depth, first..slots.end), &mut predictor.survivors, near_pairs);
@@ -153,14 +153,14 @@ impl Flight {
     }
 
     #[inline(always)]
-    fn scan_seams<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), Halt> {
+    fn scan_seams<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), StepError> {
         self.predictor.seams.begin_span(simd, &self.grid);
         let inland = self.predictor.seams.inland(&self.grid);
         for first in (0..course.roster.len()).step_by(S::f32s::LEN) {
             let Self { grid, near_pairs, predictor: Predictor { seams, survivors, .. }, .. } = self;
             course.outcome.profile.candidates += seams.find_pairs(simd, grid, (first, inland), survivors, near_pairs);
             if near_pairs.len() >= PREDICTED_AT_ONCE {
-                Halt::if_asked_by(course.job.brake)?;
+                StepError::if_cancelled(course.job.is_cancelled)?;
                 self.predict_near_pairs(simd, span, course);
             }
         }
@@ -202,7 +202,7 @@ impl Flight {
 
     /// Resolves the span's events, until its end or until a fresh grid would be cheaper. Returns the time that it reached.
     #[inline(always)]
-    fn resolve<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<f64, Halt> {
+    fn resolve<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<f64, StepError> {
         let Self { grid, queue, predictor, batch, .. } = self;
         let Course { job, region, roster, habits, outcome, .. } = course;
         let shortest = SHORTEST_SPAN * job.arena.rules.dt;
@@ -213,7 +213,7 @@ impl Flight {
         // The candidates that a very short span would not have had to test.
         let (mut waste, mut counted, mut reached) = (0.0, field.outcome.profile.candidates, span.end);
         while let Some(now) = batch.resolve_next(simd, &mut field, predictor)? {
-            Halt::if_asked_by(job.brake)?;
+            StepError::if_cancelled(job.is_cancelled)?;
             let fresh =
                 field.outcome.profile.candidates - std::mem::replace(&mut counted, field.outcome.profile.candidates);
             waste += fresh as f64 * f64::from(field.grid.share_due_to_motion());

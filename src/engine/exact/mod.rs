@@ -33,7 +33,7 @@ use self::tiles::tuner::Tuner;
 use self::window::Job;
 use super::options::Options;
 use super::profile::Phase;
-use super::step::{Arena, Brake, Halt, Outcome};
+use super::step::{Arena, CancelCheck, Outcome, StepError};
 use super::store::{Block, Store};
 use super::threads::Threads;
 use crate::geometry::Rect;
@@ -73,11 +73,11 @@ impl ExactEngine {
         store: &mut Store,
         arena: &Arena,
         threads: &Threads,
-        brake: Brake,
+        is_cancelled: CancelCheck,
         outcome: &mut Outcome,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), StepError> {
         if arena.rules.settles && store.blocks.iter().all(|block| block.columns().is_all_asleep()) {
-            return Halt::if_asked_by(brake);
+            return StepError::if_cancelled(is_cancelled);
         }
         let (mut clock, workers) = (Instant::now(), threads.count().min(self.cores));
         self.tuner.begin_step(store, &arena.rules, workers, &mut self.tiles);
@@ -85,7 +85,7 @@ impl ExactEngine {
         outcome.profile.serial_lap(Phase::Grid, &mut clock);
 
         let is_parallel = self.workbenches.len() > 1;
-        let mut run = || self.run_windows(store, arena, brake, outcome);
+        let mut run = || self.run_windows(store, arena, is_cancelled, outcome);
         if is_parallel { threads.enter(run) } else { run() }?;
         debug_assert_eq!(store.len(), self.scratch[0].len(), "each ball has just one owner");
         std::mem::swap(store, &mut self.scratch[0]);
@@ -99,7 +99,13 @@ impl ExactEngine {
     }
 
     /// Leaves the end of the step in `scratch[0]`.
-    fn run_windows(&mut self, start: &Store, arena: &Arena, brake: Brake, outcome: &mut Outcome) -> Result<(), Halt> {
+    fn run_windows(
+        &mut self,
+        start: &Store,
+        arena: &Arena,
+        is_cancelled: CancelCheck,
+        outcome: &mut Outcome,
+    ) -> Result<(), StepError> {
         let Self { options, simd, tuner, tiles, workbenches, scratch: [latest, spare], failed, .. } = self;
         let mut now = 0.0;
         while now < arena.rules.dt {
@@ -109,7 +115,7 @@ impl ExactEngine {
             let source = if now == 0.0 { start } else { &*spare };
             let window = tuner.begin_window(now, source, &arena.rules, tiles);
             let (reach, inland) = (tuner.reach(window.duration()), arena.obstacles.inland());
-            let job = Job { source, arena, options, simd: *simd, brake, window, reach, inland };
+            let job = Job { source, arena, options, simd: *simd, is_cancelled, window, reach, inland };
             latest.blocks.resize_with(tiles.len(), Block::default);
 
             let (earlier_profile, earlier_collisions) = (std::mem::take(&mut outcome.profile), outcome.counts.total());

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use crate::engine::options::Options;
-use crate::engine::step::{Arena, Brake};
+use crate::engine::step::{Arena, CancelCheck};
 use crate::engine::store::Store;
 use crate::geometry::Rect;
 use crate::physics::Body;
@@ -38,7 +38,7 @@ pub(crate) struct Job<'a> {
     pub arena: &'a Arena,
     pub options: &'a Options,
     pub simd: Level,
-    pub brake: Brake<'a>,
+    pub is_cancelled: CancelCheck<'a>,
     pub window: Interval,
     /// A typical ball's radius plus its travel in the window.
     pub reach: f64,

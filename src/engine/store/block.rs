@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Fallback, f64x4, prelude::*};
 
-use super::columns::{Columns, Motion, Stored};
+use super::columns::{Columns, Motion, StoredBall};
 use super::extent::Extent;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Circle, Rect, Vec2, larger};
@@ -33,14 +33,14 @@ impl Default for Block {
 
 impl Block {
     /// A block of balls between steps.
-    pub fn new(balls: impl ExactSizeIterator<Item = Stored>) -> Self {
+    pub fn new(balls: impl ExactSizeIterator<Item = StoredBall>) -> Self {
         let mut block = Self::default();
         block.refill(balls);
         block
     }
 
     /// Replaces all the balls between steps.
-    pub fn refill(&mut self, balls: impl ExactSizeIterator<Item = Stored>) {
+    pub fn refill(&mut self, balls: impl ExactSizeIterator<Item = StoredBall>) {
         self.rewrite(Fallback::new(), 0.0, |columns| {
             columns.refit(balls.len(), Some(Default::default()), false);
             columns.sizes.clear();
@@ -74,11 +74,11 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn get(&self, place: usize) -> Stored {
+    pub fn get(&self, place: usize) -> StoredBall {
         self.columns.get(place)
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Stored> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = StoredBall> {
         (0..self.len()).map(|place| self.get(place))
     }
 
@@ -87,7 +87,7 @@ impl Block {
     }
 
     /// Replaces a ball between steps, or adds one if `place` is the length.
-    pub fn set(&mut self, place: usize, stored: Stored) {
+    pub fn set(&mut self, place: usize, stored: StoredBall) {
         self.columns.set(place, stored);
         self.chunks.resize(self.len().div_ceil(CHUNK_BALLS), Extent::EMPTY);
         self.groups.resize(self.chunks.len().div_ceil(GROUP_CHUNKS), Extent::EMPTY);
@@ -98,12 +98,13 @@ impl Block {
     }
 
     /// Gives each ball a new id between steps, and moves those that get none to `removed`.
-    pub fn renumber(&mut self, new_id: impl Fn(u32) -> Option<u32>, removed: &mut Vec<Stored>) {
+    pub fn renumber(&mut self, new_id: impl Fn(u32) -> Option<u32>, removed: &mut Vec<StoredBall>) {
         if self.columns.tags.iter().all(|tag| new_id(tag.id).is_some()) {
             return self.columns.tags.iter_mut().for_each(|tag| tag.id = new_id(tag.id).unwrap_or(tag.id));
         }
         removed.extend(self.iter().filter(|stored| new_id(stored.id).is_none()));
-        let kept: Vec<_> = self.iter().filter_map(|stored| Some(Stored { id: new_id(stored.id)?, ..stored })).collect();
+        let kept: Vec<_> =
+            self.iter().filter_map(|stored| Some(StoredBall { id: new_id(stored.id)?, ..stored })).collect();
         self.refill(kept.into_iter());
     }
 

@@ -1,7 +1,7 @@
 //! All the blocks of a world.
 
 use super::block::Block;
-use super::columns::Stored;
+use super::columns::StoredBall;
 use super::extent::Extent;
 use crate::engine::threads::Threads;
 use crate::geometry::{Circle, Rect, Seams, Shape, Vec2};
@@ -21,7 +21,7 @@ impl Store {
     pub fn load(State { balls, recent_hits, rests, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
-        let stored = |&(_, id): &Key| Stored {
+        let stored = |&(_, id): &Key| StoredBall {
             ball: balls[id as usize],
             id,
             recent_hits: recent_hits[id as usize],
@@ -35,7 +35,7 @@ impl Store {
         self.blocks.iter().map(Block::len).sum()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Stored> {
+    pub fn iter(&self) -> impl Iterator<Item = StoredBall> {
         self.blocks.iter().flat_map(Block::iter)
     }
 
@@ -44,7 +44,7 @@ impl Store {
     }
 
     /// Adds a ball between steps, and returns its block and its place there. The next step sorts it in.
-    pub fn push(&mut self, stored: Stored) -> (usize, usize) {
+    pub fn push(&mut self, stored: StoredBall) -> (usize, usize) {
         if self.blocks.last().is_none_or(|last| last.len() >= BLOCK_BALLS) {
             self.blocks.push(Block::default());
         }
@@ -55,7 +55,7 @@ impl Store {
     }
 
     /// The balls that share a point with `shape`, across `seams` too, in id order.
-    pub fn overlapping(&self, shape: Shape, seams: &Seams) -> Vec<Stored> {
+    pub fn overlapping(&self, shape: Shape, seams: &Seams) -> Vec<StoredBall> {
         let mut found = Vec::new();
         for image in seams.images_of(shape, self.extent().radius) {
             let area = image.search_box();
@@ -82,14 +82,14 @@ impl Store {
             for place in strays {
                 let stored = block.get(place);
                 let (position, laps) = seams.wrap(stored.ball.position);
-                block.set(place, Stored { ball: Ball { position, ..stored.ball }, ..stored });
+                block.set(place, StoredBall { ball: Ball { position, ..stored.ball }, ..stored });
                 crossings.push(Crossing { ball: stored.id, event: None, laps, position });
             }
         }
     }
 
     /// Visits the balls of every chunk whose extent is `wanted`.
-    pub fn for_each_within(&self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(Stored)) {
+    pub fn for_each_within(&self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(StoredBall)) {
         for block in &self.blocks {
             block.for_each_chunk(&wanted, |places| places.for_each(|place| visit(block.get(place))));
         }
@@ -101,7 +101,7 @@ impl Store {
     }
 
     /// Up to `count` balls, spread evenly through the blocks.
-    pub fn sample(&self, count: usize) -> impl Iterator<Item = Stored> {
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = StoredBall> {
         let stride = self.len().div_ceil(count).max(1);
         let mut skip = 0;
         self.blocks.iter().flat_map(move |block| {

@@ -9,7 +9,7 @@ use crate::physics::Body;
 
 /// A ball, with what the next step needs to know about it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stored {
+pub(crate) struct StoredBall {
     pub ball: Ball,
     pub id: u32,
     /// Its collisions in the last whole step.
@@ -18,7 +18,7 @@ pub(crate) struct Stored {
     pub rest: Option<Rest>,
 }
 
-impl Stored {
+impl StoredBall {
     #[inline(always)]
     pub fn calm(&self) -> Calm {
         self.rest.unwrap_or_default().calm
@@ -240,10 +240,10 @@ impl Columns {
 
     /// A ball between steps.
     #[inline(always)]
-    pub fn get(&self, place: usize) -> Stored {
+    pub fn get(&self, place: usize) -> StoredBall {
         let (Motion { position, velocity }, Size { radius, mass }) = (self.motions[place], self.size(place));
         let Tag { id, recent_hits } = self.tags[place];
-        Stored {
+        StoredBall {
             ball: Ball { position, velocity, radius, mass },
             id,
             recent_hits,
@@ -252,7 +252,7 @@ impl Columns {
     }
 
     /// Replaces a ball between steps, or adds one if `place` is the length.
-    pub fn set(&mut self, place: usize, Stored { ball, id, recent_hits, rest }: Stored) {
+    pub fn set(&mut self, place: usize, StoredBall { ball, id, recent_hits, rest }: StoredBall) {
         let (count, size) = (self.len().max(place + 1), Size { radius: ball.radius, mass: ball.mass });
         self.motions.resize(count, Motion::default());
         self.tags.resize(count, Tag::default());

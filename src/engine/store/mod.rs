@@ -8,7 +8,7 @@ mod view;
 
 pub(super) use block::Block;
 pub(super) use blocks::{BLOCK_BALLS, Store};
-pub(crate) use columns::Stored;
+pub(crate) use columns::StoredBall;
 pub(super) use columns::{Columns, Motion, Progress, Size};
 pub(crate) use extent::Extent;
-pub(crate) use view::{BallsView, Run};
+pub(crate) use view::{BallRun, BallsView};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::block::Block;
 use super::blocks::Store;
-use super::columns::Stored;
+use super::columns::StoredBall;
 use super::extent::Extent;
 use crate::model::Checksum;
 
@@ -15,7 +15,7 @@ pub(crate) struct BallsView<'a>(Cow<'a, Store>);
 
 /// Some balls that lie near each other, and were stepped by one tile.
 #[derive(Clone)]
-pub(crate) struct Run<'a> {
+pub(crate) struct BallRun<'a> {
     pub tile: usize,
     block: &'a Block,
     places: Range<usize>,
@@ -35,17 +35,17 @@ impl<'a> BallsView<'a> {
         self.0.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Stored> {
+    pub fn iter(&self) -> impl Iterator<Item = StoredBall> {
         self.0.iter()
     }
 
     /// Up to `count` balls, spread evenly through the world.
-    pub fn sample(&self, count: usize) -> impl Iterator<Item = Stored> {
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = StoredBall> {
         self.0.sample(count)
     }
 
     /// Searches all the balls for one.
-    pub fn find(&self, id: usize) -> Option<Stored> {
+    pub fn find(&self, id: usize) -> Option<StoredBall> {
         self.iter().find(|stored| stored.id as usize == id)
     }
 
@@ -58,27 +58,27 @@ impl<'a> BallsView<'a> {
     }
 
     /// Runs of at most about `longest` balls, which hold every group whose extent is `wanted`.
-    pub fn runs(&self, longest: usize, wanted: impl Fn(&Extent) -> bool) -> Vec<Run<'_>> {
-        let mut runs: Vec<Run> = Vec::new();
+    pub fn runs(&self, longest: usize, wanted: impl Fn(&Extent) -> bool) -> Vec<BallRun<'_>> {
+        let mut runs: Vec<BallRun> = Vec::new();
         for (tile, block) in self.0.blocks.iter().enumerate() {
             block.for_each_chunk(&wanted, |places| match runs.last_mut() {
                 Some(run) if (run.tile, run.places.end) == (tile, places.start) && run.len() < longest => {
                     run.places.end = places.end;
                 }
-                _ => runs.push(Run { tile, block, places }),
+                _ => runs.push(BallRun { tile, block, places }),
             });
         }
         runs
     }
 }
 
-impl Run<'_> {
+impl BallRun<'_> {
     pub fn len(&self) -> usize {
         self.places.len()
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = Stored> {
+    pub fn iter(&self) -> impl Iterator<Item = StoredBall> {
         self.places.clone().map(|place| self.block.get(place))
     }
 }

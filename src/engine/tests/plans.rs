@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::engine::{Engine, Halt, Options, Profile, World};
+use crate::engine::{Engine, Options, Profile, StepError, World};
 use crate::model::State;
 use crate::scene::Scene;
 
@@ -76,7 +76,7 @@ fn a_step_that_is_abandoned_at_any_point_leaves_the_world_as_it_was() {
         let counts = loop {
             let asked = AtomicU32::new(0);
             match world.step_unless(&|| asked.fetch_add(1, Ordering::Relaxed) >= abandoned * abandoned) {
-                Err(halt) => assert!(halt == Halt::Abandoned && world.state() == start),
+                Err(halt) => assert!(halt == StepError::Cancelled && world.state() == start),
                 Ok(counts) => break counts,
             }
             abandoned += 1;

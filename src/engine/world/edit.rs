@@ -8,7 +8,7 @@ use super::by_id::ById;
 use super::handles::Removal;
 use crate::engine::sleep::{self, Alarms};
 use crate::engine::step::Arena;
-use crate::engine::store::{Store, Stored};
+use crate::engine::store::{Store, StoredBall};
 use crate::geometry::{Circle, Vec2};
 use crate::model::{Ball, Color, Party, Rest, Settings, State, StateError, overlap};
 use crate::physics::Rules;
@@ -27,7 +27,7 @@ impl World {
         self.check_room(id, &ball)?;
         self.images.extend(self.arena.rules.seams.exist().then_some(laps));
         let rest = self.arena.rules.settles.then(|| Rest::stirred_at(position));
-        self.by_id.push(ball, self.store.push(Stored { ball, id: id as u32, recent_hits: 0, rest }));
+        self.by_id.push(ball, self.store.push(StoredBall { ball, id: id as u32, recent_hits: 0, rest }));
         self.serials.add();
         Ok(id)
     }
@@ -180,7 +180,7 @@ impl World {
         let stored = self.store.blocks[block].get(index);
         let ball = change(self, stored.ball)?;
         let rest = stored.rest.map(|_| Rest::stirred_at(ball.position));
-        self.store.blocks[block].set(index, Stored { ball, rest, ..stored });
+        self.store.blocks[block].set(index, StoredBall { ball, rest, ..stored });
         self.wake_around([stored.ball]);
         self.by_id.replace(id, ball);
         Ok(())

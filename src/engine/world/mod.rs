@@ -7,7 +7,7 @@ mod edit_obstacles;
 mod handles;
 mod paths;
 mod query;
-mod sight;
+mod world_view;
 
 use std::sync::Arc;
 
@@ -16,13 +16,13 @@ use web_time::Instant;
 use self::by_id::ById;
 pub use self::handles::BallHandle;
 use self::handles::Serials;
-pub(crate) use self::paths::{Paths, TunnelWatch, Turn};
-pub(crate) use self::sight::Sight;
+pub(crate) use self::paths::{PathCorner, Paths, TunnelCheck};
+pub(crate) use self::world_view::WorldView;
 use super::exact::ExactEngine;
 use super::naive::NaiveEngine;
 use super::options::{Engine, Options, OptionsError};
 use super::profile::{Phase, Profile};
-use super::step::{Arena, Brake, Halt, Outcome};
+use super::step::{Arena, CancelCheck, Outcome, StepError};
 use super::store::{BallsView, Block, Store};
 use super::threads::Threads;
 use super::{reference, sleep};
@@ -90,20 +90,20 @@ impl World {
     /// If a ball is wedged. The world is then as it was before the call.
     pub fn step(&mut self) -> Result<CollisionCounts, Wedge> {
         self.step_unless(&|| false).map_err(|halt| match halt {
-            Halt::Wedged(wedge) => wedge,
-            Halt::Abandoned => unreachable!("its brake is never pulled"),
+            StepError::Wedged(wedge) => wedge,
+            StepError::Cancelled => unreachable!("it is never cancelled"),
         })
     }
 
-    /// [`step`](Self::step), unless `brake` says to abandon it on the way.
-    pub(crate) fn step_unless(&mut self, brake: Brake) -> Result<CollisionCounts, Halt> {
+    /// [`step`](Self::step), unless `is_cancelled` says to abandon it on the way.
+    pub(crate) fn step_unless(&mut self, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
         let Self { store, arena, exact, naive, threads, last_step, .. } = self;
         self.by_id = ById::default();
         last_step.clear();
         let result = match self.options.engine {
-            Engine::Exact => exact.step(store, arena, threads, brake, last_step),
-            Engine::Reference => reference::step(store, arena, brake, last_step),
-            Engine::Naive => naive.step(store, arena, self.options.cell_size, threads, brake, last_step),
+            Engine::Exact => exact.step(store, arena, threads, is_cancelled, last_step),
+            Engine::Reference => reference::step(store, arena, is_cancelled, last_step),
+            Engine::Naive => naive.step(store, arena, self.options.cell_size, threads, is_cancelled, last_step),
         };
         result.inspect_err(|_| last_step.clear())?;
         last_step.log.sort_unstable_by_key(|collision| collision.event);

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::World;
 use crate::engine::options::Engine;
-use crate::engine::step::{Brake, Halt};
-use crate::engine::store::{Block, Stored};
+use crate::engine::step::{CancelCheck, StepError};
+use crate::engine::store::{Block, StoredBall};
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::Party;
 use crate::physics::{CollisionCounts, Crossing};
@@ -29,7 +29,7 @@ struct Bend {
 
 /// A place where a ball's path is not straight, for drawing the trail behind it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Turn {
+pub(crate) struct PathCorner {
     pub id: u32,
     /// In steps since the start.
     pub time: f64,
@@ -52,11 +52,11 @@ pub(crate) struct Paths {
 
 impl Paths {
     /// Steps `world` and records the paths.
-    pub fn record_step(&mut self, world: &mut World, brake: Brake) -> Result<CollisionCounts, Halt> {
+    pub fn record_step(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
         self.starts.resize(world.ball_count(), Vec2::ZERO);
         world.store.iter().for_each(|stored| self.starts[stored.id as usize] = stored.ball.position);
         let was_recording = std::mem::replace(&mut world.arena.keeps_log, true);
-        let counts = world.step_unless(brake);
+        let counts = world.step_unless(is_cancelled);
         world.arena.keeps_log = was_recording;
         self.sort_bends(world);
         let furthest_in = |block: &Block| {
@@ -101,7 +101,7 @@ impl Paths {
     }
 
     /// The straight stretches of a ball's path, in order. A ball that was added after the step stays where it is.
-    pub fn legs(&self, end: &Stored) -> impl Iterator<Item = [Waypoint; 2]> + use<'_> {
+    pub fn legs(&self, end: &StoredBall) -> impl Iterator<Item = [Waypoint; 2]> + use<'_> {
         let (id, ball) = (end.id as usize, end.ball);
         let bends =
             self.first_bend.get(id..id + 2).map_or(&[][..], |range| &self.bends[range[0] as usize..range[1] as usize]);
@@ -116,11 +116,11 @@ impl Paths {
     }
 
     /// The turns of the step that `world` has just taken, each ball's in time order.
-    pub fn turns(&self, world: &World) -> impl Iterator<Item = Turn> + use<'_> {
+    pub fn turns(&self, world: &World) -> impl Iterator<Item = PathCorner> + use<'_> {
         let began = world.steps().saturating_sub(1) as f64;
         self.first_bend.windows(2).zip(0..).flat_map(move |(range, id)| {
             let bends = self.bends[range[0] as usize..range[1] as usize].iter();
-            bends.map(move |&Bend { fraction, arrival, departure }| Turn {
+            bends.map(move |&Bend { fraction, arrival, departure }| PathCorner {
                 id,
                 time: began + fraction,
                 arrival,
@@ -130,7 +130,7 @@ impl Paths {
     }
 
     /// Where a ball was when `fraction` of the step had passed.
-    pub fn position_at(&self, end: &Stored, fraction: f64) -> Vec2 {
+    pub fn position_at(&self, end: &StoredBall, fraction: f64) -> Vec2 {
         self.legs(end).find(|[_, to]| to.fraction > fraction).map_or(end.ball.position, |[from, to]| {
             from.position + (to.position - from.position) * ((fraction - from.fraction) / (to.fraction - from.fraction))
         })
@@ -154,21 +154,21 @@ impl Paths {
 
 /// Counts the balls that pass through an obstacle, by watching their paths. It works the same for every engine.
 #[derive(Debug, Default)]
-pub(crate) struct TunnelWatch {
+pub(crate) struct TunnelCheck {
     pub paths: Paths,
     /// The ids of the balls that have passed through an obstacle at least once.
     pub culprits: BTreeSet<u32>,
 }
 
-impl TunnelWatch {
+impl TunnelCheck {
     /// Only the naive engine is watched unasked, since watching slows a step down.
     pub fn is_needed_for(engine: Engine) -> bool {
         engine == Engine::Naive
     }
 
     /// Steps `world` under watch.
-    pub fn step(&mut self, world: &mut World, brake: Brake) -> Result<CollisionCounts, Halt> {
-        let counts = self.paths.record_step(world, brake)?;
+    pub fn step(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
+        let counts = self.paths.record_step(world, is_cancelled)?;
         if !world.obstacles().is_empty() {
             self.culprits.extend(self.paths.tunnelled(world));
         }
@@ -181,12 +181,12 @@ impl TunnelWatch {
         world: &mut World,
         watch: bool,
         record: bool,
-        brake: Brake,
-    ) -> Result<CollisionCounts, Halt> {
+        is_cancelled: CancelCheck,
+    ) -> Result<CollisionCounts, StepError> {
         match (watch, record) {
-            (true, _) => self.step(world, brake),
-            (false, true) => self.paths.record_step(world, brake),
-            (false, false) => world.step_unless(brake),
+            (true, _) => self.step(world, is_cancelled),
+            (false, true) => self.paths.record_step(world, is_cancelled),
+            (false, false) => world.step_unless(is_cancelled),
         }
     }
 

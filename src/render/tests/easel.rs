@@ -1,6 +1,6 @@
 //! Drawing a world, and reading the picture back.
 
-use crate::engine::{Options, Sight, World};
+use crate::engine::{Options, World, WorldView};
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::render::palette::{FLOOR, Rgba};
 use crate::render::*;
@@ -34,13 +34,13 @@ impl<'a> Easel<'a> {
     }
 
     pub fn shoot(&mut self, world: &World, adjust: impl FnOnce(&mut Picture)) -> Shot {
-        self.shoot_sight(&world.sight(), |picture| adjust(picture))
+        self.shoot_view(&world.world_view(), |picture| adjust(picture))
     }
 
-    /// `adjust` may lend the picture anything that lives as long as `sight`.
-    pub fn shoot_sight<'p>(&mut self, sight: &'p Sight, adjust: impl FnOnce(&mut Picture<'p>)) -> Shot {
-        let camera = Camera::fitting_target(&sight.settings.bounds(), self.canvas.size());
-        let mut picture = Picture::new(sight, camera, Look::default(), ColorScale::of(sight));
+    /// `adjust` may lend the picture anything that lives as long as `world_view`.
+    pub fn shoot_view<'p>(&mut self, world_view: &'p WorldView, adjust: impl FnOnce(&mut Picture<'p>)) -> Shot {
+        let camera = Camera::fitting_target(&world_view.settings.bounds(), self.canvas.size());
+        let mut picture = Picture::new(world_view, camera, Look::default(), ColorScale::of(world_view));
         adjust(&mut picture);
         let drawn = self.renderer.draw_alone(self.gpu, &picture, &self.canvas.texture);
         Shot {

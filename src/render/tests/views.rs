@@ -19,7 +19,7 @@ const BOUNCE: &str = "world = { width = 40, height = 20, dt = 1 }
 fn record_step(world: &mut World) -> RecordedStep {
     let mut paths = Paths::default();
     assert!(paths.record_step(world, &|| false).is_ok());
-    RecordedStep { sight: world.sight().into_owned(), paths, collisions: world.collisions().into() }
+    RecordedStep { world_view: world.world_view().into_owned(), paths, collisions: world.collisions().into() }
 }
 
 fn showing(view: DebugView) -> Look {
@@ -46,14 +46,15 @@ impl Shot {
 #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
 fn a_path_has_its_balls_colour_and_bends_at_the_contact_in_the_last_step_and_the_coming_one() {
     let before = world(BOUNCE);
-    let (start, step) = (before.sight(), record_step(&mut world(BOUNCE)));
+    let (start, step) = (before.world_view(), record_step(&mut world(BOUNCE)));
     for gpu in adapters() {
         let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
         let mut both = |view| {
             let (look, paths, collisions) = (showing(view), Some(&step.paths), &step.collisions[..]);
             [
-                easel.shoot_sight(&step.sight, |picture| *picture = Picture { look, paths, collisions, ..*picture }),
-                easel.shoot_sight(&start, |picture| *picture = Picture { look, coming: Some(&step), ..*picture }),
+                easel
+                    .shoot_view(&step.world_view, |picture| *picture = Picture { look, paths, collisions, ..*picture }),
+                easel.shoot_view(&start, |picture| *picture = Picture { look, coming: Some(&step), ..*picture }),
             ]
         };
         for shot in both(DebugView::Paths) {
@@ -116,15 +117,15 @@ fn a_ball_keeps_the_colour_of_where_it_began_when_it_moves_and_another_is_remove
         "world = { width = 40, height = 20, dt = 1 }
         ball = [{ x = 5, y = 9, radius = 1 }, { x = 15, y = 15, vy = -10, radius = 1 }, { x = 25, y = 5, vy = 10, radius = 1 }]",
     );
-    let mut start_heights = StartHeights::of(&world.sight());
+    let mut start_heights = StartHeights::of(&world.world_view());
     world.step().unwrap();
     world.remove_ball(0).unwrap();
     start_heights.forget(3, &[0]);
-    let (sight, look) = (world.sight(), Look { color_by: crate::model::ColorBy::Start, ..Look::default() });
+    let (world_view, look) = (world.world_view(), Look { color_by: crate::model::ColorBy::Start, ..Look::default() });
     for gpu in adapters() {
         let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
-        let shot =
-            easel.shoot_sight(&sight, |picture| (picture.look, picture.start_heights) = (look, Some(&start_heights)));
+        let shot = easel
+            .shoot_view(&world_view, |picture| (picture.look, picture.start_heights) = (look, Some(&start_heights)));
         assert_color(shot.at(15.0, 5.0), look.shade(1.0));
         assert_color(shot.at(25.0, 15.0), look.shade(0.0));
     }
@@ -139,7 +140,7 @@ fn tiles_are_outlined_where_the_engine_has_them_with_a_halo_beyond() {
     );
     world.set_options(Options { tile_balls: Some(100), halo: Some(2.0), ..Options::default() }).unwrap();
     world.step().unwrap();
-    let tiles = world.sight().tiles;
+    let tiles = world.world_view().tiles;
     let border = tiles[0].region.right;
     assert!(tiles.len() == 2 && (10.0..30.0).contains(&border), "{tiles:?}");
     for gpu in adapters() {
@@ -161,12 +162,12 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
     let is_trail = |found: Rgba| found[1] > FLOOR[1] + 60;
     let before = world(BOUNCE);
     let mut world = world(BOUNCE);
-    let (start, step) = (before.sight(), record_step(&mut world));
+    let (start, step) = (before.world_view(), record_step(&mut world));
     let turns: Vec<_> = step.paths.turns(&world).collect();
     for gpu in adapters() {
         let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
-        let mut shoot = |sight, zoom: f64, era| {
-            easel.shoot_sight(sight, |picture| {
+        let mut shoot = |world_view, zoom: f64, era| {
+            easel.shoot_view(world_view, |picture| {
                 (picture.look.trails, picture.turns, picture.era) = (true, Some(&turns[..]), era);
                 picture.scale.top_speed = 1.0;
                 picture.camera.zoom_at(Vec2::new(150.0, 80.0), 10.0 * zoom);
@@ -174,7 +175,7 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
         };
         shoot(&start, 1.0, 0);
         for zoom in [1.0, 1.3, 0.7] {
-            let shot = shoot(&step.sight, zoom, 0);
+            let shot = shoot(&step.world_view, zoom, 0);
             for along in (0..=16).map(|part| f64::from(part) / 2.0) {
                 let (x, rise) = (19.0 - along, along / 1.5);
                 assert!(
@@ -184,6 +185,6 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
             }
             assert_color(shot.at(10.0, 10.0), FLOOR);
         }
-        assert_color(shoot(&step.sight, 1.0, 1).at(16.0, 8.0), FLOOR);
+        assert_color(shoot(&step.world_view, 1.0, 1).at(16.0, 8.0), FLOOR);
     }
 }

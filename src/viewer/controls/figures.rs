@@ -27,8 +27,8 @@ impl Session {
     pub(super) fn figures(&mut self, ui: &mut Ui) {
         let collisions = or_dash(self.meters.readings, |now| abbreviated(now.collisions_per_step));
         let collisions = ("collisions", collisions, "Collisions in one step, of every kind");
-        table(ui, &[collisions, energy(self.frame.energy_change, &self.frame.sight.settings)]);
-        plots::speeds(ui, &self.frame.sight, self.scale.top_speed);
+        table(ui, &[collisions, energy(self.frame.energy_change, &self.frame.world_view.settings)]);
+        plots::speeds(ui, &self.frame.world_view, self.scale.top_speed);
     }
 
     pub(super) fn work_figures(&mut self, ui: &mut Ui) {

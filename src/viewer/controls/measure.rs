@@ -39,13 +39,14 @@ impl Session {
     /// The size that the slider shows.
     fn cell_size(&self) -> f64 {
         let measured = self.frame.cell_curve.as_ref().map(|curve| curve.automatic.size);
-        self.options.cell_size.or(self.frame.sight.cell_size).or(measured).unwrap_or(4.0 * self.scale.radii[0])
+        self.options.cell_size.or(self.frame.world_view.cell_size).or(measured).unwrap_or(4.0 * self.scale.radii[0])
     }
 
     pub(super) fn engine_controls(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             for (engine, meaning) in Engine::ALL.into_iter().zip(ENGINE_MEANINGS) {
-                let is_usable = engine != Engine::Reference || self.frame.sight.balls.len() <= MOST_REFERENCE_BALLS;
+                let is_usable =
+                    engine != Engine::Reference || self.frame.world_view.balls.len() <= MOST_REFERENCE_BALLS;
                 let choice =
                     ui.add_enabled(is_usable, egui::RadioButton::new(self.options.engine == engine, engine.name()));
                 let choice =

@@ -47,7 +47,7 @@ impl Session {
             .map(|edge| (f64::from(edge) * self.pixels_per_point).round());
         let viewport = Rect::new(left, top, right.max(left + 1.0), bottom.max(top + 1.0));
         let selected = self.frame.selected.map(|stored| (stored.id, self.picture().position_of(&stored)));
-        self.view.update(&self.frame.sight.settings.bounds(), viewport, selected);
+        self.view.update(&self.frame.world_view.settings.bounds(), viewport, selected);
         // A slow frame may hold several drags with keys between them, so the events are taken in their order.
         for event in ui.input(|input| input.events.clone()) {
             self.obey_pointer(ui, area, &event, &mut has_open_list);

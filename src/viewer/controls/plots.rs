@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridMark, Line, LineStyle, Plot, Points, VLine};
 
-use crate::engine::{Phase, Sight};
+use crate::engine::{Phase, WorldView};
 use crate::model::Ball;
 use crate::report::PHASE_COLORS;
 use crate::report::figures::rounded;
@@ -120,8 +120,8 @@ pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, is_whole: bool, slider:
 }
 
 /// The speeds of a sample of the balls, against what a gas of their masses and energy would have.
-pub(super) fn speeds(ui: &mut Ui, sight: &Sight, top_speed: f64) {
-    let balls: Vec<Ball> = sight.balls.sample(4096).map(|stored| stored.ball).collect();
+pub(super) fn speeds(ui: &mut Ui, world_view: &WorldView, top_speed: f64) {
+    let balls: Vec<Ball> = world_view.balls.sample(4096).map(|stored| stored.ball).collect();
     let (count, range) = (balls.len().max(1) as f64, 1.3 * top_speed);
     let width = range / SPEED_BINS as f64;
     let mut density = [0.0; SPEED_BINS];

@@ -131,7 +131,7 @@ impl Session {
     }
 
     fn zoom(&mut self, position: Pos2, factor: f64) {
-        self.view.zoom(self.pixels(position.to_vec2()), factor, &self.frame.sight.settings.bounds(), &self.scale);
+        self.view.zoom(self.pixels(position.to_vec2()), factor, &self.frame.world_view.settings.bounds(), &self.scale);
     }
 }
 

@@ -21,16 +21,16 @@ type Remark = (String, bool);
 impl Session {
     /// It says all that the cards do, for screen readers and scripts.
     pub(in crate::viewer) fn title(&self) -> String {
-        let sight = &self.frame.sight;
-        let Obstacles { rects, segments } = sight.obstacles.all();
+        let world_view = &self.frame.world_view;
+        let Obstacles { rects, segments } = world_view.obstacles.all();
         let best_cell = self.best_cell();
         let facts = [
             Some("carom".into()),
             Some(self.frame.scene.name().into()),
-            Some(counted(sight.balls.len(), "ball")),
+            Some(counted(world_view.balls.len(), "ball")),
             Some(counted(rects.len(), "rect")),
             (!segments.is_empty()).then(|| counted(segments.len(), "segment")),
-            Some(format!("step {}", grouped(sight.steps))),
+            Some(format!("step {}", grouped(world_view.steps))),
         ];
         let results = [
             self.is_paused.then(|| format!("checksum {}", self.frame.checksum())),
@@ -48,12 +48,15 @@ impl Session {
 
     fn remarks(&self) -> impl Iterator<Item = Remark> {
         let (frame, picture) = (&self.frame, self.picture());
-        let all = frame.sight.obstacles.all();
+        let all = frame.world_view.obstacles.all();
         let slowdown = self.clock.slowdown().filter(|_| self.is_running());
-        let step_limit =
-            frame.sight.settings.exceeded_step_limit(self.scale.radii[0]).filter(|_| frame.sight.balls.len() > 0);
+        let step_limit = frame
+            .world_view
+            .settings
+            .exceeded_step_limit(self.scale.radii[0])
+            .filter(|_| frame.world_view.balls.len() > 0);
         let shows_coming = self.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
-        let are_bullets = self.scale.top_speed * frame.sight.settings.dt > 4.0 * self.scale.radii[0];
+        let are_bullets = self.scale.top_speed * frame.world_view.settings.dt > 4.0 * self.scale.radii[0];
         let engine = frame.options.engine;
         let could_tunnel = frame.tunnelled.is_some() && (are_bullets || engine == Engine::Naive);
         let tunnelling = Engine::ALL.into_iter().zip(frame.tunnelled_counts).filter_map(move |(other, count)| {
@@ -123,7 +126,7 @@ impl Session {
                         .map(|feature| format!(", {feature} {}", if feature.is_corner() { "corner" } else { "side" }));
                     ui.label(format!("step {}", grouped(*step)));
                     ui.label(format!("+{:.2} ms", 1000.0 * collision.time));
-                    ui.label(self.frame.sight.obstacles.all().name_of(partner) + &part.unwrap_or_default());
+                    ui.label(self.frame.world_view.obstacles.all().name_of(partner) + &part.unwrap_or_default());
                     ui.end_row();
                 }
             });

@@ -52,7 +52,7 @@ impl Session {
             });
         } else {
             ui.add_enabled_ui(matches!(tool, Tool::Pour | Tool::Launch | Tool::Peg), |ui| {
-                let side = self.frame.sight.settings.width.min(self.frame.sight.settings.height);
+                let side = self.frame.world_view.settings.width.min(self.frame.world_view.settings.height);
                 let (name, meaning) = ("radius", "The radius of new balls and pegs, in world units");
                 let field = Field { name, meaning, span: side / 500.0..=side / 8.0, limits: side * 1e-9..=side / 2.0 };
                 self.hand.radius = self.slide(ui, &field, self.hand.radius).unwrap_or(self.hand.radius);
@@ -145,7 +145,8 @@ impl Session {
 
     /// Each as it is stored, and as it lies at `at`, which may be across a seam.
     fn obstacles_near(&self, at: Vec2) -> Vec<[Obstacle; 2]> {
-        let (obstacles, reach, mut near) = (&self.frame.sight.obstacles, self.ring(at, PICK_POINTS).radius, Vec::new());
+        let (obstacles, reach, mut near) =
+            (&self.frame.world_view.obstacles, self.ring(at, PICK_POINTS).radius, Vec::new());
         obstacles.for_each_near(&Rect::around(at, reach), |index, image| {
             near.extend((image.signed_distance(at) <= reach).then(|| [obstacles.all().get(index), image]));
         });

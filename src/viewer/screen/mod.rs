@@ -188,7 +188,7 @@ impl Screen {
         let is_stale = std::mem::replace(&mut session.drawn, drawn) != drawn;
         // The first frame compiles the shaders, which says nothing about the rest.
         if !self.title.0.is_empty() {
-            session.meters.note_frame(start.elapsed(), waited, session.frame.sight.balls.len());
+            session.meters.note_frame(start.elapsed(), waited, session.frame.world_view.balls.len());
         }
         if session.is_study_due() {
             // A software adapter that is still drawing would spoil the timing.

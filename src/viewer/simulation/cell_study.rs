@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::engine::{Brake, Halt, Options, OptionsError, World};
+use crate::engine::{CancelCheck, Options, OptionsError, StepError, World};
 use crate::model::State;
 use crate::report::figures::typable;
 
@@ -86,20 +86,20 @@ impl CellStudy {
     }
 
     /// Runs one trial, and returns the curve so far. A trial that is abandoned runs again next time.
-    pub fn go_on(&mut self, brake: Brake) -> Result<Option<CellCurve>, Box<dyn Error>> {
+    pub fn go_on(&mut self, is_cancelled: CancelCheck) -> Result<Option<CellCurve>, Box<dyn Error>> {
         let power = (self.trials_done % Self::TRIALS_IN_A_ROUND).checked_sub(1).map(|index| POWERS[index]);
         let cell_size = power
             .zip(self.curve.as_ref())
             .map(|(power, curve)| round_size(curve.automatic.size * 2_f64.sqrt().powi(power)));
         match World::new(&self.start, Options { cell_size, ..self.options }) {
-            Ok(mut world) => match self.time(&mut world, brake) {
+            Ok(mut world) => match self.time(&mut world, is_cancelled) {
                 Ok(point) => {
                     let point = point.ok_or("No ball is moving, so there is no grid to time")?;
                     let curve = self.curve.get_or_insert(CellCurve { points: Vec::new(), automatic: point });
                     curve.note(point, cell_size.is_none());
                 }
-                Err(Halt::Abandoned) => return Ok(self.curve.clone()),
-                Err(Halt::Wedged(wedge)) => return Err(wedge.into()),
+                Err(StepError::Cancelled) => return Ok(self.curve.clone()),
+                Err(StepError::Wedged(wedge)) => return Err(wedge.into()),
             },
             Err(OptionsError::CellSizeTooSmall { .. }) => {}
             Err(error) => return Err(error.into()),
@@ -109,12 +109,12 @@ impl CellStudy {
     }
 
     /// `None` if no grid was built.
-    fn time(&mut self, world: &mut World, brake: Brake) -> Result<Option<CellPoint>, Halt> {
+    fn time(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<Option<CellPoint>, StepError> {
         use crate::engine::{Phase, Profile};
-        (0..UNTIMED_STEPS).try_for_each(|_| world.step_unless(brake).map(drop))?;
+        (0..UNTIMED_STEPS).try_for_each(|_| world.step_unless(is_cancelled).map(drop))?;
         let (started, mut steps, mut profile) = (Instant::now(), 0, Profile::default());
         while self.steps.map_or(started.elapsed() < LEAST_TRIAL && steps < MOST_STEPS, |wanted| steps < wanted) {
-            world.step_unless(brake)?;
+            world.step_unless(is_cancelled)?;
             profile += world.profile();
             steps += 1;
         }

@@ -136,7 +136,7 @@ fn find(world: &World, wanted: &Obstacle) -> Option<Party> {
 
 /// In the order of their indices.
 fn touched(world: &World, stroke: Segment) -> Vec<Party> {
-    let obstacles = world.sight().obstacles;
+    let obstacles = world.world_view().obstacles;
     obstacles.overlapping(&stroke.into()).into_iter().map(|index| obstacles.all().party(index)).collect()
 }
 

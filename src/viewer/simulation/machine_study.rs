@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::engine::{Brake, Halt, Options, World};
+use crate::engine::{CancelCheck, Options, StepError, World};
 use crate::measure::suite::{ENTRIES, Entry};
 use crate::scene::Scene;
 
@@ -59,7 +59,7 @@ impl MachineStudy {
     }
 
     /// Steps for a few times `time`, since each return costs a frame.
-    pub fn go_on(&mut self, time: Duration, brake: Brake) -> Result<Timings, Box<dyn Error>> {
+    pub fn go_on(&mut self, time: Duration, is_cancelled: CancelCheck) -> Result<Timings, Box<dyn Error>> {
         let Some(entry) = entries().nth(self.timings.len()) else { return Ok(self.timings.clone()) };
         let mut lap = match self.lap.take() {
             Some(lap) => lap,
@@ -71,14 +71,14 @@ impl MachineStudy {
         let started = Instant::now();
         while lap.world.steps() < all_steps(entry) && started.elapsed() < 8 * time {
             let step_started = Instant::now();
-            match lap.world.step_unless(brake) {
+            match lap.world.step_unless(is_cancelled) {
                 Ok(counts) if lap.world.steps() > entry.warmup => {
                     lap.time += step_started.elapsed();
                     lap.collisions += counts.total();
                 }
                 Ok(_) => {}
-                Err(Halt::Abandoned) => break,
-                Err(Halt::Wedged(wedge)) => return Err(wedge.into()),
+                Err(StepError::Cancelled) => break,
+                Err(StepError::Wedged(wedge)) => return Err(wedge.into()),
             }
         }
         if lap.world.steps() < all_steps(entry) {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::cell_study::CellCurve;
 use super::machine_study::Timings;
 use super::orders::Study;
-use crate::engine::{Engine, Options, Paths, Profile, Sight, Stored, Turn};
+use crate::engine::{Engine, Options, PathCorner, Paths, Profile, StoredBall, WorldView};
 use crate::model::{Checksum, Settings, StartHeights};
 use crate::physics::{Collision, CollisionCounts};
 use crate::render::RecordedStep;
@@ -47,7 +47,7 @@ pub struct Frame {
     pub file: Option<UserFile>,
     /// The settings that the scene itself has.
     pub scene_settings: Settings,
-    pub sight: Sight<'static>,
+    pub world_view: WorldView<'static>,
     pub start_heights: StartHeights,
     pub options: Options,
     pub threads: usize,
@@ -56,7 +56,7 @@ pub struct Frame {
     pub collisions: Vec<Collision>,
     /// The answer to an [`Order::Foresee`](super::Order::Foresee), which is `None` within if that step failed.
     pub coming: Option<Option<Arc<RecordedStep>>>,
-    pub selected: Option<Stored>,
+    pub selected: Option<StoredBall>,
     /// The selected ball's latest collisions with their steps, the newest first.
     pub recent: VecDeque<(u64, Collision)>,
     /// As a share of the energy at the start, or at the last edit.
@@ -87,7 +87,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn checksum(&self) -> Checksum {
-        *self.checksum.get_or_init(|| self.sight.balls.checksum())
+        *self.checksum.get_or_init(|| self.world_view.balls.checksum())
     }
 }
 
@@ -98,5 +98,5 @@ pub struct Batch {
     pub counts: CollisionCounts,
     pub profile: Profile,
     /// Of all its steps, if they were asked for.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<PathCorner>,
 }

@@ -10,7 +10,7 @@ use super::edits::{Edit, Effect, Pull};
 use super::orders::Recording;
 use super::reports::Batch;
 use super::tunnelled::Tunnelled;
-use crate::engine::{BallHandle, Brake, Halt, Paths, TunnelWatch, World};
+use crate::engine::{BallHandle, CancelCheck, Paths, StepError, TunnelCheck, World};
 use crate::model::{Party, StartHeights};
 use crate::physics::{Collision, Wedge};
 use crate::render::RecordedStep;
@@ -23,7 +23,7 @@ const ALWAYS_WATCHED_BALLS: usize = 1000;
 pub struct Stage {
     pub world: World,
     pub start_heights: StartHeights,
-    pub watch: TunnelWatch,
+    pub watch: TunnelCheck,
     pub tunnelled: Tunnelled,
     /// Whether `watch` has the paths of the last step.
     pub has_paths: bool,
@@ -40,7 +40,7 @@ impl Stage {
     pub fn new(world: World) -> Self {
         let (watch, tunnelled, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
         Self {
-            start_heights: StartHeights::of(&world.sight()),
+            start_heights: StartHeights::of(&world.world_view()),
             world,
             watch,
             tunnelled,
@@ -63,7 +63,7 @@ impl Stage {
 
     pub fn is_watching(&self) -> bool {
         let is_cheap = self.world.ball_count() <= ALWAYS_WATCHED_BALLS;
-        !self.world.obstacles().is_empty() && (is_cheap || TunnelWatch::is_needed_for(self.world.options().engine))
+        !self.world.obstacles().is_empty() && (is_cheap || TunnelCheck::is_needed_for(self.world.options().engine))
     }
 
     /// Returns whether anything changed.
@@ -92,7 +92,7 @@ impl Stage {
         &mut self,
         (steps, time): (u64, Duration),
         recording: Recording,
-        brake: Brake,
+        is_cancelled: CancelCheck,
         batch: &mut Batch,
     ) -> Result<(), Wedge> {
         let (started, is_watching) = (Instant::now(), self.is_watching());
@@ -107,10 +107,10 @@ impl Stage {
             let is_recorded = recording == Recording::Every || (recording == Recording::Last && may_be_last);
             (self.has_paths, self.coming) = (false, None);
             let step_started = Instant::now();
-            batch.counts += match self.watch.step_with(&mut self.world, is_watching, is_recorded, brake) {
+            batch.counts += match self.watch.step_with(&mut self.world, is_watching, is_recorded, is_cancelled) {
                 Ok(counts) => counts,
-                Err(Halt::Wedged(wedge)) => return Err(wedge),
-                Err(Halt::Abandoned) => break,
+                Err(StepError::Wedged(wedge)) => return Err(wedge),
+                Err(StepError::Cancelled) => break,
             };
             batch.time += step_started.elapsed();
             self.tunnelled.add(self.world.options().engine, std::mem::take(&mut self.watch.culprits));
@@ -137,12 +137,12 @@ impl Stage {
         }
     }
 
-    pub fn foresee(&mut self, brake: Brake) {
+    pub fn foresee(&mut self, is_cancelled: CancelCheck) {
         let record = |mut copy: World| {
             let mut paths = Paths::default();
-            paths.record_step(&mut copy, brake).ok()?;
+            paths.record_step(&mut copy, is_cancelled).ok()?;
             Some(Arc::new(RecordedStep {
-                sight: copy.sight().into_owned(),
+                world_view: copy.world_view().into_owned(),
                 paths,
                 collisions: copy.collisions().into(),
             }))

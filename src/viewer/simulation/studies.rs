@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::cell_study::{CellCurve, CellStudy};
 use super::machine_study::{MachineStudy, Timings};
 use super::orders::Study;
-use crate::engine::{Brake, World};
+use crate::engine::{CancelCheck, World};
 
 #[derive(Default)]
 pub struct Studies {
@@ -45,11 +45,11 @@ impl Studies {
     }
 
     /// A study that fails is over.
-    pub fn go_on(&mut self, time: Duration, brake: Brake) -> Result<(), Box<dyn Error>> {
+    pub fn go_on(&mut self, time: Duration, is_cancelled: CancelCheck) -> Result<(), Box<dyn Error>> {
         let outcome = match &mut self.running {
             None => Ok(()),
-            Some(Running::CellSizes(study)) => study.go_on(brake).map(|curve| self.cell_curve = curve),
-            Some(Running::Machine(study)) => study.go_on(time, brake).map(|timings| self.timings = timings),
+            Some(Running::CellSizes(study)) => study.go_on(is_cancelled).map(|curve| self.cell_curve = curve),
+            Some(Running::Machine(study)) => study.go_on(time, is_cancelled).map(|timings| self.timings = timings),
         };
         if self.progress().is_some_and(|(_, done)| done >= 1.0) {
             self.running = None;

@@ -224,9 +224,9 @@ fn the_coming_step_is_the_one_that_is_then_taken() {
     worker.order(Order::Foresee);
     let frame = worker.frame();
     let coming = frame.coming.flatten().unwrap();
-    assert!(frame.sight.steps == 0 && frame.sight.cell_size.is_some() && !frame.sight.tiles.is_empty());
+    assert!(frame.world_view.steps == 0 && frame.world_view.cell_size.is_some() && !frame.world_view.tiles.is_empty());
     let taken = worker.take_steps(1, Recording::Last);
-    assert_eq!((coming.sight.balls.checksum(), &coming.collisions), (taken.checksum(), &taken.collisions));
+    assert_eq!((coming.world_view.balls.checksum(), &coming.collisions), (taken.checksum(), &taken.collisions));
     assert!(taken.coming.is_none());
 }
 
@@ -300,8 +300,8 @@ fn an_order_ends_a_step_that_would_take_minutes() {
         Report::Frame(frame) => Some(frame).filter(|frame| frame.orders_done == 3),
         _ => panic!("the step must be abandoned before it wedges"),
     });
-    let sight = frame.unwrap().sight;
-    assert_eq!((sight.steps, sight.balls.checksum(), sight.settings), (0, before, physics));
+    let world_view = frame.unwrap().world_view;
+    assert_eq!((world_view.steps, world_view.balls.checksum(), world_view.settings), (0, before, physics));
 }
 
 #[test]
@@ -334,7 +334,8 @@ fn a_path_jumps_at_a_seam_and_is_not_taken_for_tunnelling() {
         ball = [{ x = 16, y = 5, vx = 8, radius = 1 }]
         segment = [{ from = [10, 0], to = [10, 10] }]";
     let frame = worker_of(Scene::from_toml(text).unwrap()).take_steps(1, Recording::Last);
-    let x_at = |fraction| frame.paths.as_ref().unwrap().position_at(&frame.sight.balls.find(0).unwrap(), fraction).x;
+    let x_at =
+        |fraction| frame.paths.as_ref().unwrap().position_at(&frame.world_view.balls.find(0).unwrap(), fraction).x;
     assert_eq!(([0.25, 0.75].map(x_at), &frame.tunnelled), ([18.0, 2.0], &Some(Vec::new())));
 }
 
@@ -346,7 +347,7 @@ fn a_ball_is_drawn_on_its_true_path_within_a_step() {
     assert!(short.step().unwrap().rect > 10);
     worker.change_physics(|physics| physics.dt = 0.2);
     let frame = worker.take_steps(1, Recording::Last);
-    for stored in frame.sight.balls.iter() {
+    for stored in frame.world_view.balls.iter() {
         let drawn = frame.paths.as_ref().unwrap().position_at(&stored, 0.25);
         assert!((drawn - short.ball(stored.id as usize).unwrap().position).length() < 1e-9);
     }

@@ -73,9 +73,9 @@ impl Simulation {
 fn answer(worker: &mut Worker, round: Vec<Order>, sent: &AtomicU64) -> Vec<Report> {
     let obey = |order| {
         let (done, noticed) = (worker.orders_done + 1, OnceLock::new());
-        let brake =
+        let is_cancelled =
             || sent.load(Ordering::Relaxed) > done && noticed.get_or_init(Instant::now).elapsed() > ORDER_PATIENCE;
-        worker.obey(order, BATCH_TIME, &brake)
+        worker.obey(order, BATCH_TIME, &is_cancelled)
     };
     let mut answers: Vec<Report> = round.into_iter().flat_map(obey).collect();
     answers.push(Report::Frame(Box::new(worker.frame())));

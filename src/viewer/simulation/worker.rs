@@ -11,7 +11,7 @@ use super::origin::Origin;
 use super::reports::{Batch, Frame, Jump, Report};
 use super::stepping::Stage;
 use super::studies::Studies;
-use crate::engine::{Brake, Engine, Options, World};
+use crate::engine::{CancelCheck, Engine, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
 use crate::model::{Appearance, Presentation, Settings, StartHeights};
 use crate::scene::{Built, Scene};
@@ -62,11 +62,11 @@ impl Worker {
         self.stage.select(id);
     }
 
-    /// Work that comes in parts stops after about `time`, and `brake` can end a step.
-    pub(super) fn obey(&mut self, order: Order, time: Duration, brake: Brake) -> Vec<Report> {
+    /// Work that comes in parts stops after about `time`, and `is_cancelled` can end a step.
+    pub(super) fn obey(&mut self, order: Order, time: Duration, is_cancelled: CancelCheck) -> Vec<Report> {
         self.orders_done += 1;
         let before = self.reference_balls();
-        let report = self.try_to_obey(order, time, brake).unwrap_or_else(|refusal| {
+        let report = self.try_to_obey(order, time, is_cancelled).unwrap_or_else(|refusal| {
             let advised = refusal.downcast_ref::<LoadError>().map(|error| error.advising(name_of_remedy));
             Some(Report::Refused(advised.unwrap_or(refusal.to_string())))
         });
@@ -90,10 +90,11 @@ impl Worker {
         self.configure(exact).map_or_else(|error| Report::Refused(error.to_string()), |()| Report::Noted(note))
     }
 
-    fn try_to_obey(&mut self, order: Order, time: Duration, brake: Brake) -> Outcome {
+    fn try_to_obey(&mut self, order: Order, time: Duration, is_cancelled: CancelCheck) -> Outcome {
         match order {
             Order::Advance { steps, recording } => {
-                let advanced = self.stage.advance((steps, time), recording, brake, self.batch.get_or_insert_default());
+                let advanced =
+                    self.stage.advance((steps, time), recording, is_cancelled, self.batch.get_or_insert_default());
                 return Ok(advanced.err().map(|wedge| Report::Wedged(wedge.to_string())));
             }
             Order::Load(scene) => return self.load(*scene, None, Jump::ToAnotherScene, CHANGE_OF_SCENE),
@@ -121,11 +122,11 @@ impl Worker {
             Order::Redo => return self.travel(Way::Forward),
             Order::Save { stem, format, presentation } => return self.save(&stem, format, presentation),
             Order::Edit(edit, gesture) => self.edit(edit, gesture)?,
-            Order::Foresee => self.stage.foresee(brake),
+            Order::Foresee => self.stage.foresee(is_cancelled),
             Order::Configure(options) => self.configure(options)?,
             Order::Select(id) => self.select(id),
             Order::Study(study) => self.studies.begin(study, &self.stage.world),
-            Order::GoOnStudying => self.studies.go_on(time, brake)?,
+            Order::GoOnStudying => self.studies.go_on(time, is_cancelled)?,
             Order::Rest => {}
         }
         Ok(None)
@@ -279,11 +280,11 @@ impl Worker {
         let (selected, is_watching) = (self.stage.selected(), self.stage.is_watching());
         let Stage { world, start_heights, watch, tunnelled, has_paths, coming, recent, start_energy, .. } =
             &mut self.stage;
-        let mut sight = world.sight().into_owned();
-        if let Some(Some(coming)) = coming.as_ref().filter(|_| sight.tiles.is_empty()) {
-            (sight.cell_size, sight.tiles) = (coming.sight.cell_size, coming.sight.tiles.clone());
+        let mut world_view = world.world_view().into_owned();
+        if let Some(Some(coming)) = coming.as_ref().filter(|_| world_view.tiles.is_empty()) {
+            (world_view.cell_size, world_view.tiles) = (coming.world_view.cell_size, coming.world_view.tiles.clone());
         }
-        let energy: f64 = sight.balls.iter().map(|stored| stored.ball.energy(world.settings())).sum();
+        let energy: f64 = world_view.balls.iter().map(|stored| stored.ball.energy(world.settings())).sum();
         Frame {
             scene: Arc::clone(&self.origin.scene),
             file: self.origin.file.clone(),
@@ -294,7 +295,7 @@ impl Worker {
             paths: has_paths.then(|| watch.paths.clone()),
             collisions: world.collisions().to_vec(),
             coming: coming.clone(),
-            selected: selected.and_then(|id| sight.balls.find(id)),
+            selected: selected.and_then(|id| world_view.balls.find(id)),
             recent: recent.clone(),
             energy_change: Some(energy / *start_energy.get_or_insert(energy) - 1.0).filter(|change| change.is_finite()),
             tunnelled: Some(tunnelled.ids()).filter(|ids| is_watching || !ids.is_empty()),
@@ -310,7 +311,7 @@ impl Worker {
             batch: self.batch.take(),
             orders_done: self.orders_done,
             checksum: Default::default(),
-            sight,
+            world_view,
         }
     }
 }

@@ -45,7 +45,7 @@ fn the_maze_leaks_by_the_hundred_in_half_a_second() {
 fn a_fast_ball_has_about_five_collisions_in_a_step() {
     let mut rig = Rig::built_in("fast");
     assert!(caption(&rig).contains("about five collisions in a step"));
-    let balls = &take_steps(&mut rig, 5).session.frame.sight.balls;
+    let balls = &take_steps(&mut rig, 5).session.frame.world_view.balls;
     let mean = balls.iter().map(|stored| f64::from(stored.recent_hits)).sum::<f64>() / balls.len() as f64;
     assert_eq!(mean.round(), 5.0);
 }
@@ -54,7 +54,8 @@ fn a_fast_ball_has_about_five_collisions_in_a_step() {
 fn a_drained_hourglass_runs_again_upside_down() {
     let mut rig = Rig::of(Scene::built_in("hourglass").unwrap().with_balls(300));
     assert!(caption(&rig).contains("set the gravity to -100"));
-    let above_neck = |rig: &Rig| rig.session.frame.sight.balls.iter().filter(|one| one.ball.position.y < 96.0).count();
+    let above_neck =
+        |rig: &Rig| rig.session.frame.world_view.balls.iter().filter(|one| one.ball.position.y < 96.0).count();
     assert!(above_neck(take_steps(&mut rig, 1200)) < 30);
     let field = Pos2::new(165.0, rig.place_of("gravity").y);
     rig.click(field).frame([Event::Text("-100".into())]).press(Key::Enter);

@@ -47,8 +47,8 @@ fn a_typed_number_is_an_edit_of_its_own_before_the_click_that_follows_it() {
             rig.frame([typing]).click(at);
         }
         for expected in [(7.0, 1), (7.0, 0), (100.0, 0)] {
-            let sight = &rig.session.frame.sight;
-            assert_eq!((sight.settings.gravity.y, sight.obstacles.all().len()), expected, "{is_quick}");
+            let world_view = &rig.session.frame.world_view;
+            assert_eq!((world_view.settings.gravity.y, world_view.obstacles.all().len()), expected, "{is_quick}");
             rig.frame(stroke(Key::Z, Modifiers::COMMAND)).idle(1);
         }
     }

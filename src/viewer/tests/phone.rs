@@ -26,11 +26,11 @@ fn every_phone_shows_the_frame_rate_and_whole_buttons_that_suit_a_finger() {
         for tab in ["Scene", "Tools", "Look", "Measure"] {
             assert_nothing_is_cut_off(rig.click_on(tab));
         }
-        let (steps, middle) = (rig.session.frame.sight.steps, rig.place_of("Step"));
+        let (steps, middle) = (rig.session.frame.world_view.steps, rig.place_of("Step"));
         for offset in [[-20.0, -15.0], [20.0, 15.0]] {
             rig.click(middle + offset.into());
         }
-        assert_eq!(rig.session.frame.sight.steps, steps + 2, "{size:?}");
+        assert_eq!(rig.session.frame.world_view.steps, steps + 2, "{size:?}");
     }
 }
 

@@ -19,7 +19,7 @@ fn rig_of(text: &str) -> Rig {
 }
 
 fn obstacles(rig: &Rig) -> Obstacles {
-    rig.session.frame.sight.obstacles.all().clone()
+    rig.session.frame.world_view.obstacles.all().clone()
 }
 
 /// All that an edit would change.
@@ -72,7 +72,7 @@ fn two_fingers_move_only_the_camera_with_any_tool_however_late_the_second_lands(
 fn one_finger_pours_by_a_tap_and_for_as_long_as_it_is_held_unless_the_system_takes_it() {
     let mut rig = rig_of(BENCH);
     let at = rig.press(Key::Num5).on_screen([10.0, 10.0]);
-    let balls = |rig: &Rig| rig.session.frame.sight.balls.len();
+    let balls = |rig: &Rig| rig.session.frame.world_view.balls.len();
     let tapped = balls(rig.frame(finger(1, TouchPhase::Start, at, true)).frame(finger(1, TouchPhase::End, at, true)));
     let held = balls(rig.frame(finger(2, TouchPhase::Start, at, true)).idle(30));
     assert!(1 < tapped && tapped + 12 < held, "{tapped}, and then {held}");
@@ -107,9 +107,9 @@ fn escape_cancels_a_drag_with_any_tool_or_on_a_slider_and_does_not_quit() {
     rig.frame([Event::PointerMoved(knob)])
         .frame([button(knob, true)])
         .frame([Event::PointerMoved(knob - vec2(20.0, 0.0))]);
-    assert!(rig.session.frame.sight.settings.restitution < 1.0);
+    assert!(rig.session.frame.world_view.settings.restitution < 1.0);
     rig.press(Key::Escape).frame([button(knob, false)]).idle(1);
-    assert_eq!((rig.session.frame.sight.settings.restitution, contents(&rig)), (1.0, before));
+    assert_eq!((rig.session.frame.world_view.settings.restitution, contents(&rig)), (1.0, before));
     assert!(!rig.session.is_over(false) && rig.press(Key::Escape).session.is_over(false));
 }
 

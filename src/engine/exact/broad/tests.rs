@@ -48,7 +48,7 @@ fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u3
         arena,
         options: &Options::default(),
         simd: simd.level(),
-        brake: &|| false,
+        is_cancelled: &|| false,
         window: SPAN,
         reach: 1.0,
         inland: settings().bounds(),

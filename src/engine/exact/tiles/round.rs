@@ -11,7 +11,7 @@ use super::halo;
 use super::tile::{Tile, Workbench};
 use crate::engine::exact::window::Job;
 use crate::engine::profile::{Phase, Profile};
-use crate::engine::step::{Halt, Outcome};
+use crate::engine::step::{Outcome, StepError};
 use crate::engine::store::Block;
 use crate::geometry::Rect;
 
@@ -33,7 +33,7 @@ pub(crate) struct Round<'a> {
 
 impl Round<'_> {
     /// Every tile must be due, and have its halo.
-    pub fn run(mut self, outcome: &mut Outcome) -> Result<(), Halt> {
+    pub fn run(mut self, outcome: &mut Outcome) -> Result<(), StepError> {
         outcome.profile.windows += 1;
         self.simulate_due_tiles()?;
         for tile in self.tiles.iter() {
@@ -49,7 +49,7 @@ impl Round<'_> {
     }
 
     /// Returns how many threads it had work for.
-    fn simulate_due_tiles(&mut self) -> Result<usize, Halt> {
+    fn simulate_due_tiles(&mut self) -> Result<usize, StepError> {
         let unfinished = AtomicUsize::new(self.tiles.iter().filter(|tile| tile.is_due).count());
         let workers = self.workbenches.len().min(unfinished.load(Ordering::Relaxed));
         let due = Mutex::new(
@@ -70,19 +70,19 @@ impl Round<'_> {
             [workbench] => work(workbench),
             workbenches => workbenches.par_iter_mut().with_max_len(1).for_each(work),
         }
-        let is_abandoned = self.tiles.iter().any(|tile| tile.is_due && tile.halt == Some(Halt::Abandoned));
-        if is_abandoned { Err(Halt::Abandoned) } else { Ok(workers) }
+        let is_abandoned = self.tiles.iter().any(|tile| tile.is_due && tile.halt == Some(StepError::Cancelled));
+        if is_abandoned { Err(StepError::Cancelled) } else { Ok(workers) }
     }
 
     /// Redoes tiles with ever wider halos until all pass the check together. Returns false if one tile for the whole
     /// world is needed, or would be cheaper.
-    fn redo_until_halos_hold(&mut self, profile: &mut Profile) -> Result<bool, Halt> {
+    fn redo_until_halos_hold(&mut self, profile: &mut Profile) -> Result<bool, StepError> {
         let (mut budget, seams) = (3 * self.job.source.len() as u64, &self.job.arena.rules.seams);
         for round in 0.. {
             // A wedge inside a tile may be an artefact of its halo, so only a merged run may report one. One that lies
             // outside the tile's region probably is, and gets a second try.
             let is_wedged_at_home =
-                |tile: &Tile| matches!(tile.halt, Some(Halt::Wedged(wedge)) if tile.region.owns(wedge.position));
+                |tile: &Tile| matches!(tile.halt, Some(StepError::Wedged(wedge)) if tile.region.owns(wedge.position));
             if self.tiles.iter().any(|tile| is_wedged_at_home(tile) || (round > 0 && tile.halt.is_some())) {
                 return Ok(false);
             }
@@ -145,7 +145,7 @@ impl Round<'_> {
     }
 
     /// Runs the window as a single tile, which is always right.
-    fn run_merged(self, outcome: &mut Outcome) -> Result<(), Halt> {
+    fn run_merged(self, outcome: &mut Outcome) -> Result<(), StepError> {
         let mut whole = Tile::new(Rect::EVERYWHERE, self.tiles[0].habits);
         self.blocks.iter_mut().for_each(|block| block.refill(std::iter::empty()));
         whole.simulate(&self.job, None, &mut self.workbenches[0], &mut self.blocks[0]);

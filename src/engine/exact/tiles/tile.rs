@@ -18,7 +18,7 @@ use crate::engine::exact::stage::stage;
 use crate::engine::exact::trace::Trace;
 use crate::engine::exact::window::Job;
 use crate::engine::profile::Phase;
-use crate::engine::step::{Halt, Outcome};
+use crate::engine::step::{Outcome, StepError};
 use crate::engine::store::{Block, Columns};
 use crate::geometry::Rect;
 
@@ -54,7 +54,7 @@ pub(crate) struct Tile {
     pub is_due: bool,
     pub was_redone: bool,
     pub outcome: Outcome,
-    pub halt: Option<Halt>,
+    pub halt: Option<StepError>,
     /// How many other balls shared the average ball's cell.
     pub crowding: f64,
     /// How far its block has drifted from the order of the grid. At 1 it is sorted again.
@@ -111,8 +111,8 @@ impl Tile {
         own_block: Option<&Block>,
         workbench: &mut Workbench,
         target: &mut Block,
-    ) -> Result<(), Halt> {
-        Halt::if_asked_by(job.brake)?;
+    ) -> Result<(), StepError> {
+        StepError::if_cancelled(job.is_cancelled)?;
         let (Workbench { flight, memory, unsorted, order }, clock) = (workbench, &mut Instant::now());
         let zone = with_wide_neighbours(self.outline, 0.5 * self.halo, job).union(&self.core).grown(self.halo);
         let roster = &mut stage!(simd, Roster::gather(self.region, zone, own_block, job, memory));

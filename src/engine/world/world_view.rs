@@ -16,7 +16,7 @@ pub(crate) struct TileOutline {
 
 /// What there is to see of a world, for drawing.
 #[derive(Clone, Debug)]
-pub(crate) struct Sight<'a> {
+pub(crate) struct WorldView<'a> {
     pub settings: Settings,
     pub balls: BallsView<'a>,
     pub obstacles: Arc<ObstacleIndex>,
@@ -28,16 +28,16 @@ pub(crate) struct Sight<'a> {
     pub cell_size: Option<f64>,
 }
 
-impl Sight<'_> {
+impl WorldView<'_> {
     /// A copy that another thread can draw while the world goes on.
-    pub fn into_owned(self) -> Sight<'static> {
-        Sight { balls: self.balls.into_owned(), ..self }
+    pub fn into_owned(self) -> WorldView<'static> {
+        WorldView { balls: self.balls.into_owned(), ..self }
     }
 }
 
 impl World {
-    pub(crate) fn sight(&self) -> Sight<'_> {
-        Sight {
+    pub(crate) fn world_view(&self) -> WorldView<'_> {
+        WorldView {
             settings: self.arena.settings,
             balls: self.view(),
             obstacles: Arc::clone(&self.arena.obstacles),
