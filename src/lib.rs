@@ -18,41 +18,43 @@
 //! The overlap tests and sweeps in [`geometry`] need no world, nor do the pair finders in [`broadphase`].
 //! The origin is the top-left corner, and y grows down.
 //!
-//! The default `graphics` feature serves only the `carom` program. A library user should turn it off with
-//! `default-features = false`.
-
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has no commands to use them"))]
+//! The features serve the `carom` program, and a game should turn them off with `default-features = false`. Of the
+//! library, only `race` needs one, which is `tools`.
 
 pub mod broadphase;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "tools")]
+mod choice;
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod cli;
 mod counting;
-#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "some of it is there for drawing"))]
 mod engine;
 mod formats;
 pub mod geometry;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 mod gpu;
+#[cfg(feature = "tools")]
 mod measure;
 mod memory;
 mod model;
 mod physics;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 mod render;
+#[cfg(feature = "tools")]
 mod report;
 mod scene;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "viewer")]
 mod viewer;
 
 pub use engine::{BallHandle, Engine, Options, OptionsError, World};
 pub use formats::LoadError;
 pub use geometry::{Circle, Rect, Segment, Shape, Vec2};
+#[cfg(feature = "tools")]
 pub use measure::race::{RaceError, RaceResults, race};
 pub use model::{Audit, Ball, Checksum, Color, Party, Settings, State, StateError};
 pub use physics::{Collision, CollisionCounts, Wedge};
 pub use scene::{Scene, Separation};
-#[cfg(all(target_family = "wasm", feature = "graphics"))]
+#[cfg(all(target_family = "wasm", feature = "viewer"))]
 #[doc(hidden)]
 pub use viewer::show_page;
 

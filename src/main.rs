@@ -7,6 +7,6 @@ fn main() -> std::process::ExitCode {
 
 #[cfg(target_family = "wasm")]
 fn main() {
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "viewer")]
     carom::show_page();
 }

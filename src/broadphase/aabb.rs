@@ -6,7 +6,7 @@ use crate::model::Ball;
 /// An axis-aligned box. Its edges belong to it, so boxes that touch overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-#[cfg_attr(feature = "graphics", derive(bytemuck::NoUninit))]
+#[cfg_attr(feature = "render", derive(bytemuck::NoUninit))]
 pub struct Aabb {
     /// The least x.
     pub left: f32,

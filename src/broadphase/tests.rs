@@ -1,6 +1,5 @@
 //! Every method against all pairs, on seeded awkward frames.
 
-use clap::ValueEnum;
 use fearless_simd::Level;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -9,6 +8,7 @@ use rand_pcg::Pcg64Mcg;
 use super::methods::Kind;
 use super::truth::{Faults, Truth};
 use super::{Aabb, BroadPhase, Frame, Inspect, Pair, Tuned};
+use crate::choice::Choice;
 use crate::engine::Threads;
 use crate::geometry::Vec2;
 use crate::model::Ball;
@@ -87,7 +87,7 @@ fn the_independent_search_finds_what_all_pairs_does() {
 fn each_method_but_the_nine_cells_finds_exactly_the_true_pairs() {
     for seed in 0..300 {
         let (frames, cell_size) = awkward_frames(seed, 400);
-        for kind in Kind::value_variants().iter().filter(|kind| ![Kind::Grid3x3, Kind::Gpu].contains(kind)) {
+        for kind in Kind::ALL.iter().filter(|kind| ![Kind::Grid3x3, Kind::Gpu].contains(kind)) {
             assert_exact(
                 &mut *kind.start(cell_size, &Threads::One).unwrap(),
                 &frames,
@@ -137,7 +137,7 @@ fn tuned_is_exact_on_any_threads_and_vector_instructions() {
     assert_exact(&mut Tuned::on(Threads::start(Some(4)).unwrap()), &[frame.unwrap()], "four threads");
 }
 
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 #[test]
 #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
 fn the_gpu_grid_finds_exactly_the_true_pairs_as_its_buffers_grow() {

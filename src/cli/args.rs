@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use super::console;
 use super::failure::Failure;
+use crate::choice::Choice;
 use crate::engine::{Engine, Options};
 use crate::measure::{Effort, FrameTimer};
 use crate::model::{State, limits};
@@ -133,7 +134,7 @@ impl SceneArgs {
 #[command(next_help_heading = "Engine")]
 pub struct EngineTweaks {
     /// The method: fast and exact, all pairs, or the textbook one of games
-    #[arg(long, default_value = "exact", value_parser = engine_parser())]
+    #[arg(long, default_value = "exact", value_parser = choice_parser::<Engine>())]
     engine: Engine,
     /// Whether to use vector instructions
     #[arg(long, default_value = "auto", value_parser = ["auto", "off"])]
@@ -149,9 +150,10 @@ pub struct EngineTweaks {
     windows: Option<u32>,
 }
 
-fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    let engine_named = |name: String| Engine::ALL.into_iter().find(|engine| engine.name() == name).unwrap_or_default();
-    PossibleValuesParser::new(Engine::ALL.map(Engine::name)).map(engine_named)
+/// Takes the name of a [`Choice`], and lists them all in `--help`.
+pub fn choice_parser<T: Choice>() -> impl TypedValueParser<Value = T> {
+    let values = T::ALL.iter().map(|value| PossibleValue::new(value.name()).help(value.meaning()));
+    PossibleValuesParser::new(values).map(|name| T::named(&name).expect("clap has checked the name"))
 }
 
 impl EngineTweaks {
@@ -215,10 +217,10 @@ pub struct FrameArgs {
     #[arg(long)]
     render: bool,
     /// The size of those frames [default: 1920x1080]
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     #[arg(long, value_name = "WxH", value_parser = super::graphics_args::picture_size, requires = "render")]
     size: Option<[u32; 2]>,
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     #[command(flatten)]
     adapter: super::graphics_args::AdapterArgs,
 }
@@ -228,12 +230,12 @@ impl FrameArgs {
         if !self.render {
             return Ok(None);
         }
-        #[cfg(feature = "graphics")]
+        #[cfg(feature = "render")]
         return Ok(Some(Box::new(crate::render::TimedFrames::new(
             &self.adapter.choice(),
             self.size.unwrap_or([1920, 1080]),
         )?)));
-        #[cfg(not(feature = "graphics"))]
+        #[cfg(not(feature = "render"))]
         Err(Failure::BadInput("--render needs a carom that was built with the `graphics` feature".into()))
     }
 }

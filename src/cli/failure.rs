@@ -14,7 +14,7 @@ pub enum Failure {
     /// A wedge, no memory, a failed write.
     CannotGoOn(String),
     /// No display or no adapter.
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     NoGraphics(String),
     Interrupted,
 }
@@ -38,7 +38,7 @@ impl Failure {
             Self::CheckFailed(_) => 1,
             Self::BadInput(_) => 2,
             Self::CannotGoOn(_) => 3,
-            #[cfg(feature = "graphics")]
+            #[cfg(feature = "render")]
             Self::NoGraphics(_) => 3,
             Self::Interrupted => INTERRUPTED,
         }
@@ -52,7 +52,7 @@ impl Failure {
     fn into_cause(self) -> String {
         match self {
             Self::CheckFailed(cause) | Self::BadInput(cause) | Self::CannotGoOn(cause) => cause,
-            #[cfg(feature = "graphics")]
+            #[cfg(feature = "render")]
             Self::NoGraphics(cause) => cause,
             Self::Interrupted => "interrupted".into(),
         }
@@ -92,7 +92,7 @@ impl From<MeasureError> for Failure {
     }
 }
 
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 impl From<crate::render::GpuError> for Failure {
     fn from(error: crate::render::GpuError) -> Self {
         use crate::render::GpuError;

@@ -2,6 +2,8 @@
 
 use clap::{Args, ValueEnum};
 
+use super::args::choice_parser;
+use crate::choice::Choice;
 use crate::counting::counted;
 use crate::model::{ColorBy, Palette};
 use crate::render::{AdapterChoice, DebugView, Look};
@@ -53,16 +55,16 @@ impl AdapterArgs {
 #[command(next_help_heading = "Drawing")]
 pub struct LookArgs {
     /// What a ball's colour shows [default: what the scene asks for, or scene]
-    #[arg(long, value_name = "BY")]
+    #[arg(long, value_name = "BY", value_parser = choice_parser::<ColorBy>())]
     color: Option<ColorBy>,
     /// The colours for low to high values [default: what the scene asks for, or aurora]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = choice_parser::<Palette>())]
     palette: Option<Palette>,
     /// Leave fading trails behind the balls
     #[arg(long)]
     pub trails: bool,
     /// Debug views, between commas
-    #[arg(long, value_name = "VIEWS", value_delimiter = ',')]
+    #[arg(long, value_name = "VIEWS", value_delimiter = ',', value_parser = choice_parser::<DebugView>())]
     show: Vec<DebugView>,
     /// Select the ball with this id, and keep it in the middle when zoomed in
     #[arg(long, value_name = "ID")]
@@ -84,7 +86,7 @@ impl LookArgs {
             color_by: self.color.unwrap_or(asked.color_by),
             palette: self.palette.unwrap_or(asked.palette),
             trails: self.trails,
-            views: DebugView::ALL.map(|view| self.show.contains(&view)),
+            views: std::array::from_fn(|view| self.show.contains(&DebugView::ALL[view])),
         }
     }
 

@@ -6,13 +6,13 @@ mod broadphase;
 mod compare;
 mod console;
 mod failure;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 mod graphics_args;
 mod lists;
 mod only;
 mod outputs;
 mod page;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 mod render;
 mod report;
 mod run;
@@ -22,7 +22,7 @@ mod streams;
 mod stress;
 mod sweep;
 mod verify;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 mod view;
 
 use std::process::ExitCode;
@@ -48,7 +48,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Watch a scene in a window
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     View(view::View),
     /// Time the steps of some scenes, or of the standard suite
     Bench(bench::Bench),
@@ -65,7 +65,7 @@ enum Command {
     /// Simulate without drawing, and save what happened
     Run(run::Run),
     /// Draw a scene to a PNG, GIF or MP4 file, without a window
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     Render(render::Render),
     /// Check the fast engine against the reference engine, or against the laws of physics
     Verify(verify::Verify),
@@ -87,7 +87,7 @@ fn start_threads() -> Result<(), Failure> {
 
 fn run(command: Option<Command>) -> Result<(), Failure> {
     match command {
-        #[cfg(feature = "graphics")]
+        #[cfg(feature = "render")]
         Some(Command::View(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Sweep(command)) => command.run(),
@@ -96,7 +96,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Report(command)) => command.run(),
         Some(Command::Stress(command)) => command.run(),
         Some(Command::Run(command)) => command.run(),
-        #[cfg(feature = "graphics")]
+        #[cfg(feature = "render")]
         Some(Command::Render(command)) => command.run(),
         Some(Command::Verify(command)) => command.run(),
         Some(Command::Scenes(command)) => command.run(),
@@ -106,12 +106,12 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
 
 /// What bare `carom` does.
 fn view_or_bench() -> Result<(), Failure> {
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     let reason = match args::parse::<view::View>(&[]).run() {
         Err(Failure::NoGraphics(reason)) => reason,
         other => return other,
     };
-    #[cfg(not(feature = "graphics"))]
+    #[cfg(not(feature = "render"))]
     let reason = "this carom was built without the `graphics` feature";
     console::note(format_args!("{reason}\nRunning a short benchmark instead."));
     args::parse::<bench::Bench>(&["gas", "--balls", "100000", "--steps", "60", "--repeats", "3"]).run()

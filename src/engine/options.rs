@@ -22,14 +22,6 @@ pub enum Engine {
     Naive,
 }
 
-impl Engine {
-    pub(crate) const ALL: [Self; 3] = [Self::Exact, Self::Reference, Self::Naive];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["exact", "reference", "naive"][self as usize]
-    }
-}
-
 /// How a [`World`](super::World) is stepped. The default lets the engine choose everything.
 ///
 /// Apart from `engine`, these change only the time that a step takes, never its result.

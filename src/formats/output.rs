@@ -48,7 +48,7 @@ impl OutputFile {
     }
 
     /// The temporary file, for another program to write to. `None` for a stream, a pipe or a device.
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     pub fn temporary_path(&self) -> Option<&Path> {
         self.draft.as_ref().map(|draft| &*draft.path)
     }

@@ -1,5 +1,6 @@
 //! Options as the words of a command.
 
+use crate::choice::Choice;
 use crate::engine::Options;
 
 /// The flags that give `options`.

@@ -2,6 +2,7 @@
 
 use super::trial::{Repeat, milliseconds};
 use super::{AdapterRecord, Counts, FrameCost, Lab, Measurement, RenderRecord, StepTimes, Trial, Workload};
+use crate::choice::Choice;
 use crate::engine::{Engine, Options, Phase, Profile};
 
 /// A repeat shorter than this is at the mercy of one interruption.

@@ -29,7 +29,7 @@ pub(crate) use obstacle_index::ObstacleIndex;
 pub(crate) use obstacles::{Obstacles, check_obstacle};
 pub use party::Party;
 pub(crate) use presentation::{Appearance, Presentation};
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 pub(crate) use presentation::{ColorBy, Palette};
 pub(crate) use rest::{Calm, Rest};
 pub use settings::Settings;

@@ -69,7 +69,7 @@ impl Obstacles {
     }
 
     /// What a user calls `party`. Pegs count from 0 among themselves, and so do the other segments.
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     pub fn name_of(&self, party: Party) -> String {
         let is_peg = |segment: &Segment| segment.from == segment.to;
         let Party::Segment(index) = party else { return party.to_string() };
@@ -79,7 +79,7 @@ impl Obstacles {
     }
 
     /// The word for one of them.
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     pub fn noun(&self) -> &'static str {
         if self.segments.is_empty() { "rect" } else { "obstacle" }
     }
@@ -163,7 +163,7 @@ fn check_segment(&Segment { from, to, radius }: &Segment, settings: &Settings) -
     }
 }
 
-#[cfg(all(test, feature = "graphics"))]
+#[cfg(all(test, feature = "render"))]
 mod tests {
     use super::*;
     use crate::geometry::Vec2;

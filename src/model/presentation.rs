@@ -36,41 +36,28 @@ fn caption<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>,
 }
 
 /// What a ball's colour shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum ColorBy {
-    /// The colour that the scene gives it, or else its speed
     #[default]
     Scene,
-    /// Its speed
     Speed,
-    /// Its collisions in the last step
     Collisions,
-    /// Its radius
     Size,
-    /// The parallel tile that last stepped it
     Tile,
-    /// Whether it sleeps, or how near it is to that
     Sleep,
-    /// How nearly its neighbours form a hexagon
     Order,
-    /// How high it began, which shows mixing
     Start,
 }
 
 /// The colours that stand for low to high values.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Palette {
-    /// Violet through teal to pale yellow
     #[default]
     Aurora,
-    /// Deep blue to white
     Ice,
-    /// Dark red through orange to pale yellow
     Ember,
-    /// Blue through pink to gold
     Dusk,
-    /// A rainbow, which tells values apart best
     Turbo,
 }

@@ -1,29 +1,48 @@
 //! Everything that decides one frame.
 
 use super::{Camera, ColorScale};
+use crate::choice::{Choice, choices};
 use crate::engine::{BallRun, Extent, PathCorner, Paths, StoredBall, WorldView};
 use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
 use crate::model::{ColorBy, Palette, Presentation, StartHeights};
 use crate::physics::Collision;
 
 /// An overlay that shows what the engine does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DebugView {
-    /// The grid, with each cell's occupancy as a heat map
     Grid,
-    /// The parallel tiles and their halos
     Tiles,
-    /// Each ball's path through the last step
     Paths,
-    /// The last step's contact points, with their normals
     Contacts,
-    /// Each obstacle grown by the radius of the selected ball, or else of the first
     Clearance,
 }
 
-impl DebugView {
-    pub const ALL: [Self; 5] = [Self::Grid, Self::Tiles, Self::Paths, Self::Contacts, Self::Clearance];
-}
+choices!(DebugView {
+    Grid = "grid": "The grid, with each cell's occupancy as a heat map",
+    Tiles = "tiles": "The parallel tiles and their halos",
+    Paths = "paths": "Each ball's path through the last step",
+    Contacts = "contacts": "The last step's contact points, with their normals",
+    Clearance = "clearance": "Each obstacle grown by the radius of the selected ball, or else of the first",
+});
+
+choices!(ColorBy {
+    Scene = "scene": "The colour that the scene gives it, or else its speed",
+    Speed = "speed": "Its speed",
+    Collisions = "collisions": "Its collisions in the last step",
+    Size = "size": "Its radius",
+    Tile = "tile": "The parallel tile that last stepped it",
+    Sleep = "sleep": "Whether it sleeps, or how near it is to that",
+    Order = "order": "How nearly its neighbours form a hexagon",
+    Start = "start": "How high it began, which shows mixing",
+});
+
+choices!(Palette {
+    Aurora = "aurora": "Violet through teal to pale yellow",
+    Ice = "ice": "Deep blue to white",
+    Ember = "ember": "Dark red through orange to pale yellow",
+    Dusk = "dusk": "Blue through pink to gold",
+    Turbo = "turbo": "A rainbow, which tells values apart best",
+});
 
 /// The user's choices for how a world is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

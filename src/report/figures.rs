@@ -13,7 +13,7 @@ pub fn rounded(value: f64) -> String {
 }
 
 /// About three significant digits, in a form that can be typed: `60`, `0.0167`, `1e-20`.
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 pub fn typable(value: f64) -> String {
     match value.abs() {
         size if size < 1e6 && size.fract() == 0.0 => format!("{value:.0}"),

@@ -4,15 +4,15 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use clap::ValueEnum;
-
 use super::clock::SPEEDS;
 use super::launch::{FIRST_SCREEN, Launch, opening_zoom};
 use super::simulation::{Frame, Worker};
+use crate::choice::Choice;
 use crate::engine::{Engine, Options, World};
 use crate::formats::closest_name;
 use crate::formats::text::quote;
 use crate::geometry::Vec2;
+use crate::model::{ColorBy, Palette};
 use crate::model::{Settings, limits};
 use crate::render::{DebugView, Look};
 use crate::report::figures::typable;
@@ -92,7 +92,7 @@ impl Link {
         let Some(plain) = Scene::built_in(scene.name()).ok().filter(|_| frame.file.is_none()) else {
             return String::new();
         };
-        let views: Vec<_> = DebugView::ALL.iter().filter(|&&view| look.shows(view)).map(name_of).collect();
+        let views: Vec<_> = DebugView::ALL.iter().filter(|&&view| look.shows(view)).map(|view| view.name()).collect();
         let changes = [
             ("scene", Some(scene.name().into())),
             (
@@ -109,8 +109,8 @@ impl Link {
             ("settle", (now.settle != own.settle).then(|| now.settle.to_string())),
             ("engine", (options.engine == Engine::Naive).then(|| options.engine.name().into())),
             ("cell_size", options.cell_size.map(|size| format!("{size:?}"))),
-            ("color", (look.color_by != own_look.color_by).then(|| name_of(&look.color_by))),
-            ("palette", (look.palette != own_look.palette).then(|| name_of(&look.palette))),
+            ("color", (look.color_by != own_look.color_by).then(|| look.color_by.name().into())),
+            ("palette", (look.palette != own_look.palette).then(|| look.palette.name().into())),
             ("trails", (look.trails != own_look.trails).then(|| look.trails.to_string())),
             ("show", (!views.is_empty()).then(|| views.join(","))),
             ("speed", (speed != 1.0).then(|| format!("{speed:?}"))),
@@ -118,10 +118,6 @@ impl Link {
         // Each value is a number or one of carom's own names, so none needs escaping.
         changes.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?))).collect::<Vec<_>>().join("&")
     }
-}
-
-fn name_of(value: &impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }
 
 impl Query {
@@ -214,17 +210,20 @@ impl Query {
     }
 
     fn look(&self, own: Look) -> Look {
-        let expected = format!("a list of {}", DebugView::ALL.each_ref().map(name_of).join(", "));
+        let expected =
+            format!("a list of {}", DebugView::ALL.iter().map(|view| view.name()).collect::<Vec<_>>().join(", "));
         let views = self.value("show", &expected, |text| {
             text.split_terminator(',')
-                .map(|name| DebugView::from_str(name.trim(), true).ok())
+                .map(|name| DebugView::named(&name.trim().to_lowercase()))
                 .collect::<Option<Vec<_>>>()
         });
         Look {
-            color_by: self.choice("color", ValueEnum::value_variants(), name_of).unwrap_or(own.color_by),
-            palette: self.choice("palette", ValueEnum::value_variants(), name_of).unwrap_or(own.palette),
+            color_by: self.choice("color", Choice::ALL, |value: &ColorBy| value.name().into()).unwrap_or(own.color_by),
+            palette: self.choice("palette", Choice::ALL, |value: &Palette| value.name().into()).unwrap_or(own.palette),
             trails: self.switch("trails").unwrap_or(own.trails),
-            views: DebugView::ALL.map(|view| views.as_ref().is_some_and(|views| views.contains(&view))),
+            views: std::array::from_fn(|view| {
+                views.as_ref().is_some_and(|views| views.contains(&DebugView::ALL[view]))
+            }),
         }
     }
 }

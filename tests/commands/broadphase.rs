@@ -214,7 +214,7 @@ fn a_naive_sweep_says_what_its_search_covers() {
     assert_has(&out, &["nine cells", "carom broadphase"]);
 }
 
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 #[test]
 #[ignore = "needs a software adapter: run tests/run.sh"]
 fn a_software_adapter_runs_only_when_named_and_is_marked() {
@@ -231,7 +231,7 @@ fn a_software_adapter_runs_only_when_named_and_is_marked() {
     assert_has(&desk.expect(0, &format!("{line} --method gpu")).0, &["SOFTWARE", "kernels ms"]);
 }
 
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 #[test]
 #[ignore = "needs a software adapter: run tests/run.sh"]
 fn a_lost_device_fails_the_race_and_leaves_the_other_results() {

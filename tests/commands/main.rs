@@ -4,7 +4,7 @@ mod bad_input;
 mod broadphase;
 mod child;
 mod crossing;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 mod drawing;
 #[cfg(unix)]
 mod guides;
@@ -14,7 +14,7 @@ mod outputs;
 mod reporting;
 mod running;
 mod tables;
-#[cfg(all(feature = "graphics", target_os = "linux"))]
+#[cfg(all(feature = "render", target_os = "linux"))]
 mod window;
 
 use std::fs;

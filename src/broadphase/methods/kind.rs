@@ -9,38 +9,37 @@ use super::levels::Levels;
 use super::quadtree::Quadtree;
 use super::sap::Sap;
 use crate::broadphase::{Inspect, Tuned};
+use crate::choice::choices;
 use crate::engine::Threads;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// A dense grid; each box goes in every cell that it touches
     Grid,
-    /// Each ball goes in its centre's cell, and nine are searched. Small cells miss pairs
-    #[value(name = "grid-3x3")]
     Grid3x3,
-    /// `grid` in a hash map, for worlds with no bounds
     Hash,
-    /// A grid with a level for each size
     Levels,
-    /// Sweep and prune
     Sap,
-    /// A quadtree
     Quadtree,
-    /// A packed Hilbert tree, from the static_aabb2d_index crate
     Bvh,
-    /// The broccoli crate
     Broccoli,
-    /// carom's best, with vectors and threads
     Tuned,
-    /// A grid in compute shaders
     Gpu,
 }
 
-impl Kind {
-    pub fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().into()).unwrap_or_default()
-    }
+choices!(Kind {
+    Grid = "grid": "A dense grid; each box goes in every cell that it touches",
+    Grid3x3 = "grid-3x3": "Each ball goes in its centre's cell, and nine are searched. Small cells miss pairs",
+    Hash = "hash": "`grid` in a hash map, for worlds with no bounds",
+    Levels = "levels": "A grid with a level for each size",
+    Sap = "sap": "Sweep and prune",
+    Quadtree = "quadtree": "A quadtree",
+    Bvh = "bvh": "A packed Hilbert tree, from the static_aabb2d_index crate",
+    Broccoli = "broccoli": "The broccoli crate",
+    Tuned = "tuned": "carom's best, with vectors and threads",
+    Gpu = "gpu": "A grid in compute shaders",
+});
 
+impl Kind {
     pub fn has_cells(self) -> bool {
         matches!(self, Self::Grid | Self::Grid3x3 | Self::Hash | Self::Levels | Self::Gpu)
     }

@@ -4,7 +4,7 @@ mod broccoli;
 mod buckets;
 mod bvh;
 mod cells;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 mod gpu;
 mod grid;
 mod grid_3x3;
@@ -14,6 +14,6 @@ mod levels;
 mod quadtree;
 mod sap;
 
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 pub(crate) use gpu::{GpuGrid, Kernels};
 pub(crate) use kind::Kind;

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use crate::broadphase::methods::Kind;
+use crate::cli::args::choice_parser;
 use crate::cli::failure::Failure;
 use crate::cli::lists::{self, Points};
 use crate::engine::Options;
@@ -12,7 +13,7 @@ use crate::measure::race::{Adapter, Field};
 #[command(next_help_heading = "Methods")]
 pub struct FieldArgs {
     /// The methods to time [default: all, but gpu only on a real GPU]
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice_parser::<Kind>())]
     method: Vec<Kind>,
     /// The grids' cell sizes in world units, or `auto` [default: a range that suits the boxes]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::cell_sizes, allow_negative_numbers = true)]
@@ -20,7 +21,7 @@ pub struct FieldArgs {
     /// Thread counts for tuned; the other methods use one [default: 1, and one for each core]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::counts)]
     threads: Vec<Points<usize>>,
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     #[command(flatten)]
     adapter: crate::cli::graphics_args::AdapterArgs,
 }
@@ -43,7 +44,7 @@ impl FieldArgs {
         Ok((field, adapter))
     }
 
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     fn add_gpu(&self, field: &mut Field) -> Result<Option<Adapter>, Failure> {
         use crate::broadphase::methods::Kernels;
         use crate::gpu::{Gpu, GpuError};
@@ -69,7 +70,7 @@ impl FieldArgs {
         }
     }
 
-    #[cfg(not(feature = "graphics"))]
+    #[cfg(not(feature = "render"))]
     fn add_gpu(&self, _: &mut Field) -> Result<Option<Adapter>, Failure> {
         if self.method.is_empty() {
             return Ok(None);

@@ -17,6 +17,7 @@ use super::report::{command_line, warn_of_debug_build};
 use crate::broadphase::Recording;
 use crate::broadphase::exchange::{Check, write_boxes};
 use crate::broadphase::methods::Kind;
+use crate::choice::Choice;
 use crate::formats::text;
 use crate::measure::race::{Course, Ranking};
 use crate::model::limits;

@@ -69,7 +69,7 @@ fn a_squeezed_ball_is_counted_whatever_tile_its_partner_is_in() {
 #[test]
 fn a_step_that_is_abandoned_at_any_point_leaves_the_world_as_it_was() {
     let tiled = Options { tile_balls: Some(100), windows: Some(3), ..on_threads(2) };
-    for engine in Engine::ALL {
+    for engine in [Engine::Exact, Engine::Reference, Engine::Naive] {
         let start = scene("fast", 400);
         let [mut world, mut unbroken] = [(); 2].map(|()| World::new(&start, Options { engine, ..tiled }).unwrap());
         let mut abandoned = 0;

@@ -2,6 +2,7 @@
 
 use super::ranking::{GridVerdict, Ranking, Standing};
 use crate::broadphase::methods::Kind;
+use crate::choice::Choice;
 use crate::measure::stats::is_as_good;
 
 impl Ranking {

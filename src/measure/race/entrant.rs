@@ -1,7 +1,7 @@
 //! One method with one setting, ready to run.
 
 use crate::broadphase::methods::Kind;
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 use crate::broadphase::methods::{GpuGrid, Kernels};
 use crate::broadphase::{BroadPhase, Frame, Inspect, Pair, Work};
 use crate::engine::Threads;
@@ -16,7 +16,7 @@ pub struct Entrant<'a> {
 
 pub(super) enum Maker<'a> {
     BuiltIn(Kind, Threads),
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     Gpu(std::rc::Rc<Kernels>),
     Guest(&'a mut dyn BroadPhase),
 }
@@ -26,7 +26,7 @@ impl Entrant<'_> {
     pub(super) fn kind(&self) -> Option<Kind> {
         match self.maker {
             Maker::BuiltIn(kind, _) => Some(kind),
-            #[cfg(feature = "graphics")]
+            #[cfg(feature = "render")]
             Maker::Gpu(_) => Some(Kind::Gpu),
             Maker::Guest(_) => None,
         }
@@ -37,7 +37,7 @@ impl Entrant<'_> {
     }
 
     pub(super) fn is_on_software_adapter(&self) -> bool {
-        #[cfg(feature = "graphics")]
+        #[cfg(feature = "render")]
         if let Maker::Gpu(kernels) = &self.maker {
             return kernels.gpu.is_software();
         }
@@ -51,7 +51,7 @@ impl Entrant<'_> {
             Maker::BuiltIn(kind, threads) => {
                 threads.enter(|| run(&mut *kind.start(cell_size, threads).expect("`gpu` has a maker of its own")))
             }
-            #[cfg(feature = "graphics")]
+            #[cfg(feature = "render")]
             Maker::Gpu(kernels) => run(&mut GpuGrid::new(kernels.clone(), cell_size)),
             Maker::Guest(method) => run(&mut Guest(*method)),
         }

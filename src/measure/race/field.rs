@@ -3,6 +3,7 @@
 use super::entrant::{Entrant, Maker};
 use crate::broadphase::methods::Kind;
 use crate::broadphase::{Aabb, Frame, Recording};
+use crate::choice::Choice;
 use crate::engine::{OptionsError, Threads};
 
 /// The default curve starts with this many sizes that rise by root two...
@@ -17,7 +18,7 @@ pub struct Field {
     /// For `tuned`. The other methods use one thread.
     pub threads: Vec<usize>,
     /// Without it, `gpu` is left out.
-    #[cfg(feature = "graphics")]
+    #[cfg(feature = "render")]
     pub kernels: Option<std::rc::Rc<crate::broadphase::methods::Kernels>>,
 }
 
@@ -26,10 +27,10 @@ impl Default for Field {
         let mut threads = vec![1, rayon::current_num_threads()];
         threads.dedup();
         Self {
-            kinds: <Kind as clap::ValueEnum>::value_variants().into(),
+            kinds: Kind::ALL.into(),
             cell_sizes: vec![None],
             threads,
-            #[cfg(feature = "graphics")]
+            #[cfg(feature = "render")]
             kernels: None,
         }
     }
@@ -42,7 +43,7 @@ impl Field {
             let sizes = if kind.has_cells() { self.sizes_for(kind, &scales) } else { vec![None] };
             for cell_size in sizes {
                 let is_optional = kind.has_cells() && !self.cell_sizes.contains(&cell_size);
-                let entrant = |maker| Entrant { name: kind.name(), cell_size, is_optional, maker };
+                let entrant = |maker| Entrant { name: kind.name().into(), cell_size, is_optional, maker };
                 entrants.extend(self.makers(kind)?.into_iter().map(entrant));
             }
         }
@@ -51,7 +52,7 @@ impl Field {
 
     /// Fails if the graphics device has. Its settings are then among the skipped, but through no fault of their own.
     pub fn check_device(&self) -> Result<(), String> {
-        #[cfg(feature = "graphics")]
+        #[cfg(feature = "render")]
         if let Some(kernels) = &self.kernels {
             return kernels.gpu.check().map_err(|error| error.to_string());
         }
@@ -71,9 +72,9 @@ impl Field {
             Kind::Tuned => {
                 self.threads.iter().map(|&count| Ok(Maker::BuiltIn(kind, Threads::start(Some(count))?))).collect()
             }
-            #[cfg(feature = "graphics")]
+            #[cfg(feature = "render")]
             Kind::Gpu => Ok(self.kernels.clone().map(Maker::Gpu).into_iter().collect()),
-            #[cfg(not(feature = "graphics"))]
+            #[cfg(not(feature = "render"))]
             Kind::Gpu => Ok(Vec::new()),
             _ => Ok(vec![Maker::BuiltIn(kind, Threads::One)]),
         }

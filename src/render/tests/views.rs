@@ -1,6 +1,7 @@
 //! Where the debug views, the marks and the trails are drawn.
 
 use super::easel::*;
+use crate::choice::Choice;
 use crate::engine::{Options, Paths, World};
 use crate::geometry::Vec2;
 use crate::model::StartHeights;
@@ -23,7 +24,7 @@ fn record_step(world: &mut World) -> RecordedStep {
 }
 
 fn showing(view: DebugView) -> Look {
-    Look { views: DebugView::ALL.map(|other| other == view), ..Look::default() }
+    Look { views: std::array::from_fn(|index| DebugView::ALL[index] == view), ..Look::default() }
 }
 
 impl Shot {

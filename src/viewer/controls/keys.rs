@@ -1,8 +1,8 @@
 //! The keys, and the list of them. Both come from one table, so they cannot drift apart.
 
-use clap::ValueEnum;
 use egui::{Key, Ui};
 
+use crate::choice::Choice;
 use crate::render::DebugView;
 use crate::viewer::clock::SPEEDS;
 use crate::viewer::hand::TOOLS;
@@ -73,9 +73,9 @@ pub(super) const VIEWS: [(DebugView, Key, &str, &str); DebugView::ALL.len()] = [
 const MOUSE: [(&str, &str); 3] =
     [("Wheel, pinch", "Zoom"), ("Right drag, two fingers", "Pan"), ("Shift + wheel", "Resize the ring")];
 
-fn cycle<T: ValueEnum + PartialEq>(value: &mut T) {
-    let all = T::value_variants();
-    *value = all[all.iter().position(|other| other == value).map_or(0, |place| (place + 1) % all.len())].clone();
+fn cycle<T: Choice>(value: &mut T) {
+    let all = T::ALL;
+    *value = all[all.iter().position(|other| other == value).map_or(0, |place| (place + 1) % all.len())];
 }
 
 impl Session {

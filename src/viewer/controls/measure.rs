@@ -4,6 +4,7 @@ use egui::{Button, RichText, Ui};
 
 use super::fields::Field;
 use super::plots::{self, phase_color};
+use crate::choice::Choice;
 use crate::engine::{Engine, Phase};
 use crate::report::figures::{abbreviated, or_dash, rounded};
 use crate::viewer::platform::IS_BROWSER;
@@ -12,13 +13,6 @@ use crate::viewer::simulation::{CellCurve, CellPoint, MOST_REFERENCE_BALLS, Orde
 
 /// Times within this factor of each other may change places in the next measurement.
 const NOISE: f64 = 1.1;
-
-/// By [`Engine`].
-const ENGINE_MEANINGS: [&str; Engine::ALL.len()] = [
-    "carom's own: every collision at its own instant, found through a grid (E)",
-    "Tests every pair. It is slow, and gives the same bits as the exact engine",
-    "The textbook method of games: move, find overlaps, push apart. Fast balls tunnel (E)",
-];
 
 /// By [`Phase`].
 const PHASE_MEANINGS: [&str; Phase::ALL.len()] = [
@@ -44,7 +38,8 @@ impl Session {
 
     pub(super) fn engine_controls(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            for (engine, meaning) in Engine::ALL.into_iter().zip(ENGINE_MEANINGS) {
+            for &engine in Engine::ALL {
+                let meaning = format!("{}{}", engine.meaning(), if engine == Engine::Reference { "" } else { " (E)" });
                 let is_usable =
                     engine != Engine::Reference || self.frame.world_view.balls.len() <= MOST_REFERENCE_BALLS;
                 let choice =

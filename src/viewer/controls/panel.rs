@@ -1,10 +1,10 @@
 //! The panel: its place, its buttons and tabs, and the choices of how the world looks.
 
-use clap::ValueEnum;
 use egui::{Button, Ui};
 
 use super::fields::Field;
 use super::keys::VIEWS;
+use crate::choice::Choice;
 use crate::model::{ColorBy, Palette};
 use crate::report::figures::{or_dash, rounded};
 use crate::viewer::clock::SPEEDS;
@@ -252,15 +252,12 @@ fn tabs(ui: &mut Ui, size: egui::Vec2, tabs: &[Tab], can_close: bool) -> Option<
 }
 
 /// A list of the values of a flag, each explained as `--help` explains it.
-fn chooser<T: ValueEnum + PartialEq>(ui: &mut Ui, label: &str, meaning: &str, chosen: &mut T) {
-    let described = |value: &T| value.to_possible_value().unwrap_or_else(|| "".into());
+fn chooser<T: Choice>(ui: &mut Ui, label: &str, meaning: &str, chosen: &mut T) {
     ui.label(label).on_hover_text(meaning);
-    let list =
-        egui::ComboBox::from_id_salt(label).width(86.0).height(400.0).selected_text(described(chosen).get_name());
+    let list = egui::ComboBox::from_id_salt(label).width(86.0).height(400.0).selected_text(chosen.name());
     let shown = list.show_ui(ui, |ui| {
-        for value in T::value_variants() {
-            let help = described(value).get_help().map(ToString::to_string).unwrap_or_default();
-            ui.selectable_value(chosen, value.clone(), described(value).get_name()).on_hover_text(help);
+        for &value in T::ALL {
+            ui.selectable_value(chosen, value, value.name()).on_hover_text(value.meaning());
         }
     });
     shown.response.on_hover_text(meaning);

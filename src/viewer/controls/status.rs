@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, Ui};
 
+use crate::choice::Choice;
 use crate::engine::Engine;
 use crate::model::{Obstacles, Party};
 use crate::render::captions;
@@ -59,7 +60,7 @@ impl Session {
         let are_bullets = self.scale.top_speed * frame.world_view.settings.dt > 4.0 * self.scale.radii[0];
         let engine = frame.options.engine;
         let could_tunnel = frame.tunnelled.is_some() && (are_bullets || engine == Engine::Naive);
-        let tunnelling = Engine::ALL.into_iter().zip(frame.tunnelled_counts).filter_map(move |(other, count)| {
+        let tunnelling = Engine::ALL.iter().copied().zip(frame.tunnelled_counts).filter_map(move |(other, count)| {
             let (balls, obstacle) = (counted(count, "ball"), all.any_one());
             let text = format!("{balls} passed through {obstacle} under the {} engine", other.name());
             (count > 0 || (other == engine && could_tunnel)).then_some((text, count > 0))

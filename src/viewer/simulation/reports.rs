@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::cell_study::CellCurve;
 use super::machine_study::Timings;
 use super::orders::Study;
+use crate::choice::Choice;
 use crate::engine::{Engine, Options, PathCorner, Paths, Profile, StoredBall, WorldView};
 use crate::model::{Checksum, Settings, StartHeights};
 use crate::physics::{Collision, CollisionCounts};

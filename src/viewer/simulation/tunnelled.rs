@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::choice::Choice;
 use crate::engine::Engine;
 
 /// Their ids, by [`Engine`].

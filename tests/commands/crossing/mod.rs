@@ -134,7 +134,7 @@ fn broadphase_finds_the_pairs_that_collide_in_run() {
     });
 }
 
-#[cfg(feature = "graphics")]
+#[cfg(feature = "render")]
 #[test]
 #[ignore = "needs a graphics adapter: run tests/run.sh"]
 fn render_draws_the_state_of_run_in_the_look_of_its_scene() {
@@ -156,7 +156,7 @@ fn render_draws_the_state_of_run_in_the_look_of_its_scene() {
     });
 }
 
-#[cfg(all(feature = "graphics", target_os = "linux"))]
+#[cfg(all(feature = "render", target_os = "linux"))]
 #[test]
 #[ignore = "needs Xvfb and an adapter: run tests/run.sh"]
 fn view_reaches_the_state_of_run() {
