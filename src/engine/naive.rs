@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use super::options::cell_limit;
 use super::profile::{Phase, Profile};
-use super::step::{Arena, CancelCheck, Outcome, StepError};
+use super::step::{CancelCheck, Outcome, StepContext, StepError};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use super::threads::Threads;
 use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
@@ -46,14 +46,14 @@ struct Found {
     profile: Profile,
 }
 
-struct Grid {
+struct NaiveGrid {
     origin: Vec2,
     cell_size: f64,
     columns: usize,
     rows: usize,
 }
 
-impl Grid {
+impl NaiveGrid {
     /// Cells as wide as the largest ball, unless the user chose a size.
     fn new(given: Option<f64>, mut area: Rect, largest_radius: f64, balls: usize) -> Self {
         let mut cell_size = given.unwrap_or(2.0 * largest_radius);
@@ -80,7 +80,7 @@ impl NaiveEngine {
     pub fn step(
         &mut self,
         store: &mut Store,
-        arena: &Arena,
+        context: &StepContext,
         cell_size: Option<f64>,
         threads: &Threads,
         is_cancelled: CancelCheck,
@@ -88,18 +88,18 @@ impl NaiveEngine {
     ) -> Result<(), StepError> {
         let Outcome { counts, crossings, profile, .. } = outcome;
         let mut clock = Instant::now();
-        let (Some(any), settings) = (store.iter().next(), &arena.settings) else { return Ok(()) };
+        let (Some(any), settings) = (store.iter().next(), &context.settings) else { return Ok(()) };
         let Extent { centers: covered, radius: largest_radius, .. } = store.extent();
         let mut balls = std::mem::take(&mut self.balls);
         balls.resize(store.len(), any);
         store.iter().for_each(|stored| balls[stored.id as usize] = stored);
-        let grid = Grid::new(cell_size, covered, largest_radius, balls.len());
+        let grid = NaiveGrid::new(cell_size, covered, largest_radius, balls.len());
 
         self.cell_of.resize(balls.len(), 0);
-        let seams = &arena.rules.seams;
-        let fly = |(stored, cell): (&mut StoredBall, &mut u32)| {
+        let seams = &context.rules.seams;
+        let advance = |(stored, cell): (&mut StoredBall, &mut u32)| {
             stored.recent_hits = 0;
-            stored.ball.velocity += arena.rules.kick_for(stored.calm());
+            stored.ball.velocity += context.rules.kick_for(stored.calm());
             let (position, laps) = seams.wrap(stored.ball.position + stored.ball.velocity * settings.dt);
             let (column, row) = grid.cell(position);
             (stored.ball.position, *cell) = (position, (row * grid.columns + column) as u32);
@@ -107,7 +107,7 @@ impl NaiveEngine {
         };
         let tasks = balls.chunks_mut(TASK_BALLS).zip(self.cell_of.chunks_mut(TASK_BALLS));
         let crossed =
-            threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).filter_map(fly).collect::<Vec<_>>());
+            threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).filter_map(advance).collect::<Vec<_>>());
         crossings.extend(crossed.into_iter().flatten());
         self.sort_into_cells(&balls, &grid);
         profile.serial_lap(Phase::Grid, &mut clock);
@@ -119,13 +119,13 @@ impl NaiveEngine {
         for &[a, b] in &self.pairs {
             let (lower, higher) = balls.split_at_mut(b as usize);
             counts.ball +=
-                u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution, &arena.rules));
+                u64::from(resolve_pair(&mut lower[a as usize], &mut higher[0], settings.restitution, &context.rules));
         }
         profile.serial_lap(Phase::Events, &mut clock);
 
         let finish = |stored: &mut StoredBall| {
-            let counts = resolve_surfaces(stored, arena, settings.restitution);
-            stored.ball.velocity += arena.rules.kick_for(stored.calm());
+            let counts = resolve_surfaces(stored, context, settings.restitution);
+            stored.ball.velocity += context.rules.kick_for(stored.calm());
             counts
         };
         *counts +=
@@ -150,7 +150,7 @@ impl NaiveEngine {
     }
 
     /// A counting sort.
-    fn sort_into_cells(&mut self, balls: &[StoredBall], grid: &Grid) {
+    fn sort_into_cells(&mut self, balls: &[StoredBall], grid: &NaiveGrid) {
         self.starts.clear();
         self.starts.resize(grid.columns * grid.rows + 1, 0);
         for &cell in &self.cell_of {
@@ -172,7 +172,7 @@ impl NaiveEngine {
     /// Tests each ball against the later ones in the cells that it could reach.
     fn find_pairs(
         &mut self,
-        grid: &Grid,
+        grid: &NaiveGrid,
         largest_radius: f64,
         seams: &Seams,
         threads: &Threads,
@@ -253,7 +253,7 @@ fn resolve_pair(a: &mut StoredBall, b: &mut StoredBall, restitution: f64, rules:
     bounce > 0.0
 }
 
-fn resolve_surfaces(stored: &mut StoredBall, arena: &Arena, restitution: f64) -> CollisionCounts {
+fn resolve_surfaces(stored: &mut StoredBall, context: &StepContext, restitution: f64) -> CollisionCounts {
     if stored.is_asleep() {
         return CollisionCounts::default();
     }
@@ -267,16 +267,16 @@ fn resolve_surfaces(stored: &mut StoredBall, arena: &Arena, restitution: f64) ->
         u64::from(closing > 0.0)
     };
     let (ball, mut counts) = (&mut stored.ball, CollisionCounts::default());
-    arena.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |_, obstacle| {
+    context.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |_, obstacle| {
         let (normal, distance) = obstacle.way_out(ball.position);
         *match obstacle {
             Obstacle::Rect(_) => &mut counts.rect,
             Obstacle::Segment(_) => &mut counts.segment,
         } += push_out(ball, normal, distance);
     });
-    let walls = &arena.rules.bounds;
+    let walls = &context.rules.bounds;
     for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
-        if !arena.rules.seams.replace(side) {
+        if !context.rules.seams.replace(side) {
             counts.wall += push_out(ball, -walls.normal(side, ball.position), distance);
         }
     }

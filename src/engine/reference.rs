@@ -3,39 +3,40 @@
 use web_time::Instant;
 
 use super::profile::{Phase, Profile};
-use super::step::{Arena, CancelCheck, Outcome, StepError};
+use super::step::{CancelCheck, Outcome, StepContext, StepError};
 use super::store::{Block, Store, StoredBall};
 use crate::model::Rest;
 use crate::physics::{Body, Event, Other, Wedge};
 
 pub(super) fn step(
     store: &mut Store,
-    arena: &Arena,
+    context: &StepContext,
     is_cancelled: CancelCheck,
     outcome: &mut Outcome,
 ) -> Result<(), StepError> {
     let mut clock = Instant::now();
-    let rules = &arena.rules;
+    let rules = &context.rules;
     let mut starts: Vec<StoredBall> = store.iter().collect();
     starts.sort_unstable_by_key(|start| start.id);
     let mut bodies: Vec<Body> =
         starts.iter().map(|at| rules.begin_step(at.id, &at.ball, at.recent_hits, at.calm())).collect();
-    let predict =
-        |body| StepError::if_cancelled(is_cancelled).map(|()| first_event(body, &bodies, arena, &mut outcome.profile));
+    let predict = |body| {
+        StepError::if_cancelled(is_cancelled).map(|()| first_event(body, &bodies, context, &mut outcome.profile))
+    };
     let mut next = bodies.iter().map(predict).collect::<Result<Vec<_>, _>>()?;
     outcome.profile.serial_lap(Phase::Predict, &mut clock);
 
     while let Some(event) = next.iter().flatten().min().copied() {
         StepError::if_cancelled(is_cancelled)?;
-        resolve(&event, &mut bodies, arena, outcome)?;
-        balls_in(&event).find_map(|id| arena.rules.wedge(&bodies[id as usize])).map_or(Ok(()), Err)?;
+        resolve(&event, &mut bodies, context, outcome)?;
+        balls_in(&event).find_map(|id| context.rules.wedge(&bodies[id as usize])).map_or(Ok(()), Err)?;
 
         // Only predictions about the balls that collided are void. A new event between one of them and a third ball is
         // found from their side.
         for (body, next) in bodies.iter().zip(&mut next) {
             let is_void = next.is_some_and(|next| balls_in(&next).any(|id| balls_in(&event).any(|hit| hit == id)));
             if is_void || balls_in(&event).any(|hit| hit == body.id) {
-                *next = first_event(body, &bodies, arena, &mut outcome.profile);
+                *next = first_event(body, &bodies, context, &mut outcome.profile);
             }
         }
     }
@@ -51,31 +52,31 @@ pub(super) fn step(
     Ok(())
 }
 
-fn resolve(event: &Event, bodies: &mut [Body], arena: &Arena, outcome: &mut Outcome) -> Result<(), Wedge> {
+fn resolve(event: &Event, bodies: &mut [Body], context: &StepContext, outcome: &mut Outcome) -> Result<(), Wedge> {
     let (lower, higher) = bodies.split_at_mut(event.ball as usize + 1);
-    let (rules, body) = (&arena.rules, &mut lower[event.ball as usize]);
+    let (rules, body) = (&context.rules, &mut lower[event.ball as usize]);
     match event.other() {
         Other::Ball(id) => {
             let other = &mut higher[(id - event.ball - 1) as usize];
             let response = rules.collide_pair(event, body, other);
-            outcome.note(event, [body, other], &response, arena);
+            outcome.note(event, [body, other], &response, context);
         }
         Other::Seam(side) => outcome.crossings.push(rules.cross(event, side, body)?),
         Other::Wall(_) | Other::Obstacle(..) => {
-            let response = rules.collide_surface(event, body, arena.obstacles.all());
-            outcome.note(event, [body; 2], &response, arena);
+            let response = rules.collide_surface(event, body, context.obstacles.all());
+            outcome.note(event, [body; 2], &response, context);
         }
     }
     Ok(())
 }
 
 /// The earliest event of `body` in this step, against everything.
-fn first_event(body: &Body, bodies: &[Body], arena: &Arena, profile: &mut Profile) -> Option<Event> {
-    let rules = &arena.rules;
+fn first_event(body: &Body, bodies: &[Body], context: &StepContext, profile: &mut Profile) -> Option<Event> {
+    let rules = &context.rules;
     profile.candidates += bodies.len() as u64 - 1;
     profile.exact_tests += bodies.len() as u64 - 1;
     let balls = bodies.iter().filter(|other| other.id != body.id).filter_map(|other| rules.predict_pair(body, other));
-    let all = arena.obstacles.all();
+    let all = context.obstacles.all();
     let obstacles = (rules.seams.images())
         .flat_map(|image| all.iter().filter_map(move |(index, _)| rules.predict_obstacle(body, index, image, all)));
     balls.chain(obstacles).chain(rules.predict_edges(body)).min().filter(|event| event.time() < rules.dt)

@@ -8,17 +8,17 @@ use crate::physics::{Rules, WAKE_REACH};
 
 /// Discs that wake the balls near them.
 #[derive(Debug)]
-pub(super) struct Alarms {
+pub(super) struct WakeDiscs {
     /// Each is grown by [`WAKE_REACH`].
     discs: Vec<Ball>,
     bounds: Rect,
 }
 
-impl Alarms {
+impl WakeDiscs {
     pub fn of(discs: impl IntoIterator<Item = Circle>) -> Self {
-        let mut alarms = Self { discs: Vec::new(), bounds: Rect::NOWHERE };
-        discs.into_iter().for_each(|disc| alarms.add(disc));
-        alarms
+        let mut wakers = Self { discs: Vec::new(), bounds: Rect::NOWHERE };
+        discs.into_iter().for_each(|disc| wakers.add(disc));
+        wakers
     }
 
     fn add(&mut self, Circle { center, radius }: Circle) {
@@ -32,19 +32,19 @@ pub(super) fn end_step(store: &mut Store, rules: &Rules, threads: &Threads) {
     if blocks.peek().is_none() {
         return;
     }
-    let alarms = threads.map(blocks, |block| {
-        let mut alarms = Alarms::of([]);
+    let wakers = threads.map(blocks, |block| {
+        let mut wakers = WakeDiscs::of([]);
         block.update_awake(|disc, rest| {
             // A fast ball is already too far away to wake what rested on it, so it also wakes around its old place.
             if let Some(old_anchor) = rules.count_calm(disc.center, disc.radius, rest) {
-                alarms.add(disc);
-                alarms.add(Circle::new(old_anchor, disc.radius));
+                wakers.add(disc);
+                wakers.add(Circle::new(old_anchor, disc.radius));
             }
         });
-        alarms
+        wakers
     });
     threads.map(&mut store.blocks, |block| {
-        wake(block, &alarms, &rules.seams);
+        wake(block, &wakers, &rules.seams);
         block.update_awake(|disc, rest| {
             if rules.is_due_to_sleep(disc.radius, rest.calm) {
                 rest.calm = Calm::ASLEEP;
@@ -53,17 +53,17 @@ pub(super) fn end_step(store: &mut Store, rules: &Rules, threads: &Threads) {
     });
 }
 
-/// Wakes the balls of `block` that are near any of `alarms`.
-pub(super) fn wake(block: &mut Block, alarms: &[Alarms], seams: &Seams) {
+/// Wakes the balls of `block` that are near any of `wakers`.
+pub(super) fn wake(block: &mut Block, wakers: &[WakeDiscs], seams: &Seams) {
     let around = |extent: &Extent| extent.centers.grown(1.001 * WAKE_REACH * extent.radius);
     let mut calm_places = Vec::new();
     block.for_each_chunk(
-        |extent| alarms.iter().any(|alarms| seams.overlap(&alarms.bounds, &around(extent))),
+        |extent| wakers.iter().any(|wakers| seams.overlap(&wakers.bounds, &around(extent))),
         |places| calm_places.extend(places.filter(|&place| block.get(place).calm() > Calm::WOKEN)),
     );
     let centers = Rect::bounding(calm_places.iter().map(|&place| block.get(place).ball.position));
     let area = around(&Extent { centers, ..*block.extent() });
-    let near = alarms.iter().filter(|alarms| seams.overlap(&alarms.bounds, &area)).flat_map(|alarms| &alarms.discs);
+    let near = wakers.iter().filter(|wakers| seams.overlap(&wakers.bounds, &area)).flat_map(|wakers| &wakers.discs);
     let near: Vec<Ball> =
         near.filter(|disc| seams.overlap(&Rect::around(disc.position, disc.radius), &area)).copied().collect();
     if near.is_empty() {

@@ -8,21 +8,21 @@ use crate::physics::{Body, Collision, CollisionCounts, Crossing, Event, Response
 
 /// What stays fixed during a step.
 #[derive(Debug)]
-pub(crate) struct Arena {
+pub(crate) struct StepContext {
     pub settings: Settings,
     pub rules: Rules,
     pub obstacles: Arc<ObstacleIndex>,
     pub keeps_log: bool,
 }
 
-impl Arena {
+impl StepContext {
     pub fn new(settings: Settings, obstacles: Obstacles) -> Self {
         let obstacles = ObstacleIndex::new(obstacles, &settings).into();
         Self { settings, rules: Rules::new(&settings), obstacles, keeps_log: false }
     }
 }
 
-/// Says whether to abandon the step. Every thread asks often, and once it has said yes it must keep saying so.
+/// Says whether to cancel the step. Every thread asks often, and once it has said yes it must keep saying so.
 pub(crate) type CancelCheck<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// Why a step did not finish. The world is then as it was before.
@@ -64,15 +64,15 @@ impl Outcome {
 
     /// Counts a resolved event, and lists it if the step keeps a log. `bodies` are its two balls, or twice its one.
     #[inline(always)]
-    pub fn note(&mut self, event: &Event, bodies: [&Body; 2], response: &Response, arena: &Arena) {
-        self.counts.count(event, response, arena.obstacles.all());
-        if arena.keeps_log {
-            self.list(event, bodies, response, arena);
+    pub fn note(&mut self, event: &Event, bodies: [&Body; 2], response: &Response, context: &StepContext) {
+        self.counts.count(event, response, context.obstacles.all());
+        if context.keeps_log {
+            self.list(event, bodies, response, context);
         }
     }
 
     #[inline(always)]
-    pub fn list(&mut self, event: &Event, bodies: [&Body; 2], response: &Response, arena: &Arena) {
-        self.log.push(Collision::new(*event, bodies, *response, &arena.obstacles));
+    pub fn list(&mut self, event: &Event, bodies: [&Body; 2], response: &Response, context: &StepContext) {
+        self.log.push(Collision::new(*event, bodies, *response, &context.obstacles));
     }
 }

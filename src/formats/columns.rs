@@ -34,7 +34,7 @@ impl From<Purpose> for Wanted {
 }
 
 /// The columns of one file, for a reader that wants `N` of them.
-pub(super) struct Columns<const N: usize> {
+pub(super) struct ColumnMap<const N: usize> {
     names: [&'static str; N],
     /// Where each wanted column is among the fields of a row.
     pub positions: [Option<usize>; N],
@@ -86,7 +86,7 @@ pub(super) fn positions_of<const N: usize>(
     Ok(positions)
 }
 
-impl<const N: usize> Columns<N> {
+impl<const N: usize> ColumnMap<N> {
     pub fn new(headings: &[Heading], names: [&'static str; N], wanted: Wanted) -> Result<Self, String> {
         let mut positions = positions_of(headings, names)?;
         // A box needs a mass only to get the velocity from a momentum.

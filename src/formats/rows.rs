@@ -31,22 +31,22 @@ pub(super) enum ColorCell<'a> {
 }
 
 pub(super) struct BallRows<'a> {
-    source: Source<'a>,
+    source: RowSource<'a>,
     purpose: Purpose,
     /// For a file that has none.
     radius: Option<f64>,
 }
 
-enum Source<'a> {
+enum RowSource<'a> {
     Table(Table<'a>),
-    Xyz(Vec<xyz::Frame<'a>>),
+    Xyz(Vec<xyz::XyzFrame<'a>>),
 }
 
 impl<'a> BallRows<'a> {
     pub fn of(path: &Path, text: &'a str, purpose: Purpose, radius: Option<f64>) -> Result<Self, Problem> {
         let source = match StateFormat::of(path) == Some(StateFormat::Xyz) || xyz::is_at_start_of(text) {
-            true => Source::Xyz(xyz::split_frames(text)?),
-            false => Source::Table(find_table(text, radius)?),
+            true => RowSource::Xyz(xyz::split_frames(text)?),
+            false => RowSource::Table(find_table(text, radius)?),
         };
         Ok(Self { source, purpose, radius })
     }
@@ -54,9 +54,9 @@ impl<'a> BallRows<'a> {
     /// No frame has more rows than this, nor with `None` all of them together.
     pub fn most_rows(&self, frame: Option<usize>) -> usize {
         match (&self.source, frame) {
-            (Source::Table(table), _) => table.most_rows(),
-            (Source::Xyz(frames), Some(place)) => frames[place].count,
-            (Source::Xyz(frames), None) => frames.iter().map(|frame| frame.count).sum(),
+            (RowSource::Table(table), _) => table.most_rows(),
+            (RowSource::Xyz(frames), Some(place)) => frames[place].count,
+            (RowSource::Xyz(frames), None) => frames.iter().map(|frame| frame.count).sum(),
         }
     }
 
@@ -64,14 +64,14 @@ impl<'a> BallRows<'a> {
     pub fn frame_numbers(&self) -> Result<Vec<f64>, Problem> {
         let mut numbers = Vec::new();
         match &self.source {
-            Source::Xyz(frames) => return Ok((0..frames.len()).map(|place| place as f64).collect()),
-            Source::Table(table) if table.has_column("frame") => {
+            RowSource::Xyz(frames) => return Ok((0..frames.len()).map(|place| place as f64).collect()),
+            RowSource::Table(table) if table.has_column("frame") => {
                 _ = self.for_each(&|_| true, |row| {
                     numbers.extend(row.frame.filter(|frame| numbers.last() != Some(frame)));
                     Ok(())
                 })?
             }
-            Source::Table(_) => {}
+            RowSource::Table(_) => {}
         }
         numbers.sort_unstable_by(f64::total_cmp);
         numbers.dedup();
@@ -81,8 +81,8 @@ impl<'a> BallRows<'a> {
     /// What the frame at `place` says about its world. A table says nothing.
     pub fn cell(&self, place: usize) -> Result<Cell, Problem> {
         match &self.source {
-            Source::Table(_) => Ok(Cell::default()),
-            Source::Xyz(frames) => frames[place].cell(),
+            RowSource::Table(_) => Ok(Cell::default()),
+            RowSource::Xyz(frames) => frames[place].cell(),
         }
     }
 
@@ -100,14 +100,14 @@ impl<'a> BallRows<'a> {
             Ball::new(Vec2::new(x, y), radius)
         };
         match &self.source {
-            Source::Xyz(frames) => {
+            RowSource::Xyz(frames) => {
                 for (number, frame) in (0..).map(f64::from).zip(frames).filter(|&(number, _)| is_wanted(number)) {
                     let note =
                         frame.for_each_row(wanted, &mut ball, |row| visit(Row { frame: Some(number), ..row }))?;
                     notes.extend(note.filter(|note| !notes.contains(note)));
                 }
             }
-            Source::Table(table) => {
+            RowSource::Table(table) => {
                 let names = ["x", "y", "radius", "vx", "vy", "frame", "mass"];
                 notes = table.for_each_row(
                     wanted,

@@ -143,7 +143,7 @@ pub(crate) fn read_presentation(path: &Path) -> Presentation {
 }
 
 /// All that comes before the obstacles.
-struct Header {
+struct SnapshotHeader {
     settings: Settings,
     steps: u64,
     rect_count: u64,
@@ -154,7 +154,7 @@ struct Header {
     view: Vec<u8>,
 }
 
-impl Header {
+impl SnapshotHeader {
     /// How many items a list has that is either absent, or has one for each ball.
     fn balls_if(&self, is_present: bool) -> u64 {
         if is_present { self.ball_count } else { 0 }
@@ -176,7 +176,7 @@ impl Header {
 }
 
 /// Returns the rest of the file too, whose length is what the header says.
-fn open(path: &Path) -> Result<(Header, Hashed<impl Read + use<>>), Problem> {
+fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Problem> {
     let (file, length) = super::input::open(path).map_err(unreadable)?;
     let mut input = Hashed { stream: BufReader::with_capacity(1 << 16, file), hash: Xxh3::new() };
     if input.take()? != MAGIC {
@@ -199,8 +199,16 @@ fn open(path: &Path) -> Result<(Header, Hashed<impl Read + use<>>), Problem> {
     let [has_heights, _, _, _] = input.take_if(version > 2)?.map(|switch| switch != 0);
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
     let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle };
-    let mut header =
-        Header { settings, steps, rect_count, segment_count, ball_count, name_bytes, has_heights, view: Vec::new() };
+    let mut header = SnapshotHeader {
+        settings,
+        steps,
+        rect_count,
+        segment_count,
+        ball_count,
+        name_bytes,
+        has_heights,
+        view: Vec::new(),
+    };
 
     // The counts must match the file before any memory is given to them.
     let length = u128::from(length.unwrap_or(0));
@@ -216,8 +224,9 @@ fn open(path: &Path) -> Result<(Header, Hashed<impl Read + use<>>), Problem> {
     Ok((header, input))
 }
 
-fn read_body(header: &Header, mut input: Hashed<impl Read>) -> Result<(State, Option<StartHeights>), Problem> {
-    let Header { settings, steps, rect_count, segment_count, ball_count, name_bytes, has_heights, .. } = *header;
+fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(State, Option<StartHeights>), Problem> {
+    let SnapshotHeader { settings, steps, rect_count, segment_count, ball_count, name_bytes, has_heights, .. } =
+        *header;
     StateError::check_counts(ball_count as usize, rect_count as usize, segment_count as usize).map_err(Problem::new)?;
     Problem::unless_room_for(
         (ball_count + rect_count + segment_count) * BYTES_PER_BALL,

@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use super::columns::{Columns, Purpose, Wanted, positions_of};
+use super::columns::{ColumnMap, Purpose, Wanted, positions_of};
 use super::header::{self, Header, csv_reader, unquote, with_single_delimiter};
 use super::number::NumberReader;
 use super::totals::Totals;
@@ -58,7 +58,7 @@ impl<'a> Table<'a> {
     ) -> Result<Vec<String>, Problem> {
         let (headings, in_header) = (&self.header.headings, |cause| Problem::at(self.header.line, cause));
         let label_positions = positions_of(headings, labels).map_err(in_header)?;
-        let mut columns = Columns::new(headings, names, wanted).map_err(in_header)?;
+        let mut columns = ColumnMap::new(headings, names, wanted).map_err(in_header)?;
         columns.forget(label_positions.iter().flatten().map(|&position| &headings[position]));
         let (mut numbers, mut totals) = (NumberReader::default(), Totals::new(columns.positions, &label_positions));
         let (mut has_data, mut header_rows) = (false, Vec::new());

@@ -48,7 +48,7 @@ pub(super) struct WorldTable {
     pub area_fraction: Option<Positive>,
     pub aspect: Option<Positive>,
     pub dt: Option<Positive>,
-    pub gravity: Option<Pair<Finite>>,
+    pub gravity: Option<Two<Finite>>,
     pub restitution: Option<Share>,
     pub collapse_guard: Option<Whole<u32>>,
     pub periodic: Option<Axes>,
@@ -68,23 +68,23 @@ pub(super) struct RectTable {
     pub y: Option<Finite>,
     pub width: Option<NotNegative>,
     pub height: Option<NotNegative>,
-    pub repeat: Option<Pair<Whole<u32>>>,
-    pub spacing: Option<Pair<Finite>>,
+    pub repeat: Option<Two<Whole<u32>>>,
+    pub spacing: Option<Two<Finite>>,
     pub file: Option<PathBuf>,
-    pub offset: Option<Pair<Finite>>,
+    pub offset: Option<Two<Finite>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table, written [[segment]]")]
 pub(super) struct SegmentTable {
-    pub from: Option<Pair<Finite>>,
-    pub to: Option<Pair<Finite>>,
-    pub points: Option<Vec<Pair<Finite>>>,
+    pub from: Option<Two<Finite>>,
+    pub to: Option<Two<Finite>>,
+    pub points: Option<Vec<Two<Finite>>>,
     pub radius: Option<NotNegative>,
-    pub repeat: Option<Pair<Whole<u32>>>,
-    pub spacing: Option<Pair<Finite>>,
+    pub repeat: Option<Two<Whole<u32>>>,
+    pub spacing: Option<Two<Finite>>,
     pub file: Option<PathBuf>,
-    pub offset: Option<Pair<Finite>>,
+    pub offset: Option<Two<Finite>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -93,8 +93,8 @@ pub(super) struct PegTable {
     pub x: Finite,
     pub y: Finite,
     pub radius: NotNegative,
-    pub repeat: Option<Pair<Whole<u32>>>,
-    pub spacing: Option<Pair<Finite>>,
+    pub repeat: Option<Two<Whole<u32>>>,
+    pub spacing: Option<Two<Finite>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -125,13 +125,13 @@ pub(super) struct BallTable {
 pub(super) struct SwarmTable {
     pub name: Option<String>,
     pub file: Option<PathBuf>,
-    pub offset: Option<Pair<Finite>>,
+    pub offset: Option<Two<Finite>>,
     pub frame: Option<Finite>,
     pub count: Option<Whole<usize>>,
     pub radius: Option<Between<Positive>>,
     pub radius_power: Option<Finite>,
     pub mass: Option<Positive>,
-    pub velocity: Option<Pair<Finite>>,
+    pub velocity: Option<Two<Finite>>,
     pub deviation: Option<NotNegative>,
     pub speed: Option<NotNegative>,
     pub clumps: Option<Whole<usize>>,
@@ -194,9 +194,9 @@ impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
 
 /// Exactly two values.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pair<T>(pub T, pub T);
+pub(super) struct Two<T>(pub T, pub T);
 
-impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Pair<T> {
+impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Two<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Vec::<T>::deserialize(deserializer)?[..] {
             [first, second] => Ok(Self(first, second)),
@@ -205,7 +205,7 @@ impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Pair<T> {
     }
 }
 
-impl Pair<Finite> {
+impl Two<Finite> {
     pub fn vector(self) -> Vec2 {
         Vec2::new(self.0.0, self.1.0)
     }
@@ -218,9 +218,9 @@ pub(super) struct Between<T>(pub T, pub T);
 impl<'de, T: Deserialize<'de> + Copy + PartialOrd> Deserialize<'de> for Between<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = toml::Value::deserialize(deserializer)?;
-        let read = if value.is_array() { value.try_into() } else { value.try_into().map(|only| Pair(only, only)) };
+        let read = if value.is_array() { value.try_into() } else { value.try_into().map(|only| Two(only, only)) };
         match read.map_err(|error| D::Error::custom(error.message()))? {
-            Pair(least, greatest) if least <= greatest => Ok(Self(least, greatest)),
+            Two(least, greatest) if least <= greatest => Ok(Self(least, greatest)),
             _ => Err(D::Error::custom("must give the lesser number first")),
         }
     }

@@ -40,14 +40,14 @@ const NO_SCENE: &str = "this is no scene: it is not a snapshot or an XYZ file, a
 #[derive(Clone, Debug)]
 pub struct Scene {
     name: String,
-    source: Source,
+    source: SceneSource,
     /// The file that it was opened from.
     path: Option<PathBuf>,
     overrides: Overrides,
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum SceneSource {
     Text { file: Box<SceneFile>, folder: PathBuf },
     Snapshot { path: PathBuf, presentation: Presentation },
 }
@@ -93,7 +93,8 @@ impl Scene {
         let name = path.display().to_string();
         let kind = match FileKind::of(path) {
             Some(FileKind::Snapshot) => {
-                let source = Source::Snapshot { path: path.into(), presentation: snapshot::read_presentation(path) };
+                let source =
+                    SceneSource::Snapshot { path: path.into(), presentation: snapshot::read_presentation(path) };
                 return Ok(Self::of(&name, source, Some(path)));
             }
             Some(FileKind::Balls) => return Self::from_table(path),
@@ -111,14 +112,14 @@ impl Scene {
         }
     }
 
-    fn of(name: &str, source: Source, path: Option<&Path>) -> Self {
+    fn of(name: &str, source: SceneSource, path: Option<&Path>) -> Self {
         Self { name: name.into(), source, path: path.map(PathBuf::from), overrides: Overrides::default() }
     }
 
     fn from_table(path: &Path) -> Result<Self, LoadError> {
         let name = path.display().to_string();
         let file = Box::new(SceneFile::of_table(path.into()).map_err(|problem| problem.in_file(&name))?);
-        Ok(Self::of(&name, Source::Text { file, folder: PathBuf::new() }, Some(path)))
+        Ok(Self::of(&name, SceneSource::Text { file, folder: PathBuf::new() }, Some(path)))
     }
 
     /// A scene from the text of a scene file. The tables that it names are relative to the current folder.
@@ -145,7 +146,7 @@ impl Scene {
 
     fn from_text(name: &str, text: String, folder: PathBuf) -> Result<Self, LoadError> {
         let file = Box::new(SceneFile::parse(text).map_err(|problem| problem.in_file(name))?);
-        Ok(Self::of(name, Source::Text { file, folder }, None))
+        Ok(Self::of(name, SceneSource::Text { file, folder }, None))
     }
 
     /// The built-in name, or the path.
@@ -155,7 +156,7 @@ impl Scene {
 
     /// How many balls the scene's generated swarms make, if it has any.
     pub fn generated_balls(&self) -> Option<usize> {
-        let Source::Text { file, .. } = &self.source else { return None };
+        let SceneSource::Text { file, .. } = &self.source else { return None };
         let written = file
             .tables
             .swarm
@@ -167,14 +168,14 @@ impl Scene {
 
     /// The seed of the generators.
     pub fn seed(&self) -> u64 {
-        let Source::Text { file, .. } = &self.source else { return DEFAULT_SEED };
+        let SceneSource::Text { file, .. } = &self.source else { return DEFAULT_SEED };
         self.overrides.seed.or(file.tables.world.get_ref().seed.map(|seed| seed.0)).unwrap_or(DEFAULT_SEED)
     }
 
     pub(crate) fn presentation(&self) -> Presentation {
         match &self.source {
-            Source::Text { file, .. } => file.tables.view.clone(),
-            Source::Snapshot { presentation, .. } => presentation.clone(),
+            SceneSource::Text { file, .. } => file.tables.view.clone(),
+            SceneSource::Snapshot { presentation, .. } => presentation.clone(),
         }
     }
 
@@ -271,8 +272,8 @@ impl Scene {
     /// Every file that the scene is made from.
     pub(crate) fn inputs(&self) -> Vec<Input> {
         let (tables, folder, is_bare_table) = match &self.source {
-            Source::Text { file, folder } => (&file.tables, folder, file.is_bare_table),
-            Source::Snapshot { path, .. } => return vec![Input { path: path.clone(), holds_balls: true }],
+            SceneSource::Text { file, folder } => (&file.tables, folder, file.is_bare_table),
+            SceneSource::Snapshot { path, .. } => return vec![Input { path: path.clone(), holds_balls: true }],
         };
         let rects = tables.rect.iter().map(|table| &table.get_ref().file);
         let segments = tables.segment.iter().map(|table| &table.get_ref().file);
@@ -293,14 +294,14 @@ impl Scene {
         }
         let has_file = |file: &SceneFile| file.tables.swarm.iter().any(|swarm| swarm.get_ref().file.is_some());
         if let Some(what) = overrides.frame.map(|_| "frame").or(overrides.radius.map(|_| "radius"))
-            && !matches!(&self.source, Source::Text { file, .. } if has_file(file))
+            && !matches!(&self.source, SceneSource::Text { file, .. } if has_file(file))
         {
             let cause = format!("the {what} cannot be set: this scene takes no balls from a table or an XYZ file");
             return Err(Problem::new(cause).in_file(&self.name));
         }
         match &self.source {
-            Source::Text { file, folder } => assemble::from_file(&self.name, file, folder, self.seed(), overrides),
-            Source::Snapshot { path, .. } => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
+            SceneSource::Text { file, folder } => assemble::from_file(&self.name, file, folder, self.seed(), overrides),
+            SceneSource::Snapshot { path, .. } => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Group {
 }
 
 /// Why a group's balls found no place.
-pub(super) struct NoRoom {
+pub(super) struct SwarmDoesNotFit {
     pub group: usize,
     pub cause: String,
 }
@@ -41,10 +41,10 @@ pub(super) fn place(
     obstacles: &ObstacleIndex,
     world: &Rect,
     random: Random,
-) -> Result<(), NoRoom> {
+) -> Result<(), SwarmDoesNotFit> {
     let mut group_of = vec![None; balls.len()];
     for (index, group) in groups.iter().enumerate() {
-        group.check_room(balls).map_err(|cause| NoRoom { group: index, cause })?;
+        group.check_room(balls).map_err(|cause| SwarmDoesNotFit { group: index, cause })?;
         group.ids.iter().for_each(|&id| group_of[id as usize] = Some(index as u32));
     }
     let covered = groups.iter().fold(Rect::NOWHERE, |covered, group| covered.union(&group.region));
@@ -75,7 +75,7 @@ pub(super) fn place(
     let pens: Vec<Rect> = groups.iter().map(|group| group.region).collect();
     separate(balls, &Site { pens: &pens, pen_of: &group_of, obstacles }).map_err(|no_room| {
         let group = group_of[no_room.ball].expect("only generated balls are moved") as usize;
-        NoRoom { group, cause: groups[group].cannot_fit(no_room) }
+        SwarmDoesNotFit { group, cause: groups[group].cannot_fit(no_room) }
     })
 }
 

@@ -1,6 +1,6 @@
 //! The `repeat` and `spacing` keys, which make a lattice of copies of an obstacle.
 
-use super::file::{Finite, Pair, Whole};
+use super::file::{Finite, Two, Whole};
 use crate::geometry::Vec2;
 
 #[derive(Clone, Copy)]
@@ -11,10 +11,10 @@ pub(super) struct Repeat {
 }
 
 impl Repeat {
-    pub fn new(repeat: Option<Pair<Whole<u32>>>, spacing: Option<Pair<Finite>>) -> Result<Self, &'static str> {
+    pub fn new(repeat: Option<Two<Whole<u32>>>, spacing: Option<Two<Finite>>) -> Result<Self, &'static str> {
         match (repeat, spacing) {
             (None, None) => Ok(Self { columns: 1, rows: 1, spacing: Vec2::ZERO }),
-            (Some(Pair(columns, rows)), Some(spacing)) => {
+            (Some(Two(columns, rows)), Some(spacing)) => {
                 Ok(Self { columns: columns.0 as usize, rows: rows.0 as usize, spacing: spacing.vector() })
             }
             _ => Err("`repeat` and `spacing` go together"),

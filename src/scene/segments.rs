@@ -1,13 +1,13 @@
 //! Segments from `[[segment]]` and `[[peg]]` tables.
 
-use super::file::{Pair, PegTable, SegmentTable};
+use super::file::{PegTable, SegmentTable, Two};
 use super::repeat::Repeat;
 use crate::geometry::{Segment, Vec2};
 
 impl SegmentTable {
     /// The segments that the keys give before they are repeated, or `None` if they give a `file`.
     pub fn written(&self) -> Result<Option<Vec<Segment>>, &'static str> {
-        let link = |from: Pair<_>, to: Pair<_>| Segment::new(from.vector(), to.vector(), self.radius_or_default());
+        let link = |from: Two<_>, to: Two<_>| Segment::new(from.vector(), to.vector(), self.radius_or_default());
         match (self.from, self.to, &self.points, &self.file) {
             (.., None) if self.offset.is_some() => Err("`offset` is for segments from a `file`"),
             (Some(from), Some(to), None, None) => Ok(Some(vec![link(from, to)])),

@@ -1,7 +1,7 @@
 //! The sizes, masses and velocities of a generated swarm.
 
 use super::clumps::Clumping;
-use super::file::{Between, Finite, Pair, Positive, Region, Share, SwarmTable};
+use super::file::{Between, Finite, Positive, Region, Share, SwarmTable, Two};
 use super::random::Random;
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
@@ -88,7 +88,7 @@ impl SwarmTable {
     }
 
     fn mean_velocity(&self) -> Vec2 {
-        self.velocity.map_or(Vec2::ZERO, Pair::vector)
+        self.velocity.map_or(Vec2::ZERO, Two::vector)
     }
 
     /// The speed, or the deviation, of a ball with this mass.

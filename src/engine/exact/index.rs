@@ -2,17 +2,17 @@
 
 use std::ops::{Index, IndexMut};
 
-/// A ball's place on its tile's roster. It holds for a whole window.
+/// A ball's index among its tile's local balls. It holds for a whole window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry(pub u32);
 
-/// A ball's place among those that have reached an exact test. It holds for the rest of the window.
+/// A ball's index among the active ones, which have reached an exact test. It holds for the rest of the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct ActorIndex(pub u32);
+pub(crate) struct ActiveIndex(pub u32);
 
-impl ActorIndex {
+impl ActiveIndex {
     pub const NONE: Self = Self(u32::MAX);
-    /// An actor that is about to be made.
+    /// A ball that is about to be made active.
     pub const WANTED: Self = Self(u32::MAX - 1);
 }
 
@@ -26,7 +26,7 @@ pub(crate) struct Place(pub u32);
 
 /// An event's place among the events of a batch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Turn(pub u32);
+pub(crate) struct EventIndex(pub u32);
 
 /// Lets an index of one kind, and no other, be used on a list of some item.
 macro_rules! indexes {
@@ -49,7 +49,7 @@ macro_rules! indexes {
 }
 pub(super) use indexes;
 
-indexes!(Entry, ActorIndex);
+indexes!(Entry, ActiveIndex);
 indexes!(Entry, Slot);
 indexes!(Slot, Entry);
 

@@ -12,28 +12,28 @@
 //! Tiles only read the source store, and each writes one block of the target, so they need no locks.
 
 mod broad;
-mod chart;
 mod events;
-mod flight;
-mod habits;
+mod history;
 mod index;
-mod roster;
+mod local_balls;
+mod nearest_image;
+mod solver;
 mod stage;
 mod surface_scan;
+mod tile_stats;
 mod tiles;
-mod trace;
 mod window;
 
 use fearless_simd::Level;
 use web_time::Instant;
 
-use self::tiles::round::Round;
-use self::tiles::tile::{Tile, Workbench};
+use self::tiles::pass::WindowPass;
+use self::tiles::tile::{Tile, Workspace};
 use self::tiles::tuner::Tuner;
-use self::window::Job;
+use self::window::WindowJob;
 use super::options::Options;
 use super::profile::Phase;
-use super::step::{Arena, CancelCheck, Outcome, StepError};
+use super::step::{CancelCheck, Outcome, StepContext, StepError};
 use super::store::{Block, Store};
 use super::threads::Threads;
 use crate::geometry::Rect;
@@ -41,12 +41,12 @@ use crate::geometry::Rect;
 pub(super) struct ExactEngine {
     options: Options,
     pub simd: Level,
-    /// More tiles in flight than there are cores would only add halos and evict each other's caches.
+    /// More tiles at once than there are cores would only add halos and evict each other's caches.
     pub cores: usize,
     tuner: Tuner,
     tiles: Vec<Tile>,
     /// One for each thread that can run at once, so that a tile's working memory is already in its cache.
-    workbenches: Vec<Workbench>,
+    workspaces: Vec<Workspace>,
     /// Windows write to these in turn. The world's own store is untouched until the step has succeeded.
     scratch: [Store; 2],
     failed: Vec<Rect>,
@@ -54,7 +54,7 @@ pub(super) struct ExactEngine {
 
 impl ExactEngine {
     pub fn new(options: Options) -> Self {
-        let (tiles, workbenches, scratch, failed) = Default::default();
+        let (tiles, workspaces, scratch, failed) = Default::default();
         let cores = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
         Self {
             options,
@@ -62,7 +62,7 @@ impl ExactEngine {
             cores,
             tuner: Tuner::new(options),
             tiles,
-            workbenches,
+            workspaces,
             scratch,
             failed,
         }
@@ -71,21 +71,21 @@ impl ExactEngine {
     pub fn step(
         &mut self,
         store: &mut Store,
-        arena: &Arena,
+        context: &StepContext,
         threads: &Threads,
         is_cancelled: CancelCheck,
         outcome: &mut Outcome,
     ) -> Result<(), StepError> {
-        if arena.rules.settles && store.blocks.iter().all(|block| block.columns().is_all_asleep()) {
+        if context.rules.settles && store.blocks.iter().all(|block| block.columns().is_all_asleep()) {
             return StepError::if_cancelled(is_cancelled);
         }
         let (mut clock, workers) = (Instant::now(), threads.count().min(self.cores));
-        self.tuner.begin_step(store, &arena.rules, workers, &mut self.tiles);
-        self.workbenches.resize_with(workers.min(self.tiles.len()), Workbench::default);
+        self.tuner.begin_step(store, &context.rules, workers, &mut self.tiles);
+        self.workspaces.resize_with(workers.min(self.tiles.len()), Workspace::default);
         outcome.profile.serial_lap(Phase::Grid, &mut clock);
 
-        let is_parallel = self.workbenches.len() > 1;
-        let mut run = || self.run_windows(store, arena, is_cancelled, outcome);
+        let is_parallel = self.workspaces.len() > 1;
+        let mut run = || self.run_windows(store, context, is_cancelled, outcome);
         if is_parallel { threads.enter(run) } else { run() }?;
         debug_assert_eq!(store.len(), self.scratch[0].len(), "each ball has just one owner");
         std::mem::swap(store, &mut self.scratch[0]);
@@ -102,27 +102,27 @@ impl ExactEngine {
     fn run_windows(
         &mut self,
         start: &Store,
-        arena: &Arena,
+        context: &StepContext,
         is_cancelled: CancelCheck,
         outcome: &mut Outcome,
     ) -> Result<(), StepError> {
-        let Self { options, simd, tuner, tiles, workbenches, scratch: [latest, spare], failed, .. } = self;
+        let Self { options, simd, tuner, tiles, workspaces, scratch: [latest, spare], failed, .. } = self;
         let mut now = 0.0;
-        while now < arena.rules.dt {
+        while now < context.rules.dt {
             if now > 0.0 {
                 std::mem::swap(latest, spare);
             }
             let source = if now == 0.0 { start } else { &*spare };
-            let window = tuner.begin_window(now, source, &arena.rules, tiles);
-            let (reach, inland) = (tuner.reach(window.duration()), arena.obstacles.inland());
-            let job = Job { source, arena, options, simd: *simd, is_cancelled, window, reach, inland };
+            let window = tuner.begin_window(now, source, &context.rules, tiles);
+            let (reach, interior) = (tuner.reach(window.duration()), context.obstacles.interior());
+            let job = WindowJob { source, context, options, simd: *simd, is_cancelled, window, reach, interior };
             latest.blocks.resize_with(tiles.len(), Block::default);
 
             let (earlier_profile, earlier_collisions) = (std::mem::take(&mut outcome.profile), outcome.counts.total());
-            Round { job, tiles, blocks: &mut latest.blocks, workbenches, failed }.run(outcome)?;
+            WindowPass { job, tiles, blocks: &mut latest.blocks, workspaces, failed }.run(outcome)?;
             let (travel, collisions) =
                 (source.extent().speed * window.duration(), outcome.counts.total() - earlier_collisions);
-            tuner.end_window(travel, &outcome.profile, collisions, workbenches.len(), tiles);
+            tuner.end_window(travel, &outcome.profile, collisions, workspaces.len(), tiles);
             outcome.profile += &earlier_profile;
             now = window.end;
         }

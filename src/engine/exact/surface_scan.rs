@@ -5,12 +5,12 @@ use fearless_simd::prelude::*;
 use super::broad::grid::Grid;
 use super::broad::scan::Scan;
 use super::broad::survivors::Survivors;
-use super::events::batch::Field;
+use super::events::batch::SpanState;
 use super::events::queue::Pending;
 use super::events::surfaces::{self, EDGES};
 use super::index::Slot;
-use super::roster::Roster;
-use super::window::Job;
+use super::local_balls::LocalBalls;
+use super::window::WindowJob;
 use crate::geometry::Rect;
 use crate::model::Obstacles;
 use crate::physics::{Body, Event};
@@ -34,38 +34,44 @@ pub(super) struct SurfaceScan {
 
 impl SurfaceScan {
     #[inline(always)]
-    pub fn queue_events<S: Simd>(&mut self, simd: S, scan: &mut Scan, survivors: &mut Survivors, field: &mut Field) {
-        let Field { job, span, roster, grid, queue, outcome, .. } = field;
-        let has_few_surfaces = self.list_boxes(job, grid, roster);
+    pub fn queue_events<S: Simd>(
+        &mut self,
+        simd: S,
+        scan: &mut Scan,
+        survivors: &mut Survivors,
+        state: &mut SpanState,
+    ) {
+        let SpanState { job, span, local, grid, queue, outcome, .. } = state;
+        let has_few_surfaces = self.list_boxes(job, grid, local);
         if has_few_surfaces {
             scan.find_balls_near(simd, grid, &self.boxes, survivors, &mut self.near);
             self.drop_far_from_slopes(job, grid);
         }
-        let mut enqueue = |slot: Slot, meeting: &dyn Fn(&Body) -> Option<Event>| {
-            let (body, _) = roster.current(grid.entry_in_slot[..][slot]);
-            if let Some(event) = meeting(&body) {
-                queue.push(Pending::new(event, [grid.actor_in(slot, roster); 2], [&body; 2]));
+        let mut enqueue = |slot: Slot, predict: &dyn Fn(&Body) -> Option<Event>| {
+            let (body, _) = local.current(grid.entry_in_slot[..][slot]);
+            if let Some(event) = predict(&body) {
+                queue.push(Pending::new(event, [grid.activate_slot(slot, local); 2], [&body; 2]));
                 outcome.profile.hits += 1;
             }
         };
         if !has_few_surfaces {
             let slots = (0..grid.entry_in_slot.len() as u32).map(Slot);
-            return slots.for_each(|slot| enqueue(slot, &|body| surfaces::first_meeting(body, *span, job)));
+            return slots.for_each(|slot| enqueue(slot, &|body| surfaces::first_collision(body, *span, job)));
         }
         if self.has_repeats {
             self.near.sort_unstable();
             self.near.dedup();
         }
         for (surface, slot) in self.near.drain(..) {
-            enqueue(slot, &|body| surfaces::meeting_with(surface, body, *span, job));
+            enqueue(slot, &|body| surfaces::collision_with(surface, body, *span, job));
         }
     }
 
     /// Most balls in a slope's box are not near the slope. Across a seam a ball may be near another image of it.
     #[inline(always)]
-    fn drop_far_from_slopes(&mut self, job: &Job, grid: &Grid) {
-        let Obstacles { rects, segments } = job.arena.obstacles.all();
-        if !segments.is_empty() && !job.arena.rules.seams.exist() {
+    fn drop_far_from_slopes(&mut self, job: &WindowJob, grid: &Grid) {
+        let Obstacles { rects, segments } = job.context.obstacles.all();
+        if !segments.is_empty() && !job.context.rules.seams.exist() {
             self.near.retain(|&(surface, Slot(slot))| {
                 let segment = (surface as usize).checked_sub(rects.len()).and_then(|index| segments.get(index));
                 !segment.is_some_and(|segment| grid.frame.stays_clear(grid.tracks.arrays().get(slot as usize), segment))
@@ -75,10 +81,10 @@ impl SurfaceScan {
 
     /// Lists the surfaces within the balls' reach. Returns false if they are so many or so long that it is cheaper for
     /// each ball to look for them.
-    fn list_boxes(&mut self, job: &Job, grid: &Grid, roster: &Roster) -> bool {
+    fn list_boxes(&mut self, job: &WindowJob, grid: &Grid, local: &LocalBalls) -> bool {
         // A ball is binned within its level's reach of where it begins, and its disc stays within that again.
         let reach = 2.0 * grid.levels().iter().map(|level| grid.reach_of(level)).fold(0.0, f64::max);
-        let (around_balls, rules, obstacles) = (roster.bounds.grown(reach), &job.arena.rules, &job.arena.obstacles);
+        let (around_balls, rules, obstacles) = (local.bounds.grown(reach), &job.context.rules, &job.context.obstacles);
         let (world, far) = (rules.bounds, Rect::EVERYWHERE);
         // Beyond a seam lies the world again, so of that only the line is left.
         let beyond_edges = [
@@ -94,8 +100,8 @@ impl SurfaceScan {
         self.boxes.clear();
         self.has_repeats = rules.seams.exist();
         // A box costs a search, and a little more for each row of balls that it crosses.
-        let (budget, mut cost) = (BOXES_PER_BALL * roster.len(), 0.0);
-        let cost_per_height = COST_PER_ROW * (roster.len() as f64 / around_balls.area()).sqrt();
+        let (budget, mut cost) = (BOXES_PER_BALL * local.len(), 0.0);
+        let cost_per_height = COST_PER_ROW * (local.len() as f64 / around_balls.area()).sqrt();
         for shift in rules.seams.shifts_onto(&around_balls, &obstacles.extent()) {
             let area = around_balls.moved(shift);
             if !obstacles.can_search_within(&area, budget) {

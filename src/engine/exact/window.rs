@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use crate::engine::options::Options;
-use crate::engine::step::{Arena, CancelCheck};
+use crate::engine::step::{CancelCheck, StepContext};
 use crate::engine::store::Store;
 use crate::geometry::Rect;
 use crate::physics::Body;
@@ -33,9 +33,9 @@ impl Interval {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
+pub(crate) struct WindowJob<'a> {
     pub source: &'a Store,
-    pub arena: &'a Arena,
+    pub context: &'a StepContext,
     pub options: &'a Options,
     pub simd: Level,
     pub is_cancelled: CancelCheck<'a>,
@@ -43,24 +43,24 @@ pub(crate) struct Job<'a> {
     /// A typical ball's radius plus its travel in the window.
     pub reach: f64,
     /// A ball that stays in here meets no edge of the world, and no obstacle by way of a seam.
-    pub inland: Rect,
+    pub interior: Rect,
 }
 
-impl Job<'_> {
+impl WindowJob<'_> {
     pub fn is_last_window(&self) -> bool {
-        self.window.end == self.arena.rules.dt
+        self.window.end == self.context.rules.dt
     }
 
     /// Far more than the rounding of any position.
     #[inline(always)]
     pub fn position_slack(&self) -> f64 {
-        1e-13 * self.arena.rules.bounds.size().sum_abs()
+        1e-13 * self.context.rules.bounds.size().sum_abs()
     }
 
     /// Far more than the rounding of any time.
     #[inline(always)]
     pub fn time_slack(&self) -> f64 {
-        1e-14 * self.arena.rules.dt
+        1e-14 * self.context.rules.dt
     }
 
     /// Far more than `body` moves within the rounding of a time.

@@ -21,7 +21,7 @@ impl Store {
     pub fn load(State { balls, recent_hits, rests, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
-        let stored = |&(_, id): &Key| StoredBall {
+        let stored = |&(_, id): &SortKey| StoredBall {
             ball: balls[id as usize],
             id,
             recent_hits: recent_hits[id as usize],
@@ -113,10 +113,10 @@ impl Store {
 }
 
 /// A ball's rough position, and its id.
-type Key = ([f32; 2], u32);
+type SortKey = ([f32; 2], u32);
 
 /// Cuts `keys` across their longer axis, again and again, into `count` equal groups.
-fn group_by_place<'a>(keys: &'a mut [Key], count: usize, threads: &Threads) -> Vec<&'a [Key]> {
+fn group_by_place<'a>(keys: &'a mut [SortKey], count: usize, threads: &Threads) -> Vec<&'a [SortKey]> {
     if count <= 1 {
         return vec![keys];
     }

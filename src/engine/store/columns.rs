@@ -307,7 +307,7 @@ impl Columns {
     /// Visits each ball's place, its motion and time as in [`Slices::body`], and its radius. Each of the loops is
     /// plain enough for the compiler to vectorise, so a sleeper is first given `kick`, and then visited again without.
     #[inline(always)]
-    pub fn for_each_course(&self, kick: Vec2, mut visit: impl FnMut(usize, Motion, f64, f64)) {
+    pub fn for_each_motion(&self, kick: Vec2, mut visit: impl FnMut(usize, Motion, f64, f64)) {
         let kicked = |motion: &Motion| Motion { velocity: motion.velocity + kick, ..*motion };
         let motions = self.motions.iter().enumerate();
         match (self.common_size(), self.progress.is_empty()) {

@@ -45,7 +45,7 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
         exact.exact.cores = usize::MAX;
         if let Some(limit) = wedge_limit {
-            (exact.arena.rules.wedge_limit, reference.arena.rules.wedge_limit) = (limit, limit);
+            (exact.context.rules.wedge_limit, reference.context.rules.wedge_limit) = (limit, limit);
         }
         if options.simd {
             exact.exact.simd = levels[seed as usize % levels.len()];

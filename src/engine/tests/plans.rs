@@ -1,4 +1,4 @@
-//! How the exact engine plans and abandons its steps, and how much work they take.
+//! How the exact engine plans and cancels its steps, and how much work they take.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -67,21 +67,21 @@ fn a_squeezed_ball_is_counted_whatever_tile_its_partner_is_in() {
 }
 
 #[test]
-fn a_step_that_is_abandoned_at_any_point_leaves_the_world_as_it_was() {
+fn a_step_that_is_cancelled_at_any_point_leaves_the_world_as_it_was() {
     let tiled = Options { tile_balls: Some(100), windows: Some(3), ..on_threads(2) };
     for engine in [Engine::Exact, Engine::Reference, Engine::Naive] {
         let start = scene("fast", 400);
         let [mut world, mut unbroken] = [(); 2].map(|()| World::new(&start, Options { engine, ..tiled }).unwrap());
-        let mut abandoned = 0;
+        let mut cancelled = 0;
         let counts = loop {
             let asked = AtomicU32::new(0);
-            match world.step_unless(&|| asked.fetch_add(1, Ordering::Relaxed) >= abandoned * abandoned) {
-                Err(halt) => assert!(halt == StepError::Cancelled && world.state() == start),
+            match world.step_unless(&|| asked.fetch_add(1, Ordering::Relaxed) >= cancelled * cancelled) {
+                Err(error) => assert!(error == StepError::Cancelled && world.state() == start),
                 Ok(counts) => break counts,
             }
-            abandoned += 1;
+            cancelled += 1;
         };
-        assert!(abandoned > 3 && (Ok(counts), world.state()) == (unbroken.step(), unbroken.state()), "{engine:?}");
+        assert!(cancelled > 3 && (Ok(counts), world.state()) == (unbroken.step(), unbroken.state()), "{engine:?}");
     }
 }
 

@@ -37,15 +37,15 @@ impl World {
             return None;
         }
         let mut first = FirstHit(None);
-        if let Some((side, hit)) = sweep_circle_walls(&circle, motion, &self.arena.settings.walls()) {
+        if let Some((side, hit)) = sweep_circle_walls(&circle, motion, &self.context.settings.walls()) {
             first.offer(Party::Wall(side), Some(hit));
         }
         // The way is taken a lap at a time, since it may pass through many images of the world.
         let (seams, path) =
-            (&self.arena.rules.seams, Segment::new(circle.center, circle.center + motion, circle.radius));
+            (&self.context.rules.seams, Segment::new(circle.center, circle.center + motion, circle.radius));
         let laps_of = |length: f64, period: f64| if period > 0.0 { length.abs() / period } else { 0.0 };
         let laps = laps_of(motion.x, seams.period().x).max(laps_of(motion.y, seams.period().y)).ceil().max(1.0);
-        let occupied = self.arena.obstacles.extent().grown(self.store.extent().radius);
+        let occupied = self.context.obstacles.extent().grown(self.store.extent().radius);
         for lap in (0..laps.min(MOST_LAPS) as u32).map(f64::from) {
             if first.0.is_some_and(|(_, hit)| hit.fraction < lap / laps) {
                 break;
@@ -64,7 +64,7 @@ impl World {
     /// Sweeps `circle` against everything near `leg`, which is a part of its way.
     fn cast_along(&self, leg: &Segment, circle: &Circle, motion: Vec2, mut offer: impl FnMut(Party, Option<Hit>)) {
         let reach = leg.radius + 1e-12 * (circle.center.sum_abs() + leg.from.sum_abs() + leg.to.sum_abs());
-        self.arena.obstacles.for_each_index(&Rect::spanning(leg.from, leg.to).grown(reach), |index| {
+        self.context.obstacles.for_each_index(&Rect::spanning(leg.from, leg.to).grown(reach), |index| {
             offer(self.obstacles().party(index), self.obstacles().get(index).swept_by(circle, motion));
         });
         let is_on_the_way = |extent: &Extent| leg.part_within(&extent.centers.grown(extent.radius + reach)).is_some();

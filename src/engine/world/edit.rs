@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::World;
 use super::by_id::ById;
 use super::handles::Removal;
-use crate::engine::sleep::{self, Alarms};
-use crate::engine::step::Arena;
+use crate::engine::sleep::{self, WakeDiscs};
+use crate::engine::step::StepContext;
 use crate::engine::store::{Store, StoredBall};
 use crate::geometry::{Circle, Vec2};
 use crate::model::{Ball, Color, Party, Rest, Settings, State, StateError, overlap};
@@ -22,11 +22,11 @@ impl World {
         let id = self.ball_count();
         StateError::check_counts(id + 1, 0, 0)?;
         self.check_ball(id, &ball)?;
-        let (position, laps) = self.arena.rules.seams.wrap(ball.position);
+        let (position, laps) = self.context.rules.seams.wrap(ball.position);
         let ball = Ball { position, ..ball };
         self.check_room(id, &ball)?;
-        self.images.extend(self.arena.rules.seams.exist().then_some(laps));
-        let rest = self.arena.rules.settles.then(|| Rest::stirred_at(position));
+        self.images.extend(self.context.rules.seams.exist().then_some(laps));
+        let rest = self.context.rules.settles.then(|| Rest::stirred_at(position));
         self.by_id.push(ball, self.store.push(StoredBall { ball, id: id as u32, recent_hits: 0, rest }));
         self.serials.add();
         Ok(id)
@@ -84,7 +84,7 @@ impl World {
     pub fn set_position(&mut self, id: usize, position: Vec2) -> Result<(), StateError> {
         self.change_ball(id, |world, ball| {
             world.check_ball(id, &Ball { position, velocity: Vec2::ZERO, ..ball })?;
-            let moved = Ball { position: world.arena.rules.seams.wrap(position).0, ..ball };
+            let moved = Ball { position: world.context.rules.seams.wrap(position).0, ..ball };
             world.check_room(id, &moved).map(|()| moved)
         })
     }
@@ -125,12 +125,12 @@ impl World {
     /// If a setting is out of range, or a ball does not fit in the new size.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), StateError> {
         settings.check()?;
-        let old = self.arena.settings;
+        let old = self.context.settings;
         if (settings.bounds(), settings.periodic) == (old.bounds(), old.periodic) {
             if settings.is_settling() != old.is_settling() || (old.is_settling() && settings.gravity != old.gravity) {
                 self.restart_from(State { settings, ..self.state() });
             }
-            (self.arena.settings, self.arena.rules) = (settings, Rules::new(&settings));
+            (self.context.settings, self.context.rules) = (settings, Rules::new(&settings));
             return Ok(());
         }
         let mut resized = State { settings, ..self.state() };
@@ -154,7 +154,8 @@ impl World {
         state.rests.clear();
         state.fit_rests();
         (self.store, self.by_id) = (Store::load(&state, &self.threads), ById::default());
-        self.arena = Arena { keeps_log: self.arena.keeps_log, ..Arena::new(state.settings, state.obstacles) };
+        self.context =
+            StepContext { keeps_log: self.context.keeps_log, ..StepContext::new(state.settings, state.obstacles) };
         self.images = state.images;
     }
 
@@ -187,23 +188,26 @@ impl World {
     }
 
     fn wake_around(&mut self, balls: impl IntoIterator<Item = Ball>) {
-        if self.arena.rules.settles {
-            let alarms = [Alarms::of(balls.into_iter().map(|ball| Circle::new(ball.position, ball.radius)))];
-            self.store.blocks.iter_mut().for_each(|block| sleep::wake(block, &alarms, &self.arena.rules.seams));
+        if self.context.rules.settles {
+            let wakers = [WakeDiscs::of(balls.into_iter().map(|ball| Circle::new(ball.position, ball.radius)))];
+            self.store.blocks.iter_mut().for_each(|block| sleep::wake(block, &wakers, &self.context.rules.seams));
         }
     }
 
     fn check_ball(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
-        ball.check(&self.arena.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })
+        ball.check(&self.context.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })
     }
 
     /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.
     fn check_room(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
         let mut deepest = overlap::Deepest::default();
-        overlap::for_each_with_surfaces(ball, &self.arena.settings.walls(), &self.arena.obstacles, |other, depth| {
-            deepest.note(other, depth)
-        });
-        let seams = &self.arena.rules.seams;
+        overlap::for_each_with_surfaces(
+            ball,
+            &self.context.settings.walls(),
+            &self.context.obstacles,
+            |other, depth| deepest.note(other, depth),
+        );
+        let seams = &self.context.rules.seams;
         for other in self.store.overlapping(Circle::new(ball.position, ball.radius).into(), seams) {
             if other.id as usize != id {
                 deepest.note(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball, seams));

@@ -51,7 +51,7 @@ impl World {
 
     fn add_obstacle(&mut self, party: Party, obstacle: Obstacle) -> Result<(), StateError> {
         check_obstacle(party, &obstacle, self.settings())?;
-        let seams = &self.arena.rules.seams;
+        let seams = &self.context.rules.seams;
         self.balls_overlapping(obstacle.shape()).into_iter().try_for_each(|(id, ball)| {
             let mut deepest = overlap::Deepest::default();
             for center in seams.images().map(|image| ball.position + seams.shift_to(image)) {
@@ -59,13 +59,13 @@ impl World {
             }
             deepest.refuse(id)
         })?;
-        Arc::make_mut(&mut self.arena.obstacles).add(obstacle);
+        Arc::make_mut(&mut self.context.obstacles).add(obstacle);
         Ok(())
     }
 
     /// It also wakes what rested on the obstacle, and keeps the list of collisions true.
     fn remove_obstacle(&mut self, removed: Party, obstacle: &Obstacle) {
-        let seams = &self.arena.rules.seams;
+        let seams = &self.context.rules.seams;
         sleep::wake_heaps(&mut self.store, seams, |ball| {
             seams.images().any(|image| obstacle.signed_distance(ball.position + seams.shift_to(image)) <= ball.radius)
         });
@@ -76,6 +76,6 @@ impl World {
                 Removal::of(&[gone]).follow(index);
             }
         }
-        Arc::make_mut(&mut self.arena.obstacles).remove(removed);
+        Arc::make_mut(&mut self.context.obstacles).remove(removed);
     }
 }

@@ -22,7 +22,7 @@ use super::exact::ExactEngine;
 use super::naive::NaiveEngine;
 use super::options::{Engine, Options, OptionsError};
 use super::profile::{Phase, Profile};
-use super::step::{Arena, CancelCheck, Outcome, StepError};
+use super::step::{CancelCheck, Outcome, StepContext, StepError};
 use super::store::{BallsView, Block, Store};
 use super::threads::Threads;
 use super::{reference, sleep};
@@ -43,7 +43,7 @@ use crate::physics::{Collision, CollisionCounts, Wedge};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct World {
-    pub(super) arena: Arena,
+    pub(super) context: StepContext,
     store: Store,
     by_id: ById,
     colors: Arc<Vec<Option<Color>>>,
@@ -68,7 +68,7 @@ impl World {
         options.check_for(state)?;
         let threads = Threads::start(options.threads)?;
         Ok(Self {
-            arena: Arena::new(state.settings, state.obstacles.clone()),
+            context: StepContext::new(state.settings, state.obstacles.clone()),
             store: Store::load(state, &threads),
             by_id: ById::default(),
             colors: state.colors.clone().into(),
@@ -89,34 +89,34 @@ impl World {
     /// # Errors
     /// If a ball is wedged. The world is then as it was before the call.
     pub fn step(&mut self) -> Result<CollisionCounts, Wedge> {
-        self.step_unless(&|| false).map_err(|halt| match halt {
+        self.step_unless(&|| false).map_err(|error| match error {
             StepError::Wedged(wedge) => wedge,
             StepError::Cancelled => unreachable!("it is never cancelled"),
         })
     }
 
-    /// [`step`](Self::step), unless `is_cancelled` says to abandon it on the way.
+    /// [`step`](Self::step), unless `is_cancelled` says to cancel it on the way.
     pub(crate) fn step_unless(&mut self, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
-        let Self { store, arena, exact, naive, threads, last_step, .. } = self;
+        let Self { store, context, exact, naive, threads, last_step, .. } = self;
         self.by_id = ById::default();
         last_step.clear();
         let result = match self.options.engine {
-            Engine::Exact => exact.step(store, arena, threads, is_cancelled, last_step),
-            Engine::Reference => reference::step(store, arena, is_cancelled, last_step),
-            Engine::Naive => naive.step(store, arena, self.options.cell_size, threads, is_cancelled, last_step),
+            Engine::Exact => exact.step(store, context, threads, is_cancelled, last_step),
+            Engine::Reference => reference::step(store, context, is_cancelled, last_step),
+            Engine::Naive => naive.step(store, context, self.options.cell_size, threads, is_cancelled, last_step),
         };
         result.inspect_err(|_| last_step.clear())?;
         last_step.log.sort_unstable_by_key(|collision| collision.event);
-        if arena.rules.seams.exist() {
-            store.wrap(&arena.rules.seams, &mut last_step.crossings);
+        if context.rules.seams.exist() {
+            store.wrap(&context.rules.seams, &mut last_step.crossings);
             for crossing in &last_step.crossings {
                 let image = &mut self.images[crossing.ball as usize];
                 *image = [0, 1].map(|axis| image[axis].saturating_add(crossing.laps[axis]));
             }
         }
-        if arena.rules.settles {
+        if context.rules.settles {
             let mut clock = Instant::now();
-            sleep::end_step(store, &arena.rules, threads);
+            sleep::end_step(store, &context.rules, threads);
             last_step.profile.lap(Phase::WriteBack, &mut clock);
         }
         self.steps = self.steps.saturating_add(1);
@@ -143,7 +143,7 @@ impl World {
         let count = self.ball_count();
         let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); count];
         let mut recent_hits = vec![0; count];
-        let mut rests = vec![Rest::default(); if self.arena.rules.settles { count } else { 0 }];
+        let mut rests = vec![Rest::default(); if self.context.rules.settles { count } else { 0 }];
         for stored in self.store.iter() {
             balls[stored.id as usize] = stored.ball;
             recent_hits[stored.id as usize] = stored.recent_hits;
@@ -151,7 +151,7 @@ impl World {
         }
         let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
         State {
-            settings: self.arena.settings,
+            settings: self.context.settings,
             obstacles,
             balls,
             recent_hits,
@@ -181,7 +181,7 @@ impl World {
 
     /// The world's size and physics.
     pub fn settings(&self) -> &Settings {
-        &self.arena.settings
+        &self.context.settings
     }
 
     /// The fixed rects.
@@ -195,7 +195,7 @@ impl World {
     }
 
     pub(crate) fn obstacles(&self) -> &Obstacles {
-        self.arena.obstacles.all()
+        self.context.obstacles.all()
     }
 
     /// How many balls there are. Their ids count from 0.
@@ -231,7 +231,7 @@ impl World {
 
     /// Turns the list of each step's [`collisions`](Self::collisions) on or off. It starts off, and then costs nothing.
     pub fn record_collisions(&mut self, record: bool) {
-        self.arena.keeps_log = record;
+        self.context.keeps_log = record;
     }
 
     /// The last step's collisions in the order of their resolution, if they were
@@ -265,7 +265,7 @@ impl World {
 impl std::fmt::Debug for World {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         (formatter.debug_struct("World"))
-            .field("settings", &self.arena.settings)
+            .field("settings", &self.context.settings)
             .field("balls", &self.ball_count())
             .field("rects", &self.rects().len())
             .field("segments", &self.segments().len())

@@ -55,9 +55,9 @@ impl Paths {
     pub fn record_step(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
         self.starts.resize(world.ball_count(), Vec2::ZERO);
         world.store.iter().for_each(|stored| self.starts[stored.id as usize] = stored.ball.position);
-        let was_recording = std::mem::replace(&mut world.arena.keeps_log, true);
+        let was_recording = std::mem::replace(&mut world.context.keeps_log, true);
         let counts = world.step_unless(is_cancelled);
-        world.arena.keeps_log = was_recording;
+        world.context.keeps_log = was_recording;
         self.sort_bends(world);
         let furthest_in = |block: &Block| {
             let bounced = block.iter().filter(|end| end.recent_hits > 0 || self.legs(end).nth(1).is_some());
@@ -71,7 +71,7 @@ impl Paths {
 
     /// A counting sort of the step's bends by ball.
     fn sort_bends(&mut self, world: &World) {
-        let (dt, seams) = (world.settings().dt, &world.arena.rules.seams);
+        let (dt, seams) = (world.settings().dt, &world.context.rules.seams);
         let bounces = world.collisions().iter().flat_map(|collision| {
             let partner = if let Party::Ball(id) = collision.other { Some(id) } else { None };
             [collision.ball].into_iter().chain(partner).zip(collision.centers).map(move |(id, center)| {
@@ -140,7 +140,7 @@ impl Paths {
     pub fn tunnelled(&self, world: &World) -> Vec<u32> {
         let crosses_an_obstacle = |[from, to]: [Waypoint; 2]| {
             let (start, motion, mut crosses) = (Circle::new(from.position, 0.0), to.position - from.position, false);
-            world.arena.obstacles.for_each_near(&Rect::spanning(from.position, to.position), |_, obstacle| {
+            world.context.obstacles.for_each_near(&Rect::spanning(from.position, to.position), |_, obstacle| {
                 crosses |= obstacle.signed_distance(from.position) > 0.0 && obstacle.swept_by(&start, motion).is_some();
             });
             crosses

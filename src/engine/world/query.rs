@@ -82,7 +82,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn balls_overlapping(&self, shape: impl Into<Shape>) -> Vec<(usize, Ball)> {
-        let found = self.store.overlapping(shape.into(), &self.arena.rules.seams);
+        let found = self.store.overlapping(shape.into(), &self.context.rules.seams);
         found.into_iter().map(|stored| (stored.id as usize, stored.ball)).collect()
     }
 
@@ -99,7 +99,7 @@ impl World {
     }
 
     fn obstacles_overlapping(&self, shape: &Shape) -> impl Iterator<Item = Party> + use<'_> {
-        self.arena.obstacles.overlapping(shape).into_iter().map(|index| self.obstacles().party(index))
+        self.context.obstacles.overlapping(shape).into_iter().map(|index| self.obstacles().party(index))
     }
 
     /// [`State::audit`](crate::State::audit) without a copy of all the balls. The last digits of its energy depend on
@@ -110,11 +110,11 @@ impl World {
             let area = own.extent().centers.grown(own.extent().radius);
             for (_, other) in self.store.blocks.iter().enumerate().filter(|&(other, _)| other != index) {
                 other.for_each_chunk(
-                    |extent| self.arena.rules.seams.overlap(&extent.centers.grown(1.001 * extent.radius), &area),
+                    |extent| self.context.rules.seams.overlap(&extent.centers.grown(1.001 * extent.radius), &area),
                     |places| balls.extend(places.map(|place| other.get(place).ball)),
                 );
             }
-            Audit::of_part(own.len(), &balls, &self.arena.settings, &self.arena.obstacles)
+            Audit::of_part(own.len(), &balls, &self.context.settings, &self.context.obstacles)
         };
         let parts: Vec<Audit> = self.threads.map(self.store.blocks.iter().enumerate(), audit_block);
         parts.into_iter().fold(Audit::default(), Audit::join)

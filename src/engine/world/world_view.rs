@@ -38,9 +38,9 @@ impl WorldView<'_> {
 impl World {
     pub(crate) fn world_view(&self) -> WorldView<'_> {
         WorldView {
-            settings: self.arena.settings,
+            settings: self.context.settings,
             balls: self.view(),
-            obstacles: Arc::clone(&self.arena.obstacles),
+            obstacles: Arc::clone(&self.context.obstacles),
             colors: Arc::clone(&self.colors),
             steps: self.steps(),
             tiles: self.exact.tile_outlines().map(|(region, halo)| TileOutline { region, halo }).collect(),

@@ -5,5 +5,5 @@ mod read;
 mod write;
 
 pub(crate) use comment::Cell;
-pub(super) use read::{Frame, is_at_start_of, split_frames};
+pub(super) use read::{XyzFrame, is_at_start_of, split_frames};
 pub(crate) use write::write_frame;

@@ -2,7 +2,7 @@
 
 use super::comment::{self, Cell};
 use crate::counting::counted;
-use crate::formats::columns::{Columns, Wanted};
+use crate::formats::columns::{ColumnMap, Wanted};
 use crate::formats::heading::Heading;
 use crate::formats::number::parse_fortran;
 use crate::formats::rows::{ColorCell, Row};
@@ -30,7 +30,7 @@ const OWN_COLUMNS: [&str; 12] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(in crate::formats) struct Frame<'a> {
+pub(in crate::formats) struct XyzFrame<'a> {
     count_line: usize,
     pub count: usize,
     /// All after its count line.
@@ -44,7 +44,7 @@ pub(in crate::formats) fn is_at_start_of(text: &str) -> bool {
         && lines.next().is_some_and(|comment| comment::value_of(comment, "properties").is_some())
 }
 
-pub(in crate::formats) fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>, Problem> {
+pub(in crate::formats) fn split_frames(mut text: &str) -> Result<Vec<XyzFrame<'_>>, Problem> {
     let mut frames = Vec::new();
     let mut count_line = 1;
     while !text.is_empty() {
@@ -65,7 +65,7 @@ pub(in crate::formats) fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>,
                 );
                 return Err(Problem::at(count_line, cause));
             }
-            frames.push(Frame { count_line, count, text: &text[..length] });
+            frames.push(XyzFrame { count_line, count, text: &text[..length] });
             text = &text[length..];
             count_line += lines;
         }
@@ -74,7 +74,7 @@ pub(in crate::formats) fn split_frames(mut text: &str) -> Result<Vec<Frame<'_>>,
     Ok(frames)
 }
 
-impl Frame<'_> {
+impl XyzFrame<'_> {
     fn comment(&self) -> &str {
         self.text.lines().next().unwrap_or_default()
     }
@@ -120,10 +120,10 @@ impl Frame<'_> {
         Ok(columns.note(&OWN_COLUMNS))
     }
 
-    fn columns(&self, headings: &[Heading], wanted: Wanted) -> Result<Columns<11>, Problem> {
+    fn columns(&self, headings: &[Heading], wanted: Wanted) -> Result<ColumnMap<11>, Problem> {
         // The mass is as OVITO and as ASE name it.
         let names = ["x", "y", "radius", "vx", "vy", "momentax", "momentay", "mass", "masses", "image:0", "image:1"];
-        let columns = Columns::new(headings, names, wanted).map_err(|cause| self.in_comment(cause))?;
+        let columns = ColumnMap::new(headings, names, wanted).map_err(|cause| self.in_comment(cause))?;
         match columns.positions {
             [None, ..] | [_, None, ..] => Err(self.in_comment("`Properties` has no `pos` with two or three columns")),
             [_, _, None, ..] if !wanted.has_default_radius => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::key::Key;
+use super::key::ObstacleKey;
 use crate::geometry::{Obstacle, Rect, Vec2};
 use crate::model::Obstacles;
 
@@ -18,17 +18,17 @@ const MOST_CELLS_ALONG_A_SIDE: f64 = 6e4;
 
 /// Each obstacle is listed in the cells that it covers, which for a slope are few of those in its bounds.
 #[derive(Clone, Debug)]
-pub(super) struct Grid {
-    cells: Cells,
+pub(super) struct ObstacleGrid {
+    cells: CellLayout,
     /// Cell `i` lists `entries[starts[i]..starts[i + 1]]`, so a row of cells is one slice.
     starts: Vec<u32>,
-    entries: Vec<Entry>,
+    entries: Vec<CellEntry>,
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
+struct CellEntry {
     bounds: Rect,
-    key: Key,
+    key: ObstacleKey,
     column: u16,
     /// Whether this is the obstacle's first column in this row, and its columns in the row above. They let a query
     /// report each obstacle once.
@@ -37,14 +37,14 @@ struct Entry {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Cells {
+struct CellLayout {
     origin: Vec2,
     per_unit: f64,
     columns: u16,
     rows: u16,
 }
 
-impl Cells {
+impl CellLayout {
     fn covering(area: &Rect, cell_size: f64) -> Self {
         let per_unit = 1.0 / cell_size;
         let count = |length: f64| (length * per_unit + 1.0) as u16;
@@ -86,20 +86,20 @@ impl Cells {
     }
 
     /// Whether the obstacles cover no more than `limit` cells between them.
-    fn hold_within(&self, keys: &[Key], all: &Obstacles, limit: usize) -> bool {
+    fn hold_within(&self, keys: &[ObstacleKey], all: &Obstacles, limit: usize) -> bool {
         let mut rows = keys.iter().flat_map(|key| self.covered_by(key.obstacle_in(all)));
         rows.try_fold(limit, |left, (_, columns)| left.checked_sub(columns.len())).is_some()
     }
 
     /// Visits each cell of each obstacle, as its index and its entry.
-    fn for_each_entry(&self, keys: &[Key], all: &Obstacles, mut visit: impl FnMut(usize, Entry)) {
+    fn for_each_entry(&self, keys: &[ObstacleKey], all: &Obstacles, mut visit: impl FnMut(usize, CellEntry)) {
         for &key in keys {
             let obstacle = key.obstacle_in(all);
             let (bounds, mut above) = (obstacle.bounds(), 0..0);
             for (row, columns) in self.covered_by(obstacle) {
                 for column in columns.clone() {
                     let entry =
-                        Entry { bounds, key, column, starts_row: column == columns.start, above: above.clone() };
+                        CellEntry { bounds, key, column, starts_row: column == columns.start, above: above.clone() };
                     visit(usize::from(row) * usize::from(self.columns) + usize::from(column), entry);
                 }
                 above = columns;
@@ -108,14 +108,14 @@ impl Cells {
     }
 }
 
-impl Grid {
+impl ObstacleGrid {
     /// A grid over `area`, unless some of its cells would hold too many of the obstacles.
-    pub fn unless_crowded(keys: &[Key], all: &Obstacles, area: &Rect, spare_cells: usize) -> Option<Self> {
+    pub fn unless_crowded(keys: &[ObstacleKey], all: &Obstacles, area: &Rect, spare_cells: usize) -> Option<Self> {
         let wanted = (CELLS_PER_OBSTACLE * keys.len() + spare_cells) as f64;
         let most_entries = ENTRIES_PER_OBSTACLE * keys.len() + ENTRIES_PER_SPARE_CELL * spare_cells;
         let finest = (area.area() / wanted).sqrt().max(area.size().max_abs() / wanted.min(MOST_CELLS_ALONG_A_SIDE));
         // Coarser cells take fewer entries, but any that are coarser than these would be crowded.
-        let mut choices = [1.0, 2.0].into_iter().map(|times| Cells::covering(area, times * finest.max(1e-100)));
+        let mut choices = [1.0, 2.0].into_iter().map(|times| CellLayout::covering(area, times * finest.max(1e-100)));
         let cells = choices.find(|cells| cells.hold_within(keys, all, most_entries))?;
 
         let mut starts = vec![0_u32; cells.count() + 1];
@@ -128,7 +128,8 @@ impl Grid {
 
         // A counting sort. Each cell's start is kept one place ahead, where filling the cell turns it into the next's.
         starts.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
-        let unused = Entry { bounds: Rect::NOWHERE, key: Key::default(), column: 0, starts_row: false, above: 0..0 };
+        let unused =
+            CellEntry { bounds: Rect::NOWHERE, key: ObstacleKey::default(), column: 0, starts_row: false, above: 0..0 };
         let mut entries = vec![unused; total];
         cells.for_each_entry(keys, all, |cell, entry| {
             entries[starts[cell + 1] as usize] = entry;
@@ -142,7 +143,7 @@ impl Grid {
     }
 
     /// Drops the entries of `removed`, and gives the others the keys that they have without it.
-    pub fn remove(&mut self, removed: Key) {
+    pub fn remove(&mut self, removed: ObstacleKey) {
         let (mut place, mut dropped) = (0, Vec::new());
         self.entries.retain_mut(|entry| {
             let key = entry.key.after_removal_of(removed);
@@ -162,7 +163,7 @@ impl Grid {
     }
 
     #[inline]
-    fn row(&self, row: u16, columns: &Range<u16>) -> &[Entry] {
+    fn row(&self, row: u16, columns: &Range<u16>) -> &[CellEntry] {
         let first_cell = usize::from(row) * usize::from(self.cells.columns);
         let [first, end] =
             [columns.start, columns.end].map(|column| self.starts[first_cell + usize::from(column)] as usize);
@@ -172,7 +173,7 @@ impl Grid {
 
     /// Visits at least the obstacles that touch `area`, each once.
     #[inline(always)]
-    pub fn for_each_near(&self, area: &Rect, visit: &mut impl FnMut(Key)) {
+    pub fn for_each_near(&self, area: &Rect, visit: &mut impl FnMut(ObstacleKey)) {
         let (columns, rows) = self.cells.under(area);
         for row in rows.clone() {
             for entry in self.row(row, &columns).iter().filter(|entry| entry.bounds.overlaps(area)) {

@@ -7,9 +7,9 @@ const SEGMENT_BIT: u32 = 1 << 31;
 
 /// An obstacle's kind, and its place among that kind. Unlike its index among all, this holds when a rect is added.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key(u32);
+pub(super) struct ObstacleKey(u32);
 
-impl Key {
+impl ObstacleKey {
     pub fn of(party: Party) -> Self {
         match party {
             Party::Rect(place) => Self(place as u32),

@@ -9,7 +9,7 @@ mod key;
 mod tests;
 mod tree;
 
-use self::key::Key;
+use self::key::ObstacleKey;
 use self::tree::Tree;
 use super::{Obstacles, Party, Settings, limits};
 use crate::geometry::{Obstacle, Rect, Seams, Shape};
@@ -27,14 +27,15 @@ pub(crate) struct ObstacleIndex {
 
 impl ObstacleIndex {
     pub fn new(all: Obstacles, settings: &Settings) -> Self {
-        let (world, keys) = (settings.bounds(), all.iter().map(|(index, _)| Key::of(all.party(index))).collect());
+        let (world, keys) =
+            (settings.bounds(), all.iter().map(|(index, _)| ObstacleKey::of(all.party(index))).collect());
         let trees = Tree::new(keys, &all, &world).into_iter().collect();
         Self { bounds: all.bounds(), all, world, seams: settings.seams(), trees }
     }
 
     /// Adds an obstacle after the others of its kind.
     pub fn add(&mut self, obstacle: Obstacle) {
-        let mut keys = vec![Key::of(self.all.push(obstacle))];
+        let mut keys = vec![ObstacleKey::of(self.all.push(obstacle))];
         // As with the carries of a counter, an obstacle is rebuilt only when its tree grows by half.
         while let Some(tree) = self.trees.pop_if(|tree| tree.len() <= 2 * keys.len()) {
             tree.for_each_near(&Rect::EVERYWHERE, |key| keys.push(key));
@@ -46,8 +47,10 @@ impl ObstacleIndex {
     /// Removes an obstacle. The later ones of its kind move down by one, which takes a pass over all.
     pub fn remove(&mut self, party: Party) {
         self.all.remove(party);
-        self.trees =
-            std::mem::take(&mut self.trees).into_iter().filter_map(|tree| tree.without(Key::of(party))).collect();
+        self.trees = std::mem::take(&mut self.trees)
+            .into_iter()
+            .filter_map(|tree| tree.without(ObstacleKey::of(party)))
+            .collect();
         self.bounds = self.all.bounds();
     }
 
@@ -74,7 +77,7 @@ impl ObstacleIndex {
     }
 
     /// The part of the world that no obstacle reaches through a seam. It is inside out if there is none.
-    pub fn inland(&self) -> Rect {
+    pub fn interior(&self) -> Rect {
         let (world, extent) = (self.world, self.extent());
         Rect::new(
             extent.right - world.right,

@@ -3,8 +3,8 @@
 //! The box around a long slope is nearly all empty, so each node also has a slab: the strip between two parallel lines
 //! that holds its obstacles.
 
-use super::grid::Grid;
-use super::key::Key;
+use super::grid::ObstacleGrid;
+use super::key::ObstacleKey;
 use crate::geometry::{Feature, Obstacle, Rect, Vec2};
 use crate::model::Obstacles;
 
@@ -30,8 +30,8 @@ struct Node {
 
 #[derive(Clone, Debug)]
 enum Content {
-    Grid(Box<Grid>),
-    One(Slab, Key),
+    ObstacleGrid(Box<ObstacleGrid>),
+    One(Slab, ObstacleKey),
     Halves(Slab, Box<[Node; 2]>),
 }
 
@@ -39,18 +39,18 @@ enum Content {
 #[derive(Clone, Copy, Debug)]
 struct Slab {
     across: Vec2,
-    range: Range,
+    range: Projection,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Range {
+struct Projection {
     low: f64,
     high: f64,
 }
 
 impl Tree {
     /// `None` if there are no keys.
-    pub fn new(mut keys: Vec<Key>, all: &Obstacles, world: &Rect) -> Option<Self> {
+    pub fn new(mut keys: Vec<ObstacleKey>, all: &Obstacles, world: &Rect) -> Option<Self> {
         let len = Some(keys.len()).filter(|&len| len > 0)?;
         let spacing = bounds_of(&keys, all).clamped_to(world).size().max_abs() / len as f64;
         Some(Self { root: Builder { all, world, spacing }.node(&mut keys, 0), len })
@@ -61,16 +61,16 @@ impl Tree {
     }
 
     /// This tree once `removed` has gone. Its boxes stay as large as they were.
-    pub fn without(self, removed: Key) -> Option<Self> {
+    pub fn without(self, removed: ObstacleKey) -> Option<Self> {
         Some(Self { root: self.root.without(removed)?, ..self })
     }
 
     /// Visits at least the obstacles that touch `area`, each once.
     #[inline(always)]
-    pub fn for_each_near(&self, area: &Rect, mut visit: impl FnMut(Key)) {
+    pub fn for_each_near(&self, area: &Rect, mut visit: impl FnMut(ObstacleKey)) {
         match &self.root.content {
             // This is the usual case, and is worth inlining into the engine's loops.
-            Content::Grid(grid) => grid.for_each_near(area, &mut visit),
+            Content::ObstacleGrid(grid) => grid.for_each_near(area, &mut visit),
             _ => self.root.for_each_near(area, &mut visit),
         }
     }
@@ -86,21 +86,21 @@ impl Node {
     fn may_touch(&self, area: &Rect) -> bool {
         self.bounds.overlaps(area)
             && match &self.content {
-                Content::Grid(_) => true,
+                Content::ObstacleGrid(_) => true,
                 Content::One(slab, _) | Content::Halves(slab, _) => slab.overlaps(&area.clamped_to(&self.bounds)),
             }
     }
 
     #[inline(always)]
-    fn for_each_near(&self, area: &Rect, visit: &mut impl FnMut(Key)) {
+    fn for_each_near(&self, area: &Rect, visit: &mut impl FnMut(ObstacleKey)) {
         if self.may_touch(area) {
             self.descend(area, visit);
         }
     }
 
-    fn descend(&self, area: &Rect, visit: &mut impl FnMut(Key)) {
+    fn descend(&self, area: &Rect, visit: &mut impl FnMut(ObstacleKey)) {
         match &self.content {
-            Content::Grid(grid) => grid.for_each_near(area, visit),
+            Content::ObstacleGrid(grid) => grid.for_each_near(area, visit),
             Content::One(_, key) => visit(*key),
             Content::Halves(_, halves) => halves.iter().for_each(|half| half.for_each_near(area, visit)),
         }
@@ -109,18 +109,18 @@ impl Node {
     fn spend_on_search(&self, area: &Rect, budget: &mut usize) -> bool {
         let cost = match &self.content {
             _ if !self.may_touch(area) => 0,
-            Content::Grid(grid) => grid.cost_of_search(area),
+            Content::ObstacleGrid(grid) => grid.cost_of_search(area),
             Content::One(..) => 1,
             Content::Halves(_, halves) => return halves.iter().all(|half| half.spend_on_search(area, budget)),
         };
         budget.checked_sub(cost).map(|left| *budget = left).is_some()
     }
 
-    fn without(self, removed: Key) -> Option<Self> {
+    fn without(self, removed: ObstacleKey) -> Option<Self> {
         let content = match self.content {
-            Content::Grid(mut grid) => {
+            Content::ObstacleGrid(mut grid) => {
                 grid.remove(removed);
-                Some(grid).filter(|grid| !grid.is_empty()).map(Content::Grid)?
+                Some(grid).filter(|grid| !grid.is_empty()).map(Content::ObstacleGrid)?
             }
             Content::One(slab, key) => Content::One(slab, key.after_removal_of(removed)?),
             Content::Halves(slab, halves) => match halves.map(|half| half.without(removed)) {
@@ -141,7 +141,7 @@ impl Slab {
     }
 }
 
-impl Range {
+impl Projection {
     const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY };
 
     fn including(self, value: f64) -> Self {
@@ -173,19 +173,19 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn node(&self, keys: &mut [Key], depth: usize) -> Node {
+    fn node(&self, keys: &mut [ObstacleKey], depth: usize) -> Node {
         let bounds = bounds_of(keys, self.all);
         let may_have_grid = depth == 0 || keys.len() >= LEAST_IN_A_GRID;
         let (covered, spare_cells) = (bounds.clamped_to(self.world), if depth == 0 { ROOT_SPARE_CELLS } else { 0 });
-        if may_have_grid && let Some(grid) = Grid::unless_crowded(keys, self.all, &covered, spare_cells) {
-            return Node { bounds, content: Content::Grid(grid.into()) };
+        if may_have_grid && let Some(grid) = ObstacleGrid::unless_crowded(keys, self.all, &covered, spare_cells) {
+            return Node { bounds, content: Content::ObstacleGrid(grid.into()) };
         }
 
         let along = self.direction_of_longest(keys);
         let [lengthwise, crosswise] =
-            [along, along.turned()].map(|direction| Range::covered_by(obstacles(keys, self.all), direction));
+            [along, along.turned()].map(|direction| Projection::covered_by(obstacles(keys, self.all), direction));
         let rounding = 1e-14 * (bounds.top_left().sum_abs() + bounds.size().sum_abs());
-        let range = Range { low: crosswise.low - rounding, high: crosswise.high + rounding };
+        let range = Projection { low: crosswise.low - rounding, high: crosswise.high + rounding };
         let slab = Slab { across: along.turned(), range };
         if let [key] = *keys {
             return Node { bounds, content: Content::One(slab, key) };
@@ -197,7 +197,7 @@ impl Builder<'_> {
     }
 
     /// It is level for a rect or a peg.
-    fn direction_of_longest(&self, keys: &[Key]) -> Vec2 {
+    fn direction_of_longest(&self, keys: &[ObstacleKey]) -> Vec2 {
         let length = |obstacle: &Obstacle| span_of(obstacle).max_abs();
         let axis = match obstacles(keys, self.all).max_by(|a, b| length(a).total_cmp(&length(b))) {
             Some(Obstacle::Segment(segment)) => segment.axis(),
@@ -210,20 +210,20 @@ impl Builder<'_> {
     /// Puts the keys in two parts, and returns the length of the first. It cuts by what differs most among them, as a
     /// share of their joint `size`: the place or the span, lengthwise or crosswise. That parts the far from the near, the
     /// long from the short, and one slope from another.
-    fn partition(&self, keys: &mut [Key], along: Vec2, size: Vec2, depth: usize) -> usize {
-        let traits_of = |key: &Key| {
+    fn partition(&self, keys: &mut [ObstacleKey], along: Vec2, size: Vec2, depth: usize) -> usize {
+        let traits_of = |key: &ObstacleKey| {
             let obstacle = key.obstacle_in(self.all);
             let (place, span) = (obstacle.bounds().center(), span_of(&obstacle));
             // Spans count double, since one long obstacle makes a whole part large.
             let span = span * 2_f64.copysign(along.dot(span));
             [place, span].map(|vector| [along.dot(vector) / size.x, along.turned().dot(vector) / size.y])
         };
-        let mut ranges = [Range::EMPTY; 4];
+        let mut ranges = [Projection::EMPTY; 4];
         for traits in keys.iter().map(traits_of) {
             ranges = std::array::from_fn(|which| ranges[which].including(traits.as_flattened()[which]));
         }
         let widest = (0..4).max_by(|&a, &b| ranges[a].length().total_cmp(&ranges[b].length())).unwrap_or_default();
-        let value = |key: &Key| traits_of(key).as_flattened()[widest];
+        let value = |key: &ObstacleKey| traits_of(key).as_flattened()[widest];
 
         // A cut through the middle of the range splits off whatever lies far from the rest.
         let cut = ranges[widest].low.midpoint(ranges[widest].high);
@@ -234,11 +234,11 @@ impl Builder<'_> {
     }
 }
 
-fn obstacles(keys: &[Key], all: &Obstacles) -> impl Iterator<Item = Obstacle> {
+fn obstacles(keys: &[ObstacleKey], all: &Obstacles) -> impl Iterator<Item = Obstacle> {
     keys.iter().map(|key| key.obstacle_in(all))
 }
 
-fn bounds_of(keys: &[Key], all: &Obstacles) -> Rect {
+fn bounds_of(keys: &[ObstacleKey], all: &Obstacles) -> Rect {
     obstacles(keys, all).fold(Rect::NOWHERE, |bounds, obstacle| bounds.union(&obstacle.bounds()))
 }
 

@@ -8,7 +8,7 @@ use crate::formats::{Listed, LoadError, Problem, Remedy};
 use crate::geometry::Vec2;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{Obstacles, Party, Settings, State, StateError};
-use crate::scene::file::{Finite, Pair, SceneFile};
+use crate::scene::file::{Finite, SceneFile, Two};
 use crate::scene::origins::{Origins, Source};
 use crate::scene::random::Random;
 
@@ -93,7 +93,7 @@ impl<'a> Assembler<'a> {
         &mut self,
         path: &Path,
         listed: Listed<T>,
-        offset: Option<Pair<Finite>>,
+        offset: Option<Two<Finite>>,
         shift: fn(&mut T, Vec2),
     ) -> (Vec<T>, Source) {
         let (Listed { mut items, lines, notes }, path) = (listed, path.display().to_string());
@@ -102,7 +102,7 @@ impl<'a> Assembler<'a> {
         if let Some(offset) = offset {
             items.iter_mut().for_each(|item| shift(item, offset.vector()));
         }
-        (items, Source::File { path, offset: offset.map_or(Vec2::ZERO, Pair::vector), lines })
+        (items, Source::File { path, offset: offset.map_or(Vec2::ZERO, Two::vector), lines })
     }
 
     /// The file and line that a ball or an obstacle came from.

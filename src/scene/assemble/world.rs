@@ -7,7 +7,7 @@ use crate::formats::xyz::Cell;
 use crate::formats::{LoadError, Problem};
 use crate::geometry::Vec2;
 use crate::model::Settings;
-use crate::scene::file::Pair;
+use crate::scene::file::Two;
 use crate::scene::fit;
 
 impl Assembler<'_> {
@@ -43,7 +43,7 @@ impl Assembler<'_> {
         let defaults = Settings::new(width, height);
         self.state.settings = Settings {
             dt: self.overrides.dt.or(spec.dt.map(|dt| dt.0)).unwrap_or(defaults.dt),
-            gravity: spec.gravity.map_or(defaults.gravity, Pair::vector),
+            gravity: spec.gravity.map_or(defaults.gravity, Two::vector),
             restitution: spec.restitution.map_or(defaults.restitution, |share| share.0),
             collapse_guard: spec.collapse_guard.map_or(defaults.collapse_guard, |guard| guard.0),
             periodic,

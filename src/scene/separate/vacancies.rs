@@ -33,25 +33,25 @@ pub(super) enum NoPlace {
 pub(super) struct Vacancies {
     pen: Rect,
     /// The first is the whole pen.
-    cells: Vec<Cell>,
+    cells: Vec<Square>,
     searches: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Cell {
+struct Square {
     /// No disc with a larger radius is worth trying here.
     largest_radius: f64,
     /// The index of the first half, which the second follows.
     halves: Option<u32>,
 }
 
-impl Cell {
+impl Square {
     const UNTRIED: Self = Self { largest_radius: f64::INFINITY, halves: None };
 }
 
 impl Vacancies {
     pub fn new(pen: Rect) -> Self {
-        Self { pen, cells: vec![Cell::UNTRIED], searches: 0 }
+        Self { pen, cells: vec![Square::UNTRIED], searches: 0 }
     }
 
     fn slack(&self) -> f64 {
@@ -99,7 +99,7 @@ impl Vacancies {
             return;
         } else if self.can_grow() {
             self.cells[index].halves = Some(self.cells.len() as u32);
-            self.cells.extend([Cell::UNTRIED; 2]);
+            self.cells.extend([Square::UNTRIED; 2]);
             self.cells.len() - 2
         } else {
             return;

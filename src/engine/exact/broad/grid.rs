@@ -10,9 +10,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::layout::Layout;
-use super::track::{Frame, MAX_LANES, Track, Tracks, counting_from, with_slack};
-use crate::engine::exact::index::{ActorIndex, Entry, Slot};
-use crate::engine::exact::roster::{Roster, Spot};
+use super::track::{LocalFrame, MAX_LANES, Track, Tracks, counting_from, with_slack};
+use crate::engine::exact::index::{ActiveIndex, Entry, Slot};
+use crate::engine::exact::local_balls::{GridPosition, LocalBalls};
 use crate::engine::store::Motion;
 
 const LEVELS: usize = 4;
@@ -83,7 +83,7 @@ impl<const N: usize> Patches<N> {
 }
 
 impl Level {
-    fn new(layout: &Layout, frame: &Frame, first_cell: usize) -> Self {
+    fn new(layout: &Layout, frame: &LocalFrame, first_cell: usize) -> Self {
         let ([columns, rows], cell) = (layout.counts(), layout.cell());
         let per_unit = |side: f64| ((1.0 / (side * frame.scale)) as f32).min(f32::MAX);
         Self {
@@ -141,7 +141,7 @@ impl Level {
 
 #[derive(Debug, Default)]
 pub(crate) struct Grid {
-    pub frame: Frame,
+    pub frame: LocalFrame,
     all_levels: [Level; LEVELS],
     /// Levels from this one on are empty.
     levels_used: usize,
@@ -165,23 +165,23 @@ pub(crate) struct Grid {
 impl Grid {
     /// Gives each ball its track and its cell. Of the results, only [`travel`](Self::travel) holds until [`sort`](Self::sort).
     #[inline(always)]
-    pub fn bin<S: Simd>(&mut self, simd: S, roster: &Roster, frame: Frame, layout: &Layout) {
-        let count = roster.len();
+    pub fn bin<S: Simd>(&mut self, simd: S, local: &LocalBalls, frame: LocalFrame, layout: &Layout) {
+        let count = local.len();
         self.frame = frame;
         self.lay_out_levels(layout, count);
         self.binned.resize(count);
         let mut binned = self.binned.arrays_mut();
-        let chart = roster.chart;
-        if chart.lifts_any() {
-            roster.for_each_course(
+        let nearest_image = local.nearest_image;
+        if nearest_image.shifts_any() {
+            local.for_each_motion(
                 #[inline(always)]
                 |entry, Motion { position, velocity }, time, radius| {
-                    let position = position + chart.shift_of(position + velocity * (frame.start - time));
+                    let position = position + nearest_image.shift_of(position + velocity * (frame.start - time));
                     binned.set(entry, frame.bare_track(Motion { position, velocity }, time, radius));
                 },
             );
         } else {
-            roster.for_each_course(
+            local.for_each_motion(
                 #[inline(always)]
                 |entry, motion, time, radius| binned.set(entry, frame.bare_track(motion, time, radius)),
             );
@@ -191,23 +191,23 @@ impl Grid {
         self.find_cells(simd, count);
     }
 
-    /// The actor of the ball in `slot`, which is made if there is none yet.
+    /// Makes the ball in `slot` active, if it is not yet.
     #[inline(always)]
-    pub fn actor_in(&self, slot: Slot, roster: &mut Roster) -> ActorIndex {
-        // Only an actor's track ever changes.
-        roster.cast(
+    pub fn activate_slot(&self, slot: Slot, local: &mut LocalBalls) -> ActiveIndex {
+        // Until a ball is active, its track is the one that was binned.
+        local.activate(
             self.entry_in_slot[..][slot],
             #[inline(always)]
-            |_| Spot { slot, binned_at: self.tracks.middle(slot) },
+            |_| GridPosition { slot, binned_at: self.tracks.middle(slot) },
         )
     }
 
     /// Says where the grid has each entry.
     #[inline(always)]
-    pub fn spots(&self) -> impl Fn(Entry) -> Spot {
+    pub fn positions(&self) -> impl Fn(Entry) -> GridPosition {
         let (slots, binned) = (&self.slot_of_entry[..], self.binned.arrays());
         let (x, y) = (&binned.x[..slots.len()], &binned.y[..slots.len()]);
-        move |entry| Spot { slot: slots[entry], binned_at: [x[entry.0 as usize], y[entry.0 as usize]] }
+        move |entry| GridPosition { slot: slots[entry], binned_at: [x[entry.0 as usize], y[entry.0 as usize]] }
     }
 
     fn lay_out_levels(&mut self, finest: &Layout, balls: usize) {
@@ -261,11 +261,11 @@ impl Grid {
 
     /// Sorts the binned tracks into their slots.
     #[inline(always)]
-    pub fn sort<S: Simd>(&mut self, simd: S, roster: &mut Roster) {
+    pub fn sort<S: Simd>(&mut self, simd: S, local: &mut LocalBalls) {
         self.count_cells();
         self.fill_slots(simd);
-        let spot = self.spots();
-        roster.actors.iter_mut().for_each(|actor| actor.spot = spot(actor.entry));
+        let in_grid = self.positions();
+        local.active_balls.iter_mut().for_each(|active| active.in_grid = in_grid(active.entry));
         debug_assert!(self.starts.is_sorted() && self.starts.last() == Some(&(self.entry_in_slot.len() as u32)));
         debug_assert!((0..).zip(&self.entry_in_slot).all(|(slot, &entry)| self.slot_of_entry[..][entry] == Slot(slot)));
     }

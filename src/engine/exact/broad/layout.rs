@@ -3,7 +3,7 @@
 //! The outermost cells of a grid reach to infinity, so any choice is correct.
 
 use crate::engine::exact::index::Entry;
-use crate::engine::exact::roster::Roster;
+use crate::engine::exact::local_balls::LocalBalls;
 use crate::engine::options::cell_limit;
 use crate::geometry::{Rect, Vec2};
 
@@ -34,16 +34,16 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// Cells of the user's size. If they cannot cover all of `bounds`, they cover less.
-    pub fn with_given_cells(cell_size: f64, bounds: Rect, roster: &Roster) -> Self {
-        let balls = roster.len() as f64;
-        let limit = cell_limit(roster.len()).min(MOST_CELLS_PER_BALL * balls);
+    pub fn with_given_cells(cell_size: f64, bounds: Rect, local: &LocalBalls) -> Self {
+        let balls = local.len() as f64;
+        let limit = cell_limit(local.len()).min(MOST_CELLS_PER_BALL * balls);
         let mut layout =
-            Self { area: bounds, cell_size, stretch: 1.0 }.trimmed_if_over(SPARSE_CELLS_PER_BALL * balls, roster);
+            Self { area: bounds, cell_size, stretch: 1.0 }.trimmed_if_over(SPARSE_CELLS_PER_BALL * balls, local);
         // The area closes in on the median ball. Its own middle may lie between clumps, where no ball is.
         let mut median = None;
         while layout.is_over(limit) {
             let median: Vec2 =
-                *median.get_or_insert_with(|| sorted_samples(roster).map(|values| values[SAMPLES / 2]).into());
+                *median.get_or_insert_with(|| sorted_samples(local).map(|values| values[SAMPLES / 2]).into());
             let (first, last) = (layout.area.top_left(), layout.area.top_left() + layout.area.size());
             layout.area = Rect::spanning((first + median) * 0.5, (last + median) * 0.5);
         }
@@ -57,10 +57,10 @@ impl Layout {
 
     /// Cells at which a row of a search about fills a vector of `lanes` balls, where the balls have this `density` and
     /// this mean `reach`. If there would be too many cells, they are made larger.
-    pub fn for_vectors(lanes: usize, density: f64, reach: f64, bounds: Rect, roster: &Roster) -> Self {
+    pub fn for_vectors(lanes: usize, density: f64, reach: f64, bounds: Rect, local: &LocalBalls) -> Self {
         let cell_size = (CELL_BALLS_PER_LANE * lanes as f64 / density).sqrt().max(2.0 * reach);
-        let limit = AUTOMATIC_CELLS_PER_BALL * roster.len() as f64 + 16.0;
-        let mut layout = Self { area: bounds, cell_size, stretch: AUTOMATIC_STRETCH }.trimmed_if_over(limit, roster);
+        let limit = AUTOMATIC_CELLS_PER_BALL * local.len() as f64 + 16.0;
+        let mut layout = Self { area: bounds, cell_size, stretch: AUTOMATIC_STRETCH }.trimmed_if_over(limit, local);
         while layout.is_over(limit) {
             layout.cell_size *= 1.5;
         }
@@ -89,12 +89,12 @@ impl Layout {
     }
 
     /// Leaves out stragglers, so that a few far balls do not spread the grid thin.
-    fn trimmed_if_over(self, limit: f64, roster: &Roster) -> Self {
+    fn trimmed_if_over(self, limit: f64, local: &LocalBalls) -> Self {
         if !self.is_over(limit) {
             return self;
         }
         const DROPPED: usize = 3;
-        let [(left, right), (top, bottom)] = sorted_samples(roster).map(|values| {
+        let [(left, right), (top, bottom)] = sorted_samples(local).map(|values| {
             let (low, high) = (values[DROPPED], values[SAMPLES - 1 - DROPPED]);
             (low - 0.25 * (high - low), high + 0.25 * (high - low))
         });
@@ -103,9 +103,9 @@ impl Layout {
 }
 
 /// The x and the y of some of the balls, each in rising order.
-fn sorted_samples(roster: &Roster) -> [[f64; SAMPLES]; 2] {
+fn sorted_samples(local: &LocalBalls) -> [[f64; SAMPLES]; 2] {
     let places: [Vec2; SAMPLES] = std::array::from_fn(|i| {
-        roster.chart.lift(roster.current(Entry((i * roster.len() / SAMPLES) as u32)).0.position)
+        local.nearest_image.of(local.current(Entry((i * local.len() / SAMPLES) as u32)).0.position)
     });
     [places.map(|place| place.x), places.map(|place| place.y)].map(|mut values| {
         values.sort_unstable_by(f64::total_cmp);

@@ -5,20 +5,20 @@ use fearless_simd::prelude::*;
 use super::filter::{coming_within_reach, leaving_box, swept_boxes};
 use super::grid::{Grid, Patches};
 use super::seam_search::SeamSearch;
-use super::survivors::{Sieve, Survivors};
+use super::survivors::{PatchFilter, Survivors};
 use super::track::{BOUNDLESS, Track, counting_from, with_slack};
 use crate::engine::exact::index::{ByPlace, MOST_PLACES, Place, Slot, set_bits};
-use crate::engine::exact::roster::Spot;
+use crate::engine::exact::local_balls::GridPosition;
 use crate::engine::exact::stage::stage;
 
 /// Covers the rounding of where a ball was binned, which the slack of its new track knows nothing about.
-const STRAY_SLACK: f32 = 1.0001;
+const DRIFT_SLACK: f32 = 1.0001;
 
 /// A ball that has just collided, in its tile's frame.
 pub(crate) struct Mover {
     /// Still without its slack.
     pub track: Track,
-    pub spot: Spot,
+    pub in_grid: GridPosition,
     /// The phase of the span at the collision.
     pub phase: f32,
     /// The slot of the ball that it hit, or its own.
@@ -39,7 +39,11 @@ pub(crate) struct Movers {
 
 impl Movers {
     #[inline(always)]
-    pub fn set(&mut self, place: Place, Mover { track, spot: Spot { slot, binned_at }, phase, partner }: Mover) {
+    pub fn set(
+        &mut self,
+        place: Place,
+        Mover { track, in_grid: GridPosition { slot, binned_at }, phase, partner }: Mover,
+    ) {
         let Track { x, y, dx, dy, radius } = &mut self.tracks;
         (x[place], y[place], dx[place], dy[place], radius[place]) =
             (track.x, track.y, track.dx, track.dy, track.radius);
@@ -74,9 +78,9 @@ impl Movers {
             let Track { x, y, dx, dy, radius } = tracks;
             let (binned_x, binned_y) =
                 (floats(simd, &self.binned_at[0], first), floats(simd, &self.binned_at[1], first));
-            let stray = (x + dx - binned_x).abs().max((y + dy - binned_y).abs());
+            let displacement = (x + dx - binned_x).abs().max((y + dy - binned_y).abs());
             let slots = S::u32s::from_slice(simd, &self.slots.0[first..first + S::u32s::LEN]);
-            grid.widen_margins::<S>((self.count - first) as u32, slots, stray.mul_add(STRAY_SLACK, radius));
+            grid.widen_margins::<S>((self.count - first) as u32, slots, displacement.mul_add(DRIFT_SLACK, radius));
         }
         let (new, mut all) = (self.tracks(), grid.tracks.arrays_mut());
         for (place, &slot) in self.slots.0[..self.count].iter().enumerate() {
@@ -123,9 +127,9 @@ impl Movers {
             }
             candidates += stage!(
                 simd,
-                survivors.sift(
+                survivors.filter_patches(
                     #[inline(always)]
-                    |sieve| self.test_patches(simd, grid, sieve),
+                    |filter| self.test_patches(simd, grid, filter),
                     found,
                     |label, slot| (Place(label.into()), slot)
                 )
@@ -146,7 +150,7 @@ impl Movers {
     ) -> u64 {
         const NOWHERE: [f32; 4] = [f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY];
         let mut candidates = 0;
-        for place in set_bits(self.near_surfaces(simd, seams.inland(grid), NOWHERE)).map(Place) {
+        for place in set_bits(self.near_surfaces(simd, seams.interior(grid), NOWHERE)).map(Place) {
             let (track, known) = (self.tracks().get(place.0 as usize), [self.slots[place], self.partners[place]]);
             let (offered, met) = seams.search(simd, grid, track, self.phases[place], survivors);
             let earlier = found.len();
@@ -161,14 +165,14 @@ impl Movers {
     }
 
     #[inline(always)]
-    fn test_patches<S: Simd>(&self, simd: S, grid: &Grid, sieve: &mut Sieve) {
+    fn test_patches<S: Simd>(&self, simd: S, grid: &Grid, filter: &mut PatchFilter) {
         let (others, starts) = (grid.tracks.arrays(), &grid.starts[..]);
         for place in 0..self.count.min(MOST_PLACES) {
             let (own, phase) = (self.tracks().get(place).splat(simd), S::f32s::splat(simd, self.phases.0[place]));
             // In each lane, the first slot of a test that would put the ball or its partner there.
             let itself = S::u32s::splat(simd, self.slots.0[place]) - counting_from(simd, 0);
             let partner = S::u32s::splat(simd, self.partners.0[place]) - counting_from(simd, 0);
-            sieve.test_patch::<S>(
+            filter.test_patch::<S>(
                 place as u16,
                 self.patches.get(place),
                 starts,

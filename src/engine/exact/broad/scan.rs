@@ -12,27 +12,32 @@ use crate::engine::exact::index::{Slot, set_bits};
 use crate::engine::exact::stage::stage;
 
 /// The scan takes this many slots at a time, so that its lists stay in the first-level cache.
-pub(crate) const STRETCH: usize = 256;
+pub(crate) const SLOTS_PER_SCAN: usize = 256;
 
 /// So many followers of a ball are tested in one round, each with a bit of a word.
 const AT_ONCE: u32 = 30;
 const _: () = assert!(AT_ONCE as usize + 2 * MAX_LANES <= PADDING);
 
-/// The working memory of the scan. Its lists have an item for each slot of a stretch.
+/// The working memory of the scan. A ball's *followers* are the later slots that it can reach in its own row of cells.
 #[derive(Debug)]
 pub(crate) struct Scan {
     /// The cell after the last that a ball can reach in its own row; and then how many slots lie between the two.
-    followers: [u32; STRETCH],
+    followers: [u32; SLOTS_PER_SCAN],
     /// A bit for each follower that passed.
-    passed: [u32; STRETCH],
-    patches: Patches<STRETCH>,
+    passed: [u32; SLOTS_PER_SCAN],
+    patches: Patches<SLOTS_PER_SCAN>,
     /// The balls whose patches are not empty.
-    searching: [u32; STRETCH + MAX_LANES],
+    searching: [u32; SLOTS_PER_SCAN + MAX_LANES],
 }
 
 impl Default for Scan {
     fn default() -> Self {
-        Self { followers: [0; STRETCH], passed: [0; STRETCH], patches: Patches::default(), searching: [0; _] }
+        Self {
+            followers: [0; SLOTS_PER_SCAN],
+            passed: [0; SLOTS_PER_SCAN],
+            patches: Patches::default(),
+            searching: [0; _],
+        }
     }
 }
 
@@ -50,13 +55,13 @@ impl Scan {
         survivors: &mut Survivors,
         pairs: &mut Vec<[Slot; 2]>,
     ) -> u64 {
-        let (first, count) = (slots.start, slots.len().min(STRETCH));
+        let (first, count) = (slots.start, slots.len().min(SLOTS_PER_SCAN));
         let (level, finer_levels) = (&grid.levels()[depth], &grid.levels()[..depth]);
-        let searching = stage!(simd, self.survey(simd, grid, level, first, count));
+        let searching = stage!(simd, self.find_search_ranges(simd, grid, level, first, count));
         let mut candidates = stage!(simd, self.along_own_rows(simd, grid, first, count, pairs));
         candidates += stage!(simd, self.over_patches(simd, grid, first, searching, survivors, pairs));
         for finer in finer_levels {
-            stage!(simd, self.survey_finer(simd, grid, finer, first, count));
+            stage!(simd, self.find_finer_patches(simd, grid, finer, first, count));
             candidates += stage!(simd, self.over_patches(simd, grid, first, count, survivors, pairs));
         }
         candidates
@@ -64,10 +69,10 @@ impl Scan {
 
     /// Finds each ball's followers in its own row, and its patch of the rows below. Returns how many have such a patch.
     #[inline(always)]
-    fn survey<S: Simd>(&mut self, simd: S, grid: &Grid, level: &Level, first: u32, count: usize) -> usize {
+    fn find_search_ranges<S: Simd>(&mut self, simd: S, grid: &Grid, level: &Level, first: u32, count: usize) -> usize {
         let (tracks, width, level, mut searching) = (grid.tracks.arrays(), S::f32s::LEN, level.clone(), 0);
         self.patches.row_stride = level.columns as u32;
-        for offset in (0..count.min(STRETCH).div_ceil(width)).map(|vector| vector * width) {
+        for offset in (0..count.min(SLOTS_PER_SCAN).div_ceil(width)).map(|vector| vector * width) {
             let own = tracks.load(simd, first as usize + offset);
             let reach = own.radius + level.margin;
             let (across, down) = (reach + own.dx.abs(), reach + own.dy.abs());
@@ -93,7 +98,7 @@ impl Scan {
 
     /// Finds each ball's patch of a finer level.
     #[inline(always)]
-    fn survey_finer<S: Simd>(&mut self, simd: S, grid: &Grid, finer: &Level, first: u32, count: usize) {
+    fn find_finer_patches<S: Simd>(&mut self, simd: S, grid: &Grid, finer: &Level, first: u32, count: usize) {
         for offset in (0..count).step_by(S::f32s::LEN) {
             let own = grid.tracks.arrays().load(simd, first as usize + offset);
             finer.find_patches::<S, _>(
@@ -118,8 +123,8 @@ impl Scan {
         let (tracks, width, phase) = (grid.tracks.arrays(), S::f32s::LEN, S::f32s::splat(simd, FIRST_PHASE));
         let most = self.followers[..count].iter().copied().max().unwrap_or(0);
         for skipped in (0..most).step_by(AT_ONCE as usize) {
-            let mut any_passed = [0; STRETCH / u64::BITS as usize];
-            for offset in (0..count.min(STRETCH).div_ceil(width)).map(|vector| vector * width) {
+            let mut any_passed = [0; SLOTS_PER_SCAN / u64::BITS as usize];
+            for offset in (0..count.min(SLOTS_PER_SCAN).div_ceil(width)).map(|vector| vector * width) {
                 let (own_slot, lanes) = (first as usize + offset, offset..offset + width);
                 let followers = S::u32s::from_slice(simd, &self.followers[lanes.clone()]);
                 let followers = followers.saturating_sub(skipped).min(AT_ONCE);
@@ -156,7 +161,7 @@ impl Scan {
             // Each round takes one follower of every ball, since a loop over one ball's would be mispredicted.
             while occupied != 0 {
                 for bit in set_bits(std::mem::take(&mut occupied)) {
-                    let offset = (64 * word + bit as usize) % STRETCH;
+                    let offset = (64 * word + bit as usize) % SLOTS_PER_SCAN;
                     let passed = &mut self.passed[offset];
                     let own = first + offset as u32;
                     pairs.push([Slot(own), Slot(own + 1 + skipped + passed.trailing_zeros())]);
@@ -180,12 +185,12 @@ impl Scan {
     ) -> u64 {
         let (tracks, starts) = (grid.tracks.arrays(), &grid.starts[..]);
         let phase = S::f32s::splat(simd, FIRST_PHASE);
-        survivors.sift(
+        survivors.filter_patches(
             #[inline(always)]
-            |sieve| {
+            |filter| {
                 for &offset in &self.searching[..searching] {
                     let own = tracks.get((first + offset) as usize).splat(simd);
-                    sieve.test_patch::<S>(
+                    filter.test_patch::<S>(
                         offset as u16,
                         self.patches.get(offset as usize),
                         starts,
@@ -211,7 +216,7 @@ impl Scan {
     ) {
         let (tracks, starts) = (grid.tracks.arrays(), &grid.starts[..]);
         for (rects, level) in
-            rects.chunks(STRETCH).flat_map(|rects| grid.levels().iter().map(move |level| (rects, level)))
+            rects.chunks(SLOTS_PER_SCAN).flat_map(|rects| grid.levels().iter().map(move |level| (rects, level)))
         {
             for offset in (0..rects.len()).step_by(S::f32s::LEN) {
                 let mut boxes = [S::f32s::splat(simd, 0.0); 4];
@@ -220,11 +225,11 @@ impl Scan {
                 }
                 level.find_patches::<S, _>(boxes, offset, &mut self.patches);
             }
-            survivors.sift(
+            survivors.filter_patches(
                 #[inline(always)]
-                |sieve| {
+                |filter| {
                     for (index, &(_, edges)) in rects.iter().enumerate() {
-                        sieve.test_patch::<S>(
+                        filter.test_patch::<S>(
                             index as u16,
                             self.patches.get(index),
                             starts,

@@ -20,14 +20,14 @@ const MOST_MARGIN: f64 = 0.25;
 
 #[derive(Debug, Default)]
 pub(crate) struct SeamSearch {
-    axes: [Axis; 2],
+    axes: [PeriodicAxis; 2],
     patches: Patches<MAX_LANES>,
     found: Vec<Slot>,
 }
 
 /// In the tile's frame.
 #[derive(Clone, Copy, Debug, Default)]
-struct Axis {
+struct PeriodicAxis {
     /// It is 0 if the axis has walls.
     period: f64,
     /// The range in which the balls were binned.
@@ -35,7 +35,7 @@ struct Axis {
     high: f64,
 }
 
-impl Axis {
+impl PeriodicAxis {
     fn is_blurred_by(&self, margin: f32) -> bool {
         self.period > 0.0 && f64::from(margin) > MOST_MARGIN * self.period
     }
@@ -47,7 +47,7 @@ impl Axis {
     }
 
     /// The range that no other image of such a disc reaches.
-    fn inland(&self, margin: f32) -> (f32, f32) {
+    fn interior(&self, margin: f32) -> (f32, f32) {
         let (low, high) = self.occupied(margin);
         match self.period {
             0.0 => (f32::NEG_INFINITY, f32::INFINITY),
@@ -83,15 +83,15 @@ impl SeamSearch {
                 let places = S::f32s::from_slice(simd, places);
                 (low, high) = (low.min(places), high.max(places));
             }
-            *axis = Axis { period, low: low.reduce_min().into(), high: high.reduce_max().into() };
+            *axis = PeriodicAxis { period, low: low.reduce_min().into(), high: high.reduce_max().into() };
         }
     }
 
     /// The edges of a box in which a track meets nothing across a seam.
     #[inline(always)]
-    pub fn inland(&self, grid: &Grid) -> [f32; 4] {
+    pub fn interior(&self, grid: &Grid) -> [f32; 4] {
         let margin = grid.levels().iter().map(|level| level.margin).fold(0.0, f32::max);
-        let [(left, right), (top, bottom)] = self.axes.map(|axis| axis.inland(margin));
+        let [(left, right), (top, bottom)] = self.axes.map(|axis| axis.interior(margin));
         [left, top, right, bottom]
     }
 
@@ -102,13 +102,13 @@ impl SeamSearch {
         &mut self,
         simd: S,
         grid: &Grid,
-        (first, inland): (usize, [f32; 4]),
+        (first, interior): (usize, [f32; 4]),
         survivors: &mut Survivors,
         pairs: &mut Vec<[Slot; 2]>,
     ) -> u64 {
         let (tracks, mut candidates) = (grid.tracks.arrays(), 0);
         let boxes = swept_boxes::<S>(&tracks.load(simd, first), S::f32s::splat(simd, FIRST_PHASE));
-        let outlying = set_bits(leaving_box::<S>(inland, boxes).to_bitmask()).map(|lane| first as u32 + lane);
+        let outlying = set_bits(leaving_box::<S>(interior, boxes).to_bitmask()).map(|lane| first as u32 + lane);
         for own in outlying.filter(|&own| (own as usize) < grid.entry_in_slot.len()) {
             let (offered, met) = self.search(simd, grid, tracks.get(own as usize), FIRST_PHASE, survivors);
             pairs.extend(met.iter().filter(|other| other.0 > own).map(|&other| [Slot(own), other]));
@@ -173,10 +173,10 @@ impl SeamSearch {
         level.find_patches::<S, _>(edges, 0, &mut self.patches);
         let radius = if is_blurred == [false; 2] { track.radius } else { S::f32s::splat(simd, 16.0 * BOUNDLESS) };
         let (track, others, patch) = (Track { radius, ..*track }, grid.tracks.arrays(), self.patches.get(0));
-        survivors.sift(
+        survivors.filter_patches(
             #[inline(always)]
-            |sieve| {
-                sieve.test_patch::<S>(
+            |filter| {
+                filter.test_patch::<S>(
                     0,
                     patch,
                     &grid.starts,

@@ -8,14 +8,14 @@ use crate::engine::exact::index::{Slot, set_bits};
 
 /// One test in a word: the first slot, the label of its probe, and a bit for each slot from there on that passed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Test(u64);
+pub(crate) struct TestResult(u64);
 
-impl Test {
+impl TestResult {
     const MASK_BITS: u32 = 16;
 
     #[inline(always)]
     fn new(label: u16, first: u32, mask: u32) -> Self {
-        const _: () = assert!(MAX_LANES as u32 <= Test::MASK_BITS);
+        const _: () = assert!(MAX_LANES as u32 <= TestResult::MASK_BITS);
         Self(u64::from(first) << 32 | u64::from(label) << Self::MASK_BITS | u64::from(mask))
     }
 
@@ -39,18 +39,18 @@ impl Test {
 /// have to wait for the one before.
 #[derive(Debug, Default)]
 pub(crate) struct Survivors {
-    tests: Vec<Test>,
+    tests: Vec<TestResult>,
 }
 
 /// A search that is under way. It never allocates, so that its loops have no calls and keep their values in registers.
-pub(crate) struct Sieve<'a> {
-    room: &'a mut [Test],
+pub(crate) struct PatchFilter<'a> {
+    room: &'a mut [TestResult],
     /// It counts on past the end of the room, and the search is then run again.
     tests: usize,
     candidates: u64,
 }
 
-impl Sieve<'_> {
+impl PatchFilter<'_> {
     /// Tests one probe against every row of a patch. `passing` tests a vector's worth of slots from a given one.
     #[inline(always)]
     pub fn test_patch<S: Simd>(
@@ -67,17 +67,17 @@ impl Sieve<'_> {
             self.candidates += u64::from(left);
             while left > width {
                 std::hint::cold_path();
-                self.push(Test::new(label, first, passing(first).to_bitmask() as u32));
+                self.push(TestResult::new(label, first, passing(first).to_bitmask() as u32));
                 (first, left) = (first + width, left - width);
             }
             // Even no slots are tested: that costs less than a mispredicted branch.
-            self.push(Test::new(label, first, passing(first).to_bitmask() as u32 & !(u32::MAX << left)));
+            self.push(TestResult::new(label, first, passing(first).to_bitmask() as u32 & !(u32::MAX << left)));
             cell += patch.row_stride as usize;
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, test: Test) {
+    fn push(&mut self, test: TestResult) {
         if let Some(place) = self.room.get_mut(self.tests) {
             *place = test;
         }
@@ -89,22 +89,27 @@ impl Survivors {
     /// Runs `search`, and adds to `found` what `name` makes of each survivor's label and slot. Returns how many pairs
     /// the grid offered.
     #[inline(always)]
-    pub fn sift<T>(&mut self, search: impl Fn(&mut Sieve), found: &mut Vec<T>, name: impl Fn(u16, Slot) -> T) -> u64 {
+    pub fn filter_patches<T>(
+        &mut self,
+        search: impl Fn(&mut PatchFilter),
+        found: &mut Vec<T>,
+        name: impl Fn(u16, Slot) -> T,
+    ) -> u64 {
         loop {
-            let mut sieve = Sieve { room: &mut self.tests, tests: 0, candidates: 0 };
-            search(&mut sieve);
-            let Sieve { tests, candidates, .. } = sieve;
+            let mut filter = PatchFilter { room: &mut self.tests, tests: 0, candidates: 0 };
+            search(&mut filter);
+            let PatchFilter { tests, candidates, .. } = filter;
             if let Some(tests) = self.tests.get_mut(..tests) {
                 collect(tests, found, name);
                 return candidates;
             }
-            self.tests.resize(2 * tests + 1024, Test::default());
+            self.tests.resize(2 * tests + 1024, TestResult::default());
         }
     }
 }
 
 #[inline(always)]
-fn collect<T>(tests: &mut [Test], found: &mut Vec<T>, name: impl Fn(u16, Slot) -> T) {
+fn collect<T>(tests: &mut [TestResult], found: &mut Vec<T>, name: impl Fn(u16, Slot) -> T) {
     for tests in tests.chunks_mut(u64::BITS as usize) {
         let mut occupied =
             tests.iter().enumerate().fold(0, |bits, (index, test)| bits | u64::from(test.has_survivors()) << index);

@@ -9,13 +9,13 @@ use rand_pcg::Pcg64Mcg;
 use super::filter::{coming_to_rect, coming_within_reach};
 use super::grid::Grid;
 use super::layout::Layout;
-use super::scan::{STRETCH, Scan};
+use super::scan::{SLOTS_PER_SCAN, Scan};
 use super::survivors::Survivors;
-use super::track::{FIRST_PHASE, Frame, with_slack};
-use crate::engine::exact::roster::{Roster, RosterMemory};
-use crate::engine::exact::window::{Interval, Job};
+use super::track::{FIRST_PHASE, LocalFrame, with_slack};
+use crate::engine::exact::local_balls::{GatherBuffers, LocalBalls};
+use crate::engine::exact::window::{Interval, WindowJob};
 use crate::engine::options::Options;
-use crate::engine::step::Arena;
+use crate::engine::step::StepContext;
 use crate::engine::store::Store;
 use crate::engine::threads::Threads;
 use crate::geometry::{Rect, Seams, Vec2};
@@ -39,30 +39,30 @@ fn random_ball(random: &mut Pcg64Mcg) -> Ball {
 
 /// Returns how many levels hold balls, and the pairs of ids that pass.
 fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u32; 2]>) {
-    let (source, arena) = (
+    let (source, context) = (
         &Store::load(&State::unchecked(settings(), Obstacles::default(), balls.to_vec()), &Threads::One),
-        &Arena::new(settings(), Obstacles::default()),
+        &StepContext::new(settings(), Obstacles::default()),
     );
-    let job = Job {
+    let job = WindowJob {
         source,
-        arena,
+        context,
         options: &Options::default(),
         simd: simd.level(),
         is_cancelled: &|| false,
         window: SPAN,
         reach: 1.0,
-        inland: settings().bounds(),
+        interior: settings().bounds(),
     };
-    let (memory, mut grid) = (&mut RosterMemory::default(), Grid::default());
-    let roster = &mut Roster::gather(Rect::EVERYWHERE, Rect::EVERYWHERE, None, &job, memory);
-    let layout = Layout::with_given_cells(cell_size, Rect::new(10.0, 10.0, 90.0, 90.0), roster);
+    let (memory, mut grid) = (&mut GatherBuffers::default(), Grid::default());
+    let local = &mut LocalBalls::gather(Rect::EVERYWHERE, Rect::EVERYWHERE, None, &job, memory);
+    let layout = Layout::with_given_cells(cell_size, Rect::new(10.0, 10.0, 90.0, 90.0), local);
     grid.bin(
         simd,
-        roster,
-        Frame::new(layout.area.top_left(), 1.0, &SPAN, job.position_slack(), Seams::default()),
+        local,
+        LocalFrame::new(layout.area.top_left(), 1.0, &SPAN, job.position_slack(), Seams::default()),
         &layout,
     );
-    grid.sort(simd, roster);
+    grid.sort(simd, local);
 
     let mut strips: Vec<usize> = grid.strips(7.0).flatten().collect();
     strips.sort_unstable();
@@ -70,11 +70,11 @@ fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u3
 
     let (mut scan, survivors, mut pairs) = (Scan::default(), &mut Survivors::default(), Vec::new());
     for (depth, level) in grid.levels().iter().enumerate() {
-        for first in level.slots.clone().step_by(STRETCH) {
+        for first in level.slots.clone().step_by(SLOTS_PER_SCAN) {
             scan.find_pairs(simd, &grid, (depth, first..level.slots.end), survivors, &mut pairs);
         }
     }
-    let ids = pairs.into_iter().map(|pair| pair.map(|slot| roster.current(grid.entry_in_slot[..][slot]).0.id));
+    let ids = pairs.into_iter().map(|pair| pair.map(|slot| local.current(grid.entry_in_slot[..][slot]).0.id));
     (grid.levels().len(), ids.map(|[a, b]| [a.min(b), a.max(b)]).collect())
 }
 
@@ -99,7 +99,7 @@ fn the_scan_offers_each_colliding_pair_once_at_any_cell_size() {
 
 /// Whether the filter passes a pair, and the first ball against `rect`.
 fn passes<S: Simd>(simd: S, bodies: [&Body; 2], rect: &Rect, origin: Vec2) -> [bool; 2] {
-    let frame = Frame::new(origin, 1.0, &SPAN, 0.0, Seams::default());
+    let frame = LocalFrame::new(origin, 1.0, &SPAN, 0.0, Seams::default());
     let [a, b] = bodies.map(|body| with_slack::<S>(frame.bare_track_of(body, [0.0; 2]).splat(simd)));
     let pair = coming_within_reach::<S>(&a, &b, S::f32s::splat(simd, FIRST_PHASE));
     [pair, coming_to_rect::<S>(frame.edges(rect), &a)].map(|lanes| lanes.all_true())

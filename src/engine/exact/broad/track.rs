@@ -20,7 +20,7 @@ pub(crate) const BOUNDLESS: f32 = 1e15;
 /// The phase at the start of a span. It is 0 in the middle, and 1 at the end.
 pub(crate) const FIRST_PHASE: f32 = -1.0;
 
-/// A ball's straight path through a span, in its tile's [`Frame`]. With vectors for `T`, it is one in each lane.
+/// A ball's straight path through a span, in its tile's [`LocalFrame`]. With vectors for `T`, it is one in each lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Track<T = f32> {
     /// Where the line of the path is in the middle of the span. The ball itself may join it later.
@@ -35,11 +35,11 @@ pub(crate) struct Track<T = f32> {
 
 /// A tile's own coordinates. They are small enough for `f32`, whatever the world's size and units.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Frame {
+pub(crate) struct LocalFrame {
     origin: Vec2,
-    /// Frame units for each world unit.
+    /// LocalFrame units for each world unit.
     pub scale: f64,
-    /// Frame units in half of the span, for each world unit a second.
+    /// LocalFrame units in half of the span, for each world unit a second.
     velocity_scale: f64,
     pub start: f64,
     middle: f64,
@@ -49,7 +49,7 @@ pub(crate) struct Frame {
     seams: Seams,
 }
 
-impl Frame {
+impl LocalFrame {
     pub fn new(origin: Vec2, unit: f64, span: &Interval, slack: f64, seams: Seams) -> Self {
         let (scale, half) = (1.0 / unit, span.duration() / 2.0);
         let (middle, slack) = (span.start + half, slack + unit * 1e-12);

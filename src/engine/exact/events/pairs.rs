@@ -3,8 +3,8 @@
 //! The balls are copied into columns, in which the compiler runs the engines' shared scalar code a vector at a time.
 
 use super::queue::Pending;
-use crate::engine::exact::index::{ActorIndex, set_bits};
-use crate::engine::exact::roster::Actor;
+use crate::engine::exact::index::{ActiveIndex, set_bits};
+use crate::engine::exact::local_balls::ActiveBall;
 use crate::geometry::Vec2;
 use crate::physics::{Body, Event, Rules};
 
@@ -58,8 +58,8 @@ impl Pairs {
     #[inline(always)]
     pub fn predict(
         &mut self,
-        pairs: &[[ActorIndex; 2]],
-        actors: &[Actor],
+        pairs: &[[ActiveIndex; 2]],
+        active_balls: &[ActiveBall],
         rules: &Rules,
         end: f64,
         mut found: impl FnMut(Pending),
@@ -67,8 +67,8 @@ impl Pairs {
         let [first, second] = &mut self.sides;
         for pairs in pairs.chunks(ROOM) {
             for (pair, &[a, b]) in pairs.iter().enumerate() {
-                first.set(pair, &actors[a].body);
-                second.set(pair, &actors[b].body);
+                first.set(pair, &active_balls[a].body);
+                second.set(pair, &active_balls[b].body);
             }
             let (lanes, in_use) = (pairs.len().next_multiple_of(LANES).min(ROOM), u64::MAX >> (ROOM - pairs.len()));
             let colliding = match rules.seams.exist() {
@@ -77,7 +77,7 @@ impl Pairs {
             };
             for pair in set_bits(colliding & in_use) {
                 let [a, b] = pairs[pair as usize];
-                let (first, second) = (&actors[a].body, &actors[b].body);
+                let (first, second) = (&active_balls[a].body, &active_balls[b].body);
                 let indices = std::hint::select_unpredictable(first.id < second.id, [a, b], [b, a]);
                 found(Pending::new(
                     Event::of_pair(self.times[pair as usize % ROOM], first, second),

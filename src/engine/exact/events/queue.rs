@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::engine::exact::index::ActorIndex;
-use crate::engine::exact::roster::Actor;
+use crate::engine::exact::index::ActiveIndex;
+use crate::engine::exact::local_balls::ActiveBall;
 use crate::engine::exact::window::Interval;
 use crate::physics::{Body, Event};
 
@@ -18,32 +18,33 @@ pub(crate) const MOST_TAKEN: usize = MOST_WANTED + BUCKET_ROOM;
 /// Stale events are swept out of a heap of this size. Tests sweep often, so that their small scenes reach it.
 const LEAST_SWEPT: usize = if cfg!(test) { 16 } else { 1 << 16 };
 
-/// An event with the actors that it is about.
+/// An event with the balls that it is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(align(32))]
 pub(crate) struct Pending {
     pub event: Event,
     /// The lower id first. Against a surface both are the same.
-    pub actors: [ActorIndex; 2],
+    pub active_balls: [ActiveIndex; 2],
     /// The sum of their revisions when it was predicted. Those only rise, so a change makes it stale.
     stamp: u32,
 }
 
 impl Pending {
     #[inline(always)]
-    pub fn new(event: Event, indices: [ActorIndex; 2], [a, b]: [&Body; 2]) -> Self {
-        Self { event, actors: indices, stamp: a.revision.wrapping_add(b.revision) }
+    pub fn new(event: Event, indices: [ActiveIndex; 2], [a, b]: [&Body; 2]) -> Self {
+        Self { event, active_balls: indices, stamp: a.revision.wrapping_add(b.revision) }
     }
 
     /// Whether neither ball has had an event since the prediction was made.
     #[inline(always)]
-    pub fn is_valid(&self, actors: &[Actor]) -> bool {
-        actors[self.actors[0]].body.revision.wrapping_add(actors[self.actors[1]].body.revision) == self.stamp
+    pub fn is_valid(&self, active_balls: &[ActiveBall]) -> bool {
+        active_balls[self.active_balls[0]].body.revision.wrapping_add(active_balls[self.active_balls[1]].body.revision)
+            == self.stamp
     }
 
     #[inline(always)]
     pub fn is_against_surface(&self) -> bool {
-        self.actors[0] == self.actors[1]
+        self.active_balls[0] == self.active_balls[1]
     }
 }
 
@@ -88,17 +89,19 @@ impl Queue {
     /// Moves the earliest events that are still valid to `taken`, in any order, and returns how many they are. That is
     /// at least `wanted` unless the queue runs out, and at most twice as many. Stale ones are dropped on the way.
     #[inline(always)]
-    pub fn take(&mut self, wanted: usize, taken: &mut [Pending; MOST_TAKEN], actors: &[Actor]) -> usize {
+    pub fn take(&mut self, wanted: usize, taken: &mut [Pending; MOST_TAKEN], active_balls: &[ActiveBall]) -> usize {
         if self.heap.len() >= self.sweep_at {
             // A rattling ball would otherwise fill the memory with stale events that are not yet due.
-            self.heap.retain(|Reverse(pending)| pending.is_valid(actors));
+            self.heap.retain(|Reverse(pending)| pending.is_valid(active_balls));
             self.sweep_at = LEAST_SWEPT + 2 * self.heap.len();
         }
         let mut count = 0;
         while count < wanted {
             let heap_bucket = self.heap.peek().map_or(usize::MAX, |Reverse(pending)| self.bucket_of(pending));
             if heap_bucket < self.next_bucket {
-                if let Some(Reverse(pending)) = self.heap.pop().filter(|Reverse(pending)| pending.is_valid(actors)) {
+                if let Some(Reverse(pending)) =
+                    self.heap.pop().filter(|Reverse(pending)| pending.is_valid(active_balls))
+                {
                     (taken[count], count) = (pending, count + 1);
                 }
                 continue;
@@ -106,7 +109,7 @@ impl Queue {
             let Some(&filled) = self.counts.get(self.next_bucket) else { break };
             let earlier = count;
             for pending in &self.buckets[self.next_bucket][..usize::from(filled)] {
-                (taken[count], count) = (*pending, count + usize::from(pending.is_valid(actors)));
+                (taken[count], count) = (*pending, count + usize::from(pending.is_valid(active_balls)));
             }
             // Only the heap can say which events of a bucket come first.
             if heap_bucket == self.next_bucket || count > 2 * wanted {
@@ -115,8 +118,9 @@ impl Queue {
             }
             self.next_bucket += 1;
         }
-        // Fetching the other cache line of each actor now overlaps the waits, which would otherwise come one by one.
-        let far_lines = taken[..count].iter().flat_map(|pending| pending.actors).map(|actor| actors[actor].entry.0);
+        // Fetching the other cache line of each ball now overlaps the waits, which would otherwise come one by one.
+        let far_lines =
+            taken[..count].iter().flat_map(|pending| pending.active_balls).map(|active| active_balls[active].entry.0);
         std::hint::black_box(far_lines.fold(0, |all, line| all | line));
         count
     }
@@ -134,30 +138,30 @@ mod tests {
 
     use super::*;
 
-    fn actors(count: u32) -> Vec<Actor> {
-        (0..count).map(|id| Actor { body: Body { id, ..Body::default() }, ..Actor::default() }).collect()
+    fn active_balls(count: u32) -> Vec<ActiveBall> {
+        (0..count).map(|id| ActiveBall { body: Body { id, ..Body::default() }, ..ActiveBall::default() }).collect()
     }
 
-    fn pending(time: f64, [a, b]: [u32; 2], actors: &[Actor]) -> Pending {
-        let pair = [&actors[a as usize].body, &actors[b as usize].body];
-        Pending::new(Event::of_pair(time, pair[0], pair[1]), [ActorIndex(a), ActorIndex(b)], pair)
+    fn pending(time: f64, [a, b]: [u32; 2], active_balls: &[ActiveBall]) -> Pending {
+        let pair = [&active_balls[a as usize].body, &active_balls[b as usize].body];
+        Pending::new(Event::of_pair(time, pair[0], pair[1]), [ActiveIndex(a), ActiveIndex(b)], pair)
     }
 
     #[test]
     fn each_take_is_the_earliest_events_however_they_crowd() {
-        let (actors, random) = (actors(100), &mut rand_pcg::Pcg64Mcg::seed_from_u64(1));
+        let (active_balls, random) = (active_balls(100), &mut rand_pcg::Pcg64Mcg::seed_from_u64(1));
         for (expected, instants) in [(0, 1000), (500, 1000), (500, 3), (100_000, 1000)] {
             let (mut queue, mut waiting) = (Queue::default(), Vec::new());
             queue.reset(&Interval { start: 2.0, end: 3.0 }, expected);
             for (first, second) in (0..25).flat_map(|first| (50..70).map(move |second| (first, second))) {
                 let time = 2.0 + f64::from(random.random_range(0..instants)) / f64::from(instants);
-                waiting.push(pending(time, [first, second], &actors));
+                waiting.push(pending(time, [first, second], &active_balls));
             }
             waiting.iter().for_each(|&event| queue.push(event));
             waiting.sort();
             while !waiting.is_empty() {
                 let (wanted, mut taken) = (random.random_range(1..=MOST_WANTED), [Pending::default(); MOST_TAKEN]);
-                let count = queue.take(wanted, &mut taken, &actors);
+                let count = queue.take(wanted, &mut taken, &active_balls);
                 assert!((wanted.min(waiting.len())..=2 * wanted).contains(&count));
                 taken[..count].sort();
                 assert_eq!(taken[..count], waiting[..count]);
@@ -171,11 +175,12 @@ mod tests {
 
     #[test]
     fn an_event_is_dropped_once_either_ball_has_collided() {
-        let (mut actors, mut queue, mut taken) = (actors(6), Queue::default(), [Pending::default(); MOST_TAKEN]);
-        let events = [[0, 1], [2, 3], [4, 5]].map(|pair| pending(0.5, pair, &actors));
+        let (mut active_balls, mut queue, mut taken) =
+            (active_balls(6), Queue::default(), [Pending::default(); MOST_TAKEN]);
+        let events = [[0, 1], [2, 3], [4, 5]].map(|pair| pending(0.5, pair, &active_balls));
         queue.reset(&Interval { start: 0.0, end: 1.0 }, 10);
         events.into_iter().for_each(|event| queue.push(event));
-        (actors[0].body.revision, actors[5].body.revision) = (1, 1);
-        assert_eq!((queue.take(4, &mut taken, &actors), taken[0]), (1, events[1]));
+        (active_balls[0].body.revision, active_balls[5].body.revision) = (1, 1);
+        assert_eq!((queue.take(4, &mut taken, &active_balls), taken[0]), (1, events[1]));
     }
 }

@@ -1,7 +1,7 @@
 //! Resolves the events of one ball. They are kept out of line, so that a collision of two has the registers to itself.
 
-use crate::engine::exact::roster::Actor;
-use crate::engine::step::{Arena, Outcome};
+use crate::engine::exact::local_balls::ActiveBall;
+use crate::engine::step::{Outcome, StepContext};
 use crate::geometry::Rect;
 use crate::physics::{Event, Other, Wedge};
 
@@ -9,20 +9,20 @@ use crate::physics::{Event, Other, Wedge};
 #[inline(never)]
 pub(super) fn at_surface(
     event: &Event,
-    Actor { body, trace, .. }: &mut Actor,
+    ActiveBall { body, history, .. }: &mut ActiveBall,
     region: &Rect,
-    arena: &Arena,
+    context: &StepContext,
     outcome: &mut Outcome,
 ) -> Result<(), Wedge> {
     if let Other::Seam(side) = event.other() {
-        let crossing = arena.rules.cross(event, side, body)?;
-        *trace = trace.moved(-arena.rules.seams.length_of(crossing.laps));
+        let crossing = context.rules.cross(event, side, body)?;
+        *history = history.moved(-context.rules.seams.length_of(crossing.laps));
         outcome.crossings.extend(region.owns(body.position).then_some(crossing));
         return Ok(());
     }
-    let response = arena.rules.collide_surface(event, body, arena.obstacles.all());
+    let response = context.rules.collide_surface(event, body, context.obstacles.all());
     if region.owns(body.position) {
-        outcome.note(event, [body; 2], &response, arena);
+        outcome.note(event, [body; 2], &response, context);
     }
     Ok(())
 }

@@ -19,9 +19,9 @@ use crate::geometry::{Rect, Seams};
 
 /// A set of balls with their histories, as the sum of their signatures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally(u64);
+pub(crate) struct HaloDigest(u64);
 
-impl Tally {
+impl HaloDigest {
     #[inline(always)]
     pub fn add(&mut self, signature: u64) {
         self.0 = self.0.wrapping_add(signature);
@@ -71,10 +71,10 @@ impl Border {
 pub(crate) fn holds<'a>(
     region: &Rect,
     seams: &Seams,
-    visitors: Tally,
+    visitors: HaloDigest,
     others: impl Iterator<Item = &'a Border>,
 ) -> bool {
-    let mut sent = Tally::default();
+    let mut sent = HaloDigest::default();
     for border in others.filter(|border| border.reaches(region, seams)) {
         for (footprint, signature) in &border.balls {
             sent.add(if seams.overlap(footprint, region) { *signature } else { 0 });
@@ -90,7 +90,7 @@ mod tests {
     const REGION: Rect = Rect::new(0.0, 0.0, 10.0, 10.0);
 
     fn holds_for(seen: &[u64]) -> bool {
-        let (mut left, mut right, mut visitors) = (Border::default(), Border::default(), Tally::default());
+        let (mut left, mut right, mut visitors) = (Border::default(), Border::default(), HaloDigest::default());
         left.push(Rect::new(-2.0, 4.0, 0.0, 6.0), 11);
         left.push(Rect::new(-2.0, -3.0, 1.0, -1.0), 500);
         right.push(Rect::new(9.0, 9.0, 11.0, 11.0), 7000);

@@ -2,7 +2,7 @@
 
 mod halo;
 mod partition;
-pub(super) mod round;
+pub(super) mod pass;
 pub(super) mod tile;
 pub(super) mod tuner;
 mod zone;

@@ -6,9 +6,9 @@
 use super::partition::{Partition, Sample};
 use super::tile::Tile;
 use crate::engine::exact::broad::layout::{Layout, SPARSE_CELLS_PER_BALL};
-use crate::engine::exact::chart::Chart;
-use crate::engine::exact::flight::{BALLS_FOR_BINNING, TRAVEL_PER_SPAN};
-use crate::engine::exact::habits::{Habits, MOST_CELLMATES};
+use crate::engine::exact::nearest_image::NearestImage;
+use crate::engine::exact::solver::{BALLS_FOR_BINNING, TRAVEL_PER_SPAN};
+use crate::engine::exact::tile_stats::{MOST_CELLMATES, TileStats};
 use crate::engine::exact::window::Interval;
 use crate::engine::options::{MAX_WINDOWS, Options};
 use crate::engine::profile::Profile;
@@ -30,7 +30,7 @@ const CELLMATES_WITH_GAPS: f64 = 1.0;
 /// More collisions for each ball in a window carry errors further into a halo, and queue more stale events.
 const COLLISIONS_PER_WINDOW: f64 = 0.65;
 /// How far the fastest ball may travel in a window until more is known, in spacings between balls.
-const FIRST_LEASH: f64 = 4.0;
+const FIRST_MAX_TRAVEL: f64 = 4.0;
 
 /// The halo in a world of which nothing is known, in multiples of a typical ball's reach.
 const FIRST_HALO: f64 = 7.0;
@@ -50,13 +50,13 @@ pub(crate) struct Tuner {
     /// In multiples of a typical ball's reach.
     halo: f64,
     /// How far the fastest ball may travel in a window, in spacings between balls.
-    leash: f64,
+    max_travel: f64,
     /// The number of tiles that the last cut aimed for.
     tiles_wanted: usize,
     /// The work that better tiles might have saved since that cut.
-    regret: f64,
-    /// How many times the cost of a cut that regret must reach. It grows while cuts do not help.
-    patience: f64,
+    wasted_work: f64,
+    /// The tiles are cut anew once the wasted work is this many times the cost of a cut. It grows while cuts do not help.
+    recut_backoff: f64,
     steps_since_cut: u32,
     /// Whether far-apart clumps get tiles of their own. A user's cells need that only if their grid would be sparse.
     parts_clumps: bool,
@@ -77,16 +77,16 @@ struct Typical {
 
 impl Tuner {
     pub fn new(options: Options) -> Self {
-        let (collisions, typical, tiles_wanted, regret, steps_since_cut, samples) = Default::default();
+        let (collisions, typical, tiles_wanted, wasted_work, steps_since_cut, samples) = Default::default();
         Self {
             options,
             collisions,
             typical,
             halo: FIRST_HALO,
-            leash: FIRST_LEASH,
+            max_travel: FIRST_MAX_TRAVEL,
             tiles_wanted,
-            regret,
-            patience: 1.0,
+            wasted_work,
+            recut_backoff: 1.0,
             steps_since_cut,
             parts_clumps: false,
             samples,
@@ -113,9 +113,9 @@ impl Tuner {
         if tiles.is_empty()
             || is_far_off
             || has_spread
-            || self.regret > self.patience * WORK_PER_SAMPLE * samples as f64
+            || self.wasted_work > self.recut_backoff * WORK_PER_SAMPLE * samples as f64
         {
-            self.patience = if self.steps_since_cut < 32 { (2.0 * self.patience).min(32.0) } else { 2.0 };
+            self.recut_backoff = if self.steps_since_cut < 32 { (2.0 * self.recut_backoff).min(32.0) } else { 2.0 };
             self.cut_tiles(store, wanted, samples, tiles);
         }
     }
@@ -134,8 +134,8 @@ impl Tuner {
         let mut length = rules.dt / f64::from(self.typical.windows);
         // Halos must hold whatever the fastest balls stir up. A single tile has none.
         if self.options.windows.is_none() && tiles.len() > 1 {
-            let leashed = self.leash * self.typical.spacing / source.extent().speed;
-            length = length.min(leashed).max(rules.dt / f64::from(MAX_WINDOWS));
+            let longest = self.max_travel * self.typical.spacing / source.extent().speed;
+            length = length.min(longest).max(rules.dt / f64::from(MAX_WINDOWS));
         }
         let window = Interval { start, end: rules.dt }.first_part(length);
         let reach = self.reach(window.duration());
@@ -145,7 +145,7 @@ impl Tuner {
         for tile in tiles {
             tile.halo_factor = tile.halo_factor.min(widest / self.halo).max(1.0);
             tile.halo = self.options.halo.unwrap_or(self.halo * tile.halo_factor * reach);
-            tile.outline = Chart::outline(&tile.region, &rules.seams);
+            tile.outline = NearestImage::outline(&tile.region, &rules.seams);
             (tile.is_due, tile.core) = (true, tile.outline);
         }
         window
@@ -163,7 +163,7 @@ impl Tuner {
         let passes = profile.owned as f64 + LEAST_TILE_WORK;
         let repeated = profile.halo_copies as f64 + WORK_PER_EVENT * profile.resolved.saturating_sub(collisions) as f64;
         let suited = travel / self.typical.spacing * (passes / repeated.max(1.0)).sqrt().clamp(0.5, 2.0);
-        self.leash = if repeated > passes { suited.max(1.0) } else { self.leash.max(suited) };
+        self.max_travel = if repeated > passes { suited.max(1.0) } else { self.max_travel.max(suited) };
 
         let work = |tile: &Tile| {
             tile.outcome.profile.population() as f64 + WORK_PER_EVENT * tile.outcome.profile.resolved as f64
@@ -172,14 +172,14 @@ impl Tuner {
             tiles.iter().map(work).fold((0.0, 0.0), |(total, most), work| (total + work, f64::max(most, work)));
         // Threads take tiles from one queue, so the more there are for each, the less their sizes matter.
         let allowed = if self.tiles_wanted <= workers { 1.03 } else { 1.7 };
-        self.regret += (most - allowed * total / self.tiles_wanted.min(tiles.len()) as f64).max(0.0);
+        self.wasted_work += (most - allowed * total / self.tiles_wanted.min(tiles.len()) as f64).max(0.0);
         if self.parts_clumps {
             let waste = |tile: &Tile| {
                 let profile = &tile.outcome.profile;
                 let spare_cells = profile.cells as f64 - SPARSE_CELLS_PER_BALL * profile.population() as f64;
                 work(tile) * (tile.crowding / MOST_CELLMATES - 1.0).max(0.0) + WORK_PER_CELL * spare_cells.max(0.0)
             };
-            self.regret += tiles.iter().map(waste).sum::<f64>();
+            self.wasted_work += tiles.iter().map(waste).sum::<f64>();
         }
     }
 
@@ -226,10 +226,10 @@ impl Tuner {
         // As many regions as before lie about where those did, so they keep what their tiles have learnt.
         if regions.len() != tiles.len() {
             tiles.clear();
-            tiles.resize_with(regions.len(), || Tile::new(Rect::NOWHERE, Habits::INITIAL));
+            tiles.resize_with(regions.len(), || Tile::new(Rect::NOWHERE, TileStats::INITIAL));
         }
         tiles.iter_mut().zip(regions).for_each(|(tile, region)| tile.region = region);
-        (self.tiles_wanted, self.regret, self.steps_since_cut) = (count, 0.0, 0);
+        (self.tiles_wanted, self.wasted_work, self.steps_since_cut) = (count, 0.0, 0);
     }
 }
 

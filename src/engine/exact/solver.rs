@@ -1,4 +1,4 @@
-//! Flies a tile's balls through a window, a span at a time.
+//! Resolves a tile's events through a window, a span at a time.
 //!
 //! Each span bins the balls afresh, finds their first events, and resolves those and all that follow. Searches widen as
 //! balls speed up, so a tile whose searches grow dear cuts its span short and bins again. No other tile notices.
@@ -8,16 +8,16 @@ use web_time::Instant;
 
 use super::broad::grid::Grid;
 use super::broad::layout::Layout;
-use super::broad::scan::{STRETCH, Scan};
-use super::broad::track::Frame;
-use super::events::batch::{Batch, Field, Predictor};
+use super::broad::scan::{SLOTS_PER_SCAN, Scan};
+use super::broad::track::LocalFrame;
+use super::events::batch::{Batch, Predictor, SpanState};
 use super::events::queue::Queue;
-use super::habits::{Habits, MOST_CELLMATES};
 use super::index::{Entry, Slot};
-use super::roster::Roster;
+use super::local_balls::LocalBalls;
 use super::stage::stage;
 use super::surface_scan::SurfaceScan;
-use super::window::{Interval, Job};
+use super::tile_stats::{MOST_CELLMATES, TileStats};
+use super::window::{Interval, WindowJob};
 use crate::engine::profile::Phase;
 use crate::engine::step::{Outcome, StepError};
 use crate::geometry::Rect;
@@ -39,7 +39,7 @@ const PREDICTED_AT_ONCE: usize = 1 << 16;
 /// A thread's working memory, used for one tile after another. Its alignment keeps threads off each other's lines.
 #[derive(Debug, Default)]
 #[repr(align(128))]
-pub(super) struct Flight {
+pub(super) struct Solver {
     /// Of the last span.
     pub grid: Grid,
     scan: Scan,
@@ -53,67 +53,68 @@ pub(super) struct Flight {
 }
 
 /// One tile's share of a window.
-pub(super) struct Course<'a, 'b> {
-    pub job: &'a Job<'a>,
+pub(super) struct TileWindow<'a, 'b> {
+    pub job: &'a WindowJob<'a>,
     pub region: Rect,
-    pub roster: &'a mut Roster<'b>,
-    pub habits: &'a mut Habits,
+    pub local: &'a mut LocalBalls<'b>,
+    pub stats: &'a mut TileStats,
     pub outcome: &'a mut Outcome,
     pub clock: &'a mut Instant,
 }
 
-impl Flight {
-    /// Resolves every event of the window among the balls of the roster, of which there must be some.
+impl Solver {
+    /// Resolves every event of the window among the local balls, of which there must be some.
     #[inline(always)]
-    pub fn fly<S: Simd>(&mut self, simd: S, course: &mut Course) -> Result<(), StepError> {
-        let mut rest = course.job.window;
+    pub fn solve_window<S: Simd>(&mut self, simd: S, tile: &mut TileWindow) -> Result<(), StepError> {
+        let mut rest = tile.job.window;
         loop {
-            let span = self.build_grid(simd, rest, course);
-            let hits = course.outcome.profile.hits;
-            self.queue.reset(&span, course.habits.expected_hits(course.roster.len(), span.duration()));
-            self.predict_pairs(simd, span, course)?;
-            let Course { job, region, roster, outcome, .. } = course;
+            let span = self.build_grid(simd, rest, tile);
+            let hits = tile.outcome.profile.hits;
+            self.queue.reset(&span, tile.stats.expected_hits(tile.local.len(), span.duration()));
+            self.predict_pairs(simd, span, tile)?;
+            let TileWindow { job, region, local, outcome, .. } = tile;
             let (grid, queue, survivors) = (&mut self.grid, &mut self.queue, &mut self.predictor.survivors);
-            let field = &mut Field { job, span, region: *region, roster, grid, queue, outcome };
-            stage!(simd, self.surfaces.queue_events(simd, &mut self.scan, survivors, field));
-            course.outcome.profile.lap(Phase::Predict, course.clock);
+            let state = &mut SpanState { job, span, region: *region, local, grid, queue, outcome };
+            stage!(simd, self.surfaces.queue_events(simd, &mut self.scan, survivors, state));
+            tile.outcome.profile.lap(Phase::Predict, tile.clock);
 
-            let reached = stage!(simd, self.resolve(simd, span, course));
-            course.outcome.profile.lap(Phase::Events, course.clock);
+            let reached = stage!(simd, self.resolve(simd, span, tile));
+            tile.outcome.profile.lap(Phase::Events, tile.clock);
             rest.start = reached?;
-            course.habits.note_hits(course.outcome.profile.hits - hits, course.roster.len(), span.duration());
+            tile.stats.note_hits(tile.outcome.profile.hits - hits, tile.local.len(), span.duration());
             if rest.start == rest.end {
                 return Ok(());
             }
-            stage!(simd, course.roster.update_bounds(rest.start));
+            stage!(simd, tile.local.update_bounds(rest.start));
         }
     }
 
     /// Sorts the balls into a grid for the first span of `rest`, and returns that span.
     #[inline(always)]
-    fn build_grid<S: Simd>(&mut self, simd: S, rest: Interval, course: &mut Course) -> Interval {
-        let (job, balls) = (course.job, course.roster.len());
-        let shortest = if balls > BALLS_FOR_BINNING { SHORTEST_SPAN * job.arena.rules.dt } else { f64::INFINITY };
-        let mut span = rest.first_part(course.habits.longest_span.max(shortest));
+    fn build_grid<S: Simd>(&mut self, simd: S, rest: Interval, tile: &mut TileWindow) -> Interval {
+        let (job, balls) = (tile.job, tile.local.len());
+        let shortest = if balls > BALLS_FOR_BINNING { SHORTEST_SPAN * job.context.rules.dt } else { f64::INFINITY };
+        let mut span = rest.first_part(tile.stats.longest_span.max(shortest));
         let mut last_cell_size = f64::INFINITY;
         let layout = loop {
-            let reach = mean_reach(course.roster, span, job);
-            let density = course.habits.density(&course.roster.bounds.grown(reach), balls);
+            let reach = mean_reach(tile.local, span, job);
+            let density = tile.stats.density(&tile.local.bounds.grown(reach), balls);
             let layout = match job.options.cell_size {
-                Some(cell_size) => Layout::with_given_cells(cell_size, course.roster.bounds, course.roster),
-                None => Layout::for_vectors(S::f32s::LEN, density, reach, course.roster.bounds, course.roster),
+                Some(cell_size) => Layout::with_given_cells(cell_size, tile.local.bounds, tile.local),
+                None => Layout::for_vectors(S::f32s::LEN, density, reach, tile.local.bounds, tile.local),
             };
-            let frame = Frame::new(layout.area.top_left(), reach, &span, job.position_slack(), job.arena.rules.seams);
-            stage!(simd, self.grid.bin(simd, course.roster, frame, &layout));
+            let frame =
+                LocalFrame::new(layout.area.top_left(), reach, &span, job.position_slack(), job.context.rules.seams);
+            stage!(simd, self.grid.bin(simd, tile.local, frame, &layout));
             // Only now are the fastest few known, which a sample would miss.
             let excess = self.grid.travel * density.sqrt() / TRAVEL_PER_SPAN;
             if excess >= 2.5 && span.duration() >= 2.0 * shortest {
-                course.habits.longest_span = (span.duration() / excess).max(shortest);
-                span = span.first_part(course.habits.longest_span);
+                tile.stats.longest_span = (span.duration() / excess).max(shortest);
+                span = span.first_part(tile.stats.longest_span);
                 continue;
             }
-            stage!(simd, self.grid.sort(simd, course.roster));
-            course.habits.note_crowding(layout.cell_size, self.grid.crowding);
+            stage!(simd, self.grid.sort(simd, tile.local));
+            tile.stats.note_crowding(layout.cell_size, self.grid.crowding);
             // A clump shows only once it is sorted, and sorting again costs far less than scanning crowded cells.
             let may_shrink = job.options.cell_size.is_none() && layout.cell_size < 0.7 * last_cell_size;
             if self.grid.crowding <= MOST_CELLMATES || !may_shrink {
@@ -121,73 +122,73 @@ impl Flight {
             }
             last_cell_size = layout.cell_size;
         };
-        let profile = &mut course.outcome.profile;
+        let profile = &mut tile.outcome.profile;
         (profile.cells, profile.cell_size_sum) =
             (self.grid.cell_count() as u64, layout.cell_size * profile.owned as f64);
         profile.spans += 1;
-        profile.lap(Phase::Grid, course.clock);
+        profile.lap(Phase::Grid, tile.clock);
         span
     }
 
     /// Queues the first event of every pair.
     #[inline(always)]
-    fn predict_pairs<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), StepError> {
+    fn predict_pairs<S: Simd>(&mut self, simd: S, span: Interval, tile: &mut TileWindow) -> Result<(), StepError> {
         self.near_pairs.clear();
         for depth in 0..self.grid.levels().len() {
             let slots = self.grid.levels()[depth].slots.clone();
-            for first in slots.clone().step_by(STRETCH) {
-                StepError::if_cancelled(course.job.is_cancelled)?;
+            for first in slots.clone().step_by(SLOTS_PER_SCAN) {
+                StepError::if_cancelled(tile.job.is_cancelled)?;
                 let Self { grid, scan, near_pairs, predictor, .. } = self;
-                course.outcome.profile.candidates +=
+                tile.outcome.profile.candidates +=
                     scan.find_pairs(simd, grid, (depth, first..slots.end), &mut predictor.survivors, near_pairs);
                 if near_pairs.len() >= PREDICTED_AT_ONCE {
-                    self.predict_near_pairs(simd, span, course);
+                    self.predict_near_pairs(simd, span, tile);
                 }
             }
         }
-        if course.job.arena.rules.seams.exist() {
-            stage!(simd, self.scan_seams(simd, span, course))?;
+        if tile.job.context.rules.seams.exist() {
+            stage!(simd, self.scan_seams(simd, span, tile))?;
         }
-        self.predict_near_pairs(simd, span, course);
+        self.predict_near_pairs(simd, span, tile);
         Ok(())
     }
 
     #[inline(always)]
-    fn scan_seams<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<(), StepError> {
+    fn scan_seams<S: Simd>(&mut self, simd: S, span: Interval, tile: &mut TileWindow) -> Result<(), StepError> {
         self.predictor.seams.begin_span(simd, &self.grid);
-        let inland = self.predictor.seams.inland(&self.grid);
-        for first in (0..course.roster.len()).step_by(S::f32s::LEN) {
+        let interior = self.predictor.seams.interior(&self.grid);
+        for first in (0..tile.local.len()).step_by(S::f32s::LEN) {
             let Self { grid, near_pairs, predictor: Predictor { seams, survivors, .. }, .. } = self;
-            course.outcome.profile.candidates += seams.find_pairs(simd, grid, (first, inland), survivors, near_pairs);
+            tile.outcome.profile.candidates += seams.find_pairs(simd, grid, (first, interior), survivors, near_pairs);
             if near_pairs.len() >= PREDICTED_AT_ONCE {
-                StepError::if_cancelled(course.job.is_cancelled)?;
-                self.predict_near_pairs(simd, span, course);
+                StepError::if_cancelled(tile.job.is_cancelled)?;
+                self.predict_near_pairs(simd, span, tile);
             }
         }
         Ok(())
     }
 
     /// Queues the events of the pairs that the scan has found so far.
-    fn predict_near_pairs<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) {
+    fn predict_near_pairs<S: Simd>(&mut self, simd: S, span: Interval, tile: &mut TileWindow) {
         let Self { grid, near_pairs, near_entries, queue, predictor: Predictor { candidates, pairs, .. }, .. } = self;
-        let (job, profile) = (course.job, &mut course.outcome.profile);
-        profile.lap(Phase::Scan, course.clock);
+        let (job, profile) = (tile.job, &mut tile.outcome.profile);
+        profile.lap(Phase::Scan, tile.clock);
         candidates.clear();
         stage!(simd, {
             let entry_in_slot = &grid.entry_in_slot[..];
             near_entries.clear();
             near_entries.extend(near_pairs.drain(..).map(|pair| pair.map(|slot| entry_in_slot[slot])));
-            if job.arena.rules.settles {
-                near_entries.retain(|pair| !pair.iter().all(|&entry| course.roster.sleeps_undisturbed(entry)));
+            if job.context.rules.settles {
+                near_entries.retain(|pair| !pair.iter().all(|&entry| tile.local.sleeps_undisturbed(entry)));
             }
-            course.roster.cast_all(near_entries, grid.spots(), candidates);
+            tile.local.activate_all(near_entries, grid.positions(), candidates);
         });
         stage!(
             simd,
             pairs.predict(
                 candidates,
-                course.roster.actors,
-                &job.arena.rules,
+                tile.local.active_balls,
+                &job.context.rules,
                 span.end,
                 #[inline(always)]
                 |pending| {
@@ -197,26 +198,26 @@ impl Flight {
             )
         );
         profile.exact_tests += candidates.len() as u64;
-        profile.lap(Phase::Predict, course.clock);
+        profile.lap(Phase::Predict, tile.clock);
     }
 
     /// Resolves the span's events, until its end or until a fresh grid would be cheaper. Returns the time that it reached.
     #[inline(always)]
-    fn resolve<S: Simd>(&mut self, simd: S, span: Interval, course: &mut Course) -> Result<f64, StepError> {
+    fn resolve<S: Simd>(&mut self, simd: S, span: Interval, tile: &mut TileWindow) -> Result<f64, StepError> {
         let Self { grid, queue, predictor, batch, .. } = self;
-        let Course { job, region, roster, habits, outcome, .. } = course;
-        let shortest = SHORTEST_SPAN * job.arena.rules.dt;
-        let may_cut = roster.len() > BALLS_FOR_BINNING && span.duration() > 4.0 * shortest;
-        let cost_of_a_span = (SPAN_COST * roster.len() as f64 + SPAN_OVERHEAD) * S::f32s::LEN as f64;
-        let mut field = Field { job, span, region: *region, roster, grid, queue, outcome };
-        batch.begin_span(&field);
+        let TileWindow { job, region, local, stats, outcome, .. } = tile;
+        let shortest = SHORTEST_SPAN * job.context.rules.dt;
+        let may_cut = local.len() > BALLS_FOR_BINNING && span.duration() > 4.0 * shortest;
+        let cost_of_a_span = (SPAN_COST * local.len() as f64 + SPAN_OVERHEAD) * S::f32s::LEN as f64;
+        let mut state = SpanState { job, span, region: *region, local, grid, queue, outcome };
+        batch.begin_span(&state);
         // The candidates that a very short span would not have had to test.
-        let (mut waste, mut counted, mut reached) = (0.0, field.outcome.profile.candidates, span.end);
-        while let Some(now) = batch.resolve_next(simd, &mut field, predictor)? {
+        let (mut waste, mut counted, mut reached) = (0.0, state.outcome.profile.candidates, span.end);
+        while let Some(now) = batch.resolve_next(simd, &mut state, predictor)? {
             StepError::if_cancelled(job.is_cancelled)?;
             let fresh =
-                field.outcome.profile.candidates - std::mem::replace(&mut counted, field.outcome.profile.candidates);
-            waste += fresh as f64 * f64::from(field.grid.share_due_to_motion());
+                state.outcome.profile.candidates - std::mem::replace(&mut counted, state.outcome.profile.candidates);
+            waste += fresh as f64 * f64::from(state.grid.share_due_to_motion());
             // Near its end a span is cheaper to finish, and a sliver of one would be too short for the filter.
             if waste > cost_of_a_span && may_cut && span.end - now > 0.25 * span.duration() {
                 waste *= (span.duration() / (now - span.start)).min(256.0);
@@ -226,15 +227,15 @@ impl Flight {
         }
         // Waste grows about as the cube of a span's length, so the sum is least when it is half the cost of a span.
         let growth = (0.5 * cost_of_a_span / waste).cbrt().min(4.0);
-        habits.longest_span =
-            if growth < 1.0 { span.duration() * growth } else { habits.longest_span.max(span.duration() * growth) };
+        stats.longest_span =
+            if growth < 1.0 { span.duration() * growth } else { stats.longest_span.max(span.duration() * growth) };
         Ok(reached)
     }
 }
 
 /// A typical ball's radius, plus its travel in half of the span.
-fn mean_reach(roster: &Roster, span: Interval, job: &Job) -> f64 {
-    let sample = roster.sample(32);
+fn mean_reach(local: &LocalBalls, span: Interval, job: &WindowJob) -> f64 {
+    let sample = local.sample(32);
     // An outlier in the sample must not stand for its whole tile.
     let reach = |body: Body| (body.radius + body.velocity.max_abs() * span.duration() / 2.0).min(8.0 * job.reach);
     let count = sample.len() as f64;

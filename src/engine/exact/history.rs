@@ -1,6 +1,6 @@
-//! What each ball did in a window: the evidence for the halo check.
+//! What each ball did in a window, which the halo check compares between tiles.
 
-use super::window::Job;
+use super::window::WindowJob;
 use crate::geometry::{Rect, Vec2, larger};
 use crate::physics::{Body, Event};
 
@@ -8,40 +8,46 @@ use crate::physics::{Body, Event};
 const CONTACT_SLACK: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Trace {
+pub(crate) struct BallHistory {
     /// Where it was at the start of the window. This jumps with the ball at a seam.
-    home: Vec2,
-    /// The furthest that it has been from `home`, along either axis.
-    stray: f64,
+    origin: Vec2,
+    /// The furthest that it has been from `origin`, along either axis.
+    displacement: f64,
     /// Its events, and its velocity and calm after each. The rest of its state follows from these.
     digest: u64,
 }
 
-impl Trace {
-    /// If a disc stays within some reach of a point, its footprint stays within this many: its home is within one, and
-    /// the disc within two of its home.
+impl BallHistory {
+    /// If a disc stays within some reach of a point, its footprint stays within this many: its origin is within one, and
+    /// the disc within two of its origin.
     pub const FOOTPRINT_REACHES: f32 = 3.1;
 
     #[inline(always)]
-    pub fn starting_at(home: Vec2) -> Self {
-        Self { home, stray: 0.0, digest: 0 }
+    pub fn starting_at(origin: Vec2) -> Self {
+        Self { origin, displacement: 0.0, digest: 0 }
     }
 
     #[inline(always)]
     pub fn moved(self, jump: Vec2) -> Self {
-        Self { home: self.home + jump, ..self }
+        Self { origin: self.origin + jump, ..self }
     }
 
     /// With the path extended to `end`, in a straight line at `velocity`.
     #[inline(always)]
-    pub fn until(self, end: Vec2, velocity: Vec2, time_slack: f64) -> Self {
+    pub fn extended_to(self, end: Vec2, velocity: Vec2, time_slack: f64) -> Self {
         // The ball moves a little within the rounding of a time.
-        Self { stray: larger(self.stray, ((end - self.home).abs() + velocity.abs() * time_slack).max_abs()), ..self }
+        Self {
+            displacement: larger(
+                self.displacement,
+                ((end - self.origin).abs() + velocity.abs() * time_slack).max_abs(),
+            ),
+            ..self
+        }
     }
 
     /// Adds an event, which has just been resolved for `body`.
     #[inline(always)]
-    pub fn noting(self, event: &Event, body: &Body) -> Self {
+    pub fn with_event(self, event: &Event, body: &Body) -> Self {
         let [time, parties, depth] = event.words();
         // A new field must be digested too, unless it is constant or follows from the events.
         let Body {
@@ -62,15 +68,15 @@ impl Trace {
     }
 
     /// Far more than the slack that any footprint is given.
-    pub fn footprint_slack(job: &Job) -> f64 {
-        2.0 * CONTACT_SLACK * job.arena.rules.bounds.size().sum_abs()
+    pub fn footprint_slack(job: &WindowJob) -> f64 {
+        2.0 * CONTACT_SLACK * job.context.rules.bounds.size().sum_abs()
     }
 
     /// A box around everything that the ball's disc has touched. The radius is the full one, even if the ball gave.
     #[inline(always)]
     pub fn footprint(&self, body: &Body) -> Rect {
-        let reach = self.stray + body.radius;
-        Rect::around(self.home, reach + CONTACT_SLACK * (reach + self.home.sum_abs()))
+        let reach = self.displacement + body.radius;
+        Rect::around(self.origin, reach + CONTACT_SLACK * (reach + self.origin.sum_abs()))
     }
 
     /// The ball's identity and history in one number.

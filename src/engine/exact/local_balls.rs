@@ -1,14 +1,14 @@
 //! The balls that a tile simulates in a window: its own, and copies of those in its halo.
 //!
-//! Most stay where they are in the store, and are only read. A ball becomes an [`Actor`], which can change, once it
+//! Most stay where they are in the store, and are only read. A ball becomes an [`ActiveBall`], which can change, once it
 //! reaches an exact test.
 
 use std::ops::Range;
 
-use super::chart::Chart;
-use super::index::{ActorIndex, Entry, Slot, indexes, set_bits};
-use super::trace::Trace;
-use super::window::Job;
+use super::history::BallHistory;
+use super::index::{ActiveIndex, Entry, Slot, indexes, set_bits};
+use super::nearest_image::NearestImage;
+use super::window::WindowJob;
 use crate::engine::store::{Block, Columns, Motion, Progress, Size};
 use crate::geometry::{Rect, Vec2};
 use crate::physics::Body;
@@ -16,32 +16,32 @@ use crate::physics::Body;
 /// A ball that may collide, with all that its collision needs, in two cache lines.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
-pub(crate) struct Actor {
+pub(crate) struct ActiveBall {
     pub body: Body,
-    pub trace: Trace,
-    pub spot: Spot,
+    pub history: BallHistory,
+    pub in_grid: GridPosition,
     pub entry: Entry,
 }
 
 /// Where the grid of this span has a ball.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(crate) struct Spot {
+pub(crate) struct GridPosition {
     pub slot: Slot,
     pub binned_at: [f32; 2],
 }
 
-impl Actor {
+impl ActiveBall {
     /// For a ball that has not collided since the window's `start`.
     #[inline(always)]
-    fn new(body: Body, entry: Entry, spot: Spot, start: f64) -> Self {
-        Self { body, trace: Trace::starting_at(body.position_at(start)), spot, entry }
+    fn new(body: Body, entry: Entry, in_grid: GridPosition, start: f64) -> Self {
+        Self { body, history: BallHistory::starting_at(body.position_at(start)), in_grid, entry }
     }
 }
 
-const _: () = assert!(size_of::<Actor>() == 128);
+const _: () = assert!(size_of::<ActiveBall>() == 128);
 
-indexes!(ActorIndex, Actor);
+indexes!(ActiveIndex, ActiveBall);
 
 /// A chunk of another block that reaches into a tile's zone.
 #[derive(Debug)]
@@ -53,54 +53,54 @@ struct Nearby {
     copies: u64,
 }
 
-/// What a roster keeps from one tile to the next, so that it need not allocate.
+/// Kept from one tile to the next, so that gathering need not allocate.
 #[derive(Debug, Default)]
-pub(crate) struct RosterMemory {
+pub(crate) struct GatherBuffers {
     /// The tile's zone, and its images that reach into the world.
     zones: Vec<Rect>,
     nearby: Vec<Nearby>,
-    guests: Columns,
-    /// The residents that have left the region, and so are only copies.
+    copied: Columns,
+    /// The balls of the tile's own block that have left its region, and so count as halo copies.
     departed: Vec<Entry>,
-    actor_of: Vec<ActorIndex>,
-    actors: Vec<Actor>,
+    active_of: Vec<ActiveIndex>,
+    active_balls: Vec<ActiveBall>,
 }
 
-/// Its entries are the residents, then the guests that the tile owns, and then the other guests.
-pub(crate) struct Roster<'a> {
+/// In the order of their entries: the tile's own block, the balls that have come into its region, and its halo.
+pub(crate) struct LocalBalls<'a> {
     /// The block that this tile wrote last time. It is read in place.
-    residents: &'a Columns,
+    in_place: &'a Columns,
     /// Copied from other blocks.
-    guests: &'a Columns,
+    copied: &'a Columns,
     departed: &'a [Entry],
     /// The entries from this one on are copies.
     first_copy: usize,
     /// Of the tile's own balls, if they are known to share one.
     common_size: Option<Size>,
     /// By entry.
-    actor_of: &'a mut [ActorIndex],
-    pub actors: &'a mut Vec<Actor>,
-    pub chart: Chart,
-    /// Around all the centres at the start of the span, as the chart has them.
+    active_of: &'a mut [ActiveIndex],
+    pub active_balls: &'a mut Vec<ActiveBall>,
+    pub nearest_image: NearestImage,
+    /// Around all the centres at the start of the span, each at its nearest image.
     pub bounds: Rect,
     kick: Vec2,
     start: f64,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> LocalBalls<'a> {
     /// Lists the balls in `zone`. The tile owns those whose centres begin the window in `region`.
     #[inline(always)]
     pub fn gather(
         region: Rect,
         zone: Rect,
         own_block: Option<&'a Block>,
-        job: &Job,
-        memory: &'a mut RosterMemory,
+        job: &WindowJob,
+        memory: &'a mut GatherBuffers,
     ) -> Self {
-        let RosterMemory { zones, nearby, guests, departed, actor_of, actors } = memory;
+        let GatherBuffers { zones, nearby, copied, departed, active_of, active_balls } = memory;
         let start = job.window.start;
-        let (seams, world) = (&job.arena.rules.seams, &job.arena.rules.bounds);
-        let chart = Chart::new(&Chart::outline(&region, seams), seams);
+        let (seams, world) = (&job.context.rules.seams, &job.context.rules.bounds);
+        let nearest_image = NearestImage::new(&NearestImage::outline(&region, seams), seams);
         // Rounding can leave a centre just past a seam, where the region goes on and its outline does not.
         let home_zone = zone.union(&region);
         zones.clear();
@@ -124,7 +124,7 @@ impl<'a> Roster<'a> {
             );
             is_in_zone
         });
-        let residents = own_block.map_or(Columns::EMPTY, Block::columns);
+        let in_place = own_block.map_or(Columns::EMPTY, Block::columns);
         nearby.clear();
         for (index, block) in job
             .source
@@ -148,62 +148,62 @@ impl<'a> Roster<'a> {
             let in_zone = in_zone | in_zones(columns, chunk.places.clone(), &zones[1..]);
             (chunk.arrivals, chunk.copies) = (in_region, in_zone & !in_region);
         }
-        guests.clear();
-        let invite = |guests: &mut Columns, wanted: fn(&Nearby) -> u64| {
+        copied.clear();
+        let copy_nearby = |copied: &mut Columns, wanted: fn(&Nearby) -> u64| {
             for chunk in nearby.iter().filter(|chunk| wanted(chunk) != 0) {
-                guests.copy(
+                copied.copy(
                     job.source.blocks[chunk.block].columns(),
                     set_bits(wanted(chunk)).map(|index| chunk.places.start + index as usize),
                 );
             }
         };
-        invite(guests, |chunk| chunk.arrivals);
-        let first_copy = residents.len() + guests.len();
-        let mut own_sizes = residents.sizes.iter().chain(&guests.sizes);
+        copy_nearby(copied, |chunk| chunk.arrivals);
+        let first_copy = in_place.len() + copied.len();
+        let mut own_sizes = in_place.sizes.iter().chain(&copied.sizes);
         let common_size = own_sizes.next().copied().filter(|first| own_sizes.all(|size| size == first));
-        invite(guests, |chunk| chunk.copies);
+        copy_nearby(copied, |chunk| chunk.copies);
 
         departed.clear();
         if let Some(block) = own_block {
             block.for_each_chunk(
                 |extent| !region.surrounds(&extent.centers),
                 |places| {
-                    let [staying] = residents.centers_within(places.clone(), start, [region]);
+                    let [staying] = in_place.centers_within(places.clone(), start, [region]);
                     let leaving = !staying & !(u64::MAX << places.len());
                     departed.extend(set_bits(leaving).map(|index| Entry(places.start as u32 + index)));
                 },
             );
         }
 
-        actors.clear();
-        actor_of.clear();
-        actor_of.resize(residents.len() + guests.len(), ActorIndex::NONE);
+        active_balls.clear();
+        active_of.clear();
+        active_of.resize(in_place.len() + copied.len(), ActiveIndex::NONE);
         let staying = own_block.map_or(Rect::NOWHERE, |block| block.extent().centers.clamped_to(&region));
-        let leaving = departed.iter().map(|entry| residents.center(entry.0 as usize, start));
-        let others = leaving.chain((0..guests.len()).map(|place| guests.center(place, start)));
-        let bounds = others.fold(staying, |bounds, center| bounds.including(chart.lift(center)));
+        let leaving = departed.iter().map(|entry| in_place.center(entry.0 as usize, start));
+        let others = leaving.chain((0..copied.len()).map(|place| copied.center(place, start)));
+        let bounds = others.fold(staying, |bounds, center| bounds.including(nearest_image.of(center)));
         Self {
-            residents,
-            guests,
+            in_place,
+            copied,
             departed,
             first_copy,
             common_size,
-            actor_of,
-            actors,
-            chart,
+            active_of,
+            active_balls,
+            nearest_image,
             bounds,
-            kick: job.arena.rules.half_kick(),
+            kick: job.context.rules.half_kick(),
             start,
         }
     }
 
     pub fn len(&self) -> usize {
-        self.actor_of.len()
+        self.active_of.len()
     }
 
     /// The share of the balls that did not come from this tile's own block, or are leaving it.
     pub fn turnover(&self) -> f64 {
-        (self.first_copy - self.residents.len() + self.departed.len()) as f64 / self.len() as f64
+        (self.first_copy - self.in_place.len() + self.departed.len()) as f64 / self.len() as f64
     }
 
     pub fn owned(&self) -> usize {
@@ -218,9 +218,9 @@ impl<'a> Roster<'a> {
     /// The columns that hold an entry, and its place there.
     #[inline(always)]
     fn locate(&self, Entry(entry): Entry) -> (&'a Columns, usize) {
-        match (entry as usize).checked_sub(self.residents.len()) {
-            None => (self.residents, entry as usize),
-            Some(place) => (self.guests, place),
+        match (entry as usize).checked_sub(self.in_place.len()) {
+            None => (self.in_place, entry as usize),
+            Some(place) => (self.copied, place),
         }
     }
 
@@ -232,14 +232,14 @@ impl<'a> Roster<'a> {
     }
 
     pub fn is_all_asleep(&self) -> bool {
-        self.residents.is_all_asleep() && self.guests.is_all_asleep()
+        self.in_place.is_all_asleep() && self.copied.is_all_asleep()
     }
 
     /// Whether a ball began the window asleep, and has been in no exact test since.
     #[inline(always)]
     pub fn sleeps_undisturbed(&self, entry: Entry) -> bool {
         let (columns, place) = self.locate(entry);
-        columns.rests[place].is_asleep() && self.actor_of(entry).is_none()
+        columns.rests[place].is_asleep() && self.active_of(entry).is_none()
     }
 
     /// Where a ball began the window.
@@ -249,15 +249,15 @@ impl<'a> Roster<'a> {
         columns.center(place, self.start)
     }
 
-    /// A ball as it is now, and its trace so far.
+    /// A ball as it is now, and its history so far.
     #[inline(always)]
-    pub fn current(&self, entry: Entry) -> (Body, Trace) {
-        match self.actor_of[entry] {
-            ActorIndex::NONE => {
+    pub fn current(&self, entry: Entry) -> (Body, BallHistory) {
+        match self.active_of[entry] {
+            ActiveIndex::NONE => {
                 let body = self.first_body(entry);
-                (body, Trace::starting_at(body.position_at(self.start)))
+                (body, BallHistory::starting_at(body.position_at(self.start)))
             }
-            index => (self.actors[..][index].body, self.actors[..][index].trace),
+            index => (self.active_balls[..][index].body, self.active_balls[..][index].history),
         }
     }
 
@@ -266,21 +266,21 @@ impl<'a> Roster<'a> {
         (0..self.len() as u32).step_by(self.len().div_ceil(count)).map(|entry| self.current(Entry(entry)).0)
     }
 
-    /// Visits each entry, with its motion, the time of that, and its radius. An actor is visited again as it is now.
+    /// Visits each entry, with its motion, the time of that, and its radius. An active ball is visited again as it is now.
     #[inline(always)]
     #[expect(clippy::redundant_closure, reason = "only a closure can be marked as always inlined")]
-    pub fn for_each_course(&self, mut visit: impl FnMut(usize, Motion, f64, f64)) {
-        self.residents.for_each_course(
+    pub fn for_each_motion(&self, mut visit: impl FnMut(usize, Motion, f64, f64)) {
+        self.in_place.for_each_motion(
             self.kick,
             #[inline(always)]
             |place, motion, time, radius| visit(place, motion, time, radius),
         );
-        self.guests.for_each_course(
+        self.copied.for_each_motion(
             self.kick,
             #[inline(always)]
-            |place, motion, time, radius| visit(self.residents.len() + place, motion, time, radius),
+            |place, motion, time, radius| visit(self.in_place.len() + place, motion, time, radius),
         );
-        for &Actor { body: Body { position, velocity, time, radius, .. }, entry, .. } in self.actors.iter() {
+        for &ActiveBall { body: Body { position, velocity, time, radius, .. }, entry, .. } in self.active_balls.iter() {
             visit(entry.0 as usize, Motion { position, velocity }, time, radius);
         }
     }
@@ -289,72 +289,78 @@ impl<'a> Roster<'a> {
     #[inline(always)]
     pub fn update_bounds(&mut self, now: f64) {
         self.bounds = Rect::bounding(
-            (0..self.len() as u32).map(|entry| self.chart.lift(self.current(Entry(entry)).0.position_at(now))),
+            (0..self.len() as u32).map(|entry| self.nearest_image.of(self.current(Entry(entry)).0.position_at(now))),
         );
     }
 
-    /// The actor of an entry, if it has one.
+    /// The index of a ball among the active ones, if it is active.
     #[inline(always)]
-    pub fn actor_of(&self, entry: Entry) -> Option<ActorIndex> {
-        Some(self.actor_of[entry]).filter(|&actor| actor != ActorIndex::NONE)
+    pub fn active_of(&self, entry: Entry) -> Option<ActiveIndex> {
+        Some(self.active_of[entry]).filter(|&active| active != ActiveIndex::NONE)
     }
 
-    /// The actor of an entry, which is made if there is none yet. `spot` says where the grid has an entry.
+    /// Makes a ball active, if it is not yet. `in_grid` says where the grid has an entry.
     #[inline(always)]
-    pub fn cast(&mut self, entry: Entry, spot: impl FnOnce(Entry) -> Spot) -> ActorIndex {
-        if self.actor_of[entry] == ActorIndex::NONE {
-            self.actor_of[entry] = ActorIndex(self.actors.len() as u32);
-            self.actors.push(Actor::new(self.first_body(entry), entry, spot(entry), self.start));
+    pub fn activate(&mut self, entry: Entry, in_grid: impl FnOnce(Entry) -> GridPosition) -> ActiveIndex {
+        if self.active_of[entry] == ActiveIndex::NONE {
+            self.active_of[entry] = ActiveIndex(self.active_balls.len() as u32);
+            self.active_balls.push(ActiveBall::new(self.first_body(entry), entry, in_grid(entry), self.start));
         }
-        self.actor_of[entry]
+        self.active_of[entry]
     }
 
-    /// Adds to `actors` those of both entries of each pair. The new ones are made in the order of the store, which is
-    /// then read in one sweep.
+    /// Makes both balls of each pair active, and adds their indices to `active_pairs`. It goes in the order of the store,
+    /// which is then read in one sweep.
     #[inline(always)]
-    pub fn cast_all(&mut self, pairs: &[[Entry; 2]], spot: impl Fn(Entry) -> Spot, actors: &mut Vec<[ActorIndex; 2]>) {
+    pub fn activate_all(
+        &mut self,
+        pairs: &[[Entry; 2]],
+        in_grid: impl Fn(Entry) -> GridPosition,
+        active_pairs: &mut Vec<[ActiveIndex; 2]>,
+    ) {
         const WORD: usize = u64::BITS as usize;
-        let (actor_of, kick, start) = (&mut *self.actor_of, self.kick, self.start);
+        let (active_of, kick, start) = (&mut *self.active_of, self.kick, self.start);
         for &entry in pairs.as_flattened() {
-            actor_of[entry] = actor_of[entry].min(ActorIndex::WANTED);
+            active_of[entry] = active_of[entry].min(ActiveIndex::WANTED);
         }
-        let (residents, guests) = actor_of.split_at_mut(self.residents.len());
-        for (first_entry, columns, actor_of) in
-            [(0, self.residents, residents), (self.residents.len(), self.guests, guests)]
+        let (in_place, copied) = active_of.split_at_mut(self.in_place.len());
+        for (first_entry, columns, active_of) in
+            [(0, self.in_place, in_place), (self.in_place.len(), self.copied, copied)]
         {
             let balls = columns.slices();
-            for (word, actor_of) in actor_of.chunks_mut(WORD).enumerate() {
-                let is_wanted = |(index, &actor): (usize, &ActorIndex)| u64::from(actor == ActorIndex::WANTED) << index;
-                let wanted = actor_of.iter().enumerate().map(is_wanted).fold(0, |all, bit| all | bit);
-                let first_actor = self.actors.len();
-                let mut next = first_actor as u32..;
-                self.actors.extend(set_bits(wanted).map(
+            for (word, active_of) in active_of.chunks_mut(WORD).enumerate() {
+                let is_wanted =
+                    |(index, &active): (usize, &ActiveIndex)| u64::from(active == ActiveIndex::WANTED) << index;
+                let wanted = active_of.iter().enumerate().map(is_wanted).fold(0, |all, bit| all | bit);
+                let first_new = self.active_balls.len();
+                let mut next = first_new as u32..;
+                self.active_balls.extend(set_bits(wanted).map(
                     #[inline(always)]
                     |index| {
                         let place = word * WORD + index as usize;
                         let entry = Entry((first_entry + place) as u32);
-                        actor_of[index as usize] = ActorIndex(next.start);
+                        active_of[index as usize] = ActiveIndex(next.start);
                         next.start += 1;
-                        Actor::new(balls.body(place, kick), entry, spot(entry), start)
+                        ActiveBall::new(balls.body(place, kick), entry, in_grid(entry), start)
                     },
                 ));
             }
         }
-        let actor_of = &self.actor_of[..];
-        actors.extend(pairs.iter().map(|pair| pair.map(|entry| actor_of[entry])));
+        let active_of = &self.active_of[..];
+        active_pairs.extend(pairs.iter().map(|pair| pair.map(|entry| active_of[entry])));
     }
 
     /// Writes the tile's own balls as they are at the end of the window, each at its entry. The departed are among them.
     #[inline(always)]
-    pub fn write(&self, job: &Job, target: &mut Columns) {
-        let (rules, is_last, residents) = (job.arena.rules, job.is_last_window(), self.residents.len());
+    pub fn write(&self, job: &WindowJob, target: &mut Columns) {
+        let (rules, is_last, in_place) = (job.context.rules, job.is_last_window(), self.in_place.len());
         let end = is_last.then_some(rules.dt);
-        // First every ball as if it had not collided, and then the actors again. A choice for each would be mispredicted.
+        // First every ball as if it had not collided, and then the active ones again. A choice for each would be mispredicted.
         target.refit(self.first_copy, self.common_size, !is_last);
-        target.set_undisturbed(0, self.residents, residents, self.kick, end);
-        target.set_undisturbed(residents, self.guests, self.first_copy - residents, self.kick, end);
+        target.set_undisturbed(0, self.in_place, in_place, self.kick, end);
+        target.set_undisturbed(in_place, self.copied, self.first_copy - in_place, self.kick, end);
         let (motions, tags) = (&mut target.motions[..self.first_copy], &mut target.tags[..self.first_copy]);
-        for Actor { body, entry, .. } in self.actors.iter() {
+        for ActiveBall { body, entry, .. } in self.active_balls.iter() {
             let place = entry.0 as usize;
             if place < motions.len() {
                 let ball = if is_last { rules.end_step(body) } else { body.as_stored() };

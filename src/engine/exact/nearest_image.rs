@@ -6,16 +6,16 @@
 use crate::geometry::{Rect, Seams, Vec2};
 
 /// A tile that covers more of a periodic axis than this leaves the balls where they are.
-const WIDEST_LIFTED: f64 = 0.75;
+const WIDEST_SHIFTED: f64 = 0.75;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Chart {
-    /// Only those across which balls are lifted.
+pub(crate) struct NearestImage {
+    /// Only those across which balls are shifted.
     seams: Seams,
     center: Vec2,
 }
 
-impl Chart {
+impl NearestImage {
     /// The edges at which `region` meets other regions. A seam is one of them, unless the region lies on both its sides.
     pub fn outline(region: &Rect, seams: &Seams) -> Rect {
         let (open, cut) = (seams.opened(region), seams.confined(region));
@@ -27,13 +27,13 @@ impl Chart {
 
     pub fn new(outline: &Rect, seams: &Seams) -> Self {
         let (size, period) = (outline.size(), seams.period());
-        let is_lifted =
-            [(size.x, period.x), (size.y, period.y)].map(|(length, period)| length < WIDEST_LIFTED * period);
-        Self { seams: Seams::new(period, is_lifted), center: outline.center() }
+        let is_shifted =
+            [(size.x, period.x), (size.y, period.y)].map(|(length, period)| length < WIDEST_SHIFTED * period);
+        Self { seams: Seams::new(period, is_shifted), center: outline.center() }
     }
 
     #[inline(always)]
-    pub fn lifts_any(&self) -> bool {
+    pub fn shifts_any(&self) -> bool {
         self.seams.exist()
     }
 
@@ -44,7 +44,7 @@ impl Chart {
     }
 
     #[inline(always)]
-    pub fn lift(&self, point: Vec2) -> Vec2 {
+    pub fn of(&self, point: Vec2) -> Vec2 {
         point + self.shift_of(point)
     }
 
@@ -52,8 +52,8 @@ impl Chart {
     pub fn sees_all_visits(outline: &Rect, seams: &Seams, reach: f64) -> bool {
         let (size, period) = (outline.size(), seams.period());
         [(size.x, period.x), (size.y, period.y)].into_iter().all(|(length, period)| {
-            let is_seen_whole = length == f64::INFINITY || length < WIDEST_LIFTED * period;
-            period == 0.0 || (is_seen_whole && 2.0 * reach < (1.0 - WIDEST_LIFTED) * period)
+            let is_seen_whole = length == f64::INFINITY || length < WIDEST_SHIFTED * period;
+            period == 0.0 || (is_seen_whole && 2.0 * reach < (1.0 - WIDEST_SHIFTED) * period)
         })
     }
 }

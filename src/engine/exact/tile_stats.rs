@@ -6,7 +6,7 @@ use crate::geometry::Rect;
 pub(crate) const MOST_CELLMATES: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Habits {
+pub(crate) struct TileStats {
     /// Balls per unit area around the average ball; 0 until it is known.
     density: f64,
     /// Events queued for each ball in a second.
@@ -15,7 +15,7 @@ pub(crate) struct Habits {
     pub longest_span: f64,
 }
 
-impl Habits {
+impl TileStats {
     pub const INITIAL: Self = Self { density: 0.0, hit_rate: f64::NAN, longest_span: f64::INFINITY };
 
     /// Balls per unit area around the average one of `balls`, which lie in `area`.
