@@ -12,7 +12,7 @@ use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use super::threads::Threads;
 use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
 use crate::model::{Ball, Calm, Rest};
-use crate::physics::{CollisionCounts, Crossing, Rules};
+use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 2048;
@@ -99,10 +99,11 @@ impl NaiveEngine {
         let seams = &context.rules.seams;
         let advance = |(stored, cell): (&mut StoredBall, &mut u32)| {
             stored.recent_hits = 0;
-            stored.ball.velocity += context.rules.kick_for(stored.calm());
-            let (position, laps) = seams.wrap(stored.ball.position + stored.ball.velocity * settings.dt);
+            let motion = Motion::of(&stored.ball).kicked(context.rules.kick_for(stored.calm()));
+            let (position, laps) = seams.wrap(motion.position_after(settings.dt));
             let (column, row) = grid.cell(position);
-            (stored.ball.position, *cell) = (position, (row * grid.columns + column) as u32);
+            (stored.ball.position, stored.ball.velocity, *cell) =
+                (position, motion.velocity, (row * grid.columns + column) as u32);
             (laps != [0; 2]).then_some(Crossing { ball: stored.id, event: None, laps, position })
         };
         let tasks = balls.chunks_mut(TASK_BALLS).zip(self.cell_of.chunks_mut(TASK_BALLS));
@@ -125,7 +126,7 @@ impl NaiveEngine {
 
         let finish = |stored: &mut StoredBall| {
             let counts = resolve_surfaces(stored, context, settings.restitution);
-            stored.ball.velocity += context.rules.kick_for(stored.calm());
+            stored.ball.velocity = Motion::of(&stored.ball).kicked(context.rules.kick_for(stored.calm())).velocity;
             counts
         };
         *counts +=

@@ -109,8 +109,8 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
         out.put(&state.recent_hits[id].to_le_bytes())?;
         out.put(&state.color(id).map_or([0; 4], |Color { rgb: [red, green, blue] }| [red, green, blue, 1]))?;
     }
-    state.images.iter().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
-    for Rest { anchor, calm } in &state.rests {
+    state.images.iter().flatten().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
+    for Rest { anchor, calm } in state.rests.iter().flatten() {
         out.put_floats([anchor.x, anchor.y])?;
         out.put(&calm.0.to_le_bytes())?;
     }
@@ -252,10 +252,13 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
         }
     }
     for _ in 0..header.balls_if(settings.seams().exist()) {
-        state.images.push([input.take()?, input.take()?].map(i64::from_le_bytes));
+        state.images.get_or_insert_default().push([input.take()?, input.take()?].map(i64::from_le_bytes));
     }
     for _ in 0..header.balls_if(settings.is_settling()) {
-        state.rests.push(Rest { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
+        state
+            .rests
+            .get_or_insert_default()
+            .push(Rest { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
     }
     let (names, numbers) = (input.take_list(name_bytes.into())?, input.take_list(header.balls_if(name_bytes > 0))?);
     let heights = input.take_list(header.balls_if(has_heights))?;

@@ -17,10 +17,10 @@ pub struct State {
     /// By ball id. Balls past its end have no colour.
     pub(crate) colors: Vec<Option<Color>>,
     pub(crate) groups: Groups,
-    /// By ball id, the laps that it has made along each axis. It is empty unless the world is periodic.
-    pub(crate) images: Vec<[i64; 2]>,
-    /// By ball id. It is empty unless the world settles.
-    pub(crate) rests: Vec<Rest>,
+    /// By ball id, the laps that it has made along each axis. Only in a periodic world.
+    pub(crate) images: Option<Vec<[i64; 2]>>,
+    /// By ball id. Only in a world that settles.
+    pub(crate) rests: Option<Vec<Rest>>,
     pub(crate) steps: u64,
 }
 
@@ -68,8 +68,8 @@ impl State {
             balls,
             colors: Vec::new(),
             groups: Groups::default(),
-            images: Vec::new(),
-            rests: Vec::new(),
+            images: None,
+            rests: None,
             steps: 0,
         }
     }
@@ -77,8 +77,10 @@ impl State {
     /// Brings each ball into the world along the periodic axes, and returns how many that moved.
     pub(crate) fn wrap_balls(&mut self) -> usize {
         let (seams, mut moved) = (self.settings.seams(), 0);
-        self.images.resize(if seams.exist() { self.balls.len() } else { 0 }, [0; 2]);
-        for (ball, image) in self.balls.iter_mut().zip(&mut self.images) {
+        self.images = seams.exist().then(|| self.images.take().unwrap_or_default());
+        let Some(images) = &mut self.images else { return 0 };
+        images.resize(self.balls.len(), [0; 2]);
+        for (ball, image) in self.balls.iter_mut().zip(images) {
             let laps;
             (ball.position, laps) = seams.wrap(ball.position);
             *image = [0, 1]
@@ -90,12 +92,10 @@ impl State {
 
     /// Gives each ball a rest if the world settles, and otherwise none. The balls must have their places.
     pub(crate) fn fit_rests(&mut self) {
-        if !self.settings.is_settling() {
-            return self.rests = Vec::new();
-        }
-        let known = self.rests.len();
-        self.rests.extend(self.balls[known..].iter().map(|ball| Rest::stirred_at(ball.position)));
-        for (rest, ball) in self.rests.iter_mut().zip(&self.balls) {
+        self.rests = self.settings.is_settling().then(|| self.rests.take().unwrap_or_default());
+        let Some(rests) = &mut self.rests else { return };
+        rests.extend(self.balls[rests.len()..].iter().map(|ball| Rest::stirred_at(ball.position)));
+        for (rest, ball) in rests.iter_mut().zip(&self.balls) {
             if !rest.anchor.is_finite() || (rest.is_asleep() && ball.velocity != Vec2::ZERO) {
                 *rest = Rest::stirred_at(ball.position);
             }
@@ -180,12 +180,12 @@ impl State {
     /// How often a ball has crossed the seam of x and of y, forwards less backwards. Adding that many widths and
     /// heights to its position unwraps its path.
     pub fn image(&self, id: usize) -> [i64; 2] {
-        self.images.get(id).copied().unwrap_or_default()
+        self.images.as_ref().and_then(|images| images.get(id)).copied().unwrap_or_default()
     }
 
     /// Whether a ball sleeps, which it can only in a world that [settles](Settings::settle).
     pub fn is_asleep(&self, id: usize) -> bool {
-        self.rests.get(id).is_some_and(Rest::is_asleep)
+        self.rests.as_ref().and_then(|rests| rests.get(id)).is_some_and(Rest::is_asleep)
     }
 
     /// How many steps led to this state.

@@ -1,5 +1,6 @@
 //! A ball in the middle of a step.
 
+use super::Motion;
 use crate::geometry::Vec2;
 use crate::model::{Ball, Calm};
 
@@ -41,13 +42,18 @@ impl Body {
     }
 
     #[inline(always)]
+    pub fn motion(&self) -> Motion {
+        Motion { position: self.position, velocity: self.velocity }
+    }
+
+    #[inline(always)]
     pub fn position_at(&self, time: f64) -> Vec2 {
-        self.position + self.velocity * (time - self.time)
+        self.motion().position_after(time - self.time)
     }
 
     /// Moves the ball to its event.
     #[inline(always)]
-    pub(super) fn reach(&mut self, time: f64, depth: u32) {
+    pub(super) fn advance_to(&mut self, time: f64, depth: u32) {
         (self.position, self.time) = (self.position_at(time), time);
         (self.next_depth, self.revision) = (depth + 1, self.revision.wrapping_add(1));
     }
@@ -64,7 +70,7 @@ impl Body {
         self.position + offset * (self.radius / (self.radius + other.radius))
     }
 
-    /// The depth that this ball demands of a collision at `time`.
+    /// The least depth that an event of this ball can have at `time`.
     #[inline(always)]
     pub(super) fn depth_at(&self, time: f64) -> u32 {
         if time == self.time { self.next_depth } else { 0 }

@@ -24,9 +24,9 @@ impl Rules {
     #[inline(always)]
     pub fn collide_pair(&self, event: &Event, low: &mut Body, high: &mut Body) -> Response {
         let direction = self.seams.shortest(low.position_at(event.time()) - high.position_at(event.time()));
-        if self.holds(high) && !self.knock(low, high, direction) {
+        if self.is_immovable(high) && !self.knock(low, high, direction) {
             return self.bounce_off_ball(event, low, high, direction);
-        } else if self.holds(low) && !self.knock(high, low, -direction) {
+        } else if self.is_immovable(low) && !self.knock(high, low, -direction) {
             let response = self.bounce_off_ball(event, high, low, -direction);
             return Response { direction, gain: response.gain * (high.mass / low.mass), ..response };
         }
@@ -81,7 +81,7 @@ impl Rules {
     /// A collision with a ball that acts as a peg. That one takes part in the event, but does not count it.
     #[inline(always)]
     fn bounce_off_ball(&self, event: &Event, body: &mut Body, peg: &mut Body, direction: Vec2) -> Response {
-        peg.reach(event.time(), event.depth);
+        peg.advance_to(event.time(), event.depth);
         let is_busy = self.is_busy(body) & !self.crushes(body, peg);
         let response = self.bounce(event, body, smaller(body.radius, peg.radius), is_busy, |_| direction.normalized());
         Response { direction, gain: response.gain / direction.length(), ..response }
@@ -127,7 +127,7 @@ impl Rules {
     /// Moves a ball to its collision and counts it. Returns 1 if the ball begins to give.
     #[inline(always)]
     fn arrive(&self, event: &Event, body: &mut Body) -> u8 {
-        body.reach(event.time(), event.depth);
+        body.advance_to(event.time(), event.depth);
         body.hits += 1;
         u8::from(body.hits == self.give_after_hits)
     }

@@ -1,6 +1,6 @@
 //! The constants of a step, derived once from the settings.
 
-use super::Body;
+use super::{Body, Motion};
 use crate::geometry::{Image, Rect, Seams, Vec2};
 use crate::model::{Ball, Calm, Settings};
 
@@ -32,8 +32,7 @@ pub(crate) struct Rules {
     /// [`WEDGE_LIMIT`], which a test may lower to reach many wedges quickly.
     pub wedge_limit: u32,
     pub settles: bool,
-    /// The length of gravity.
-    pub(super) pull: f64,
+    pub(super) gravity_length: f64,
 }
 
 impl Rules {
@@ -50,7 +49,7 @@ impl Rules {
             give_after_hits: if gravity == Vec2::ZERO { u32::MAX } else { GIVE_AFTER_HITS },
             wedge_limit: WEDGE_LIMIT,
             settles: settings.is_settling(),
-            pull: gravity.length(),
+            gravity_length: gravity.length(),
             half_kick: gravity * (dt / 2.0),
         }
     }
@@ -58,17 +57,15 @@ impl Rules {
     /// A ball at the start of a step, with the first half of gravity applied.
     #[inline(always)]
     pub fn begin_step(&self, id: u32, ball: &Ball, earlier_hits: u32, calm: Calm) -> Body {
-        Body::resume(id, &ball.with_velocity(ball.velocity + self.kick_for(calm)), earlier_hits, calm, 0.0, 0)
+        let velocity = Motion::of(ball).kicked(self.kick_for(calm)).velocity;
+        Body::resume(id, &ball.with_velocity(velocity), earlier_hits, calm, 0.0, 0)
     }
 
     /// The ball at the end of the step, with the second half of gravity applied.
     #[inline(always)]
     pub fn end_step(&self, body: &Body) -> Ball {
-        Ball {
-            position: body.position_at(self.dt),
-            velocity: body.velocity + self.kick_for(body.calm),
-            ..body.as_stored()
-        }
+        let Motion { position, velocity } = body.motion().at_end_of_step(self.dt - body.time, self.kick_for(body.calm));
+        Ball { position, velocity, ..body.as_stored() }
     }
 
     #[inline(always)]

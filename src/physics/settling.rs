@@ -25,12 +25,13 @@ impl Rules {
     /// Whether balls that close at `approach / distance` are fast, `radius` being that of the smaller.
     #[inline(always)]
     pub(super) fn is_fast(&self, approach: f64, distance_squared: f64, radius: f64) -> bool {
-        self.pull > 0.0 && approach * approach >= (FAST_SPEEDS * FAST_SPEEDS * self.pull) * radius * distance_squared
+        self.gravity_length > 0.0
+            && approach * approach >= (FAST_SPEEDS * FAST_SPEEDS * self.gravity_length) * radius * distance_squared
     }
 
     /// Whether a ball is still and acts as a peg.
     #[inline(always)]
-    pub(super) fn holds(&self, body: &Body) -> bool {
+    pub(super) fn is_immovable(&self, body: &Body) -> bool {
         self.settles & ((body.calm == Calm::ASLEEP) | (body.hits >= PIN_AFTER_HITS))
     }
 
@@ -55,7 +56,7 @@ impl Rules {
     #[inline(always)]
     pub fn knocks(&self, hitter: &Ball, calm: Calm, sleeper: &Ball, closing: f64) -> bool {
         let felt = closing * (hitter.mass / (hitter.mass + sleeper.mass));
-        calm == Calm::STIRRED && felt > (self.pull * sleeper.radius).sqrt()
+        calm == Calm::STIRRED && felt > (self.gravity_length * sleeper.radius).sqrt()
     }
 
     /// Counts the step that an awake ball has just taken. If it stirred, this returns its old anchor.
@@ -72,6 +73,6 @@ impl Rules {
     #[inline(always)]
     pub fn is_due_to_sleep(&self, radius: f64, calm: Calm) -> bool {
         let seconds = f64::from(calm.0) * self.dt;
-        calm >= LEAST_CALM && seconds * seconds * self.pull >= SLEEP_RADII * SLEEP_RADII * radius
+        calm >= LEAST_CALM && seconds * seconds * self.gravity_length >= SLEEP_RADII * SLEEP_RADII * radius
     }
 }

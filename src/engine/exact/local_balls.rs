@@ -9,9 +9,9 @@ use super::history::BallHistory;
 use super::index::{ActiveIndex, Entry, Slot, indexes, set_bits};
 use super::nearest_image::NearestImage;
 use super::window::WindowJob;
-use crate::engine::store::{Block, Columns, Motion, Progress, Size};
+use crate::engine::store::{Block, Columns, Progress, Size};
 use crate::geometry::{Rect, Vec2};
-use crate::physics::Body;
+use crate::physics::{Body, Motion};
 
 /// A ball that may collide, with all that its collision needs, in two cache lines.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,7 +76,7 @@ pub(crate) struct LocalBalls<'a> {
     /// The entries from this one on are copies.
     first_copy: usize,
     /// Of the tile's own balls, if they are known to share one.
-    common_size: Option<Size>,
+    shared_size: Option<Size>,
     /// By entry.
     active_of: &'a mut [ActiveIndex],
     pub active_balls: &'a mut Vec<ActiveBall>,
@@ -159,8 +159,8 @@ impl<'a> LocalBalls<'a> {
         };
         copy_nearby(copied, |chunk| chunk.arrivals);
         let first_copy = in_place.len() + copied.len();
-        let mut own_sizes = in_place.sizes.iter().chain(&copied.sizes);
-        let common_size = own_sizes.next().copied().filter(|first| own_sizes.all(|size| size == first));
+        let mut own_sizes = in_place.sizes_in_use().iter().chain(copied.sizes_in_use());
+        let shared_size = own_sizes.next().copied().filter(|first| own_sizes.all(|size| size == first));
         copy_nearby(copied, |chunk| chunk.copies);
 
         departed.clear();
@@ -187,7 +187,7 @@ impl<'a> LocalBalls<'a> {
             copied,
             departed,
             first_copy,
-            common_size,
+            shared_size,
             active_of,
             active_balls,
             nearest_image,
@@ -228,7 +228,7 @@ impl<'a> LocalBalls<'a> {
     #[inline(always)]
     fn first_body(&self, entry: Entry) -> Body {
         let (columns, place) = self.locate(entry);
-        columns.slices().body(place, self.kick)
+        columns.body(place, self.kick)
     }
 
     pub fn is_all_asleep(&self) -> bool {
@@ -239,7 +239,7 @@ impl<'a> LocalBalls<'a> {
     #[inline(always)]
     pub fn sleeps_undisturbed(&self, entry: Entry) -> bool {
         let (columns, place) = self.locate(entry);
-        columns.rests[place].is_asleep() && self.active_of(entry).is_none()
+        columns.rests.get(place).is_some_and(|rest| rest.is_asleep()) && self.active_of(entry).is_none()
     }
 
     /// Where a ball began the window.
@@ -280,8 +280,8 @@ impl<'a> LocalBalls<'a> {
             #[inline(always)]
             |place, motion, time, radius| visit(self.in_place.len() + place, motion, time, radius),
         );
-        for &ActiveBall { body: Body { position, velocity, time, radius, .. }, entry, .. } in self.active_balls.iter() {
-            visit(entry.0 as usize, Motion { position, velocity }, time, radius);
+        for ActiveBall { body, entry, .. } in self.active_balls.iter() {
+            visit(entry.0 as usize, body.motion(), body.time, body.radius);
         }
     }
 
@@ -327,7 +327,6 @@ impl<'a> LocalBalls<'a> {
         for (first_entry, columns, active_of) in
             [(0, self.in_place, in_place), (self.in_place.len(), self.copied, copied)]
         {
-            let balls = columns.slices();
             for (word, active_of) in active_of.chunks_mut(WORD).enumerate() {
                 let is_wanted =
                     |(index, &active): (usize, &ActiveIndex)| u64::from(active == ActiveIndex::WANTED) << index;
@@ -341,7 +340,7 @@ impl<'a> LocalBalls<'a> {
                         let entry = Entry((first_entry + place) as u32);
                         active_of[index as usize] = ActiveIndex(next.start);
                         next.start += 1;
-                        ActiveBall::new(balls.body(place, kick), entry, in_grid(entry), start)
+                        ActiveBall::new(columns.body(place, kick), entry, in_grid(entry), start)
                     },
                 ));
             }
@@ -356,7 +355,7 @@ impl<'a> LocalBalls<'a> {
         let (rules, is_last, in_place) = (job.context.rules, job.is_last_window(), self.in_place.len());
         let end = is_last.then_some(rules.dt);
         // First every ball as if it had not collided, and then the active ones again. A choice for each would be mispredicted.
-        target.refit(self.first_copy, self.common_size, !is_last);
+        target.refit(self.first_copy, self.shared_size, !is_last);
         target.set_undisturbed(0, self.in_place, in_place, self.kick, end);
         target.set_undisturbed(in_place, self.copied, self.first_copy - in_place, self.kick, end);
         let (motions, tags) = (&mut target.motions[..self.first_copy], &mut target.tags[..self.first_copy]);
@@ -364,10 +363,10 @@ impl<'a> LocalBalls<'a> {
             let place = entry.0 as usize;
             if place < motions.len() {
                 let ball = if is_last { rules.end_step(body) } else { body.as_stored() };
-                motions[place] = Motion { position: ball.position, velocity: ball.velocity };
+                motions[place] = Motion::of(&ball);
                 match is_last {
                     true => tags[place].recent_hits = body.hits,
-                    false => target.progress[place] = Progress { time: body.time, hits: body.hits },
+                    false => target.progress.insert()[place] = Progress { time: body.time, hits: body.hits },
                 }
                 if let Some(rest) = target.rests.get_mut(place) {
                     rest.calm = body.calm;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{Fallback, f64x4, prelude::*};
 
-use super::columns::{Columns, Motion, StoredBall};
+use super::columns::{Columns, Size, Sizes};
 use super::extent::Extent;
+use super::stored_ball::StoredBall;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Circle, Rect, Vec2, larger};
 use crate::model::{Ball, Checksum, Rest};
@@ -41,9 +42,10 @@ impl Block {
 
     /// Replaces all the balls between steps.
     pub fn refill(&mut self, balls: impl ExactSizeIterator<Item = StoredBall>) {
+        let mut balls = balls.peekable();
+        let first_size = balls.peek().map(|first| Size::of(&first.ball));
         self.rewrite(Fallback::new(), 0.0, |columns| {
-            columns.refit(balls.len(), Some(Default::default()), false);
-            columns.sizes.clear();
+            columns.refit(balls.len(), Some(first_size.unwrap_or_default()), false);
             balls.enumerate().for_each(|(place, stored)| columns.set(place, stored));
         });
     }
@@ -123,22 +125,19 @@ impl Block {
     #[inline(always)]
     pub fn update_awake(&mut self, mut visit: impl FnMut(Circle, &mut Rest)) {
         let columns = &mut self.columns;
-        for place in 0..columns.rests.len() {
-            if !columns.rests[place].is_asleep() {
-                visit(
-                    Circle::new(columns.motions[place].position, columns.size(place).radius),
-                    &mut columns.rests[place],
-                );
-                if columns.rests[place].is_asleep() {
-                    (columns.motions[place].velocity, columns.tags[place].recent_hits) = (Vec2::ZERO, 0);
-                }
+        for place in 0..columns.len() {
+            let disc = Circle::new(columns.motions[place].position, columns.size(place).radius);
+            let Some(rest) = columns.rests.get_mut(place).filter(|rest| !rest.is_asleep()) else { continue };
+            visit(disc, rest);
+            if rest.is_asleep() {
+                (columns.motions[place].velocity, columns.tags[place].recent_hits) = (Vec2::ZERO, 0);
             }
         }
     }
 
     /// Wakes a ball between steps.
     pub fn wake(&mut self, place: usize) {
-        self.columns.rests[place].wake();
+        self.columns.rests.get_mut(place).into_iter().for_each(Rest::wake);
     }
 
     /// Visits the places of each chunk whose extent is `wanted`. It skips a run of chunks if the extent around them all
@@ -177,12 +176,13 @@ fn extent_of<S: Simd>(simd: S, columns: &Columns, places: Range<usize>, now: f64
     let mut extremes =
         Extremes { least: f64x4::splat(simd, f64::INFINITY), most: f64x4::splat(simd, f64::NEG_INFINITY) };
     let motions = &columns.motions[places.clone()];
-    match (columns.progress.get(places.clone()), motions.first_chunk::<CHUNK_BALLS>()) {
+    match (columns.progress.as_slice(), motions.first_chunk::<CHUNK_BALLS>()) {
         (Some(progress), _) => {
-            for (&Motion { position, velocity }, progress) in motions.iter().zip(progress) {
-                extremes.include(position + velocity * (now - progress.time), velocity);
+            for (motion, progress) in motions.iter().zip(&progress[places.clone()]) {
+                extremes.include(motion.position_after(now - progress.time), motion.velocity);
             }
         }
+        // A known length lets the compiler unroll the loop.
         (None, Some(whole_chunk)) => {
             for motion in whole_chunk {
                 extremes.include(motion.position, motion.velocity);
@@ -194,9 +194,9 @@ fn extent_of<S: Simd>(simd: S, columns: &Columns, places: Range<usize>, now: f64
             }
         }
     }
-    let radius = match columns.common_size() {
-        Some(size) => size.radius,
-        None => columns.sizes[places].iter().map(|size| size.radius).fold(0.0, larger),
+    let radius = match columns.sizes() {
+        Sizes::Shared(size) => size.radius,
+        Sizes::PerBall(sizes) => sizes[places].iter().map(|size| size.radius).fold(0.0, larger),
     };
     let Extremes { least, most } = extremes;
     let speeds = most.max(-least);

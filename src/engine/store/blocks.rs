@@ -1,8 +1,8 @@
 //! All the blocks of a world.
 
 use super::block::Block;
-use super::columns::StoredBall;
 use super::extent::Extent;
+use super::stored_ball::StoredBall;
 use crate::engine::threads::Threads;
 use crate::geometry::{Circle, Rect, Seams, Shape, Vec2};
 use crate::model::{Ball, State};
@@ -25,7 +25,7 @@ impl Store {
             ball: balls[id as usize],
             id,
             recent_hits: recent_hits[id as usize],
-            rest: rests.get(id as usize).copied(),
+            rest: rests.as_ref().map(|rests| rests[id as usize]),
         };
         let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
         Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))) }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::block::Block;
 use super::blocks::Store;
-use super::columns::StoredBall;
 use super::extent::Extent;
+use super::stored_ball::StoredBall;
 use crate::model::Checksum;
 
 /// A read-only view of all the balls.

@@ -25,7 +25,7 @@ impl World {
         let (position, laps) = self.context.rules.seams.wrap(ball.position);
         let ball = Ball { position, ..ball };
         self.check_room(id, &ball)?;
-        self.images.extend(self.context.rules.seams.exist().then_some(laps));
+        self.images.iter_mut().for_each(|images| images.push(laps));
         let rest = self.context.rules.settles.then(|| Rest::stirred_at(position));
         self.by_id.push(ball, self.store.push(StoredBall { ball, id: id as u32, recent_hits: 0, rest }));
         self.serials.add();
@@ -62,7 +62,7 @@ impl World {
         }
         removal.apply(Arc::make_mut(&mut self.colors));
         removal.apply(&mut self.groups.numbers);
-        removal.apply(&mut self.images);
+        self.images.iter_mut().for_each(|images| removal.apply(images));
         self.serials.remove(&removal);
         for collision in &mut self.last_step.log {
             removal.follow(&mut collision.ball);
@@ -151,7 +151,7 @@ impl World {
 
     /// Goes on from a checked change of its own state, with every ball awake.
     fn restart_from(&mut self, mut state: State) {
-        state.rests.clear();
+        state.rests = None;
         state.fit_rests();
         (self.store, self.by_id) = (Store::load(&state, &self.threads), ById::default());
         self.context =

@@ -49,7 +49,7 @@ pub struct World {
     colors: Arc<Vec<Option<Color>>>,
     pub(crate) groups: Groups,
     /// As in a [`State`].
-    images: Vec<[i64; 2]>,
+    images: Option<Vec<[i64; 2]>>,
     steps: u64,
     options: Options,
     threads: Threads,
@@ -107,10 +107,10 @@ impl World {
         };
         result.inspect_err(|_| last_step.clear())?;
         last_step.log.sort_unstable_by_key(|collision| collision.event);
-        if context.rules.seams.exist() {
+        if let Some(images) = &mut self.images {
             store.wrap(&context.rules.seams, &mut last_step.crossings);
             for crossing in &last_step.crossings {
-                let image = &mut self.images[crossing.ball as usize];
+                let image = &mut images[crossing.ball as usize];
                 *image = [0, 1].map(|axis| image[axis].saturating_add(crossing.laps[axis]));
             }
         }
@@ -143,11 +143,13 @@ impl World {
         let count = self.ball_count();
         let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); count];
         let mut recent_hits = vec![0; count];
-        let mut rests = vec![Rest::default(); if self.context.rules.settles { count } else { 0 }];
+        let mut rests = self.context.rules.settles.then(|| vec![Rest::default(); count]);
         for stored in self.store.iter() {
             balls[stored.id as usize] = stored.ball;
             recent_hits[stored.id as usize] = stored.recent_hits;
-            stored.rest.into_iter().for_each(|rest| rests[stored.id as usize] = rest);
+            if let Some((rests, rest)) = rests.as_mut().zip(stored.rest) {
+                rests[stored.id as usize] = rest;
+            }
         }
         let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
         State {

@@ -8,7 +8,7 @@ use crate::engine::step::{CancelCheck, StepError};
 use crate::engine::store::{Block, StoredBall};
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::Party;
-use crate::physics::{CollisionCounts, Crossing};
+use crate::physics::{CollisionCounts, Crossing, Motion};
 
 /// A point of a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -132,7 +132,8 @@ impl Paths {
     /// Where a ball was when `fraction` of the step had passed.
     pub fn position_at(&self, end: &StoredBall, fraction: f64) -> Vec2 {
         self.legs(end).find(|[_, to]| to.fraction > fraction).map_or(end.ball.position, |[from, to]| {
-            from.position + (to.position - from.position) * ((fraction - from.fraction) / (to.fraction - from.fraction))
+            let leg = Motion { position: from.position, velocity: to.position - from.position };
+            leg.position_after((fraction - from.fraction) / (to.fraction - from.fraction))
         })
     }
 

@@ -29,7 +29,7 @@ impl World {
 
     /// How often the ball with this id has crossed each seam, as [`State::image`](crate::State::image) gives it.
     pub fn image(&self, id: usize) -> [i64; 2] {
-        self.images.get(id).copied().unwrap_or_default()
+        self.images.as_ref().and_then(|images| images.get(id)).copied().unwrap_or_default()
     }
 
     /// Whether the ball with this id sleeps, which it can only in a world that [settles](crate::Settings::settle).

@@ -76,7 +76,7 @@ impl Assembler<'_> {
         let radius = self.overrides.radius.or(spec.radius.map(|radius| radius.0.0));
         let BallFile { balls, cell, images, colors, groups } = balls::read(path, frame, radius)?;
         self.cell = cell;
-        append_from(first, &mut self.state.images, images);
+        append_from(first, self.state.images.get_or_insert_default(), images);
         append_from(first, &mut self.state.colors, colors);
         // The swarm's own name goes before those in its file.
         if spec.name.is_none() {

@@ -82,7 +82,7 @@ pub(super) fn from_snapshot(
     };
     // A sleeper may have lost its support to the separation.
     if separation.moved > 0 {
-        state.rests.clear();
+        state.rests = None;
     }
     state.fit_rests();
     Ok(Built { state, separation, notes, saved_heights })

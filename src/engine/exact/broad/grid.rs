@@ -13,7 +13,7 @@ use super::layout::Layout;
 use super::track::{LocalFrame, MAX_LANES, Track, Tracks, counting_from, with_slack};
 use crate::engine::exact::index::{ActiveIndex, Entry, Slot};
 use crate::engine::exact::local_balls::{GridPosition, LocalBalls};
-use crate::engine::store::Motion;
+use crate::physics::Motion;
 
 const LEVELS: usize = 4;
 /// The finest level takes balls that reach up to this many frame units, the unit being a typical ball's reach.
@@ -175,9 +175,9 @@ impl Grid {
         if nearest_image.shifts_any() {
             local.for_each_motion(
                 #[inline(always)]
-                |entry, Motion { position, velocity }, time, radius| {
-                    let position = position + nearest_image.shift_of(position + velocity * (frame.start - time));
-                    binned.set(entry, frame.bare_track(Motion { position, velocity }, time, radius));
+                |entry, motion, time, radius| {
+                    let position = motion.position + nearest_image.shift_of(motion.position_after(frame.start - time));
+                    binned.set(entry, frame.bare_track(Motion { position, ..motion }, time, radius));
                 },
             );
         } else {

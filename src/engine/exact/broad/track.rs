@@ -4,9 +4,8 @@ use fearless_simd::prelude::*;
 
 use crate::engine::exact::index::{Entry, Slot};
 use crate::engine::exact::window::Interval;
-use crate::engine::store::Motion;
 use crate::geometry::{Rect, Seams, Segment, Vec2, larger};
-use crate::physics::Body;
+use crate::physics::{Body, Motion};
 
 /// The widest vector, in lanes.
 pub(crate) const MAX_LANES: usize = 16;
@@ -77,9 +76,9 @@ impl LocalFrame {
 
     /// A track that still needs its [slack](with_slack).
     #[inline(always)]
-    pub fn bare_track(&self, Motion { position, velocity }: Motion, time: f64, radius: f64) -> Track {
-        let middle = (position + velocity * (self.middle - time) - self.origin) * self.scale;
-        let travel = velocity * self.velocity_scale;
+    pub fn bare_track(&self, motion: Motion, time: f64, radius: f64) -> Track {
+        let middle = (motion.position_after(self.middle - time) - self.origin) * self.scale;
+        let travel = motion.velocity * self.velocity_scale;
         let radius = ((radius + self.slack) * self.scale) as f32;
         Track { x: middle.x as f32, y: middle.y as f32, dx: travel.x as f32, dy: travel.y as f32, radius }
     }

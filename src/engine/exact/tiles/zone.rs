@@ -20,7 +20,7 @@ pub(crate) fn with_wide_neighbours(region: Rect, near: f64, job: &WindowJob) -> 
     for block in &job.source.blocks {
         let is_suspect = |extent: &Extent| is_wide_and_near(&extent.centers, extent.reach(duration));
         block.for_each_chunk(is_suspect, |places| {
-            for body in places.map(|place| block.columns().slices().body(place, job.context.rules.half_kick())) {
+            for body in places.map(|place| block.columns().body(place, job.context.rules.half_kick())) {
                 let center = Rect::around(body.position_at(job.window.start), 0.0);
                 let reach = body.radius + body.velocity.max_abs() * duration;
                 if is_wide_and_near(&center, reach) {
