@@ -10,7 +10,7 @@ use super::profile::{Phase, Profile};
 use super::step::{CancelCheck, Outcome, StepContext, StepError};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use super::threads::Threads;
-use crate::geometry::{Feature, Obstacle, Rect, Seams, Vec2};
+use crate::geometry::{Feature, Rect, Seams, Vec2};
 use crate::model::{Ball, Calm, Rest};
 use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
 
@@ -268,12 +268,9 @@ fn resolve_surfaces(stored: &mut StoredBall, context: &StepContext, restitution:
         u64::from(closing > 0.0)
     };
     let (ball, mut counts) = (&mut stored.ball, CollisionCounts::default());
-    context.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |_, obstacle| {
+    context.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |index, obstacle| {
         let (normal, distance) = obstacle.way_out(ball.position);
-        *match obstacle {
-            Obstacle::Rect(_) => &mut counts.rect,
-            Obstacle::Segment(_) => &mut counts.segment,
-        } += push_out(ball, normal, distance);
+        *counts.against(context.obstacles.all().party(index)) += push_out(ball, normal, distance);
     });
     let walls = &context.rules.bounds;
     for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {

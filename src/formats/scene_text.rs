@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Presentation, Settings, State, limits};
+use crate::geometry::{Obstacle, Rect, Segment, Vec2};
+use crate::model::{Ball, Obstacles, Presentation, Settings, State, limits};
 
 /// The longest table, a ball's, has 262 bytes, so this many balls and obstacles always fit in a scene file.
 const MOST_TABLES: usize = 250_000;
@@ -30,10 +30,7 @@ pub(crate) fn write(state: &State, presentation: &Presentation, out: &mut impl W
     if *presentation != Presentation::default() {
         write!(out, "\n[view]\n{}", toml::to_string(presentation).map_err(io::Error::other)?)?;
     }
-    for Rect { left, top, right, bottom } in state.rects() {
-        writeln!(out, "\n[[rect]]\nleft = {left:?}\ntop = {top:?}\nright = {right:?}\nbottom = {bottom:?}")?;
-    }
-    write_segments(state.segments(), out)?;
+    write_obstacles(&state.obstacles, out)?;
     (0..state.balls.len()).try_for_each(|id| write_ball(state, id, out))
 }
 
@@ -49,16 +46,20 @@ fn write_world(settings: &Settings, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// Pegs are numbered after all segments, so one that comes earlier keeps its index as a segment of no length.
-fn write_segments(all: &[Segment], out: &mut impl Write) -> io::Result<()> {
-    let first_peg = all.iter().rposition(|segment| segment.from != segment.to).map_or(0, |last| last + 1);
-    let (segments, pegs) = all.split_at(first_peg);
-    for &Segment { from, to, radius } in segments {
-        writeln!(out, "\n[[segment]]\nfrom = {}\nto = {}\nradius = {radius:?}", pair(from), pair(to))?;
-    }
-    for Segment { from: Vec2 { x, y }, radius, .. } in pegs {
-        writeln!(out, "\n[[peg]]\nx = {x:?}\ny = {y:?}\nradius = {radius:?}")?;
-    }
-    Ok(())
+fn write_obstacles(all: &Obstacles, out: &mut impl Write) -> io::Result<()> {
+    let is_peg = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Segment(segment) if segment.from == segment.to);
+    let first_peg = all.iter().rfind(|(_, obstacle)| !is_peg(obstacle)).map_or(0, |(last, _)| last + 1);
+    all.iter().try_for_each(|(index, obstacle)| match obstacle {
+        Obstacle::Rect(Rect { left, top, right, bottom }) => {
+            writeln!(out, "\n[[rect]]\nleft = {left:?}\ntop = {top:?}\nright = {right:?}\nbottom = {bottom:?}")
+        }
+        Obstacle::Segment(Segment { from, to, radius }) if index < first_peg => {
+            writeln!(out, "\n[[segment]]\nfrom = {}\nto = {}\nradius = {radius:?}", pair(from), pair(to))
+        }
+        Obstacle::Segment(Segment { from: Vec2 { x, y }, radius, .. }) => {
+            writeln!(out, "\n[[peg]]\nx = {x:?}\ny = {y:?}\nradius = {radius:?}")
+        }
+    })
 }
 
 fn write_ball(state: &State, id: usize, out: &mut impl Write) -> io::Result<()> {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::text::unreadable;
 use super::{LoadError, Problem};
-use crate::geometry::{Rect, Segment, Vec2};
+use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{
     Appearance, Ball, Calm, Color, Obstacles, Presentation, Rest, Settings, StartHeights, State, StateError,
@@ -72,6 +72,16 @@ impl<R: Read> Hashed<R> {
         self.fill(bytes.as_flattened_mut())?;
         Ok(bytes.map(f64::from_le_bytes))
     }
+
+    fn take_obstacle(&mut self, kind: ObstacleKind) -> Result<Obstacle, Problem> {
+        let [x1, y1, x2, y2] = self.take_floats()?;
+        Ok(match kind {
+            ObstacleKind::Rect => Obstacle::Rect(Rect::new(x1, y1, x2, y2)),
+            ObstacleKind::Segment => {
+                Obstacle::Segment(Segment::new([x1, y1].into(), [x2, y2].into(), self.take_floats::<1>()?[0]))
+            }
+        })
+    }
 }
 
 /// Writes the oldest version that holds it all, so that older releases can open what they could run.
@@ -98,11 +108,11 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
         out.put(&[heights.is_some().into(), 0, 0, 0])?;
         out.put(view.as_bytes())?;
     }
-    for &Rect { left, top, right, bottom } in state.rects() {
-        out.put_floats([left, top, right, bottom])?;
-    }
-    for &Segment { from, to, radius } in state.segments() {
-        out.put_floats([from.x, from.y, to.x, to.y, radius])?;
+    for (_, obstacle) in state.obstacles.iter() {
+        match obstacle {
+            Obstacle::Rect(Rect { left, top, right, bottom }) => out.put_floats([left, top, right, bottom])?,
+            Obstacle::Segment(Segment { from, to, radius }) => out.put_floats([from.x, from.y, to.x, to.y, radius])?,
+        }
     }
     for (id, &Ball { position, velocity, radius, mass }) in state.balls.iter().enumerate() {
         out.put_floats([position.x, position.y, velocity.x, velocity.y, radius, mass])?;
@@ -227,22 +237,23 @@ fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Prob
 fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(State, Option<StartHeights>), Problem> {
     let SnapshotHeader { settings, steps, rect_count, segment_count, ball_count, name_bytes, has_heights, .. } =
         *header;
-    StateError::check_counts(ball_count as usize, rect_count as usize, segment_count as usize).map_err(Problem::new)?;
+    let (mut obstacles, counts) =
+        (Obstacles::default(), ObstacleKind::ALL.into_iter().zip([rect_count, segment_count]));
+    StateError::check_ball_count(ball_count as usize).map_err(Problem::new)?;
+    counts
+        .clone()
+        .try_for_each(|(kind, count)| obstacles.check_room_for(count as usize, kind))
+        .map_err(Problem::new)?;
     Problem::unless_room_for(
         (ball_count + rect_count + segment_count) * BYTES_PER_BALL,
         format_args!("{ball_count} balls"),
     )?;
 
-    let mut state =
-        State { steps, ..State::unchecked(settings, Obstacles::default(), Vec::with_capacity(ball_count as usize)) };
-    for _ in 0..rect_count {
-        let [left, top, right, bottom] = input.take_floats()?;
-        state.obstacles.rects.push(Rect::new(left, top, right, bottom));
+    for (kind, count) in counts {
+        (0..count).try_for_each(|_| input.take_obstacle(kind).map(|obstacle| obstacles.push(obstacle)))?;
     }
-    for _ in 0..segment_count {
-        let [x1, y1, x2, y2, radius] = input.take_floats()?;
-        state.obstacles.segments.push(Segment::new(Vec2::new(x1, y1), Vec2::new(x2, y2), radius));
-    }
+    let mut state = State { steps, ..State::unchecked(settings, obstacles, Vec::new()) };
+    state.balls.reserve_exact(ball_count as usize);
     for id in 0..ball_count as usize {
         let [x, y, vx, vy, radius, mass] = input.take_floats()?;
         state.balls.push(Ball { position: Vec2::new(x, y), velocity: Vec2::new(vx, vy), radius, mass });

@@ -44,7 +44,7 @@ mod sweep;
 mod vec2;
 
 pub use circle::Circle;
-pub(crate) use obstacle::Obstacle;
+pub(crate) use obstacle::{Obstacle, ObstacleKind};
 pub use penetration::Penetration;
 pub use rect::{Feature, Rect};
 pub(crate) use seams::{Image, Seams};

@@ -10,7 +10,30 @@ pub(crate) enum Obstacle {
     Segment(Segment),
 }
 
+/// Users number the obstacles of each kind from 0. A peg is a segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ObstacleKind {
+    Rect,
+    Segment,
+}
+
+impl ObstacleKind {
+    /// In the order of their index among all obstacles.
+    pub const ALL: [Self; 2] = [Self::Rect, Self::Segment];
+
+    pub fn plural(self) -> &'static str {
+        ["rects", "segments"][self as usize]
+    }
+}
+
 impl Obstacle {
+    pub fn kind(&self) -> ObstacleKind {
+        match self {
+            Self::Rect(_) => ObstacleKind::Rect,
+            Self::Segment(_) => ObstacleKind::Segment,
+        }
+    }
+
     #[inline]
     pub fn bounds(&self) -> Rect {
         match self {

@@ -77,15 +77,11 @@ impl StateError {
         }
     }
 
-    pub(crate) fn check_counts(balls: usize, rects: usize, segments: usize) -> Result<(), Self> {
-        let counts = [
-            ("balls", balls, limits::BALLS),
-            ("rects", rects, limits::RECTS),
-            ("segments", segments, limits::SEGMENTS),
-        ];
-        match counts.into_iter().find(|(_, count, limit)| count > limit) {
-            Some((what, count, limit)) => Err(Self::TooMany { what, count, limit }),
-            None => Ok(()),
-        }
+    pub(crate) fn check_ball_count(count: usize) -> Result<(), Self> {
+        Self::check_count("balls", count, limits::BALLS)
+    }
+
+    pub(super) fn check_count(what: &'static str, count: usize, limit: usize) -> Result<(), Self> {
+        if count > limit { Err(Self::TooMany { what, count, limit }) } else { Ok(()) }
     }
 }

@@ -9,6 +9,8 @@ mod error;
 mod groups;
 pub(crate) mod limits;
 mod obstacle_index;
+#[cfg(feature = "render")]
+mod obstacle_names;
 mod obstacles;
 pub(crate) mod overlap;
 mod party;

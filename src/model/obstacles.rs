@@ -1,9 +1,11 @@
 //! All the obstacles of a world, and the limits on them.
 
 use super::{Party, Settings, StateError, limits};
-use crate::geometry::{Obstacle, Rect, Segment};
+use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment};
 
-/// Together they have one index: the rects come first, and then the segments.
+/// Each has an *index* among all, which the engine uses, and a *number* among its kind, which users see.
+///
+/// The kinds are stored apart only so that the library can lend out a slice of each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Obstacles {
     pub rects: Vec<Rect>,
@@ -35,6 +37,15 @@ impl Obstacles {
         (0..self.len() as u32).map(|index| (index, self.get(index)))
     }
 
+    pub fn count(&self, kind: ObstacleKind) -> usize {
+        [self.rects.len(), self.segments.len()][kind as usize]
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, kind: ObstacleKind, number: usize) -> u32 {
+        (number + if kind == ObstacleKind::Rect { 0 } else { self.rects.len() }) as u32
+    }
+
     /// What users call the obstacle at `index`.
     #[inline(always)]
     pub fn party(&self, index: u32) -> Party {
@@ -47,49 +58,33 @@ impl Obstacles {
     }
 
     /// Adds an obstacle after the others of its kind.
-    pub fn push(&mut self, obstacle: Obstacle) -> Party {
+    pub fn push(&mut self, obstacle: Obstacle) {
         match obstacle {
-            Obstacle::Rect(rect) => {
-                self.rects.push(rect);
-                Party::Rect(self.rects.len() - 1)
-            }
-            Obstacle::Segment(segment) => {
-                self.segments.push(segment);
-                Party::Segment(self.segments.len() - 1)
-            }
+            Obstacle::Rect(rect) => self.rects.push(rect),
+            Obstacle::Segment(segment) => self.segments.push(segment),
         }
     }
 
-    pub fn remove(&mut self, party: Party) {
-        match party {
-            Party::Rect(place) => _ = self.rects.remove(place),
-            Party::Segment(place) => _ = self.segments.remove(place),
-            Party::Ball(_) | Party::Wall(_) => unreachable!("it is no obstacle"),
+    pub fn remove(&mut self, kind: ObstacleKind, number: usize) {
+        match kind {
+            ObstacleKind::Rect => _ = self.rects.remove(number),
+            ObstacleKind::Segment => _ = self.segments.remove(number),
         }
     }
 
-    /// What a user calls `party`. Pegs count from 0 among themselves, and so do the other segments.
-    #[cfg(feature = "render")]
-    pub fn name_of(&self, party: Party) -> String {
-        let is_peg = |segment: &Segment| segment.from == segment.to;
-        let Party::Segment(index) = party else { return party.to_string() };
-        let Some(own) = self.segments.get(index) else { return party.to_string() };
-        let place = self.segments[..index].iter().filter(|earlier| is_peg(earlier) == is_peg(own)).count();
-        format!("{} {place}", if is_peg(own) { "peg" } else { "segment" })
+    /// Checks the limit on a kind, before `more` of it are added.
+    pub fn check_room_for(&self, more: usize, kind: ObstacleKind) -> Result<(), StateError> {
+        let limit = [limits::RECTS, limits::SEGMENTS][kind as usize];
+        StateError::check_count(kind.plural(), self.count(kind).saturating_add(more), limit)
     }
 
-    /// The word for one of them.
-    #[cfg(feature = "render")]
-    pub fn noun(&self) -> &'static str {
-        if self.segments.is_empty() { "rect" } else { "obstacle" }
-    }
-
-    /// The same, with its article.
+    /// What a message calls one of them.
     pub fn any_one(&self) -> &'static str {
         if self.segments.is_empty() { "a rect" } else { "an obstacle" }
     }
 
     pub fn check(&self, settings: &Settings) -> Result<(), StateError> {
+        ObstacleKind::ALL.into_iter().try_for_each(|kind| self.check_room_for(0, kind))?;
         self.iter().try_for_each(|(index, obstacle)| check_obstacle(self.party(index), &obstacle, settings))
     }
 }
@@ -160,21 +155,5 @@ fn check_segment(&Segment { from, to, radius }: &Segment, settings: &Settings) -
         Err(format!("its radius {radius:?} must be from 0 to {}", bound()))
     } else {
         Ok(())
-    }
-}
-
-#[cfg(all(test, feature = "render"))]
-mod tests {
-    use super::*;
-    use crate::geometry::Vec2;
-
-    #[test]
-    fn pegs_and_segments_are_named_apart() {
-        let (peg, slope) = (Segment::peg(Vec2::ZERO, 1.0), Segment::new(Vec2::ZERO, Vec2::new(1.0, 1.0), 0.0));
-        let all = Obstacles { rects: Vec::new(), segments: vec![slope, peg, slope, peg] };
-        assert_eq!(
-            [0, 1, 2, 3].map(|index| all.name_of(Party::Segment(index))),
-            ["segment 0", "peg 0", "segment 1", "peg 1"]
-        );
     }
 }

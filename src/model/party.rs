@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::geometry::Feature;
+use crate::geometry::{Feature, ObstacleKind};
 
 /// Something that a ball can touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,24 @@ pub enum Party {
 impl Party {
     /// In a step's collisions, the id of a ball or the index of an obstacle that has since been removed. It names nothing.
     pub const REMOVED: usize = usize::MAX;
+
+    /// The obstacle that has this `number` among those of its `kind`.
+    #[inline(always)]
+    pub(crate) fn obstacle(kind: ObstacleKind, number: usize) -> Self {
+        match kind {
+            ObstacleKind::Rect => Self::Rect(number),
+            ObstacleKind::Segment => Self::Segment(number),
+        }
+    }
+
+    /// The reverse of [`obstacle`](Self::obstacle). `None` for a ball or a wall.
+    pub(crate) fn as_obstacle(self) -> Option<(ObstacleKind, usize)> {
+        match self {
+            Self::Rect(number) => Some((ObstacleKind::Rect, number)),
+            Self::Segment(number) => Some((ObstacleKind::Segment, number)),
+            Self::Ball(_) | Self::Wall(_) => None,
+        }
+    }
 }
 
 impl fmt::Display for Party {

@@ -109,7 +109,7 @@ impl State {
     /// A ball that `was_saved` from a run may have been knocked past the limit on speed.
     pub(crate) fn check_numbers_with_saved(&self, was_saved: impl Fn(usize) -> bool) -> Result<(), StateError> {
         self.settings.check()?;
-        StateError::check_counts(self.balls.len(), self.rects().len(), self.segments().len())?;
+        StateError::check_ball_count(self.balls.len())?;
         self.obstacles.check(&self.settings)?;
         let mut energy = 0.0;
         for (id, ball) in self.balls.iter().enumerate() {

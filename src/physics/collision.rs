@@ -38,13 +38,19 @@ impl CollisionCounts {
     /// Counts one resolved event.
     #[inline(always)]
     pub(crate) fn count(&mut self, event: &Event, response: &Response, obstacles: &Obstacles) {
-        match event.other().party(obstacles) {
-            Party::Ball(_) => self.ball += 1,
-            Party::Wall(_) => self.wall += 1,
-            Party::Rect(_) => self.rect += 1,
-            Party::Segment(_) => self.segment += 1,
-        }
+        *self.against(event.other().party(obstacles)) += 1;
         self.count_exceptions(response);
+    }
+
+    /// The count of collisions with things like `other`.
+    #[inline(always)]
+    pub(crate) fn against(&mut self, other: Party) -> &mut u64 {
+        match other {
+            Party::Ball(_) => &mut self.ball,
+            Party::Wall(_) => &mut self.wall,
+            Party::Rect(_) => &mut self.rect,
+            Party::Segment(_) => &mut self.segment,
+        }
     }
 
     /// [`count`](Self::count), for an event that is known to be between two balls.

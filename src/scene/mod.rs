@@ -6,12 +6,11 @@ mod clumps;
 mod file;
 mod fit;
 mod lattice;
+mod obstacle_tables;
 mod origins;
 mod place;
 mod random;
-mod rects;
-mod repeat;
-mod segments;
+mod scatter;
 mod separate;
 mod swarm;
 

@@ -24,8 +24,12 @@ impl Origins {
     pub fn append<T>(&mut self, items: &mut Vec<T>, new: impl IntoIterator<Item = T>, source: Source) -> Range<usize> {
         let start = items.len();
         items.extend(new);
-        self.0.push(Origin { ids: start..items.len(), source });
+        self.push(start..items.len(), source);
         start..items.len()
+    }
+
+    pub fn push(&mut self, ids: Range<usize>, source: Source) {
+        self.0.push(Origin { ids, source });
     }
 
     pub fn of(&self, id: usize) -> Option<&Origin> {

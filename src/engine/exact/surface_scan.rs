@@ -11,8 +11,7 @@ use super::events::surfaces::{self, EDGES};
 use super::index::Slot;
 use super::local_balls::LocalBalls;
 use super::window::WindowJob;
-use crate::geometry::Rect;
-use crate::model::Obstacles;
+use crate::geometry::{Obstacle, ObstacleKind, Rect};
 use crate::physics::{Body, Event};
 
 /// A slope is cut into boxes that reach about this far past it, in multiples of how far a ball reaches.
@@ -70,11 +69,13 @@ impl SurfaceScan {
     /// Most balls in a slope's box are not near the slope. Across a seam a ball may be near another image of it.
     #[inline(always)]
     fn drop_far_from_slopes(&mut self, job: &WindowJob, grid: &Grid) {
-        let Obstacles { rects, segments } = job.context.obstacles.all();
-        if !segments.is_empty() && !job.context.rules.seams.exist() {
-            self.near.retain(|&(surface, Slot(slot))| {
-                let segment = (surface as usize).checked_sub(rects.len()).and_then(|index| segments.get(index));
-                !segment.is_some_and(|segment| grid.frame.stays_clear(grid.tracks.arrays().get(slot as usize), segment))
+        let obstacles = job.context.obstacles.all();
+        if obstacles.count(ObstacleKind::Segment) > 0 && !job.context.rules.seams.exist() {
+            self.near.retain(|&(surface, Slot(slot))| match (surface != EDGES).then(|| obstacles.get(surface)) {
+                Some(Obstacle::Segment(slope)) => {
+                    !grid.frame.stays_clear(grid.tracks.arrays().get(slot as usize), &slope)
+                }
+                _ => true,
             });
         }
     }

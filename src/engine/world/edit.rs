@@ -20,7 +20,7 @@ impl World {
     /// If one of its numbers is out of range, or it overlaps something by more than a start may.
     pub fn add_ball(&mut self, ball: Ball) -> Result<usize, StateError> {
         let id = self.ball_count();
-        StateError::check_counts(id + 1, 0, 0)?;
+        StateError::check_ball_count(id + 1)?;
         self.check_ball(id, &ball)?;
         let (position, laps) = self.context.rules.seams.wrap(ball.position);
         let ball = Ball { position, ..ball };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use super::handles::Removal;
 use crate::engine::sleep;
-use crate::geometry::{Obstacle, Rect, Segment};
+use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment};
 use crate::model::{Party, StateError, check_obstacle, overlap};
 
 impl World {
@@ -14,9 +14,7 @@ impl World {
     /// # Errors
     /// If its edges are out of order or out of range, or a ball overlaps it by more than a start may.
     pub fn add_rect(&mut self, rect: Rect) -> Result<usize, StateError> {
-        let index = self.rects().len();
-        StateError::check_counts(0, index + 1, 0)?;
-        self.add_obstacle(Party::Rect(index), Obstacle::Rect(rect)).map(|()| index)
+        self.add_obstacle(Obstacle::Rect(rect))
     }
 
     /// Adds a segment or a peg and returns its index, which is the highest.
@@ -24,9 +22,7 @@ impl World {
     /// # Errors
     /// If one of its numbers is out of range, or a ball overlaps it by more than a start may.
     pub fn add_segment(&mut self, segment: Segment) -> Result<usize, StateError> {
-        let index = self.segments().len();
-        StateError::check_counts(0, 0, index + 1)?;
-        self.add_obstacle(Party::Segment(index), Obstacle::Segment(segment)).map(|()| index)
+        self.add_obstacle(Obstacle::Segment(segment))
     }
 
     /// Removes a rect and returns it. Every later index goes down by one, in [`collisions`](Self::collisions) too.
@@ -35,8 +31,7 @@ impl World {
     /// If there is no such rect.
     pub fn remove_rect(&mut self, index: usize) -> Result<Rect, StateError> {
         let rect = *self.rects().get(index).ok_or(StateError::Missing(Party::Rect(index)))?;
-        self.remove_obstacle(Party::Rect(index), &Obstacle::Rect(rect));
-        Ok(rect)
+        self.remove_obstacle(Party::Rect(index)).map(|()| rect)
     }
 
     /// Removes a segment or a peg and returns it. Later indices go down, as for [`remove_rect`](Self::remove_rect).
@@ -45,11 +40,14 @@ impl World {
     /// If there is no such segment.
     pub fn remove_segment(&mut self, index: usize) -> Result<Segment, StateError> {
         let segment = *self.segments().get(index).ok_or(StateError::Missing(Party::Segment(index)))?;
-        self.remove_obstacle(Party::Segment(index), &Obstacle::Segment(segment));
-        Ok(segment)
+        self.remove_obstacle(Party::Segment(index)).map(|()| segment)
     }
 
-    fn add_obstacle(&mut self, party: Party, obstacle: Obstacle) -> Result<(), StateError> {
+    /// Adds an obstacle of any kind, and returns its number among that kind.
+    pub(crate) fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<usize, StateError> {
+        let number = self.obstacles().count(obstacle.kind());
+        let party = Party::obstacle(obstacle.kind(), number);
+        self.obstacles().check_room_for(1, obstacle.kind())?;
         check_obstacle(party, &obstacle, self.settings())?;
         let seams = &self.context.rules.seams;
         self.balls_overlapping(obstacle.shape()).into_iter().try_for_each(|(id, ball)| {
@@ -60,22 +58,26 @@ impl World {
             deepest.refuse(id)
         })?;
         Arc::make_mut(&mut self.context.obstacles).add(obstacle);
-        Ok(())
+        Ok(number)
     }
 
-    /// It also wakes what rested on the obstacle, and keeps the list of collisions true.
-    fn remove_obstacle(&mut self, removed: Party, obstacle: &Obstacle) {
-        let seams = &self.context.rules.seams;
+    /// Removes an obstacle of any kind, wakes what rested on it, and keeps the list of collisions true.
+    pub(crate) fn remove_obstacle(&mut self, party: Party) -> Result<(), StateError> {
+        let all = self.context.obstacles.all();
+        let exists = |&(kind, number): &(ObstacleKind, usize)| number < all.count(kind);
+        let (kind, number) = party.as_obstacle().filter(exists).ok_or(StateError::Missing(party))?;
+        let (obstacle, seams) = (all.get(all.index_of(kind, number)), &self.context.rules.seams);
         sleep::wake_heaps(&mut self.store, seams, |ball| {
             seams.images().any(|image| obstacle.signed_distance(ball.position + seams.shift_to(image)) <= ball.radius)
         });
+        let removal = Removal::of(&[number]);
         for collision in &mut self.last_step.log {
-            if let (Party::Rect(index), Party::Rect(gone)) | (Party::Segment(index), Party::Segment(gone)) =
-                (&mut collision.other, removed)
-            {
-                Removal::of(&[gone]).follow(index);
+            if let Some((_, mut other)) = collision.other.as_obstacle().filter(|&(other, _)| other == kind) {
+                removal.follow(&mut other);
+                collision.other = Party::obstacle(kind, other);
             }
         }
-        Arc::make_mut(&mut self.context.obstacles).remove(removed);
+        Arc::make_mut(&mut self.context.obstacles).remove(kind, number);
+        Ok(())
     }
 }

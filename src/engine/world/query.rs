@@ -3,7 +3,7 @@
 use super::World;
 use super::handles::BallHandle;
 use crate::engine::store::Block;
-use crate::geometry::Shape;
+use crate::geometry::{ObstacleKind, Shape};
 use crate::model::{Audit, Ball, Color, Party, StateError};
 
 impl World {
@@ -88,18 +88,18 @@ impl World {
 
     /// The indices of the rects that share a point with `shape`, in order.
     pub fn rects_overlapping(&self, shape: impl Into<Shape>) -> Vec<usize> {
-        let rect = |party| if let Party::Rect(index) = party { Some(index) } else { None };
-        self.obstacles_overlapping(&shape.into()).filter_map(rect).collect()
+        self.obstacles_overlapping(&shape.into(), ObstacleKind::Rect)
     }
 
     /// The indices of the segments and pegs that share a point with `shape`, in order.
     pub fn segments_overlapping(&self, shape: impl Into<Shape>) -> Vec<usize> {
-        let segment = |party| if let Party::Segment(index) = party { Some(index) } else { None };
-        self.obstacles_overlapping(&shape.into()).filter_map(segment).collect()
+        self.obstacles_overlapping(&shape.into(), ObstacleKind::Segment)
     }
 
-    fn obstacles_overlapping(&self, shape: &Shape) -> impl Iterator<Item = Party> + use<'_> {
-        self.context.obstacles.overlapping(shape).into_iter().map(|index| self.obstacles().party(index))
+    fn obstacles_overlapping(&self, shape: &Shape, wanted: ObstacleKind) -> Vec<usize> {
+        let found = self.context.obstacles.overlapping(shape).into_iter();
+        let named = found.filter_map(|index| self.obstacles().party(index).as_obstacle());
+        named.filter_map(|(kind, number)| (kind == wanted).then_some(number)).collect()
     }
 
     /// [`State::audit`](crate::State::audit) without a copy of all the balls. The last digits of its energy depend on

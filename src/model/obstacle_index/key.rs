@@ -1,26 +1,22 @@
 //! How the index names an obstacle.
 
-use crate::geometry::Obstacle;
-use crate::model::{Obstacles, Party};
+use crate::geometry::{Obstacle, ObstacleKind};
+use crate::model::Obstacles;
 
 const SEGMENT_BIT: u32 = 1 << 31;
 
-/// An obstacle's kind, and its place among that kind. Unlike its index among all, this holds when a rect is added.
+/// An obstacle's kind, and its number among that kind. Unlike its index among all, this holds when a rect is added.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ObstacleKey(u32);
 
 impl ObstacleKey {
-    pub fn of(party: Party) -> Self {
-        match party {
-            Party::Rect(place) => Self(place as u32),
-            Party::Segment(place) => Self(SEGMENT_BIT | place as u32),
-            Party::Ball(_) | Party::Wall(_) => unreachable!("it is no obstacle"),
-        }
+    pub fn new(kind: ObstacleKind, number: usize) -> Self {
+        Self((kind as u32 * SEGMENT_BIT) | number as u32)
     }
 
     #[inline(always)]
     pub fn index_in(self, all: &Obstacles) -> u32 {
-        if self.0 < SEGMENT_BIT { self.0 } else { self.0 - SEGMENT_BIT + all.rects.len() as u32 }
+        all.index_of(ObstacleKind::ALL[(self.0 / SEGMENT_BIT) as usize], (self.0 % SEGMENT_BIT) as usize)
     }
 
     pub fn obstacle_in(self, all: &Obstacles) -> Obstacle {

@@ -11,8 +11,8 @@ mod tree;
 
 use self::key::ObstacleKey;
 use self::tree::Tree;
-use super::{Obstacles, Party, Settings, limits};
-use crate::geometry::{Obstacle, Rect, Seams, Shape};
+use super::{Obstacles, Settings, limits};
+use crate::geometry::{Obstacle, ObstacleKind, Rect, Seams, Shape};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ObstacleIndex {
@@ -27,15 +27,16 @@ pub(crate) struct ObstacleIndex {
 
 impl ObstacleIndex {
     pub fn new(all: Obstacles, settings: &Settings) -> Self {
-        let (world, keys) =
-            (settings.bounds(), all.iter().map(|(index, _)| ObstacleKey::of(all.party(index))).collect());
+        let keys_of = |kind| (0..all.count(kind)).map(move |number| ObstacleKey::new(kind, number));
+        let (world, keys) = (settings.bounds(), ObstacleKind::ALL.into_iter().flat_map(keys_of).collect());
         let trees = Tree::new(keys, &all, &world).into_iter().collect();
         Self { bounds: all.bounds(), all, world, seams: settings.seams(), trees }
     }
 
     /// Adds an obstacle after the others of its kind.
     pub fn add(&mut self, obstacle: Obstacle) {
-        let mut keys = vec![ObstacleKey::of(self.all.push(obstacle))];
+        let mut keys = vec![ObstacleKey::new(obstacle.kind(), self.all.count(obstacle.kind()))];
+        self.all.push(obstacle);
         // As with the carries of a counter, an obstacle is rebuilt only when its tree grows by half.
         while let Some(tree) = self.trees.pop_if(|tree| tree.len() <= 2 * keys.len()) {
             tree.for_each_near(&Rect::EVERYWHERE, |key| keys.push(key));
@@ -45,12 +46,10 @@ impl ObstacleIndex {
     }
 
     /// Removes an obstacle. The later ones of its kind move down by one, which takes a pass over all.
-    pub fn remove(&mut self, party: Party) {
-        self.all.remove(party);
-        self.trees = std::mem::take(&mut self.trees)
-            .into_iter()
-            .filter_map(|tree| tree.without(ObstacleKey::of(party)))
-            .collect();
+    pub fn remove(&mut self, kind: ObstacleKind, number: usize) {
+        self.all.remove(kind, number);
+        let removed = ObstacleKey::new(kind, number);
+        self.trees = std::mem::take(&mut self.trees).into_iter().filter_map(|tree| tree.without(removed)).collect();
         self.bounds = self.all.bounds();
     }
 

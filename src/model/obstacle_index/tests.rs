@@ -12,7 +12,7 @@ fn point(random: &mut Pcg64Mcg) -> Vec2 {
 
 fn index_of(obstacles: impl IntoIterator<Item = Obstacle>, side: f64) -> ObstacleIndex {
     let mut all = Obstacles::default();
-    obstacles.into_iter().for_each(|obstacle| _ = all.push(obstacle));
+    obstacles.into_iter().for_each(|obstacle| all.push(obstacle));
     ObstacleIndex::new(all, &Settings::new(side, side))
 }
 
@@ -66,7 +66,9 @@ fn any_mixture_is_searched_rightly_after_any_edits() {
             if index.all().is_empty() || random.random_bool(0.6) {
                 index.add(any_obstacle(random));
             } else {
-                index.remove(index.all().party(random.random_range(0..index.all().len() as u32)));
+                let (kind, number) =
+                    index.all().party(random.random_range(0..index.all().len() as u32)).as_obstacle().unwrap();
+                index.remove(kind, number);
             }
             search(&index, &any_obstacle(random).bounds());
         }

@@ -32,8 +32,8 @@ pub(super) struct Assembler<'a> {
     pub overrides: Overrides,
     pub state: State,
     pub ball_origins: Origins,
-    pub rect_origins: Origins,
-    pub segment_origins: Origins,
+    /// By kind.
+    pub obstacle_origins: [Origins; 2],
     /// The index among the segments at which those of the `[[peg]]` tables begin.
     pub first_peg: usize,
     /// The box that the last file of balls gave.
@@ -46,7 +46,7 @@ pub(super) struct Assembler<'a> {
 impl<'a> Assembler<'a> {
     pub fn new(name: &'a str, file: &'a SceneFile, folder: &'a Path, seed: u64, overrides: Overrides) -> Self {
         let state = State::unchecked(Settings::new(1.0, 1.0), Obstacles::default(), Vec::new());
-        let (ball_origins, rect_origins, segment_origins, cell, notes, generated) = Default::default();
+        let (ball_origins, obstacle_origins, cell, notes, generated) = Default::default();
         Self {
             name,
             file,
@@ -55,8 +55,7 @@ impl<'a> Assembler<'a> {
             overrides,
             state,
             ball_origins,
-            rect_origins,
-            segment_origins,
+            obstacle_origins,
             first_peg: usize::MAX,
             cell,
             notes,
@@ -72,20 +71,18 @@ impl<'a> Assembler<'a> {
         Random::new(self.seed, purpose)
     }
 
-    /// Checks the limits and the memory before this many more balls, rects and segments are made.
-    pub fn make_room(&mut self, [balls, rects, segments]: [usize; 3], span: Range<usize>) -> Result<(), LoadError> {
-        StateError::check_counts(
-            self.state.balls.len().saturating_add(balls),
-            self.state.rects().len().saturating_add(rects),
-            self.state.segments().len().saturating_add(segments),
-        )
-        .map_err(|error| self.error_at(span, error))?;
-        let (what, obstacles) = (if balls > 0 { "balls" } else { "obstacles" }, rects + segments);
-        let bytes = (balls + 2 * obstacles) as u64 * BYTES_PER_BALL;
-        Problem::unless_room_for(bytes, format_args!("{} {what}", balls + obstacles))
-            .map_err(|problem| problem.in_file(self.name))?;
+    /// Checks the limit and the memory before this many more balls are made.
+    pub fn make_room(&mut self, balls: usize, span: Range<usize>) -> Result<(), LoadError> {
+        let total = self.state.balls.len().saturating_add(balls);
+        StateError::check_ball_count(total).map_err(|error| self.error_at(span, error))?;
+        self.check_memory(balls, format_args!("{balls} balls"))?;
         self.state.balls.reserve(balls);
         Ok(())
+    }
+
+    /// Checks that there is room for `what`, which takes as much as this many `balls`.
+    pub fn check_memory(&self, balls: usize, what: std::fmt::Arguments) -> Result<(), LoadError> {
+        Problem::unless_room_for(balls as u64 * BYTES_PER_BALL, what).map_err(|problem| problem.in_file(self.name))
     }
 
     /// Takes over a file's notes, and moves its items by the table's `offset`.
@@ -109,9 +106,7 @@ impl<'a> Assembler<'a> {
     pub fn locate(&self, party: Party) -> Option<(&str, usize)> {
         let (origins, id) = match party {
             Party::Ball(id) => (&self.ball_origins, id),
-            Party::Rect(index) => (&self.rect_origins, index),
-            Party::Segment(index) => (&self.segment_origins, index),
-            Party::Wall(_) => return None,
+            _ => party.as_obstacle().map(|(kind, number)| (&self.obstacle_origins[kind as usize], number))?,
         };
         let origin = origins.of(id)?;
         Some(match &origin.source {

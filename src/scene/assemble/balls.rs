@@ -55,7 +55,7 @@ impl Assembler<'_> {
                 self.add_file(&path, table)?
             } else {
                 let count = counts.next().unwrap_or_default();
-                self.make_room([count, 0, 0], table.span())?;
+                self.make_room(count, table.span())?;
                 let balls = spec.generate(count, self.random(&format!("swarm {index}")));
                 let ids = self.ball_origins.append(&mut self.state.balls, balls, Source::Table(table.span()));
                 let periodic = self.file.tables.world.get_ref().periodic.map_or([false; 2], |axes| axes.0);
@@ -83,7 +83,7 @@ impl Assembler<'_> {
             self.state.groups.append(first, &groups).map_err(|cause| self.error_at(table.span(), cause))?;
         }
         let (balls, source) = self.admit(path, balls, spec.offset, |ball, by| ball.position += by);
-        self.make_room([balls.len(), 0, 0], table.span())?;
+        self.make_room(balls.len(), table.span())?;
         Ok(self.ball_origins.append(&mut self.state.balls, balls, source))
     }
 

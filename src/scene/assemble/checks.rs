@@ -2,7 +2,7 @@
 
 use super::assembler::{Assembler, Overrides};
 use crate::formats::{LoadError, Problem};
-use crate::geometry::{Rect, Segment, Vec2};
+use crate::geometry::{ObstacleKind, Rect, Vec2};
 use crate::model::{Party, State, StateError, limits};
 use crate::scene::fit;
 use crate::scene::origins::{Origin, Source};
@@ -63,12 +63,10 @@ impl Assembler<'_> {
             }
             self.notes.push(format!("{path}: {cause}"));
         }
-        let rects =
-            self.rect_origins.iter().map(|origin| (origin, "rects", obstacles.rects[origin.ids.clone()].to_vec()));
-        let segments = self.segment_origins.iter().map(|origin| {
-            (origin, "segments", obstacles.segments[origin.ids.clone()].iter().map(Segment::bounds).collect())
-        });
-        for (origin, what, boxes) in rects.chain(segments) {
+        let of_kind = |kind| self.obstacle_origins[kind as usize].iter().map(move |origin| (origin, kind));
+        for (origin, kind) in ObstacleKind::ALL.into_iter().flat_map(of_kind) {
+            let bounds_of = |number| obstacles.get(obstacles.index_of(kind, number)).bounds();
+            let (boxes, what): (Vec<Rect>, _) = (origin.ids.clone().map(bounds_of).collect(), kind.plural());
             let strays = boxes.iter().filter(|bounds| !bounds.overlaps(&world)).count();
             let centers = Rect::bounding(boxes.iter().map(Rect::center));
             if let Some((path, advice)) = advice(origin, centers).filter(|_| strays > 0) {

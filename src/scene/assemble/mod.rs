@@ -49,9 +49,7 @@ pub(super) fn from_file(
     assembler.add_swarms()?;
     assembler.state.recent_hits = vec![0; assembler.state.balls.len()];
     assembler.set_world()?;
-    assembler.add_rects()?;
-    assembler.add_segments()?;
-    assembler.add_scatters()?;
+    assembler.add_obstacles()?;
     assembler.check_numbers()?;
     assembler.wrap_balls();
     assembler.check_origins_of_files()?;

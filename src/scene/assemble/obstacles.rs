@@ -4,68 +4,75 @@ use std::ops::Range;
 
 use super::assembler::Assembler;
 use crate::formats::{self, LoadError};
-use crate::geometry::Segment;
+use crate::geometry::{Obstacle, ObstacleKind};
+use crate::scene::obstacle_tables::ObstacleList;
 use crate::scene::origins::Source;
-use crate::scene::repeat::Repeat;
 
 impl Assembler<'_> {
-    pub fn add_rects(&mut self) -> Result<(), LoadError> {
-        for table in &self.file.tables.rect {
-            let spec = table.get_ref();
-            let repeat = spec.repeat().map_err(|cause| self.error_at(table.span(), cause))?;
-            if let Some(first) = spec.first().map_err(|cause| self.error_at(table.span(), cause))? {
-                self.make_room([0, repeat.count(), 0], table.span())?;
-                let copies = repeat.offsets().map(|offset| first.moved(offset));
-                self.rect_origins.append(&mut self.state.obstacles.rects, copies, Source::Table(table.span()));
-            } else if let Some(path) = spec.file.as_ref().map(|path| self.folder.join(path)) {
-                let listed = formats::read_rects(&path)?;
-                let (rects, source) = self.admit(&path, listed, spec.offset, |rect, by| *rect = rect.moved(by));
-                self.make_room([0, rects.len(), 0], table.span())?;
-                self.rect_origins.append(&mut self.state.obstacles.rects, rects, source);
+    /// Pegs come after all other segments, and scattered rects after all other rects.
+    pub fn add_obstacles(&mut self) -> Result<(), LoadError> {
+        let tables = &self.file.tables;
+        tables
+            .rect
+            .iter()
+            .try_for_each(|table| self.add_list(ObstacleKind::Rect, table.get_ref().list(), table.span()))?;
+        for table in &tables.segment {
+            self.add_list(ObstacleKind::Segment, table.get_ref().list(), table.span())?;
+        }
+        self.first_peg = self.state.obstacles.count(ObstacleKind::Segment);
+        for table in &tables.peg {
+            self.add_list(ObstacleKind::Segment, table.get_ref().list(), table.span())?;
+        }
+        self.add_scatters()
+    }
+
+    fn add_list(
+        &mut self,
+        kind: ObstacleKind,
+        list: Result<ObstacleList, &str>,
+        span: Range<usize>,
+    ) -> Result<(), LoadError> {
+        match list.map_err(|cause| self.error_at(span.clone(), cause))? {
+            ObstacleList::Written(written, repeat) => {
+                self.check_room_for_obstacles(repeat.count().saturating_mul(written.len()), kind, span.clone())?;
+                let copies = repeat.offsets().flat_map(|offset| written.iter().map(move |first| first.moved(offset)));
+                self.append(kind, copies, Source::Table(span));
+            }
+            ObstacleList::File { path, offset, radius } => {
+                let path = self.folder.join(path);
+                let listed = match kind {
+                    ObstacleKind::Rect => formats::read_rects(&path)?,
+                    ObstacleKind::Segment => formats::read_segments(&path, radius)?,
+                };
+                let (obstacles, source) = self.admit(&path, listed, offset, |row, by| *row = row.moved(by));
+                self.check_room_for_obstacles(obstacles.len(), kind, span)?;
+                self.append(kind, obstacles, source);
             }
         }
         Ok(())
     }
 
-    /// Pegs come after all other segments.
-    pub fn add_segments(&mut self) -> Result<(), LoadError> {
-        for table in &self.file.tables.segment {
-            let spec = table.get_ref();
-            let repeat = spec.repeat().map_err(|cause| self.error_at(table.span(), cause))?;
-            if let Some(written) = spec.written().map_err(|cause| self.error_at(table.span(), cause))? {
-                self.add_copies(&written, repeat, table.span())?;
-            } else if let Some(path) = spec.file.as_ref().map(|path| self.folder.join(path)) {
-                let listed = formats::read_segments(&path, spec.radius_or_default())?;
-                let (segments, source) =
-                    self.admit(&path, listed, spec.offset, |segment, by| *segment = segment.moved(by));
-                self.make_room([0, 0, segments.len()], table.span())?;
-                self.segment_origins.append(&mut self.state.obstacles.segments, segments, source);
-            }
-        }
-        self.first_peg = self.state.segments().len();
-        for table in &self.file.tables.peg {
-            let repeat = table.get_ref().repeat().map_err(|cause| self.error_at(table.span(), cause))?;
-            self.add_copies(&[table.get_ref().first()], repeat, table.span())?;
-        }
-        Ok(())
+    fn check_room_for_obstacles(&self, count: usize, kind: ObstacleKind, span: Range<usize>) -> Result<(), LoadError> {
+        self.state.obstacles.check_room_for(count, kind).map_err(|error| self.error_at(span, error))?;
+        self.check_memory(2 * count, format_args!("{count} obstacles"))
     }
 
-    fn add_copies(&mut self, written: &[Segment], repeat: Repeat, span: Range<usize>) -> Result<(), LoadError> {
-        self.make_room([0, 0, repeat.count().saturating_mul(written.len())], span.clone())?;
-        let copies = repeat.offsets().flat_map(|offset| written.iter().map(move |segment| segment.moved(offset)));
-        self.segment_origins.append(&mut self.state.obstacles.segments, copies, Source::Table(span));
-        Ok(())
+    fn append(&mut self, kind: ObstacleKind, new: impl IntoIterator<Item = Obstacle>, source: Source) {
+        let all = &mut self.state.obstacles;
+        let first = all.count(kind);
+        new.into_iter().for_each(|obstacle| all.push(obstacle));
+        self.obstacle_origins[kind as usize].push(first..all.count(kind), source);
     }
 
-    pub fn add_scatters(&mut self) -> Result<(), LoadError> {
+    fn add_scatters(&mut self) -> Result<(), LoadError> {
         let world = self.state.settings.bounds();
         let largest_radius = self.state.balls.iter().map(|ball| ball.radius).fold(0.0, f64::max);
         for (index, table) in self.file.tables.scatter.iter().enumerate() {
             let count = table.get_ref().count(self.state.balls.len(), &world, largest_radius);
             let count = count.map_err(|cause| self.error_at(table.span(), cause))?;
-            self.make_room([0, count, 0], table.span())?;
+            self.check_room_for_obstacles(count, ObstacleKind::Rect, table.span())?;
             let rects = table.get_ref().generate(count, &world, self.random(&format!("scatter {index}")));
-            self.rect_origins.append(&mut self.state.obstacles.rects, rects, Source::Table(table.span()));
+            self.append(ObstacleKind::Rect, rects.into_iter().map(Obstacle::Rect), Source::Table(table.span()));
         }
         Ok(())
     }

@@ -1,35 +1,8 @@
-//! Rects from `[[rect]]` and `[[scatter]]` tables.
+//! Rects from `[[scatter]]` tables.
 
-use super::file::{Between, RectTable, ScatterTable, Share};
+use super::file::{Between, ScatterTable, Share};
 use super::random::Random;
-use super::repeat::Repeat;
 use crate::geometry::{Rect, Vec2};
-
-impl RectTable {
-    /// The rect that the keys give, or `None` if they give a `file` and nothing else.
-    pub fn first(&self) -> Result<Option<Rect>, &'static str> {
-        let edges = [self.left, self.top, self.right, self.bottom].map(|edge| edge.map(|edge| edge.0));
-        let sized = [self.x.map(|x| x.0), self.y.map(|y| y.0), self.width.map(|w| w.0), self.height.map(|h| h.0)];
-        const ABSENT: [Option<f64>; 4] = [None; 4];
-        match (edges, sized, &self.file) {
-            (.., None) if self.offset.is_some() => Err("`offset` is for rects from a `file`"),
-            ([Some(left), Some(top), Some(right), Some(bottom)], ABSENT, None) => {
-                Ok(Some(Rect::new(left, top, right, bottom)))
-            }
-            (ABSENT, [Some(x), Some(y), Some(width), Some(height)], None) => {
-                Ok(Some(Rect::new(x, y, x + width, y + height)))
-            }
-            (ABSENT, ABSENT, Some(_)) if self.repeat.is_none() => Ok(None),
-            _ => {
-                Err("a rect needs all of left, top, right and bottom; or all of x, y, width and height; or only a file")
-            }
-        }
-    }
-
-    pub fn repeat(&self) -> Result<Repeat, &'static str> {
-        Repeat::new(self.repeat, self.spacing)
-    }
-}
 
 impl ScatterTable {
     /// How many rects to make. It is capped so that each has a plot at least four of the largest balls wide.
