@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::truth::Truth;
 use super::{Pair, Recording};
-use crate::formats::text::{as_cell, quote};
-use crate::formats::{Problem, frames};
+use crate::formats::safe_output::as_cell;
+use crate::formats::text::quote;
+use crate::formats::{Problem, pairs};
 
 /// So many missed pairs are listed.
 const MOST_LISTED: usize = 10;
@@ -74,7 +75,7 @@ impl Check {
 /// The pairs of each frame, as indices.
 fn read_pairs(text: &str, recording: &Recording) -> Result<Vec<Vec<Pair>>, Problem> {
     let (unit_of, mut rows) = (recording.unit_finder(), vec![Vec::new(); recording.frames().len()]);
-    frames::for_each_pair(text, |line, number, ids| {
+    pairs::for_each_pair(text, |line, number, ids| {
         let place = match number {
             None if recording.frames().len() > 1 => {
                 return Err("the input has several frames, so pairs need a `frame`".into());

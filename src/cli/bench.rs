@@ -53,7 +53,7 @@ impl Bench {
         let jobs = self.jobs()?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
-        inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::precious));
+        inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::protected));
         let mut report = Report::open(&self.output, &inputs)?;
         report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
 

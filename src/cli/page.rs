@@ -24,7 +24,7 @@ pub struct Page {
 
 impl Page {
     pub fn run(self) -> Result<(), Failure> {
-        let inputs: Vec<Input> = self.results.iter().cloned().map(Input::precious).collect();
+        let inputs: Vec<Input> = self.results.iter().cloned().map(Input::protected).collect();
         let [page] = Output::create_all([("-o", Some(&self.output))], &inputs)?;
         let runs = self.results.iter().map(|path| Ok((path.display().to_string(), Saved::load(path)?)));
         let text = side_by_side::page(&runs.collect::<Result<Vec<_>, Failure>>()?);

@@ -15,9 +15,11 @@ mod threads;
 mod world;
 
 pub use options::{Engine, Options, OptionsError};
-pub(crate) use profile::{Phase, Profile};
-pub(crate) use step::{CancelCheck, StepError};
-pub(crate) use store::{BallRun, Extent, StoredBall};
+#[cfg(feature = "render")]
+pub(crate) use store::Extent;
 pub(crate) use threads::Threads;
 pub use world::{BallHandle, World};
-pub(crate) use world::{PathCorner, Paths, TunnelCheck, WorldView};
+#[cfg(feature = "tools")]
+pub(crate) use {
+    profile::Phase, profile::Profile, step::CancelCheck, step::StepError, store::StoredBall, world::inspect::*,
+};

@@ -153,13 +153,4 @@ impl Options {
     pub(super) fn simd_level(&self) -> Level {
         if self.simd { Level::new() } else { Level::fallback() }
     }
-
-    /// The name of the vector instructions that these options use on this processor.
-    pub(crate) fn simd_name(&self) -> String {
-        let level = format!("{:?}", self.simd_level()).to_lowercase();
-        match level.split('(').next() {
-            Some("fallback") | None => "off".into(),
-            Some(name) => name.replace('_', "."),
-        }
-    }
 }

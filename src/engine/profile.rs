@@ -24,10 +24,6 @@ pub(crate) enum Phase {
 
 impl Phase {
     pub const ALL: [Self; 6] = [Self::Grid, Self::Scan, Self::Predict, Self::Events, Self::WriteBack, Self::Halo];
-
-    pub fn name(self) -> &'static str {
-        ["grid", "scan", "predict", "events", "write_back", "halo"][self as usize]
-    }
 }
 
 /// Times and counts, which add up over tiles, windows and steps.
@@ -88,21 +84,6 @@ impl Profile {
 
     pub fn thread_time(&self) -> Duration {
         self.phases.iter().sum()
-    }
-
-    /// A phase's share of the thread time.
-    pub fn share_of(&self, phase: Phase) -> f64 {
-        self.phases[phase as usize].as_secs_f64() / self.thread_time().as_secs_f64().max(1e-12)
-    }
-
-    /// The cell size that the average ball saw.
-    pub fn mean_cell_size(&self) -> Option<f64> {
-        (self.owned > 0 && self.cell_size_sum > 0.0).then(|| self.cell_size_sum / self.owned as f64)
-    }
-
-    /// The halo of the average ball's tile.
-    pub fn mean_halo(&self) -> f64 {
-        self.halo_sum / self.owned.max(1) as f64
     }
 
     /// This profile as the cost of a redo: all of its time is the halo's, and its balls are not owned twice.

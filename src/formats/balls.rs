@@ -29,13 +29,6 @@ pub(crate) fn read(path: &Path, frame: FrameChoice, radius: Option<f64>) -> Resu
     file.map_err(|problem| problem.in_file(path.display()))
 }
 
-/// Whether `path` is a table or an XYZ file of several frames.
-pub(crate) fn is_trajectory(path: &Path) -> bool {
-    let frames = |text: String| BallRows::of(path, &text, Purpose::Balls, Some(1.0))?.frame_numbers();
-    let text = path.is_file().then(|| text::read(path, limits::TABLE_BYTES).ok()).flatten();
-    text.is_some_and(|text| frames(text).is_ok_and(|numbers| numbers.len() > 1))
-}
-
 fn read_frame(rows: &BallRows, choice: FrameChoice) -> Result<BallFile, Problem> {
     let numbers = rows.frame_numbers()?;
     let place = choice.place_in(&numbers)?;

@@ -17,6 +17,7 @@ pub(super) enum Purpose {
     Boxes,
     Rects,
     Segments,
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read pairs"))]
     Pairs,
 }
 

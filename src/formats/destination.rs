@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
-const STANDARD_OUTPUT: i32 = 1;
+pub(super) const STANDARD_OUTPUT: i32 = 1;
 const STANDARD_ERROR: i32 = 2;
 
 #[derive(Debug)]
@@ -36,16 +36,8 @@ impl Destination {
         Ok(same.unwrap_or(file))
     }
 
-    pub fn standard_output() -> io::Result<Self> {
-        Self::stream(STANDARD_OUTPUT)
-    }
-
-    fn stream(number: i32) -> io::Result<Self> {
+    pub(super) fn stream(number: i32) -> io::Result<Self> {
         Ok(Self::Stream { number, file: copy_descriptor(number)? })
-    }
-
-    pub fn is_standard_output(&self) -> bool {
-        matches!(self, Self::Stream { number: STANDARD_OUTPUT, .. })
     }
 
     /// Whether writing to both would overwrite one, or jumble the two.
@@ -55,12 +47,6 @@ impl Destination {
             (Self::Stream { number: ours, .. }, Self::Stream { number: theirs, .. }) if ours == theirs => true,
             _ => self.identity().is_some_and(|ours| Some(ours) == other.identity()),
         }
-    }
-
-    /// Whether writing here would change what is read from `input`.
-    pub fn is(&self, input: &Path) -> bool {
-        let is_plain_file = fs::metadata(input).is_ok_and(|metadata| metadata.is_file());
-        is_plain_file && fs::canonicalize(input).is_ok_and(|input| self.clashes_with(&Self::File(input)))
     }
 
     /// What tells this file or pipe from all others. A terminal or `/dev/null` stores nothing, so it has none.

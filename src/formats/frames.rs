@@ -1,13 +1,12 @@
-//! Recorded frames of balls, taken as they are, and the pairs that a user's program found in them.
+//! Recorded frames of balls, taken as they are.
 
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::columns::Purpose;
-use super::number::parse_finite;
 use super::rows::BallRows;
-use super::table::{Table, filled};
+use super::table::filled;
 use super::text::{self, quote};
 use super::xyz::Cell;
 use super::{FrameChoice, Listed, LoadError, Problem};
@@ -64,7 +63,7 @@ impl Units {
 }
 
 /// An id is text, but NumPy and spreadsheets write 7 as `7.0` or `7,00`. `7,000` may be thousands, and stays.
-fn plain_id(id: &str) -> &str {
+pub(super) fn plain_id(id: &str) -> &str {
     let is_whole =
         |&(whole, zeros): &(&str, &str)| whole.parse::<i128>().is_ok() && zeros.bytes().all(|digit| digit == b'0');
     id.split_once(['.', ',']).filter(is_whole).filter(|_| !id.ends_with(",000")).map_or(id, |(whole, _)| whole)
@@ -102,20 +101,6 @@ fn read_frames(rows: &BallRows, Selection { first, count }: Selection) -> Result
     }
     let cells = (start..end).map(|place| rows.cell(place)).collect::<Result<_, _>>()?;
     Ok(Frames { sightings, numbers: all[start..end].into(), cells, ids: units.into_ids() })
-}
-
-/// Reads a table of `a`, `b` and perhaps `frame`. `visit` gets each row's line, its frame and its two ids.
-pub(crate) fn for_each_pair(
-    text: &str,
-    mut visit: impl FnMut(usize, Option<f64>, [&str; 2]) -> Result<(), String>,
-) -> Result<(), Problem> {
-    let table = Table::find(text, &["a", "b"])?;
-    let notes = table.for_each_row(Purpose::Pairs.into(), [], ["frame", "a", "b"], |line, [], [frame, a, b]| {
-        let frame = filled("frame", frame)?.map(|text| parse_finite(&text.replace(',', "."))).transpose();
-        let ids = [filled("a", a)?, filled("b", b)?].map(|id| plain_id(id.unwrap_or_default()));
-        visit(line, frame.map_err(|cause| format!("column `frame`: {cause}"))?, ids)
-    });
-    notes.map(drop)
 }
 
 #[cfg(test)]

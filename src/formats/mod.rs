@@ -8,13 +8,18 @@ mod frame_choice;
 pub(crate) mod frames;
 mod header;
 mod heading;
+#[cfg_attr(target_family = "wasm", path = "input_on_page.rs")]
 mod input;
 mod kind;
 mod listed;
 mod number;
 mod obstacles;
 mod output;
+#[cfg(feature = "tools")]
+pub(crate) mod pairs;
 mod rows;
+#[cfg(feature = "tools")]
+pub(crate) mod safe_output;
 pub(crate) mod scene_text;
 pub(crate) mod snapshot;
 mod table;

@@ -47,8 +47,7 @@ impl OutputFile {
         Ok(Self { writer: BufWriter::with_capacity(BUFFER_BYTES, file), draft })
     }
 
-    /// The temporary file, for another program to write to. `None` for a stream, a pipe or a device.
-    #[cfg(feature = "render")]
+    /// The temporary file, which another program may write to. `None` for a stream, a pipe or a device.
     pub fn temporary_path(&self) -> Option<&Path> {
         self.draft.as_ref().map(|draft| &*draft.path)
     }
@@ -56,16 +55,10 @@ impl OutputFile {
     /// If only the last rename fails, the finished file is kept, and the error says where.
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()?;
-        let Some(draft) = self.draft else { return Ok(()) };
-        self.writer.get_ref().sync_all()?;
-        draft.publish()
-    }
-
-    /// Removes every unfinished output, and then calls `exit` before another can be begun.
-    pub fn discard_all_then(exit: impl FnOnce()) {
-        let drafts = drafts();
-        drafts.iter().for_each(|path| drop(fs::remove_file(path)));
-        exit();
+        if self.temporary_path().is_some() {
+            self.writer.get_ref().sync_all()?;
+        }
+        self.draft.map_or(Ok(()), Draft::publish)
     }
 }
 
@@ -121,6 +114,6 @@ impl Drop for Draft {
     }
 }
 
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+pub(super) fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,9 +6,7 @@ use std::path::Path;
 use super::{LoadError, Problem, input};
 
 /// A pipe or a device may never end, and its need for memory cannot be checked beforehand.
-const MOST_PIPED_BYTES: u64 = 4 << 30;
-/// What messages call it.
-pub(crate) const STANDARD_INPUT: &str = "standard input";
+pub(super) const MOST_PIPED_BYTES: u64 = 4 << 30;
 
 /// The text of a file of at most `limit` bytes, without a byte-order mark and with every line ending in `\n`.
 ///
@@ -24,18 +22,11 @@ pub(super) fn read_start(path: &Path, bytes: u64) -> Result<String, Problem> {
     decode(start)
 }
 
-/// The text of standard input.
-pub(crate) fn read_standard_input() -> Result<String, LoadError> {
-    read_up_to(io::stdin().lock(), 0, MOST_PIPED_BYTES)
-        .and_then(decode)
-        .map_err(|problem| problem.in_file(STANDARD_INPUT))
-}
-
 pub(super) fn unreadable(error: io::Error) -> Problem {
     Problem::new(format!("cannot be read: {error}"))
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String, Problem> {
+pub(super) fn decode(bytes: Vec<u8>) -> Result<String, Problem> {
     let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
     drop(bytes);
     refuse_other_formats(normalise(text))
@@ -49,7 +40,7 @@ fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
 }
 
 /// `length` is what `source` is known to have at least.
-fn read_up_to(source: impl Read, length: u64, limit: u64) -> Result<Vec<u8>, Problem> {
+pub(super) fn read_up_to(source: impl Read, length: u64, limit: u64) -> Result<Vec<u8>, Problem> {
     let too_large = || Problem::new(format!("it is too large, or not a text file: the limit is {} MiB", limit >> 20));
     if length > limit {
         return Err(too_large());
@@ -83,10 +74,4 @@ pub(crate) fn quote(text: &str) -> String {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }
-}
-
-/// Users' text as it may stand in a table, where a spreadsheet must not run it as a formula.
-pub(crate) fn as_cell(text: &str) -> String {
-    let is_risky = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    format!("{}{text}", if is_risky && text.parse::<i128>().is_err() { "'" } else { "" })
 }

@@ -11,7 +11,7 @@ impl Occupancy {
             [world.settings().width, world.settings().height].map(|side| ((side / cell_size).ceil() as u32).max(1));
         let index = |coordinate: f64, count: u32| ((coordinate / cell_size) as u32).min(count - 1);
         let mut occupied = HashMap::<[u32; 2], u32>::new();
-        for StoredBall { ball, .. } in world.view().iter() {
+        for StoredBall { ball, .. } in world.stored_balls() {
             *occupied.entry([index(ball.position.x, columns), index(ball.position.y, rows)]).or_default() += 1;
         }
 

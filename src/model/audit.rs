@@ -43,10 +43,6 @@ impl Audit {
         Self { energy: energy(&balls[..own], settings), ..overlaps }
     }
 
-    pub(crate) fn is_too_deep_for_a_start(&self) -> bool {
-        self.max_overlap > overlap::ALLOWED_AT_START
-    }
-
     pub(crate) fn join(self, other: Self) -> Self {
         Self {
             max_overlap: self.max_overlap.max(other.max_overlap),

@@ -4,12 +4,14 @@ mod audit;
 mod ball;
 mod checksum;
 mod color;
+#[cfg(feature = "tools")]
+mod diagnostics;
 mod disc_index;
 mod error;
 mod groups;
 pub(crate) mod limits;
 mod obstacle_index;
-#[cfg(feature = "render")]
+#[cfg(feature = "viewer")]
 mod obstacle_names;
 mod obstacles;
 pub(crate) mod overlap;

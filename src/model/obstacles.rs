@@ -78,11 +78,6 @@ impl Obstacles {
         StateError::check_count(kind.plural(), self.count(kind).saturating_add(more), limit)
     }
 
-    /// What a message calls one of them.
-    pub fn any_one(&self) -> &'static str {
-        if self.segments.is_empty() { "a rect" } else { "an obstacle" }
-    }
-
     pub fn check(&self, settings: &Settings) -> Result<(), StateError> {
         ObstacleKind::ALL.into_iter().try_for_each(|kind| self.check_room_for(0, kind))?;
         self.iter().try_for_each(|(index, obstacle)| check_obstacle(self.party(index), &obstacle, settings))

@@ -72,14 +72,6 @@ impl Settings {
         self.settle && self.gravity != Vec2::ZERO
     }
 
-    /// The longest step in which a ball of this radius lies still under gravity, if `dt` is longer. Gravity acts in
-    /// kicks, so beyond it a resting ball hops, and a pile swells and gains energy.
-    pub(crate) fn exceeded_step_limit(&self, radius: f64) -> Option<f64> {
-        /// How many radii a ball may fall from rest in one step.
-        const FALL: f64 = 0.25;
-        Some((2.0 * FALL * radius / self.gravity.length()).sqrt()).filter(|&limit| self.dt > limit)
-    }
-
     pub(crate) fn longer_side(&self) -> f64 {
         self.width.max(self.height)
     }

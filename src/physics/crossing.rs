@@ -7,6 +7,7 @@ use super::{Body, Event, Rules};
 use crate::geometry::{Feature, Vec2};
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools follow a path across a seam"))]
 pub(crate) struct Crossing {
     pub ball: u32,
     /// `None` if the ball was wrapped at the end of the step.

@@ -20,6 +20,6 @@ pub(crate) use crossing::Crossing;
 pub(crate) use event::{Event, Other};
 pub(crate) use motion::Motion;
 pub(crate) use respond::Response;
-pub(crate) use rules::{GIVE, Rules};
+pub(crate) use rules::Rules;
 pub(crate) use settling::WAKE_REACH;
 pub use wedge::Wedge;

@@ -6,8 +6,6 @@ use crate::model::{Ball, Calm, Settings};
 
 /// Under gravity, a ball gives from this collision of a step onwards.
 const GIVE_AFTER_HITS: u32 = 64;
-/// The share of its radius that a ball then loses.
-pub(crate) const GIVE: f64 = 0.0005;
 
 /// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
 /// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
@@ -36,6 +34,9 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// The share of its radius that a ball loses when it gives.
+    pub const GIVE: f64 = 0.0005;
+
     pub fn new(settings: &Settings) -> Self {
         let Settings { dt, gravity, restitution, collapse_guard, .. } = *settings;
         Self {
@@ -93,6 +94,6 @@ impl Rules {
     /// The radius at which `body` collides.
     #[inline(always)]
     pub(super) fn contact_radius(&self, body: &Body) -> f64 {
-        if body.hits >= self.give_after_hits { body.radius * (1.0 - GIVE) } else { body.radius }
+        if body.hits >= self.give_after_hits { body.radius * (1.0 - Self::GIVE) } else { body.radius }
     }
 }

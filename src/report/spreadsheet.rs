@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::tables::Column;
 use super::{phase_names, phases_in_order};
-use crate::formats::text::as_cell;
+use crate::formats::safe_output::as_cell;
 use crate::measure::Measurement;
 
 /// The columns that say what was measured.

@@ -5,13 +5,6 @@ pub(crate) struct BuiltIn {
     pub text: &'static str,
 }
 
-impl BuiltIn {
-    /// The comment on the file's first line.
-    pub fn summary(&self) -> &'static str {
-        self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
-    }
-}
-
 macro_rules! embed {
     ($($name:literal),*) => {
         &[$(BuiltIn { name: $name, text: include_str!(concat!("built_in/", $name, ".toml")) }),*]

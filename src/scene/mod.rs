@@ -1,15 +1,21 @@
 //! Scene files, generators and the built-in scenes, which all produce a [`State`].
 
+#[cfg(feature = "tools")]
+mod appearance;
 mod assemble;
 mod built_in;
 mod clumps;
 mod file;
 mod fit;
+#[cfg(feature = "tools")]
+mod inputs;
 mod lattice;
 mod obstacle_tables;
 mod origins;
 mod place;
 mod random;
+#[cfg(feature = "viewer")]
+mod reload;
 mod scatter;
 mod separate;
 mod swarm;
@@ -18,6 +24,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use assemble::Built;
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
+#[cfg(feature = "tools")]
+pub(crate) use inputs::Input;
 pub use separate::Separation;
 
 use self::assemble::Overrides;
@@ -37,36 +45,20 @@ const NO_SCENE: &str = "this is no scene: it is not a snapshot or an XYZ file, a
 /// # Ok::<(), carom::LoadError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools read its path and its presentation"))]
 pub struct Scene {
     name: String,
     source: SceneSource,
     /// The file that it was opened from.
     path: Option<PathBuf>,
+    presentation: Presentation,
     overrides: Overrides,
 }
 
 #[derive(Clone, Debug)]
 enum SceneSource {
     Text { file: Box<SceneFile>, folder: PathBuf },
-    Snapshot { path: PathBuf, presentation: Presentation },
-}
-
-/// A file that is read, and so must not be written over.
-pub(crate) struct Input {
-    pub path: PathBuf,
-    holds_balls: bool,
-}
-
-impl Input {
-    /// One that no output may replace.
-    pub fn precious(path: PathBuf) -> Self {
-        Self { path, holds_balls: false }
-    }
-
-    /// Whether it is a snapshot or one frame of balls, which a later state may replace.
-    pub fn is_one_state(&self) -> bool {
-        self.holds_balls && !formats::balls::is_trajectory(&self.path)
-    }
+    Snapshot(PathBuf),
 }
 
 impl Scene {
@@ -91,11 +83,7 @@ impl Scene {
         let path = path.as_ref();
         let name = path.display().to_string();
         let kind = match FileKind::of(path) {
-            Some(FileKind::Snapshot) => {
-                let source =
-                    SceneSource::Snapshot { path: path.into(), presentation: snapshot::read_presentation(path) };
-                return Ok(Self::of(&name, source, Some(path)));
-            }
+            Some(FileKind::Snapshot) => return Ok(Self::of(&name, SceneSource::Snapshot(path.into()), Some(path))),
             Some(FileKind::Balls) => return Self::from_table(path),
             kind => kind,
         };
@@ -112,7 +100,11 @@ impl Scene {
     }
 
     fn of(name: &str, source: SceneSource, path: Option<&Path>) -> Self {
-        Self { name: name.into(), source, path: path.map(PathBuf::from), overrides: Overrides::default() }
+        let presentation = match &source {
+            SceneSource::Text { file, .. } => file.tables.view.clone(),
+            SceneSource::Snapshot(path) => snapshot::read_presentation(path),
+        };
+        Self { name: name.into(), source, presentation, path: path.map(PathBuf::from), overrides: Overrides::default() }
     }
 
     fn from_table(path: &Path) -> Result<Self, LoadError> {
@@ -127,20 +119,6 @@ impl Scene {
     /// If the text is not a scene.
     pub fn from_toml(text: &str) -> Result<Self, LoadError> {
         Self::from_text("scene", formats::text::normalise(text.to_owned()), PathBuf::new())
-    }
-
-    /// A built-in scene if `name` is one, and otherwise a file.
-    pub(crate) fn find(name: &Path) -> Result<Self, LoadError> {
-        let is_bare_word = name.extension().is_none() && name.components().count() == 1 && !name.exists();
-        match name.to_str() {
-            Some(name) if is_bare_word || Self::built_in_names().any(|known| known == name) => Self::built_in(name),
-            _ => Self::open(name),
-        }
-    }
-
-    /// Whether [`find`](Self::find) would take `name` for a table or an XYZ file. Such a file may be of any size.
-    pub(crate) fn names_ball_file(name: &Path) -> bool {
-        !Self::built_in_names().any(|known| Path::new(known) == name) && FileKind::of(name) == Some(FileKind::Balls)
     }
 
     fn from_text(name: &str, text: String, folder: PathBuf) -> Result<Self, LoadError> {
@@ -169,30 +147,6 @@ impl Scene {
     pub fn seed(&self) -> u64 {
         let SceneSource::Text { file, .. } = &self.source else { return DEFAULT_SEED };
         self.overrides.seed.or(file.tables.world.get_ref().seed.map(|seed| seed.0)).unwrap_or(DEFAULT_SEED)
-    }
-
-    pub(crate) fn presentation(&self) -> Presentation {
-        match &self.source {
-            SceneSource::Text { file, .. } => file.tables.view.clone(),
-            SceneSource::Snapshot { presentation, .. } => presentation.clone(),
-        }
-    }
-
-    /// The file that it was opened from, unless that was a pipe, which cannot be read again.
-    #[cfg(feature = "render")]
-    pub(crate) fn file(&self) -> Option<&Path> {
-        self.path.as_deref().filter(|path| formats::is_plain_file(path))
-    }
-
-    /// This scene as its file is now, with the same changes on top.
-    #[cfg(feature = "render")]
-    pub(crate) fn reread(&self) -> Result<Self, LoadError> {
-        self.file().map_or_else(|| Ok(self.clone()), |path| Ok(Self { overrides: self.overrides, ..Self::open(path)? }))
-    }
-
-    #[cfg(feature = "render")]
-    pub(crate) fn separates(&self) -> bool {
-        self.overrides.separate
     }
 
     /// Scales the generated swarms to this many balls in all. A world that is sized by area fraction grows with them.
@@ -268,23 +222,6 @@ impl Scene {
         self.assemble().map(|built| (built.state, built.notes))
     }
 
-    /// Every file that the scene is made from.
-    pub(crate) fn inputs(&self) -> Vec<Input> {
-        let (tables, folder, is_bare_table) = match &self.source {
-            SceneSource::Text { file, folder } => (&file.tables, folder, file.is_bare_table),
-            SceneSource::Snapshot { path, .. } => return vec![Input { path: path.clone(), holds_balls: true }],
-        };
-        let rects = tables.rect.iter().map(|table| &table.get_ref().file);
-        let segments = tables.segment.iter().map(|table| &table.get_ref().file);
-        let obstacles = rects.chain(segments).flatten().map(|file| folder.join(file));
-        // A state has had any offset added, and would get it again on the next load.
-        let balls = tables.swarm.iter().map(|table| table.get_ref()).filter_map(|swarm| {
-            Some(Input { path: folder.join(swarm.file.as_ref()?), holds_balls: swarm.offset.is_none() })
-        });
-        let scene_file = self.path.clone().filter(|_| !is_bare_table);
-        obstacles.chain(scene_file).map(Input::precious).chain(balls).collect()
-    }
-
     pub(crate) fn assemble(&self) -> Result<Built, LoadError> {
         let overrides = self.overrides;
         if overrides.balls.is_some() && self.generated_balls().is_none() {
@@ -300,7 +237,7 @@ impl Scene {
         }
         match &self.source {
             SceneSource::Text { file, folder } => assemble::from_file(&self.name, file, folder, self.seed(), overrides),
-            SceneSource::Snapshot { path, .. } => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
+            SceneSource::Snapshot(path) => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
         }
     }
 }

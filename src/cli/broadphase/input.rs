@@ -55,7 +55,7 @@ impl Source {
 
     pub fn inputs(&self) -> Vec<Input> {
         match self {
-            Self::Frames(path) => vec![Input::precious(path.clone())],
+            Self::Frames(path) => vec![Input::protected(path.clone())],
             Self::Scene(scene) => scene.inputs(),
         }
     }

@@ -18,6 +18,7 @@ use crate::broadphase::Recording;
 use crate::broadphase::exchange::{Check, write_boxes};
 use crate::broadphase::methods::Kind;
 use crate::choice::Choice;
+use crate::formats::pairs;
 use crate::formats::text;
 use crate::measure::race::{Course, Ranking};
 use crate::model::limits;
@@ -59,7 +60,7 @@ impl Broadphase {
         let field = self.is_timed().then(|| self.field.field()).transpose()?;
         let source = self.input.open()?;
         let mut inputs = source.inputs();
-        inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::precious));
+        inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::protected));
         let flags = [("--boxes", &self.boxes), ("--report", &self.report), ("--csv", &self.csv)];
         let is_piping = flags.iter().any(|(_, path)| path.as_deref().is_some_and(is_dash));
         let [boxes, page, csv] = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
@@ -106,7 +107,7 @@ impl Broadphase {
     fn check_pairs(&self, pairs: &Path, recording: &Recording, is_piping: bool) -> Result<(), Failure> {
         let truths = Course::survey(recording, &Progress::start())?.truths;
         let (name, text) = match is_dash(pairs) {
-            true => (text::STANDARD_INPUT.into(), text::read_standard_input()?),
+            true => (pairs::STANDARD_INPUT.into(), pairs::read_standard_input()?),
             false => (pairs.display().to_string(), text::read(pairs, limits::TABLE_BYTES)?),
         };
         let check = Check::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;

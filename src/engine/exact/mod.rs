@@ -44,7 +44,7 @@ pub(super) struct ExactEngine {
     /// More tiles at once than there are cores would only add halos and evict each other's caches.
     pub cores: usize,
     tuner: Tuner,
-    tiles: Vec<Tile>,
+    pub tiles: Vec<Tile>,
     /// One for each thread that can run at once, so that a tile's working memory is already in its cache.
     workspaces: Vec<Workspace>,
     /// Windows write to these in turn. The world's own store is untouched until the step has succeeded.
@@ -91,11 +91,6 @@ impl ExactEngine {
         std::mem::swap(store, &mut self.scratch[0]);
         self.tuner.end_step(outcome.counts.total());
         Ok(())
-    }
-
-    /// Each tile's region and halo in the last window.
-    pub fn tile_outlines(&self) -> impl Iterator<Item = (Rect, f64)> {
-        self.tiles.iter().map(|tile| (tile.region, tile.halo))
     }
 
     /// Leaves the end of the step in `scratch[0]`.

@@ -9,7 +9,7 @@ use super::extent::Extent;
 use super::stored_ball::StoredBall;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Circle, Rect, Vec2, larger};
-use crate::model::{Ball, Checksum, Rest};
+use crate::model::{Checksum, Rest};
 
 /// Consecutive balls that share one [`Extent`].
 const CHUNK_BALLS: usize = 16;
@@ -108,17 +108,6 @@ impl Block {
         let kept: Vec<_> =
             self.iter().filter_map(|stored| Some(StoredBall { id: new_id(stored.id)?, ..stored })).collect();
         self.refill(kept.into_iter());
-    }
-
-    /// Adds `change` to each velocity between steps. Any change wakes a sleeper.
-    pub fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2) {
-        self.rewrite(Fallback::new(), 0.0, |columns| {
-            for place in 0..columns.len() {
-                let change = change(&columns.get(place).ball);
-                columns.motions[place].velocity += change;
-                columns.rests.get_mut(place).filter(|_| change != Vec2::ZERO).into_iter().for_each(Rest::wake);
-            }
-        });
     }
 
     /// Lets `visit` change the rest of each ball that is awake, between steps. One that it puts to sleep is stopped.

@@ -6,11 +6,9 @@ mod columns;
 mod extent;
 mod optional_column;
 mod stored_ball;
-mod view;
 
 pub(super) use block::Block;
 pub(super) use blocks::{BLOCK_BALLS, Store};
 pub(super) use columns::{Columns, Progress, Size};
 pub(crate) use extent::Extent;
 pub(crate) use stored_ball::StoredBall;
-pub(crate) use view::{BallRun, BallsView};

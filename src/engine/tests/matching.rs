@@ -8,7 +8,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::awkward::{self, pick};
-use crate::engine::{Engine, Options, Profile, World};
+use crate::engine::profile::Profile;
+use crate::engine::{Engine, Options, World};
 use crate::geometry::Vec2;
 use crate::model::{Ball, Settings, State};
 use crate::physics::{Collision, CollisionCounts};
@@ -60,10 +61,11 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
             assert!(exact.state() == reference.state() && exact.checksum() == reference.checksum(), "{context}");
             let Ok(step_counts) = expected else { break };
             counts += step_counts;
-            profile += exact.profile();
+            profile += &exact.last_step.profile;
             ties += exact.collisions().windows(2).filter(|pair| pair[0].time == pair[1].time).count();
         }
         let audit = exact.state().audit();
+        #[cfg(feature = "tools")]
         assert_eq!(
             (exact.audit().max_overlap, exact.audit().escaped),
             (audit.max_overlap, audit.escaped),

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::engine::{Engine, Options, Profile, StepError, World};
+use crate::engine::profile::Profile;
+use crate::engine::step::StepError;
+use crate::engine::{Engine, Options, World};
 use crate::model::State;
 use crate::scene::Scene;
 
@@ -30,7 +32,7 @@ fn profile_of(world: &mut World, steps: u32) -> Profile {
     let mut profile = Profile::default();
     for _ in 0..steps {
         world.step().unwrap();
-        profile += world.profile();
+        profile += &world.last_step.profile;
     }
     profile
 }
@@ -42,7 +44,7 @@ fn the_plans_for_many_threads_give_the_same_bits_and_counts() {
         let [one, three, eight] = [1, 3, 8].map(|threads| {
             let mut world = uncapped(&start, on_threads(threads));
             let counts = world.advance(10).unwrap();
-            assert_eq!(world.profile().tiles, threads as u64 * world.profile().windows, "{name}");
+            assert_eq!(world.last_step.profile.tiles, threads as u64 * world.last_step.profile.windows, "{name}");
             (counts, world.checksum())
         });
         assert!(one == three && one == eight, "{name}");
@@ -95,7 +97,7 @@ fn the_cost_of_a_blast_or_a_bullet_follows_its_balls_and_collisions() {
         for threads in [1, 2] {
             let mut world = uncapped(&start, Options { simd: false, ..on_threads(threads) });
             let collisions = world.step().unwrap().total();
-            let candidates = world.profile().candidates;
+            let candidates = world.last_step.profile.candidates;
             assert!(collisions > 5000 && candidates < 400 * (collisions + 20_000), "{candidates} for {collisions}");
         }
     }
@@ -125,10 +127,13 @@ fn the_phases_cover_the_step() {
     let coverage = |_| {
         let start = std::time::Instant::now();
         world.step().unwrap();
-        world.profile().thread_time().as_secs_f64() / start.elapsed().as_secs_f64()
+        world.last_step.profile.thread_time().as_secs_f64() / start.elapsed().as_secs_f64()
     };
     let best = (0..50).map(coverage).fold(0.0, f64::max);
-    assert!((0.97..=1.0).contains(&best) && !world.profile().phases.contains(&std::time::Duration::ZERO), "{best}");
+    assert!(
+        (0.97..=1.0).contains(&best) && !world.last_step.profile.phases.contains(&std::time::Duration::ZERO),
+        "{best}"
+    );
 }
 
 #[test]

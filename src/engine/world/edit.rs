@@ -159,12 +159,6 @@ impl World {
         self.images = state.images;
     }
 
-    /// Adds `change` to the velocity of each ball, in parallel. The changes must be finite.
-    pub(crate) fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2 + Sync) {
-        self.threads.map(&mut self.store.blocks, |block| block.change_velocities(&change));
-        self.by_id = ById::default();
-    }
-
     fn change_velocity(&mut self, id: usize, velocity: impl FnOnce(&Ball) -> Vec2) -> Result<(), StateError> {
         self.change_ball(id, |world, ball| {
             let changed = ball.with_velocity(velocity(&ball));

@@ -5,9 +5,9 @@ mod cast;
 mod edit;
 mod edit_obstacles;
 mod handles;
-mod paths;
+#[cfg(feature = "tools")]
+pub(super) mod inspect;
 mod query;
-mod world_view;
 
 use std::sync::Arc;
 
@@ -16,14 +16,12 @@ use web_time::Instant;
 use self::by_id::ById;
 pub use self::handles::BallHandle;
 use self::handles::Serials;
-pub(crate) use self::paths::{PathCorner, Paths, TunnelCheck};
-pub(crate) use self::world_view::WorldView;
 use super::exact::ExactEngine;
 use super::naive::NaiveEngine;
 use super::options::{Engine, Options, OptionsError};
-use super::profile::{Phase, Profile};
+use super::profile::Phase;
 use super::step::{CancelCheck, Outcome, StepContext, StepError};
-use super::store::{BallsView, Block, Store};
+use super::store::{Block, Store};
 use super::threads::Threads;
 use super::{reference, sleep};
 use crate::geometry::{Rect, Segment, Vec2};
@@ -56,7 +54,7 @@ pub struct World {
     serials: Serials,
     pub(super) exact: ExactEngine,
     naive: NaiveEngine,
-    last_step: Outcome,
+    pub(super) last_step: Outcome,
 }
 
 impl World {
@@ -243,19 +241,6 @@ impl World {
     /// [`Party::REMOVED`](crate::Party::REMOVED).
     pub fn collisions(&self) -> &[Collision] {
         &self.last_step.log
-    }
-
-    /// The balls as they are stored. Unlike [`balls`](Self::balls), this copies none of them.
-    pub(crate) fn view(&self) -> BallsView<'_> {
-        BallsView::of(&self.store)
-    }
-
-    pub(crate) fn profile(&self) -> &Profile {
-        &self.last_step.profile
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        self.threads.count()
     }
 
     /// Runs `work` on one of this world's threads, so that a run of steps need not wake them for each.

@@ -2,9 +2,8 @@
 
 use super::World;
 use super::handles::BallHandle;
-use crate::engine::store::Block;
 use crate::geometry::{ObstacleKind, Shape};
-use crate::model::{Audit, Ball, Color, Party, StateError};
+use crate::model::{Ball, Color, Party, StateError};
 
 impl World {
     /// Every ball with its id, in id order. The first call after a step copies them all.
@@ -100,23 +99,5 @@ impl World {
         let found = self.context.obstacles.overlapping(shape).into_iter();
         let named = found.filter_map(|index| self.obstacles().party(index).as_obstacle());
         named.filter_map(|(kind, number)| (kind == wanted).then_some(number)).collect()
-    }
-
-    /// [`State::audit`](crate::State::audit) without a copy of all the balls. The last digits of its energy depend on
-    /// the tiles.
-    pub(crate) fn audit(&self) -> Audit {
-        let audit_block = |(index, own): (usize, &Block)| {
-            let mut balls: Vec<Ball> = own.iter().map(|stored| stored.ball).collect();
-            let area = own.extent().centers.grown(own.extent().radius);
-            for (_, other) in self.store.blocks.iter().enumerate().filter(|&(other, _)| other != index) {
-                other.for_each_chunk(
-                    |extent| self.context.rules.seams.overlap(&extent.centers.grown(1.001 * extent.radius), &area),
-                    |places| balls.extend(places.map(|place| other.get(place).ball)),
-                );
-            }
-            Audit::of_part(own.len(), &balls, &self.context.settings, &self.context.obstacles)
-        };
-        let parts: Vec<Audit> = self.threads.map(self.store.blocks.iter().enumerate(), audit_block);
-        parts.into_iter().fold(Audit::default(), Audit::join)
     }
 }

@@ -23,17 +23,8 @@ pub(crate) struct Built {
     /// Each begins with the name of its file.
     pub notes: Vec<String>,
     /// From a snapshot that has them.
-    saved_heights: Option<StartHeights>,
-}
-
-impl Built {
-    /// How low each ball began, which for a snapshot was some steps ago.
-    pub fn start_heights(&self) -> StartHeights {
-        let (balls, saved) = (self.state.balls(), self.saved_heights.clone());
-        saved.unwrap_or_else(|| {
-            StartHeights::from_places(balls.len(), || balls.iter().map(|ball| ball.position).enumerate())
-        })
-    }
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools colour by height"))]
+    pub(super) saved_heights: Option<StartHeights>,
 }
 
 pub(super) fn from_file(

@@ -1,9 +1,10 @@
 //! What a picture of a world needs to know.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::World;
-use crate::engine::store::BallsView;
+use super::balls_view::BallsView;
+use crate::engine::world::World;
 use crate::geometry::Rect;
 use crate::model::{Color, ObstacleIndex, Settings};
 
@@ -28,22 +29,15 @@ pub(crate) struct WorldView<'a> {
     pub cell_size: Option<f64>,
 }
 
-impl WorldView<'_> {
-    /// A copy that another thread can draw while the world goes on.
-    pub fn into_owned(self) -> WorldView<'static> {
-        WorldView { balls: self.balls.into_owned(), ..self }
-    }
-}
-
 impl World {
     pub(crate) fn world_view(&self) -> WorldView<'_> {
         WorldView {
             settings: self.context.settings,
-            balls: self.view(),
+            balls: BallsView(Cow::Borrowed(&self.store)),
             obstacles: Arc::clone(&self.context.obstacles),
             colors: Arc::clone(&self.colors),
             steps: self.steps(),
-            tiles: self.exact.tile_outlines().map(|(region, halo)| TileOutline { region, halo }).collect(),
+            tiles: self.exact.tiles.iter().map(|tile| TileOutline { region: tile.region, halo: tile.halo }).collect(),
             cell_size: self.options().cell_size.or(self.profile().mean_cell_size()),
         }
     }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::World;
 use crate::engine::options::Engine;
 use crate::engine::step::{CancelCheck, StepError};
 use crate::engine::store::{Block, StoredBall};
+use crate::engine::world::World;
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::Party;
-use crate::physics::{CollisionCounts, Crossing, Motion};
+use crate::physics::{CollisionCounts, Crossing};
 
 /// A point of a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,21 +20,9 @@ pub(crate) struct Waypoint {
 
 /// A collision, as one of its balls saw it, or a crossing of a seam.
 #[derive(Clone, Copy, Debug, Default)]
-struct Bend {
-    fraction: f64,
-    /// Where the ball's centre arrived, and where it went on from.
-    arrival: Vec2,
-    departure: Vec2,
-}
-
-/// A place where a ball's path is not straight, for drawing the trail behind it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PathCorner {
-    pub id: u32,
-    /// In steps since the start.
-    pub time: f64,
-    /// They differ only at a seam.
-    pub arrival: Vec2,
+pub(super) struct Bend {
+    pub arrival: Waypoint,
+    /// Where its centre went on from. That is elsewhere only at a seam.
     pub departure: Vec2,
 }
 
@@ -44,8 +32,8 @@ pub(crate) struct Paths {
     /// By id.
     starts: Vec<Vec2>,
     /// Ball `i` has `bends[first_bend[i]..first_bend[i + 1]]`, in time order.
-    first_bend: Vec<u32>,
-    bends: Vec<Bend>,
+    pub(super) first_bend: Vec<u32>,
+    pub(super) bends: Vec<Bend>,
     /// How far from its end, along either axis, any ball that bounced or crossed a seam has been.
     pub furthest_bounce: f64,
 }
@@ -75,15 +63,20 @@ impl Paths {
         let bounces = world.collisions().iter().flat_map(|collision| {
             let partner = if let Party::Ball(id) = collision.other { Some(id) } else { None };
             [collision.ball].into_iter().chain(partner).zip(collision.centers).map(move |(id, center)| {
-                (Some(collision.event), id, Bend { fraction: collision.time / dt, arrival: center, departure: center })
+                (
+                    Some(collision.event),
+                    id,
+                    Bend { arrival: Waypoint { fraction: collision.time / dt, position: center }, departure: center },
+                )
             })
         });
         let jumps = world.last_step.crossings.iter().map(|&Crossing { ball, event, laps, position }| {
             let fraction = event.map_or(1.0, |event| event.time() / dt);
-            (event, ball as usize, Bend { fraction, arrival: position + seams.length_of(laps), departure: position })
+            let arrival = Waypoint { fraction, position: position + seams.length_of(laps) };
+            (event, ball as usize, Bend { arrival, departure: position })
         });
         let mut bends: Vec<_> = bounces.chain(jumps).collect();
-        bends.sort_by_key(|&(event, ..)| (event.is_none(), event));
+        bends.sort_by_key(|&(event, _, bend)| (bend.arrival.fraction.to_bits(), event.is_none(), event));
         let bends = bends.iter().map(|&(_, id, bend)| (id, bend));
         self.first_bend.clear();
         self.first_bend.resize(self.starts.len() + 1, 0);
@@ -106,34 +99,9 @@ impl Paths {
         let bends =
             self.first_bend.get(id..id + 2).map_or(&[][..], |range| &self.bends[range[0] as usize..range[1] as usize]);
         let mut from = Waypoint { fraction: 0.0, position: self.starts.get(id).copied().unwrap_or(ball.position) };
-        let last = Bend { fraction: 1.0, arrival: ball.position, departure: ball.position };
-        bends.iter().copied().chain([last]).map(move |Bend { fraction, arrival, departure }| {
-            [
-                std::mem::replace(&mut from, Waypoint { fraction, position: departure }),
-                Waypoint { fraction, position: arrival },
-            ]
-        })
-    }
-
-    /// The turns of the step that `world` has just taken, each ball's in time order.
-    pub fn turns(&self, world: &World) -> impl Iterator<Item = PathCorner> + use<'_> {
-        let began = world.steps().saturating_sub(1) as f64;
-        self.first_bend.windows(2).zip(0..).flat_map(move |(range, id)| {
-            let bends = self.bends[range[0] as usize..range[1] as usize].iter();
-            bends.map(move |&Bend { fraction, arrival, departure }| PathCorner {
-                id,
-                time: began + fraction,
-                arrival,
-                departure,
-            })
-        })
-    }
-
-    /// Where a ball was when `fraction` of the step had passed.
-    pub fn position_at(&self, end: &StoredBall, fraction: f64) -> Vec2 {
-        self.legs(end).find(|[_, to]| to.fraction > fraction).map_or(end.ball.position, |[from, to]| {
-            let leg = Motion { position: from.position, velocity: to.position - from.position };
-            leg.position_after((fraction - from.fraction) / (to.fraction - from.fraction))
+        let last = Bend { arrival: Waypoint { fraction: 1.0, position: ball.position }, departure: ball.position };
+        bends.iter().copied().chain([last]).map(move |Bend { arrival, departure }| {
+            [std::mem::replace(&mut from, Waypoint { position: departure, ..arrival }), arrival]
         })
     }
 
@@ -174,21 +142,6 @@ impl TunnelCheck {
             self.culprits.extend(self.paths.tunnelled(world));
         }
         Ok(counts)
-    }
-
-    /// Steps `world` as cheaply as it can. Either switch leaves the step's paths here.
-    pub fn step_with(
-        &mut self,
-        world: &mut World,
-        watch: bool,
-        record: bool,
-        is_cancelled: CancelCheck,
-    ) -> Result<CollisionCounts, StepError> {
-        match (watch, record) {
-            (true, _) => self.step(world, is_cancelled),
-            (false, true) => self.paths.record_step(world, is_cancelled),
-            (false, false) => world.step_unless(is_cancelled),
-        }
     }
 
     /// How many balls have passed through an obstacle at least once.

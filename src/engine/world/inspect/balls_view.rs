@@ -3,15 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::block::Block;
-use super::blocks::Store;
-use super::extent::Extent;
-use super::stored_ball::StoredBall;
+use crate::engine::store::{Block, Extent, Store, StoredBall};
 use crate::model::Checksum;
 
 /// A read-only view of all the balls.
 #[derive(Clone, Debug)]
-pub(crate) struct BallsView<'a>(Cow<'a, Store>);
+pub(crate) struct BallsView<'a>(pub(super) Cow<'a, Store>);
 
 /// Some balls that lie near each other, and were stepped by one tile.
 #[derive(Clone)]
@@ -21,16 +18,7 @@ pub(crate) struct BallRun<'a> {
     places: Range<usize>,
 }
 
-impl<'a> BallsView<'a> {
-    pub(in crate::engine) fn of(store: &'a Store) -> Self {
-        Self(Cow::Borrowed(store))
-    }
-
-    /// A copy that another thread can read while the world goes on.
-    pub fn into_owned(self) -> BallsView<'static> {
-        BallsView(Cow::Owned(self.0.into_owned()))
-    }
-
+impl BallsView<'_> {
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -1,0 +1,49 @@
+//! What only the viewer does with a world: drawing it on another thread, and pulling at its balls.
+
+use std::borrow::Cow;
+
+use fearless_simd::Fallback;
+
+use super::balls_view::BallsView;
+use super::drawing::WorldView;
+use crate::engine::profile::{Phase, Profile};
+use crate::engine::store::Block;
+use crate::engine::world::World;
+use crate::engine::world::by_id::ById;
+use crate::geometry::Vec2;
+use crate::model::{Ball, Rest};
+
+impl WorldView<'_> {
+    /// A copy that another thread can draw while the world goes on.
+    pub fn into_owned(self) -> WorldView<'static> {
+        WorldView { balls: BallsView(Cow::Owned(self.balls.0.into_owned())), ..self }
+    }
+}
+
+impl World {
+    /// Adds `change` to the velocity of each ball, in parallel. The changes must be finite.
+    pub(crate) fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2 + Sync) {
+        self.threads.map(&mut self.store.blocks, |block| block.change_velocities(&change));
+        self.by_id = ById::default();
+    }
+}
+
+impl Block {
+    /// Adds `change` to each velocity between steps. Any change wakes a sleeper.
+    fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2) {
+        self.rewrite(Fallback::new(), 0.0, |columns| {
+            for place in 0..columns.len() {
+                let change = change(&columns.get(place).ball);
+                columns.motions[place].velocity += change;
+                columns.rests.get_mut(place).filter(|_| change != Vec2::ZERO).into_iter().for_each(Rest::wake);
+            }
+        });
+    }
+}
+
+impl Profile {
+    /// A phase's share of the thread time.
+    pub fn share_of(&self, phase: Phase) -> f64 {
+        self.phases[phase as usize].as_secs_f64() / self.thread_time().as_secs_f64().max(1e-12)
+    }
+}
