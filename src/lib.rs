@@ -28,6 +28,7 @@ mod choice;
 #[doc(hidden)]
 pub mod cli;
 mod counting;
+mod counting_sort;
 mod engine;
 mod formats;
 pub mod geometry;

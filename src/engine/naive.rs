@@ -10,6 +10,7 @@ use super::profile::{Phase, Profile};
 use super::step::{CancelCheck, Outcome, StepContext, StepError};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use super::threads::Threads;
+use crate::counting_sort::counting_sort;
 use crate::geometry::{Feature, Rect, Seams, Vec2};
 use crate::model::{Ball, Calm, Rest};
 use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
@@ -110,7 +111,10 @@ impl NaiveEngine {
         let crossed =
             threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).filter_map(advance).collect::<Vec<_>>());
         crossings.extend(crossed.into_iter().flatten());
-        self.sort_into_cells(&balls, &grid);
+        let disc =
+            |stored: &StoredBall| Disc { center: stored.ball.position, radius: stored.ball.radius, id: stored.id };
+        let discs = self.cell_of.iter().zip(&balls).map(|(&cell, stored)| (cell as usize, disc(stored)));
+        counting_sort(discs, grid.columns * grid.rows, &mut self.starts, &mut self.sorted);
         profile.serial_lap(Phase::Grid, &mut clock);
 
         self.find_pairs(&grid, largest_radius, seams, threads, is_cancelled, profile);
@@ -148,26 +152,6 @@ impl NaiveEngine {
             ..Profile::default()
         };
         Ok(())
-    }
-
-    /// A counting sort.
-    fn sort_into_cells(&mut self, balls: &[StoredBall], grid: &NaiveGrid) {
-        self.starts.clear();
-        self.starts.resize(grid.columns * grid.rows + 1, 0);
-        for &cell in &self.cell_of {
-            self.starts[cell as usize] += 1;
-        }
-        let mut total = 0;
-        for end in &mut self.starts {
-            total += *end;
-            *end = total;
-        }
-        self.sorted.resize(balls.len(), Disc::default());
-        for (StoredBall { ball, id, .. }, &cell) in balls.iter().zip(&self.cell_of) {
-            self.starts[cell as usize] -= 1;
-            self.sorted[self.starts[cell as usize] as usize] =
-                Disc { center: ball.position, radius: ball.radius, id: *id };
-        }
     }
 
     /// Tests each ball against the later ones in the cells that it could reach.

@@ -1,4 +1,7 @@
 //! The reference engine: test every pair, resolve the earliest event, and repeat.
+//!
+//! The exact engine calls the same `Rules::predict_*` and `collide_*` on the same bodies, in the same order of events.
+//! It only leaves out predictions that its filter shows to be misses. Compare `resolve` here with `Batch::collide`.
 
 use web_time::Instant;
 
@@ -19,7 +22,7 @@ pub(super) fn step(
     let mut starts: Vec<StoredBall> = store.iter().collect();
     starts.sort_unstable_by_key(|start| start.id);
     let mut bodies: Vec<Body> =
-        starts.iter().map(|at| rules.begin_step(at.id, &at.ball, at.recent_hits, at.calm())).collect();
+        starts.iter().map(|start| rules.begin_step(start.id, &start.ball, start.recent_hits, start.calm())).collect();
     let predict = |body| {
         StepError::if_cancelled(is_cancelled).map(|()| first_event(body, &bodies, context, &mut outcome.profile))
     };
@@ -29,13 +32,15 @@ pub(super) fn step(
     while let Some(event) = next.iter().flatten().min().copied() {
         StepError::if_cancelled(is_cancelled)?;
         resolve(&event, &mut bodies, context, outcome)?;
-        balls_in(&event).find_map(|id| context.rules.wedge(&bodies[id as usize])).map_or(Ok(()), Err)?;
+        if let Some(wedge) = balls_in(&event).find_map(|id| rules.wedge(&bodies[id as usize])) {
+            return Err(wedge.into());
+        }
 
-        // Only predictions about the balls that collided are void. A new event between one of them and a third ball is
-        // found from their side.
+        // Predict again for the balls that collided, and for any that was due to meet one of them. No other ball needs
+        // it: if one of the two now heads for it, that one's own prediction finds the event.
+        let has_collided = |id| balls_in(&event).any(|own| own == id);
         for (body, next) in bodies.iter().zip(&mut next) {
-            let is_void = next.is_some_and(|next| balls_in(&next).any(|id| balls_in(&event).any(|hit| hit == id)));
-            if is_void || balls_in(&event).any(|hit| hit == body.id) {
+            if has_collided(body.id) || next.is_some_and(|next| balls_in(&next).any(has_collided)) {
                 *next = first_event(body, &bodies, context, &mut outcome.profile);
             }
         }

@@ -10,7 +10,7 @@ use std::fmt::Display;
 use super::clumps::{Clumping, Clumps};
 use super::lattice::Lattice;
 use super::random::Random;
-use super::separate::{DENSEST_FRACTION, REACHED_FRACTION, Site, separate};
+use super::separate::{Confinement, DENSEST_FRACTION, REACHED_FRACTION, separate};
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, DiscIndex, ObstacleIndex};
 
@@ -72,8 +72,8 @@ pub(super) fn place(
     if all_fit {
         return Ok(());
     }
-    let pens: Vec<Rect> = groups.iter().map(|group| group.region).collect();
-    separate(balls, &Site { pens: &pens, pen_of: &group_of, obstacles }).map_err(|no_room| {
+    let regions: Vec<Rect> = groups.iter().map(|group| group.region).collect();
+    separate(balls, &Confinement { regions: &regions, region_of: &group_of, obstacles }).map_err(|no_room| {
         let group = group_of[no_room.ball].expect("only generated balls are moved") as usize;
         SwarmDoesNotFit { group, cause: groups[group].cannot_fit(no_room) }
     })

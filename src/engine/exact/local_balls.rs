@@ -113,6 +113,7 @@ impl<'a> LocalBalls<'a> {
         let in_zones = |columns: &Columns, places: Range<usize>, zones: &[Rect]| {
             zones.iter().fold(0, |bits, &zone| bits | columns.centers_within(places.clone(), start, [zone])[0])
         };
+        // The tile's own block is read in place, unless some of its balls have left the zone.
         let own_block = own_block.filter(|block| {
             let mut is_in_zone = block.len() > 0;
             block.for_each_chunk(
@@ -126,13 +127,8 @@ impl<'a> LocalBalls<'a> {
         });
         let in_place = own_block.map_or(Columns::EMPTY, Block::columns);
         nearby.clear();
-        for (index, block) in job
-            .source
-            .blocks
-            .iter()
-            .enumerate()
-            .filter(|&(_, block)| own_block.is_none_or(|own| !std::ptr::eq(own, block)))
-        {
+        let is_other = |block: &Block| own_block.is_none_or(|own| !std::ptr::eq(own, block));
+        for (index, block) in job.source.blocks.iter().enumerate().filter(|(_, block)| is_other(block)) {
             block.for_each_chunk(
                 |extent| zones.iter().any(|zone| extent.centers.overlaps(zone)),
                 |places| {

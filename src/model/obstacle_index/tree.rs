@@ -30,7 +30,7 @@ struct Node {
 
 #[derive(Clone, Debug)]
 enum Content {
-    ObstacleGrid(Box<ObstacleGrid>),
+    Grid(Box<ObstacleGrid>),
     One(Slab, ObstacleKey),
     Halves(Slab, Box<[Node; 2]>),
 }
@@ -70,7 +70,7 @@ impl Tree {
     pub fn for_each_near(&self, area: &Rect, mut visit: impl FnMut(ObstacleKey)) {
         match &self.root.content {
             // This is the usual case, and is worth inlining into the engine's loops.
-            Content::ObstacleGrid(grid) => grid.for_each_near(area, &mut visit),
+            Content::Grid(grid) => grid.for_each_near(area, &mut visit),
             _ => self.root.for_each_near(area, &mut visit),
         }
     }
@@ -86,7 +86,7 @@ impl Node {
     fn may_touch(&self, area: &Rect) -> bool {
         self.bounds.overlaps(area)
             && match &self.content {
-                Content::ObstacleGrid(_) => true,
+                Content::Grid(_) => true,
                 Content::One(slab, _) | Content::Halves(slab, _) => slab.overlaps(&area.clamped_to(&self.bounds)),
             }
     }
@@ -100,7 +100,7 @@ impl Node {
 
     fn descend(&self, area: &Rect, visit: &mut impl FnMut(ObstacleKey)) {
         match &self.content {
-            Content::ObstacleGrid(grid) => grid.for_each_near(area, visit),
+            Content::Grid(grid) => grid.for_each_near(area, visit),
             Content::One(_, key) => visit(*key),
             Content::Halves(_, halves) => halves.iter().for_each(|half| half.for_each_near(area, visit)),
         }
@@ -109,7 +109,7 @@ impl Node {
     fn spend_on_search(&self, area: &Rect, budget: &mut usize) -> bool {
         let cost = match &self.content {
             _ if !self.may_touch(area) => 0,
-            Content::ObstacleGrid(grid) => grid.cost_of_search(area),
+            Content::Grid(grid) => grid.cost_of_search(area),
             Content::One(..) => 1,
             Content::Halves(_, halves) => return halves.iter().all(|half| half.spend_on_search(area, budget)),
         };
@@ -118,9 +118,9 @@ impl Node {
 
     fn without(self, removed: ObstacleKey) -> Option<Self> {
         let content = match self.content {
-            Content::ObstacleGrid(mut grid) => {
+            Content::Grid(mut grid) => {
                 grid.remove(removed);
-                Some(grid).filter(|grid| !grid.is_empty()).map(Content::ObstacleGrid)?
+                Some(grid).filter(|grid| !grid.is_empty()).map(Content::Grid)?
             }
             Content::One(slab, key) => Content::One(slab, key.after_removal_of(removed)?),
             Content::Halves(slab, halves) => match halves.map(|half| half.without(removed)) {
@@ -178,7 +178,7 @@ impl Builder<'_> {
         let may_have_grid = depth == 0 || keys.len() >= LEAST_IN_A_GRID;
         let (covered, spare_cells) = (bounds.clamped_to(self.world), if depth == 0 { ROOT_SPARE_CELLS } else { 0 });
         if may_have_grid && let Some(grid) = ObstacleGrid::unless_crowded(keys, self.all, &covered, spare_cells) {
-            return Node { bounds, content: Content::ObstacleGrid(grid.into()) };
+            return Node { bounds, content: Content::Grid(grid.into()) };
         }
 
         let along = self.direction_of_longest(keys);

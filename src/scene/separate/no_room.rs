@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::fmt;
 
 use super::barriers::Barriers;
-use super::site::Site;
+use super::confinement::Confinement;
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
 use crate::scene::random::Random;
@@ -27,7 +27,7 @@ pub(in crate::scene) struct NoRoom {
 pub(in crate::scene) enum Cause {
     /// It would not fit even if it were the only ball that can move.
     FitsNowhere,
-    /// The other balls have taken all the places. `fullness` is that of its pen.
+    /// The other balls have taken all the places. `fullness` is that of its region.
     Crowded { fullness: Option<f64> },
     /// A place may exist, but the search reached its limit.
     SearchTooLong,
@@ -60,17 +60,18 @@ impl fmt::Display for NoRoom {
     }
 }
 
-/// The area of the balls that must stay in `pen`, over the area that fixed obstacles leave free in it.
+/// The area of the balls that must stay in `region`, over the area that fixed obstacles leave free in it.
 /// `None` if too little is free to measure.
-pub(super) fn fullness(pen: &Rect, balls: &[Ball], site: &Site) -> Option<f64> {
-    let (barriers, mut random) = (Barriers::fixed(balls, site), Random::new(0, "free area"));
+pub(super) fn fullness(region: &Rect, balls: &[Ball], confinement: &Confinement) -> Option<f64> {
+    let (barriers, mut random) = (Barriers::fixed(balls, confinement), Random::new(0, "free area"));
     let is_free = |sample: &usize| {
         let down = (*sample as f64 + 0.5) / SAMPLES as f64;
-        let point = Vec2::new(random.between(pen.left, pen.right), pen.top + down * pen.height());
-        barriers.distance_below(pen, point, 0.0).is_none()
+        let point = Vec2::new(random.between(region.left, region.right), region.top + down * region.height());
+        barriers.distance_below(region, point, 0.0).is_none()
     };
     let free_samples = (0..SAMPLES).filter(is_free).count();
-    let confined = (0..balls.len()).filter(|&id| site.pen(id).is_some_and(|own| own.union(pen) == *pen));
+    let confined =
+        (0..balls.len()).filter(|&id| confinement.region(id).is_some_and(|own| own.union(region) == *region));
     let covered: f64 = confined.map(|id| PI * balls[id].radius * balls[id].radius).sum();
-    (free_samples >= ENOUGH_FREE_SAMPLES).then(|| covered / (pen.area() * free_samples as f64 / SAMPLES as f64))
+    (free_samples >= ENOUGH_FREE_SAMPLES).then(|| covered / (region.area() * free_samples as f64 / SAMPLES as f64))
 }

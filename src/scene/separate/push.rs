@@ -12,28 +12,28 @@ const GAP: f64 = 2e-3;
 const GENTLE_LISTS: usize = 2;
 const OVERSHOOT: f64 = 1.8;
 /// The balls are jammed once this many lists have not cut the total overlap by a tenth.
-const PATIENCE: usize = 60;
+const MOST_LISTS_WITHOUT_PROGRESS: usize = 60;
 
 /// Pushing has stopped making progress.
 pub(super) struct Jammed;
 
-/// Moves balls until none overlaps. `pen` gives the rect that a ball's disc must stay in, or `None` if it is fixed.
+/// Moves balls until none overlaps. `region` gives the rect that a ball's disc must stay in, or `None` if it is fixed.
 pub(super) fn push_apart(
     balls: &mut [Ball],
-    pen: impl Fn(usize) -> Option<Rect>,
+    region: impl Fn(usize) -> Option<Rect>,
     obstacles: &ObstacleIndex,
 ) -> Result<(), Jammed> {
     let seams = obstacles.seams();
-    let is_free: Vec<bool> = (0..balls.len()).map(|id| pen(id).is_some()).collect();
+    let is_free: Vec<bool> = (0..balls.len()).map(|id| region(id).is_some()).collect();
     let (mut least_overlap, mut lists_since_progress) = (f64::INFINITY, 0);
     for list in 0.. {
         let pairs = near_pairs(balls, &is_free, seams)?;
         let strength = if list < GENTLE_LISTS { 1.0 } else { OVERSHOOT };
         let mut sweep = || {
             let between_balls: f64 = pairs.iter().map(|&pair| push_pair(balls, pair, &is_free, strength, seams)).sum();
-            let penned = balls.iter_mut().enumerate().filter_map(|(id, ball)| Some((ball, pen(id)?)));
+            let confined = balls.iter_mut().enumerate().filter_map(|(id, ball)| Some((ball, region(id)?)));
             between_balls
-                + penned.map(|(ball, pen)| push_off_surfaces(ball, &seams.opened(&pen), obstacles)).sum::<f64>()
+                + confined.map(|(ball, region)| push_off_surfaces(ball, &seams.opened(&region), obstacles)).sum::<f64>()
         };
         // Only a fresh list can prove that nothing overlaps.
         let overlap = sweep();
@@ -44,7 +44,7 @@ pub(super) fn push_apart(
         lists_since_progress += 1;
         if overlap < 0.9 * least_overlap {
             (least_overlap, lists_since_progress) = (overlap, 0);
-        } else if lists_since_progress > PATIENCE {
+        } else if lists_since_progress > MOST_LISTS_WITHOUT_PROGRESS {
             return Err(Jammed);
         }
     }
@@ -92,17 +92,17 @@ fn push_pair(balls: &mut [Ball], pair: [u32; 2], is_free: &[bool], strength: f64
 }
 
 /// Returns the overlap that it found.
-fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleIndex) -> f64 {
+fn push_off_surfaces(ball: &mut Ball, region: &Rect, obstacles: &ObstacleIndex) -> f64 {
     let (start, mut has_overlapped, mut is_trapped) = (ball.position, false, false);
     obstacles.for_each_near(&Rect::around(start, ball.radius), |_, obstacle| {
         if obstacle.signed_distance(ball.position) < ball.radius {
-            let exit = way_off(&obstacle, ball.position, ball.radius * (1.0 + GAP), pen);
+            let exit = way_off(&obstacle, ball.position, ball.radius * (1.0 + GAP), region);
             (has_overlapped, is_trapped) = (true, is_trapped | exit.is_none());
             ball.position = exit.unwrap_or(ball.position);
         }
     });
     let after_obstacles = ball.position;
-    ball.position = pen.grown(-ball.radius).nearest_point(after_obstacles);
+    ball.position = region.grown(-ball.radius).nearest_point(after_obstacles);
     let pushed = (after_obstacles - start).length() + (ball.position - after_obstacles).length();
     ball.position = obstacles.seams().wrap(ball.position).0;
     // Obstacles on opposite sides can push a ball back to the very place where it began.
@@ -110,8 +110,8 @@ fn push_off_surfaces(ball: &mut Ball, pen: &Rect, obstacles: &ObstacleIndex) -> 
     (pushed / ball.radius + f64::from(u8::from(is_trapped))).max(least)
 }
 
-/// The place that is `clear` of an obstacle and nearest to `center`. From inside, only a way into `pen` will do.
-fn way_off(obstacle: &Obstacle, center: Vec2, clear: f64, pen: &Rect) -> Option<Vec2> {
+/// The place that is `clear` of an obstacle and nearest to `center`. From inside, only a way into `region` will do.
+fn way_off(obstacle: &Obstacle, center: Vec2, clear: f64, region: &Rect) -> Option<Vec2> {
     let (normal, distance) = obstacle.way_out(center);
     match obstacle {
         Obstacle::Rect(rect) if distance > 0.0 => {
@@ -120,10 +120,10 @@ fn way_off(obstacle: &Obstacle, center: Vec2, clear: f64, pen: &Rect) -> Option<
         Obstacle::Rect(rect) => {
             let sides = Feature::SIDES.into_iter().zip(rect.distances_inside(center));
             let exits = sides.map(|(side, depth)| (depth, center + rect.normal(side, center) * (depth + clear)));
-            exits.filter(|&(_, exit)| pen.contains(exit)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, exit)| exit)
+            exits.filter(|&(_, exit)| region.contains(exit)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, exit)| exit)
         }
         Obstacle::Segment(_) => {
-            Some(center + normal * (clear - distance)).filter(|&exit| distance > 0.0 || pen.contains(exit))
+            Some(center + normal * (clear - distance)).filter(|&exit| distance > 0.0 || region.contains(exit))
         }
     }
 }

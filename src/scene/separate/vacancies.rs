@@ -1,6 +1,6 @@
 //! Finds the nearest place where a disc fits.
 //!
-//! A pen is halved again and again into a tree of cells, as far as searches need. Each cell remembers the largest disc
+//! A region is halved again and again into a tree of cells, as far as searches need. Each cell remembers the largest disc
 //! that might still be centred in it. Barriers are only ever added, so that bound stays true, and later searches skip
 //! what earlier ones found full. That keeps the time for a heap about linear.
 
@@ -23,35 +23,35 @@ const MORE_CELLS_PER_SEARCH: usize = 64;
 /// Why a disc was given no place.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NoPlace {
-    /// The whole pen was searched.
+    /// The whole region was searched.
     Full,
     /// The search ran out of cells.
     GaveUp,
 }
 
-/// What searches have learnt about one pen.
+/// What searches have learnt about one region.
 pub(super) struct Vacancies {
-    pen: Rect,
-    /// The first is the whole pen.
-    cells: Vec<Square>,
+    region: Rect,
+    /// The first is the whole region.
+    cells: Vec<SearchCell>,
     searches: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Square {
+struct SearchCell {
     /// No disc with a larger radius is worth trying here.
     largest_radius: f64,
     /// The index of the first half, which the second follows.
     halves: Option<u32>,
 }
 
-impl Square {
+impl SearchCell {
     const UNTRIED: Self = Self { largest_radius: f64::INFINITY, halves: None };
 }
 
 impl Vacancies {
-    pub fn new(pen: Rect) -> Self {
-        Self { pen, cells: vec![Square::UNTRIED], searches: 0 }
+    pub fn new(region: Rect) -> Self {
+        Self { region, cells: vec![SearchCell::UNTRIED], searches: 0 }
     }
 
     fn slack(&self) -> f64 {
@@ -65,22 +65,22 @@ impl Vacancies {
     /// The free place nearest to `ball`. Between calls, `barriers` may only grow. Large balls should go first.
     pub fn nearest(&mut self, ball: &Ball, barriers: &Barriers) -> Result<Vec2, NoPlace> {
         let mut search = Search {
-            target: barriers.seams().opened(&self.pen).grown(-ball.radius).nearest_point(ball.position),
+            target: barriers.seams().opened(&self.region).grown(-ball.radius).nearest_point(ball.position),
             radius: ball.radius,
             needed: needed_clearance(ball.radius),
             range: 0.0,
             best: None,
             near: Vec::new(),
         };
-        if barriers.leave_room_for(&Ball::new(search.target, ball.radius), &self.pen) {
+        if barriers.leave_room_for(&Ball::new(search.target, ball.radius), &self.region) {
             return Ok(search.target);
         }
         self.searches += 1;
         // Widening by stages keeps the search from straying far into one half while a place is close by in the other.
         let mut range = ball.radius;
-        while search.best.is_none() && range < 4.0 * self.pen.size().length() {
+        while search.best.is_none() && range < 4.0 * self.region.size().length() {
             search.range = range;
-            self.visit(0, self.pen, &mut search, barriers);
+            self.visit(0, self.region, &mut search, barriers);
             range *= 4.0;
         }
         let best = search.best.map(|place| barriers.seams().wrap(place).0);
@@ -94,12 +94,12 @@ impl Vacancies {
         }
         let first_half = if let Some(first_half) = cell.halves {
             first_half as usize
-        } else if let Some(largest_radius) = search.try_whole(&area, &self.pen, barriers) {
+        } else if let Some(largest_radius) = search.try_whole(&area, &self.region, barriers) {
             self.cells[index].largest_radius = largest_radius.min(cell.largest_radius);
             return;
         } else if self.can_grow() {
             self.cells[index].halves = Some(self.cells.len() as u32);
-            self.cells.extend([Square::UNTRIED; 2]);
+            self.cells.extend([SearchCell::UNTRIED; 2]);
             self.cells.len() - 2
         } else {
             return;
@@ -140,9 +140,9 @@ impl Search {
     }
 
     /// Searches a cell that is blocked or small, and bounds the radius that fits in it. Any other must be halved.
-    fn try_whole(&mut self, area: &Rect, pen: &Rect, barriers: &Barriers) -> Option<f64> {
+    fn try_whole(&mut self, area: &Rect, region: &Rect, barriers: &Barriers) -> Option<f64> {
         let to_corner = area.size().length() / 2.0;
-        if let Some(distance) = barriers.distance_below(pen, area.center(), self.needed - to_corner) {
+        if let Some(distance) = barriers.distance_below(region, area.center(), self.needed - to_corner) {
             return Some(distance + to_corner);
         }
         if area.size().max_abs() > self.radius {
@@ -150,7 +150,7 @@ impl Search {
         }
         // A nudge can leave the cell, but by less than four of the finest.
         let reach = to_corner + self.radius * (1.0 + 4.0 * FINEST_CELL);
-        barriers.gather(pen, area.center(), reach, &mut self.near);
+        barriers.gather(region, area.center(), reach, &mut self.near);
         let largest_radius = self.probe(area);
         Some(if largest_radius < self.needed { largest_radius.min(RETRY_RADIUS * self.radius) } else { largest_radius })
     }

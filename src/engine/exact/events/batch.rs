@@ -156,11 +156,12 @@ impl Batch {
             true => stage!(simd, self.collide::<true>(state, candidates)),
             false => stage!(simd, self.collide::<false>(state, candidates)),
         }?;
-        let kick = stage!(simd, self.follow(state))?;
+        let velocity_change = stage!(simd, self.update_tracks(state))?;
         stage!(simd, self.movers.redirect(simd, state.grid));
         stage!(simd, self.predict_surfaces(simd, state, found));
-        // The grid now has only the new tracks. Until its own event, a ball is no further than this from its new one.
-        let drift = kick * (self.times.duration() + state.job.time_slack());
+        // The grid has only the new tracks, but a ball is on its old one until its own event. Widen the search by the
+        // furthest that the two can be apart.
+        let drift = velocity_change * (self.times.duration() + state.job.time_slack());
         let drift = (drift * state.grid.frame.scale * 1.0001) as f32;
         state.outcome.profile.candidates +=
             stage!(simd, self.movers.search(simd, state.grid, drift, survivors, &mut self.survivors));
@@ -173,7 +174,8 @@ impl Batch {
         limit.map_or(Ok(()), |limit| Err(Rollback::Conflict(limit)))
     }
 
-    /// Applies the events, after noting how their balls were. Pairs that are still closing go to `candidates`.
+    /// Resolves each event as the reference engine does, after saving its balls for an undo. Pairs that are still closing
+    /// go to `candidates`.
     #[inline(always)]
     fn collide<const ARE_RULES_PLAIN: bool>(
         &mut self,
@@ -216,7 +218,7 @@ impl Batch {
             let direct = second.position - first.position;
             let offset = if ARE_RULES_PLAIN { direct } else { rules.seams.shortest(direct) };
             let contact = first.contact_with(second, offset);
-            // Just one region holds this point, and the halo check vouches there for both balls, since both touch it.
+            // Neighbouring tiles may resolve this event too. Only the one that holds the point of contact counts it.
             if region.owns(if ARE_RULES_PLAIN { contact } else { rules.seams.wrap(contact).0 }) {
                 counts.count_pair(&response);
                 if keeps_log {
@@ -243,10 +245,10 @@ impl Batch {
 
     /// Works out each ball's history and its new track. Returns a bound on how much any velocity has changed.
     #[inline(always)]
-    fn follow(&mut self, state: &mut SpanState) -> Result<f64, Rollback> {
+    fn update_tracks(&mut self, state: &mut SpanState) -> Result<f64, Rollback> {
         let (active_balls, frame, time_slack) =
             (&mut state.local.active_balls[..], state.grid.frame, state.job.time_slack());
-        let (mut kick, mut times) = (Vec2::ZERO, Interval { start: f64::INFINITY, end: 0.0 });
+        let (mut most_change, mut times) = (Vec2::ZERO, Interval { start: f64::INFINITY, end: 0.0 });
         for place in self.places() {
             let (Member { active, partner, .. }, old_velocity) =
                 (self.members[place], self.before[place].body.velocity);
@@ -257,13 +259,13 @@ impl Batch {
             *history =
                 history.extended_to(body.position, old_velocity, time_slack).with_event(&self.event_at(place), body);
             let change = (body.velocity - old_velocity).abs();
-            kick = Vec2::new(larger(kick.x, change.x), larger(kick.y, change.y));
+            most_change = Vec2::new(larger(most_change.x, change.x), larger(most_change.y, change.y));
             times = Interval { start: smaller(times.start, body.time), end: larger(times.end, body.time) };
             let (track, phase) = (frame.bare_track_of(body, in_grid.binned_at), frame.phase_at(body.time));
             self.movers.set(place, Mover { track, in_grid: *in_grid, phase, partner });
         }
         self.times = times;
-        Ok(kick.length())
+        Ok(most_change.length())
     }
 
     #[inline(always)]

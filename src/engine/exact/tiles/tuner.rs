@@ -42,6 +42,7 @@ const HALO_DECAY: f64 = 0.999;
 const OWN_HALO_GROWTH: f64 = 1.12;
 const OWN_HALO_DECAY: f64 = 0.9995;
 
+#[derive(Default)]
 pub(crate) struct Tuner {
     options: Options,
     /// Collisions of all kinds in the last step.
@@ -77,20 +78,7 @@ struct Typical {
 
 impl Tuner {
     pub fn new(options: Options) -> Self {
-        let (collisions, typical, tiles_wanted, wasted_work, steps_since_cut, samples) = Default::default();
-        Self {
-            options,
-            collisions,
-            typical,
-            halo: FIRST_HALO,
-            max_travel: FIRST_MAX_TRAVEL,
-            tiles_wanted,
-            wasted_work,
-            recut_backoff: 1.0,
-            steps_since_cut,
-            parts_clumps: false,
-            samples,
-        }
+        Self { options, halo: FIRST_HALO, max_travel: FIRST_MAX_TRAVEL, recut_backoff: 1.0, ..Self::default() }
     }
 
     /// Looks at the balls, and cuts `tiles` anew if they no longer suit.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::counting_sort::counting_sort;
 use crate::engine::options::Engine;
 use crate::engine::step::{CancelCheck, StepError};
 use crate::engine::store::{Block, StoredBall};
@@ -57,7 +58,7 @@ impl Paths {
         counts
     }
 
-    /// A counting sort of the step's bends by ball.
+    /// Lists the step's bends by ball.
     fn sort_bends(&mut self, world: &World) {
         let (dt, seams) = (world.settings().dt, &world.context.rules.seams);
         let bounces = world.collisions().iter().flat_map(|collision| {
@@ -77,20 +78,8 @@ impl Paths {
         });
         let mut bends: Vec<_> = bounces.chain(jumps).collect();
         bends.sort_by_key(|&(event, _, bend)| (bend.arrival.fraction.to_bits(), event.is_none(), event));
-        let bends = bends.iter().map(|&(_, id, bend)| (id, bend));
-        self.first_bend.clear();
-        self.first_bend.resize(self.starts.len() + 1, 0);
-        bends.clone().for_each(|(id, _)| self.first_bend[id] += 1);
-        let mut total = 0;
-        for end in &mut self.first_bend {
-            total += *end;
-            *end = total;
-        }
-        self.bends.resize(total as usize, Bend::default());
-        for (id, bend) in bends.rev() {
-            self.first_bend[id] -= 1;
-            self.bends[self.first_bend[id] as usize] = bend;
-        }
+        let latest_first = bends.iter().rev().map(|&(_, id, bend)| (id, bend));
+        counting_sort(latest_first, self.starts.len(), &mut self.first_bend, &mut self.bends);
     }
 
     /// The straight stretches of a ball's path, in order. A ball that was added after the step stays where it is.
