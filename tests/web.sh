@@ -13,14 +13,7 @@ npm run --prefix web lint
 cargo test --locked --no-run --test host_threads
 
 target=wasm32-unknown-unknown
-if [[ ! -d $(rustc --print target-libdir --target $target) ]] && ! rustup target add $target 2>/dev/null; then
-    echo "rustup cannot add $target, so a Rust that has it is taken from conda-forge." >&2
-    toolchain=$PWD/target/web-tools/rust
-    [[ -x $toolchain/bin/rustc ]] ||
-        micromamba create --yes --quiet --prefix "$toolchain" --channel conda-forge rust=1.96.0 rust-std-$target=1.96.0
-    PATH=$toolchain/bin:$PATH
-fi
-cargo clippy --locked --target $target --target-dir target/wasm -- -D warnings
-bash web/build.sh
+bash tests/with_target.sh $target cargo clippy --locked --target $target --target-dir target/wasm -- -D warnings
+bash tests/with_target.sh $target bash web/build.sh
 
 npm test --prefix web
