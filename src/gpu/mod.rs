@@ -2,11 +2,7 @@
 
 pub(crate) mod quiet_panic;
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-
-/// For tests of the whole program: this variable says after how many [guarded](Gpu::guard) calls to destroy the device.
-const LOSE_DEVICE_AFTER: &str = "CAROM_TEST_LOSE_DEVICE_AFTER";
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
@@ -39,8 +35,6 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The first thing that went wrong on the device.
     fault: Arc<OnceLock<String>>,
-    /// See [`LOSE_DEVICE_AFTER`].
-    calls_until_loss: Option<AtomicU64>,
 }
 
 impl AdapterChoice {
@@ -128,8 +122,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             drop(on_loss.set(format!("it was lost ({reason:?}) {message}")))
         });
-        let calls_until_loss = std::env::var(LOSE_DEVICE_AFTER).ok().and_then(|calls| calls.parse().ok());
-        Ok(Self { adapter, device, queue, fault, calls_until_loss: calls_until_loss.map(AtomicU64::new) })
+        Ok(Self { adapter, device, queue, fault })
     }
 
     /// Fails if anything has gone wrong on the device.
@@ -141,9 +134,6 @@ impl Gpu {
     /// since that very call may be the one to find out. A panic on a sound device is a bug, and stays a panic.
     pub fn guard<R>(&self, call: impl FnOnce() -> R) -> Result<R, GpuError> {
         self.check()?;
-        if self.calls_until_loss.as_ref().is_some_and(|calls| calls.fetch_sub(1, Ordering::Relaxed) == 0) {
-            self.device.destroy();
-        }
         let outcome = quiet_panic::catch(call);
         if outcome.is_err() {
             // Some losses are reported only by a poll, which may itself panic.

@@ -1,12 +1,13 @@
-//! `render`, `--render`, and what happens with no display or adapter.
+//! `render`, `--render`, and what happens with no adapter.
+
+pub mod lost_device;
 
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::Value;
-
+pub use self::lost_device::lose_device_after;
 use crate::{Desk, Launch, assert_has, expect_exit, number};
 
 pub struct Image {
@@ -34,21 +35,12 @@ fn probe(movie: &Path, entries: &str) -> String {
     expect_exit(0, ffprobe.arg(movie).run()).0.trim().into()
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn with_no_display_view_says_what_to_do_and_bare_carom_runs_a_benchmark() {
-    let desk = Desk::new();
-    assert_has(&desk.expect(3, "view").1, &["no display", "carom render"]);
-    let (out, error) = desk.expect(0, "");
-    assert_has(&error, &["no display", "benchmark instead"]);
-    assert_has(&out, &["collisions a second"]);
-}
+/// The variables that tell the Vulkan and EGL loaders which drivers there are.
+const DRIVER_LISTS: [&str; 3] = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"];
 
 #[cfg(target_os = "linux")]
 pub fn without_drivers(command: &mut Command) -> &mut Command {
-    command.envs(
-        ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"].map(|name| (name, "/nonexistent")),
-    )
+    command.envs(DRIVER_LISTS.map(|name| (name, "/nonexistent")))
 }
 
 #[cfg(target_os = "linux")]
@@ -203,77 +195,6 @@ fn opengl_3_3_draws_and_says_that_it_cannot_compute() {
     assert!(Image::open(&desk.path("old.png")).pixels == Image::open(&desk.path("new.png")).pixels);
     let refusal = on_old_gl(3, "broadphase gas --method gpu");
     assert_has(&refusal, &["cannot run the compute shaders; try another --backend"]);
-}
-
-/// Runs a command whose device is destroyed after so many guarded calls, and returns its standard output.
-#[track_caller]
-pub fn lose_device_after(calls: u32, mut command: Command) -> String {
-    let (out, error) = expect_exit(3, command.env("CAROM_TEST_LOSE_DEVICE_AFTER", calls.to_string()).run());
-    assert_has(&error, &["error: the graphics device failed: it was lost"]);
-    out
-}
-
-#[test]
-#[ignore = "needs Vulkan and GL adapters, and ffmpeg: run tests/run.sh"]
-fn a_lost_device_leaves_a_movie_its_frames() {
-    for backend in ["vulkan", "gl"] {
-        let desk = Desk::new();
-        let render =
-            |name| desk.command(&format!("render bounce -o {name} --every 1 --size 64x64 --backend {backend}"));
-        // One call prepares the text, and each frame takes three: its text, its drawing and its reading.
-        for (calls, name) in [(0, "old.mp4"), (1, "old.gif"), (2, "old.mp4"), (3, "old.png")] {
-            desk.write(name, "old");
-            lose_device_after(calls, render(name));
-            assert_eq!(desk.read(name), "old");
-        }
-        for (calls, name) in [(13, "a.mp4"), (14, "a.gif"), (15, "b.mp4")] {
-            lose_device_after(calls, render(name));
-            assert_eq!(probe(&desk.path(name), "nb_read_frames"), "4");
-        }
-        assert_eq!(desk.file_names().len(), 6);
-    }
-}
-
-#[test]
-#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
-fn a_lost_device_leaves_bench_and_stress_their_measurements() {
-    for backend in ["vulkan", "gl"] {
-        let results = |calls, line: &str| {
-            let line = format!("{line} --balls 100 --steps 2 --render --size 64x64 --backend {backend} --json");
-            serde_json::from_str::<Value>(&lose_device_after(calls, Desk::new().command(&line))).unwrap()
-        };
-        // A repeat draws three frames, and each takes two calls: its drawing and its timestamps.
-        for calls in [14, 15] {
-            assert_eq!(results(calls, "bench gas --repeats 9")["results"][0]["repeats"], 2);
-            assert_eq!(results(calls, "stress gas --fps 1e-6")["max_balls"], 200);
-        }
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-#[ignore = "needs Mesa's software Vulkan: run tests/run.sh"]
-fn a_driver_that_fails_during_a_wait_leaves_bench_its_measurements() {
-    let desk = Desk::new();
-    desk.write("driver.c", include_str!("failing_driver.c"));
-    desk.write(
-        "driver.json",
-        r#"{"file_format_version": "1.0.0", "ICD": {"library_path": "./driver.so", "api_version": "1.3.0"}}"#,
-    );
-    let (out_of_device_memory, device_lost) = (-2, -4);
-    for error in [out_of_device_memory, device_lost] {
-        let mut cc = Command::new("cc");
-        cc.args(["-Wall", "-Wextra", "-Werror"]);
-        cc.args(["-shared", "-fPIC", "-DGOOD_WAITS=30", &format!("-DERROR={error}"), "driver.c", "-o", "driver.so"]);
-        expect_exit(0, cc.current_dir(desk.path("")).run());
-        let mut bench =
-            desk.command("bench bounce --steps 2 --repeats 99 --render --size 64x64 --backend vulkan --json");
-        bench.envs(["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, desk.path("driver.json"))));
-        let (out, message) = expect_exit(3, bench.run());
-        assert_has(&message, &["error: the graphics device failed: it was lost"]);
-        let repeats = number(&serde_json::from_str::<Value>(&out).unwrap()["results"][0]["repeats"]);
-        assert!((1.0..99.0).contains(&repeats), "{repeats} repeats");
-    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use carom::{Scene, State, Vec2};
 
 use super::display::{Display, STILL, Viewer};
 use crate::drawing::Image;
+use crate::drawing::lost_device::FailingDriver;
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
@@ -106,9 +107,9 @@ fn a_ball_that_is_erased_while_paused_leaves_no_trail() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and an adapter: run tests/run.sh"]
 fn a_lost_device_leaves_unsaved_edits_in_a_snapshot() {
-    let display = Display::start();
-    // A paused viewer draws few frames, so the loss comes once it runs.
-    let viewer = display.open(display.carom(&format!("view {STILL}")).env("CAROM_TEST_LOSE_DEVICE_AFTER", "1000"));
+    let (display, driver) = (Display::start(), FailingDriver::compile());
+    // A paused viewer draws few frames, so the loss comes once it runs, in the midst of a frame's uploads.
+    let viewer = display.open(&mut driver.failing_after([1000, 5], display.carom(&format!("view {STILL}"))));
     viewer.act("key 9").drag([2.0, 2.0], [9.0, 2.0]).shows("1 segment").act("key space");
     let error = crate::expect_exit(3, viewer.wait()).1;
     let name = display.desk.file_names().into_iter().find(|name| name.ends_with(".snap")).unwrap();

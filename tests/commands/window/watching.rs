@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::display::{Display, STILL};
-use crate::drawing::{Image, lose_device_after, without_drivers};
-use crate::{Launch, WEDGED_SCENE, assert_has, expect_exit, number};
+use crate::drawing::lost_device::FailingDriver;
+use crate::drawing::{Image, without_drivers};
+use crate::{Desk, Launch, WEDGED_SCENE, assert_has, expect_exit, number};
 
 fn draws_pauses_steps_and_quits(backend: &str) {
     let display = Display::start();
@@ -127,14 +128,16 @@ fn a_wedge_stops_the_world_but_not_the_window() {
 #[test]
 #[ignore = "needs Xvfb and Vulkan and GL adapters: run tests/run.sh"]
 fn a_lost_device_closes_the_window_and_the_ending_is_still_printed() {
-    let display = Display::start();
+    let (display, driver) = (Display::start(), FailingDriver::compile());
     for backend in ["vulkan", "gl"] {
-        // One call prepares the text, and each frame takes two: its texture and its text.
-        for (calls, frames) in [(0, 0), (1, 0), (2, 0), (9, 4), (10, 4)] {
+        // A frame gets its texture, uploads its instances and its text, and takes two submissions: to draw and to show.
+        // Before the first, three calls open the device, and a few prepare the text.
+        let in_first_frame = (3..=14).map(|calls| ([0, calls], 0));
+        for (after, frames) in in_first_frame.chain((0..=7).map(|calls| ([8, calls], 4))) {
             let view = display.carom(&format!("view gas --balls 100 --size 400x300 --backend {backend} --json"));
-            let ending: Value = serde_json::from_str(&lose_device_after(calls, view)).unwrap();
+            let ending: Value = serde_json::from_str(&driver.expect_loss(after, view)).unwrap();
             assert_has(ending["fault"].as_str().unwrap(), &["it was lost"]);
-            assert_eq!(ending["frames"], frames);
+            assert_eq!(ending["frames"], frames, "after {after:?} on {backend}");
             let run = display.desk.json(&format!("run gas --balls 100 --steps {}", ending["steps"]));
             assert_eq!(ending["checksum"], run["checksum"]);
         }
@@ -180,4 +183,13 @@ fn debug_views_that_are_turned_on_while_paused_are_drawn() {
     assert_eq!([150, 300, 580, 620].map(|x| picture.at(x, 200)[0] > 150), [false, true, true, false]);
     viewer.act("key g sleep 0.5").title_where(|title| !title.contains("no grid"));
     viewer.quit(0);
+}
+
+#[test]
+fn with_no_display_view_says_what_to_do_and_bare_carom_runs_a_benchmark() {
+    let desk = Desk::new();
+    assert_has(&desk.expect(3, "view").1, &["no display", "carom render"]);
+    let (out, error) = desk.expect(0, "");
+    assert_has(&error, &["no display", "benchmark instead"]);
+    assert_has(&out, &["collisions a second"]);
 }
