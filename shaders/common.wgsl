@@ -4,7 +4,7 @@
 // No varying is flat, even where all corners agree: Apple's WebGL2 emulates that by rewriting each draw.
 
 // How the trails of the last frame become those of this one.
-struct Carry {
+struct Reprojection {
     // The pixel p of this frame was at `origin + p * scale` in the last one.
     origin: vec2f,
     scale: f32,
@@ -17,7 +17,7 @@ struct Target {
     // 1 if the target stores linear light, 0 if it stores sRGB values as they are.
     is_linear: f32,
     // Set only when the target is the texture of trails.
-    @align(16) since_last: Carry,
+    @align(16) since_last: Reprojection,
 }
 
 // Keep to this one uniform: on OpenGL 3.3 with the compute extension, wgpu gives them all the same buffer.

@@ -1,4 +1,4 @@
-// Rects, walls and overlays. Each instance is a box with rounded corners, which may be turned to lie along a line.
+// Obstacles, walls and overlays. Each instance is a box with rounded corners, which may be turned to lie along a line.
 
 struct Shape {
     // The centre, and the unit vector along the box's length.

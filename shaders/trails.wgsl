@@ -1,4 +1,4 @@
-// Carries the texture of trails over to the next frame, and lays it under the balls.
+// Moves and fades the texture of trails for the next frame, and lays it under the balls.
 
 // Trails are fainter than the balls that leave them.
 const OPACITY: f32 = 0.45;
@@ -13,7 +13,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 }
 
 @fragment
-fn carry(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn reproject(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let since_last = target_info.since_last;
     let place = (since_last.origin + position.xy * since_last.scale) / target_info.size;
     let was_in_view = f32(all(place == saturate(place)));

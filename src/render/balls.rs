@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::Picture;
-use super::coloring::Dye;
+use super::coloring::BallColors;
 use super::palette::{HIGHLIGHT, Rgba};
 use crate::engine::BallRun;
 use crate::geometry::{Circle, Rect, Shape, Vec2};
@@ -48,45 +48,45 @@ const _: () = assert!(size_of::<BallInstance>() == 16, "a ball costs 16 bytes a 
 #[derive(Debug, Default)]
 pub(super) struct BallPacker {
     /// It only grows, so that a frame does not pay for clearing it.
-    room: Vec<BallInstance>,
+    buffer: Vec<BallInstance>,
     packed: usize,
 }
 
 impl BallPacker {
     pub fn instances(&self) -> &[BallInstance] {
-        &self.room[..self.packed]
+        &self.buffer[..self.packed]
     }
 
     /// Packs the balls that may be in view. Returns `n` if only one speck in `n` was kept.
-    pub fn pack(&mut self, picture: &Picture, dye: &Dye) -> u32 {
+    pub fn pack(&mut self, picture: &Picture, colors: &BallColors) -> u32 {
         // Whatever is far off screen is skipped in bulk.
         let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
         let runs = picture.world_view.balls.runs(TASK_BALLS, |extent| picture.may_reach(extent, &view));
         let count: usize = runs.iter().map(BallRun::len).sum();
         let thinning = count.div_ceil(picture.ball_budget).next_power_of_two() as u32;
-        self.room.resize(self.room.len().max(count), BallInstance::default());
+        self.buffer.resize(self.buffer.len().max(count), BallInstance::default());
 
-        let mut rest = &mut self.room[..];
+        let mut rest = &mut self.buffer[..];
         let tasks: Vec<_> = runs.iter().zip(runs.iter().filter_map(|run| rest.split_off_mut(..run.len()))).collect();
         let tasks = tasks.into_par_iter().with_min_len(if count < 4 * TASK_BALLS { usize::MAX } else { 1 });
-        let kept: Vec<usize> = tasks.map(|(run, out)| pack_run(picture, dye, run, thinning, out)).collect();
+        let kept: Vec<usize> = tasks.map(|(run, out)| pack_run(picture, colors, run, thinning, out)).collect();
 
         let mut start = 0;
         self.packed = 0;
         for (run, kept) in runs.iter().zip(kept) {
             if start != self.packed {
-                self.room.copy_within(start..start + kept, self.packed);
+                self.buffer.copy_within(start..start + kept, self.packed);
             }
             start += run.len();
             self.packed += kept;
         }
         let thinning = if self.packed < count { thinning } else { 1 };
-        self.add_images(picture, dye);
+        self.add_images(picture, colors);
         thinning
     }
 
     /// Adds the other side of each ball that lies across a seam.
-    fn add_images(&mut self, picture: &Picture, dye: &Dye) {
+    fn add_images(&mut self, picture: &Picture, colors: &BallColors) {
         let (seams, world) = (picture.world_view.settings.seams(), picture.world_view.settings.bounds());
         if !seams.exist() {
             return;
@@ -98,7 +98,7 @@ impl BallPacker {
                 let images = seams.images().skip(1).take_while(|_| !inside.surrounds(&Rect::around(center, radius)));
                 for center in images.map(|image| center + seams.shift_to(image)) {
                     if in_view.overlaps(&Rect::around(center, radius)) {
-                        let (pixel, color) = (picture.camera.pixel_of(center), dye.color(&stored, run.tile));
+                        let (pixel, color) = (picture.camera.pixel_of(center), colors.color(&stored, run.tile));
                         self.push(BallInstance::new(pixel, radius * picture.camera.scale, color));
                     }
                 }
@@ -107,15 +107,15 @@ impl BallPacker {
     }
 
     fn push(&mut self, instance: BallInstance) {
-        match self.room.get_mut(self.packed) {
+        match self.buffer.get_mut(self.packed) {
             Some(place) => *place = instance,
-            None => self.room.push(instance),
+            None => self.buffer.push(instance),
         }
         self.packed += 1;
     }
 
     /// Adds a bright copy of each ball under `probe`, and returns how many there are.
-    pub fn light_up(&mut self, picture: &Picture, probe: &Shape) -> usize {
+    pub fn highlight(&mut self, picture: &Picture, probe: &Shape) -> usize {
         let (seams, mut ids) = (picture.world_view.settings.seams(), Vec::new());
         picture.for_each_ball_under(probe, |stored, Circle { center, radius }| {
             ids.push(stored.id);
@@ -133,10 +133,10 @@ impl BallPacker {
 }
 
 /// Returns how many instances it wrote. `thinning` is a power of two.
-fn pack_run(picture: &Picture, dye: &Dye, run: &BallRun, thinning: u32, out: &mut [BallInstance]) -> usize {
+fn pack_run(picture: &Picture, colors: &BallColors, run: &BallRun, thinning: u32, out: &mut [BallInstance]) -> usize {
     let camera = picture.camera;
     // The specks that are kept stand in for the area of those that are not.
-    let swell = f64::from(thinning).sqrt();
+    let enlargement = f64::from(thinning).sqrt();
     let mut kept = 0;
     for stored in run.iter() {
         let mut radius = stored.ball.radius * camera.scale;
@@ -144,10 +144,10 @@ fn pack_run(picture: &Picture, dye: &Dye, run: &BallRun, thinning: u32, out: &mu
             if stored.id & (thinning - 1) != 0 {
                 continue;
             }
-            radius *= swell;
+            radius *= enlargement;
         }
         out[kept] =
-            BallInstance::new(camera.pixel_of(picture.position_of(&stored)), radius, dye.color(&stored, run.tile));
+            BallInstance::new(camera.pixel_of(picture.position_of(&stored)), radius, colors.color(&stored, run.tile));
         kept += 1;
     }
     kept

@@ -8,14 +8,14 @@ use crate::model::{Color, ColorBy, StartHeights};
 
 /// Steps of a ramp.
 const SHADES: usize = 128;
-/// The sleep ramp has the balls that are awake up to here, and then one colour for the sleepers.
-const MOST_AWAKE: f64 = 0.75;
+/// This share of the sleep ramp is for balls that are awake. The rest is one colour, for the sleepers.
+const AWAKE_SHARE: f64 = 0.75;
 
 impl Look {
     /// The colour at `share` of the ramp.
     pub(super) fn shade(&self, share: f64) -> Rgba {
         match self.color_by {
-            ColorBy::Sleep if share > MOST_AWAKE => ASLEEP,
+            ColorBy::Sleep if share > AWAKE_SHARE => ASLEEP,
             ColorBy::Sleep => crate::model::Palette::Ember.shade(1.0 - 0.8 * share),
             // A liquid has some order too, so only the top of the range is bright.
             ColorBy::Order => self.palette.shade(share * share),
@@ -25,7 +25,7 @@ impl Look {
 }
 
 /// Colours the balls of one frame.
-pub(super) struct Dye<'a> {
+pub(super) struct BallColors<'a> {
     color_by: ColorBy,
     shades: [Rgba; SHADES],
     opacity: u8,
@@ -39,7 +39,7 @@ pub(super) struct Dye<'a> {
     order: Vec<f32>,
 }
 
-impl<'a> Dye<'a> {
+impl<'a> BallColors<'a> {
     pub fn new(&Picture { look, scale, world_view, start_heights, .. }: &Picture<'a>, opacity: u8) -> Self {
         let ([least, greatest], color_by) = (scale.radii, look.color_by);
         Self {
@@ -68,7 +68,7 @@ impl<'a> Dye<'a> {
             ColorBy::Collisions => stored.recent_hits as f32 * self.per_hit,
             ColorBy::Size => (ball.radius as f32 / self.least_radius).ln() * self.per_log_radius,
             ColorBy::Sleep if stored.is_asleep() => 1.0,
-            ColorBy::Sleep => 0.95 * MOST_AWAKE as f32 * (1.0 - 8.0 / (8.0 + stored.calm().0 as f32)),
+            ColorBy::Sleep => 0.95 * AWAKE_SHARE as f32 * (1.0 - 8.0 / (8.0 + stored.calm().0 as f32)),
             ColorBy::Order => self.order[stored.id as usize],
             ColorBy::Start => self.start_heights.map_or(0.0, |heights| f32::from(heights.of_ball(stored.id)) / 255.0),
         };
@@ -94,10 +94,12 @@ mod tests {
             let world_view = world.world_view();
             scale.follow(ColorScale::of(&world_view));
             let camera = Camera::fitting_target(&world_view.settings.bounds(), [9, 9]);
-            let dye =
-                Dye::new(&Picture::new(&world_view, camera, Look { color_by, ..Look::default() }, scale), u8::MAX);
+            let colors = BallColors::new(
+                &Picture::new(&world_view, camera, Look { color_by, ..Look::default() }, scale),
+                u8::MAX,
+            );
             let mut counts = HashMap::<_, usize>::new();
-            world_view.balls.iter().for_each(|stored| *counts.entry(dye.color(&stored, 0)).or_default() += 1);
+            world_view.balls.iter().for_each(|stored| *counts.entry(colors.color(&stored, 0)).or_default() += 1);
             assert!(counts.len() >= 6 && counts.values().all(|&count| count < 1000), "{name}: {counts:?}");
         }
     }

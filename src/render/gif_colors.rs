@@ -1,18 +1,18 @@
 //! The 256 colours of a GIF's frame.
 //!
-//! The usual quantizers spend their colours where the pixels are, so a lone red ball turns brown. Here each colour is
-//! the one that those before it serve worst, which bounds the error of every pixel, however rare its colour.
+//! The usual quantizers spend their colours where the pixels are, so a lone red ball turns brown. This is farthest-point
+//! sampling: each new entry is the colour furthest from those before it, which bounds the error of every pixel.
 
 use rustc_hash::FxHashMap;
 
 type Rgb = [u8; 3];
 
-/// One of a frame's colours, and the best stand-in for it so far.
-struct Wanted {
+/// One of a frame's colours, and the nearest entry of the palette so far.
+struct SourceColor {
     color: Rgb,
     /// Common colours may count up to a few times as much as rare ones.
     weight: u32,
-    stand_in: u8,
+    nearest: u8,
     squared_error: u32,
 }
 
@@ -21,25 +21,29 @@ pub(super) fn reduce(pixels: &[u8]) -> (Vec<u8>, Vec<u8>) {
     let colors = || pixels.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
     let mut counts = FxHashMap::<Rgb, u32>::default();
     colors().for_each(|color| *counts.entry(color).or_default() += 1);
-    let want =
-        |(color, count): (Rgb, u32)| Wanted { color, weight: 2 + count.ilog2(), stand_in: 0, squared_error: 1 << 20 };
-    let mut wanted: Vec<Wanted> = counts.into_iter().map(want).collect();
+    let source_color = |(color, count): (Rgb, u32)| SourceColor {
+        color,
+        weight: 2 + count.ilog2(),
+        nearest: 0,
+        squared_error: 1 << 20,
+    };
+    let mut sources: Vec<SourceColor> = counts.into_iter().map(source_color).collect();
 
     let mut palette = Vec::new();
     for index in 0..=u8::MAX {
-        let worst = wanted.iter().max_by_key(|wanted| (wanted.squared_error * wanted.weight, wanted.color));
-        let Some(&Wanted { color, squared_error: 1.., .. }) = worst else { break };
+        let worst = sources.iter().max_by_key(|source| (source.squared_error * source.weight, source.color));
+        let Some(&SourceColor { color, squared_error: 1.., .. }) = worst else { break };
         palette.extend(color);
-        for wanted in &mut wanted {
+        for source in &mut sources {
             let squared_error =
-                (0..3).map(|channel| u32::from(wanted.color[channel].abs_diff(color[channel])).pow(2)).sum();
-            if squared_error < wanted.squared_error {
-                (wanted.stand_in, wanted.squared_error) = (index, squared_error);
+                (0..3).map(|channel| u32::from(source.color[channel].abs_diff(color[channel])).pow(2)).sum();
+            if squared_error < source.squared_error {
+                (source.nearest, source.squared_error) = (index, squared_error);
             }
         }
     }
-    let stand_ins: FxHashMap<Rgb, u8> = wanted.into_iter().map(|wanted| (wanted.color, wanted.stand_in)).collect();
-    (palette, colors().map(|color| stand_ins[&color]).collect())
+    let nearest: FxHashMap<Rgb, u8> = sources.into_iter().map(|source| (source.color, source.nearest)).collect();
+    (palette, colors().map(|color| nearest[&color]).collect())
 }
 
 #[cfg(test)]

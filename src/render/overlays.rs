@@ -1,8 +1,8 @@
-//! Everything in a picture apart from the balls: walls, obstacles, debug views and what the user is holding.
+//! Everything in a picture apart from the balls: walls, obstacles, debug views and marks on balls.
 
-use super::coloring::Dye;
-use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, Rgba, WALL, with_opacity};
-use super::shapes::{Pen, Stroke};
+use super::coloring::BallColors;
+use super::palette::{self, ACCENT, HIGHLIGHT, OBSTACLE, OUTSIDE, Rgba, WALL, WARNING, with_opacity};
+use super::shapes::{ShapePainter, Stroke};
 use super::{DebugView, Picture, RecordedStep, Sketch};
 use crate::engine::{BallRun, StoredBall};
 use crate::geometry::{Circle, Feature, Obstacle, Rect, Segment, Shape, Vec2};
@@ -21,29 +21,29 @@ pub struct OverlayNotes {
     pub needs_zoom: bool,
 }
 
-impl Pen<'_> {
+impl ShapePainter<'_> {
     /// The layer under the balls.
-    pub fn ground(&mut self, notes: &mut OverlayNotes) {
+    pub fn background(&mut self, notes: &mut OverlayNotes) {
         let (world_view, view) = (self.picture.world_view, self.picture.camera.visible());
         if let Some(cell_size) = world_view.cell_size.filter(|_| self.picture.look.shows(DebugView::Grid)) {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        world_view
-            .obstacles
-            .for_each_near(&world_view.settings.seams().confined(&view), |_, obstacle| self.obstacle(&obstacle, RECT));
-        self.surroundings();
+        world_view.obstacles.for_each_near(&world_view.settings.seams().confined(&view), |_, obstacle| {
+            self.obstacle(&obstacle, OBSTACLE)
+        });
+        self.outside_world();
     }
 
     /// The layer over the balls.
-    pub fn overlays(&mut self, dye: &Dye, notes: &mut OverlayNotes) {
+    pub fn overlays(&mut self, colors: &BallColors, notes: &mut OverlayNotes) {
         let look = self.picture.look;
         if look.shows(DebugView::Clearance) {
             self.clearance();
         }
         // What sticks out at one side of a seam is drawn again at the other.
         if self.picture.world_view.settings.seams().exist() {
-            self.surroundings();
+            self.outside_world();
         }
         if look.shows(DebugView::Tiles) {
             self.tiles();
@@ -55,7 +55,7 @@ impl Pen<'_> {
                 }
                 None => *self.picture,
             };
-            notes.needs_zoom |= !Pen { picture: &picture, layer: self.layer }.step(dye);
+            notes.needs_zoom |= !ShapePainter { picture: &picture, layer: self.layer }.paths_and_contacts(colors);
         }
         self.mark_tunnelled();
         if let Some(selected) = &self.picture.selected {
@@ -81,7 +81,7 @@ impl Pen<'_> {
         let runs = picture.runs_near(&picture.camera.visible());
         let marked =
             runs.iter().flat_map(BallRun::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
-        marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(REFUSAL, 1.5)));
+        marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(WARNING, 1.5)));
     }
 
     fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
@@ -94,18 +94,18 @@ impl Pen<'_> {
     }
 
     /// Fills obstacles in the layer over the balls, on both sides of any seam that they cross.
-    fn obstacles_on_top(&mut self, obstacles: impl IntoIterator<Item = Obstacle>, color: Rgba) {
+    fn fill_over_balls(&mut self, obstacles: impl IntoIterator<Item = Obstacle>, color: Rgba) {
         let seams = self.picture.world_view.settings.seams();
         for obstacle in obstacles {
             seams.shifts_of(&obstacle.bounds()).for_each(|shift| self.obstacle(&obstacle.moved(shift), color));
         }
         if seams.exist() {
-            self.surroundings();
+            self.outside_world();
         }
     }
 
     /// Covers all that lies outside the world, and draws its edges just outside it: walls solid, and seams dashed.
-    fn surroundings(&mut self) {
+    fn outside_world(&mut self) {
         let (camera, world) = (self.picture.camera, self.picture.world_view.settings.bounds());
         let view = camera.viewport.grown(2.0);
         let inside = camera.pixels_of(&world).clamped_to(&view);
@@ -210,8 +210,8 @@ impl Pen<'_> {
         );
     }
 
-    /// Draws paths and contacts. Returns false if there are too many balls in view for that.
-    fn step(&mut self, dye: &Dye) -> bool {
+    /// Returns false if there are too many balls in view to draw these.
+    fn paths_and_contacts(&mut self, colors: &BallColors) -> bool {
         let (picture, view) = (self.picture, self.picture.camera.visible());
         let runs = picture.runs_near(&view);
         if runs.iter().map(BallRun::len).sum::<usize>() > MOST_DETAILED_BALLS {
@@ -220,7 +220,7 @@ impl Pen<'_> {
         if picture.look.shows(DebugView::Paths) {
             for run in &runs {
                 for stored in run.iter() {
-                    self.path(&stored, Stroke::solid(with_opacity(dye.color(&stored, run.tile), u8::MAX), 1.5));
+                    self.path(&stored, Stroke::solid(with_opacity(colors.color(&stored, run.tile), u8::MAX), 1.5));
                 }
             }
         }
@@ -253,7 +253,7 @@ impl Pen<'_> {
             Sketch::Probe(shape) => {
                 let obstacles = &self.picture.world_view.obstacles;
                 let lit = obstacles.overlapping(&shape).into_iter().map(|index| obstacles.all().get(index));
-                self.obstacles_on_top(lit, HIGHLIGHT);
+                self.fill_over_balls(lit, HIGHLIGHT);
                 match shape {
                     Shape::Point(point) => self.dot(point, 3.0, ACCENT),
                     Shape::Circle(circle) => self.ring(&circle, stroke),
@@ -263,7 +263,7 @@ impl Pen<'_> {
             }
             Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
             Sketch::Obstacle(obstacle) => {
-                self.obstacles_on_top([obstacle], with_opacity(RECT, 150));
+                self.fill_over_balls([obstacle], with_opacity(OBSTACLE, 150));
                 for shift in self.picture.world_view.settings.seams().shifts_of(&obstacle.bounds()) {
                     match obstacle.moved(shift) {
                         Obstacle::Rect(rect) => self.edges(&rect, stroke),
@@ -271,7 +271,7 @@ impl Pen<'_> {
                     }
                 }
             }
-            Sketch::Doomed(obstacle) => self.obstacles_on_top([obstacle], REFUSAL),
+            Sketch::Doomed(obstacle) => self.fill_over_balls([obstacle], WARNING),
             Sketch::Launch(ball, aim) => {
                 self.ring(&ball, stroke);
                 self.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));

@@ -8,10 +8,10 @@ pub type Rgba = [u8; 4];
 pub const FLOOR: Rgba = [15, 19, 29, 255];
 pub const OUTSIDE: Rgba = [6, 8, 13, 255];
 pub const WALL: Rgba = [110, 122, 146, 255];
-pub const RECT: Rgba = [148, 160, 184, 255];
+pub const OBSTACLE: Rgba = [148, 160, 184, 255];
 pub const HIGHLIGHT: Rgba = [255, 255, 255, 255];
 pub const ACCENT: Rgba = [255, 92, 205, 255];
-pub const REFUSAL: Rgba = [255, 80, 80, 255];
+pub const WARNING: Rgba = [255, 80, 80, 255];
 pub const ASLEEP: Rgba = [70, 105, 190, 255];
 
 pub fn with_opacity([red, green, blue, _]: Rgba, opacity: u8) -> Rgba {

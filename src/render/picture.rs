@@ -55,16 +55,16 @@ pub struct Look {
 }
 
 impl Look {
-    /// With more balls than this, a ball is a speck, and its trail is not worth the recording of every step.
+    /// With more balls than this, a ball is too small for an unbroken trail to be worth recording every step.
     const MOST_STREAKED_BALLS: usize = 50_000;
 
-    /// As a scene would like it.
+    /// What a scene asks for.
     pub fn of(scene: &Presentation) -> Self {
         let (color_by, palette) = (scene.color.unwrap_or_default(), scene.palette.unwrap_or_default());
         Self { color_by, palette, trails: scene.trails == Some(true), views: Default::default() }
     }
 
-    /// For a scene file that asked for `old`, and now asks for `new`. Only the user's own choices are kept.
+    /// After a reload of a scene file that asked for `old` and now asks for `new`: `new`, with the user's changes.
     pub fn carried_over(&self, old: &Self, new: &Self) -> Self {
         Self {
             color_by: if self.color_by == old.color_by { new.color_by } else { self.color_by },
@@ -74,7 +74,7 @@ impl Look {
         }
     }
 
-    /// Whether it shows what only a step builds.
+    /// Whether it shows the grid or the tiles, which exist only after a step.
     pub fn needs_grid(&self) -> bool {
         self.shows(DebugView::Grid) || self.shows(DebugView::Tiles)
     }
@@ -94,7 +94,7 @@ impl Look {
     }
 }
 
-/// Something that the user's hand is holding.
+/// A preview of what the viewer's tool is about to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sketch {
     /// Whatever it overlaps lights up.

@@ -12,11 +12,11 @@ macro_rules! shader {
 
 /// The layout of `Target` in shaders/common.wgsl, in bytes.
 const TARGET_SIZE: u64 = 32;
-const CARRY_OFFSET: u64 = 16;
+const REPROJECTION_OFFSET: u64 = 16;
 
 /// A format of target, and the uniform that tells the shaders about the target.
-pub(super) struct TargetKind {
-    pub format: wgpu::TextureFormat,
+pub(super) struct TargetFormat {
+    pub texture: wgpu::TextureFormat,
     layout: wgpu::BindGroupLayout,
     uniform: wgpu::Buffer,
     pub bind_group: wgpu::BindGroup,
@@ -63,18 +63,18 @@ pub(super) fn begin_pass<'a>(
     })
 }
 
-impl TargetKind {
+impl TargetFormat {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let ty = wgpu::BufferBindingType::Uniform;
         let binding = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let layout = bind_group_layout(gpu, [binding]);
         let uniform = gpu.buffer("target", TARGET_SIZE, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
-        Self { format, bind_group: bind_group(gpu, &layout, [uniform.as_entire_binding()]), layout, uniform }
+        Self { texture: format, bind_group: bind_group(gpu, &layout, [uniform.as_entire_binding()]), layout, uniform }
     }
 
     /// Whether the shaders must write linear light, which the hardware or the display then encodes.
     pub fn is_linear(&self) -> bool {
-        self.format.is_srgb() || self.format == wgpu::TextureFormat::Rgba16Float
+        self.texture.is_srgb() || self.texture == wgpu::TextureFormat::Rgba16Float
     }
 
     pub fn set_size(&self, gpu: &Gpu, [width, height]: [u32; 2]) {
@@ -82,8 +82,8 @@ impl TargetKind {
         gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&values));
     }
 
-    pub fn set_carry(&self, gpu: &Gpu, carry: [f32; 4]) {
-        gpu.queue.write_buffer(&self.uniform, CARRY_OFFSET, bytemuck::bytes_of(&carry));
+    pub fn set_reprojection(&self, gpu: &Gpu, reprojection: [f32; 4]) {
+        gpu.queue.write_buffer(&self.uniform, REPROJECTION_OFFSET, bytemuck::bytes_of(&reprojection));
     }
 
     pub fn balls(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
@@ -116,7 +116,7 @@ impl TargetKind {
             })
         });
         let target = wgpu::ColorTargetState {
-            format: self.format,
+            format: self.texture,
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::ALL,
         };

@@ -1,12 +1,12 @@
 //! Draws a [`Picture`] into a texture view.
 
 use super::balls::BallPacker;
-use super::coloring::Dye;
+use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
 use super::overlays::OverlayNotes;
 use super::palette::FLOOR;
-use super::pipelines::{TargetKind, begin_pass};
-use super::shapes::{Pen, ShapeInstance};
+use super::pipelines::{TargetFormat, begin_pass};
+use super::shapes::{ShapeInstance, ShapePainter};
 use super::trails::Trails;
 use super::{DebugView, Gpu, Picture, Sketch};
 
@@ -14,12 +14,12 @@ use super::{DebugView, Gpu, Picture, Sketch};
 const DIMMED_OPACITY: u8 = 80;
 
 pub struct Renderer {
-    kind: TargetKind,
+    format: TargetFormat,
     ball_pipeline: wgpu::RenderPipeline,
     shape_pipeline: wgpu::RenderPipeline,
     packer: BallPacker,
     shapes: Vec<ShapeInstance>,
-    ground: InstanceBuffer,
+    background: InstanceBuffer,
     balls: InstanceBuffer,
     overlays: InstanceBuffer,
     trails: Option<Trails>,
@@ -38,15 +38,15 @@ pub struct Drawn {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let kind = TargetKind::new(gpu, format);
-        let (packer, shapes, ground, balls, overlays) = Default::default();
+        let format = TargetFormat::new(gpu, format);
+        let (packer, shapes, background, balls, overlays) = Default::default();
         Self {
-            ball_pipeline: kind.balls(gpu),
-            shape_pipeline: kind.shapes(gpu),
-            kind,
+            ball_pipeline: format.balls(gpu),
+            shape_pipeline: format.shapes(gpu),
+            format,
             packer,
             shapes,
-            ground,
+            background,
             balls,
             overlays,
             trails: None,
@@ -57,24 +57,25 @@ impl Renderer {
     pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> Drawn {
         let mut drawn = Drawn::default();
         self.shapes.clear();
-        Pen { picture, layer: &mut self.shapes }.ground(&mut drawn.notes);
-        drawn.bytes = self.ground.upload(gpu, &self.shapes);
+        ShapePainter { picture, layer: &mut self.shapes }.background(&mut drawn.notes);
+        drawn.bytes = self.background.upload(gpu, &self.shapes);
 
         let is_dimmed = drawn.notes.fullest_cell.is_some() || picture.look.shows(DebugView::Paths);
-        let dye = Dye::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
-        drawn.thinning = self.packer.pack(picture, &dye);
+        let colors = BallColors::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
+        drawn.thinning = self.packer.pack(picture, &colors);
         if let Some(Sketch::Probe(probe)) = &picture.sketch {
             drawn.probed =
-                Some([self.packer.light_up(picture, probe), picture.world_view.obstacles.overlapping(probe).len()]);
+                Some([self.packer.highlight(picture, probe), picture.world_view.obstacles.overlapping(probe).len()]);
         }
         drawn.bytes += self.balls.upload(gpu, self.packer.instances());
 
         self.shapes.clear();
-        Pen { picture, layer: &mut self.shapes }.overlays(&dye, &mut drawn.notes);
+        ShapePainter { picture, layer: &mut self.shapes }.overlays(&colors, &mut drawn.notes);
         drawn.bytes += self.overlays.upload(gpu, &self.shapes);
 
         if picture.look.trails {
-            drawn.bytes += self.trails.get_or_insert_with(|| Trails::new(gpu, &self.kind)).upload(gpu, picture, &dye);
+            drawn.bytes +=
+                self.trails.get_or_insert_with(|| Trails::new(gpu, &self.format)).upload(gpu, picture, &colors);
         } else {
             self.trails = None;
         }
@@ -100,20 +101,20 @@ impl Renderer {
         timestamps: Option<wgpu::RenderPassTimestampWrites>,
     ) {
         let size = [target.width(), target.height()];
-        self.kind.set_size(gpu, size);
+        self.format.set_size(gpu, size);
         if let Some(trails) = &mut self.trails {
             trails.advance(gpu, encoder, picture, size, &self.balls);
         }
 
         let to_target = |channel: u8| {
             let linear = f64::from(egui::ecolor::linear_f32_from_gamma_u8(channel));
-            if self.kind.is_linear() { linear } else { f64::from(channel) / 255.0 }
+            if self.format.is_linear() { linear } else { f64::from(channel) / 255.0 }
         };
         let [r, g, b, a] = FLOOR.map(to_target);
         let view = target.create_view(&Default::default());
         let mut pass = begin_pass(encoder, &view, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), timestamps);
-        pass.set_bind_group(0, &self.kind.bind_group, &[]);
-        self.ground.draw(&mut pass, &self.shape_pipeline, 0..4);
+        pass.set_bind_group(0, &self.format.bind_group, &[]);
+        self.background.draw(&mut pass, &self.shape_pipeline, 0..4);
         if let Some(trails) = &self.trails {
             trails.show(&mut pass);
         }

@@ -14,7 +14,7 @@ pub struct ColorScale {
     pub radii: [f64; 2],
 }
 
-/// The words that go with a colour ramp.
+/// The labels of a colour ramp.
 pub(super) struct Legend<'a> {
     pub title: &'a str,
     pub ends: [String; 2],
@@ -26,12 +26,12 @@ impl ColorScale {
     pub fn of(world_view: &WorldView) -> Self {
         let sample: Vec<StoredBall> = world_view.balls.sample(2048).collect();
         let least_radius = sample.iter().map(|stored| stored.ball.radius).reduce(f64::min);
-        let radius_that_suits = world_view.settings.width.min(world_view.settings.height) / 80.0;
+        let default_radius = world_view.settings.width.min(world_view.settings.height) / 80.0;
         let top_hits = quantile(sample.iter().map(|stored| stored.recent_hits.into()), 0.97) as u32;
         Self {
             top_speed: top_speed(&sample, world_view),
             top_hits: top_hits.max(LEAST_TOP_HITS),
-            radii: least_radius.map_or([radius_that_suits; 2], |least| [least, world_view.balls.largest_radius()]),
+            radii: least_radius.map_or([default_radius; 2], |least| [least, world_view.balls.largest_radius()]),
         }
     }
 
@@ -92,9 +92,9 @@ fn top_speed(sample: &[StoredBall], world_view: &WorldView) -> f64 {
     // One ball in a hundred of a gas is faster than this.
     let of_a_gas = 2.15 * (speeds.clone().map(|speed| speed * speed).sum::<f64>() / sample.len().max(1) as f64).sqrt();
     // A fast few must not press all the others into one colour.
-    let of_the_many = (2.5 * quantile(speeds, 0.9)).clamp(0.1 * of_a_gas, of_a_gas);
+    let of_the_majority = (2.5 * quantile(speeds, 0.9)).clamp(0.1 * of_a_gas, of_a_gas);
     let of_a_fall = (0.5 * world_view.settings.gravity.length() * world_view.settings.height).sqrt();
-    Some(of_the_many.max(of_a_fall)).filter(|&speed| speed > 0.0).unwrap_or(1.0)
+    Some(of_the_majority.max(of_a_fall)).filter(|&speed| speed > 0.0).unwrap_or(1.0)
 }
 
 /// The value that `share` of them lie below, or 0 if there are none.

@@ -51,12 +51,12 @@ impl Stroke {
 }
 
 /// Adds shapes to a layer. Each is clipped to the view first, so that `f32` pixels stay exact at any zoom.
-pub(super) struct Pen<'a> {
+pub(super) struct ShapePainter<'a> {
     pub picture: &'a Picture<'a>,
     pub layer: &'a mut Vec<ShapeInstance>,
 }
 
-impl Pen<'_> {
+impl ShapePainter<'_> {
     /// The length of a dash with its gap, in points.
     const DASH: f64 = 8.0;
 

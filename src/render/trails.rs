@@ -1,10 +1,10 @@
-//! Trails: a texture that keeps the balls of earlier frames, and fades to nothing. Each frame copies it to its twin,
-//! fainter and moved as the camera has moved, and adds the new stretches there.
+//! Trails: a texture that keeps the balls of earlier frames, and fades to nothing. Each frame copies it to a second
+//! one, fainter and moved as the camera has moved, draws the balls' new paths there, and swaps the two.
 
-use super::coloring::Dye;
+use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
-use super::pipelines::{TargetKind, begin_pass, bind_group, bind_group_layout};
-use super::shapes::{Pen, ShapeInstance};
+use super::pipelines::{TargetFormat, begin_pass, bind_group, bind_group_layout};
+use super::shapes::{ShapeInstance, ShapePainter};
 use super::streaks::Streaks;
 use super::{Camera, Gpu, Picture};
 use crate::geometry::Vec2;
@@ -12,42 +12,42 @@ use crate::geometry::Vec2;
 /// The share of a trail that outlasts one step.
 const KEPT_PER_STEP: f64 = 0.93;
 /// Trails fade up to this many times as fast where the balls are fast, or they would cover the floor.
-const MOST_PACE: f64 = 4.0;
+const MOST_FADE_SPEEDUP: f64 = 4.0;
 
 pub(super) struct Trails {
-    kind: TargetKind,
+    format: TargetFormat,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    carry: wgpu::RenderPipeline,
-    stamp_balls: wgpu::RenderPipeline,
-    stamp_streaks: wgpu::RenderPipeline,
-    show: wgpu::RenderPipeline,
+    reproject_pipeline: wgpu::RenderPipeline,
+    ball_pipeline: wgpu::RenderPipeline,
+    streak_pipeline: wgpu::RenderPipeline,
+    show_pipeline: wgpu::RenderPipeline,
     streaks: Streaks,
     shapes: Vec<ShapeInstance>,
     instances: InstanceBuffer,
-    /// The first has the trails.
-    sheets: Option<[Sheet; 2]>,
-    /// The frame that the sheets show, and the one before it.
-    latest: Option<Moment>,
-    earlier: Option<Moment>,
+    /// The first has the trails, and the next frame draws into the second.
+    textures: Option<[TrailTexture; 2]>,
+    /// The frame that the textures show, and the one before it.
+    latest: Option<TrailFrame>,
+    earlier: Option<TrailFrame>,
 }
 
-struct Sheet {
+struct TrailTexture {
     view: wgpu::TextureView,
     bind_group: wgpu::BindGroup,
     size: [u32; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Moment {
+struct TrailFrame {
     camera: Camera,
     time: f64,
     era: u64,
 }
 
 impl Trails {
-    pub fn new(gpu: &Gpu, shown_on: &TargetKind) -> Self {
-        let kind = TargetKind::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
+    pub fn new(gpu: &Gpu, shown_on: &TargetFormat) -> Self {
+        let format = TargetFormat::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -63,32 +63,37 @@ impl Trails {
                 min_filter,
                 ..Default::default()
             }),
-            carry: kind.trails(gpu, "carry", &layout),
-            stamp_balls: kind.balls(gpu),
-            stamp_streaks: kind.shapes(gpu),
-            show: shown_on.trails(gpu, "show", &layout),
-            kind,
+            reproject_pipeline: format.trails(gpu, "reproject", &layout),
+            ball_pipeline: format.balls(gpu),
+            streak_pipeline: format.shapes(gpu),
+            show_pipeline: shown_on.trails(gpu, "show", &layout),
+            format,
             layout,
             streaks,
             shapes,
             instances,
-            sheets: None,
+            textures: None,
             latest: None,
             earlier: None,
         }
     }
 
     /// Packs and uploads what this frame adds, and returns how many bytes that sent.
-    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture, dye: &Dye) -> u64 {
-        let now = Moment { camera: picture.camera, time: picture.time(), era: picture.era };
+    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture, colors: &BallColors) -> u64 {
+        let now = TrailFrame { camera: picture.camera, time: picture.time(), era: picture.era };
         self.earlier = self.latest.replace(now).filter(|then| then.era == now.era && then.time <= now.time);
         if self.earlier.is_none() || picture.turns.is_none() {
-            self.streaks.forget();
+            self.streaks.clear();
         }
         self.shapes.clear();
         let since = self.earlier.map_or(f64::NEG_INFINITY, |then| then.time);
         if picture.turns.is_some() && since < now.time {
-            self.streaks.draw(&mut Pen { picture, layer: &mut self.shapes }, dye, since, kept_per_step(picture));
+            self.streaks.draw(
+                &mut ShapePainter { picture, layer: &mut self.shapes },
+                colors,
+                since,
+                kept_per_step(picture),
+            );
         }
         self.instances.upload(gpu, &self.shapes)
     }
@@ -102,41 +107,41 @@ impl Trails {
         size: [u32; 2],
         balls: &InstanceBuffer,
     ) {
-        let kept = self.sheets.take().filter(|[sheet, _]| sheet.size == size);
+        let kept = self.textures.take().filter(|[current, _]| current.size == size);
         let earlier = self.earlier.filter(|_| kept.is_some());
         if earlier.is_some() && earlier == self.latest {
-            return self.sheets = kept;
+            return self.textures = kept;
         }
-        let [old, new] = kept.unwrap_or_else(|| [(); 2].map(|()| self.sheet(gpu, size)));
-        self.kind.set_size(gpu, size);
+        let [old, new] = kept.unwrap_or_else(|| [(); 2].map(|()| self.texture(gpu, size)));
+        self.format.set_size(gpu, size);
         let mut pass = begin_pass(encoder, &new.view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), None);
-        pass.set_bind_group(0, &self.kind.bind_group, &[]);
+        pass.set_bind_group(0, &self.format.bind_group, &[]);
         if let Some(earlier) = earlier {
-            self.kind.set_carry(gpu, carry_from(&earlier, picture));
+            self.format.set_reprojection(gpu, reprojection(&earlier, picture));
             pass.set_bind_group(1, &old.bind_group, &[]);
-            pass.set_pipeline(&self.carry);
+            pass.set_pipeline(&self.reproject_pipeline);
             pass.draw(0..3, 0..1);
         }
         if picture.turns.is_some() {
-            self.instances.draw(&mut pass, &self.stamp_streaks, 0..4);
+            self.instances.draw(&mut pass, &self.streak_pipeline, 0..4);
         } else if earlier.is_none_or(|earlier| earlier.time < picture.time()) {
-            balls.draw(&mut pass, &self.stamp_balls, 0..3);
+            balls.draw(&mut pass, &self.ball_pipeline, 0..3);
         }
-        self.sheets = Some([new, old]);
+        self.textures = Some([new, old]);
     }
 
-    fn sheet(&self, gpu: &Gpu, size: [u32; 2]) -> Sheet {
+    fn texture(&self, gpu: &Gpu, size: [u32; 2]) -> TrailTexture {
         use wgpu::BindingResource::{Sampler, TextureView};
-        let texture = gpu.target_texture(size, self.kind.format, wgpu::TextureUsages::TEXTURE_BINDING);
+        let texture = gpu.target_texture(size, self.format.texture, wgpu::TextureUsages::TEXTURE_BINDING);
         let view = texture.create_view(&Default::default());
         let resources = [TextureView(&view), Sampler(&self.sampler)];
-        Sheet { bind_group: bind_group(gpu, &self.layout, resources), view, size }
+        TrailTexture { bind_group: bind_group(gpu, &self.layout, resources), view, size }
     }
 
     pub fn show(&self, pass: &mut wgpu::RenderPass) {
-        if let Some([sheet, _]) = &self.sheets {
-            pass.set_pipeline(&self.show);
-            pass.set_bind_group(1, &sheet.bind_group, &[]);
+        if let Some([current, _]) = &self.textures {
+            pass.set_pipeline(&self.show_pipeline);
+            pass.set_bind_group(1, &current.bind_group, &[]);
             pass.draw(0..3, 0..1);
         }
     }
@@ -144,11 +149,11 @@ impl Trails {
 
 fn kept_per_step(picture: &Picture) -> f64 {
     let diameters_in_a_step = picture.scale.top_speed * picture.world_view.settings.dt / (2.0 * picture.scale.radii[0]);
-    KEPT_PER_STEP.powf(diameters_in_a_step.clamp(1.0, MOST_PACE))
+    KEPT_PER_STEP.powf(diameters_in_a_step.clamp(1.0, MOST_FADE_SPEEDUP))
 }
 
-/// The `Carry` that turns the trails of `earlier` into those of `picture`.
-fn carry_from(earlier: &Moment, picture: &Picture) -> [f32; 4] {
+/// The `Reprojection` that turns the trails of `earlier` into those of `picture`.
+fn reprojection(earlier: &TrailFrame, picture: &Picture) -> [f32; 4] {
     let origin = earlier.camera.pixel_of(picture.camera.point_at(Vec2::ZERO));
     let kept = kept_per_step(picture).powf(picture.time() - earlier.time);
     [origin.x, origin.y, earlier.camera.scale / picture.camera.scale, kept].map(|value| value as f32)

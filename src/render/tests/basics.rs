@@ -1,8 +1,8 @@
 //! Balls, obstacles and the probe, and what happens at the device's limits.
 
-use super::easel::*;
+use super::harness::*;
 use crate::geometry::{Circle, Vec2};
-use crate::render::palette::{FLOOR, HIGHLIGHT, OUTSIDE, RECT};
+use crate::render::palette::{FLOOR, HIGHLIGHT, OBSTACLE, OUTSIDE};
 use crate::render::*;
 
 const SHAPES: &str = r##"
@@ -19,20 +19,20 @@ const SHAPES: &str = r##"
 fn circles_have_the_place_size_and_colour_of_their_balls() {
     for gpu in adapters() {
         // The width is no multiple of 64, and the world is narrower than the picture.
-        let shot = Easel::new(&gpu, [501, 200], Canvas::FORMATS[0]).shoot(&world(SHAPES), |_| ());
+        let image = TestRenderer::new(&gpu, [501, 200], Canvas::FORMATS[0]).render(&world(SHAPES), |_| ());
         for (circle, channel, full) in
             [(Circle::new([6.3, 5.1].into(), 3.0), 0, 255), (Circle::new([14.0, 14.7].into(), 1.25), 1, 192)]
         {
-            let (area, center) = shot.measure(circle, channel, full);
+            let (area, center) = image.measure(circle, channel, full);
             assert!(
                 (area / (std::f64::consts::PI * circle.radius.powi(2)) - 1.0).abs() < 0.005,
                 "{area} for {circle:?}"
             );
             assert!((center - circle.center).length() < 0.005, "{center:?} for {circle:?}");
         }
-        assert_color(shot.at(-2.0, 10.0), OUTSIDE);
-        assert!(shot.at(30.0, 5.0)[0] > 90, "a rect with no thickness must show");
-        assert!(shot.at(35.5, 15.5)[0] > 50, "a ball far smaller than a pixel must show");
+        assert_color(image.at(-2.0, 10.0), OUTSIDE);
+        assert!(image.at(30.0, 5.0)[0] > 90, "a rect with no thickness must show");
+        assert!(image.at(35.5, 15.5)[0] > 50, "a ball far smaller than a pixel must show");
     }
 }
 
@@ -41,11 +41,11 @@ fn circles_have_the_place_size_and_colour_of_their_balls() {
 fn colours_are_the_same_on_every_format() {
     for gpu in adapters() {
         for format in Canvas::FORMATS {
-            let shot = Easel::new(&gpu, [200, 100], format).shoot(&world(SHAPES), |_| ());
-            assert_color(shot.at(6.3, 5.1), [255, 64, 32, 255]);
-            assert_color(shot.at(14.0, 14.7), [32, 192, 96, 255]);
-            assert_color(shot.at(23.0, 14.0), RECT);
-            assert_color(shot.at(20.0, 5.0), FLOOR);
+            let image = TestRenderer::new(&gpu, [200, 100], format).render(&world(SHAPES), |_| ());
+            assert_color(image.at(6.3, 5.1), [255, 64, 32, 255]);
+            assert_color(image.at(14.0, 14.7), [32, 192, 96, 255]);
+            assert_color(image.at(23.0, 14.0), OBSTACLE);
+            assert_color(image.at(20.0, 5.0), FLOOR);
         }
     }
 }
@@ -64,9 +64,9 @@ fn deep_zoom_in_a_huge_world_is_exact_and_skips_what_is_off_screen() {
         let zoom_in = |picture: &mut Picture| {
             (picture.camera.center, picture.camera.scale) = (circle.center + Vec2::new(0.1, 0.2), 100.0)
         };
-        let shot = Easel::new(&gpu, [200, 200], Canvas::FORMATS[0]).shoot(&world, zoom_in);
-        assert!((shot.measure(circle, 0, 255).1 - circle.center).length() < 0.001);
-        assert!(shot.drawn.bytes < 16 * 100, "{} bytes", shot.drawn.bytes);
+        let image = TestRenderer::new(&gpu, [200, 200], Canvas::FORMATS[0]).render(&world, zoom_in);
+        assert!((image.measure(circle, 0, 255).1 - circle.center).length() < 0.001);
+        assert!(image.drawn.bytes < 16 * 100, "{} bytes", image.drawn.bytes);
     }
 }
 
@@ -75,11 +75,11 @@ fn deep_zoom_in_a_huge_world_is_exact_and_skips_what_is_off_screen() {
 fn instances_and_pixels_may_outgrow_a_buffer() {
     let world = world("world = { area_fraction = 0.3 }\nswarm = [{ count = 5000 }]");
     for gpu in adapters() {
-        let whole = Easel::new(&gpu, [300, 300], Canvas::FORMATS[0]).shoot(&world, |_| ());
+        let whole = TestRenderer::new(&gpu, [300, 300], Canvas::FORMATS[0]).render(&world, |_| ());
         let cramped =
             Gpu::with_limits(wgpu::Limits { max_buffer_size: 16 * 1000, ..gpu.adapter.limits() }, gpu.adapter.clone())
                 .unwrap();
-        let split = Easel::new(&cramped, [300, 300], Canvas::FORMATS[0]).shoot(&world, |_| ());
+        let split = TestRenderer::new(&cramped, [300, 300], Canvas::FORMATS[0]).render(&world, |_| ());
         assert!(whole.pixels == split.pixels);
         assert!((16 * 5000..16 * 5000 + 500).contains(&split.drawn.bytes), "{} bytes", split.drawn.bytes);
     }
@@ -92,11 +92,11 @@ fn trails_fade_to_the_floor_with_no_residue() {
         let mut world = world(
             "world = { width = 100, height = 10 }\nball = [{ x = 3, y = 5, vx = 60, radius = 2, color = 'white' }]",
         );
-        let mut easel = Easel::new(&gpu, [400, 40], Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, [400, 40], Canvas::FORMATS[0]);
         let mut start_after = |steps| {
             let shots = (0..steps).map(|_| {
                 world.step().unwrap();
-                easel.shoot(&world, |picture| picture.look.trails = true).at(3.0, 5.0)
+                renderer.render(&world, |picture| picture.look.trails = true).at(3.0, 5.0)
             });
             shots.reduce(|_, last| last).unwrap()
         };
@@ -109,15 +109,15 @@ fn trails_fade_to_the_floor_with_no_residue() {
 #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
 fn the_probe_lights_exactly_what_it_overlaps() {
     for gpu in adapters() {
-        let mut easel = Easel::new(&gpu, [400, 200], Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, [400, 200], Canvas::FORMATS[0]);
         // The rect's corner is 3.61 from the probe's centre, and 3 from it along x.
-        for (radius, rects, rect_color) in [(3.5, 0, RECT), (3.7, 1, HIGHLIGHT)] {
+        for (radius, rects, rect_color) in [(3.5, 0, OBSTACLE), (3.7, 1, HIGHLIGHT)] {
             let probe = Sketch::Probe(Circle::new(Vec2::new(17.0, 18.0), radius).into());
-            let shot = easel.shoot(&world(SHAPES), |picture| picture.sketch = Some(probe));
-            assert_eq!(shot.drawn.probed, Some([1, rects]));
-            assert_color(shot.at(13.7, 14.4), HIGHLIGHT);
-            assert_color(shot.at(24.0, 14.0), rect_color);
-            assert_color(shot.at(6.3, 5.1), [255, 64, 32, 255]);
+            let image = renderer.render(&world(SHAPES), |picture| picture.sketch = Some(probe));
+            assert_eq!(image.drawn.probed, Some([1, rects]));
+            assert_color(image.at(13.7, 14.4), HIGHLIGHT);
+            assert_color(image.at(24.0, 14.0), rect_color);
+            assert_color(image.at(6.3, 5.1), [255, 64, 32, 255]);
         }
     }
 }
@@ -175,14 +175,14 @@ fn segments_are_drawn_and_a_ball_on_a_seam_shows_on_both_sides() {
         ball = [{ x = 39, y = 1, radius = 3, color = "#ff4020" }]"##,
     );
     for gpu in adapters() {
-        let shot = Easel::new(&gpu, [501, 200], Canvas::FORMATS[0]).shoot(&world, |_| ());
+        let image = TestRenderer::new(&gpu, [501, 200], Canvas::FORMATS[0]).render(&world, |_| ());
         for (color, places) in [
-            (RECT, &[[16.0, 8.5], [16.4, 7.9], [22.6, 13.4], [31.7, 10.0]][..]),
+            (OBSTACLE, &[[16.0, 8.5], [16.4, 7.9], [22.6, 13.4], [31.7, 10.0]][..]),
             (FLOOR, &[[16.8, 7.4], [23.1, 13.8], [31.7, 11.7], [12.0, 12.0]]),
             ([255, 64, 32, 255], &[[39.0, 1.0], [1.0, 1.0], [39.0, 19.0], [0.5, 19.5]]),
             (OUTSIDE, &[[41.0, 1.0], [-1.0, 1.0]]),
         ] {
-            places.iter().for_each(|&[x, y]| assert_color(shot.at(x, y), color));
+            places.iter().for_each(|&[x, y]| assert_color(image.at(x, y), color));
         }
     }
 }
@@ -198,18 +198,20 @@ fn an_obstacle_across_a_seam_shows_and_lights_up_on_both_sides_and_not_outside()
     let peg = world.obstacles().get(1);
     let (probe, doomed) = (Sketch::Probe(Vec2::new(1.0, 9.0).into()), Sketch::Doomed(peg));
     for gpu in adapters() {
-        let mut easel = Easel::new(&gpu, [501, 200], Canvas::FORMATS[0]);
-        for (sketch, rect_color, peg_color) in
-            [(None, RECT, RECT), (Some(probe), HIGHLIGHT, RECT), (Some(doomed), RECT, crate::render::palette::REFUSAL)]
-        {
-            let shot = easel.shoot(&world, |picture| picture.sketch = sketch);
+        let mut renderer = TestRenderer::new(&gpu, [501, 200], Canvas::FORMATS[0]);
+        for (sketch, rect_color, peg_color) in [
+            (None, OBSTACLE, OBSTACLE),
+            (Some(probe), HIGHLIGHT, OBSTACLE),
+            (Some(doomed), OBSTACLE, crate::render::palette::WARNING),
+        ] {
+            let image = renderer.render(&world, |picture| picture.sketch = sketch);
             for (color, places) in [
                 (rect_color, &[[38.0, 11.0], [2.0, 11.0]][..]),
                 (peg_color, &[[1.0, 1.0], [39.0, 1.0], [1.0, 19.0], [39.0, 19.0]]),
                 (FLOOR, &[[4.0, 11.0], [36.0, 1.0]]),
                 (OUTSIDE, &[[41.0, 11.0], [-1.0, 11.0], [-1.0, 1.0], [41.0, 19.0]]),
             ] {
-                places.iter().for_each(|&[x, y]| assert_color(shot.at(x, y), color));
+                places.iter().for_each(|&[x, y]| assert_color(image.at(x, y), color));
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Where the debug views, the marks and the trails are drawn.
 
-use super::easel::*;
+use super::harness::*;
 use crate::choice::Choice;
 use crate::engine::{Options, Paths, World};
 use crate::geometry::Vec2;
 use crate::model::StartHeights;
-use crate::render::palette::{ACCENT, FLOOR, HIGHLIGHT, REFUSAL, Rgba, heat, tile_color};
+use crate::render::palette::{ACCENT, FLOOR, HIGHLIGHT, Rgba, WARNING, heat, tile_color};
 use crate::render::*;
 
 const GREEN: Rgba = [0, 255, 0, 255];
@@ -27,7 +27,7 @@ fn showing(view: DebugView) -> Look {
     Look { views: std::array::from_fn(|index| DebugView::ALL[index] == view), ..Look::default() }
 }
 
-impl Shot {
+impl Screenshot {
     /// Asserts that `color` covers over half of a pixel next to each of `on`, as a thin line does, and that each of
     /// `off` is bare.
     #[track_caller]
@@ -49,25 +49,26 @@ fn a_path_has_its_balls_colour_and_bends_at_the_contact_in_the_last_step_and_the
     let before = world(BOUNCE);
     let (start, step) = (before.world_view(), record_step(&mut world(BOUNCE)));
     for gpu in adapters() {
-        let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
         let mut both = |view| {
             let (look, paths, collisions) = (showing(view), Some(&step.paths), &step.collisions[..]);
             [
-                easel
-                    .shoot_view(&step.world_view, |picture| *picture = Picture { look, paths, collisions, ..*picture }),
-                easel.shoot_view(&start, |picture| *picture = Picture { look, coming: Some(&step), ..*picture }),
+                renderer.render_view(&step.world_view, |picture| {
+                    *picture = Picture { look, paths, collisions, ..*picture }
+                }),
+                renderer.render_view(&start, |picture| *picture = Picture { look, coming: Some(&step), ..*picture }),
             ]
         };
-        for shot in both(DebugView::Paths) {
-            shot.has_line(
+        for image in both(DebugView::Paths) {
+            image.has_line(
                 GREEN,
                 &[[13.0, 6.0], [19.0, 10.0], [16.0, 12.0]],
                 &[[10.0, 10.0], [13.0, 7.0], [19.6, 10.0]],
             );
         }
-        for shot in both(DebugView::Contacts) {
-            shot.has_line(HIGHLIGHT, &[[20.0, 10.0]], &[[13.0, 6.0]]);
-            shot.has_line(ACCENT, &[[19.3, 10.0]], &[[19.3, 11.0], [18.0, 10.0]]);
+        for image in both(DebugView::Contacts) {
+            image.has_line(HIGHLIGHT, &[[20.0, 10.0]], &[[13.0, 6.0]]);
+            image.has_line(ACCENT, &[[19.3, 10.0]], &[[19.3, 11.0], [18.0, 10.0]]);
         }
     }
 }
@@ -78,15 +79,15 @@ fn clearance_is_one_radius_from_obstacles_and_walls_and_only_a_tunnelled_ball_is
     let mut world = world(BOUNCE);
     world.add_ball(crate::Ball::new(Vec2::new(32.0, 10.0), 2.0)).unwrap();
     for gpu in adapters() {
-        let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
-        let shot = easel.shoot(&world, |picture| picture.look = showing(DebugView::Clearance));
-        shot.has_line(
+        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let image = renderer.render(&world, |picture| picture.look = showing(DebugView::Clearance));
+        image.has_line(
             ACCENT,
             &[[19.0, 10.0], [22.0, 16.0], [19.29, 4.29], [1.0, 10.0], [30.0, 19.0]],
             &[[19.0, 4.0], [18.5, 10.0]],
         );
-        let shot = easel.shoot(&world, |picture| picture.tunnelled = &[1]);
-        shot.has_line(REFUSAL, &[[34.2, 10.0], [32.0, 7.8]], &[[11.3, 4.0], [34.7, 10.0]]);
+        let image = renderer.render(&world, |picture| picture.tunnelled = &[1]);
+        image.has_line(WARNING, &[[34.2, 10.0], [32.0, 7.8]], &[[11.3, 4.0], [34.7, 10.0]]);
     }
 }
 
@@ -99,15 +100,15 @@ fn the_heat_map_counts_each_cell_and_dims_the_balls_over_it() {
     );
     world.set_options(Options { cell_size: Some(10.0), ..Options::default() }).unwrap();
     for gpu in adapters() {
-        let shot =
-            Easel::new(&gpu, SIZE, Canvas::FORMATS[0]).shoot(&world, |picture| picture.look = showing(DebugView::Grid));
-        assert_eq!(shot.drawn.notes.fullest_cell, Some(2));
+        let image = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0])
+            .render(&world, |picture| picture.look = showing(DebugView::Grid));
+        assert_eq!(image.drawn.notes.fullest_cell, Some(2));
         for (color, [x, y]) in
             [(heat(1.0), [10.5, 9.5]), (heat(0.5), [30.5, 10.5]), (FLOOR, [9.5, 9.5]), (FLOOR, [20.5, 5.0])]
         {
-            assert_color(shot.at(x, y), color);
+            assert_color(image.at(x, y), color);
         }
-        assert!((heat(0.5)[1] + 30..128).contains(&shot.at(35.0, 15.0)[1]), "{:?}", shot.at(35.0, 15.0));
+        assert!((heat(0.5)[1] + 30..128).contains(&image.at(35.0, 15.0)[1]), "{:?}", image.at(35.0, 15.0));
     }
 }
 
@@ -124,11 +125,11 @@ fn a_ball_keeps_the_colour_of_where_it_began_when_it_moves_and_another_is_remove
     start_heights.forget(3, &[0]);
     let (world_view, look) = (world.world_view(), Look { color_by: crate::model::ColorBy::Start, ..Look::default() });
     for gpu in adapters() {
-        let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
-        let shot = easel
-            .shoot_view(&world_view, |picture| (picture.look, picture.start_heights) = (look, Some(&start_heights)));
-        assert_color(shot.at(15.0, 5.0), look.shade(1.0));
-        assert_color(shot.at(25.0, 15.0), look.shade(0.0));
+        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let image = renderer
+            .render_view(&world_view, |picture| (picture.look, picture.start_heights) = (look, Some(&start_heights)));
+        assert_color(image.at(15.0, 5.0), look.shade(1.0));
+        assert_color(image.at(25.0, 15.0), look.shade(0.0));
     }
 }
 
@@ -145,14 +146,14 @@ fn tiles_are_outlined_where_the_engine_has_them_with_a_halo_beyond() {
     let border = tiles[0].region.right;
     assert!(tiles.len() == 2 && (10.0..30.0).contains(&border), "{tiles:?}");
     for gpu in adapters() {
-        let shot = Easel::new(&gpu, SIZE, Canvas::FORMATS[0])
-            .shoot(&world, |picture| picture.look = showing(DebugView::Tiles));
-        shot.has_line(HIGHLIGHT, &[[border, 8.0], [border, 17.0]], &[[border - 2.6, 12.0], [border + 2.6, 12.0]]);
+        let image = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0])
+            .render(&world, |picture| picture.look = showing(DebugView::Tiles));
+        image.has_line(HIGHLIGHT, &[[border, 8.0], [border, 17.0]], &[[border - 2.6, 12.0], [border + 2.6, 12.0]]);
         for (tile, x) in [(0, border + 1.0), (1, border - 1.0)] {
             let tint = |channel: usize| {
                 (f64::from(tile_color(tile)[channel]) * 80.0 + f64::from(FLOOR[channel]) * 175.0) / 255.0
             };
-            assert_color(shot.at(x, 12.0), std::array::from_fn(|channel| tint(channel).round() as u8));
+            assert_color(image.at(x, 12.0), std::array::from_fn(|channel| tint(channel).round() as u8));
         }
     }
 }
@@ -166,26 +167,26 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
     let (start, step) = (before.world_view(), record_step(&mut world));
     let turns: Vec<_> = step.paths.turns(&world).collect();
     for gpu in adapters() {
-        let mut easel = Easel::new(&gpu, SIZE, Canvas::FORMATS[0]);
-        let mut shoot = |world_view, zoom: f64, era| {
-            easel.shoot_view(world_view, |picture| {
+        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let mut render = |world_view, zoom: f64, era| {
+            renderer.render_view(world_view, |picture| {
                 (picture.look.trails, picture.turns, picture.era) = (true, Some(&turns[..]), era);
                 picture.scale.top_speed = 1.0;
                 picture.camera.zoom_at(Vec2::new(150.0, 80.0), 10.0 * zoom);
             })
         };
-        shoot(&start, 1.0, 0);
+        render(&start, 1.0, 0);
         for zoom in [1.0, 1.3, 0.7] {
-            let shot = shoot(&step.world_view, zoom, 0);
+            let image = render(&step.world_view, zoom, 0);
             for along in (0..=16).map(|part| f64::from(part) / 2.0) {
                 let (x, rise) = (19.0 - along, along / 1.5);
                 assert!(
-                    is_trail(shot.at(x, 10.0 - rise)) && is_trail(shot.at(x, 10.0 + rise)),
+                    is_trail(image.at(x, 10.0 - rise)) && is_trail(image.at(x, 10.0 + rise)),
                     "a gap at {x}, at zoom {zoom}"
                 );
             }
-            assert_color(shot.at(10.0, 10.0), FLOOR);
+            assert_color(image.at(10.0, 10.0), FLOOR);
         }
-        assert_color(shoot(&step.world_view, 1.0, 1).at(16.0, 8.0), FLOOR);
+        assert_color(render(&step.world_view, 1.0, 1).at(16.0, 8.0), FLOOR);
     }
 }

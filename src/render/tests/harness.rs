@@ -15,35 +15,35 @@ pub fn world(text: &str) -> World {
     World::new(&Scene::from_toml(text).unwrap().build().unwrap(), Options::default()).unwrap()
 }
 
-pub struct Easel<'a> {
+pub struct TestRenderer<'a> {
     gpu: &'a Gpu,
     canvas: Canvas,
     renderer: Renderer,
 }
 
-pub struct Shot {
+pub struct Screenshot {
     pub pixels: Vec<u8>,
     width: usize,
     camera: Camera,
     pub drawn: Drawn,
 }
 
-impl<'a> Easel<'a> {
+impl<'a> TestRenderer<'a> {
     pub fn new(gpu: &'a Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Self {
         Self { gpu, canvas: Canvas::new(gpu, size, format).unwrap(), renderer: Renderer::new(gpu, format) }
     }
 
-    pub fn shoot(&mut self, world: &World, adjust: impl FnOnce(&mut Picture)) -> Shot {
-        self.shoot_view(&world.world_view(), |picture| adjust(picture))
+    pub fn render(&mut self, world: &World, adjust: impl FnOnce(&mut Picture)) -> Screenshot {
+        self.render_view(&world.world_view(), |picture| adjust(picture))
     }
 
     /// `adjust` may lend the picture anything that lives as long as `world_view`.
-    pub fn shoot_view<'p>(&mut self, world_view: &'p WorldView, adjust: impl FnOnce(&mut Picture<'p>)) -> Shot {
+    pub fn render_view<'p>(&mut self, world_view: &'p WorldView, adjust: impl FnOnce(&mut Picture<'p>)) -> Screenshot {
         let camera = Camera::fitting_target(&world_view.settings.bounds(), self.canvas.size());
         let mut picture = Picture::new(world_view, camera, Look::default(), ColorScale::of(world_view));
         adjust(&mut picture);
         let drawn = self.renderer.draw_alone(self.gpu, &picture, &self.canvas.texture);
-        Shot {
+        Screenshot {
             pixels: self.canvas.read(self.gpu).unwrap(),
             width: self.canvas.size()[0] as usize,
             camera: picture.camera,
@@ -52,7 +52,7 @@ impl<'a> Easel<'a> {
     }
 }
 
-impl Shot {
+impl Screenshot {
     pub fn pixel(&self, x: usize, y: usize) -> Rgba {
         self.pixels[4 * (y * self.width + x)..][..4].try_into().unwrap()
     }
