@@ -5,7 +5,7 @@ use super::palette::{self, ACCENT, HIGHLIGHT, OBSTACLE, OUTSIDE, Rgba, WALL, WAR
 use super::shapes::{ShapePainter, Stroke};
 use super::{DebugView, Picture, RecordedStep, Sketch};
 use crate::engine::{BallRun, StoredBall};
-use crate::geometry::{Circle, Feature, Obstacle, Rect, Segment, Shape, Vec2};
+use crate::geometry::{Circle, Feature, Obstacle, Rect, Shape, Vec2};
 
 /// Cells of fewer pixels than this could not be told apart.
 const LEAST_CELL_PIXELS: f64 = 4.0;
@@ -70,7 +70,7 @@ impl ShapePainter<'_> {
     /// A ring around a ball, `margin` points from it.
     fn encircle(&mut self, stored: &StoredBall, margin: f64, stroke: Stroke) {
         let radius = stored.ball.radius + margin * self.picture.line_width / self.picture.camera.scale;
-        self.ring(&Circle::new(self.picture.position_of(stored), radius), stroke);
+        self.outline(Circle::new(self.picture.position_of(stored), radius), 0.0, stroke);
     }
 
     fn mark_tunnelled(&mut self) {
@@ -86,10 +86,10 @@ impl ShapePainter<'_> {
 
     fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
         let world = self.picture.world_view.settings.bounds();
-        match obstacle {
-            Obstacle::Rect(rect) if rect.overlaps(&world) => self.fill(&rect.clamped_to(&world), color),
-            Obstacle::Rect(_) => {}
-            Obstacle::Segment(segment) => self.fill_capsule(segment, color),
+        match obstacle.shape() {
+            Shape::Rect(rect) if !rect.overlaps(&world) => {}
+            Shape::Rect(rect) => self.fill(rect.clamped_to(&world), color),
+            shape => self.fill(shape, color),
         }
     }
 
@@ -115,7 +115,7 @@ impl ShapePainter<'_> {
             Rect { bottom: inside.top, ..view },
             Rect { top: inside.bottom, ..view },
         ] {
-            self.fill_pixels(&band, OUTSIDE);
+            self.fill_pixels(band, OUTSIDE);
         }
         let (frame, seams) =
             (world.grown(self.picture.line_width / camera.scale), self.picture.world_view.settings.seams());
@@ -156,7 +156,7 @@ impl ShapePainter<'_> {
         for (index, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
             let (column, row) = (index % columns, index / columns);
             self.fill(
-                &Rect::spanning(point(column, row), point(column + 1, row + 1)),
+                Rect::spanning(point(column, row), point(column + 1, row + 1)),
                 palette::heat(f64::from(count) / f64::from(fullest)),
             );
         }
@@ -178,12 +178,12 @@ impl ShapePainter<'_> {
                 Rect { top: region.bottom, bottom: zone.bottom, ..region },
             ];
             for band in bands.iter().chain(&more) {
-                self.fill_pixels(&self.picture.camera.pixels_of(band), with_opacity(color, 80));
+                self.fill_pixels(self.picture.camera.pixels_of(band), with_opacity(color, 80));
             }
-            self.edges(&zone, Stroke::dashed(color, 1.5));
+            self.outline(zone, 0.0, Stroke::dashed(color, 1.5));
         }
         for tile in tiles {
-            self.edges(&tile.region.clamped_to(&world), Stroke::solid(HIGHLIGHT, 2.0));
+            self.outline(tile.region.clamped_to(&world), 0.0, Stroke::solid(HIGHLIGHT, 2.0));
         }
     }
 
@@ -191,23 +191,12 @@ impl ShapePainter<'_> {
     fn clearance(&mut self) {
         let world_view = self.picture.world_view;
         let Some(StoredBall { ball, .. }) = self.picture.selected.or_else(|| world_view.balls.find(0)) else { return };
-        let stroke = Stroke::solid(ACCENT, 1.5);
-        let in_view = world_view.settings.seams().confined(&self.picture.camera.visible());
-        world_view.obstacles.for_each_near(&in_view.grown(ball.radius), |_, obstacle| match obstacle {
-            Obstacle::Rect(rect) => self.outline(&rect, ball.radius, stroke),
-            Obstacle::Segment(segment) => {
-                self.capsule_outline(&Segment { radius: segment.radius + ball.radius, ..segment }, stroke)
-            }
-        });
+        let (settings, stroke) = (&world_view.settings, Stroke::solid(ACCENT, 1.5));
+        let in_view = settings.seams().confined(&self.picture.camera.visible()).grown(ball.radius);
+        world_view.obstacles.for_each_near(&in_view, |_, obstacle| self.outline(obstacle.shape(), ball.radius, stroke));
         // A seam has no wall, so its edge goes out of sight.
-        self.edges(
-            &world_view
-                .settings
-                .walls()
-                .grown(-ball.radius)
-                .clamped_to(&world_view.settings.bounds().grown(world_view.settings.longer_side())),
-            stroke,
-        );
+        let out_of_sight = settings.bounds().grown(settings.longer_side());
+        self.outline(settings.walls().grown(-ball.radius).clamped_to(&out_of_sight), 0.0, stroke);
     }
 
     /// Returns false if there are too many balls in view to draw these.
@@ -256,24 +245,19 @@ impl ShapePainter<'_> {
                 self.fill_over_balls(lit, HIGHLIGHT);
                 match shape {
                     Shape::Point(point) => self.dot(point, 3.0, ACCENT),
-                    Shape::Circle(circle) => self.ring(&circle, stroke),
-                    Shape::Rect(rect) => self.edges(&rect, stroke),
-                    Shape::Segment(segment) => self.capsule_outline(&segment, stroke),
+                    shape => self.outline(shape, 0.0, stroke),
                 }
             }
-            Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
+            Sketch::Brush(circle) => self.outline(circle, 0.0, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
             Sketch::Obstacle(obstacle) => {
                 self.fill_over_balls([obstacle], with_opacity(OBSTACLE, 150));
                 for shift in self.picture.world_view.settings.seams().shifts_of(&obstacle.bounds()) {
-                    match obstacle.moved(shift) {
-                        Obstacle::Rect(rect) => self.edges(&rect, stroke),
-                        Obstacle::Segment(segment) => self.capsule_outline(&segment, stroke),
-                    }
+                    self.outline(obstacle.moved(shift).shape(), 0.0, stroke);
                 }
             }
             Sketch::Doomed(obstacle) => self.fill_over_balls([obstacle], WARNING),
             Sketch::Launch(ball, aim) => {
-                self.ring(&ball, stroke);
+                self.outline(ball, 0.0, stroke);
                 self.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));
             }
         }

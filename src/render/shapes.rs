@@ -1,4 +1,4 @@
-//! Boxes, outlines and lines, given in world units and packed as instances in pixels.
+//! Shapes and lines, given in world units and packed as instances in pixels. Each is drawn as a rounded box.
 
 use std::mem::offset_of;
 
@@ -7,7 +7,7 @@ use wgpu::{VertexAttribute, VertexFormat};
 
 use super::Picture;
 use super::palette::Rgba;
-use crate::geometry::{Circle, Rect, Segment, Vec2};
+use crate::geometry::{Rect, Segment, Shape, Vec2};
 
 /// A shape as shaders/shapes.wgsl reads it, which explains the fields.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -50,7 +50,26 @@ impl Stroke {
     }
 }
 
-/// Adds shapes to a layer. Each is clipped to the view first, so that `f32` pixels stay exact at any zoom.
+/// All points within `radius` of a core, in pixels.
+struct RoundedBox {
+    core: BoxCore,
+    radius: f64,
+}
+
+enum BoxCore {
+    Rect(Rect),
+    Line([Vec2; 2]),
+}
+
+/// As `style` in the shader. The default is a plain fill.
+#[derive(Default)]
+struct ShapeStyle {
+    outline: f64,
+    dash: f64,
+    fading: f64,
+}
+
+/// Adds shapes to a layer.
 pub(super) struct ShapePainter<'a> {
     pub picture: &'a Picture<'a>,
     pub layer: &'a mut Vec<ShapeInstance>,
@@ -59,109 +78,96 @@ pub(super) struct ShapePainter<'a> {
 impl ShapePainter<'_> {
     /// The length of a dash with its gap, in points.
     const DASH: f64 = 8.0;
+    /// A thinner shape is filled this wide, in points, so that it can be seen.
+    const LEAST_WIDTH: f64 = 1.5;
 
-    /// A filled rect. One that is too thin to see is drawn a line wide.
-    pub fn fill(&mut self, rect: &Rect, color: Rgba) {
-        let pixels = self.picture.camera.pixels_of(rect);
-        let lack = |length: f64| (1.5 * self.picture.line_width - length).max(0.0) / 2.0;
-        let (x, y) = (lack(pixels.width()), lack(pixels.height()));
-        self.rounded_box(
-            &Rect::new(pixels.left - x, pixels.top - y, pixels.right + x, pixels.bottom + y),
-            0.0,
-            0.0,
-            color,
-        );
+    pub fn fill(&mut self, shape: impl Into<Shape>, color: Rgba) {
+        self.fill_fading(shape, color, 0.0);
     }
 
-    /// A filled rect that is given in pixels.
-    pub fn fill_pixels(&mut self, pixels: &Rect, color: Rgba) {
+    /// The shape loses the share `fading` of its opacity towards its start.
+    pub fn fill_fading(&mut self, shape: impl Into<Shape>, color: Rgba, fading: f64) {
+        let (mut rounded, least) = (self.in_pixels(shape.into(), 0.0), Self::LEAST_WIDTH * self.picture.line_width);
+        match &mut rounded.core {
+            BoxCore::Rect(rect) => {
+                let [x, y] = [rect.width(), rect.height()].map(|length| (least - length).max(0.0) / 2.0);
+                *rect = Rect::new(rect.left - x, rect.top - y, rect.right + x, rect.bottom + y);
+            }
+            BoxCore::Line(_) => rounded.radius = rounded.radius.max(least / 2.0),
+        }
+        self.push(rounded, ShapeStyle { fading, ..ShapeStyle::default() }, color);
+    }
+
+    /// Fills a rect that is given in pixels.
+    pub fn fill_pixels(&mut self, pixels: Rect, color: Rgba) {
         if pixels.width() > 0.0 && pixels.height() > 0.0 {
-            self.rounded_box(pixels, 0.0, 0.0, color);
+            self.push(RoundedBox { core: BoxCore::Rect(pixels), radius: 0.0 }, ShapeStyle::default(), color);
         }
     }
 
-    /// The outline of `rect` grown by `radius`, which rounds its corners.
-    pub fn outline(&mut self, rect: &Rect, radius: f64, stroke: Stroke) {
-        let camera = &self.picture.camera;
-        self.rounded_box(
-            &camera.pixels_of(rect),
-            radius * camera.scale,
-            stroke.width * self.picture.line_width,
-            stroke.color,
-        );
-    }
-
-    pub fn ring(&mut self, circle: &Circle, stroke: Stroke) {
-        self.outline(&Rect::around(circle.center, 0.0), circle.radius, stroke);
+    /// The outline that lies `margin` outside a shape.
+    pub fn outline(&mut self, shape: impl Into<Shape>, margin: f64, stroke: Stroke) {
+        match shape.into() {
+            // Four lines cover far fewer pixels than one large box.
+            Shape::Rect(Rect { left, top, right, bottom }) if margin == 0.0 => {
+                let corners = [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]].map(Vec2::from);
+                corners.windows(2).for_each(|pair| self.line(pair[0], pair[1], stroke));
+            }
+            shape => {
+                let style = ShapeStyle { outline: stroke.width * self.picture.line_width, ..ShapeStyle::default() };
+                self.push(self.in_pixels(shape, margin), style, stroke.color);
+            }
+        }
     }
 
     /// A filled circle whose radius is in points.
     pub fn dot(&mut self, center: Vec2, radius: f64, color: Rgba) {
-        self.rounded_box(
-            &Rect::around(self.picture.camera.pixel_of(center), 0.0),
-            radius * self.picture.line_width,
-            0.0,
-            color,
-        );
-    }
-
-    /// The four edges of a rect as lines, which costs less than an outline if it is large.
-    pub fn edges(&mut self, rect: &Rect, stroke: Stroke) {
-        let Rect { left, top, right, bottom } = *rect;
-        let corners = [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]].map(Vec2::from);
-        corners.windows(2).for_each(|pair| self.line(pair[0], pair[1], stroke));
+        let dot = RoundedBox { radius: radius * self.picture.line_width, ..self.in_pixels(center.into(), 0.0) };
+        self.push(dot, ShapeStyle::default(), color);
     }
 
     pub fn line(&mut self, from: Vec2, to: Vec2, stroke: Stroke) {
-        let point = self.picture.line_width;
-        let dash = if stroke.is_dashed { Self::DASH * point } else { 0.0 };
+        let Picture { camera, line_width, .. } = self.picture;
         if from != to {
-            self.capsule([from, to], stroke.width * point / 2.0, [0.0, dash, 0.0], stroke.color);
+            let core = BoxCore::Line([from, to].map(|end| camera.pixel_of(end)));
+            let dash = if stroke.is_dashed { Self::DASH * line_width } else { 0.0 };
+            let style = ShapeStyle { dash, ..ShapeStyle::default() };
+            self.push(RoundedBox { core, radius: stroke.width * line_width / 2.0 }, style, stroke.color);
         }
     }
 
-    /// A filled segment. One that is too thin to see is drawn a line wide.
-    pub fn fill_capsule(&mut self, segment: &Segment, color: Rgba) {
-        self.streak(segment, color, 0.0);
-    }
-
-    /// A filled segment that loses the share `fading` of its opacity towards its start.
-    pub fn streak(&mut self, segment: &Segment, color: Rgba, fading: f64) {
-        let radius = (segment.radius * self.picture.camera.scale).max(0.75 * self.picture.line_width);
-        self.capsule([segment.from, segment.to], radius, [0.0, 0.0, fading], color);
-    }
-
-    pub fn capsule_outline(&mut self, segment: &Segment, stroke: Stroke) {
-        let (radius, width) = (segment.radius * self.picture.camera.scale, stroke.width * self.picture.line_width);
-        self.capsule([segment.from, segment.to], radius, [width, 0.0, 0.0], stroke.color);
-    }
-
-    /// `radius` is in pixels, and `style` is as in the shader.
-    fn capsule(&mut self, ends: [Vec2; 2], radius: f64, style: [f64; 3], color: Rgba) {
+    /// `shape`, grown by `margin` world units.
+    fn in_pixels(&self, shape: Shape, margin: f64) -> RoundedBox {
         let camera = &self.picture.camera;
-        let [from, to] = ends.map(|end| camera.pixel_of(end));
-        let whole = Segment::new(from, to, radius);
-        let Some(part) = whole.part_within(&camera.viewport.grown(radius + style[0] + 2.0)) else { return };
-        let (center, along) = ((part.from + part.to) * 0.5, whole.axis().map_or(Vec2::new(1.0, 0.0), |axis| axis.0));
+        let line = |from, to| BoxCore::Line([camera.pixel_of(from), camera.pixel_of(to)]);
+        let (core, radius) = match shape {
+            Shape::Point(point) => (line(point, point), 0.0),
+            Shape::Circle(circle) => (line(circle.center, circle.center), circle.radius),
+            Shape::Rect(rect) => (BoxCore::Rect(camera.pixels_of(&rect)), 0.0),
+            Shape::Segment(segment) => (line(segment.from, segment.to), segment.radius),
+        };
+        RoundedBox { core, radius: (radius + margin) * camera.scale }
+    }
+
+    /// Clips the box to the view first, so that its `f32` pixels stay exact at any zoom.
+    fn push(&mut self, RoundedBox { core, radius }: RoundedBox, style: ShapeStyle, color: Rgba) {
+        let (view, level) = (self.picture.camera.viewport.grown(radius + style.outline + 2.0), Vec2::new(1.0, 0.0));
+        let (center, along, size) = match core {
+            BoxCore::Rect(rect) if !view.overlaps(&rect) => return,
+            BoxCore::Rect(rect) => {
+                let part = rect.clamped_to(&view);
+                (part.center(), level, part.size())
+            }
+            BoxCore::Line([from, to]) => {
+                let whole = Segment::new(from, to, radius);
+                let Some(Segment { from, to, .. }) = whole.part_within(&view) else { return };
+                ((from + to) * 0.5, whole.axis().map_or(level, |axis| axis.0), Vec2::new((to - from).length(), 0.0))
+            }
+        };
         self.layer.push(ShapeInstance {
             frame: [center.x, center.y, along.x, along.y].map(|value| value as f32),
-            extent: [(part.to - part.from).length() / 2.0, 0.0, radius].map(|value| value as f32),
-            style: style.map(|value| value as f32),
-            color,
-        });
-    }
-
-    fn rounded_box(&mut self, pixels: &Rect, radius: f64, outline: f64, color: Rgba) {
-        let view = self.picture.camera.viewport.grown(radius + outline + 2.0);
-        if !view.overlaps(pixels) {
-            return;
-        }
-        let clipped = pixels.clamped_to(&view);
-        let (center, half) = (clipped.center(), clipped.size() * 0.5);
-        self.layer.push(ShapeInstance {
-            frame: [center.x as f32, center.y as f32, 1.0, 0.0],
-            extent: [half.x, half.y, radius].map(|value| value as f32),
-            style: [outline as f32, 0.0, 0.0],
+            extent: [size.x / 2.0, size.y / 2.0, radius].map(|value| value as f32),
+            style: [style.outline, style.dash, style.fading].map(|value| value as f32),
             color,
         });
     }

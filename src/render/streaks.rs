@@ -49,12 +49,9 @@ impl Streaks {
         let (now, pixel) = (picture.time(), 1.0 / picture.camera.scale);
         let mut draw_leg = |from: TrailPoint, to: TrailPoint, ball: &DrawnBall| {
             let opacity = f64::from(ball.color[3]) * kept_per_step.powf(now - to.time);
-            let segment = Segment::new(from.position, to.position, ball.radius);
-            painter.streak(
-                &segment,
-                with_opacity(ball.color, opacity as u8),
-                1.0 - kept_per_step.powf(to.time - from.time),
-            );
+            let (leg, fading) =
+                (Segment::new(from.position, to.position, ball.radius), 1.0 - kept_per_step.powf(to.time - from.time));
+            painter.fill_fading(leg, with_opacity(ball.color, opacity as u8), fading);
         };
         for turn in picture.turns.into_iter().flatten().filter(|turn| since < turn.time && turn.time <= now) {
             let Some(end) = self.ends.get_mut(turn.id as usize) else { continue };
