@@ -39,7 +39,7 @@ pub struct Gpu {
 
 impl AdapterChoice {
     pub fn instance(&self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        // carom makes no indirect calls. Their check needs a compute shader, and a driver that refuses it cannot be opened.
+        // carom makes no indirect calls. Validating them needs a compute shader, which some drivers refuse.
         let flags = descriptor.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
         wgpu::Instance::new(wgpu::InstanceDescriptor { backends: self.backends, flags, ..descriptor })
     }
@@ -96,11 +96,7 @@ impl Gpu {
         choice: &AdapterChoice,
     ) -> Result<Self, GpuError> {
         let adapter = choice.pick(instance, surface)?;
-        Self::with_limits(adapter.limits(), adapter)
-    }
-
-    pub(crate) fn with_limits(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
-        pollster::block_on(Self::connect(limits, adapter))
+        pollster::block_on(Self::connect(adapter.limits(), adapter))
     }
 
     pub(crate) async fn connect(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
@@ -163,12 +159,29 @@ impl Gpu {
     }
 
     pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    /// The bindings are numbered from 0, here and in [`bind_group`](Self::bind_group).
+    pub(crate) fn bind_group_layout(
+        &self,
+        visibility: wgpu::ShaderStages,
+        types: &[wgpu::BindingType],
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    pub(crate) fn bind_group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
     /// A texture to draw into, which has `usage` besides.

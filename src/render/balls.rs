@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::Picture;
 use super::coloring::BallColors;
+use super::instance_buffer::layout_of;
 use super::palette::{HIGHLIGHT, Rgba};
 use crate::engine::BallRun;
 use crate::geometry::{Circle, Rect, Shape, Vec2};
@@ -24,18 +25,8 @@ pub(super) struct BallInstance {
 }
 
 impl BallInstance {
-    pub const ATTRIBUTES: &[wgpu::VertexAttribute] = &[
-        wgpu::VertexAttribute {
-            format: wgpu::VertexFormat::Float32x3,
-            offset: std::mem::offset_of!(Self, circle) as u64,
-            shader_location: 0,
-        },
-        wgpu::VertexAttribute {
-            format: wgpu::VertexFormat::Unorm8x4,
-            offset: std::mem::offset_of!(Self, color) as u64,
-            shader_location: 1,
-        },
-    ];
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> =
+        layout_of::<Self>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4]);
 
     #[inline(always)]
     fn new(center: Vec2, radius: f64, color: Rgba) -> Self {
@@ -61,7 +52,7 @@ impl BallPacker {
     pub fn pack(&mut self, picture: &Picture, colors: &BallColors) -> u32 {
         // Whatever is far off screen is skipped in bulk.
         let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
-        let runs = picture.world_view.balls.runs(TASK_BALLS, |extent| picture.may_reach(extent, &view));
+        let runs = picture.runs_near(&view, TASK_BALLS);
         let count: usize = runs.iter().map(BallRun::len).sum();
         let thinning = count.div_ceil(picture.ball_budget).next_power_of_two() as u32;
         self.buffer.resize(self.buffer.len().max(count), BallInstance::default());
@@ -98,15 +89,15 @@ impl BallPacker {
                 let images = seams.images().skip(1).take_while(|_| !inside.surrounds(&Rect::around(center, radius)));
                 for center in images.map(|image| center + seams.shift_to(image)) {
                     if in_view.overlaps(&Rect::around(center, radius)) {
-                        let (pixel, color) = (picture.camera.pixel_of(center), colors.color(&stored, run.tile));
-                        self.push(BallInstance::new(pixel, radius * picture.camera.scale, color));
+                        self.push(picture, Circle::new(center, radius), colors.color(&stored, run.tile));
                     }
                 }
             }
         }
     }
 
-    fn push(&mut self, instance: BallInstance) {
+    pub fn push(&mut self, Picture { camera, .. }: &Picture, circle: Circle, color: Rgba) {
+        let instance = BallInstance::new(camera.pixel_of(circle.center), circle.radius * camera.scale, color);
         match self.buffer.get_mut(self.packed) {
             Some(place) => *place = instance,
             None => self.buffer.push(instance),
@@ -121,8 +112,7 @@ impl BallPacker {
             ids.push(stored.id);
             if ids.len() <= picture.ball_budget {
                 for shift in seams.shifts_of(&Rect::around(center, radius)) {
-                    let pixel = picture.camera.pixel_of(center + shift);
-                    self.push(BallInstance::new(pixel, radius * picture.camera.scale, HIGHLIGHT));
+                    self.push(picture, Circle::new(center + shift, radius), HIGHLIGHT);
                 }
             }
         });

@@ -39,10 +39,8 @@ impl Camera {
 
     /// The part of the plane that can be seen.
     pub fn visible(&self) -> Rect {
-        Rect::spanning(
-            self.point_at(self.viewport.top_left()),
-            self.point_at(self.viewport.top_left() + self.viewport.size()),
-        )
+        let corner = self.viewport.top_left();
+        Rect::spanning(self.point_at(corner), self.point_at(corner + self.viewport.size()))
     }
 
     /// Changes the scale, and keeps the point under `pixel` where it is.

@@ -105,15 +105,9 @@ fn ramp(ui: &Ui, rect: egui::Rect, legend: Legend, shade: impl Fn(f64) -> Rgba) 
     }
     (0..2 * STOPS).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
     ui.painter().add(mesh);
-    for (corner, text) in
-        [(Align2::LEFT_BOTTOM, low.as_str()), (Align2::CENTER_BOTTOM, title), (Align2::RIGHT_BOTTOM, &high)]
+    let (font, color) = (FontId::proportional(11.5), ui.visuals().text_color());
+    for (corner, text) in [(Align2::LEFT_BOTTOM, &*low), (Align2::CENTER_BOTTOM, title), (Align2::RIGHT_BOTTOM, &high)]
     {
-        ui.painter().text(
-            corner.pos_in_rect(&rect),
-            corner,
-            text,
-            FontId::proportional(11.5),
-            ui.visuals().text_color(),
-        );
+        ui.painter().text(corner.pos_in_rect(&rect), corner, text, font.clone(), color);
     }
 }

@@ -36,7 +36,7 @@ pub(super) struct BallColors<'a> {
     least_radius: f32,
     per_log_radius: f32,
     /// By id, if the colours show it.
-    order: Vec<f32>,
+    order: Option<Vec<f32>>,
 }
 
 impl<'a> BallColors<'a> {
@@ -52,7 +52,7 @@ impl<'a> BallColors<'a> {
             start_heights,
             least_radius: least as f32,
             per_log_radius: (1.0 / (greatest / least).ln().max(1e-9)) as f32,
-            order: if color_by == ColorBy::Order { sixfold_order(world_view) } else { Vec::new() },
+            order: (color_by == ColorBy::Order).then(|| sixfold_order(world_view)),
         }
     }
 
@@ -69,7 +69,7 @@ impl<'a> BallColors<'a> {
             ColorBy::Size => (ball.radius as f32 / self.least_radius).ln() * self.per_log_radius,
             ColorBy::Sleep if stored.is_asleep() => 1.0,
             ColorBy::Sleep => 0.95 * AWAKE_SHARE as f32 * (1.0 - 8.0 / (8.0 + stored.calm().0 as f32)),
-            ColorBy::Order => self.order[stored.id as usize],
+            ColorBy::Order => self.order.as_ref().map_or(0.0, |order| order[stored.id as usize]),
             ColorBy::Start => self.start_heights.map_or(0.0, |heights| f32::from(heights.of_ball(stored.id)) / 255.0),
         };
         self.shades[usize::from((share * SHADES as f32) as u8).min(SHADES - 1)]
@@ -94,10 +94,8 @@ mod tests {
             let world_view = world.world_view();
             scale.follow(ColorScale::of(&world_view));
             let camera = Camera::fitting_target(&world_view.settings.bounds(), [9, 9]);
-            let colors = BallColors::new(
-                &Picture::new(&world_view, camera, Look { color_by, ..Look::default() }, scale),
-                u8::MAX,
-            );
+            let picture = Picture::new(&world_view, camera, Look { color_by, ..Look::default() }, scale);
+            let colors = BallColors::new(&picture, u8::MAX);
             let mut counts = HashMap::<_, usize>::new();
             world_view.balls.iter().for_each(|stored| *counts.entry(colors.color(&stored, 0)).or_default() += 1);
             assert!(counts.len() >= 6 && counts.values().all(|&count| count < 1000), "{name}: {counts:?}");

@@ -9,6 +9,13 @@ use super::Gpu;
 /// Some drivers refuse larger buffers, whatever limit they state.
 const MAX_BUFFER_BYTES: u64 = 128 << 20;
 
+/// The layout of instances of `T`, whose fields `attributes` lists in order.
+pub(super) const fn layout_of<T: Pod>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
+    let (array_stride, last) = (size_of::<T>() as u64, attributes[attributes.len() - 1]);
+    assert!(last.offset + last.format.size() == array_stride, "the attributes must cover the struct");
+    wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct InstanceBuffer {
     /// Each buffer, and how many instances it now holds.

@@ -29,9 +29,8 @@ impl ShapePainter<'_> {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        world_view.obstacles.for_each_near(&world_view.settings.seams().confined(&view), |_, obstacle| {
-            self.obstacle(&obstacle, OBSTACLE)
-        });
+        let in_view = world_view.settings.seams().confined(&view);
+        world_view.obstacles.for_each_near(&in_view, |_, obstacle| self.obstacle(&obstacle, OBSTACLE));
         self.outside_world();
     }
 
@@ -78,7 +77,7 @@ impl ShapePainter<'_> {
         if picture.tunnelled.is_empty() {
             return;
         }
-        let runs = picture.runs_near(&picture.camera.visible());
+        let runs = picture.runs_near(&picture.camera.visible(), usize::MAX);
         let marked =
             runs.iter().flat_map(BallRun::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
         marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(WARNING, 1.5)));
@@ -117,17 +116,13 @@ impl ShapePainter<'_> {
         ] {
             self.fill_pixels(band, OUTSIDE);
         }
-        let (frame, seams) =
-            (world.grown(self.picture.line_width / camera.scale), self.picture.world_view.settings.seams());
-        for side in Feature::SIDES {
-            let stroke = if seams.replace(side) { Stroke::dashed(WALL, 1.5) } else { Stroke::solid(WALL, 2.0) };
-            let [from, to] = match side {
-                Feature::Left => [Feature::TopLeft, Feature::BottomLeft],
-                Feature::Right => [Feature::TopRight, Feature::BottomRight],
-                Feature::Top => [Feature::TopLeft, Feature::TopRight],
-                _ => [Feature::BottomLeft, Feature::BottomRight],
-            };
-            self.line(frame.corner(from), frame.corner(to), stroke);
+        let frame = world.grown(self.picture.line_width / camera.scale);
+        let [top_left, top_right, bottom_left, bottom_right] = Feature::CORNERS.map(|corner| frame.corner(corner));
+        let ends =
+            [[top_left, bottom_left], [top_right, bottom_right], [top_left, top_right], [bottom_left, bottom_right]];
+        for (side, [from, to]) in Feature::SIDES.into_iter().zip(ends) {
+            let is_seam = self.picture.world_view.settings.seams().replace(side);
+            self.line(from, to, if is_seam { Stroke::dashed(WALL, 1.5) } else { Stroke::solid(WALL, 2.0) });
         }
     }
 
@@ -155,10 +150,8 @@ impl ShapePainter<'_> {
         let fullest = counts.iter().copied().max().unwrap_or(0).max(1);
         for (index, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
             let (column, row) = (index % columns, index / columns);
-            self.fill(
-                Rect::spanning(point(column, row), point(column + 1, row + 1)),
-                palette::heat(f64::from(count) / f64::from(fullest)),
-            );
+            let color = palette::heat(f64::from(count) / f64::from(fullest));
+            self.fill(Rect::spanning(point(column, row), point(column + 1, row + 1)), color);
         }
         let line = Stroke::solid(with_opacity(HIGHLIGHT, (cell_size * camera.scale * 1.5).min(48.0) as u8), 1.0);
         (0..=columns).for_each(|column| self.line(point(column, 0), point(column, rows), line));
@@ -172,13 +165,13 @@ impl ShapePainter<'_> {
         for (index, tile) in tiles.iter().enumerate() {
             let (zone, color) = (tile.region.grown(tile.halo).clamped_to(&world), palette::tile_color(index));
             let region = tile.region.clamped_to(&world);
-            let bands = [Rect { right: region.left, ..zone }, Rect { left: region.right, ..zone }];
-            let more = [
+            for band in [
+                Rect { right: region.left, ..zone },
+                Rect { left: region.right, ..zone },
                 Rect { top: zone.top, bottom: region.top, ..region },
                 Rect { top: region.bottom, bottom: zone.bottom, ..region },
-            ];
-            for band in bands.iter().chain(&more) {
-                self.fill_pixels(self.picture.camera.pixels_of(band), with_opacity(color, 80));
+            ] {
+                self.fill_pixels(self.picture.camera.pixels_of(&band), with_opacity(color, 80));
             }
             self.outline(zone, 0.0, Stroke::dashed(color, 1.5));
         }
@@ -202,7 +195,7 @@ impl ShapePainter<'_> {
     /// Returns false if there are too many balls in view to draw these.
     fn paths_and_contacts(&mut self, colors: &BallColors) -> bool {
         let (picture, view) = (self.picture, self.picture.camera.visible());
-        let runs = picture.runs_near(&view);
+        let runs = picture.runs_near(&view, usize::MAX);
         if runs.iter().map(BallRun::len).sum::<usize>() > MOST_DETAILED_BALLS {
             return false;
         }

@@ -29,10 +29,8 @@ pub fn tile_color(index: usize) -> Rgba {
 /// For the heat map of cell occupancy, from 0 to 1.
 pub fn heat(share: f64) -> Rgba {
     // At full strength a whole screen of it glares.
-    with_opacity(
-        opaque(colorous::MAGMA.eval_continuous(0.1 + 0.8 * share * share)).map(|channel| channel / 5 * 4),
-        u8::MAX,
-    )
+    let color = opaque(colorous::MAGMA.eval_continuous(0.1 + 0.8 * share * share));
+    with_opacity(color.map(|channel| channel / 5 * 4), u8::MAX)
 }
 
 impl Palette {

@@ -148,13 +148,12 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// The end of the last step, with nothing selected.
     pub fn new(world_view: &'a WorldView<'a>, camera: Camera, look: Look, scale: ColorScale) -> Self {
-        let (paths, selected, sketch) = (None, None, None);
         Self {
             world_view,
             camera,
             look,
             scale,
-            paths,
+            paths: None,
             collisions: &[],
             coming: None,
             turns: None,
@@ -162,8 +161,8 @@ impl<'a> Picture<'a> {
             start_heights: None,
             tunnelled: &[],
             fraction: 1.0,
-            selected,
-            sketch,
+            selected: None,
+            sketch: None,
             ball_budget: usize::MAX,
             line_width: 1.0,
         }
@@ -183,12 +182,6 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// Whether any ball within `extent` may be drawn in `area`.
-    #[inline(always)]
-    pub(super) fn may_reach(&self, extent: &Extent, area: &Rect) -> bool {
-        self.reach_of(extent).overlaps(area)
-    }
-
     /// A box around wherever the balls within `extent` are drawn.
     #[inline(always)]
     pub(super) fn reach_of(&self, extent: &Extent) -> Rect {
@@ -200,11 +193,12 @@ impl<'a> Picture<'a> {
 
     /// Visits at least the balls that are drawn in `area`.
     pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&StoredBall)) {
-        self.runs_near(area).iter().flat_map(BallRun::iter).for_each(|stored| visit(&stored));
+        self.runs_near(area, usize::MAX).iter().flat_map(BallRun::iter).for_each(|stored| visit(&stored));
     }
 
-    pub(super) fn runs_near(&self, area: &Rect) -> Vec<BallRun<'a>> {
-        self.world_view.balls.runs(usize::MAX, |extent| self.may_reach(extent, area))
+    /// Runs of up to `most` balls, with at least those that are drawn in `area`.
+    pub(super) fn runs_near(&self, area: &Rect, most: usize) -> Vec<BallRun<'a>> {
+        self.world_view.balls.runs(most, |extent| self.reach_of(extent).overlaps(area))
     }
 
     /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam

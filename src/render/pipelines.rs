@@ -22,32 +22,6 @@ pub(super) struct TargetFormat {
     pub bind_group: wgpu::BindGroup,
 }
 
-struct Program<'a> {
-    source: &'a str,
-    fragment: &'a str,
-    instances: Option<(usize, &'a [wgpu::VertexAttribute])>,
-    /// Any besides the target's.
-    bindings: Option<&'a wgpu::BindGroupLayout>,
-}
-
-/// The bindings are numbered from 0.
-pub(super) fn bind_group_layout<const N: usize>(gpu: &Gpu, types: [wgpu::BindingType; N]) -> wgpu::BindGroupLayout {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-}
-
-pub(super) fn bind_group<const N: usize>(
-    gpu: &Gpu,
-    layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource; N],
-) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
 pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
@@ -67,9 +41,9 @@ impl TargetFormat {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let ty = wgpu::BufferBindingType::Uniform;
         let binding = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let layout = bind_group_layout(gpu, [binding]);
+        let layout = gpu.bind_group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[binding]);
         let uniform = gpu.buffer("target", TARGET_SIZE, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
-        Self { texture: format, bind_group: bind_group(gpu, &layout, [uniform.as_entire_binding()]), layout, uniform }
+        Self { texture: format, bind_group: gpu.bind_group(&layout, &[uniform.as_entire_binding()]), layout, uniform }
     }
 
     /// Whether the shaders must write linear light, which the hardware or the display then encodes.
@@ -87,33 +61,32 @@ impl TargetFormat {
     }
 
     pub fn balls(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        let instances = Some((size_of::<BallInstance>(), BallInstance::ATTRIBUTES));
-        self.pipeline(gpu, &Program { source: shader!("balls"), fragment: "fragment", instances, bindings: None })
+        self.pipeline(gpu, shader!("balls"), "fragment", &[Some(BallInstance::LAYOUT)], None)
     }
 
     pub fn shapes(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        let instances = Some((size_of::<ShapeInstance>(), ShapeInstance::ATTRIBUTES));
-        self.pipeline(gpu, &Program { source: shader!("shapes"), fragment: "fragment", instances, bindings: None })
+        self.pipeline(gpu, shader!("shapes"), "fragment", &[Some(ShapeInstance::LAYOUT)], None)
     }
 
     pub fn trails(&self, gpu: &Gpu, fragment: &str, bindings: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
-        self.pipeline(gpu, &Program { source: shader!("trails"), fragment, instances: None, bindings: Some(bindings) })
+        self.pipeline(gpu, shader!("trails"), fragment, &[], Some(bindings))
     }
 
-    fn pipeline(&self, gpu: &Gpu, program: &Program) -> wgpu::RenderPipeline {
-        let source = wgpu::ShaderSource::Wgsl(program.source.into());
+    /// `bindings` are any besides the target's.
+    fn pipeline(
+        &self,
+        gpu: &Gpu,
+        source: &str,
+        fragment: &str,
+        buffers: &[Option<wgpu::VertexBufferLayout>],
+        bindings: Option<&wgpu::BindGroupLayout>,
+    ) -> wgpu::RenderPipeline {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let groups: Vec<_> = [&self.layout].into_iter().chain(program.bindings).map(Some).collect();
+        let groups: Vec<_> = [&self.layout].into_iter().chain(bindings).map(Some).collect();
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups,
             ..Default::default()
-        });
-        let buffer = program.instances.map(|(stride, attributes)| {
-            Some(wgpu::VertexBufferLayout {
-                array_stride: stride as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes,
-            })
         });
         let target = wgpu::ColorTargetState {
             format: self.texture,
@@ -127,11 +100,11 @@ impl TargetFormat {
                 module,
                 entry_point: Some("vertex"),
                 compilation_options: Default::default(),
-                buffers: buffer.as_slice(),
+                buffers,
             },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some(program.fragment),
+                entry_point: Some(fragment),
                 compilation_options: Default::default(),
                 targets: &[Some(target)],
             }),

@@ -18,6 +18,7 @@ pub struct Renderer {
     ball_pipeline: wgpu::RenderPipeline,
     shape_pipeline: wgpu::RenderPipeline,
     packer: BallPacker,
+    /// Empty between layers, and kept for its capacity.
     shapes: Vec<ShapeInstance>,
     background: InstanceBuffer,
     balls: InstanceBuffer,
@@ -55,27 +56,23 @@ impl Renderer {
 
     /// Packs and uploads the instances of a frame.
     pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> Drawn {
-        let mut drawn = Drawn::default();
-        self.shapes.clear();
-        ShapePainter { picture, layer: &mut self.shapes }.background(&mut drawn.notes);
-        drawn.bytes = self.background.upload(gpu, &self.shapes);
+        let (mut painter, mut drawn) = (ShapePainter { picture, layer: &mut self.shapes }, Drawn::default());
+        painter.background(&mut drawn.notes);
+        drawn.bytes = painter.flush(gpu, &mut self.background);
 
         let is_dimmed = drawn.notes.fullest_cell.is_some() || picture.look.shows(DebugView::Paths);
         let colors = BallColors::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
         drawn.thinning = self.packer.pack(picture, &colors);
+        painter.overlays(&colors, &mut drawn.notes);
         if let Some(Sketch::Probe(probe)) = &picture.sketch {
             drawn.probed =
                 Some([self.packer.highlight(picture, probe), picture.world_view.obstacles.overlapping(probe).len()]);
         }
-        drawn.bytes += self.balls.upload(gpu, self.packer.instances());
-
-        self.shapes.clear();
-        ShapePainter { picture, layer: &mut self.shapes }.overlays(&colors, &mut drawn.notes);
-        drawn.bytes += self.overlays.upload(gpu, &self.shapes);
+        drawn.bytes += self.balls.upload(gpu, self.packer.instances()) + painter.flush(gpu, &mut self.overlays);
 
         if picture.look.trails {
-            drawn.bytes +=
-                self.trails.get_or_insert_with(|| Trails::new(gpu, &self.format)).upload(gpu, picture, &colors);
+            let trails = self.trails.get_or_insert_with(|| Trails::new(gpu, &self.format));
+            drawn.bytes += trails.upload(gpu, &mut painter, &colors);
         } else {
             self.trails = None;
         }

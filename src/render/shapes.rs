@@ -1,12 +1,10 @@
 //! Shapes and lines, given in world units and packed as instances in pixels. Each is drawn as a rounded box.
 
-use std::mem::offset_of;
-
 use bytemuck::{Pod, Zeroable};
-use wgpu::{VertexAttribute, VertexFormat};
 
-use super::Picture;
+use super::instance_buffer::{InstanceBuffer, layout_of};
 use super::palette::Rgba;
+use super::{Gpu, Picture};
 use crate::geometry::{Rect, Segment, Shape, Vec2};
 
 /// A shape as shaders/shapes.wgsl reads it, which explains the fields.
@@ -20,16 +18,8 @@ pub(super) struct ShapeInstance {
 }
 
 impl ShapeInstance {
-    pub const ATTRIBUTES: &[VertexAttribute] = &[
-        VertexAttribute { format: VertexFormat::Float32x4, offset: offset_of!(Self, frame) as u64, shader_location: 0 },
-        VertexAttribute {
-            format: VertexFormat::Float32x3,
-            offset: offset_of!(Self, extent) as u64,
-            shader_location: 1,
-        },
-        VertexAttribute { format: VertexFormat::Float32x3, offset: offset_of!(Self, style) as u64, shader_location: 2 },
-        VertexAttribute { format: VertexFormat::Unorm8x4, offset: offset_of!(Self, color) as u64, shader_location: 3 },
-    ];
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> =
+        layout_of::<Self>(&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4]);
 }
 
 /// How a line or an outline is drawn. Its width is in points.
@@ -80,6 +70,11 @@ impl ShapePainter<'_> {
     const DASH: f64 = 8.0;
     /// A thinner shape is filled this wide, in points, so that it can be seen.
     const LEAST_WIDTH: f64 = 1.5;
+
+    /// Moves the shapes that were added so far to `buffer`, and returns how many bytes that sent.
+    pub fn flush(&mut self, gpu: &Gpu, buffer: &mut InstanceBuffer) -> u64 {
+        buffer.upload(gpu, self.layer.drain(..).as_slice())
+    }
 
     pub fn fill(&mut self, shape: impl Into<Shape>, color: Rgba) {
         self.fill_fading(shape, color, 0.0);

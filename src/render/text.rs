@@ -1,4 +1,4 @@
-//! Draws what egui has laid out.
+//! Draws text and controls that egui has laid out.
 
 use egui::{Align2, Color32, Ui};
 
@@ -41,37 +41,26 @@ impl TextPainter {
         target: &wgpu::Texture,
         output: &mut egui::FullOutput,
     ) -> Result<(), GpuError> {
-        let recorded = gpu.guard(|| self.record(gpu, encoder, target, output));
+        let Gpu { device, queue, .. } = gpu;
+        let recorded = gpu.guard(|| {
+            for (id, changes) in output.textures_delta.set.drain() {
+                changes.iter().for_each(|change| self.renderer.update_texture(device, queue, id, change));
+            }
+            let screen = egui_wgpu::ScreenDescriptor {
+                size_in_pixels: [target.width(), target.height()],
+                pixels_per_point: output.pixels_per_point,
+            };
+            let meshes = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+            // It returns commands only for paint callbacks, and there are none.
+            self.renderer.update_buffers(device, queue, encoder, &meshes, &screen);
+            let view = target.create_view(&Default::default());
+            let mut pass = begin_pass(encoder, &view, wgpu::LoadOp::Load, None).forget_lifetime();
+            self.renderer.render(&mut pass, &meshes, &screen);
+            output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        });
         // After a failure some are left, and egui asserts that none are dropped.
         output.textures_delta.clear();
         recorded
-    }
-
-    fn record(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::Texture,
-        output: &mut egui::FullOutput,
-    ) {
-        let Gpu { device, queue, .. } = gpu;
-        for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.renderer.update_texture(device, queue, id, change));
-        }
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [target.width(), target.height()],
-            pixels_per_point: output.pixels_per_point,
-        };
-        let meshes = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        // It returns commands only for paint callbacks, and there are none.
-        self.renderer.update_buffers(device, queue, encoder, &meshes, &screen);
-        let view = target.create_view(&Default::default());
-        self.renderer.render(
-            &mut begin_pass(encoder, &view, wgpu::LoadOp::Load, None).forget_lifetime(),
-            &meshes,
-            &screen,
-        );
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
     }
 
     /// Records the caption and the legends of a picture that has no window, in the space under its viewport.

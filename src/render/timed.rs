@@ -52,11 +52,8 @@ impl GpuClock {
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, Self::BYTES);
         gpu.queue.submit([encoder.finish()]);
         let [start, end]: [u64; 2] = gpu.read(&self.readable, bytemuck::pod_read_unaligned)?;
-        let nanoseconds = |ticks: u64| ticks as f64 * f64::from(gpu.queue.get_timestamp_period());
-        Ok(end
-            .checked_sub(start)
-            .filter(|&ticks| ticks > 0)
-            .map(|ticks| Duration::from_nanos(nanoseconds(ticks) as u64)))
+        let nanoseconds = end.saturating_sub(start) as f64 * f64::from(gpu.queue.get_timestamp_period());
+        Ok((end > start).then(|| Duration::from_nanos(nanoseconds as u64)))
     }
 }
 
@@ -64,13 +61,8 @@ impl TimedFrames {
     pub fn new(choice: &AdapterChoice, size: [u32; 2]) -> Result<Self, GpuError> {
         let gpu = Gpu::headless(choice)?;
         let canvas = Canvas::new(&gpu, size, Canvas::FORMATS[0])?;
-        Ok(Self {
-            renderer: Renderer::new(&gpu, Canvas::FORMATS[0]),
-            clock: GpuClock::new(&gpu),
-            canvas,
-            gpu,
-            scale: None,
-        })
+        let renderer = Renderer::new(&gpu, canvas.texture.format());
+        Ok(Self { clock: GpuClock::new(&gpu), gpu, canvas, renderer, scale: None })
     }
 
     fn time(&mut self, world: &World) -> Result<FrameCost, GpuError> {
@@ -78,12 +70,8 @@ impl TimedFrames {
         let start = Instant::now();
         let world_view = world.world_view();
         let camera = Camera::fitting_target(&world_view.settings.bounds(), canvas.size());
-        let picture = Picture::new(
-            &world_view,
-            camera,
-            Look::default(),
-            *scale.get_or_insert_with(|| ColorScale::of(&world_view)),
-        );
+        let scale = *scale.get_or_insert_with(|| ColorScale::of(&world_view));
+        let picture = Picture::new(&world_view, camera, Look::default(), scale);
         let bytes = renderer.upload(gpu, &picture).bytes;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         renderer.draw(gpu, &mut encoder, &picture, &canvas.texture, clock.as_ref().map(GpuClock::writes));

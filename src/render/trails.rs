@@ -3,8 +3,8 @@
 
 use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
-use super::pipelines::{TargetFormat, begin_pass, bind_group, bind_group_layout};
-use super::shapes::{ShapeInstance, ShapePainter};
+use super::pipelines::{TargetFormat, begin_pass};
+use super::shapes::ShapePainter;
 use super::streaks::Streaks;
 use super::{Camera, Gpu, Picture};
 use crate::geometry::Vec2;
@@ -23,7 +23,6 @@ pub(super) struct Trails {
     streak_pipeline: wgpu::RenderPipeline,
     show_pipeline: wgpu::RenderPipeline,
     streaks: Streaks,
-    shapes: Vec<ShapeInstance>,
     instances: InstanceBuffer,
     /// The first has the trails, and the next frame draws into the second.
     textures: Option<[TrailTexture; 2]>,
@@ -54,24 +53,19 @@ impl Trails {
             multisampled: false,
         };
         let sampling = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let layout = bind_group_layout(gpu, [texture, sampling]);
+        let layout = gpu.bind_group_layout(wgpu::ShaderStages::FRAGMENT, &[texture, sampling]);
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-        let (streaks, shapes, instances) = Default::default();
+        let sampler = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
         Self {
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter,
-                min_filter,
-                ..Default::default()
-            }),
+            sampler: gpu.device.create_sampler(&sampler),
             reproject_pipeline: format.trails(gpu, "reproject", &layout),
             ball_pipeline: format.balls(gpu),
             streak_pipeline: format.shapes(gpu),
             show_pipeline: shown_on.trails(gpu, "show", &layout),
             format,
             layout,
-            streaks,
-            shapes,
-            instances,
+            streaks: Streaks::default(),
+            instances: InstanceBuffer::default(),
             textures: None,
             latest: None,
             earlier: None,
@@ -79,23 +73,18 @@ impl Trails {
     }
 
     /// Packs and uploads what this frame adds, and returns how many bytes that sent.
-    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture, colors: &BallColors) -> u64 {
+    pub fn upload(&mut self, gpu: &Gpu, painter: &mut ShapePainter, colors: &BallColors) -> u64 {
+        let picture = painter.picture;
         let now = TrailFrame { camera: picture.camera, time: picture.time(), era: picture.era };
         self.earlier = self.latest.replace(now).filter(|then| then.era == now.era && then.time <= now.time);
         if self.earlier.is_none() || picture.turns.is_none() {
             self.streaks.clear();
         }
-        self.shapes.clear();
         let since = self.earlier.map_or(f64::NEG_INFINITY, |then| then.time);
         if picture.turns.is_some() && since < now.time {
-            self.streaks.draw(
-                &mut ShapePainter { picture, layer: &mut self.shapes },
-                colors,
-                since,
-                kept_per_step(picture),
-            );
+            self.streaks.draw(painter, colors, since, kept_per_step(picture));
         }
-        self.instances.upload(gpu, &self.shapes)
+        painter.flush(gpu, &mut self.instances)
     }
 
     /// Records the fading and the moving of the trails, and adds to them. Without streaks, it adds the `balls`.
@@ -135,7 +124,7 @@ impl Trails {
         let texture = gpu.target_texture(size, self.format.texture, wgpu::TextureUsages::TEXTURE_BINDING);
         let view = texture.create_view(&Default::default());
         let resources = [TextureView(&view), Sampler(&self.sampler)];
-        TrailTexture { bind_group: bind_group(gpu, &self.layout, resources), view, size }
+        TrailTexture { bind_group: gpu.bind_group(&self.layout, &resources), view, size }
     }
 
     pub fn show(&self, pass: &mut wgpu::RenderPass) {

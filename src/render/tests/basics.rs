@@ -19,7 +19,7 @@ const SHAPES: &str = r##"
 fn circles_have_the_place_size_and_colour_of_their_balls() {
     for gpu in adapters() {
         // The width is no multiple of 64, and the world is narrower than the picture.
-        let image = TestRenderer::new(&gpu, [501, 200], Canvas::FORMATS[0]).render(&world(SHAPES), |_| ());
+        let image = TestRenderer::new(&gpu, [501, 200]).render(&world(SHAPES), |_| ());
         for (circle, channel, full) in
             [(Circle::new([6.3, 5.1].into(), 3.0), 0, 255), (Circle::new([14.0, 14.7].into(), 1.25), 1, 192)]
         {
@@ -41,7 +41,7 @@ fn circles_have_the_place_size_and_colour_of_their_balls() {
 fn colours_are_the_same_on_every_format() {
     for gpu in adapters() {
         for format in Canvas::FORMATS {
-            let image = TestRenderer::new(&gpu, [200, 100], format).render(&world(SHAPES), |_| ());
+            let image = TestRenderer::with_format(&gpu, [200, 100], format).render(&world(SHAPES), |_| ());
             assert_color(image.at(6.3, 5.1), [255, 64, 32, 255]);
             assert_color(image.at(14.0, 14.7), [32, 192, 96, 255]);
             assert_color(image.at(23.0, 14.0), OBSTACLE);
@@ -64,7 +64,7 @@ fn deep_zoom_in_a_huge_world_is_exact_and_skips_what_is_off_screen() {
         let zoom_in = |picture: &mut Picture| {
             (picture.camera.center, picture.camera.scale) = (circle.center + Vec2::new(0.1, 0.2), 100.0)
         };
-        let image = TestRenderer::new(&gpu, [200, 200], Canvas::FORMATS[0]).render(&world, zoom_in);
+        let image = TestRenderer::new(&gpu, [200, 200]).render(&world, zoom_in);
         assert!((image.measure(circle, 0, 255).1 - circle.center).length() < 0.001);
         assert!(image.drawn.bytes < 16 * 100, "{} bytes", image.drawn.bytes);
     }
@@ -75,11 +75,10 @@ fn deep_zoom_in_a_huge_world_is_exact_and_skips_what_is_off_screen() {
 fn instances_and_pixels_may_outgrow_a_buffer() {
     let world = world("world = { area_fraction = 0.3 }\nswarm = [{ count = 5000 }]");
     for gpu in adapters() {
-        let whole = TestRenderer::new(&gpu, [300, 300], Canvas::FORMATS[0]).render(&world, |_| ());
-        let cramped =
-            Gpu::with_limits(wgpu::Limits { max_buffer_size: 16 * 1000, ..gpu.adapter.limits() }, gpu.adapter.clone())
-                .unwrap();
-        let split = TestRenderer::new(&cramped, [300, 300], Canvas::FORMATS[0]).render(&world, |_| ());
+        let whole = TestRenderer::new(&gpu, [300, 300]).render(&world, |_| ());
+        let limits = wgpu::Limits { max_buffer_size: 16 * 1000, ..gpu.adapter.limits() };
+        let cramped = pollster::block_on(Gpu::connect(limits, gpu.adapter.clone())).unwrap();
+        let split = TestRenderer::new(&cramped, [300, 300]).render(&world, |_| ());
         assert!(whole.pixels == split.pixels);
         assert!((16 * 5000..16 * 5000 + 500).contains(&split.drawn.bytes), "{} bytes", split.drawn.bytes);
     }
@@ -92,7 +91,7 @@ fn trails_fade_to_the_floor_with_no_residue() {
         let mut world = world(
             "world = { width = 100, height = 10 }\nball = [{ x = 3, y = 5, vx = 60, radius = 2, color = 'white' }]",
         );
-        let mut renderer = TestRenderer::new(&gpu, [400, 40], Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, [400, 40]);
         let mut start_after = |steps| {
             let shots = (0..steps).map(|_| {
                 world.step().unwrap();
@@ -109,7 +108,7 @@ fn trails_fade_to_the_floor_with_no_residue() {
 #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
 fn the_probe_lights_exactly_what_it_overlaps() {
     for gpu in adapters() {
-        let mut renderer = TestRenderer::new(&gpu, [400, 200], Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, [400, 200]);
         // The rect's corner is 3.61 from the probe's centre, and 3 from it along x.
         for (radius, rects, rect_color) in [(3.5, 0, OBSTACLE), (3.7, 1, HIGHLIGHT)] {
             let probe = Sketch::Probe(Circle::new(Vec2::new(17.0, 18.0), radius).into());
@@ -175,7 +174,7 @@ fn segments_are_drawn_and_a_ball_on_a_seam_shows_on_both_sides() {
         ball = [{ x = 39, y = 1, radius = 3, color = "#ff4020" }]"##,
     );
     for gpu in adapters() {
-        let image = TestRenderer::new(&gpu, [501, 200], Canvas::FORMATS[0]).render(&world, |_| ());
+        let image = TestRenderer::new(&gpu, [501, 200]).render(&world, |_| ());
         for (color, places) in [
             (OBSTACLE, &[[16.0, 8.5], [16.4, 7.9], [22.6, 13.4], [31.7, 10.0]][..]),
             (FLOOR, &[[16.8, 7.4], [23.1, 13.8], [31.7, 11.7], [12.0, 12.0]]),
@@ -198,7 +197,7 @@ fn an_obstacle_across_a_seam_shows_and_lights_up_on_both_sides_and_not_outside()
     let peg = world.obstacles().get(1);
     let (probe, doomed) = (Sketch::Probe(Vec2::new(1.0, 9.0).into()), Sketch::Doomed(peg));
     for gpu in adapters() {
-        let mut renderer = TestRenderer::new(&gpu, [501, 200], Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, [501, 200]);
         for (sketch, rect_color, peg_color) in [
             (None, OBSTACLE, OBSTACLE),
             (Some(probe), HIGHLIGHT, OBSTACLE),

@@ -29,7 +29,11 @@ pub struct Screenshot {
 }
 
 impl<'a> TestRenderer<'a> {
-    pub fn new(gpu: &'a Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Self {
+    pub fn new(gpu: &'a Gpu, size: [u32; 2]) -> Self {
+        Self::with_format(gpu, size, Canvas::FORMATS[0])
+    }
+
+    pub fn with_format(gpu: &'a Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Self {
         Self { gpu, canvas: Canvas::new(gpu, size, format).unwrap(), renderer: Renderer::new(gpu, format) }
     }
 
@@ -43,12 +47,8 @@ impl<'a> TestRenderer<'a> {
         let mut picture = Picture::new(world_view, camera, Look::default(), ColorScale::of(world_view));
         adjust(&mut picture);
         let drawn = self.renderer.draw_alone(self.gpu, &picture, &self.canvas.texture);
-        Screenshot {
-            pixels: self.canvas.read(self.gpu).unwrap(),
-            width: self.canvas.size()[0] as usize,
-            camera: picture.camera,
-            drawn,
-        }
+        let pixels = self.canvas.read(self.gpu).unwrap();
+        Screenshot { pixels, width: self.canvas.size()[0] as usize, camera: picture.camera, drawn }
     }
 }
 

@@ -49,7 +49,7 @@ fn a_path_has_its_balls_colour_and_bends_at_the_contact_in_the_last_step_and_the
     let before = world(BOUNCE);
     let (start, step) = (before.world_view(), record_step(&mut world(BOUNCE)));
     for gpu in adapters() {
-        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, SIZE);
         let mut both = |view| {
             let (look, paths, collisions) = (showing(view), Some(&step.paths), &step.collisions[..]);
             [
@@ -79,7 +79,7 @@ fn clearance_is_one_radius_from_obstacles_and_walls_and_only_a_tunnelled_ball_is
     let mut world = world(BOUNCE);
     world.add_ball(crate::Ball::new(Vec2::new(32.0, 10.0), 2.0)).unwrap();
     for gpu in adapters() {
-        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, SIZE);
         let image = renderer.render(&world, |picture| picture.look = showing(DebugView::Clearance));
         image.has_line(
             ACCENT,
@@ -100,8 +100,7 @@ fn the_heat_map_counts_each_cell_and_dims_the_balls_over_it() {
     );
     world.set_options(Options { cell_size: Some(10.0), ..Options::default() }).unwrap();
     for gpu in adapters() {
-        let image = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0])
-            .render(&world, |picture| picture.look = showing(DebugView::Grid));
+        let image = TestRenderer::new(&gpu, SIZE).render(&world, |picture| picture.look = showing(DebugView::Grid));
         assert_eq!(image.drawn.notes.fullest_cell, Some(2));
         for (color, [x, y]) in
             [(heat(1.0), [10.5, 9.5]), (heat(0.5), [30.5, 10.5]), (FLOOR, [9.5, 9.5]), (FLOOR, [20.5, 5.0])]
@@ -125,7 +124,7 @@ fn a_ball_keeps_the_colour_of_where_it_began_when_it_moves_and_another_is_remove
     start_heights.forget(3, &[0]);
     let (world_view, look) = (world.world_view(), Look { color_by: crate::model::ColorBy::Start, ..Look::default() });
     for gpu in adapters() {
-        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, SIZE);
         let image = renderer
             .render_view(&world_view, |picture| (picture.look, picture.start_heights) = (look, Some(&start_heights)));
         assert_color(image.at(15.0, 5.0), look.shade(1.0));
@@ -146,8 +145,7 @@ fn tiles_are_outlined_where_the_engine_has_them_with_a_halo_beyond() {
     let border = tiles[0].region.right;
     assert!(tiles.len() == 2 && (10.0..30.0).contains(&border), "{tiles:?}");
     for gpu in adapters() {
-        let image = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0])
-            .render(&world, |picture| picture.look = showing(DebugView::Tiles));
+        let image = TestRenderer::new(&gpu, SIZE).render(&world, |picture| picture.look = showing(DebugView::Tiles));
         image.has_line(HIGHLIGHT, &[[border, 8.0], [border, 17.0]], &[[border - 2.6, 12.0], [border + 2.6, 12.0]]);
         for (tile, x) in [(0, border + 1.0), (1, border - 1.0)] {
             let tint = |channel: usize| {
@@ -167,7 +165,7 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
     let (start, step) = (before.world_view(), record_step(&mut world));
     let turns: Vec<_> = step.paths.turns(&world).collect();
     for gpu in adapters() {
-        let mut renderer = TestRenderer::new(&gpu, SIZE, Canvas::FORMATS[0]);
+        let mut renderer = TestRenderer::new(&gpu, SIZE);
         let mut render = |world_view, zoom: f64, era| {
             renderer.render_view(world_view, |picture| {
                 (picture.look.trails, picture.turns, picture.era) = (true, Some(&turns[..]), era);
