@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use super::Picture;
 use super::coloring::BallColors;
 use super::instance_buffer::layout_of;
-use super::palette::{HIGHLIGHT, Rgba};
+use super::palette::Rgba;
 use crate::engine::BallRun;
-use crate::geometry::{Circle, Rect, Shape, Vec2};
+use crate::geometry::{Circle, Rect, Vec2};
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 4096;
@@ -103,22 +103,6 @@ impl BallPacker {
             None => self.buffer.push(instance),
         }
         self.packed += 1;
-    }
-
-    /// Adds a bright copy of each ball under `probe`, and returns how many there are.
-    pub fn highlight(&mut self, picture: &Picture, probe: &Shape) -> usize {
-        let (seams, mut ids) = (picture.world_view.settings.seams(), Vec::new());
-        picture.for_each_ball_under(probe, |stored, Circle { center, radius }| {
-            ids.push(stored.id);
-            if ids.len() <= picture.ball_budget {
-                for shift in seams.shifts_of(&Rect::around(center, radius)) {
-                    self.push(picture, Circle::new(center + shift, radius), HIGHLIGHT);
-                }
-            }
-        });
-        ids.sort_unstable();
-        ids.dedup();
-        ids.len()
     }
 }
 

@@ -42,11 +42,4 @@ impl Camera {
         let corner = self.viewport.top_left();
         Rect::spanning(self.point_at(corner), self.point_at(corner + self.viewport.size()))
     }
-
-    /// Changes the scale, and keeps the point under `pixel` where it is.
-    pub fn zoom_at(&mut self, pixel: Vec2, scale: f64) {
-        let anchor = self.point_at(pixel);
-        self.scale = scale;
-        self.center += anchor - self.point_at(pixel);
-    }
 }

@@ -7,6 +7,8 @@ pub mod captions;
 mod coloring;
 mod gif_colors;
 mod instance_buffer;
+#[cfg(feature = "viewer")]
+mod interactive;
 mod movie;
 mod order;
 mod overlays;
@@ -16,9 +18,10 @@ mod pipelines;
 mod renderer;
 mod scale;
 mod shapes;
-mod start_heights;
+#[cfg_attr(not(feature = "viewer"), path = "no_sketch.rs")]
+mod sketch;
 mod streaks;
-#[cfg(test)]
+#[cfg(all(test, feature = "viewer"))]
 mod tests;
 mod text;
 mod timed;
@@ -28,8 +31,9 @@ pub use crate::gpu::{AdapterChoice, Gpu, GpuError};
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use movie::{Movie, write_png};
-pub use picture::{DebugView, Look, Picture, RecordedStep, Sketch};
+pub use picture::{DebugView, Look, Picture, RecordedStep};
 pub use renderer::{Drawn, Renderer};
 pub use scale::ColorScale;
+pub use sketch::Sketch;
 pub use text::TextPainter;
 pub use timed::TimedFrames;

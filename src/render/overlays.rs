@@ -3,7 +3,7 @@
 use super::coloring::BallColors;
 use super::palette::{self, ACCENT, HIGHLIGHT, OBSTACLE, OUTSIDE, Rgba, WALL, WARNING, with_opacity};
 use super::shapes::{ShapePainter, Stroke};
-use super::{DebugView, Picture, RecordedStep, Sketch};
+use super::{DebugView, Picture, RecordedStep};
 use crate::engine::{BallRun, StoredBall};
 use crate::geometry::{Circle, Feature, Obstacle, Rect, Shape, Vec2};
 
@@ -61,9 +61,6 @@ impl ShapePainter<'_> {
             self.path(selected, Stroke::dashed(HIGHLIGHT, 2.0));
             self.encircle(selected, 4.0, Stroke::solid(HIGHLIGHT, 2.0));
         }
-        if let Some(sketch) = self.picture.sketch {
-            self.sketch(sketch);
-        }
     }
 
     /// A ring around a ball, `margin` points from it.
@@ -83,7 +80,7 @@ impl ShapePainter<'_> {
         marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(WARNING, 1.5)));
     }
 
-    fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
+    pub fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
         let world = self.picture.world_view.settings.bounds();
         match obstacle.shape() {
             Shape::Rect(rect) if !rect.overlaps(&world) => {}
@@ -92,19 +89,8 @@ impl ShapePainter<'_> {
         }
     }
 
-    /// Fills obstacles in the layer over the balls, on both sides of any seam that they cross.
-    fn fill_over_balls(&mut self, obstacles: impl IntoIterator<Item = Obstacle>, color: Rgba) {
-        let seams = self.picture.world_view.settings.seams();
-        for obstacle in obstacles {
-            seams.shifts_of(&obstacle.bounds()).for_each(|shift| self.obstacle(&obstacle.moved(shift), color));
-        }
-        if seams.exist() {
-            self.outside_world();
-        }
-    }
-
     /// Covers all that lies outside the world, and draws its edges just outside it: walls solid, and seams dashed.
-    fn outside_world(&mut self) {
+    pub fn outside_world(&mut self) {
         let (camera, world) = (self.picture.camera, self.picture.world_view.settings.bounds());
         let view = camera.viewport.grown(2.0);
         let inside = camera.pixels_of(&world).clamped_to(&view);
@@ -226,33 +212,6 @@ impl ShapePainter<'_> {
         const MOST_LEGS: usize = 64;
         for [from, to] in self.picture.paths.iter().flat_map(|paths| paths.legs(stored)).take(MOST_LEGS) {
             self.line(from.position, to.position, stroke);
-        }
-    }
-
-    fn sketch(&mut self, sketch: Sketch) {
-        let stroke = Stroke::solid(ACCENT, 2.0);
-        match sketch {
-            Sketch::Probe(shape) => {
-                let obstacles = &self.picture.world_view.obstacles;
-                let lit = obstacles.overlapping(&shape).into_iter().map(|index| obstacles.all().get(index));
-                self.fill_over_balls(lit, HIGHLIGHT);
-                match shape {
-                    Shape::Point(point) => self.dot(point, 3.0, ACCENT),
-                    shape => self.outline(shape, 0.0, stroke),
-                }
-            }
-            Sketch::Brush(circle) => self.outline(circle, 0.0, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
-            Sketch::Obstacle(obstacle) => {
-                self.fill_over_balls([obstacle], with_opacity(OBSTACLE, 150));
-                for shift in self.picture.world_view.settings.seams().shifts_of(&obstacle.bounds()) {
-                    self.outline(obstacle.moved(shift).shape(), 0.0, stroke);
-                }
-            }
-            Sketch::Doomed(obstacle) => self.fill_over_balls([obstacle], WARNING),
-            Sketch::Launch(ball, aim) => {
-                self.outline(ball, 0.0, stroke);
-                self.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));
-            }
         }
     }
 }

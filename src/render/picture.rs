@@ -1,9 +1,9 @@
 //! Everything that decides one frame.
 
-use super::{Camera, ColorScale};
+use super::{Camera, ColorScale, Sketch};
 use crate::choice::{Choice, choices};
 use crate::engine::{BallRun, Extent, PathCorner, Paths, StoredBall, WorldView};
-use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
+use crate::geometry::{Rect, Vec2};
 use crate::model::{ColorBy, Palette, Presentation, StartHeights};
 use crate::physics::Collision;
 
@@ -64,21 +64,6 @@ impl Look {
         Self { color_by, palette, trails: scene.trails == Some(true), views: Default::default() }
     }
 
-    /// After a reload of a scene file that asked for `old` and now asks for `new`: `new`, with the user's changes.
-    pub fn carried_over(&self, old: &Self, new: &Self) -> Self {
-        Self {
-            color_by: if self.color_by == old.color_by { new.color_by } else { self.color_by },
-            palette: if self.palette == old.palette { new.palette } else { self.palette },
-            trails: if self.trails == old.trails { new.trails } else { self.trails },
-            views: self.views,
-        }
-    }
-
-    /// Whether it shows the grid or the tiles, which exist only after a step.
-    pub fn needs_grid(&self) -> bool {
-        self.shows(DebugView::Grid) || self.shows(DebugView::Tiles)
-    }
-
     /// Whether the trails of this many balls are drawn along their paths, which needs the turns of every step.
     pub fn needs_turns(&self, balls: usize) -> bool {
         self.trails && balls <= Self::MOST_STREAKED_BALLS
@@ -92,21 +77,6 @@ impl Look {
     pub fn needs_paths(&self) -> bool {
         self.shows(DebugView::Paths) || self.shows(DebugView::Contacts)
     }
-}
-
-/// A preview of what the viewer's tool is about to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sketch {
-    /// Whatever it overlaps lights up.
-    Probe(Shape),
-    /// The reach of a tool.
-    Brush(Circle),
-    /// An obstacle that is being drawn or moved.
-    Obstacle(Obstacle),
-    /// An obstacle that is about to be deleted.
-    Doomed(Obstacle),
-    /// A ball that is being aimed at a point.
-    Launch(Circle, Vec2),
 }
 
 /// A step with all that happened in it.
@@ -199,19 +169,5 @@ impl<'a> Picture<'a> {
     /// Runs of up to `most` balls, with at least those that are drawn in `area`.
     pub(super) fn runs_near(&self, area: &Rect, most: usize) -> Vec<BallRun<'a>> {
         self.world_view.balls.runs(most, |extent| self.reach_of(extent).overlaps(area))
-    }
-
-    /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam
-    /// the circle is the image that lies under the shape.
-    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&StoredBall, Circle)) {
-        for image in self.world_view.settings.seams().images_of(*shape, self.world_view.balls.largest_radius()) {
-            let back = shape.search_box().top_left() - image.search_box().top_left();
-            self.for_each_ball_near(&image.search_box(), |stored| {
-                let (center, radius) = (self.position_of(stored), stored.ball.radius);
-                if image.overlaps(&Circle::new(center, radius).into()) {
-                    visit(stored, Circle::new(center + back, radius));
-                }
-            });
-        }
     }
 }

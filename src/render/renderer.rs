@@ -8,7 +8,7 @@ use super::palette::FLOOR;
 use super::pipelines::{TargetFormat, begin_pass};
 use super::shapes::{ShapeInstance, ShapePainter};
 use super::trails::Trails;
-use super::{DebugView, Gpu, Picture, Sketch};
+use super::{DebugView, Gpu, Picture};
 
 /// The balls are dimmed to this, so that the heat map under them and the paths within them can be read.
 const DIMMED_OPACITY: u8 = 80;
@@ -64,10 +64,7 @@ impl Renderer {
         let colors = BallColors::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
         drawn.thinning = self.packer.pack(picture, &colors);
         painter.overlays(&colors, &mut drawn.notes);
-        if let Some(Sketch::Probe(probe)) = &picture.sketch {
-            drawn.probed =
-                Some([self.packer.highlight(picture, probe), picture.world_view.obstacles.overlapping(probe).len()]);
-        }
+        drawn.probed = picture.sketch.and_then(|sketch| sketch.draw(&mut painter, &mut self.packer));
         drawn.bytes += self.balls.upload(gpu, self.packer.instances()) + painter.flush(gpu, &mut self.overlays);
 
         if picture.look.trails {
@@ -76,15 +73,6 @@ impl Renderer {
         } else {
             self.trails = None;
         }
-        drawn
-    }
-
-    /// Uploads a picture, draws it with no text, and submits that.
-    pub fn draw_alone(&mut self, gpu: &Gpu, picture: &Picture, target: &wgpu::Texture) -> Drawn {
-        let drawn = self.upload(gpu, picture);
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.draw(gpu, &mut encoder, picture, target, None);
-        gpu.queue.submit([encoder.finish()]);
         drawn
     }
 

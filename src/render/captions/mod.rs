@@ -1,11 +1,16 @@
 //! The text that goes with a picture: a strip under the world with a caption and the legends, and cards over it.
 
+#[cfg(feature = "viewer")]
+mod wrapping;
+
 use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Ui};
 
+#[cfg(feature = "viewer")]
+pub use self::wrapping::lines_for;
 use super::palette::{self, Rgba};
 use super::scale::Legend;
-use super::{DebugView, Drawn, Look, Picture};
+use super::{DebugView, Drawn, Picture};
 use crate::report::figures::{printable, rounded};
 
 /// In a narrower strip, the legends go under the caption and not beside it.
@@ -19,17 +24,6 @@ pub fn strip_height(width: f32, lines: u8) -> f32 {
     let caption = LINE_HEIGHT * f32::from(lines);
     2.0 * MARGIN.y
         + if width < LEAST_WIDTH_FOR_ONE_ROW { caption + MARGIN.y + RAMP_SIZE.y } else { caption.max(RAMP_SIZE.y) }
-}
-
-/// How many lines `caption` may need in a [`strip`] of this width.
-pub fn lines_for(ui: &Ui, width: f32, caption: &str, look: &Look) -> u8 {
-    let legends = match look.shows(DebugView::Grid) {
-        _ if width < LEAST_WIDTH_FOR_ONE_ROW => 0.0,
-        true => 2.0,
-        false => 1.0,
-    };
-    let room = width - 2.0 * MARGIN.x - legends * (RAMP_SIZE.x + 2.0 * MARGIN.x);
-    ui.painter().layout_job(caption_text(ui, caption, room)).rows.len().try_into().unwrap_or(u8::MAX)
 }
 
 fn caption_text(ui: &Ui, caption: &str, width: f32) -> LayoutJob {

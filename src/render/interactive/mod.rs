@@ -1,0 +1,77 @@
+//! The methods of the renderer's types that only the viewer needs.
+
+mod sketches;
+
+use std::sync::Arc;
+
+use super::{Camera, DebugView, Drawn, Gpu, Look, Picture, Renderer};
+use crate::engine::{StoredBall, WorldView};
+use crate::geometry::{Circle, Shape, Vec2};
+use crate::model::StartHeights;
+
+impl Camera {
+    /// Changes the scale, and keeps the point under `pixel` where it is.
+    pub fn zoom_at(&mut self, pixel: Vec2, scale: f64) {
+        let anchor = self.point_at(pixel);
+        self.scale = scale;
+        self.center += anchor - self.point_at(pixel);
+    }
+}
+
+impl Look {
+    /// After a reload of a scene file that asked for `old` and now asks for `new`: `new`, with the user's changes.
+    pub fn carried_over(&self, old: &Self, new: &Self) -> Self {
+        Self {
+            color_by: if self.color_by == old.color_by { new.color_by } else { self.color_by },
+            palette: if self.palette == old.palette { new.palette } else { self.palette },
+            trails: if self.trails == old.trails { new.trails } else { self.trails },
+            views: self.views,
+        }
+    }
+
+    /// Whether it shows the grid or the tiles, which exist only after a step.
+    pub fn needs_grid(&self) -> bool {
+        self.shows(DebugView::Grid) || self.shows(DebugView::Tiles)
+    }
+}
+
+impl Picture<'_> {
+    /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam
+    /// the circle is the image that lies under the shape.
+    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&StoredBall, Circle)) {
+        for image in self.world_view.settings.seams().images_of(*shape, self.world_view.balls.largest_radius()) {
+            let back = shape.search_box().top_left() - image.search_box().top_left();
+            self.for_each_ball_near(&image.search_box(), |stored| {
+                let (center, radius) = (self.position_of(stored), stored.ball.radius);
+                if image.overlaps(&Circle::new(center, radius).into()) {
+                    visit(stored, Circle::new(center + back, radius));
+                }
+            });
+        }
+    }
+}
+
+impl Renderer {
+    /// Uploads a picture, draws it with no text, and submits that.
+    pub fn draw_alone(&mut self, gpu: &Gpu, picture: &Picture, target: &wgpu::Texture) -> Drawn {
+        let drawn = self.upload(gpu, picture);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.draw(gpu, &mut encoder, picture, target, None);
+        gpu.queue.submit([encoder.finish()]);
+        drawn
+    }
+}
+
+impl StartHeights {
+    pub fn of(world_view: &WorldView) -> Self {
+        Self::from_places(world_view.balls.len(), || {
+            world_view.balls.iter().map(|stored| (stored.id as usize, stored.ball.position))
+        })
+    }
+
+    /// Follows the ids of a world that had `count` balls, and has lost those in `removed`, which is in order.
+    pub fn forget(&mut self, count: usize, removed: &[usize]) {
+        let kept = (0..count).filter(|id| removed.binary_search(id).is_err());
+        self.0 = Arc::new(kept.map(|id| self.of_ball(id as u32)).collect());
+    }
+}

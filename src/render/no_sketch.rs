@@ -1,0 +1,10 @@
+//! Without the viewer there are no tools, and so no previews of them.
+
+#[derive(Clone, Copy)]
+pub enum Sketch {}
+
+impl Sketch {
+    pub(super) fn draw<Painter, Packer>(self, _: &mut Painter, _: &mut Packer) -> Option<[usize; 2]> {
+        match self {}
+    }
+}
