@@ -4,7 +4,7 @@ use super::order::sixfold_order;
 use super::palette::{ASLEEP, Rgba, tile_color, with_opacity};
 use super::{Look, Picture};
 use crate::engine::StoredBall;
-use crate::model::{Color, ColorBy, StartHeights};
+use crate::model::{Color, ColorBy, Palette, StartHeights};
 
 /// Steps of a ramp.
 const SHADES: usize = 128;
@@ -16,7 +16,7 @@ impl Look {
     pub(super) fn shade(&self, share: f64) -> Rgba {
         match self.color_by {
             ColorBy::Sleep if share > AWAKE_SHARE => ASLEEP,
-            ColorBy::Sleep => crate::model::Palette::Ember.shade(1.0 - 0.8 * share),
+            ColorBy::Sleep => Palette::Ember.shade(1.0 - 0.8 * share),
             // A liquid has some order too, so only the top of the range is bright.
             ColorBy::Order => self.palette.shade(share * share),
             _ => self.palette.shade(share),

@@ -2,6 +2,8 @@
 
 use super::Gpu;
 use super::balls::BallInstance;
+use super::instance_buffer::InstanceBuffer;
+use super::palette::Rgba;
 use super::shapes::ShapeInstance;
 
 macro_rules! shader {
@@ -14,20 +16,23 @@ macro_rules! shader {
 const TARGET_SIZE: u64 = 32;
 const REPROJECTION_OFFSET: u64 = 16;
 
-/// A format of target, and the uniform that tells the shaders about the target.
-pub(super) struct TargetFormat {
-    pub texture: wgpu::TextureFormat,
+/// What draws into targets of one format, with the uniform that tells the shaders about the target.
+pub(super) struct Pipelines {
+    pub format: wgpu::TextureFormat,
     layout: wgpu::BindGroupLayout,
     uniform: wgpu::Buffer,
-    pub bind_group: wgpu::BindGroup,
+    bind_group: wgpu::BindGroup,
+    balls: wgpu::RenderPipeline,
+    shapes: wgpu::RenderPipeline,
 }
 
 pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
+    target: &wgpu::Texture,
     load: wgpu::LoadOp<wgpu::Color>,
     timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
 ) -> wgpu::RenderPass<'a> {
+    let view = &target.create_view(&Default::default());
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -37,84 +42,92 @@ pub(super) fn begin_pass<'a>(
     })
 }
 
-impl TargetFormat {
+impl Pipelines {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let ty = wgpu::BufferBindingType::Uniform;
         let binding = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let layout = gpu.bind_group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[binding]);
         let uniform = gpu.buffer("target", TARGET_SIZE, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
-        Self { texture: format, bind_group: gpu.bind_group(&layout, &[uniform.as_entire_binding()]), layout, uniform }
+        let instanced =
+            |source, instances| pipeline(gpu, format, source, "fragment", &[Some(instances)], &[Some(&layout)]);
+        let balls = instanced(shader!("balls"), BallInstance::LAYOUT);
+        let shapes = instanced(shader!("shapes"), ShapeInstance::LAYOUT);
+        let bind_group = gpu.bind_group(&layout, &[uniform.as_entire_binding()]);
+        Self { format, layout, uniform, bind_group, balls, shapes }
     }
 
-    /// Whether the shaders must write linear light, which the hardware or the display then encodes.
-    pub fn is_linear(&self) -> bool {
-        self.texture.is_srgb() || self.texture == wgpu::TextureFormat::Rgba16Float
-    }
-
-    pub fn set_size(&self, gpu: &Gpu, [width, height]: [u32; 2]) {
-        let values = [width as f32, height as f32, u8::from(self.is_linear()).into()];
+    /// Begins a pass that clears `target` to an sRGB colour.
+    pub fn begin<'a>(
+        &self,
+        gpu: &Gpu,
+        encoder: &'a mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+        color: Rgba,
+        timestamps: Option<wgpu::RenderPassTimestampWrites>,
+    ) -> wgpu::RenderPass<'a> {
+        // Such a target takes linear light, which the hardware or the display then encodes.
+        let is_linear = self.format.is_srgb() || self.format == wgpu::TextureFormat::Rgba16Float;
+        let values = [target.width() as f32, target.height() as f32, u8::from(is_linear).into()];
         gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&values));
+        let to_linear = egui::ecolor::linear_f32_from_gamma_u8;
+        let [r, g, b, a] =
+            color.map(|value| if is_linear { to_linear(value).into() } else { f64::from(value) / 255.0 });
+        let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), timestamps);
+        pass.set_bind_group(0, &self.bind_group, &[]);
+        pass
     }
 
     pub fn set_reprojection(&self, gpu: &Gpu, reprojection: [f32; 4]) {
         gpu.queue.write_buffer(&self.uniform, REPROJECTION_OFFSET, bytemuck::bytes_of(&reprojection));
     }
 
-    pub fn balls(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        self.pipeline(gpu, shader!("balls"), "fragment", &[Some(BallInstance::LAYOUT)], None)
+    pub fn draw_balls(&self, pass: &mut wgpu::RenderPass, balls: &InstanceBuffer) {
+        balls.draw(pass, &self.balls, 0..3);
     }
 
-    pub fn shapes(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        self.pipeline(gpu, shader!("shapes"), "fragment", &[Some(ShapeInstance::LAYOUT)], None)
+    pub fn draw_shapes(&self, pass: &mut wgpu::RenderPass, shapes: &InstanceBuffer) {
+        shapes.draw(pass, &self.shapes, 0..4);
     }
 
+    /// A pipeline for one of the fragment shaders in shaders/trails.wgsl.
     pub fn trails(&self, gpu: &Gpu, fragment: &str, bindings: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
-        self.pipeline(gpu, shader!("trails"), fragment, &[], Some(bindings))
+        pipeline(gpu, self.format, shader!("trails"), fragment, &[], &[Some(&self.layout), Some(bindings)])
     }
+}
 
-    /// `bindings` are any besides the target's.
-    fn pipeline(
-        &self,
-        gpu: &Gpu,
-        source: &str,
-        fragment: &str,
-        buffers: &[Option<wgpu::VertexBufferLayout>],
-        bindings: Option<&wgpu::BindGroupLayout>,
-    ) -> wgpu::RenderPipeline {
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let groups: Vec<_> = [&self.layout].into_iter().chain(bindings).map(Some).collect();
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups,
-            ..Default::default()
-        });
-        let target = wgpu::ColorTargetState {
-            format: self.texture,
-            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            write_mask: wgpu::ColorWrites::ALL,
-        };
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some("vertex"),
-                compilation_options: Default::default(),
-                buffers,
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(fragment),
-                compilation_options: Default::default(),
-                targets: &[Some(target)],
-            }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState::default(),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
+fn pipeline(
+    gpu: &Gpu,
+    format: wgpu::TextureFormat,
+    source: &str,
+    fragment: &str,
+    buffers: &[Option<wgpu::VertexBufferLayout>],
+    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+) -> wgpu::RenderPipeline {
+    let source = wgpu::ShaderSource::Wgsl(source.into());
+    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vertex"),
+            compilation_options: Default::default(),
+            buffers,
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+        }),
+        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
-//! Draws a [`Picture`] into a texture view.
+//! Draws a [`Picture`] into a texture.
 
 use super::balls::BallPacker;
 use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
 use super::overlays::OverlayNotes;
 use super::palette::FLOOR;
-use super::pipelines::{TargetFormat, begin_pass};
+use super::pipelines::Pipelines;
 use super::shapes::{ShapeInstance, ShapePainter};
 use super::trails::Trails;
 use super::{DebugView, Gpu, Picture};
@@ -14,9 +14,7 @@ use super::{DebugView, Gpu, Picture};
 const DIMMED_OPACITY: u8 = 80;
 
 pub struct Renderer {
-    format: TargetFormat,
-    ball_pipeline: wgpu::RenderPipeline,
-    shape_pipeline: wgpu::RenderPipeline,
+    pipelines: Pipelines,
     packer: BallPacker,
     /// Empty between layers, and kept for its capacity.
     shapes: Vec<ShapeInstance>,
@@ -39,19 +37,8 @@ pub struct Drawn {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let format = TargetFormat::new(gpu, format);
         let (packer, shapes, background, balls, overlays) = Default::default();
-        Self {
-            ball_pipeline: format.balls(gpu),
-            shape_pipeline: format.shapes(gpu),
-            format,
-            packer,
-            shapes,
-            background,
-            balls,
-            overlays,
-            trails: None,
-        }
+        Self { pipelines: Pipelines::new(gpu, format), packer, shapes, background, balls, overlays, trails: None }
     }
 
     /// Packs and uploads the instances of a frame.
@@ -68,7 +55,7 @@ impl Renderer {
         drawn.bytes += self.balls.upload(gpu, self.packer.instances()) + painter.flush(gpu, &mut self.overlays);
 
         if picture.look.trails {
-            let trails = self.trails.get_or_insert_with(|| Trails::new(gpu, &self.format));
+            let trails = self.trails.get_or_insert_with(|| Trails::new(gpu, &self.pipelines));
             drawn.bytes += trails.upload(gpu, &mut painter, &colors);
         } else {
             self.trails = None;
@@ -85,25 +72,15 @@ impl Renderer {
         target: &wgpu::Texture,
         timestamps: Option<wgpu::RenderPassTimestampWrites>,
     ) {
-        let size = [target.width(), target.height()];
-        self.format.set_size(gpu, size);
         if let Some(trails) = &mut self.trails {
-            trails.advance(gpu, encoder, picture, size, &self.balls);
+            trails.advance(gpu, encoder, picture, [target.width(), target.height()], &self.balls);
         }
-
-        let to_target = |channel: u8| {
-            let linear = f64::from(egui::ecolor::linear_f32_from_gamma_u8(channel));
-            if self.format.is_linear() { linear } else { f64::from(channel) / 255.0 }
-        };
-        let [r, g, b, a] = FLOOR.map(to_target);
-        let view = target.create_view(&Default::default());
-        let mut pass = begin_pass(encoder, &view, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), timestamps);
-        pass.set_bind_group(0, &self.format.bind_group, &[]);
-        self.background.draw(&mut pass, &self.shape_pipeline, 0..4);
+        let mut pass = self.pipelines.begin(gpu, encoder, target, FLOOR, timestamps);
+        self.pipelines.draw_shapes(&mut pass, &self.background);
         if let Some(trails) = &self.trails {
             trails.show(&mut pass);
         }
-        self.balls.draw(&mut pass, &self.ball_pipeline, 0..3);
-        self.overlays.draw(&mut pass, &self.shape_pipeline, 0..4);
+        self.pipelines.draw_balls(&mut pass, &self.balls);
+        self.pipelines.draw_shapes(&mut pass, &self.overlays);
     }
 }

@@ -3,7 +3,7 @@
 
 use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
-use super::pipelines::{TargetFormat, begin_pass};
+use super::pipelines::Pipelines;
 use super::shapes::ShapePainter;
 use super::streaks::Streaks;
 use super::{Camera, Gpu, Picture};
@@ -15,12 +15,10 @@ const KEPT_PER_STEP: f64 = 0.93;
 const MOST_FADE_SPEEDUP: f64 = 4.0;
 
 pub(super) struct Trails {
-    format: TargetFormat,
+    pipelines: Pipelines,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     reproject_pipeline: wgpu::RenderPipeline,
-    ball_pipeline: wgpu::RenderPipeline,
-    streak_pipeline: wgpu::RenderPipeline,
     show_pipeline: wgpu::RenderPipeline,
     streaks: Streaks,
     instances: InstanceBuffer,
@@ -32,9 +30,8 @@ pub(super) struct Trails {
 }
 
 struct TrailTexture {
-    view: wgpu::TextureView,
+    texture: wgpu::Texture,
     bind_group: wgpu::BindGroup,
-    size: [u32; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,8 +42,8 @@ struct TrailFrame {
 }
 
 impl Trails {
-    pub fn new(gpu: &Gpu, shown_on: &TargetFormat) -> Self {
-        let format = TargetFormat::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
+    pub fn new(gpu: &Gpu, shown_on: &Pipelines) -> Self {
+        let pipelines = Pipelines::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -58,11 +55,9 @@ impl Trails {
         let sampler = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
         Self {
             sampler: gpu.device.create_sampler(&sampler),
-            reproject_pipeline: format.trails(gpu, "reproject", &layout),
-            ball_pipeline: format.balls(gpu),
-            streak_pipeline: format.shapes(gpu),
+            reproject_pipeline: pipelines.trails(gpu, "reproject", &layout),
             show_pipeline: shown_on.trails(gpu, "show", &layout),
-            format,
+            pipelines,
             layout,
             streaks: Streaks::default(),
             instances: InstanceBuffer::default(),
@@ -96,35 +91,34 @@ impl Trails {
         size: [u32; 2],
         balls: &InstanceBuffer,
     ) {
-        let kept = self.textures.take().filter(|[current, _]| current.size == size);
+        let kept =
+            self.textures.take().filter(|[current, _]| [current.texture.width(), current.texture.height()] == size);
         let earlier = self.earlier.filter(|_| kept.is_some());
         if earlier.is_some() && earlier == self.latest {
             return self.textures = kept;
         }
         let [old, new] = kept.unwrap_or_else(|| [(); 2].map(|()| self.texture(gpu, size)));
-        self.format.set_size(gpu, size);
-        let mut pass = begin_pass(encoder, &new.view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), None);
-        pass.set_bind_group(0, &self.format.bind_group, &[]);
+        let mut pass = self.pipelines.begin(gpu, encoder, &new.texture, [0; 4], None);
         if let Some(earlier) = earlier {
-            self.format.set_reprojection(gpu, reprojection(&earlier, picture));
+            self.pipelines.set_reprojection(gpu, reprojection(&earlier, picture));
             pass.set_bind_group(1, &old.bind_group, &[]);
             pass.set_pipeline(&self.reproject_pipeline);
             pass.draw(0..3, 0..1);
         }
         if picture.turns.is_some() {
-            self.instances.draw(&mut pass, &self.streak_pipeline, 0..4);
+            self.pipelines.draw_shapes(&mut pass, &self.instances);
         } else if earlier.is_none_or(|earlier| earlier.time < picture.time()) {
-            balls.draw(&mut pass, &self.ball_pipeline, 0..3);
+            self.pipelines.draw_balls(&mut pass, balls);
         }
         self.textures = Some([new, old]);
     }
 
     fn texture(&self, gpu: &Gpu, size: [u32; 2]) -> TrailTexture {
         use wgpu::BindingResource::{Sampler, TextureView};
-        let texture = gpu.target_texture(size, self.format.texture, wgpu::TextureUsages::TEXTURE_BINDING);
+        let texture = gpu.target_texture(size, self.pipelines.format, wgpu::TextureUsages::TEXTURE_BINDING);
         let view = texture.create_view(&Default::default());
         let resources = [TextureView(&view), Sampler(&self.sampler)];
-        TrailTexture { bind_group: gpu.bind_group(&self.layout, &resources), view, size }
+        TrailTexture { bind_group: gpu.bind_group(&self.layout, &resources), texture }
     }
 
     pub fn show(&self, pass: &mut wgpu::RenderPass) {

@@ -2,7 +2,7 @@
 
 use super::harness::*;
 use crate::geometry::{Circle, Vec2};
-use crate::render::palette::{FLOOR, HIGHLIGHT, OBSTACLE, OUTSIDE};
+use crate::render::palette::{FLOOR, HIGHLIGHT, OBSTACLE, OUTSIDE, WARNING};
 use crate::render::*;
 
 const SHAPES: &str = r##"
@@ -198,11 +198,9 @@ fn an_obstacle_across_a_seam_shows_and_lights_up_on_both_sides_and_not_outside()
     let (probe, doomed) = (Sketch::Probe(Vec2::new(1.0, 9.0).into()), Sketch::Doomed(peg));
     for gpu in adapters() {
         let mut renderer = TestRenderer::new(&gpu, [501, 200]);
-        for (sketch, rect_color, peg_color) in [
-            (None, OBSTACLE, OBSTACLE),
-            (Some(probe), HIGHLIGHT, OBSTACLE),
-            (Some(doomed), OBSTACLE, crate::render::palette::WARNING),
-        ] {
+        for (sketch, rect_color, peg_color) in
+            [(None, OBSTACLE, OBSTACLE), (Some(probe), HIGHLIGHT, OBSTACLE), (Some(doomed), OBSTACLE, WARNING)]
+        {
             let image = renderer.render(&world, |picture| picture.sketch = sketch);
             for (color, places) in [
                 (rect_color, &[[38.0, 11.0], [2.0, 11.0]][..]),
