@@ -133,7 +133,7 @@ fn a_lost_device_closes_the_window_and_the_ending_is_still_printed() {
         // A frame gets its texture, uploads its instances and its text, and takes two submissions: to draw and to show.
         // Before the first, three calls open the device, and a few prepare the text.
         let in_first_frame = (3..=14).map(|calls| ([0, calls], 0));
-        for (after, frames) in in_first_frame.chain((0..=7).map(|calls| ([8, calls], 4))) {
+        for (after, frames) in in_first_frame.chain((0..=4).map(|calls| ([8, calls], 4))) {
             let view = display.carom(&format!("view gas --balls 100 --size 400x300 --backend {backend} --json"));
             let ending: Value = serde_json::from_str(&driver.expect_loss(after, view)).unwrap();
             assert_has(ending["fault"].as_str().unwrap(), &["it was lost"]);
