@@ -1,7 +1,7 @@
 //! The 256 colours of a GIF's frame.
 //!
-//! The usual quantizers spend their colours where the pixels are, so a lone red ball turns brown. This is farthest-point
-//! sampling: each new entry is the colour furthest from those before it, which bounds the error of every pixel.
+//! The usual quantizers spend their colours where the pixels are, so a lone red ball turns brown. Here each new entry
+//! is the colour furthest from those before it, which bounds the error of every pixel, however rare its colour.
 
 use rustc_hash::FxHashMap;
 
