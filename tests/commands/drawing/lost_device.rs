@@ -55,13 +55,13 @@ pub fn lose_device_after(submissions: i32, command: Command) -> String {
 #[ignore = "needs Mesa's software Vulkan and OpenGL, and ffmpeg: run tests/run.sh"]
 fn a_lost_device_leaves_a_movie_its_frames() {
     let driver = FailingDriver::compile();
-    for backend in ["vulkan", "gl"] {
+    for (backend, calls_before_drawing) in [("vulkan", 29), ("gl", 15)] {
         let desk = Desk::new();
         let render =
             |name| desk.command(&format!("render bounce -o {name} --every 1 --size 64x64 --backend {backend}"));
         // A frame uploads its instances and its text, and takes two submissions: its drawing and its reading.
-        // Before the first, three calls open the device, and a few prepare the text.
-        let in_first_frame = (3..=17).map(|calls| [0, calls]).chain([[1, 0], [2, 0]]);
+        // The first three calls open the device, and the next ones prepare the text.
+        let in_first_frame = (3..=calls_before_drawing).map(|calls| [0, calls]).chain([[1, 0], [2, 0]]);
         for (after, name) in in_first_frame.zip(["old.mp4", "old.gif", "old.png"].into_iter().cycle()) {
             desk.write(name, "old");
             driver.expect_loss(after, render(name));

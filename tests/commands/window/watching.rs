@@ -129,10 +129,10 @@ fn a_wedge_stops_the_world_but_not_the_window() {
 #[ignore = "needs Xvfb and Vulkan and GL adapters: run tests/run.sh"]
 fn a_lost_device_closes_the_window_and_the_ending_is_still_printed() {
     let (display, driver) = (Display::start(), FailingDriver::compile());
-    for backend in ["vulkan", "gl"] {
+    for (backend, calls_before_drawing) in [("vulkan", 32), ("gl", 15)] {
         // A frame gets its texture, uploads its instances and its text, and takes two submissions: to draw and to show.
-        // Before the first, three calls open the device, and a few prepare the text.
-        let in_first_frame = (3..=14).map(|calls| ([0, calls], 0));
+        // The first three calls open the device, and the next ones prepare the text.
+        let in_first_frame = (3..calls_before_drawing).map(|calls| ([0, calls], 0));
         for (after, frames) in in_first_frame.chain((0..=4).map(|calls| ([8, calls], 4))) {
             let view = display.carom(&format!("view gas --balls 100 --size 400x300 --backend {backend} --json"));
             let ending: Value = serde_json::from_str(&driver.expect_loss(after, view)).unwrap();
