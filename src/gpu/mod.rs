@@ -2,11 +2,7 @@
 
 pub(crate) mod quiet_panic;
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-
-/// For tests of the whole program: this variable says after how many [guarded](Gpu::guard) calls to destroy the device.
-const LOSE_DEVICE_AFTER: &str = "CAROM_TEST_LOSE_DEVICE_AFTER";
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
@@ -39,13 +35,11 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The first thing that went wrong on the device.
     fault: Arc<OnceLock<String>>,
-    /// See [`LOSE_DEVICE_AFTER`].
-    calls_until_loss: Option<AtomicU64>,
 }
 
 impl AdapterChoice {
     pub fn instance(&self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        // carom makes no indirect calls. Their check needs a compute shader, and a driver that refuses it cannot be opened.
+        // carom makes no indirect calls. Validating them needs a compute shader, which some drivers refuse.
         let flags = descriptor.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
         wgpu::Instance::new(wgpu::InstanceDescriptor { backends: self.backends, flags, ..descriptor })
     }
@@ -102,11 +96,7 @@ impl Gpu {
         choice: &AdapterChoice,
     ) -> Result<Self, GpuError> {
         let adapter = choice.pick(instance, surface)?;
-        Self::with_limits(adapter.limits(), adapter)
-    }
-
-    pub(crate) fn with_limits(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
-        pollster::block_on(Self::connect(limits, adapter))
+        pollster::block_on(Self::connect(adapter.limits(), adapter))
     }
 
     pub(crate) async fn connect(limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
@@ -128,8 +118,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             drop(on_loss.set(format!("it was lost ({reason:?}) {message}")))
         });
-        let calls_until_loss = std::env::var(LOSE_DEVICE_AFTER).ok().and_then(|calls| calls.parse().ok());
-        Ok(Self { adapter, device, queue, fault, calls_until_loss: calls_until_loss.map(AtomicU64::new) })
+        Ok(Self { adapter, device, queue, fault })
     }
 
     /// Fails if anything has gone wrong on the device.
@@ -141,9 +130,6 @@ impl Gpu {
     /// since that very call may be the one to find out. A panic on a sound device is a bug, and stays a panic.
     pub fn guard<R>(&self, call: impl FnOnce() -> R) -> Result<R, GpuError> {
         self.check()?;
-        if self.calls_until_loss.as_ref().is_some_and(|calls| calls.fetch_sub(1, Ordering::Relaxed) == 0) {
-            self.device.destroy();
-        }
         let outcome = quiet_panic::catch(call);
         if outcome.is_err() {
             // Some losses are reported only by a poll, which may itself panic.
@@ -173,12 +159,29 @@ impl Gpu {
     }
 
     pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    /// The bindings are numbered from 0, here and in [`bind_group`](Self::bind_group).
+    pub(crate) fn bind_group_layout(
+        &self,
+        visibility: wgpu::ShaderStages,
+        types: &[wgpu::BindingType],
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    pub(crate) fn bind_group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
     /// A texture to draw into, which has `usage` besides.

@@ -39,16 +39,7 @@ impl Camera {
 
     /// The part of the plane that can be seen.
     pub fn visible(&self) -> Rect {
-        Rect::spanning(
-            self.point_at(self.viewport.top_left()),
-            self.point_at(self.viewport.top_left() + self.viewport.size()),
-        )
-    }
-
-    /// Changes the scale, and keeps the point under `pixel` where it is.
-    pub fn zoom_at(&mut self, pixel: Vec2, scale: f64) {
-        let anchor = self.point_at(pixel);
-        self.scale = scale;
-        self.center += anchor - self.point_at(pixel);
+        let corner = self.viewport.top_left();
+        Rect::spanning(self.point_at(corner), self.point_at(corner + self.viewport.size()))
     }
 }

@@ -1,11 +1,11 @@
-//! Everything in a picture apart from the balls: walls, obstacles, debug views and what the user is holding.
+//! Everything in a picture apart from the balls: walls, obstacles, debug views and marks on balls.
 
-use super::coloring::Dye;
-use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, RECT, REFUSAL, Rgba, WALL, with_opacity};
-use super::shapes::{Pen, Stroke};
-use super::{DebugView, Picture, RecordedStep, Sketch};
+use super::coloring::BallColors;
+use super::palette::{self, ACCENT, HIGHLIGHT, OBSTACLE, OUTSIDE, Rgba, WALL, WARNING, with_opacity};
+use super::shapes::{ShapePainter, Stroke};
+use super::{DebugView, Picture, RecordedStep};
 use crate::engine::{BallRun, StoredBall};
-use crate::geometry::{Circle, Feature, Obstacle, Rect, Segment, Shape, Vec2};
+use crate::geometry::{Circle, Feature, Obstacle, Rect, Shape, Vec2};
 
 /// Cells of fewer pixels than this could not be told apart.
 const LEAST_CELL_PIXELS: f64 = 4.0;
@@ -21,29 +21,28 @@ pub struct OverlayNotes {
     pub needs_zoom: bool,
 }
 
-impl Pen<'_> {
+impl ShapePainter<'_> {
     /// The layer under the balls.
-    pub fn ground(&mut self, notes: &mut OverlayNotes) {
+    pub fn background(&mut self, notes: &mut OverlayNotes) {
         let (world_view, view) = (self.picture.world_view, self.picture.camera.visible());
         if let Some(cell_size) = world_view.cell_size.filter(|_| self.picture.look.shows(DebugView::Grid)) {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        world_view
-            .obstacles
-            .for_each_near(&world_view.settings.seams().confined(&view), |_, obstacle| self.obstacle(&obstacle, RECT));
-        self.surroundings();
+        let in_view = world_view.settings.seams().confined(&view);
+        world_view.obstacles.for_each_near(&in_view, |_, obstacle| self.obstacle(&obstacle, OBSTACLE));
+        self.outside_world();
     }
 
     /// The layer over the balls.
-    pub fn overlays(&mut self, dye: &Dye, notes: &mut OverlayNotes) {
+    pub fn overlays(&mut self, colors: &BallColors, notes: &mut OverlayNotes) {
         let look = self.picture.look;
         if look.shows(DebugView::Clearance) {
             self.clearance();
         }
         // What sticks out at one side of a seam is drawn again at the other.
         if self.picture.world_view.settings.seams().exist() {
-            self.surroundings();
+            self.outside_world();
         }
         if look.shows(DebugView::Tiles) {
             self.tiles();
@@ -55,22 +54,19 @@ impl Pen<'_> {
                 }
                 None => *self.picture,
             };
-            notes.needs_zoom |= !Pen { picture: &picture, layer: self.layer }.step(dye);
+            notes.needs_zoom |= !ShapePainter { picture: &picture, layer: self.layer }.paths_and_contacts(colors);
         }
         self.mark_tunnelled();
         if let Some(selected) = &self.picture.selected {
             self.path(selected, Stroke::dashed(HIGHLIGHT, 2.0));
             self.encircle(selected, 4.0, Stroke::solid(HIGHLIGHT, 2.0));
         }
-        if let Some(sketch) = self.picture.sketch {
-            self.sketch(sketch);
-        }
     }
 
     /// A ring around a ball, `margin` points from it.
     fn encircle(&mut self, stored: &StoredBall, margin: f64, stroke: Stroke) {
         let radius = stored.ball.radius + margin * self.picture.line_width / self.picture.camera.scale;
-        self.ring(&Circle::new(self.picture.position_of(stored), radius), stroke);
+        self.outline(Circle::new(self.picture.position_of(stored), radius), 0.0, stroke);
     }
 
     fn mark_tunnelled(&mut self) {
@@ -78,34 +74,23 @@ impl Pen<'_> {
         if picture.tunnelled.is_empty() {
             return;
         }
-        let runs = picture.runs_near(&picture.camera.visible());
+        let runs = picture.runs_near(&picture.camera.visible(), usize::MAX);
         let marked =
             runs.iter().flat_map(BallRun::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
-        marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(REFUSAL, 1.5)));
+        marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(WARNING, 1.5)));
     }
 
-    fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
+    pub fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
         let world = self.picture.world_view.settings.bounds();
-        match obstacle {
-            Obstacle::Rect(rect) if rect.overlaps(&world) => self.fill(&rect.clamped_to(&world), color),
-            Obstacle::Rect(_) => {}
-            Obstacle::Segment(segment) => self.fill_capsule(segment, color),
-        }
-    }
-
-    /// Fills obstacles in the layer over the balls, on both sides of any seam that they cross.
-    fn obstacles_on_top(&mut self, obstacles: impl IntoIterator<Item = Obstacle>, color: Rgba) {
-        let seams = self.picture.world_view.settings.seams();
-        for obstacle in obstacles {
-            seams.shifts_of(&obstacle.bounds()).for_each(|shift| self.obstacle(&obstacle.moved(shift), color));
-        }
-        if seams.exist() {
-            self.surroundings();
+        match obstacle.shape() {
+            Shape::Rect(rect) if !rect.overlaps(&world) => {}
+            Shape::Rect(rect) => self.fill(rect.clamped_to(&world), color),
+            shape => self.fill(shape, color),
         }
     }
 
     /// Covers all that lies outside the world, and draws its edges just outside it: walls solid, and seams dashed.
-    fn surroundings(&mut self) {
+    pub fn outside_world(&mut self) {
         let (camera, world) = (self.picture.camera, self.picture.world_view.settings.bounds());
         let view = camera.viewport.grown(2.0);
         let inside = camera.pixels_of(&world).clamped_to(&view);
@@ -115,19 +100,15 @@ impl Pen<'_> {
             Rect { bottom: inside.top, ..view },
             Rect { top: inside.bottom, ..view },
         ] {
-            self.fill_pixels(&band, OUTSIDE);
+            self.fill_pixels(band, OUTSIDE);
         }
-        let (frame, seams) =
-            (world.grown(self.picture.line_width / camera.scale), self.picture.world_view.settings.seams());
-        for side in Feature::SIDES {
-            let stroke = if seams.replace(side) { Stroke::dashed(WALL, 1.5) } else { Stroke::solid(WALL, 2.0) };
-            let [from, to] = match side {
-                Feature::Left => [Feature::TopLeft, Feature::BottomLeft],
-                Feature::Right => [Feature::TopRight, Feature::BottomRight],
-                Feature::Top => [Feature::TopLeft, Feature::TopRight],
-                _ => [Feature::BottomLeft, Feature::BottomRight],
-            };
-            self.line(frame.corner(from), frame.corner(to), stroke);
+        let frame = world.grown(self.picture.line_width / camera.scale);
+        let [top_left, top_right, bottom_left, bottom_right] = Feature::CORNERS.map(|corner| frame.corner(corner));
+        let ends =
+            [[top_left, bottom_left], [top_right, bottom_right], [top_left, top_right], [bottom_left, bottom_right]];
+        for (side, [from, to]) in Feature::SIDES.into_iter().zip(ends) {
+            let is_seam = self.picture.world_view.settings.seams().replace(side);
+            self.line(from, to, if is_seam { Stroke::dashed(WALL, 1.5) } else { Stroke::solid(WALL, 2.0) });
         }
     }
 
@@ -155,10 +136,8 @@ impl Pen<'_> {
         let fullest = counts.iter().copied().max().unwrap_or(0).max(1);
         for (index, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
             let (column, row) = (index % columns, index / columns);
-            self.fill(
-                &Rect::spanning(point(column, row), point(column + 1, row + 1)),
-                palette::heat(f64::from(count) / f64::from(fullest)),
-            );
+            let color = palette::heat(f64::from(count) / f64::from(fullest));
+            self.fill(Rect::spanning(point(column, row), point(column + 1, row + 1)), color);
         }
         let line = Stroke::solid(with_opacity(HIGHLIGHT, (cell_size * camera.scale * 1.5).min(48.0) as u8), 1.0);
         (0..=columns).for_each(|column| self.line(point(column, 0), point(column, rows), line));
@@ -172,18 +151,18 @@ impl Pen<'_> {
         for (index, tile) in tiles.iter().enumerate() {
             let (zone, color) = (tile.region.grown(tile.halo).clamped_to(&world), palette::tile_color(index));
             let region = tile.region.clamped_to(&world);
-            let bands = [Rect { right: region.left, ..zone }, Rect { left: region.right, ..zone }];
-            let more = [
+            for band in [
+                Rect { right: region.left, ..zone },
+                Rect { left: region.right, ..zone },
                 Rect { top: zone.top, bottom: region.top, ..region },
                 Rect { top: region.bottom, bottom: zone.bottom, ..region },
-            ];
-            for band in bands.iter().chain(&more) {
-                self.fill_pixels(&self.picture.camera.pixels_of(band), with_opacity(color, 80));
+            ] {
+                self.fill_pixels(self.picture.camera.pixels_of(&band), with_opacity(color, 80));
             }
-            self.edges(&zone, Stroke::dashed(color, 1.5));
+            self.outline(zone, 0.0, Stroke::dashed(color, 1.5));
         }
         for tile in tiles {
-            self.edges(&tile.region.clamped_to(&world), Stroke::solid(HIGHLIGHT, 2.0));
+            self.outline(tile.region.clamped_to(&world), 0.0, Stroke::solid(HIGHLIGHT, 2.0));
         }
     }
 
@@ -191,36 +170,25 @@ impl Pen<'_> {
     fn clearance(&mut self) {
         let world_view = self.picture.world_view;
         let Some(StoredBall { ball, .. }) = self.picture.selected.or_else(|| world_view.balls.find(0)) else { return };
-        let stroke = Stroke::solid(ACCENT, 1.5);
-        let in_view = world_view.settings.seams().confined(&self.picture.camera.visible());
-        world_view.obstacles.for_each_near(&in_view.grown(ball.radius), |_, obstacle| match obstacle {
-            Obstacle::Rect(rect) => self.outline(&rect, ball.radius, stroke),
-            Obstacle::Segment(segment) => {
-                self.capsule_outline(&Segment { radius: segment.radius + ball.radius, ..segment }, stroke)
-            }
-        });
+        let (settings, stroke) = (&world_view.settings, Stroke::solid(ACCENT, 1.5));
+        let in_view = settings.seams().confined(&self.picture.camera.visible()).grown(ball.radius);
+        world_view.obstacles.for_each_near(&in_view, |_, obstacle| self.outline(obstacle.shape(), ball.radius, stroke));
         // A seam has no wall, so its edge goes out of sight.
-        self.edges(
-            &world_view
-                .settings
-                .walls()
-                .grown(-ball.radius)
-                .clamped_to(&world_view.settings.bounds().grown(world_view.settings.longer_side())),
-            stroke,
-        );
+        let out_of_sight = settings.bounds().grown(settings.longer_side());
+        self.outline(settings.walls().grown(-ball.radius).clamped_to(&out_of_sight), 0.0, stroke);
     }
 
-    /// Draws paths and contacts. Returns false if there are too many balls in view for that.
-    fn step(&mut self, dye: &Dye) -> bool {
+    /// Returns false if there are too many balls in view to draw these.
+    fn paths_and_contacts(&mut self, colors: &BallColors) -> bool {
         let (picture, view) = (self.picture, self.picture.camera.visible());
-        let runs = picture.runs_near(&view);
+        let runs = picture.runs_near(&view, usize::MAX);
         if runs.iter().map(BallRun::len).sum::<usize>() > MOST_DETAILED_BALLS {
             return false;
         }
         if picture.look.shows(DebugView::Paths) {
             for run in &runs {
                 for stored in run.iter() {
-                    self.path(&stored, Stroke::solid(with_opacity(dye.color(&stored, run.tile), u8::MAX), 1.5));
+                    self.path(&stored, Stroke::solid(with_opacity(colors.color(&stored, run.tile), u8::MAX), 1.5));
                 }
             }
         }
@@ -244,38 +212,6 @@ impl Pen<'_> {
         const MOST_LEGS: usize = 64;
         for [from, to] in self.picture.paths.iter().flat_map(|paths| paths.legs(stored)).take(MOST_LEGS) {
             self.line(from.position, to.position, stroke);
-        }
-    }
-
-    fn sketch(&mut self, sketch: Sketch) {
-        let stroke = Stroke::solid(ACCENT, 2.0);
-        match sketch {
-            Sketch::Probe(shape) => {
-                let obstacles = &self.picture.world_view.obstacles;
-                let lit = obstacles.overlapping(&shape).into_iter().map(|index| obstacles.all().get(index));
-                self.obstacles_on_top(lit, HIGHLIGHT);
-                match shape {
-                    Shape::Point(point) => self.dot(point, 3.0, ACCENT),
-                    Shape::Circle(circle) => self.ring(&circle, stroke),
-                    Shape::Rect(rect) => self.edges(&rect, stroke),
-                    Shape::Segment(segment) => self.capsule_outline(&segment, stroke),
-                }
-            }
-            Sketch::Brush(circle) => self.ring(&circle, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
-            Sketch::Obstacle(obstacle) => {
-                self.obstacles_on_top([obstacle], with_opacity(RECT, 150));
-                for shift in self.picture.world_view.settings.seams().shifts_of(&obstacle.bounds()) {
-                    match obstacle.moved(shift) {
-                        Obstacle::Rect(rect) => self.edges(&rect, stroke),
-                        Obstacle::Segment(segment) => self.capsule_outline(&segment, stroke),
-                    }
-                }
-            }
-            Sketch::Doomed(obstacle) => self.obstacles_on_top([obstacle], REFUSAL),
-            Sketch::Launch(ball, aim) => {
-                self.ring(&ball, stroke);
-                self.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));
-            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Everything that decides one frame.
 
-use super::{Camera, ColorScale};
+use super::{Camera, ColorScale, Sketch};
 use crate::choice::{Choice, choices};
 use crate::engine::{BallRun, Extent, PathCorner, Paths, StoredBall, WorldView};
-use crate::geometry::{Circle, Obstacle, Rect, Shape, Vec2};
+use crate::geometry::{Rect, Vec2};
 use crate::model::{ColorBy, Palette, Presentation, StartHeights};
 use crate::physics::Collision;
 
@@ -55,28 +55,13 @@ pub struct Look {
 }
 
 impl Look {
-    /// With more balls than this, a ball is a speck, and its trail is not worth the recording of every step.
+    /// With more balls than this, a ball is too small for an unbroken trail to be worth recording every step.
     const MOST_STREAKED_BALLS: usize = 50_000;
 
-    /// As a scene would like it.
+    /// What a scene asks for.
     pub fn of(scene: &Presentation) -> Self {
         let (color_by, palette) = (scene.color.unwrap_or_default(), scene.palette.unwrap_or_default());
         Self { color_by, palette, trails: scene.trails == Some(true), views: Default::default() }
-    }
-
-    /// For a scene file that asked for `old`, and now asks for `new`. Only the user's own choices are kept.
-    pub fn carried_over(&self, old: &Self, new: &Self) -> Self {
-        Self {
-            color_by: if self.color_by == old.color_by { new.color_by } else { self.color_by },
-            palette: if self.palette == old.palette { new.palette } else { self.palette },
-            trails: if self.trails == old.trails { new.trails } else { self.trails },
-            views: self.views,
-        }
-    }
-
-    /// Whether it shows what only a step builds.
-    pub fn needs_grid(&self) -> bool {
-        self.shows(DebugView::Grid) || self.shows(DebugView::Tiles)
     }
 
     /// Whether the trails of this many balls are drawn along their paths, which needs the turns of every step.
@@ -92,21 +77,6 @@ impl Look {
     pub fn needs_paths(&self) -> bool {
         self.shows(DebugView::Paths) || self.shows(DebugView::Contacts)
     }
-}
-
-/// Something that the user's hand is holding.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sketch {
-    /// Whatever it overlaps lights up.
-    Probe(Shape),
-    /// The reach of a tool.
-    Brush(Circle),
-    /// An obstacle that is being drawn or moved.
-    Obstacle(Obstacle),
-    /// An obstacle that is about to be deleted.
-    Doomed(Obstacle),
-    /// A ball that is being aimed at a point.
-    Launch(Circle, Vec2),
 }
 
 /// A step with all that happened in it.
@@ -148,13 +118,12 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// The end of the last step, with nothing selected.
     pub fn new(world_view: &'a WorldView<'a>, camera: Camera, look: Look, scale: ColorScale) -> Self {
-        let (paths, selected, sketch) = (None, None, None);
         Self {
             world_view,
             camera,
             look,
             scale,
-            paths,
+            paths: None,
             collisions: &[],
             coming: None,
             turns: None,
@@ -162,8 +131,8 @@ impl<'a> Picture<'a> {
             start_heights: None,
             tunnelled: &[],
             fraction: 1.0,
-            selected,
-            sketch,
+            selected: None,
+            sketch: None,
             ball_budget: usize::MAX,
             line_width: 1.0,
         }
@@ -183,12 +152,6 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// Whether any ball within `extent` may be drawn in `area`.
-    #[inline(always)]
-    pub(super) fn may_reach(&self, extent: &Extent, area: &Rect) -> bool {
-        self.reach_of(extent).overlaps(area)
-    }
-
     /// A box around wherever the balls within `extent` are drawn.
     #[inline(always)]
     pub(super) fn reach_of(&self, extent: &Extent) -> Rect {
@@ -200,24 +163,11 @@ impl<'a> Picture<'a> {
 
     /// Visits at least the balls that are drawn in `area`.
     pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&StoredBall)) {
-        self.runs_near(area).iter().flat_map(BallRun::iter).for_each(|stored| visit(&stored));
+        self.runs_near(area, usize::MAX).iter().flat_map(BallRun::iter).for_each(|stored| visit(&stored));
     }
 
-    pub(super) fn runs_near(&self, area: &Rect) -> Vec<BallRun<'a>> {
-        self.world_view.balls.runs(usize::MAX, |extent| self.may_reach(extent, area))
-    }
-
-    /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam
-    /// the circle is the image that lies under the shape.
-    pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&StoredBall, Circle)) {
-        for image in self.world_view.settings.seams().images_of(*shape, self.world_view.balls.largest_radius()) {
-            let back = shape.search_box().top_left() - image.search_box().top_left();
-            self.for_each_ball_near(&image.search_box(), |stored| {
-                let (center, radius) = (self.position_of(stored), stored.ball.radius);
-                if image.overlaps(&Circle::new(center, radius).into()) {
-                    visit(stored, Circle::new(center + back, radius));
-                }
-            });
-        }
+    /// Runs of up to `most` balls, with at least those that are drawn in `area`.
+    pub(super) fn runs_near(&self, area: &Rect, most: usize) -> Vec<BallRun<'a>> {
+        self.world_view.balls.runs(most, |extent| self.reach_of(extent).overlaps(area))
     }
 }

@@ -1,25 +1,24 @@
-//! Draws a [`Picture`] into a texture view.
+//! Draws a [`Picture`] into a texture.
 
 use super::balls::BallPacker;
-use super::coloring::Dye;
+use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
 use super::overlays::OverlayNotes;
 use super::palette::FLOOR;
-use super::pipelines::{TargetKind, begin_pass};
-use super::shapes::{Pen, ShapeInstance};
+use super::pipelines::Pipelines;
+use super::shapes::{ShapeInstance, ShapePainter};
 use super::trails::Trails;
-use super::{DebugView, Gpu, Picture, Sketch};
+use super::{DebugView, Gpu, Picture};
 
 /// The balls are dimmed to this, so that the heat map under them and the paths within them can be read.
 const DIMMED_OPACITY: u8 = 80;
 
 pub struct Renderer {
-    kind: TargetKind,
-    ball_pipeline: wgpu::RenderPipeline,
-    shape_pipeline: wgpu::RenderPipeline,
+    pipelines: Pipelines,
     packer: BallPacker,
+    /// Empty between layers, and kept for its capacity.
     shapes: Vec<ShapeInstance>,
-    ground: InstanceBuffer,
+    background: InstanceBuffer,
     balls: InstanceBuffer,
     overlays: InstanceBuffer,
     trails: Option<Trails>,
@@ -38,55 +37,29 @@ pub struct Drawn {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let kind = TargetKind::new(gpu, format);
-        let (packer, shapes, ground, balls, overlays) = Default::default();
-        Self {
-            ball_pipeline: kind.balls(gpu),
-            shape_pipeline: kind.shapes(gpu),
-            kind,
-            packer,
-            shapes,
-            ground,
-            balls,
-            overlays,
-            trails: None,
-        }
+        let (packer, shapes, background, balls, overlays) = Default::default();
+        Self { pipelines: Pipelines::new(gpu, format), packer, shapes, background, balls, overlays, trails: None }
     }
 
     /// Packs and uploads the instances of a frame.
     pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> Drawn {
-        let mut drawn = Drawn::default();
-        self.shapes.clear();
-        Pen { picture, layer: &mut self.shapes }.ground(&mut drawn.notes);
-        drawn.bytes = self.ground.upload(gpu, &self.shapes);
+        let (mut painter, mut drawn) = (ShapePainter { picture, layer: &mut self.shapes }, Drawn::default());
+        painter.background(&mut drawn.notes);
+        drawn.bytes = painter.flush(gpu, &mut self.background);
 
         let is_dimmed = drawn.notes.fullest_cell.is_some() || picture.look.shows(DebugView::Paths);
-        let dye = Dye::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
-        drawn.thinning = self.packer.pack(picture, &dye);
-        if let Some(Sketch::Probe(probe)) = &picture.sketch {
-            drawn.probed =
-                Some([self.packer.light_up(picture, probe), picture.world_view.obstacles.overlapping(probe).len()]);
-        }
-        drawn.bytes += self.balls.upload(gpu, self.packer.instances());
-
-        self.shapes.clear();
-        Pen { picture, layer: &mut self.shapes }.overlays(&dye, &mut drawn.notes);
-        drawn.bytes += self.overlays.upload(gpu, &self.shapes);
+        let colors = BallColors::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
+        drawn.thinning = self.packer.pack(picture, &colors);
+        painter.overlays(&colors, &mut drawn.notes);
+        drawn.probed = picture.sketch.and_then(|sketch| sketch.draw(&mut painter, &mut self.packer));
+        drawn.bytes += self.balls.upload(gpu, self.packer.instances()) + painter.flush(gpu, &mut self.overlays);
 
         if picture.look.trails {
-            drawn.bytes += self.trails.get_or_insert_with(|| Trails::new(gpu, &self.kind)).upload(gpu, picture, &dye);
+            let trails = self.trails.get_or_insert_with(|| Trails::new(gpu, &self.pipelines));
+            drawn.bytes += trails.upload(gpu, &mut painter, &colors);
         } else {
             self.trails = None;
         }
-        drawn
-    }
-
-    /// Uploads a picture, draws it with no text, and submits that.
-    pub fn draw_alone(&mut self, gpu: &Gpu, picture: &Picture, target: &wgpu::Texture) -> Drawn {
-        let drawn = self.upload(gpu, picture);
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.draw(gpu, &mut encoder, picture, target, None);
-        gpu.queue.submit([encoder.finish()]);
         drawn
     }
 
@@ -99,25 +72,15 @@ impl Renderer {
         target: &wgpu::Texture,
         timestamps: Option<wgpu::RenderPassTimestampWrites>,
     ) {
-        let size = [target.width(), target.height()];
-        self.kind.set_size(gpu, size);
         if let Some(trails) = &mut self.trails {
-            trails.advance(gpu, encoder, picture, size, &self.balls);
+            trails.advance(gpu, encoder, picture, [target.width(), target.height()], &self.balls);
         }
-
-        let to_target = |channel: u8| {
-            let linear = f64::from(egui::ecolor::linear_f32_from_gamma_u8(channel));
-            if self.kind.is_linear() { linear } else { f64::from(channel) / 255.0 }
-        };
-        let [r, g, b, a] = FLOOR.map(to_target);
-        let view = target.create_view(&Default::default());
-        let mut pass = begin_pass(encoder, &view, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), timestamps);
-        pass.set_bind_group(0, &self.kind.bind_group, &[]);
-        self.ground.draw(&mut pass, &self.shape_pipeline, 0..4);
+        let mut pass = self.pipelines.begin(gpu, encoder, target, FLOOR, timestamps);
+        self.pipelines.draw_shapes(&mut pass, &self.background);
         if let Some(trails) = &self.trails {
             trails.show(&mut pass);
         }
-        self.balls.draw(&mut pass, &self.ball_pipeline, 0..3);
-        self.overlays.draw(&mut pass, &self.shape_pipeline, 0..4);
+        self.pipelines.draw_balls(&mut pass, &self.balls);
+        self.pipelines.draw_shapes(&mut pass, &self.overlays);
     }
 }
