@@ -10,12 +10,12 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::files::UserFile;
 use super::launch::Launch;
 use super::platform::IS_BROWSER;
-use super::screen::{Presented, Screen};
-use super::session::{Mailbox, Message, Session};
-use super::simulation::{Report, Worker};
+use super::session::{MessageSender, Session, ViewerMessage};
+use super::simulation::{Reply, Worker};
+use super::user_file::UserFile;
+use super::window::{Presented, ViewerWindow};
 use crate::render::GpuError;
 
 /// How often a window that cannot be drawn is tried again.
@@ -41,12 +41,12 @@ pub struct Ending {
     pub fault: Option<String>,
 }
 
-type Opener = Box<dyn FnOnce(&ActiveEventLoop) -> Result<Screen, GpuError>>;
+type Opener = Box<dyn FnOnce(&ActiveEventLoop) -> Result<ViewerWindow, GpuError>>;
 
 pub(super) struct App {
     session: Session,
     open: Option<Opener>,
-    screen: Option<Screen>,
+    screen: Option<ViewerWindow>,
     frames: u64,
     most_frames: Option<u64>,
     pub failure: Option<GpuError>,
@@ -55,17 +55,17 @@ pub(super) struct App {
 
 impl App {
     pub fn new(
-        event_loop: &EventLoop<Message>,
+        event_loop: &EventLoop<ViewerMessage>,
         worker: Worker,
         launch: &Launch,
-        open: impl FnOnce(&ActiveEventLoop) -> Result<Screen, GpuError> + 'static,
+        open: impl FnOnce(&ActiveEventLoop) -> Result<ViewerWindow, GpuError> + 'static,
         on_close: impl FnOnce(Ending) + 'static,
     ) -> Result<Self, GpuError> {
         let proxy = event_loop.create_proxy();
         // Sending fails only once the window has gone, and then there is nobody to tell.
-        let mailbox: Mailbox = Arc::new(move |message| proxy.send_event(message).unwrap_or_default());
+        let sender: MessageSender = Arc::new(move |message| proxy.send_event(message).unwrap_or_default());
         Ok(Self {
-            session: Session::start(worker, launch, mailbox).map_err(|error| GpuError::Fault(error.to_string()))?,
+            session: Session::start(worker, launch, sender).map_err(|error| GpuError::Fault(error.to_string()))?,
             open: Some(Box::new(open)),
             screen: None,
             frames: 0,
@@ -76,8 +76,8 @@ impl App {
     }
 
     #[cfg(target_family = "wasm")]
-    pub fn mailbox(&self) -> Mailbox {
-        Arc::clone(&self.session.mailbox)
+    pub fn sender(&self) -> MessageSender {
+        Arc::clone(&self.session.sender)
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), GpuError> {
@@ -89,7 +89,7 @@ impl App {
                 if is_counting_frames { Duration::ZERO } else { repaint_after }
             }
             Presented::Hidden => {
-                self.session.clock.rest();
+                self.session.clock.stop();
                 RETRY
             }
         };
@@ -129,7 +129,7 @@ impl App {
             steps: world_view.steps,
             frames: *frames,
             checksum: session.frame.checksum().to_string(),
-            adapter: screen.take().map(Screen::close).unwrap_or_default(),
+            adapter: screen.take().map(ViewerWindow::close).unwrap_or_default(),
             scale: camera.scale,
             center: [camera.center.x, camera.center.y],
             wedge: session.wedge.take(),
@@ -140,8 +140,8 @@ impl App {
         if rescued.is_some() {
             session.save_snapshot();
         }
-        let saved = session.simulation.stop().into_iter().rev().find_map(|report| match report {
-            Report::Saved(path) => Some(path),
+        let saved = session.simulation.stop().into_iter().rev().find_map(|reply| match reply {
+            Reply::Saved(path) => Some(path),
             _ => None,
         });
         if let Some((fault, path)) = rescued.zip(saved) {
@@ -153,7 +153,7 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Message> for App {
+impl ApplicationHandler<ViewerMessage> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(open) = self.open.take() {
             let opened = open(event_loop).map(|screen| self.screen = Some(screen));
@@ -173,7 +173,7 @@ impl ApplicationHandler<Message> for App {
         self.finish();
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
+    fn user_event(&mut self, _: &ActiveEventLoop, message: ViewerMessage) {
         self.session.take_message(message);
         self.request_redraw();
     }

@@ -17,7 +17,7 @@ pub(super) fn time_unit(dt: f64) -> f64 {
 }
 
 #[derive(Debug)]
-pub(super) struct Clock {
+pub(super) struct PlaybackClock {
     /// A factor on [`time_unit`].
     pub speed: f64,
     /// How far the display is ahead of the latest step, in steps. From -1 to 0 it lies within that step.
@@ -30,7 +30,7 @@ pub(super) struct Clock {
     kept: f64,
 }
 
-impl Clock {
+impl PlaybackClock {
     pub fn new(speed: f64) -> Self {
         Self { speed, was_gap_long: false, ahead: 0.0, steps_per_frame: 0.0, last_tick: None, kept: 1.0 }
     }
@@ -53,7 +53,7 @@ impl Clock {
     }
 
     /// Stops the display's time, which goes on from the next tick.
-    pub fn rest(&mut self) {
+    pub fn stop(&mut self) {
         self.last_tick = None;
         self.ahead = self.ahead.min(0.0);
     }
@@ -97,7 +97,7 @@ mod tests {
     const DT: f64 = 1.0 / 60.0;
 
     /// The time on the display at each frame, in steps, if the world can take `most_steps` in a frame.
-    fn play(clock: &mut Clock, hertz: u32, most_steps: u64) -> Vec<f64> {
+    fn play(clock: &mut PlaybackClock, hertz: u32, most_steps: u64) -> Vec<f64> {
         let (start, mut steps) = (Instant::now(), 0);
         let frame = |index| {
             clock.tick(start + Duration::from_secs(1) * index / hertz, DT);
@@ -112,7 +112,7 @@ mod tests {
     #[test]
     fn the_display_moves_evenly_at_any_rate_and_in_slow_motion() {
         for (hertz, speed) in [(144, 1.0), (60, 1.0), (25, 1.0), (60, 0.01)] {
-            let mut clock = Clock::new(speed);
+            let mut clock = PlaybackClock::new(speed);
             let times = play(&mut clock, hertz, u64::MAX);
             let expected = speed / DT / f64::from(hertz);
             assert!(times.windows(2).all(|pair| (pair[1] - pair[0] - expected).abs() < 1e-6), "{hertz} Hz at {speed}");
@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn molecules_and_planets_take_60_steps_a_second() {
         for dt in [1e-13, 86_400.0] {
-            let (mut clock, start) = (Clock::new(1.0), Instant::now());
+            let (mut clock, start) = (PlaybackClock::new(1.0), Instant::now());
             clock.tick(start, dt);
             clock.tick(start + Duration::from_millis(95), dt);
             assert_eq!((clock.steps_due(), clock.slowdown()), (6, None));
@@ -132,7 +132,7 @@ mod tests {
 
     #[test]
     fn one_long_gap_is_an_absence_and_two_are_a_slow_machine() {
-        let (mut clock, start) = (Clock::new(1.0), Instant::now());
+        let (mut clock, start) = (PlaybackClock::new(1.0), Instant::now());
         clock.tick(start, DT);
         clock.tick(start + Duration::from_secs(60), DT);
         assert_eq!((clock.steps_due(), clock.slowdown()), (0, None));
@@ -142,7 +142,7 @@ mod tests {
 
     #[test]
     fn a_world_that_cannot_keep_up_runs_slower_and_owes_little() {
-        let mut clock = Clock::new(1.0);
+        let mut clock = PlaybackClock::new(1.0);
         play(&mut clock, 20, 1);
         assert!(clock.steps_due() <= 15, "{clock:?}");
         assert!((clock.slowdown().unwrap() - 1.0 / 3.0).abs() < 0.02, "{clock:?}");

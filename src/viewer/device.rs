@@ -4,7 +4,7 @@ use super::platform;
 use crate::render::Gpu;
 
 #[derive(Default)]
-pub(super) struct Device {
+pub(super) struct DeviceInfo {
     /// The graphics adapter's name.
     pub adapter: String,
     /// Whether the processor does the drawing.
@@ -13,7 +13,7 @@ pub(super) struct Device {
     pub is_touch: bool,
 }
 
-impl Device {
+impl DeviceInfo {
     pub fn of(gpu: &Gpu) -> Self {
         Self { adapter: gpu.name(), is_software: gpu.is_software(), is_touch: platform::is_touch_device() }
     }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::clock::SPEEDS;
 use super::launch::{FIRST_SCREEN, Launch, opening_zoom};
-use super::simulation::{Frame, Worker};
+use super::simulation::{Worker, WorldFrame};
 use crate::choice::Choice;
 use crate::engine::{Engine, Options, World};
 use crate::formats::closest_name;
@@ -45,7 +45,7 @@ pub struct Link {
     pub note: Option<String>,
 }
 
-struct Query {
+struct LinkQuery {
     values: BTreeMap<String, String>,
     /// What is wrong with the values that have been read so far.
     faults: RefCell<Vec<String>>,
@@ -54,12 +54,12 @@ struct Query {
 impl Link {
     /// `query` is what follows the `?`. A refusal names every bad value and unknown key.
     pub fn open(query: &str, most_balls: usize) -> Result<Self, String> {
-        let query = Query::parse(query)?;
+        let query = LinkQuery::parse(query)?;
         Self::read(&query, most_balls)
             .map_err(|cause| [cause].into_iter().chain(query.note()).collect::<Vec<_>>().join("\n"))
     }
 
-    fn read(query: &Query, most_balls: usize) -> Result<Self, String> {
+    fn read(query: &LinkQuery, most_balls: usize) -> Result<Self, String> {
         let scene = query.scene(most_balls)?;
         let engine = query.choice("engine", &[Engine::Exact, Engine::Naive], |engine| engine.name().into());
         let cell_size = query.number("cell_size", 1e-12..=1e15);
@@ -86,8 +86,8 @@ impl Link {
     }
 
     /// The query that starts `frame`'s scene with the present settings. A file cannot be linked to, and gets none.
-    pub fn query_of(frame: &Frame, look: &Look, speed: f64) -> String {
-        let Frame { scene, scene_settings: own, options, .. } = frame;
+    pub fn query_of(frame: &WorldFrame, look: &Look, speed: f64) -> String {
+        let WorldFrame { scene, scene_settings: own, options, .. } = frame;
         let (now, own_look) = (&frame.world_view.settings, Look::of(&scene.presentation()));
         let Some(plain) = Scene::built_in(scene.name()).ok().filter(|_| frame.file.is_none()) else {
             return String::new();
@@ -120,7 +120,7 @@ impl Link {
     }
 }
 
-impl Query {
+impl LinkQuery {
     fn parse(query: &str) -> Result<Self, String> {
         if query.len() > MOST_BYTES {
             return Err(format!("it is longer than {MOST_BYTES} characters"));

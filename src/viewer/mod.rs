@@ -1,7 +1,7 @@
 //! The visualizer: a window or a web page, with a panel, and a world that is stepped apart from them.
 //!
 //! ```text
-//! winit events → Screen (egui input) → Session (keys, tools, panel, clock) ── orders ──→ Simulation
+//! winit events → ViewerWindow (egui input) → Session (keys, tools, panel, clock) ── requests ──→ Simulation
 //!                   ↑ draws                ↓ picture of the latest frame   ←─ reports ──┘
 //! ```
 //!
@@ -12,29 +12,29 @@ mod app;
 #[cfg(any(test, target_family = "wasm"))]
 mod autosave;
 mod ball_budget;
+mod camera;
 mod clock;
 mod controls;
 mod device;
-mod files;
 mod fingers;
 mod hand;
 mod input_queue;
 mod launch;
 #[cfg(any(test, target_family = "wasm"))]
 mod link;
-mod meters;
 #[cfg_attr(target_family = "wasm", path = "platform/browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "platform/desktop.rs")]
 mod platform;
-mod screen;
 mod session;
 mod simulation;
 #[cfg_attr(target_family = "wasm", path = "start/browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "start/desktop.rs")]
 mod start;
+mod stats;
 #[cfg(test)]
 mod tests;
-mod view;
+mod user_file;
+mod window;
 
 pub use self::app::Ending;
 pub use self::launch::{FIRST_SCREEN, Launch};

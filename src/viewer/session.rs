@@ -7,14 +7,16 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::clock::Clock;
-use super::files::{RecentFiles, UserFile};
+use super::camera::CameraControl;
+use super::clock::PlaybackClock;
 use super::hand::Hand;
 use super::launch::{Launch, opening_zoom};
-use super::meters::Meters;
 use super::platform::IS_BROWSER;
-use super::simulation::{Batch, Edit, Frame, Gesture, Jump, Order, Recording, Report, Simulation, Worker};
-use super::view::View;
+use super::simulation::{
+    Edit, Gesture, Jump, PathRecording, Reply, Request, Simulation, StepBatch, Worker, WorldFrame,
+};
+use super::stats::PerfStats;
+use super::user_file::{RecentFiles, UserFile};
 use crate::engine::{Options, PathCorner};
 use crate::formats::StateFormat;
 use crate::model::{Presentation, Settings};
@@ -22,12 +24,12 @@ use crate::render::{ColorScale, Drawn, Look, Picture};
 use crate::report::figures::FAST_GUARD_HINT;
 
 /// A frame waits this long for the steps that it has just asked for, before it shows the old ones.
-const STEP_PATIENCE: Duration = Duration::from_millis(8);
+const STEP_TIMEOUT: Duration = Duration::from_millis(8);
 
 /// What reaches the viewer from outside its own frames.
 #[derive(Debug)]
-pub enum Message {
-    /// The simulation has something to report.
+pub enum ViewerMessage {
+    /// The simulation has something to reply.
     Wake,
     Open(UserFile),
     #[cfg(target_family = "wasm")]
@@ -36,18 +38,18 @@ pub enum Message {
 }
 
 #[cfg(not(target_family = "wasm"))]
-pub(super) type Mailbox = Arc<dyn Fn(Message) + Send + Sync>;
+pub(super) type MessageSender = Arc<dyn Fn(ViewerMessage) + Send + Sync>;
 #[cfg(target_family = "wasm")]
-pub(super) type Mailbox = Arc<dyn Fn(Message)>;
+pub(super) type MessageSender = Arc<dyn Fn(ViewerMessage)>;
 
 pub(super) struct Session {
     pub simulation: Simulation,
-    pub mailbox: Mailbox,
-    pub frame: Frame,
-    /// What the panel shows. They run ahead of the frame while orders are under way.
+    pub sender: MessageSender,
+    pub frame: WorldFrame,
+    /// What the panel shows. They run ahead of the frame while requests are under way.
     pub options: Options,
     pub physics: Settings,
-    pub clock: Clock,
+    pub clock: PlaybackClock,
     pub is_paused: bool,
     is_advancing: bool,
     /// Single steps that the user has asked for.
@@ -62,14 +64,14 @@ pub(super) struct Session {
     /// As in a [`Picture`].
     era: u64,
     turns: Vec<PathCorner>,
-    pub view: View,
+    pub view: CameraControl,
     pub look: Look,
     pub scale: ColorScale,
     has_named_settling: bool,
     pub hand: Hand,
     pub gesture: Gesture,
     pub files: RecentFiles,
-    pub meters: Meters,
+    pub stats: PerfStats,
     pub drawn: Drawn,
     pub notice: Option<Notice>,
     pub pixels_per_point: f64,
@@ -88,16 +90,16 @@ pub(super) struct Notice {
 }
 
 impl Session {
-    pub fn start(mut worker: Worker, launch: &Launch, mailbox: Mailbox) -> io::Result<Self> {
+    pub fn start(mut worker: Worker, launch: &Launch, sender: MessageSender) -> io::Result<Self> {
         worker.select(launch.follow);
-        let (frame, waker) = (worker.frame(), Arc::clone(&mailbox));
+        let (frame, waker) = (worker.frame(), Arc::clone(&sender));
         let scale = ColorScale::of(&frame.world_view);
         Ok(Self {
-            simulation: Simulation::start(worker, move || waker(Message::Wake))?,
-            mailbox,
+            simulation: Simulation::start(worker, move || waker(ViewerMessage::Wake))?,
+            sender,
             options: frame.options,
             physics: frame.world_view.settings,
-            clock: Clock::new(launch.speed),
+            clock: PlaybackClock::new(launch.speed),
             is_paused: launch.paused,
             is_advancing: false,
             steps_owed: 0,
@@ -107,7 +109,7 @@ impl Session {
             jump: None,
             era: 0,
             turns: Vec::new(),
-            view: View::new(launch.zoom, launch.follow.is_some()),
+            view: CameraControl::new(launch.zoom, launch.follow.is_some()),
             look: launch.look,
             scale,
             has_named_settling: false,
@@ -118,7 +120,7 @@ impl Session {
                 unopened: None,
                 separates: frame.scene.separates(),
             },
-            meters: Meters::new(),
+            stats: PerfStats::new(),
             drawn: Drawn::default(),
             notice: None,
             pixels_per_point: 1.0,
@@ -131,14 +133,14 @@ impl Session {
         })
     }
 
-    /// A study has the machine to itself.
+    /// A benchmark has the machine to itself.
     pub fn is_running(&self) -> bool {
-        !self.is_paused && self.steps_left != Some(0) && self.frame.study.is_none() && self.breakdown.is_none()
+        !self.is_paused && self.steps_left != Some(0) && self.frame.benchmark.is_none() && self.breakdown.is_none()
     }
 
     /// Whether the frame answers all that has been asked.
     pub fn is_up_to_date(&self) -> bool {
-        self.frame.orders_done == self.simulation.orders_sent() && self.steps_owed == 0
+        self.frame.requests_done == self.simulation.requests_sent() && self.steps_owed == 0
     }
 
     /// Whether the window should close. Nobody is there to read about a stop if it would have closed by itself.
@@ -152,7 +154,7 @@ impl Session {
     pub fn advance(&mut self) {
         let shown = self.picture().time();
         self.turns.retain(|turn| turn.time > shown);
-        self.take_reports(Duration::ZERO);
+        self.take_replies(Duration::ZERO);
         if IS_BROWSER && self.steps_left.take_if(|left| *left == 0).is_some() {
             self.is_paused = true;
             self.clock.snap();
@@ -160,10 +162,10 @@ impl Session {
         if self.is_running() {
             self.clock.tick(Instant::now(), self.frame.world_view.settings.dt);
         } else {
-            self.clock.rest();
+            self.clock.stop();
         }
         if self.request_steps() {
-            self.take_reports(STEP_PATIENCE);
+            self.take_replies(STEP_TIMEOUT);
             // A world that is behind works on while this frame is drawn.
             self.request_steps();
         }
@@ -174,17 +176,17 @@ impl Session {
         if self.request_steps() || !self.is_up_to_date() {
             return;
         }
-        let Frame { world_view, paths, coming, .. } = &self.frame;
+        let WorldFrame { world_view, paths, coming, .. } = &self.frame;
         let has_no_last_step =
             (self.look.needs_paths() && paths.is_none()) || (self.look.needs_grid() && world_view.tiles.is_empty());
         if self.is_paused && has_no_last_step && coming.is_none() {
-            self.simulation.send(Order::Foresee);
+            self.simulation.send(Request::PreviewStep);
         }
     }
 
-    /// Whether a study waits to be told to go on.
-    pub fn is_study_due(&self) -> bool {
-        self.frame.study.is_some() && self.is_up_to_date()
+    /// Whether a benchmark waits to be told to go on.
+    pub fn is_benchmark_due(&self) -> bool {
+        self.frame.benchmark.is_some() && self.is_up_to_date()
     }
 
     fn request_steps(&mut self) -> bool {
@@ -194,62 +196,62 @@ impl Session {
         }
         let is_inspected = self.look.needs_paths() || self.frame.selected.is_some();
         let recording = if self.look.needs_turns(self.frame.world_view.balls.len()) {
-            Recording::Every
+            PathRecording::Every
         } else if is_inspected || self.is_paused || self.clock.shows_within_steps() {
-            Recording::Last
+            PathRecording::Last
         } else {
-            Recording::None
+            PathRecording::None
         };
-        self.simulation.send(Order::Advance { steps, recording });
+        self.simulation.send(Request::Advance { steps, recording });
         self.is_advancing = true;
         true
     }
 
-    pub fn take_message(&mut self, message: Message) {
+    pub fn take_message(&mut self, message: ViewerMessage) {
         match message {
-            Message::Wake => {}
-            Message::Open(file) => self.open(file),
+            ViewerMessage::Wake => {}
+            ViewerMessage::Open(file) => self.open(file),
             #[cfg(target_family = "wasm")]
-            Message::Announce(text) => self.announce(text),
-            Message::Complain(text) => self.complain(text),
+            ViewerMessage::Announce(text) => self.announce(text),
+            ViewerMessage::Complain(text) => self.complain(text),
         }
     }
 
-    fn take_reports(&mut self, patience: Duration) {
+    fn take_replies(&mut self, timeout: Duration) {
         let started = Instant::now();
         loop {
-            let wait = if self.is_advancing { patience.saturating_sub(started.elapsed()) } else { Duration::ZERO };
-            let Some(report) = self.simulation.receive(wait) else { return };
-            match report {
-                Report::Frame(frame) => self.take_frame(*frame),
-                Report::Jumped(jump, text) => {
+            let wait = if self.is_advancing { timeout.saturating_sub(started.elapsed()) } else { Duration::ZERO };
+            let Some(reply) = self.simulation.receive(wait) else { return };
+            match reply {
+                Reply::Frame(frame) => self.take_frame(*frame),
+                Reply::Jumped(jump, text) => {
                     (self.jump, self.wedge, self.notice) = (self.jump.max(Some(jump)), None, None);
                     self.files.unopened = None;
                     self.announce(text);
                 }
-                Report::Saved(path) => self.announce(format!("Saved {}", path.display())),
-                Report::Noted(text) => {
+                Reply::Saved(path) => self.announce(format!("Saved {}", path.display())),
+                Reply::Noted(text) => {
                     let earlier = self.notice.take().map(|notice| notice.text + "\n");
                     self.announce(earlier.unwrap_or_default() + &text);
                 }
-                Report::Refused(text) => self.complain(text),
-                Report::Wedged(text) => (self.wedge, self.is_paused, self.steps_owed) = (Some(text), true, 0),
+                Reply::Refused(text) => self.complain(text),
+                Reply::Wedged(text) => (self.wedge, self.is_paused, self.steps_owed) = (Some(text), true, 0),
                 #[cfg(target_family = "wasm")]
-                Report::Stalled(text) => {
+                Reply::Stalled(text) => {
                     (self.is_paused, self.steps_owed) = (true, 0);
-                    self.simulation.send(Order::Study(None));
+                    self.simulation.send(Request::Benchmark(None));
                     self.complain(text);
                 }
                 #[cfg(not(target_family = "wasm"))]
-                Report::Broken(cause) => self.breakdown = Some(cause),
+                Reply::Broken(cause) => self.breakdown = Some(cause),
             }
         }
     }
 
-    fn take_frame(&mut self, frame: Frame) {
+    fn take_frame(&mut self, frame: WorldFrame) {
         let before = std::mem::replace(&mut self.frame, frame);
         if self.frame.options != before.options {
-            self.meters.forget_steps();
+            self.stats.forget_steps();
         }
         if let Some(file) = self.frame.file.as_ref().filter(|_| !Arc::ptr_eq(&self.frame.scene, &before.scene)) {
             self.files.list(file);
@@ -265,15 +267,15 @@ impl Session {
         if let Some(batch) = self.frame.batch.take() {
             self.take_batch(batch);
         }
-        if self.frame.orders_done == self.simulation.orders_sent() {
+        if self.frame.requests_done == self.simulation.requests_sent() {
             (self.options, self.physics) = (self.frame.options, self.frame.world_view.settings);
         }
     }
 
-    fn take_jump(&mut self, jump: Jump, before: &Frame) {
+    fn take_jump(&mut self, jump: Jump, before: &WorldFrame) {
         (self.era, self.turns, self.scale) = (self.era + 1, Vec::new(), ColorScale::of(&self.frame.world_view));
         self.clock.snap();
-        self.meters.forget_steps();
+        self.stats.forget_steps();
         if jump == Jump::ToAnotherScene {
             self.view.fit_at(opening_zoom(&self.frame.scene));
         } else if self.frame.world_view.settings.bounds() != before.world_view.settings.bounds() {
@@ -287,7 +289,7 @@ impl Session {
         }
     }
 
-    fn take_batch(&mut self, batch: Batch) {
+    fn take_batch(&mut self, batch: StepBatch) {
         self.is_advancing = false;
         self.clock.note_steps(batch.steps);
         if self.is_paused {
@@ -295,7 +297,7 @@ impl Session {
         }
         self.steps_owed = self.steps_owed.saturating_sub(batch.steps);
         self.steps_left = self.steps_left.map(|left| left.saturating_sub(batch.steps));
-        self.meters.note_batch(&batch, self.is_paused);
+        self.stats.note_batch(&batch, self.is_paused);
         if batch.counts.guarded_fast > 0 && !self.has_named_settling && self.notice.is_none() {
             self.has_named_settling = true;
             self.announce(format!("Note: {FAST_GUARD_HINT}. Ticking \"settle\" lets them come to rest."));
@@ -316,7 +318,7 @@ impl Session {
             fraction: if frame.paths.is_some() { self.clock.fraction() } else { 1.0 },
             selected: frame.selected,
             sketch: self.hand.sketch,
-            ball_budget: self.meters.ball_budget.map_or(usize::MAX, |budget| budget.0),
+            ball_budget: self.stats.ball_budget.map_or(usize::MAX, |budget| budget.0),
             line_width: self.pixels_per_point,
             ..Picture::new(&frame.world_view, self.view.camera, self.look, self.scale)
         }
@@ -325,14 +327,14 @@ impl Session {
     pub fn toggle_pause(&mut self) {
         (self.is_paused, self.wedge) = (!self.is_paused, None);
         if self.is_paused {
-            self.simulation.send(Order::Rest);
+            self.simulation.send(Request::Interrupt);
         }
-        self.clock.rest();
+        self.clock.stop();
     }
 
     pub fn step_once(&mut self) {
         (self.is_paused, self.wedge) = (true, None);
-        self.clock.rest();
+        self.clock.stop();
         self.steps_owed += 1;
     }
 
@@ -348,7 +350,7 @@ impl Session {
     }
 
     pub fn restart(&mut self) {
-        self.simulation.send(Order::Restart { balls: None, seed: None });
+        self.simulation.send(Request::Restart { balls: None, seed: None });
     }
 
     /// The world checks an edit at the end of its last step, so a paused display must show that moment too.
@@ -356,12 +358,12 @@ impl Session {
         if self.is_paused {
             self.clock.snap();
         }
-        self.simulation.send(Order::Edit(edit, self.hand.press.map_or(self.gesture, |press| press.gesture)));
+        self.simulation.send(Request::Edit(edit, self.hand.press.map_or(self.gesture, |press| press.gesture)));
     }
 
     pub fn open(&mut self, file: UserFile) {
         self.files.unopened = Some(file.clone());
-        self.simulation.send(Order::Open { file, separate: self.files.separates });
+        self.simulation.send(Request::Open { file, separate: self.files.separates });
     }
 
     pub fn retry_refused_file(&mut self) {
@@ -379,7 +381,7 @@ impl Session {
     }
 
     fn save(&mut self, format: StateFormat) {
-        self.simulation.send(Order::Save { stem: self.file_stem(), format, presentation: self.presentation() });
+        self.simulation.send(Request::Save { stem: self.file_stem(), format, presentation: self.presentation() });
     }
 
     /// The look that goes into a file. A built-in caption would not suit what the user has made of its scene.

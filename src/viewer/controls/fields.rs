@@ -8,7 +8,7 @@ use egui::{DragValue, Slider, SliderClamping, Ui};
 use crate::formats::text::quote;
 use crate::report::figures::typable;
 
-pub struct Field<'a> {
+pub struct NumberField<'a> {
     pub name: &'a str,
     pub meaning: &'a str,
     /// What the slider covers. A scene's own value or a typed one may lie outside it.
@@ -17,7 +17,7 @@ pub struct Field<'a> {
     pub limits: RangeInclusive<f64>,
 }
 
-impl Field<'_> {
+impl NumberField<'_> {
     /// A decimal or a fraction.
     fn read(&self, text: &str) -> Result<f64, String> {
         let part = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn a_refusal_names_the_field_and_repeats_what_was_typed() {
-        let field = Field { name: "gravity", meaning: "", span: -1.0..=1.0, limits: -100.0..=100.0 };
+        let field = NumberField { name: "gravity", meaning: "", span: -1.0..=1.0, limits: -100.0..=100.0 };
         assert_eq!(field.read(" −2.5e1 "), Ok(-25.0));
         assert_eq!(field.read("1/120"), Ok(1.0 / 120.0));
         for text in ["nan", "inf", "101", "0,5", "0/0", ""] {

@@ -8,10 +8,10 @@ use crate::report::figures::{abbreviated, or_dash};
 use crate::viewer::session::Session;
 
 /// A name, a value, and what it means.
-pub type Figure<'a> = (&'a str, String, &'a str);
+pub type PanelFigure<'a> = (&'a str, String, &'a str);
 
 /// Two to a row.
-pub fn table(ui: &mut Ui, figures: &[Figure]) {
+pub fn table(ui: &mut Ui, figures: &[PanelFigure]) {
     egui::Grid::new(figures[0].0).min_col_width(64.0).min_row_height(16.0).spacing([6.0, 0.0]).show(ui, |ui| {
         for row in figures.chunks(2) {
             for (name, value, meaning) in row {
@@ -25,14 +25,14 @@ pub fn table(ui: &mut Ui, figures: &[Figure]) {
 
 impl Session {
     pub(super) fn figures(&mut self, ui: &mut Ui) {
-        let collisions = or_dash(self.meters.readings, |now| abbreviated(now.collisions_per_step));
+        let collisions = or_dash(self.stats.readings, |now| abbreviated(now.collisions_per_step));
         let collisions = ("collisions", collisions, "Collisions in one step, of every kind");
         table(ui, &[collisions, energy(self.frame.energy_change, &self.frame.world_view.settings)]);
         plots::speeds(ui, &self.frame.world_view, self.scale.top_speed);
     }
 
     pub(super) fn work_figures(&mut self, ui: &mut Ui) {
-        let readings = self.meters.readings;
+        let readings = self.stats.readings;
         let figures = [
             (
                 "candidates",
@@ -49,7 +49,7 @@ impl Session {
     }
 }
 
-fn energy(change: Option<f64>, settings: &Settings) -> Figure<'static> {
+fn energy(change: Option<f64>, settings: &Settings) -> PanelFigure<'static> {
     let is_driven = settings.gravity != settings.gravity_with_potential();
     if settings.restitution == 1.0 && !settings.is_settling() && !is_driven {
         let meaning =

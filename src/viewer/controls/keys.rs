@@ -8,7 +8,7 @@ use crate::viewer::clock::SPEEDS;
 use crate::viewer::hand::TOOLS;
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
-use crate::viewer::simulation::Order;
+use crate::viewer::simulation::Request;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Chord {
@@ -25,8 +25,8 @@ const BINDINGS: [Binding; 20] = [
     (Alone(Key::Space), "Pause or go on", Session::toggle_pause),
     (Alone(Key::N), "Take one step", Session::step_once),
     (Alone(Key::R), "Restart", Session::restart),
-    (Command(Key::Z), "Undo", |session| session.simulation.send(Order::Undo)),
-    (Command(Key::Y), "Redo", |session| session.simulation.send(Order::Redo)),
+    (Command(Key::Z), "Undo", |session| session.simulation.send(Request::Undo)),
+    (Command(Key::Y), "Redo", |session| session.simulation.send(Request::Redo)),
     (Alone(Key::Comma), "Halve the speed", |session| {
         session.clock.speed = (session.clock.speed / 2.0).max(*SPEEDS.start())
     }),

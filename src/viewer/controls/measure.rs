@@ -2,14 +2,14 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::fields::Field;
+use super::fields::NumberField;
 use super::plots::{self, phase_color};
 use crate::choice::Choice;
 use crate::engine::{Engine, Phase};
 use crate::report::figures::{abbreviated, or_dash, rounded};
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
-use crate::viewer::simulation::{CellCurve, CellPoint, MOST_REFERENCE_BALLS, Order, Study, round_size};
+use crate::viewer::simulation::{BenchmarkKind, CellCurve, CellPoint, MOST_REFERENCE_BALLS, Request, round_size};
 
 /// Times within this factor of each other may change places in the next measurement.
 const NOISE: f64 = 1.1;
@@ -27,7 +27,7 @@ const PHASE_MEANINGS: [&str; Phase::ALL.len()] = [
 impl Session {
     pub(super) fn swap_engine(&mut self) {
         self.options.engine = if self.options.engine == Engine::Naive { Engine::Exact } else { Engine::Naive };
-        self.simulation.send(Order::Configure(self.options));
+        self.simulation.send(Request::Configure(self.options));
     }
 
     /// The size that the slider shows.
@@ -54,7 +54,7 @@ impl Session {
         if !IS_BROWSER {
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
             let meaning = "How many threads step the world. The result is the same for any number";
-            let field = Field { name: "threads", meaning, span: 1.0..=2.0 * cores as f64, limits: 1.0..=1024.0 };
+            let field = NumberField { name: "threads", meaning, span: 1.0..=2.0 * cores as f64, limits: 1.0..=1024.0 };
             let threads = self.options.threads.unwrap_or(self.frame.threads);
             let new = self.slide(ui, &field, threads as f64).map(|new| new.round() as usize);
             self.options.threads = new.filter(|&new| new != threads).or(self.options.threads);
@@ -62,7 +62,8 @@ impl Session {
         ui.horizontal(|ui| {
             let (radius, meaning) =
                 (self.scale.radii[0], "The side of a grid cell. It changes a step's time, but never its result");
-            let field = Field { name: "cell size", meaning, span: radius / 2.0..=100.0 * radius, limits: 1e-12..=1e15 };
+            let field =
+                NumberField { name: "cell size", meaning, span: radius / 2.0..=100.0 * radius, limits: 1e-12..=1e15 };
             let size = self.cell_size();
             self.options.cell_size = self.slide(ui, &field, size).or(self.options.cell_size);
             let mut is_automatic = self.options.cell_size.is_none();
@@ -74,8 +75,8 @@ impl Session {
     }
 
     pub(super) fn phases(&mut self, ui: &mut Ui) {
-        plots::step_times(ui, &self.meters.history);
-        let readings = self.meters.readings;
+        plots::step_times(ui, &self.stats.history);
+        let readings = self.stats.readings;
         egui::Grid::new("phases").min_col_width(64.0).min_row_height(16.0).spacing([6.0, 0.0]).show(ui, |ui| {
             for (index, (phase, meaning)) in Phase::ALL.into_iter().zip(PHASE_MEANINGS).enumerate() {
                 ui.label(RichText::new(phase.name().replace('_', " ")).color(phase_color(phase)))
@@ -86,26 +87,26 @@ impl Session {
                 }
             }
         });
-        let drawing = format!("Drawing takes another {} ms a frame.", or_dash(self.meters.draw_ms, rounded));
+        let drawing = format!("Drawing takes another {} ms a frame.", or_dash(self.stats.draw_ms, rounded));
         ui.weak(drawing).on_hover_text("The processor's time to pack the balls, lay out the panel and hand both over");
     }
 
-    /// A button that begins a study, or its progress and a button that stops it.
-    fn study_button(&mut self, ui: &mut Ui, study: Study, label: &str, meaning: &str) {
-        ui.horizontal(|ui| match self.frame.study {
-            Some((running, done)) if running == study => {
+    /// A button that begins a benchmark, or its progress and a button that stops it.
+    fn benchmark_button(&mut self, ui: &mut Ui, benchmark: BenchmarkKind, label: &str, meaning: &str) {
+        ui.horizontal(|ui| match self.frame.benchmark {
+            Some((running, done)) if running == benchmark => {
                 if ui.button("Stop").on_hover_text("Stop measuring, and let the world go on").clicked() {
-                    self.simulation.send(Order::Study(None));
+                    self.simulation.send(Request::Benchmark(None));
                 }
                 ui.add(egui::ProgressBar::new(done).show_percentage());
             }
             running => {
-                let can_begin =
-                    running.is_none() && (study == Study::Machine || self.options.engine != Engine::Reference);
+                let can_begin = running.is_none()
+                    && (benchmark == BenchmarkKind::Machine || self.options.engine != Engine::Reference);
                 let begin = ui.add_enabled(can_begin, Button::new(label)).on_hover_text(meaning);
                 if begin.on_disabled_hover_text("This needs an engine with a grid, and no other measurement").clicked()
                 {
-                    self.simulation.send(Order::Study(Some(study)));
+                    self.simulation.send(Request::Benchmark(Some(benchmark)));
                 }
             }
         });
@@ -113,13 +114,13 @@ impl Session {
 
     /// None while the sizes are being timed, since the first rounds can be far off.
     pub(super) fn best_cell(&self) -> Option<CellPoint> {
-        let is_timing = matches!(self.frame.study, Some((Study::CellSizes, _)));
+        let is_timing = matches!(self.frame.benchmark, Some((BenchmarkKind::CellSizes, _)));
         self.frame.cell_curve.as_ref().filter(|_| !is_timing)?.best().copied()
     }
 
     pub(super) fn cell_curve(&mut self, ui: &mut Ui) {
         let meaning = "Hold the world, and time the same few steps from here at a dozen cell sizes";
-        self.study_button(ui, Study::CellSizes, "Time the cell sizes", meaning);
+        self.benchmark_button(ui, BenchmarkKind::CellSizes, "Time the cell sizes", meaning);
         let Some(curve) = &self.frame.cell_curve else { return };
         if let Some(size) = plots::cell_sizes(ui, curve, self.best_cell().is_some(), self.cell_size()) {
             self.options.cell_size = Some(size);
@@ -143,7 +144,7 @@ impl Session {
     pub(super) fn machine_timings(&mut self, ui: &mut Ui) {
         let meaning =
             "Hold the world, and time the standard suite's scenes of 10,000 balls. It may take a minute or two";
-        self.study_button(ui, Study::Machine, "Time this machine", meaning);
+        self.benchmark_button(ui, BenchmarkKind::Machine, "Time this machine", meaning);
         egui::Grid::new("timings").min_row_height(16.0).spacing([14.0, 0.0]).show(ui, |ui| {
             for timing in &self.frame.timings {
                 let meaning =

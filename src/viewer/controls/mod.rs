@@ -13,10 +13,10 @@ mod tools;
 
 use egui::{Key, Ui};
 
-use self::panel::Layout;
+use self::panel::PanelLayout;
 #[cfg(target_family = "wasm")]
 pub(super) use self::{pointer::is_dragging, scene::place_open_button};
-use super::device::Device;
+use super::device::DeviceInfo;
 use super::input_queue::is_file_shortcut;
 use super::session::Session;
 use crate::geometry::Rect;
@@ -24,22 +24,22 @@ use crate::render::captions;
 
 impl Session {
     /// Handles this frame's input, and lays out everything that egui draws.
-    pub(super) fn interact(&mut self, ui: &mut Ui, device: &Device) {
+    pub(super) fn interact(&mut self, ui: &mut Ui, device: &DeviceInfo) {
         self.pixels_per_point = ui.pixels_per_point().into();
-        self.meters.note_adapter(device.is_software);
+        self.stats.note_adapter(device.is_software);
         let is_typing = self.is_typing(ui);
         // The panel may close a list before the press that did so gets here.
         let mut has_open_list = egui::Popup::is_any_open(ui.ctx());
         // A press, or Enter or Tab in a field, begins what is undone as one.
         let ends_typing = |input: &egui::InputState| input.key_pressed(Key::Enter) || input.key_pressed(Key::Tab);
         self.gesture.0 += u64::from(ui.input(|input| input.pointer.any_pressed() || ends_typing(input)));
-        let (shows_panel, layout) = (self.shows_panel, Layout::of(ui.available_size(), device));
+        let (shows_panel, layout) = (self.shows_panel, PanelLayout::of(ui.available_size(), device));
         if shows_panel {
             self.panel(ui, layout, device);
         }
         let whole = ui.available_rect_before_wrap();
         let caption = self.frame.scene.presentation().caption.unwrap_or_else(|| self.frame.scene.name().into());
-        let usual_lines = if whole.width() < 760.0 && layout != Layout::Landscape { 3 } else { 2 };
+        let usual_lines = if whole.width() < 760.0 && layout != PanelLayout::Landscape { 3 } else { 2 };
         let caption_lines = captions::lines_for(ui, whole.width(), &caption, &self.look).max(usual_lines);
         let strip_height = if shows_panel { captions::strip_height(whole.width(), caption_lines) } else { 0.0 };
         let (area, strip) = whole.split_top_bottom_at_y(whole.bottom() - strip_height.min(whole.height() / 2.0));
@@ -63,7 +63,7 @@ impl Session {
         } else {
             self.panel_button(ui, area);
         }
-        self.cards(ui, area, !shows_panel || layout != Layout::Desktop);
+        self.cards(ui, area, !shows_panel || layout != PanelLayout::Desktop);
         self.key_list(ui);
         self.request_work();
     }

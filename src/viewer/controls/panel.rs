@@ -2,15 +2,15 @@
 
 use egui::{Button, Ui};
 
-use super::fields::Field;
+use super::fields::NumberField;
 use super::keys::VIEWS;
 use crate::choice::Choice;
 use crate::model::{ColorBy, Palette};
 use crate::report::figures::{or_dash, rounded};
 use crate::viewer::clock::SPEEDS;
-use crate::viewer::device::Device;
+use crate::viewer::device::DeviceInfo;
 use crate::viewer::session::Session;
-use crate::viewer::simulation::{Edit, Order};
+use crate::viewer::simulation::{Edit, Request};
 
 const WIDTH: f32 = 310.0;
 /// In a narrower window, the panel lies under the world.
@@ -19,7 +19,7 @@ const LEAST_WIDTH_FOR_SIDE: f32 = 600.0;
 const TOUCH_HEIGHTS: [f32; 2] = [32.0, 26.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum PanelLayout {
     /// A panel beside the world, sized for a mouse.
     Desktop,
     /// Two rows of large buttons under the world, and the open tab above them.
@@ -28,8 +28,8 @@ pub(super) enum Layout {
     Landscape,
 }
 
-impl Layout {
-    pub fn of(window: egui::Vec2, device: &Device) -> Self {
+impl PanelLayout {
+    pub fn of(window: egui::Vec2, device: &DeviceInfo) -> Self {
         match device.is_touch {
             true if window.x > window.y => Self::Landscape,
             false if window.x >= LEAST_WIDTH_FOR_SIDE => Self::Desktop,
@@ -67,22 +67,22 @@ const TOUCH_TABS: [Tab; 4] = [
 ];
 
 impl Session {
-    pub(super) fn panel(&mut self, ui: &mut Ui, layout: Layout, device: &Device) {
+    pub(super) fn panel(&mut self, ui: &mut Ui, layout: PanelLayout, device: &DeviceInfo) {
         let before = (self.options, self.physics);
-        if layout == Layout::Desktop {
+        if layout == PanelLayout::Desktop {
             egui::Panel::left("panel").resizable(false).exact_size(WIDTH).show(ui, |ui| self.side_panel(ui, device));
         } else {
             self.touch_panel(ui, layout);
         }
         if self.options != before.0 {
-            self.simulation.send(Order::Configure(self.options));
+            self.simulation.send(Request::Configure(self.options));
         }
         if self.physics != before.1 {
             self.edit(Edit::SetPhysics(self.physics));
         }
     }
 
-    fn side_panel(&mut self, ui: &mut Ui, device: &Device) {
+    fn side_panel(&mut self, ui: &mut Ui, device: &DeviceInfo) {
         set_spacing(ui, 18.0);
         ui.add_space(4.0);
         ui.horizontal(|ui| {
@@ -104,7 +104,7 @@ impl Session {
         self.sections(ui, SIDE_TABS[tab.unwrap_or_default()].2);
     }
 
-    fn touch_panel(&mut self, ui: &mut Ui, layout: Layout) {
+    fn touch_panel(&mut self, ui: &mut Ui, layout: PanelLayout) {
         let height = (0.32 * ui.available_height()).min(240.0);
         let buttons = egui::Panel::bottom("buttons").resizable(false).show(ui, |ui| {
             set_spacing(ui, TOUCH_HEIGHTS[0]);
@@ -112,7 +112,7 @@ impl Session {
             let spacing = ui.spacing_mut();
             (spacing.interact_size.x, spacing.item_spacing.x, spacing.button_padding.x) = (0.0, 3.0, 0.0);
             ui.add_space(4.0);
-            let is_one_row = layout == Layout::Landscape;
+            let is_one_row = layout == PanelLayout::Landscape;
             let tab = row(ui, if is_one_row { 10 } else { 6 }, |ui, size| {
                 self.transport_buttons(ui, size);
                 self.history_buttons(ui, size);
@@ -125,7 +125,7 @@ impl Session {
         });
         let Some(tab) = buttons.inner else { return };
         let panel = match layout {
-            Layout::Landscape => egui::Panel::left("tab at the side").exact_size(WIDTH),
+            PanelLayout::Landscape => egui::Panel::left("tab at the side").exact_size(WIDTH),
             _ => egui::Panel::bottom("tab").exact_size(height),
         };
         panel.resizable(false).show(ui, |ui| {
@@ -156,8 +156,8 @@ impl Session {
 
     /// The frame rate and the time of a step.
     pub(super) fn rate_line(&self) -> String {
-        let fps = or_dash(self.meters.fps.filter(|_| self.is_running()), |fps| format!("{fps:.0}"));
-        format!("{fps} FPS   {} ms a step", or_dash(self.meters.readings, |readings| rounded(readings.step_ms)))
+        let fps = or_dash(self.stats.fps.filter(|_| self.is_running()), |fps| format!("{fps:.0}"));
+        format!("{fps} FPS   {} ms a step", or_dash(self.stats.readings, |readings| rounded(readings.step_ms)))
     }
 
     fn transport_buttons(&mut self, ui: &mut Ui, size: egui::Vec2) {
@@ -178,8 +178,8 @@ impl Session {
 
     fn history_buttons(&mut self, ui: &mut Ui, size: egui::Vec2) {
         let ways = [
-            ("Undo", Order::Undo, "Take the world back to just before", "Ctrl+Z"),
-            ("Redo", Order::Redo, "Return to the world as it was when you undid", "Ctrl+Y"),
+            ("Undo", Request::Undo, "Take the world back to just before", "Ctrl+Z"),
+            ("Redo", Request::Redo, "Return to the world as it was when you undid", "Ctrl+Y"),
         ];
         for ((label, order, meaning, key), edit) in ways.into_iter().zip(self.frame.history) {
             let response = ui.add_enabled_ui(edit.is_some(), |ui| ui.add_sized(size, Button::new(label))).inner;
@@ -191,7 +191,7 @@ impl Session {
     }
 
     /// Shows a slider, and complains of what it refuses. Returns the new value, if there is one.
-    pub(super) fn slide(&mut self, ui: &mut Ui, field: &Field, current: f64) -> Option<f64> {
+    pub(super) fn slide(&mut self, ui: &mut Ui, field: &NumberField, current: f64) -> Option<f64> {
         let new = field.slider(ui, current).map_err(|cause| self.complain(cause)).ok()??;
         self.notice.take_if(|notice| notice.is_error);
         Some(new)
@@ -213,7 +213,7 @@ impl Session {
             }
         });
         let meaning = "Slow or fast motion. The steps themselves stay the same (comma and full stop)";
-        let speed = Field { name: "playback speed", meaning, span: SPEEDS, limits: SPEEDS };
+        let speed = NumberField { name: "playback speed", meaning, span: SPEEDS, limits: SPEEDS };
         self.clock.speed = self.slide(ui, &speed, self.clock.speed).unwrap_or(self.clock.speed);
     }
 }

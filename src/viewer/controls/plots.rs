@@ -9,8 +9,8 @@ use crate::engine::{Phase, WorldView};
 use crate::model::Ball;
 use crate::report::PHASE_COLORS;
 use crate::report::figures::rounded;
-use crate::viewer::meters::{HISTORY, Phases};
 use crate::viewer::simulation::CellCurve;
+use crate::viewer::stats::{HISTORY, PhaseTimes};
 
 const BEST_COLOR: Color32 = Color32::from_rgb(110, 230, 140);
 const SLIDER_COLOR: Color32 = Color32::from_rgb(255, 92, 205);
@@ -35,7 +35,7 @@ pub(super) fn phase_color(phase: Phase) -> Color32 {
 }
 
 /// A stacked bar for each recent batch of steps, the newest on the right.
-pub(super) fn step_times(ui: &mut Ui, history: &VecDeque<Phases>) {
+pub(super) fn step_times(ui: &mut Ui, history: &VecDeque<PhaseTimes>) {
     // One step that the system interrupted must not flatten all the others.
     let mut totals: Vec<f64> = history.iter().map(|phases| phases.iter().sum()).collect();
     totals.sort_by(f64::total_cmp);

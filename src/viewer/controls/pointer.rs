@@ -5,7 +5,7 @@ use egui::{Event, PointerButton, Pos2, Ui};
 use crate::geometry::Vec2;
 use crate::viewer::hand::{Hand, Press, Tool};
 use crate::viewer::session::Session;
-use crate::viewer::simulation::Order;
+use crate::viewer::simulation::Request;
 
 /// A press that strays further than this many points is a drag.
 const CLICK_POINTS: f32 = 6.0;
@@ -57,7 +57,7 @@ impl Session {
             && (self.hand.press.is_some() || is_dragging(ui.ctx()));
         if cancels {
             let gesture = self.hand.press.take().map_or(self.gesture, |press| press.gesture);
-            self.simulation.send(Order::Cancel(gesture));
+            self.simulation.send(Request::Cancel(gesture));
         }
         cancels
     }
@@ -65,7 +65,7 @@ impl Session {
     /// Ends the press on the world, and takes back what its tool has done.
     fn cancel_press(&mut self) {
         if let Some(press) = self.hand.press.take() {
-            self.simulation.send(Order::Cancel(press.gesture));
+            self.simulation.send(Request::Cancel(press.gesture));
         }
     }
 

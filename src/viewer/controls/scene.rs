@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::fields::Field;
+use super::fields::NumberField;
 use super::panel::{button, row};
 use crate::model::limits;
 use crate::report::figures::printable;
 use crate::scene::BUILT_IN;
 use crate::viewer::clock::time_unit;
-use crate::viewer::files::UserFile;
 use crate::viewer::launch::listed_scene;
 use crate::viewer::platform::{self, MOST_BALLS};
-use crate::viewer::session::{Message, Session};
-use crate::viewer::simulation::Order;
+use crate::viewer::session::{Session, ViewerMessage};
+use crate::viewer::simulation::Request;
+use crate::viewer::user_file::UserFile;
 
 /// A field is an `f64`, which holds whole numbers up to here.
 const MOST_SEED: f64 = 9e15;
@@ -79,7 +79,7 @@ impl Session {
                 let choice =
                     ui.selectable_label(entry.name == current.name(), entry.name).on_hover_text(entry.summary());
                 if let Some(scene) = choice.clicked().then(|| listed_scene(entry.name).ok()).flatten() {
-                    self.simulation.send(Order::Load(scene.into()));
+                    self.simulation.send(Request::Load(scene.into()));
                 }
             }
         };
@@ -91,23 +91,23 @@ impl Session {
         let Some(balls) = self.frame.scene.generated_balls() else { return Ok(()) };
         let (meaning, span) = ("How many balls the scene generates. A change restarts it", 1.0..=MOST_BALLS as f64);
         ui.label("balls").on_hover_text(meaning);
-        let field = Field { name: "number of balls", meaning, limits: span.clone(), span };
+        let field = NumberField { name: "number of balls", meaning, limits: span.clone(), span };
         let balls = field.settled_count(ui, balls as u64, (balls as f64 / 100.0).max(1.0));
         let meaning = "Each seed gives another start, and the same one on every machine";
         ui.label("seed").on_hover_text(meaning);
-        let field = Field { name: "seed", meaning, span: 0.0..=MOST_SEED, limits: 0.0..=MOST_SEED };
+        let field = NumberField { name: "seed", meaning, span: 0.0..=MOST_SEED, limits: 0.0..=MOST_SEED };
         let (seed, balls) =
             (field.settled_count(ui, self.frame.scene.seed(), 0.1)?, balls?.map(|balls| balls as usize));
         if balls.is_some() || seed.is_some() {
-            self.simulation.send(Order::Restart { balls, seed });
+            self.simulation.send(Request::Restart { balls, seed });
         }
         Ok(())
     }
 
     pub(super) fn pick_file(&mut self) {
-        let mailbox = Arc::clone(&self.mailbox);
+        let sender = Arc::clone(&self.sender);
         platform::pick_file(move |picked| {
-            mailbox(picked.map(UserFile::at).map_or_else(Message::Complain, Message::Open))
+            sender(picked.map(UserFile::at).map_or_else(ViewerMessage::Complain, ViewerMessage::Open))
         });
     }
 
@@ -158,19 +158,19 @@ impl Session {
         let unit = time_unit(own.dt);
         let usual = if unit == 1.0 { own.height.max(200.0).round() } else { own.height / (unit * unit) };
         let strongest = usual.max(2.0 * own.gravity.max_abs()).min(limits::GRAVITY);
-        let gravity = Field {
+        let gravity = NumberField {
             name: "gravity",
             meaning: "The downward acceleration, in world units a second squared",
             span: -strongest..=strongest,
             limits: -limits::GRAVITY..=limits::GRAVITY,
         };
-        let restitution = Field {
+        let restitution = NumberField {
             name: "restitution",
             meaning: "The share of their closing speed that two things keep when they collide. At 1 no energy is lost",
             span: 0.0..=1.0,
             limits: 0.0..=1.0,
         };
-        let dt = Field {
+        let dt = NumberField {
             name: "time step",
             meaning: "The seconds in one step. Collisions are exact at any length, but gravity needs a short one",
             span: if (0.001..=0.2).contains(&own.dt) { 0.001..=0.2 } else { own.dt / 16.0..=own.dt * 12.0 },
@@ -178,7 +178,7 @@ impl Session {
         };
         physics.gravity.y = self.slide(ui, &gravity, physics.gravity.y).unwrap_or(physics.gravity.y);
         if own.gravity.x != 0.0 || physics.gravity.x != 0.0 {
-            let sideways = Field { name: "side gravity", meaning: "The acceleration to the right", ..gravity };
+            let sideways = NumberField { name: "side gravity", meaning: "The acceleration to the right", ..gravity };
             physics.gravity.x = self.slide(ui, &sideways, physics.gravity.x).unwrap_or(physics.gravity.x);
         }
         physics.restitution = self.slide(ui, &restitution, physics.restitution).unwrap_or(physics.restitution);

@@ -10,14 +10,14 @@ use crate::model::{Obstacles, Party};
 use crate::render::captions;
 use crate::report::figures::{counted, grouped, long_step_hint, printable, rounded};
 use crate::viewer::session::Session;
-use crate::viewer::simulation::Study;
+use crate::viewer::simulation::BenchmarkKind;
 
 pub const WARNING_COLOR: Color32 = Color32::from_rgb(255, 170, 90);
 /// How long a notice stays, and how long one stays that tells of an error.
 const NOTICE_TIMES: [Duration; 2] = [Duration::from_secs(6), Duration::from_secs(12)];
 
 /// A text, and whether it is a warning.
-type Remark = (String, bool);
+type StatusLine = (String, bool);
 
 impl Session {
     /// It says all that the cards do, for screen readers and scripts.
@@ -42,12 +42,12 @@ impl Session {
         let parts = facts
             .into_iter()
             .flatten()
-            .chain(self.remarks().map(|(text, _)| text))
+            .chain(self.status_lines().map(|(text, _)| text))
             .chain(results.into_iter().flatten());
         printable(&parts.collect::<Vec<_>>().join(" | "))
     }
 
-    fn remarks(&self) -> impl Iterator<Item = Remark> {
+    fn status_lines(&self) -> impl Iterator<Item = StatusLine> {
         let (frame, picture) = (&self.frame, self.picture());
         let all = frame.world_view.obstacles.all();
         let slowdown = self.clock.slowdown().filter(|_| self.is_running());
@@ -65,13 +65,19 @@ impl Session {
             let text = format!("{balls} passed through {obstacle} under the {} engine", other.name());
             (count > 0 || (other == engine && could_tunnel)).then_some((text, count > 0))
         });
-        let remarks = [
+        let status_lines = [
             self.is_paused.then(|| (if self.is_up_to_date() { "paused" } else { "working" }.into(), false)),
             self.wedge.as_ref().map(|_| ("wedged".into(), true)),
             self.breakdown.as_ref().map(|_| ("stopped".into(), true)),
             (engine != Engine::Exact).then(|| (format!("{} engine", engine.name()), engine == Engine::Naive)),
-            frame.study.map(|(study, _)| {
-                (format!("timing {}", if study == Study::Machine { "this machine" } else { "the cell sizes" }), false)
+            frame.benchmark.map(|(benchmark, _)| {
+                (
+                    format!(
+                        "timing {}",
+                        if benchmark == BenchmarkKind::Machine { "this machine" } else { "the cell sizes" }
+                    ),
+                    false,
+                )
             }),
             slowdown.map(|kept| (slowdown_note(kept, self.clock.speed, engine), true)),
             step_limit.map(|limit| (long_step_hint(limit), true)),
@@ -83,11 +89,11 @@ impl Session {
             shows_coming.then(|| ("showing the coming step".into(), false)),
         ];
         let omissions = captions::omissions(&picture, &self.drawn).map(|text| (text, false));
-        remarks.into_iter().flatten().chain(tunnelling).chain(omissions)
+        status_lines.into_iter().flatten().chain(tunnelling).chain(omissions)
     }
 
     /// The latest notice, or else why the world has stopped.
-    fn message(&self) -> Option<Remark> {
+    fn message(&self) -> Option<StatusLine> {
         let notice = self.notice.as_ref().map(|notice| (notice.text.clone(), notice.is_error));
         self.breakdown.clone().map(|cause| (cause, true)).or(notice).or(self.wedge.clone().map(|cause| (cause, true)))
     }
@@ -100,7 +106,7 @@ impl Session {
             }
         }
         let rate = shows_rate.then(|| (self.rate_line(), false));
-        text_card(ui, area, Align2::LEFT_TOP, rate.into_iter().chain(self.remarks()).collect());
+        text_card(ui, area, Align2::LEFT_TOP, rate.into_iter().chain(self.status_lines()).collect());
         text_card(ui, area, Align2::LEFT_BOTTOM, self.message().into_iter().collect());
         // Where the top has no room for two cards, this one takes turns with the message at the bottom.
         if area.width() >= 560.0 {
@@ -145,7 +151,7 @@ fn slowdown_note(kept: f64, speed: f64, engine: Engine) -> String {
     format!("cannot keep up, and runs at {:.0}% of the set speed: {remedy}", 100.0 * kept)
 }
 
-fn text_card(ui: &Ui, area: egui::Rect, corner: Align2, lines: Vec<Remark>) {
+fn text_card(ui: &Ui, area: egui::Rect, corner: Align2, lines: Vec<StatusLine>) {
     if lines.is_empty() {
         return;
     }

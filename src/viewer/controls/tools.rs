@@ -2,14 +2,14 @@
 
 use egui::{Button, Ui};
 
-use super::fields::Field;
+use super::fields::NumberField;
 use super::panel::row;
 use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
 use crate::model::Ball;
 use crate::render::Sketch;
 use crate::viewer::hand::{Hand, Press, ProbeShape, TOOLS, Tool};
 use crate::viewer::session::Session;
-use crate::viewer::simulation::{Edit, Order, Pull};
+use crate::viewer::simulation::{Edit, Pull, Request};
 
 /// A click this many points from something still picks it, and a segment's end this near another's joins it.
 const PICK_POINTS: f64 = 8.0;
@@ -40,7 +40,7 @@ impl Session {
         let has_ring = matches!(tool, Tool::Probe | Tool::Attract | Tool::Repel | Tool::Pour | Tool::Erase);
         ui.add_enabled_ui(has_ring, |ui| {
             let meaning = "The size of the ring on the screen (Shift and the wheel)";
-            let field = Field { name: "ring size", meaning, span: Hand::SIZES, limits: Hand::SIZES };
+            let field = NumberField { name: "ring size", meaning, span: Hand::SIZES, limits: Hand::SIZES };
             self.hand.size = self.slide(ui, &field, self.hand.size).unwrap_or(self.hand.size);
         });
         if tool == Tool::Probe {
@@ -54,7 +54,8 @@ impl Session {
             ui.add_enabled_ui(matches!(tool, Tool::Pour | Tool::Launch | Tool::Peg), |ui| {
                 let side = self.frame.world_view.settings.width.min(self.frame.world_view.settings.height);
                 let (name, meaning) = ("radius", "The radius of new balls and pegs, in world units");
-                let field = Field { name, meaning, span: side / 500.0..=side / 8.0, limits: side * 1e-9..=side / 2.0 };
+                let field =
+                    NumberField { name, meaning, span: side / 500.0..=side / 8.0, limits: side * 1e-9..=side / 2.0 };
                 self.hand.radius = self.slide(ui, &field, self.hand.radius).unwrap_or(self.hand.radius);
             });
         }
@@ -70,7 +71,7 @@ impl Session {
         self.hand.sketch = at.and_then(|at| self.sketch(at));
         let held_at = at.filter(|_| self.hand.press.is_some_and(|press| press.waits_until.is_none()));
         // One order at a time, so that a slow world does not collect a backlog.
-        if let Some(at) = held_at.filter(|_| self.simulation.orders_sent() <= self.frame.orders_done + 1) {
+        if let Some(at) = held_at.filter(|_| self.simulation.requests_sent() <= self.frame.requests_done + 1) {
             self.use_brush(at);
         }
         // The strength is fixed as the button goes down, or the heat that it adds would feed it.
@@ -179,7 +180,7 @@ impl Session {
         });
         self.view.follow();
         self.frame.selected = nearest.map(|(stored, _)| stored);
-        self.simulation.send(Order::Select(nearest.map(|(stored, _)| stored.id as usize)));
+        self.simulation.send(Request::Select(nearest.map(|(stored, _)| stored.id as usize)));
     }
 
     fn use_brush(&mut self, at: Vec2) {

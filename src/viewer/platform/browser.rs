@@ -9,7 +9,7 @@ use egui::os::OperatingSystem;
 
 use crate::formats::{self, Files};
 use crate::scene::Scene;
-use crate::viewer::files::{UserFile, free_name};
+use crate::viewer::user_file::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = true;
 /// The most balls that a tab holds.

@@ -7,7 +7,7 @@ use egui::os::OperatingSystem;
 
 use crate::formats::OutputFile;
 use crate::scene::Scene;
-use crate::viewer::files::{UserFile, free_name};
+use crate::viewer::user_file::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = false;
 /// The most balls that the viewer makes when asked for a number.

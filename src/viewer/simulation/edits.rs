@@ -24,7 +24,7 @@ pub enum Edit {
 
 /// What an edit did.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum EditEffect {
     Nothing,
     Changed,
     /// The balls with these ids are gone.
@@ -56,8 +56,8 @@ impl Edit {
     }
 
     /// On an error the world is as it was.
-    pub fn apply(self, world: &mut World) -> Result<Effect, String> {
-        let changed_if = |is_changed| if is_changed { Effect::Changed } else { Effect::Nothing };
+    pub fn apply(self, world: &mut World) -> Result<EditEffect, String> {
+        let changed_if = |is_changed| if is_changed { EditEffect::Changed } else { EditEffect::Nothing };
         Ok(match self {
             Self::Pour(_) | Self::Launch(_) if IS_BROWSER && world.ball_count() >= MOST_BALLS => {
                 return Err(format!("A tab holds up to {MOST_BALLS} balls"));
@@ -82,28 +82,28 @@ impl Edit {
             }
             Self::Launch(ball) => {
                 world.add_ball(ball).map_err(|error| explain(&error, "There is no room for a ball there"))?;
-                Effect::Changed
+                EditEffect::Changed
             }
             Self::Erase(brush) => {
                 let ids: Vec<usize> = world.balls_overlapping(brush).into_iter().map(|(id, _)| id).collect();
                 world.remove_balls(&ids).map_err(|error| error.to_string())?;
-                if ids.is_empty() { Effect::Nothing } else { Effect::Erased(ids) }
+                if ids.is_empty() { EditEffect::Nothing } else { EditEffect::Erased(ids) }
             }
-            Self::Add(obstacle) => add(world, obstacle).map(|()| Effect::Changed)?,
+            Self::Add(obstacle) => add(world, obstacle).map(|()| EditEffect::Changed)?,
             Self::Move(obstacle, by) => {
-                let Some(party) = find(world, &obstacle) else { return Ok(Effect::Nothing) };
+                let Some(party) = find(world, &obstacle) else { return Ok(EditEffect::Nothing) };
                 // Adding may be refused, so it comes first.
                 add(world, obstacle.moved(by))?;
-                remove(world, party).map(|()| Effect::Changed)?
+                remove(world, party).map(|()| EditEffect::Changed)?
             }
             Self::Delete(obstacle) => {
                 changed_if(find(world, &obstacle).map(|party| remove(world, party)).transpose()?.is_some())
             }
             Self::DeleteAlong(stroke) => {
-                let doomed = touched(world, stroke);
+                let parties = touched(world, stroke);
                 // From the last, so that the others keep their indices.
-                doomed.iter().rev().try_for_each(|&party| remove(world, party))?;
-                changed_if(!doomed.is_empty())
+                parties.iter().rev().try_for_each(|&party| remove(world, party))?;
+                changed_if(!parties.is_empty())
             }
             Self::Pull(pull) => changed_if(pull.is_some()),
         })
@@ -128,7 +128,7 @@ fn add(world: &mut World, obstacle: Obstacle) -> Result<(), String> {
     added.map(drop).map_err(|error| explain(&error, "A ball is in the way. Erase (X) makes room."))
 }
 
-/// By its shape, since its index may have changed while the order was under way.
+/// By its shape, since its index may have changed while the request was under way.
 fn find(world: &World, wanted: &Obstacle) -> Option<Party> {
     let all = world.obstacles();
     all.iter().rfind(|(_, obstacle)| obstacle == wanted).map(|(index, _)| all.party(index))

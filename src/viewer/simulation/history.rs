@@ -2,23 +2,23 @@
 
 use std::collections::VecDeque;
 
-use super::origin::Origin;
+use super::source::SceneSource;
 use super::tunnelled::Tunnelled;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{StartHeights, State};
 use crate::viewer::platform::HISTORY_BYTES;
 
-const MOST_MOMENTS: usize = 200;
+const MOST_CHECKPOINTS: usize = 200;
 
 /// All that undoing brings back.
-pub struct Moment {
-    pub origin: Origin,
+pub struct Checkpoint {
+    pub source: SceneSource,
     pub state: State,
     pub start_heights: StartHeights,
     pub tunnelled: Tunnelled,
 }
 
-impl Moment {
+impl Checkpoint {
     /// A state takes about half of what a world does.
     fn bytes(&self) -> u64 {
         (self.state.balls().len() + self.state.obstacles.len()) as u64 * BYTES_PER_BALL / 2
@@ -26,52 +26,53 @@ impl Moment {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum UndoDirection {
     Back,
     Forward,
 }
 
-/// Moments with the nearest last, each with the name of the edit that leads past it.
-type Moments = VecDeque<(&'static str, Moment)>;
+/// Checkpoints with the nearest last, each with the name of the edit that leads past it.
+type Checkpoints = VecDeque<(&'static str, Checkpoint)>;
 
 #[derive(Default)]
 pub struct History {
-    /// By [`Way`].
-    moments: [Moments; 2],
+    /// By [`UndoDirection`].
+    checkpoints: [Checkpoints; 2],
     /// What could be redone before the latest edit, in case that is cancelled.
-    old_future: Moments,
+    old_future: Checkpoints,
 }
 
 impl History {
-    /// Keeps the moment before an edit. The oldest are forgotten once there are too many, but never the latest.
-    pub fn record(&mut self, name: &'static str, before: Moment) {
-        let [past, future] = &mut self.moments;
+    /// Keeps the checkpoint before an edit. The oldest are forgotten once there are too many, but never the latest.
+    pub fn record(&mut self, name: &'static str, before: Checkpoint) {
+        let [past, future] = &mut self.checkpoints;
         self.old_future = std::mem::take(future);
         past.push_back((name, before));
-        let bytes = |moments: &Moments| moments.iter().map(|(_, moment)| moment.bytes()).sum::<u64>();
+        let bytes =
+            |checkpoints: &Checkpoints| checkpoints.iter().map(|(_, checkpoint)| checkpoint.bytes()).sum::<u64>();
         if bytes(past) + bytes(&self.old_future) > HISTORY_BYTES {
             self.old_future.clear();
         }
-        while past.len() > MOST_MOMENTS || (past.len() > 1 && bytes(past) > HISTORY_BYTES) {
+        while past.len() > MOST_CHECKPOINTS || (past.len() > 1 && bytes(past) > HISTORY_BYTES) {
             past.pop_front();
         }
     }
 
-    /// Takes back the latest [`record`](Self::record), and returns its moment.
-    pub fn cancel(&mut self) -> Option<Moment> {
-        let [past, future] = &mut self.moments;
+    /// Takes back the latest [`record`](Self::record), and returns its checkpoint.
+    pub fn cancel(&mut self) -> Option<Checkpoint> {
+        let [past, future] = &mut self.checkpoints;
         *future = std::mem::take(&mut self.old_future);
         Some(past.pop_back()?.1)
     }
 
-    pub fn next(&self, way: Way) -> Option<&(&'static str, Moment)> {
-        self.moments[way as usize].back()
+    pub fn next(&self, direction: UndoDirection) -> Option<&(&'static str, Checkpoint)> {
+        self.checkpoints[direction as usize].back()
     }
 
-    /// Exchanges the [`next`](Self::next) moment for `present`, which then lies the other way.
-    pub fn go(&mut self, way: Way, present: Moment) -> Option<Moment> {
-        let (name, moment) = self.moments[way as usize].pop_back()?;
-        self.moments[1 - way as usize].push_back((name, present));
-        Some(moment)
+    /// Exchanges the [`next`](Self::next) checkpoint for `present`, which then lies in the other direction.
+    pub fn go(&mut self, direction: UndoDirection, present: Checkpoint) -> Option<Checkpoint> {
+        let (name, checkpoint) = self.checkpoints[direction as usize].pop_back()?;
+        self.checkpoints[1 - direction as usize].push_back((name, present));
+        Some(checkpoint)
     }
 }

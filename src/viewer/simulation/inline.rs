@@ -1,4 +1,4 @@
-//! Runs the worker on the page's only thread, whenever a report is asked for.
+//! Runs the worker on the page's only thread, whenever a reply is asked for.
 
 use std::collections::VecDeque;
 use std::io;
@@ -6,54 +6,54 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::orders::Order;
-use super::reports::Report;
+use super::replies::Reply;
+use super::requests::Request;
 use super::worker::Worker;
 use crate::model::Presentation;
 
 /// A batch of steps ends early after this long. A frame has up to two.
 const BATCH_TIME: Duration = Duration::from_millis(12);
-/// No order can arrive to end a step, so one that freezes the tab for this long is given up.
+/// No request can arrive to end a step, so one that freezes the tab for this long is given up.
 const LONGEST_STEP: Duration = Duration::from_secs(4);
 
 pub struct Simulation {
     worker: Worker,
-    orders: Vec<Order>,
-    reports: VecDeque<Report>,
+    requests: Vec<Request>,
+    replies: VecDeque<Reply>,
     wake: Box<dyn Fn()>,
 }
 
 impl Simulation {
-    /// `wake` is called whenever there will be new reports.
+    /// `wake` is called whenever there will be new replies.
     pub fn start(worker: Worker, wake: impl Fn() + 'static) -> io::Result<Self> {
-        Ok(Self { worker, orders: Vec::new(), reports: VecDeque::new(), wake: Box::new(wake) })
+        Ok(Self { worker, requests: Vec::new(), replies: VecDeque::new(), wake: Box::new(wake) })
     }
 
-    pub fn send(&mut self, order: Order) {
-        self.orders.push(order);
+    pub fn send(&mut self, request: Request) {
+        self.requests.push(request);
         (self.wake)();
     }
 
-    pub fn orders_sent(&self) -> u64 {
-        self.worker.orders_done + self.orders.len() as u64
+    pub fn requests_sent(&self) -> u64 {
+        self.worker.requests_done + self.requests.len() as u64
     }
 
-    pub fn receive(&mut self, _patience: Duration) -> Option<Report> {
-        if !self.orders.is_empty() {
-            for order in self.orders.drain(..) {
+    pub fn receive(&mut self, _timeout: Duration) -> Option<Reply> {
+        if !self.requests.is_empty() {
+            for request in self.requests.drain(..) {
                 let (started, can_stall) =
-                    (Instant::now(), matches!(order, Order::Advance { .. } | Order::GoOnStudying));
+                    (Instant::now(), matches!(request, Request::Advance { .. } | Request::ContinueBenchmark));
                 let is_late = || started.elapsed() > LONGEST_STEP;
-                self.reports.extend(self.worker.obey(order, BATCH_TIME, &is_late));
+                self.replies.extend(self.worker.handle(request, BATCH_TIME, &is_late));
                 if can_stall && is_late() {
                     let seconds = LONGEST_STEP.as_secs();
                     let text = format!("A step took over {seconds} seconds: try fewer balls or a shorter time step.");
-                    self.reports.push_back(Report::Stalled(text));
+                    self.replies.push_back(Reply::Stalled(text));
                 }
             }
-            self.reports.push_back(Report::Frame(Box::new(self.worker.frame())));
+            self.replies.push_back(Reply::Frame(Box::new(self.worker.frame())));
         }
-        self.reports.pop_front()
+        self.replies.pop_front()
     }
 
     /// The world as the last frame has it, as the contents of a snapshot.
@@ -61,8 +61,8 @@ impl Simulation {
         self.worker.snapshot(presentation)
     }
 
-    /// Orders that are still waiting are dropped.
-    pub fn stop(&mut self) -> Vec<Report> {
-        self.reports.drain(..).collect()
+    /// Requests that are still waiting are dropped.
+    pub fn stop(&mut self) -> Vec<Reply> {
+        self.replies.drain(..).collect()
     }
 }

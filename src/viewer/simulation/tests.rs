@@ -1,4 +1,4 @@
-//! The worker, given orders as the window gives them.
+//! The worker, given requests as the window gives them.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use crate::engine::{Engine, Options, World};
 use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
 use crate::model::{Ball, Settings, State};
 use crate::scene::Scene;
-use crate::viewer::files::UserFile;
+use crate::viewer::user_file::UserFile;
 
 fn worker_of(scene: Scene) -> Worker {
     let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
@@ -18,35 +18,35 @@ fn worker(name: &str) -> Worker {
     worker_of(Scene::built_in(name).unwrap())
 }
 
-const RESTART: Order = Order::Restart { balls: None, seed: None };
+const RESTART: Request = Request::Restart { balls: None, seed: None };
 
 impl Worker {
-    fn order(&mut self, order: Order) -> Option<Report> {
-        self.obey(order, Duration::from_secs(1000), &|| false).pop()
+    fn request(&mut self, request: Request) -> Option<Reply> {
+        self.handle(request, Duration::from_secs(1000), &|| false).pop()
     }
 
     /// Returns what the user is told, if anything.
-    fn answer(&mut self, order: Order) -> String {
-        match self.order(order) {
-            Some(Report::Refused(text)) => format!("refused: {text}"),
-            Some(Report::Jumped(_, text) | Report::Noted(text)) => text,
+    fn answer(&mut self, request: Request) -> String {
+        match self.request(request) {
+            Some(Reply::Refused(text)) => format!("refused: {text}"),
+            Some(Reply::Jumped(_, text) | Reply::Noted(text)) => text,
             _ => String::new(),
         }
     }
 
-    fn take_steps(&mut self, steps: u64, recording: Recording) -> Frame {
-        assert!(self.order(Order::Advance { steps, recording }).is_none());
+    fn take_steps(&mut self, steps: u64, recording: PathRecording) -> WorldFrame {
+        assert!(self.request(Request::Advance { steps, recording }).is_none());
         self.frame()
     }
 
     fn change_physics(&mut self, change: impl FnOnce(&mut Settings)) {
-        let mut physics = *self.stage.world.settings();
+        let mut physics = *self.live.world.settings();
         change(&mut physics);
-        assert_eq!(self.answer(Order::Edit(Edit::SetPhysics(physics), Gesture(self.orders_done))), "");
+        assert_eq!(self.answer(Request::Edit(Edit::SetPhysics(physics), Gesture(self.requests_done))), "");
     }
 
     fn state(&self) -> State {
-        self.stage.world.state()
+        self.live.world.state()
     }
 }
 
@@ -54,7 +54,7 @@ impl Worker {
 fn a_dropped_file_opens_and_a_bad_one_keeps_the_scene() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut worker) = (folder.path().join("dropped.toml"), worker("cradle"));
-    let open = || Order::Open { file: UserFile::at(&path), separate: false };
+    let open = || Request::Open { file: UserFile::at(&path), separate: false };
     std::fs::write(&path, "[world]\nwidht = 9").unwrap();
     assert!(worker.answer(open()).contains("dropped.toml, line 2"));
     assert_eq!(worker.state().balls().len(), 7);
@@ -77,7 +77,7 @@ fn a_restart_reads_the_file_again_and_keeps_only_the_physics_that_the_user_set()
     let mut worker = worker_of(Scene::open(&path).unwrap());
     worker.change_physics(|physics| physics.restitution = 0.25);
     write("7", 5);
-    worker.order(RESTART);
+    worker.request(RESTART);
     let restarted = worker.state();
     assert_eq!(
         (restarted.balls().len(), restarted.settings().gravity.y, restarted.settings().restitution),
@@ -100,10 +100,10 @@ fn the_settings_of_a_file_are_unsaved_for_as_long_as_they_differ_from_it() {
         assert!(!file.answer(RESTART).contains("gone"));
         assert_eq!((file.frame().is_unsaved, built_in.frame().is_unsaved), (is_unsaved, false));
     }
-    file.order(Order::Restart { balls: Some(5), seed: None });
-    file.order(RESTART);
+    file.request(Request::Restart { balls: Some(5), seed: None });
+    file.request(RESTART);
     assert!(file.frame().is_unsaved);
-    assert!(file.answer(Order::Load(Scene::built_in("cradle").unwrap().into())).contains("Your edits are gone"));
+    assert!(file.answer(Request::Load(Scene::built_in("cradle").unwrap().into())).contains("Your edits are gone"));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
     let mut worker = worker("empty");
     let (wall, ball) = (Obstacle::Rect(Rect::new(10.0, 60.0, 40.0, 62.0)), |x| Ball::new(Vec2::new(x, 20.0), 1.0));
     let pull = Pull { reach: Circle::new(Vec2::new(90.0, 20.0), 50.0), top_speed: 10.0, is_inward: true };
-    let edit = |edit, gesture| Order::Edit(edit, Gesture(gesture));
+    let edit = |edit, gesture| Request::Edit(edit, Gesture(gesture));
     let gestures = [
         vec![edit(Edit::Add(wall), 1)],
         vec![edit(Edit::Add(Obstacle::Segment(Segment::peg(Vec2::new(80.0, 70.0), 3.0))), 2)],
@@ -121,34 +121,34 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
         vec![edit(Edit::Erase(Circle::new(Vec2::new(20.0, 22.0), 5.0)), 6)],
         vec![
             edit(Edit::Pull(Some(pull)), 7),
-            Order::Advance { steps: 3, recording: Recording::None },
+            Request::Advance { steps: 3, recording: PathRecording::None },
             edit(Edit::Pull(None), 7),
         ],
         vec![edit(Edit::SetPhysics(Settings { restitution: 0.9, ..*worker.state().settings() }), 8)],
         vec![edit(Edit::Delete(wall.moved(Vec2::new(5.0, 5.0))), 9)],
         vec![RESTART],
-        vec![Order::Load(Scene::built_in("cradle").unwrap().into())],
+        vec![Request::Load(Scene::built_in("cradle").unwrap().into())],
     ];
     let mut states = Vec::new();
-    for orders in gestures {
-        worker.take_steps(2, Recording::None);
+    for requests in gestures {
+        worker.take_steps(2, PathRecording::None);
         states.push(worker.state());
-        orders.into_iter().for_each(|order| assert!(!worker.answer(order).starts_with("refused")));
+        requests.into_iter().for_each(|request| assert!(!worker.answer(request).starts_with("refused")));
         assert_ne!(states.last(), Some(&worker.state()));
     }
     let last = worker.state();
     for state in states.iter().rev() {
-        assert!(worker.answer(Order::Undo).starts_with("Undid "));
+        assert!(worker.answer(Request::Undo).starts_with("Undid "));
         assert_eq!(&worker.state(), state);
     }
-    assert_eq!(worker.answer(Order::Undo), "refused: There is nothing to undo");
+    assert_eq!(worker.answer(Request::Undo), "refused: There is nothing to undo");
     assert_eq!(worker.frame().scene.name(), "empty");
     for state in states[1..].iter().chain([&last]) {
-        worker.order(Order::Redo);
+        worker.request(Request::Redo);
         assert_eq!(&worker.state(), state);
     }
-    worker.order(Order::Undo);
-    worker.order(edit(Edit::Add(wall), 10));
+    worker.request(Request::Undo);
+    worker.request(edit(Edit::Add(wall), 10));
     assert_eq!(worker.frame().history, [Some("the drawing"), None]);
     assert!(worker.answer(RESTART).contains("Undo (Ctrl+Z) brings them back"));
 }
@@ -159,8 +159,8 @@ fn undoing_a_restart_names_what_caused_it() {
     for (balls, seed, name) in
         [(Some(9), None, "the new number of balls"), (None, Some(2), "the new seed"), (None, None, "the restart")]
     {
-        worker.order(Order::Restart { balls, seed });
-        assert_eq!(worker.answer(Order::Undo), format!("Undid {name}"));
+        worker.request(Request::Restart { balls, seed });
+        assert_eq!(worker.answer(Request::Undo), format!("Undid {name}"));
     }
 }
 
@@ -177,7 +177,7 @@ fn a_refused_edit_says_why_and_leaves_nothing_to_undo() {
         (Edit::Launch(Ball::new(Vec2::new(5.5, 5.0), 1.0)), "no room"),
         (Edit::Pour(vec![Ball::new(Vec2::new(15.0, 15.0), 4.0)]), "too short for its diameter"),
     ] {
-        let answer = worker.answer(Order::Edit(edit, Gesture(1)));
+        let answer = worker.answer(Request::Edit(edit, Gesture(1)));
         assert!(answer.contains(cause), "{answer}");
     }
     assert_eq!((worker.state(), worker.frame().history), (before, [None; 2]));
@@ -189,10 +189,10 @@ fn attract_gathers_a_gas_and_repel_clears_it() {
         let mut worker = worker_of(Scene::built_in("gas").unwrap().with_balls(2000));
         let reach = Circle::new(worker.state().settings().bounds().center(), 25.0);
         let count =
-            |worker: &Worker| worker.stage.world.balls_overlapping(Circle { radius: 12.5, ..reach }).len() as f64;
+            |worker: &Worker| worker.live.world.balls_overlapping(Circle { radius: 12.5, ..reach }).len() as f64;
         let before = count(&worker);
-        worker.order(Order::Edit(Edit::Pull(Some(Pull { reach, top_speed: 45.0, is_inward })), Gesture(1)));
-        worker.take_steps(60, Recording::None);
+        worker.request(Request::Edit(Edit::Pull(Some(Pull { reach, top_speed: 45.0, is_inward })), Gesture(1)));
+        worker.take_steps(60, PathRecording::None);
         assert!(expected.contains(&(count(&worker) / before)), "from {before} to {}", count(&worker));
     }
 }
@@ -200,10 +200,10 @@ fn attract_gathers_a_gas_and_repel_clears_it() {
 #[test]
 fn tunnelled_balls_stay_marked_on_the_exact_engine_and_when_others_are_erased() {
     let mut worker = worker("bullets");
-    let with_engine = |engine| Order::Configure(Options { engine, ..Options::default() });
-    worker.order(with_engine(Engine::Naive));
-    let tunnelled = worker.take_steps(2, Recording::None).tunnelled.unwrap();
-    worker.order(with_engine(Engine::Exact));
+    let with_engine = |engine| Request::Configure(Options { engine, ..Options::default() });
+    worker.request(with_engine(Engine::Naive));
+    let tunnelled = worker.take_steps(2, PathRecording::None).tunnelled.unwrap();
+    worker.request(with_engine(Engine::Exact));
     assert!(!tunnelled.is_empty() && worker.frame().tunnelled.unwrap() == tunnelled);
 
     let brush = Circle::new(Vec2::new(60.0, 60.0), 50.0);
@@ -212,20 +212,20 @@ fn tunnelled_balls_stay_marked_on_the_exact_engine_and_when_others_are_erased() 
     };
     let mut survivors = places(&mut worker);
     survivors.retain(|ball| (ball.position - brush.center).length() > brush.radius + ball.radius);
-    worker.order(Order::Edit(Edit::Erase(brush), Gesture(1)));
+    worker.request(Request::Edit(Edit::Erase(brush), Gesture(1)));
     assert_eq!(places(&mut worker), survivors);
-    worker.order(RESTART);
+    worker.request(RESTART);
     assert_eq!(worker.frame().tunnelled, Some(Vec::new()));
 }
 
 #[test]
 fn the_coming_step_is_the_one_that_is_then_taken() {
     let mut worker = worker("bullets");
-    worker.order(Order::Foresee);
+    worker.request(Request::PreviewStep);
     let frame = worker.frame();
     let coming = frame.coming.flatten().unwrap();
     assert!(frame.world_view.steps == 0 && frame.world_view.cell_size.is_some() && !frame.world_view.tiles.is_empty());
-    let taken = worker.take_steps(1, Recording::Last);
+    let taken = worker.take_steps(1, PathRecording::Last);
     assert_eq!((coming.world_view.balls.checksum(), &coming.collisions), (taken.checksum(), &taken.collisions));
     assert!(taken.coming.is_none());
 }
@@ -234,57 +234,59 @@ fn the_coming_step_is_the_one_that_is_then_taken() {
 fn a_study_of_cell_sizes_spans_the_automatic_one_and_leaves_the_world_alone() {
     let mut gas = worker_of(Scene::built_in("gas").unwrap().with_balls(500));
     let before = gas.state();
-    gas.order(Order::Study(Some(Study::CellSizes)));
-    while gas.frame().study.is_some() {
-        assert_eq!(gas.answer(Order::GoOnStudying), "");
+    gas.request(Request::Benchmark(Some(BenchmarkKind::CellSizes)));
+    while gas.frame().benchmark.is_some() {
+        assert_eq!(gas.answer(Request::ContinueBenchmark), "");
     }
     let CellCurve { points, automatic } = gas.frame().cell_curve.unwrap();
     assert!(points.len() == 12 && points.is_sorted_by_key(|point| point.size));
     assert!(points[0].size < automatic.size / 5.0 && points[11].size > 7.0 * automatic.size);
     assert!(points.iter().all(|point| point.grid_ms > 0.0 && point.grid_ms + point.scan_ms <= point.step_ms));
     assert_eq!(gas.state(), before);
-    gas.order(RESTART);
+    gas.request(RESTART);
     assert!(gas.frame().cell_curve.is_none());
 
     let mut empty = worker("empty");
-    empty.order(Order::Study(Some(Study::CellSizes)));
-    assert!(empty.answer(Order::GoOnStudying).contains("No ball is moving") && empty.frame().study.is_none());
+    empty.request(Request::Benchmark(Some(BenchmarkKind::CellSizes)));
+    assert!(
+        empty.answer(Request::ContinueBenchmark).contains("No ball is moving") && empty.frame().benchmark.is_none()
+    );
 }
 
 #[test]
 fn a_curve_of_cell_sizes_goes_when_it_is_stopped_or_its_world_changes() {
     let mut gas = worker_of(Scene::built_in("gas").unwrap().with_balls(100));
-    let stop: fn(&mut Worker) = |gas| drop(gas.order(Order::Study(None)));
+    let stop: fn(&mut Worker) = |gas| drop(gas.request(Request::Benchmark(None)));
     let change_dt: fn(&mut Worker) = |gas| gas.change_physics(|physics| physics.dt *= 2.0);
-    let undo: fn(&mut Worker) = |gas| drop(gas.order(Order::Undo));
+    let undo: fn(&mut Worker) = |gas| drop(gas.request(Request::Undo));
     for (trials, change, is_kept) in [(6, stop, false), (99, stop, true), (99, change_dt, false), (99, undo, false)] {
-        gas.order(Order::Study(Some(Study::CellSizes)));
-        (0..trials).for_each(|_| assert_eq!(gas.answer(Order::GoOnStudying), ""));
+        gas.request(Request::Benchmark(Some(BenchmarkKind::CellSizes)));
+        (0..trials).for_each(|_| assert_eq!(gas.answer(Request::ContinueBenchmark), ""));
         assert!(gas.frame().cell_curve.is_some());
         change(&mut gas);
-        assert_eq!((gas.frame().cell_curve.is_some(), gas.frame().study), (is_kept, None));
+        assert_eq!((gas.frame().cell_curve.is_some(), gas.frame().benchmark), (is_kept, None));
     }
 }
 
 #[test]
 fn the_reference_engine_never_gets_more_balls_than_its_limit() {
     let gas = |balls| Scene::built_in("gas").unwrap().with_balls(balls);
-    let reference = || Order::Configure(Options { engine: Engine::Reference, ..Options::default() });
+    let reference = || Request::Configure(Options { engine: Engine::Reference, ..Options::default() });
     let (full, too_many) = (MOST_REFERENCE_BALLS, MOST_REFERENCE_BALLS + 1);
     let mut worker = worker_of(gas(full));
     let specks = (1..50).map(|place| Ball::new(Vec2::new(place.into(), 9.0), 0.01)).collect();
-    for (order, then) in [
-        (Order::Load(gas(too_many).into()), Order::Undo),
-        (Order::Redo, Order::Undo),
-        (Order::Restart { balls: Some(too_many), seed: None }, Order::Undo),
-        (Order::Edit(Edit::Pour(specks), Gesture(1)), Order::Rest),
-        (reference(), Order::Rest),
+    for (request, then) in [
+        (Request::Load(gas(too_many).into()), Request::Undo),
+        (Request::Redo, Request::Undo),
+        (Request::Restart { balls: Some(too_many), seed: None }, Request::Undo),
+        (Request::Edit(Edit::Pour(specks), Gesture(1)), Request::Interrupt),
+        (reference(), Request::Interrupt),
     ] {
-        worker.order(reference());
+        worker.request(reference());
         assert_eq!(worker.frame().options.engine == Engine::Reference, worker.state().balls().len() == full);
-        assert!(worker.answer(order).starts_with("The exact engine takes over"));
+        assert!(worker.answer(request).starts_with("The exact engine takes over"));
         assert_eq!(worker.frame().options.engine, Engine::Exact);
-        worker.order(then);
+        worker.request(then);
     }
 }
 
@@ -293,11 +295,11 @@ fn an_order_ends_a_step_that_would_take_minutes() {
     let worker = worker("gas");
     let (before, physics) = (worker.state().checksum(), *worker.state().settings());
     let mut simulation = Simulation::start(worker, || ()).unwrap();
-    simulation.send(Order::Edit(Edit::SetPhysics(Settings { gravity: Vec2::new(0.0, 1e9), ..physics }), Gesture(1)));
-    simulation.send(Order::Advance { steps: 1, recording: Recording::Last });
-    simulation.send(Order::Edit(Edit::SetPhysics(physics), Gesture(2)));
-    let frame = std::iter::from_fn(|| simulation.receive(Duration::from_secs(1000))).find_map(|report| match report {
-        Report::Frame(frame) => Some(frame).filter(|frame| frame.orders_done == 3),
+    simulation.send(Request::Edit(Edit::SetPhysics(Settings { gravity: Vec2::new(0.0, 1e9), ..physics }), Gesture(1)));
+    simulation.send(Request::Advance { steps: 1, recording: PathRecording::Last });
+    simulation.send(Request::Edit(Edit::SetPhysics(physics), Gesture(2)));
+    let frame = std::iter::from_fn(|| simulation.receive(Duration::from_secs(1000))).find_map(|reply| match reply {
+        Reply::Frame(frame) => Some(frame).filter(|frame| frame.requests_done == 3),
         _ => panic!("the step must be abandoned before it wedges"),
     });
     let world_view = frame.unwrap().world_view;
@@ -307,23 +309,23 @@ fn an_order_ends_a_step_that_would_take_minutes() {
 #[test]
 fn a_simulation_that_dies_says_so_and_wakes_the_window() {
     let mut worker = worker("bounce");
-    // Counting the next order overflows, which panics in a test's build.
-    worker.orders_done = u64::MAX;
+    // Counting the next request overflows, which panics in a test's build.
+    worker.requests_done = u64::MAX;
     let (waker, woken) = std::sync::mpsc::channel();
     let mut simulation = Simulation::start(worker, move || waker.send(()).unwrap()).unwrap();
-    simulation.send(Order::Rest);
+    simulation.send(Request::Interrupt);
     woken.recv().unwrap();
-    assert!(matches!(simulation.receive(Duration::ZERO), Some(Report::Broken(cause)) if cause.contains("overflow")));
+    assert!(matches!(simulation.receive(Duration::ZERO), Some(Reply::Broken(cause)) if cause.contains("overflow")));
 }
 
 #[test]
 fn steps_are_recorded_only_when_asked() {
     let mut worker = worker("gas");
-    for recording in [Recording::None, Recording::Last, Recording::Every, Recording::None] {
-        let (frame, is_recorded) = (worker.take_steps(2, recording), recording != Recording::None);
+    for recording in [PathRecording::None, PathRecording::Last, PathRecording::Every, PathRecording::None] {
+        let (frame, is_recorded) = (worker.take_steps(2, recording), recording != PathRecording::None);
         assert_eq!((frame.paths.is_some(), !frame.collisions.is_empty()), (is_recorded, is_recorded));
-        let Batch { turns, counts, .. } = frame.batch.unwrap();
-        let turns_of_all = if recording == Recording::Every { counts.total() + counts.ball } else { 0 };
+        let StepBatch { turns, counts, .. } = frame.batch.unwrap();
+        let turns_of_all = if recording == PathRecording::Every { counts.total() + counts.ball } else { 0 };
         assert_eq!(turns.len() as u64, turns_of_all);
     }
 }
@@ -333,7 +335,7 @@ fn a_path_jumps_at_a_seam_and_is_not_taken_for_tunnelling() {
     let text = "world = { width = 20, height = 10, dt = 1, periodic = true }
         ball = [{ x = 16, y = 5, vx = 8, radius = 1 }]
         segment = [{ from = [10, 0], to = [10, 10] }]";
-    let frame = worker_of(Scene::from_toml(text).unwrap()).take_steps(1, Recording::Last);
+    let frame = worker_of(Scene::from_toml(text).unwrap()).take_steps(1, PathRecording::Last);
     let x_at =
         |fraction| frame.paths.as_ref().unwrap().position_at(&frame.world_view.balls.find(0).unwrap(), fraction).x;
     assert_eq!(([0.25, 0.75].map(x_at), &frame.tunnelled), ([18.0, 2.0], &Some(Vec::new())));
@@ -346,7 +348,7 @@ fn a_ball_is_drawn_on_its_true_path_within_a_step() {
     short.set_settings(Settings { dt: 0.05, ..*short.settings() }).unwrap();
     assert!(short.step().unwrap().rect > 10);
     worker.change_physics(|physics| physics.dt = 0.2);
-    let frame = worker.take_steps(1, Recording::Last);
+    let frame = worker.take_steps(1, PathRecording::Last);
     for stored in frame.world_view.balls.iter() {
         let drawn = frame.paths.as_ref().unwrap().position_at(&stored, 0.25);
         assert!((drawn - short.ball(stored.id as usize).unwrap().position).length() < 1e-9);
@@ -358,8 +360,10 @@ fn opening_with_separation_says_how_far_the_balls_moved() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut worker) = (folder.path().join("frame.csv"), worker("cradle"));
     std::fs::write(&path, "x,y,radius\n5,5,1\n6,5,1\n").unwrap();
-    assert!(worker.answer(Order::Open { file: UserFile::at(&path), separate: false }).contains("the box \"separate\""));
     assert!(
-        worker.answer(Order::Open { file: UserFile::at(&path), separate: true }).contains("Separating moved 2 balls")
+        worker.answer(Request::Open { file: UserFile::at(&path), separate: false }).contains("the box \"separate\"")
+    );
+    assert!(
+        worker.answer(Request::Open { file: UserFile::at(&path), separate: true }).contains("Separating moved 2 balls")
     );
 }

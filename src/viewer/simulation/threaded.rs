@@ -7,37 +7,37 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::orders::Order;
-use super::reports::Report;
+use super::replies::Reply;
+use super::requests::Request;
 use super::worker::Worker;
 
 /// A batch of steps ends early after this long, so that frames and edits keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(40);
-/// A step is abandoned once an order has waited this long for it.
-const ORDER_PATIENCE: Duration = Duration::from_millis(400);
+/// A step is abandoned once a request has waited this long for it.
+const CANCEL_DELAY: Duration = Duration::from_millis(400);
 
 pub struct Simulation {
-    orders: Sender<Order>,
-    reports: Receiver<Report>,
-    /// The thread reads it to see whether orders are waiting.
-    orders_sent: Arc<AtomicU64>,
+    requests: Sender<Request>,
+    replies: Receiver<Reply>,
+    /// The thread reads it to see whether requests are waiting.
+    requests_sent: Arc<AtomicU64>,
 }
 
 impl Simulation {
-    /// `wake` is called whenever there are new reports.
+    /// `wake` is called whenever there are new replies.
     pub fn start(mut worker: Worker, wake: impl Fn() + Send + 'static) -> io::Result<Self> {
-        let ((orders, order_queue), (report_queue, reports)) = (mpsc::channel(), mpsc::channel());
-        let orders_sent = Arc::new(AtomicU64::new(0));
-        let sent = Arc::clone(&orders_sent);
+        let ((requests, request_queue), (reply_queue, replies)) = (mpsc::channel(), mpsc::channel());
+        let requests_sent = Arc::new(AtomicU64::new(0));
+        let sent = Arc::clone(&requests_sent);
         // On the global pool, a long step would hold up the packing of frames.
         let pool = rayon::ThreadPoolBuilder::new().build().map_err(io::Error::other)?;
         let serve = move || {
-            while let Ok(order) = order_queue.recv() {
-                let round: Vec<Order> = [order].into_iter().chain(order_queue.try_iter()).collect();
+            while let Ok(request) = request_queue.recv() {
+                let round: Vec<Request> = [request].into_iter().chain(request_queue.try_iter()).collect();
                 let answered = catch_unwind(AssertUnwindSafe(|| pool.install(|| answer(&mut worker, round, &sent))));
                 let is_broken = answered.is_err();
-                let answers = answered.unwrap_or_else(|panic| vec![Report::Broken(describe(&*panic))]);
-                let is_heard = answers.into_iter().try_for_each(|report| report_queue.send(report)).is_ok();
+                let answers = answered.unwrap_or_else(|panic| vec![Reply::Broken(describe(&*panic))]);
+                let is_heard = answers.into_iter().try_for_each(|reply| reply_queue.send(reply)).is_ok();
                 wake();
                 if is_broken || !is_heard {
                     return;
@@ -45,40 +45,40 @@ impl Simulation {
             }
         };
         std::thread::Builder::new().name("carom-simulation".into()).spawn(serve)?;
-        Ok(Self { orders, reports, orders_sent })
+        Ok(Self { requests, replies, requests_sent })
     }
 
-    pub fn send(&mut self, order: Order) {
-        self.orders_sent.fetch_add(self.orders.send(order).is_ok().into(), Ordering::Relaxed);
+    pub fn send(&mut self, request: Request) {
+        self.requests_sent.fetch_add(self.requests.send(request).is_ok().into(), Ordering::Relaxed);
     }
 
-    pub fn orders_sent(&self) -> u64 {
-        self.orders_sent.load(Ordering::Relaxed)
+    pub fn requests_sent(&self) -> u64 {
+        self.requests_sent.load(Ordering::Relaxed)
     }
 
-    /// The next report, if one comes within `patience`.
-    pub fn receive(&mut self, patience: Duration) -> Option<Report> {
-        self.reports.recv_timeout(patience).ok()
+    /// The next reply, if one comes within `timeout`.
+    pub fn receive(&mut self, timeout: Duration) -> Option<Reply> {
+        self.replies.recv_timeout(timeout).ok()
     }
 
-    /// Gives the thread a moment to finish, so that a state which is being saved is not lost. Returns its last reports.
-    pub fn stop(&mut self) -> Vec<Report> {
-        self.send(Order::Rest);
+    /// Gives the thread a moment to finish, so that a state which is being saved is not lost. Returns its last replies.
+    pub fn stop(&mut self) -> Vec<Reply> {
+        self.send(Request::Interrupt);
         // The thread ends once its channel has no sender.
-        self.orders = mpsc::channel().0;
+        self.requests = mpsc::channel().0;
         std::iter::from_fn(|| self.receive(Duration::from_secs(10))).collect()
     }
 }
 
-fn answer(worker: &mut Worker, round: Vec<Order>, sent: &AtomicU64) -> Vec<Report> {
-    let obey = |order| {
-        let (done, noticed) = (worker.orders_done + 1, OnceLock::new());
+fn answer(worker: &mut Worker, round: Vec<Request>, sent: &AtomicU64) -> Vec<Reply> {
+    let handle = |request| {
+        let (done, noticed) = (worker.requests_done + 1, OnceLock::new());
         let is_cancelled =
-            || sent.load(Ordering::Relaxed) > done && noticed.get_or_init(Instant::now).elapsed() > ORDER_PATIENCE;
-        worker.obey(order, BATCH_TIME, &is_cancelled)
+            || sent.load(Ordering::Relaxed) > done && noticed.get_or_init(Instant::now).elapsed() > CANCEL_DELAY;
+        worker.handle(request, BATCH_TIME, &is_cancelled)
     };
-    let mut answers: Vec<Report> = round.into_iter().flat_map(obey).collect();
-    answers.push(Report::Frame(Box::new(worker.frame())));
+    let mut answers: Vec<Reply> = round.into_iter().flat_map(handle).collect();
+    answers.push(Reply::Frame(Box::new(worker.frame())));
     answers
 }
 

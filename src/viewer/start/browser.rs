@@ -10,11 +10,11 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::Window;
 
 use super::app::{App, Ending};
-use super::files::UserFile;
 use super::link::Link;
 use super::platform::{Folder, MOST_BALLS, page};
-use super::screen::Screen;
-use super::session::Message;
+use super::session::ViewerMessage;
+use super::user_file::UserFile;
+use super::window::ViewerWindow;
 use crate::render::{Gpu, GpuError};
 
 /// Runs the visualizer in the page of `web/site`. This is not part of the library's API.
@@ -50,26 +50,26 @@ async fn start() -> Result<(), Box<dyn Error>> {
     let open = move |event_loop: &ActiveEventLoop| {
         let window = event_loop.create_window(Window::default_attributes().with_canvas(Some(page::canvas())));
         let window = Arc::new(window.map_err(|error| GpuError::Fault(error.to_string()))?);
-        Screen::new(window, instance, surface, gpu).inspect(|_| page::ready())
+        ViewerWindow::new(window, instance, surface, gpu).inspect(|_| page::ready())
     };
     let on_close = |ending: Ending| page::fail(&format!("carom has stopped: {}", ending.fault.unwrap_or_default()));
     let event_loop = EventLoop::with_user_event().build()?;
     let app = App::new(&event_loop, link.worker, &link.launch, open, on_close)?;
 
-    complaint.into_iter().for_each(|text| app.mailbox()(Message::Complain(text)));
-    let sender = |message: fn(String) -> Message| {
-        let mailbox = app.mailbox();
-        Closure::<dyn Fn(String)>::new(move |text| mailbox(message(text))).into_js_value()
+    complaint.into_iter().for_each(|text| app.sender()(ViewerMessage::Complain(text)));
+    let callback = |message: fn(String) -> ViewerMessage| {
+        let sender = app.sender();
+        Closure::<dyn Fn(String)>::new(move |text| sender(message(text))).into_js_value()
     };
-    let mailbox = app.mailbox();
+    let sender = app.sender();
     let open_files = move |main: String, names: Vec<String>, contents: Vec<Uint8Array>, is_draft: bool| {
         let folder = Folder::of(names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)));
-        mailbox(Message::Open(UserFile { path: main.into(), folder, is_draft }));
+        sender(ViewerMessage::Open(UserFile { path: main.into(), folder, is_draft }));
     };
     page::listen_for_files(
         Closure::<dyn Fn(String, Vec<String>, Vec<Uint8Array>, bool)>::new(open_files).into_js_value(),
-        sender(Message::Announce),
-        sender(Message::Complain),
+        callback(ViewerMessage::Announce),
+        callback(ViewerMessage::Complain),
     );
     event_loop.spawn_app(app);
     Ok(())

@@ -8,8 +8,8 @@ use winit::window::Window;
 
 use super::app::{App, Ending};
 use super::launch::Launch;
-use super::screen::Screen;
 use super::simulation::Worker;
+use super::window::ViewerWindow;
 use crate::engine::World;
 use crate::model::StartHeights;
 use crate::render::{AdapterChoice, Gpu, GpuError};
@@ -40,7 +40,7 @@ fn open_window(
     event_loop: &ActiveEventLoop,
     [width, height]: [u32; 2],
     adapter: &AdapterChoice,
-) -> Result<Screen, GpuError> {
+) -> Result<ViewerWindow, GpuError> {
     let attributes = Window::default_attributes().with_title("carom").with_inner_size(LogicalSize::new(width, height));
     let window =
         Arc::new(event_loop.create_window(attributes).map_err(|error| GpuError::NoDisplay(error.to_string()))?);
@@ -49,5 +49,5 @@ fn open_window(
     let instance = adapter.instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
     let surface = instance.create_surface(Arc::clone(&window)).map_err(|_| adapter.missing_driver())?;
     let gpu = Gpu::open(&instance, Some(&surface), adapter)?;
-    Screen::new(window, instance, surface, gpu)
+    ViewerWindow::new(window, instance, surface, gpu)
 }

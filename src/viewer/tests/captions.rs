@@ -2,17 +2,17 @@
 
 use egui::{Event, Key, Pos2};
 
-use super::rig::Rig;
+use super::harness::Harness;
 use crate::model::ColorBy;
 use crate::scene::Scene;
 
-fn caption(rig: &Rig) -> String {
-    rig.session.frame.scene.presentation().caption.unwrap()
+fn caption(viewer: &Harness) -> String {
+    viewer.session.frame.scene.presentation().caption.unwrap()
 }
 
-fn take_steps(rig: &mut Rig, steps: usize) -> &mut Rig {
-    (0..steps).for_each(|_| rig.session.step_once());
-    rig.idle(1)
+fn take_steps(viewer: &mut Harness, steps: usize) -> &mut Harness {
+    (0..steps).for_each(|_| viewer.session.step_once());
+    viewer.idle(1)
 }
 
 #[test]
@@ -33,31 +33,32 @@ fn no_caption_needs_threads_a_mouse_or_another_colouring_than_its_scenes() {
 
 #[test]
 fn the_maze_leaks_by_the_hundred_in_half_a_second() {
-    let mut rig = Rig::built_in("maze");
-    assert!(caption(&rig).contains("Set the time step to 0.1 and choose naive under Measure"));
-    let field = Pos2::new(165.0, rig.place_of("time step").y);
-    rig.click(field).frame([Event::Text("0.1".into())]).click_on("Measure").click_on("naive");
-    let leaked = take_steps(&mut rig, 5).session.frame.tunnelled.clone().unwrap().len();
+    let mut viewer = Harness::built_in("maze");
+    assert!(caption(&viewer).contains("Set the time step to 0.1 and choose naive under Measure"));
+    let field = Pos2::new(165.0, viewer.place_of("time step").y);
+    viewer.click(field).frame([Event::Text("0.1".into())]).click_on("Measure").click_on("naive");
+    let leaked = take_steps(&mut viewer, 5).session.frame.tunnelled.clone().unwrap().len();
     assert!(leaked > 300, "{leaked}");
 }
 
 #[test]
 fn a_fast_ball_has_about_five_collisions_in_a_step() {
-    let mut rig = Rig::built_in("fast");
-    assert!(caption(&rig).contains("about five collisions in a step"));
-    let balls = &take_steps(&mut rig, 5).session.frame.world_view.balls;
+    let mut viewer = Harness::built_in("fast");
+    assert!(caption(&viewer).contains("about five collisions in a step"));
+    let balls = &take_steps(&mut viewer, 5).session.frame.world_view.balls;
     let mean = balls.iter().map(|stored| f64::from(stored.recent_hits)).sum::<f64>() / balls.len() as f64;
     assert_eq!(mean.round(), 5.0);
 }
 
 #[test]
 fn a_drained_hourglass_runs_again_upside_down() {
-    let mut rig = Rig::of(Scene::built_in("hourglass").unwrap().with_balls(300));
-    assert!(caption(&rig).contains("set the gravity to -100"));
-    let above_neck =
-        |rig: &Rig| rig.session.frame.world_view.balls.iter().filter(|one| one.ball.position.y < 96.0).count();
-    assert!(above_neck(take_steps(&mut rig, 1200)) < 30);
-    let field = Pos2::new(165.0, rig.place_of("gravity").y);
-    rig.click(field).frame([Event::Text("-100".into())]).press(Key::Enter);
-    assert!(above_neck(take_steps(&mut rig, 1200)) > 270);
+    let mut viewer = Harness::of(Scene::built_in("hourglass").unwrap().with_balls(300));
+    assert!(caption(&viewer).contains("set the gravity to -100"));
+    let above_neck = |viewer: &Harness| {
+        viewer.session.frame.world_view.balls.iter().filter(|one| one.ball.position.y < 96.0).count()
+    };
+    assert!(above_neck(take_steps(&mut viewer, 1200)) < 30);
+    let field = Pos2::new(165.0, viewer.place_of("gravity").y);
+    viewer.click(field).frame([Event::Text("-100".into())]).press(Key::Enter);
+    assert!(above_neck(take_steps(&mut viewer, 1200)) > 270);
 }

@@ -14,10 +14,10 @@ const MOST_BALLS: usize = 10_000;
 const SHORTENING: u64 = 10;
 
 /// The scenes that are done.
-pub type Timings = Vec<Timing>;
+pub type Timings = Vec<SceneTiming>;
 
 #[derive(Clone, Debug)]
-pub struct Timing {
+pub struct SceneTiming {
     pub scene: &'static str,
     pub step_ms: f64,
     pub collisions_per_second: f64,
@@ -34,66 +34,67 @@ fn all_steps(entry: &Entry) -> u64 {
     entry.warmup + entry.steps / SHORTENING
 }
 
-pub struct MachineStudy {
+pub struct MachineBenchmark {
     options: Options,
     timings: Timings,
-    lap: Option<Lap>,
+    current: Option<TimedScene>,
 }
 
 /// The scene that is being timed.
-struct Lap {
+struct TimedScene {
     world: World,
     time: Duration,
     collisions: u64,
 }
 
-impl MachineStudy {
+impl MachineBenchmark {
     pub fn new(threads: Option<usize>) -> Self {
-        Self { options: Options { threads, ..Options::default() }, timings: Vec::new(), lap: None }
+        Self { options: Options { threads, ..Options::default() }, timings: Vec::new(), current: None }
     }
 
     pub fn progress(&self) -> f32 {
-        let lap = self.lap.as_ref().zip(entries().nth(self.timings.len()));
-        let share_of_lap = lap.map_or(0.0, |(lap, entry)| lap.world.steps() as f32 / all_steps(entry) as f32);
-        (self.timings.len() as f32 + share_of_lap) / entries().count() as f32
+        let current = self.current.as_ref().zip(entries().nth(self.timings.len()));
+        let share_of_current =
+            current.map_or(0.0, |(current, entry)| current.world.steps() as f32 / all_steps(entry) as f32);
+        (self.timings.len() as f32 + share_of_current) / entries().count() as f32
     }
 
     /// Steps for a few times `time`, since each return costs a frame.
-    pub fn go_on(&mut self, time: Duration, is_cancelled: CancelCheck) -> Result<Timings, Box<dyn Error>> {
+    pub fn resume(&mut self, time: Duration, is_cancelled: CancelCheck) -> Result<Timings, Box<dyn Error>> {
         let Some(entry) = entries().nth(self.timings.len()) else { return Ok(self.timings.clone()) };
-        let mut lap = match self.lap.take() {
-            Some(lap) => lap,
+        let mut current = match self.current.take() {
+            Some(current) => current,
             None => {
                 let start = Scene::built_in(entry.scene)?.with_balls(entry.balls).build()?;
-                Lap { world: World::new(&start, self.options)?, time: Duration::ZERO, collisions: 0 }
+                TimedScene { world: World::new(&start, self.options)?, time: Duration::ZERO, collisions: 0 }
             }
         };
         let started = Instant::now();
-        while lap.world.steps() < all_steps(entry) && started.elapsed() < 8 * time {
+        while current.world.steps() < all_steps(entry) && started.elapsed() < 8 * time {
             let step_started = Instant::now();
-            match lap.world.step_unless(is_cancelled) {
-                Ok(counts) if lap.world.steps() > entry.warmup => {
-                    lap.time += step_started.elapsed();
-                    lap.collisions += counts.total();
+            match current.world.step_unless(is_cancelled) {
+                Ok(counts) if current.world.steps() > entry.warmup => {
+                    current.time += step_started.elapsed();
+                    current.collisions += counts.total();
                 }
                 Ok(_) => {}
                 Err(StepError::Cancelled) => break,
                 Err(StepError::Wedged(wedge)) => return Err(wedge.into()),
             }
         }
-        if lap.world.steps() < all_steps(entry) {
-            self.lap = Some(lap);
+        if current.world.steps() < all_steps(entry) {
+            self.current = Some(current);
         } else {
-            self.timings.push(lap.timing(entry));
+            self.timings.push(current.timing(entry));
         }
         Ok(self.timings.clone())
     }
 }
 
-impl Lap {
-    fn timing(&self, &Entry { scene, warmup, steps, .. }: &Entry) -> Timing {
+impl TimedScene {
+    fn timing(&self, &Entry { scene, warmup, steps, .. }: &Entry) -> SceneTiming {
         let (steps, seconds, threads) = (steps / SHORTENING, self.time.as_secs_f64(), self.world.threads());
-        Timing {
+        SceneTiming {
             scene,
             step_ms: 1000.0 * seconds / steps as f64,
             collisions_per_second: self.collisions as f64 / seconds,

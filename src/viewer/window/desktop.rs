@@ -2,12 +2,12 @@
 
 use std::io;
 
-use super::Screen;
+use super::ViewerWindow;
 use crate::render::{Canvas, GpuError, Renderer, write_png};
 use crate::viewer::platform;
 use crate::viewer::session::Session;
 
-impl Screen {
+impl ViewerWindow {
     /// In pixels. Asking the window would cost a round trip under X11.
     pub(super) fn size(&self) -> [u32; 2] {
         self.reported_size

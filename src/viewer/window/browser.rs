@@ -1,14 +1,14 @@
 //! The parts of a screen that only a page has. `desktop.rs` offers the same.
 
-use super::Screen;
+use super::ViewerWindow;
 use crate::render::{GpuError, Picture};
-use crate::viewer::autosave::Draft;
+use crate::viewer::autosave::DraftAction;
 use crate::viewer::controls::{is_dragging, place_open_button};
 use crate::viewer::link::Link;
 use crate::viewer::platform::{claim_name, page};
 use crate::viewer::session::Session;
 
-impl Screen {
+impl ViewerWindow {
     /// In pixels. The size that winit reports ignores a pixel ratio that the browser only emulates.
     pub(super) fn size(&self) -> [u32; 2] {
         let (canvas, ratio) = (page::canvas(), page::pixel_ratio());
@@ -19,13 +19,13 @@ impl Screen {
     pub(super) fn update_page(&mut self, session: &mut Session) {
         place_open_button(&self.text.context);
         match self.autosave.due(&session.frame, is_dragging(&self.text.context)) {
-            Some(Draft::Store) => match session.simulation.snapshot(&session.presentation()) {
+            Some(DraftAction::Store) => match session.simulation.snapshot(&session.presentation()) {
                 Ok(contents) => {
                     page::store_draft(session.frame.scene.name(), &(session.file_stem() + ".snap"), contents)
                 }
                 Err(error) => session.complain(format!("Your edits cannot be kept in the browser: {error}")),
             },
-            Some(Draft::Remove) => page::remove_draft(),
+            Some(DraftAction::Remove) => page::remove_draft(),
             None => {}
         }
     }

@@ -6,23 +6,23 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cell_study::CellCurve;
-use super::machine_study::Timings;
-use super::orders::Study;
+use super::cell_benchmark::CellCurve;
+use super::machine_benchmark::Timings;
+use super::requests::BenchmarkKind;
 use crate::choice::Choice;
 use crate::engine::{Engine, Options, PathCorner, Paths, Profile, StoredBall, WorldView};
 use crate::model::{Checksum, Settings, StartHeights};
 use crate::physics::{Collision, CollisionCounts};
 use crate::render::RecordedStep;
 use crate::scene::Scene;
-use crate::viewer::files::UserFile;
+use crate::viewer::user_file::UserFile;
 
-pub enum Report {
-    Frame(Box<Frame>),
+pub enum Reply {
+    Frame(Box<WorldFrame>),
     /// The next frame is of another world than the last. The text is for the user, and may be empty.
     Jumped(Jump, String),
     Saved(PathBuf),
-    /// To be read together with the report before it.
+    /// To be read together with the reply before it.
     Noted(String),
     Refused(String),
     Wedged(String),
@@ -41,8 +41,8 @@ pub enum Jump {
     ToAnotherScene,
 }
 
-/// The world after a round of orders.
-pub struct Frame {
+/// The world after a round of requests.
+pub struct WorldFrame {
     pub scene: Arc<Scene>,
     /// The one that the scene was opened from, or last saved as.
     pub file: Option<UserFile>,
@@ -55,7 +55,7 @@ pub struct Frame {
     /// Of the last step, if it was recorded.
     pub paths: Option<Paths>,
     pub collisions: Vec<Collision>,
-    /// The answer to an [`Order::Foresee`](super::Order::Foresee), which is `None` within if that step failed.
+    /// The answer to a [`Request::PreviewStep`](super::Request::PreviewStep), which is `None` within if that step failed.
     pub coming: Option<Option<Arc<RecordedStep>>>,
     pub selected: Option<StoredBall>,
     /// The selected ball's latest collisions with their steps, the newest first.
@@ -75,25 +75,25 @@ pub struct Frame {
     /// It changes with each edit, and each jump to another world.
     #[cfg(any(test, target_family = "wasm"))]
     pub revision: u64,
-    /// The study that is under way, and the share of it that is done.
-    pub study: Option<(Study, f32)>,
+    /// The benchmark that is under way, and the share of it that is done.
+    pub benchmark: Option<(BenchmarkKind, f32)>,
     pub cell_curve: Option<CellCurve>,
     pub timings: Timings,
-    /// The answer to an [`Order::Advance`](super::Order::Advance).
-    pub batch: Option<Batch>,
-    /// How many orders have been carried out in all.
-    pub orders_done: u64,
+    /// The answer to a [`Request::Advance`](super::Request::Advance).
+    pub batch: Option<StepBatch>,
+    /// How many requests have been carried out in all.
+    pub requests_done: u64,
     pub(super) checksum: OnceCell<Checksum>,
 }
 
-impl Frame {
+impl WorldFrame {
     pub fn checksum(&self) -> Checksum {
         *self.checksum.get_or_init(|| self.world_view.balls.checksum())
     }
 }
 
 #[derive(Default)]
-pub struct Batch {
+pub struct StepBatch {
     pub steps: u64,
     pub time: Duration,
     pub counts: CollisionCounts,

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::edits::{Edit, Effect, Pull};
-use super::orders::Recording;
-use super::reports::Batch;
+use super::edits::{Edit, EditEffect, Pull};
+use super::replies::StepBatch;
+use super::requests::PathRecording;
 use super::tunnelled::Tunnelled;
 use crate::engine::{BallHandle, CancelCheck, Paths, StepError, TunnelCheck, World};
 use crate::model::{Party, StartHeights};
@@ -18,16 +18,16 @@ use crate::render::RecordedStep;
 /// How many of the selected ball's collisions are remembered.
 const RECENT_COLLISIONS: usize = 8;
 /// Up to this many balls, watching for tunnelling costs too little to notice, so every engine shows its count.
-const ALWAYS_WATCHED_BALLS: usize = 1000;
+const ALWAYS_CHECKED_BALLS: usize = 1000;
 
-pub struct Stage {
+pub struct LiveWorld {
     pub world: World,
     pub start_heights: StartHeights,
-    pub watch: TunnelCheck,
+    pub tunnel_check: TunnelCheck,
     pub tunnelled: Tunnelled,
-    /// Whether `watch` has the paths of the last step.
+    /// Whether `tunnel_check` has the paths of the last step.
     pub has_paths: bool,
-    /// As in a [`Frame`](super::Frame).
+    /// As in a [`WorldFrame`](super::WorldFrame).
     pub coming: Option<Option<Arc<RecordedStep>>>,
     pull: Option<Pull>,
     selected: Option<BallHandle>,
@@ -36,13 +36,13 @@ pub struct Stage {
     pub start_energy: Option<f64>,
 }
 
-impl Stage {
+impl LiveWorld {
     pub fn new(world: World) -> Self {
-        let (watch, tunnelled, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
+        let (tunnel_check, tunnelled, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
         Self {
             start_heights: StartHeights::of(&world.world_view()),
             world,
-            watch,
+            tunnel_check,
             tunnelled,
             has_paths,
             coming,
@@ -61,8 +61,8 @@ impl Stage {
         self.world.id_of(self.selected?).ok()
     }
 
-    pub fn is_watching(&self) -> bool {
-        let is_cheap = self.world.ball_count() <= ALWAYS_WATCHED_BALLS;
+    pub fn checks_tunnelling(&self) -> bool {
+        let is_cheap = self.world.ball_count() <= ALWAYS_CHECKED_BALLS;
         !self.world.obstacles().is_empty() && (is_cheap || TunnelCheck::is_needed_for(self.world.options().engine))
     }
 
@@ -73,9 +73,9 @@ impl Stage {
         }
         let keeps_energy = matches!(edit, Edit::Add(_) | Edit::Move(..) | Edit::Delete(_) | Edit::DeleteAlong(_));
         match edit.apply(&mut self.world)? {
-            Effect::Nothing => return Ok(false),
-            Effect::Changed => {}
-            Effect::Erased(mut ids) => {
+            EditEffect::Nothing => return Ok(false),
+            EditEffect::Changed => {}
+            EditEffect::Erased(mut ids) => {
                 ids.sort_unstable();
                 self.start_heights.forget(self.world.ball_count() + ids.len(), &ids);
                 self.tunnelled.forget(&ids);
@@ -91,11 +91,11 @@ impl Stage {
     pub fn advance(
         &mut self,
         (steps, time): (u64, Duration),
-        recording: Recording,
+        recording: PathRecording,
         is_cancelled: CancelCheck,
-        batch: &mut Batch,
+        batch: &mut StepBatch,
     ) -> Result<(), Wedge> {
-        let (started, is_watching) = (Instant::now(), self.is_watching());
+        let (started, checks_tunnelling) = (Instant::now(), self.checks_tunnelling());
         self.world.record_collisions(self.selected.is_some());
         for left in (0..steps).rev() {
             if let Some(pull) = self.pull {
@@ -104,21 +104,22 @@ impl Stage {
             }
             // Time can end a batch at any step, so any of the later ones may be its last.
             let may_be_last = left == 0 || steps <= 3 || started.elapsed() > time / 2;
-            let is_recorded = recording == Recording::Every || (recording == Recording::Last && may_be_last);
+            let is_recorded = recording == PathRecording::Every || (recording == PathRecording::Last && may_be_last);
             (self.has_paths, self.coming) = (false, None);
             let step_started = Instant::now();
-            batch.counts += match self.watch.step_with(&mut self.world, is_watching, is_recorded, is_cancelled) {
-                Ok(counts) => counts,
-                Err(StepError::Wedged(wedge)) => return Err(wedge),
-                Err(StepError::Cancelled) => break,
-            };
+            batch.counts +=
+                match self.tunnel_check.step_with(&mut self.world, checks_tunnelling, is_recorded, is_cancelled) {
+                    Ok(counts) => counts,
+                    Err(StepError::Wedged(wedge)) => return Err(wedge),
+                    Err(StepError::Cancelled) => break,
+                };
             batch.time += step_started.elapsed();
-            self.tunnelled.add(self.world.options().engine, std::mem::take(&mut self.watch.culprits));
+            self.tunnelled.add(self.world.options().engine, std::mem::take(&mut self.tunnel_check.culprits));
             batch.steps += 1;
             batch.profile += self.world.profile();
-            self.has_paths = is_watching || is_recorded;
-            if recording == Recording::Every {
-                batch.turns.extend(self.watch.paths.turns(&self.world));
+            self.has_paths = checks_tunnelling || is_recorded;
+            if recording == PathRecording::Every {
+                batch.turns.extend(self.tunnel_check.paths.turns(&self.world));
             }
             self.note_collisions();
             if started.elapsed() > time {
@@ -137,7 +138,7 @@ impl Stage {
         }
     }
 
-    pub fn foresee(&mut self, is_cancelled: CancelCheck) {
+    pub fn preview_step(&mut self, is_cancelled: CancelCheck) {
         let record = |mut copy: World| {
             let mut paths = Paths::default();
             paths.record_step(&mut copy, is_cancelled).ok()?;

@@ -6,7 +6,7 @@ use crate::render::{Camera, ColorScale};
 /// The share of the view that a fitted world fills, which leaves its walls in sight.
 const FILL: f64 = 0.97;
 
-pub(super) struct View {
+pub(super) struct CameraControl {
     pub camera: Camera,
     /// While this is set, the world is kept centred at this many times its fitted size.
     fitted_zoom: Option<f64>,
@@ -15,7 +15,7 @@ pub(super) struct View {
     followed: Option<(u32, Vec2)>,
 }
 
-impl View {
+impl CameraControl {
     pub fn new(zoom: f64, is_following: bool) -> Self {
         let camera = Camera::fitting_target(&Rect::new(0.0, 0.0, 1.0, 1.0), [1, 1]);
         Self { camera, fitted_zoom: Some(zoom), is_following, followed: None }
@@ -80,7 +80,7 @@ mod tests {
     fn a_picked_ball_is_followed_without_a_jump_and_a_bad_pinch_does_nothing() {
         let (world, viewport) = (Rect::new(0.0, 0.0, 40.0, 20.0), Rect::new(0.0, 0.0, 800.0, 400.0));
         let sizes = ColorScale { top_speed: 1.0, top_hits: 2, radii: [1.0; 2] };
-        let mut view = View::new(1.0, false);
+        let mut view = CameraControl::new(1.0, false);
         view.update(&world, viewport, None);
         view.zoom(viewport.center(), 4.0, &world, &sizes);
         let before = view.camera;

@@ -15,21 +15,21 @@ use winit::event::{ElementState, WindowEvent};
 use winit::window::Window;
 
 use self::visibility::Visibility;
-use super::device::Device;
+use super::device::DeviceInfo;
 use super::input_queue::InputQueue;
 use super::platform;
 use super::session::Session;
-use super::simulation::Order;
+use super::simulation::Request;
 use crate::gpu::quiet_panic;
 use crate::render::{Canvas, Gpu, GpuError, Renderer, TextPainter};
 
 /// A window manager redraws its title bar for each change, so a running world's title changes no faster than this.
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 
-pub(super) struct Screen {
+pub(super) struct ViewerWindow {
     pub window: Arc<Window>,
     gpu: Gpu,
-    device: Device,
+    device: DeviceInfo,
     instance: wgpu::Instance,
     /// `None` after it was lost.
     surface: Option<wgpu::Surface<'static>>,
@@ -58,7 +58,7 @@ pub(super) enum Presented {
     Hidden,
 }
 
-impl Screen {
+impl ViewerWindow {
     pub fn new(
         window: Arc<Window>,
         instance: wgpu::Instance,
@@ -73,7 +73,7 @@ impl Screen {
         Ok(Self {
             input: egui_winit::State::new(text.context.clone(), egui::ViewportId::ROOT, &window, scale, None, side),
             renderer: Renderer::new(&gpu, format),
-            device: Device::of(&gpu),
+            device: DeviceInfo::of(&gpu),
             text,
             visibility: Visibility::of(&window),
             reported_size: window.inner_size().into(),
@@ -188,12 +188,12 @@ impl Screen {
         let is_stale = std::mem::replace(&mut session.drawn, drawn) != drawn;
         // The first frame compiles the shaders, which says nothing about the rest.
         if !self.title.0.is_empty() {
-            session.meters.note_frame(start.elapsed(), waited, session.frame.world_view.balls.len());
+            session.stats.note_frame(start.elapsed(), waited, session.frame.world_view.balls.len());
         }
-        if session.is_study_due() {
+        if session.is_benchmark_due() {
             // A software adapter that is still drawing would spoil the timing.
             self.gpu.wait()?;
-            session.simulation.send(Order::GoOnStudying);
+            session.simulation.send(Request::ContinueBenchmark);
         }
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
@@ -223,14 +223,14 @@ impl Screen {
             self.configure(&surface, size)?;
         }
         let surface = self.surface.insert(surface);
-        let (texture, remedy) = triage(self.gpu.guard(|| surface.get_current_texture())?);
-        if remedy != Remedy::None {
-            // A lost device can look like a surface that needs a remedy, until it is polled.
+        let (texture, repair) = triage(self.gpu.guard(|| surface.get_current_texture())?);
+        if repair != SurfaceRepair::None {
+            // A lost device can look like a surface that needs a repair, until it is polled.
             self.gpu.wait()?;
             self.configured = None;
             self.window.request_redraw();
         }
-        if remedy == Remedy::NewSurface {
+        if repair == SurfaceRepair::NewSurface {
             self.surface = None;
         }
         Ok(texture)
@@ -259,7 +259,7 @@ impl Screen {
     }
 }
 
-impl Drop for Screen {
+impl Drop for ViewerWindow {
     fn drop(&mut self) {
         // A lost device cannot give back the frame that it holds, and Vulkan's surface panics if dropped without it.
         if self.gpu.wait().is_err() {
@@ -276,21 +276,21 @@ fn pick_format(offered: &[wgpu::TextureFormat]) -> Option<wgpu::TextureFormat> {
 
 /// What the surface needs before the next frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Remedy {
+enum SurfaceRepair {
     None,
     Configure,
     NewSurface,
 }
 
-fn triage(acquired: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, Remedy) {
+fn triage(acquired: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, SurfaceRepair) {
     match acquired {
         // A change of size is noticed anyway, and some drivers call every frame suboptimal.
         CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
-            (Some(texture), Remedy::None)
+            (Some(texture), SurfaceRepair::None)
         }
-        CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, Remedy::None),
-        CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => (None, Remedy::Configure),
-        CurrentSurfaceTexture::Lost => (None, Remedy::NewSurface),
+        CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, SurfaceRepair::None),
+        CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => (None, SurfaceRepair::Configure),
+        CurrentSurfaceTexture::Lost => (None, SurfaceRepair::NewSurface),
     }
 }
 

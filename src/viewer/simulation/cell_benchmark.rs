@@ -65,7 +65,7 @@ impl CellCurve {
     }
 }
 
-pub struct CellStudy {
+pub struct CellBenchmark {
     start: State,
     options: Options,
     /// Both are found by the first trial.
@@ -74,7 +74,7 @@ pub struct CellStudy {
     trials_done: usize,
 }
 
-impl CellStudy {
+impl CellBenchmark {
     const TRIALS_IN_A_ROUND: usize = 1 + POWERS.len();
 
     pub fn of(world: &World) -> Self {
@@ -86,7 +86,7 @@ impl CellStudy {
     }
 
     /// Runs one trial, and returns the curve so far. A trial that is abandoned runs again next time.
-    pub fn go_on(&mut self, is_cancelled: CancelCheck) -> Result<Option<CellCurve>, Box<dyn Error>> {
+    pub fn resume(&mut self, is_cancelled: CancelCheck) -> Result<Option<CellCurve>, Box<dyn Error>> {
         let power = (self.trials_done % Self::TRIALS_IN_A_ROUND).checked_sub(1).map(|index| POWERS[index]);
         let cell_size = power
             .zip(self.curve.as_ref())

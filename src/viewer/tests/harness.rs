@@ -10,36 +10,36 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape};
 use crate::engine::{Options, World};
 use crate::render::{Look, TextPainter};
 use crate::scene::Scene;
-use crate::viewer::device::Device;
+use crate::viewer::device::DeviceInfo;
 use crate::viewer::input_queue::InputQueue;
 use crate::viewer::launch::Launch;
-use crate::viewer::session::{Message, Session};
+use crate::viewer::session::{Session, ViewerMessage};
 use crate::viewer::simulation::Worker;
 
 /// It only keeps a broken test from hanging.
 const DEADLINE: Duration = Duration::from_secs(300);
 
-pub struct Rig {
+pub struct Harness {
     pub session: Session,
-    pub device: Device,
+    pub device: DeviceInfo,
     /// Of the window, in points.
     pub size: egui::Vec2,
     pub context: egui::Context,
     queue: InputQueue,
-    messages: Receiver<Message>,
+    messages: Receiver<ViewerMessage>,
     time: f64,
     shapes: Vec<ClippedShape>,
 }
 
 /// A text that the last frame drew.
-pub struct Label {
+pub struct DrawnText {
     pub text: String,
     pub rect: egui::Rect,
     /// Whether its end is missing, or a part lies to the side of where it may draw.
     pub is_cut_off: bool,
 }
 
-impl Rig {
+impl Harness {
     pub fn built_in(name: &str) -> Self {
         Self::of(Scene::built_in(name).unwrap())
     }
@@ -58,10 +58,10 @@ impl Rig {
             zoom: 1.0,
         };
         let (sender, messages) = mpsc::channel();
-        let mailbox = Arc::new(move |message| sender.send(message).unwrap_or_default());
-        let mut rig = Self {
-            session: Session::start(Worker::new(scene, world), &launch, mailbox).unwrap(),
-            device: Device::default(),
+        let sender = Arc::new(move |message| sender.send(message).unwrap_or_default());
+        let mut viewer = Self {
+            session: Session::start(Worker::new(scene, world), &launch, sender).unwrap(),
+            device: DeviceInfo::default(),
             size: egui::vec2(1280.0, 720.0),
             context: TextPainter::styled_context(),
             queue: InputQueue::default(),
@@ -69,8 +69,8 @@ impl Rig {
             time: 0.0,
             shapes: Vec::new(),
         };
-        rig.idle(3);
-        rig
+        viewer.idle(3);
+        viewer
     }
 
     /// Runs one frame, and waits until the world has answered all that it asked.
@@ -95,7 +95,7 @@ impl Rig {
     }
 
     pub fn idle(&mut self, frames: usize) -> &mut Self {
-        (0..frames).fold(self, |rig, _| rig.frame([]))
+        (0..frames).fold(self, |viewer, _| viewer.frame([]))
     }
 
     pub fn press(&mut self, key: Key) -> &mut Self {
@@ -121,7 +121,7 @@ impl Rig {
     pub fn drag(&mut self, path: &[[f64; 2]]) -> &mut Self {
         let start = self.on_screen(path[0]);
         self.frame([Event::PointerMoved(start), button(start, true)]);
-        path.iter().fold(self, |rig, &place| rig.frame([Event::PointerMoved(rig.on_screen(place))]))
+        path.iter().fold(self, |viewer, &place| viewer.frame([Event::PointerMoved(viewer.on_screen(place))]))
     }
 
     /// A whole [`drag`](Self::drag).
@@ -136,13 +136,13 @@ impl Rig {
     }
 
     /// In the order of drawing.
-    pub fn labels(&self) -> Vec<Label> {
+    pub fn labels(&self) -> Vec<DrawnText> {
         let label = |ClippedShape { clip_rect, shape, .. }: &ClippedShape| {
             let Shape::Text(text) = shape else { return None };
             let rect = text.galley.rect.translate(text.pos.to_vec2());
             let room = clip_rect.x_range().intersection(egui::Rangef::new(0.0, self.size.x));
             let is_cut_off = text.galley.elided || rect.left() < room.min - 0.5 || rect.right() > room.max + 0.5;
-            Some(Label { text: text.galley.text().into(), rect, is_cut_off })
+            Some(DrawnText { text: text.galley.text().into(), rect, is_cut_off })
         };
         self.shapes.iter().filter_map(label).collect()
     }

@@ -7,7 +7,7 @@ pub(super) struct Visibility {
     is_occluded: bool,
     /// X11 window managers hide the windows of other workspaces by unmapping them, which winit does not report.
     #[cfg(target_os = "linux")]
-    x11: Option<x11::Watch>,
+    x11: Option<x11::X11Watch>,
 }
 
 impl Visibility {
@@ -15,7 +15,7 @@ impl Visibility {
         Self {
             is_occluded: false,
             #[cfg(target_os = "linux")]
-            x11: x11::Watch::of(window),
+            x11: x11::X11Watch::of(window),
         }
     }
 
@@ -36,7 +36,7 @@ impl Visibility {
     /// Whether the X server has gone. This waits for its answer, so ask only after a failure.
     pub fn has_lost_display(&self) -> bool {
         #[cfg(target_os = "linux")]
-        return self.x11.as_ref().is_some_and(x11::Watch::is_cut_off);
+        return self.x11.as_ref().is_some_and(x11::X11Watch::is_cut_off);
         #[cfg(not(target_os = "linux"))]
         false
     }
@@ -52,7 +52,7 @@ mod x11 {
     use x11rb::rust_connection::RustConnection;
 
     /// Listens for the events that can hide or show a window, and asks the server only after one of them.
-    pub struct Watch {
+    pub struct X11Watch {
         connection: RustConnection,
         window: xproto::Window,
         /// The property that says whether it is minimised.
@@ -60,7 +60,7 @@ mod x11 {
         is_hidden: bool,
     }
 
-    impl Watch {
+    impl X11Watch {
         /// `None` under Wayland.
         pub fn of(window: &Window) -> Option<Self> {
             let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };

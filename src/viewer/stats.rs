@@ -6,7 +6,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::ball_budget::BallBudget;
-use super::simulation::Batch;
+use super::simulation::StepBatch;
 use crate::engine::Phase;
 
 /// Batches in the plot of step time.
@@ -15,20 +15,20 @@ pub(super) const HISTORY: usize = 120;
 const PERIOD: Duration = Duration::from_millis(500);
 
 /// Milliseconds of one step, by [`Phase`].
-pub(super) type Phases = [f64; Phase::ALL.len()];
+pub(super) type PhaseTimes = [f64; Phase::ALL.len()];
 
 /// Figures for the last period that had steps.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Readings {
+pub(super) struct StepStats {
     pub step_ms: f64,
-    pub phases: Phases,
+    pub phases: PhaseTimes,
     pub collisions_per_step: f64,
     pub guarded_share: f64,
     pub candidates_per_step: f64,
 }
 
-impl Readings {
-    fn of(Batch { steps, time, counts, profile, .. }: &Batch) -> Option<Self> {
+impl StepStats {
+    fn of(StepBatch { steps, time, counts, profile, .. }: &StepBatch) -> Option<Self> {
         let step_ms = 1000.0 * time.as_secs_f64() / *steps as f64;
         (*steps > 0).then(|| Self {
             step_ms,
@@ -40,37 +40,37 @@ impl Readings {
     }
 }
 
-pub(super) struct Meters {
-    pub readings: Option<Readings>,
+pub(super) struct PerfStats {
+    pub readings: Option<StepStats>,
     pub fps: Option<f64>,
     /// The processor's time for a frame.
     pub draw_ms: Option<f64>,
     /// Of each recent batch, the newest first.
-    pub history: VecDeque<Phases>,
+    pub history: VecDeque<PhaseTimes>,
     /// `None` until the adapter is known.
     pub ball_budget: Option<BallBudget>,
-    period: Period,
+    period: StatsPeriod,
 }
 
-struct Period {
+struct StatsPeriod {
     start: Instant,
-    steps: Batch,
+    steps: StepBatch,
     frames: u32,
     drawing: Duration,
     waiting: Duration,
 }
 
-impl Period {
+impl StatsPeriod {
     fn new() -> Self {
         let (steps, frames, drawing, waiting) = Default::default();
         Self { start: Instant::now(), steps, frames, drawing, waiting }
     }
 }
 
-impl Meters {
+impl PerfStats {
     pub fn new() -> Self {
         let (readings, fps, draw_ms, history, ball_budget) = Default::default();
-        Self { readings, fps, draw_ms, history, ball_budget, period: Period::new() }
+        Self { readings, fps, draw_ms, history, ball_budget, period: StatsPeriod::new() }
     }
 
     /// Forgets the figures of a world or an engine that has gone.
@@ -83,13 +83,13 @@ impl Meters {
     }
 
     /// While the world is paused, each step is shown by itself.
-    pub fn note_batch(&mut self, batch: &Batch, is_paused: bool) {
-        let Some(readings) = Readings::of(batch) else { return };
+    pub fn note_batch(&mut self, batch: &StepBatch, is_paused: bool) {
+        let Some(readings) = StepStats::of(batch) else { return };
         self.history.truncate(HISTORY - 1);
         self.history.push_front(readings.phases);
         let sum = &mut self.period.steps;
         if is_paused || self.readings.is_none() {
-            (self.readings, *sum) = (Some(readings), Batch::default());
+            (self.readings, *sum) = (Some(readings), StepBatch::default());
         } else {
             sum.steps += batch.steps;
             sum.time += batch.time;
@@ -109,10 +109,11 @@ impl Meters {
     }
 
     fn close_period(&mut self, balls: usize) {
-        let Period { start, steps, frames, drawing, waiting } = std::mem::replace(&mut self.period, Period::new());
+        let StatsPeriod { start, steps, frames, drawing, waiting } =
+            std::mem::replace(&mut self.period, StatsPeriod::new());
         self.fps = Some(f64::from(frames) / start.elapsed().as_secs_f64());
         self.draw_ms = Some(1000.0 * (drawing / frames).as_secs_f64());
-        self.readings = Readings::of(&steps).or(self.readings);
+        self.readings = StepStats::of(&steps).or(self.readings);
         if let Some(budget) = &mut self.ball_budget {
             budget.adapt((drawing + waiting) / frames, balls);
         }

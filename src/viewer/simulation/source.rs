@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::model::Settings;
 use crate::scene::Scene;
-use crate::viewer::files::UserFile;
+use crate::viewer::user_file::UserFile;
 
 #[derive(Clone)]
-pub struct Origin {
+pub struct SceneSource {
     pub scene: Arc<Scene>,
     /// What Restart reads again.
     pub file: Option<UserFile>,
@@ -19,7 +19,7 @@ pub struct Origin {
     pub is_regenerated: bool,
 }
 
-impl Origin {
+impl SceneSource {
     pub fn new(scene: Scene, file: Option<UserFile>, settings: Settings) -> Self {
         // A pipe cannot be read again.
         let file = file.filter(|_| scene.file().is_some());

@@ -5,7 +5,7 @@ use crate::engine::Options;
 use crate::formats::StateFormat;
 use crate::model::Presentation;
 use crate::scene::Scene;
-use crate::viewer::files::UserFile;
+use crate::viewer::user_file::UserFile;
 
 /// Counts the user's presses. All the edits of one press are undone together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct Gesture(pub u64);
 
 /// Which steps of a batch have their paths kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Recording {
+pub enum PathRecording {
     None,
     Last,
     /// The last one's paths, and the turns of all.
@@ -21,18 +21,18 @@ pub enum Recording {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Study {
+pub enum BenchmarkKind {
     CellSizes,
     Machine,
 }
 
-pub enum Order {
+pub enum Request {
     Advance {
         steps: u64,
-        recording: Recording,
+        recording: PathRecording,
     },
     /// Records the next step on a copy of the world.
-    Foresee,
+    PreviewStep,
     Load(Box<Scene>),
     Open {
         file: UserFile,
@@ -56,10 +56,10 @@ pub enum Order {
         format: StateFormat,
         presentation: Presentation,
     },
-    /// Begins a study, or with `None` gives up the one that is under way.
-    Study(Option<Study>),
-    /// Works on the study for a moment.
-    GoOnStudying,
-    /// Does nothing, but like any order it ends a long step.
-    Rest,
+    /// Begins a benchmark, or with `None` gives up the one that is under way.
+    Benchmark(Option<BenchmarkKind>),
+    /// Works on the benchmark for a moment.
+    ContinueBenchmark,
+    /// Does nothing, but like any request it ends a long step.
+    Interrupt,
 }
