@@ -11,11 +11,13 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::launch::Launch;
+use super::message::{MessageSender, ViewerMessage};
 use super::platform::IS_BROWSER;
-use super::session::{MessageSender, Session, ViewerMessage};
+use super::session::Session;
 use super::simulation::{Reply, Worker};
 use super::user_file::UserFile;
 use super::window::{Presented, ViewerWindow};
+use crate::formats::StateFormat;
 use crate::render::GpuError;
 
 /// How often a window that cannot be drawn is tried again.
@@ -46,28 +48,31 @@ type Opener = Box<dyn FnOnce(&ActiveEventLoop) -> Result<ViewerWindow, GpuError>
 pub(super) struct App {
     session: Session,
     open: Option<Opener>,
-    screen: Option<ViewerWindow>,
+    window: Option<ViewerWindow>,
     frames: u64,
     most_frames: Option<u64>,
     pub failure: Option<GpuError>,
     on_close: Option<Box<dyn FnOnce(Ending)>>,
 }
 
+pub(super) fn sender_to(event_loop: &EventLoop<ViewerMessage>) -> MessageSender {
+    let proxy = event_loop.create_proxy();
+    // Sending fails only once the window has gone, and then there is nobody to tell.
+    Arc::new(move |message| proxy.send_event(message).unwrap_or_default())
+}
+
 impl App {
     pub fn new(
-        event_loop: &EventLoop<ViewerMessage>,
+        sender: MessageSender,
         worker: Worker,
         launch: &Launch,
         open: impl FnOnce(&ActiveEventLoop) -> Result<ViewerWindow, GpuError> + 'static,
         on_close: impl FnOnce(Ending) + 'static,
     ) -> Result<Self, GpuError> {
-        let proxy = event_loop.create_proxy();
-        // Sending fails only once the window has gone, and then there is nobody to tell.
-        let sender: MessageSender = Arc::new(move |message| proxy.send_event(message).unwrap_or_default());
         Ok(Self {
             session: Session::start(worker, launch, sender).map_err(|error| GpuError::Fault(error.to_string()))?,
             open: Some(Box::new(open)),
-            screen: None,
+            window: None,
             frames: 0,
             most_frames: launch.frames,
             failure: None,
@@ -75,28 +80,23 @@ impl App {
         })
     }
 
-    #[cfg(target_family = "wasm")]
-    pub fn sender(&self) -> MessageSender {
-        Arc::clone(&self.session.sender)
-    }
-
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), GpuError> {
-        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let Some(window) = &mut self.window else { return Ok(()) };
         let is_counting_frames = self.most_frames.is_some();
-        let next = match screen.present(&mut self.session)? {
+        let next = match window.present(&mut self.session)? {
             Presented::Shown { repaint_after } => {
                 self.frames += 1;
                 if is_counting_frames { Duration::ZERO } else { repaint_after }
             }
             Presented::Hidden => {
-                self.session.clock.stop();
+                self.session.playback.clock.stop();
                 RETRY
             }
         };
         if self.session.is_over(is_counting_frames) || self.most_frames.is_some_and(|frames| self.frames >= frames) {
             event_loop.exit();
         } else if next.is_zero() {
-            screen.window.request_redraw();
+            window.request_redraw();
         }
         let wake_at = Instant::now().checked_add(next).filter(|_| !next.is_zero());
         event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
@@ -104,8 +104,8 @@ impl App {
     }
 
     fn request_redraw(&self) {
-        if let Some(screen) = &self.screen {
-            screen.window.request_redraw();
+        if let Some(window) = &self.window {
+            window.request_redraw();
         }
     }
 
@@ -117,30 +117,30 @@ impl App {
     }
 
     fn finish(&mut self) {
-        let Self { session, screen, frames, failure, on_close, .. } = self;
-        let (world_view, camera) = (&session.frame.world_view, session.view.camera);
+        let Self { session, window, frames, failure, on_close, .. } = self;
+        let (world_view, camera) = (&session.client.frame.world_view, session.display.camera.current);
         // Any other failure means that there never was a window, and so there is no ending.
         let fault = failure.take_if(|failure| matches!(failure, GpuError::Fault(_) | GpuError::DisplayLost));
         let mut ending = Ending {
-            scene: session.frame.scene.name().into(),
+            scene: session.client.frame.scene.name().into(),
             balls: world_view.balls.len(),
             rects: world_view.obstacles.all().rects.len(),
             segments: world_view.obstacles.all().segments.len(),
             steps: world_view.steps,
             frames: *frames,
-            checksum: session.frame.checksum().to_string(),
-            adapter: screen.take().map(ViewerWindow::close).unwrap_or_default(),
+            checksum: session.client.frame.checksum().to_string(),
+            adapter: window.take().map(ViewerWindow::close).unwrap_or_default(),
             scale: camera.scale,
             center: [camera.center.x, camera.center.y],
-            wedge: session.wedge.take(),
-            fault: fault.map(|fault| fault.to_string()).or(session.breakdown.take()),
+            wedge: session.playback.wedge.take(),
+            fault: fault.map(|fault| fault.to_string()).or(session.client.breakdown.take()),
         };
         // Nobody could be asked about the edits. A page has its draft.
-        let rescued = ending.fault.as_mut().filter(|_| session.frame.is_unsaved && !IS_BROWSER);
+        let rescued = ending.fault.as_mut().filter(|_| session.client.frame.unsaved.is_some() && !IS_BROWSER);
         if rescued.is_some() {
-            session.save_snapshot();
+            session.save(StateFormat::Snapshot);
         }
-        let saved = session.simulation.stop().into_iter().rev().find_map(|reply| match reply {
+        let saved = session.client.simulation.stop().into_iter().rev().find_map(|reply| match reply {
             Reply::Saved(path) => Some(path),
             _ => None,
         });
@@ -156,7 +156,7 @@ impl App {
 impl ApplicationHandler<ViewerMessage> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(open) = self.open.take() {
-            let opened = open(event_loop).map(|screen| self.screen = Some(screen));
+            let opened = open(event_loop).map(|window| self.window = Some(window));
             self.stop_on_error(event_loop, opened);
         }
         self.request_redraw();
@@ -190,8 +190,8 @@ impl ApplicationHandler<ViewerMessage> for App {
                 let drawn = self.redraw(event_loop);
                 self.stop_on_error(event_loop, drawn);
             }
-            WindowEvent::DroppedFile(path) => self.session.open(UserFile::at(path)),
-            _ => self.screen.iter_mut().for_each(|screen| screen.take_event(&event)),
+            WindowEvent::DroppedFile(path) => self.session.take_message(ViewerMessage::Open(UserFile::at(path))),
+            _ => self.window.iter_mut().for_each(|window| window.take_event(&event)),
         }
     }
 }

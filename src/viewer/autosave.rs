@@ -4,7 +4,7 @@ use super::simulation::WorldFrame;
 
 #[derive(Default)]
 pub(super) struct Autosave {
-    /// The [revision](WorldFrame::revision) of the draft that is stored.
+    /// The [revision](WorldFrame::unsaved) of the draft that is stored.
     stored: Option<u64>,
 }
 
@@ -17,11 +17,10 @@ pub(super) enum DraftAction {
 impl Autosave {
     /// What must be done now, if anything. A drag edits in every frame, so it is stored once it has ended.
     pub fn due(&mut self, frame: &WorldFrame, is_dragging: bool) -> Option<DraftAction> {
-        let wanted = frame.is_unsaved.then_some(frame.revision);
-        if is_dragging || wanted == self.stored {
+        if is_dragging || frame.unsaved == self.stored {
             return None;
         }
-        self.stored = wanted;
-        Some(if frame.is_unsaved { DraftAction::Store } else { DraftAction::Remove })
+        self.stored = frame.unsaved;
+        Some(if frame.unsaved.is_some() { DraftAction::Store } else { DraftAction::Remove })
     }
 }

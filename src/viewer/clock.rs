@@ -35,6 +35,10 @@ impl PlaybackClock {
         Self { speed, was_gap_long: false, ahead: 0.0, steps_per_frame: 0.0, last_tick: None, kept: 1.0 }
     }
 
+    pub fn scale_speed(&mut self, factor: f64) {
+        self.speed = (self.speed * factor).clamp(*SPEEDS.start(), *SPEEDS.end());
+    }
+
     /// Moves the display on to `now`.
     pub fn tick(&mut self, now: Instant, dt: f64) {
         let elapsed = self.last_tick.replace(now).map_or(0.0, |then| (now - then).as_secs_f64());

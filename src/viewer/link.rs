@@ -2,17 +2,18 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::ops::RangeInclusive;
 
 use super::clock::SPEEDS;
 use super::launch::{FIRST_SCREEN, Launch, opening_zoom};
-use super::simulation::{Worker, WorldFrame};
+use super::simulation::{Edit, Worker, WorldFrame};
 use crate::choice::Choice;
 use crate::engine::{Engine, Options, World};
-use crate::formats::closest_name;
 use crate::formats::text::quote;
+use crate::formats::{LoadError, closest_name};
 use crate::geometry::Vec2;
-use crate::model::{ColorBy, Palette};
+
 use crate::model::{Settings, limits};
 use crate::render::{DebugView, Look};
 use crate::report::figures::typable;
@@ -56,12 +57,12 @@ impl Link {
     pub fn open(query: &str, most_balls: usize) -> Result<Self, String> {
         let query = LinkQuery::parse(query)?;
         Self::read(&query, most_balls)
-            .map_err(|cause| [cause].into_iter().chain(query.note()).collect::<Vec<_>>().join("\n"))
+            .map_err(|cause| [cause.to_string()].into_iter().chain(query.note()).collect::<Vec<_>>().join("\n"))
     }
 
-    fn read(query: &LinkQuery, most_balls: usize) -> Result<Self, String> {
+    fn read(query: &LinkQuery, most_balls: usize) -> Result<Self, Box<dyn Error>> {
         let scene = query.scene(most_balls)?;
-        let engine = query.choice("engine", &[Engine::Exact, Engine::Naive], |engine| engine.name().into());
+        let engine = query.choice("engine", &[Engine::Exact, Engine::Naive], Engine::name);
         let cell_size = query.number("cell_size", 1e-12..=1e15);
         let options = Options { engine: engine.unwrap_or_default(), cell_size, ..Options::default() };
         let physics = query.physics();
@@ -77,11 +78,13 @@ impl Link {
             zoom: opening_zoom(&scene),
         };
         if !query.faults.borrow().is_empty() {
-            return Err(query.faults.take().join("\n"));
+            return Err(query.faults.take().join("\n").into());
         }
-        let start = scene.build().map_err(|error| error.to_string())?;
-        let world = World::new(&start, options).map_err(|error| error.to_string())?;
-        let worker = Worker::new(scene, world).with_physics(physics(start.settings()))?;
+        let start = scene.build()?;
+        let world = World::new(&start, options)?;
+        let mut worker = Worker::new(scene, world);
+        // As the user might have set it, but with nothing to undo.
+        worker.live.edit(Edit::SetPhysics(physics(start.settings())))?;
         Ok(Self { worker, launch, note: query.note() })
     }
 
@@ -93,15 +96,10 @@ impl Link {
             return String::new();
         };
         let views: Vec<_> = DebugView::ALL.iter().filter(|&&view| look.shows(view)).map(|view| view.name()).collect();
+        let balls = scene.generated_balls().filter(|&balls| Some(balls) != plain.generated_balls());
         let changes = [
             ("scene", Some(scene.name().into())),
-            (
-                "balls",
-                scene
-                    .generated_balls()
-                    .filter(|&balls| Some(balls) != plain.generated_balls())
-                    .map(|balls| balls.to_string()),
-            ),
+            ("balls", balls.map(|balls| balls.to_string())),
             ("seed", (scene.seed() != plain.seed()).then(|| scene.seed().to_string())),
             ("gravity", (now.gravity != own.gravity).then(|| format!("{:?},{:?}", now.gravity.x, now.gravity.y))),
             ("restitution", (now.restitution != own.restitution).then(|| format!("{:?}", now.restitution))),
@@ -178,17 +176,16 @@ impl LinkQuery {
         })
     }
 
-    fn choice<T: Copy>(&self, key: &str, all: &[T], name: impl Fn(&T) -> String) -> Option<T> {
-        let expected = format!("one of {}", all.iter().map(&name).collect::<Vec<_>>().join(", "));
-        self.value(key, &expected, |text| all.iter().find(|choice| name(choice) == text).copied())
+    fn choice<T: Copy>(&self, key: &str, all: &[T], name: fn(T) -> &'static str) -> Option<T> {
+        let expected = format!("one of {}", all.iter().copied().map(name).collect::<Vec<_>>().join(", "));
+        self.value(key, &expected, |text| all.iter().copied().find(|&choice| name(choice) == text))
     }
 
-    fn scene(&self, most_balls: usize) -> Result<Scene, String> {
-        let name = self.choice("scene", &Scene::built_in_names().collect::<Vec<_>>(), |name| name.to_string());
+    fn scene(&self, most_balls: usize) -> Result<Scene, LoadError> {
+        let name = self.choice("scene", &Scene::built_in_names().collect::<Vec<_>>(), |name| name);
         let balls = self.whole("balls", 1..=most_balls as u64).map(|balls| balls as usize);
         let (name, balls) = name.map_or((FIRST_SCREEN.0, balls.or(Some(FIRST_SCREEN.1))), |name| (name, balls));
-        let scene =
-            balls.into_iter().fold(Scene::built_in(name).map_err(|error| error.to_string())?, Scene::with_balls);
+        let scene = balls.into_iter().fold(Scene::built_in(name)?, Scene::with_balls);
         Ok(self.whole("seed", 0..=u64::MAX).into_iter().fold(scene, Scene::with_seed))
     }
 
@@ -218,8 +215,8 @@ impl LinkQuery {
                 .collect::<Option<Vec<_>>>()
         });
         Look {
-            color_by: self.choice("color", Choice::ALL, |value: &ColorBy| value.name().into()).unwrap_or(own.color_by),
-            palette: self.choice("palette", Choice::ALL, |value: &Palette| value.name().into()).unwrap_or(own.palette),
+            color_by: self.choice("color", Choice::ALL, Choice::name).unwrap_or(own.color_by),
+            palette: self.choice("palette", Choice::ALL, Choice::name).unwrap_or(own.palette),
             trails: self.switch("trails").unwrap_or(own.trails),
             views: std::array::from_fn(|view| {
                 views.as_ref().is_some_and(|views| views.contains(&DebugView::ALL[view]))

@@ -1,12 +1,12 @@
 //! The visualizer: a window or a web page, with a panel, and a world that is stepped apart from them.
 //!
 //! ```text
-//! winit events → ViewerWindow (egui input) → Session (keys, tools, panel, clock) ── requests ──→ Simulation
-//!                   ↑ draws                ↓ picture of the latest frame   ←─ reports ──┘
+//! winit events → ViewerWindow → controls (panel, keys, pointer) → Session ── requests ──→ Simulation
+//!                     ↑ draws the picture of the latest frame ───────┘    ←── replies ───┘
 //! ```
 //!
 //! On a desktop the simulation has a thread of its own, so the window stays responsive however large the world is. In a
-//! browser it runs between frames. Only `start`, `platform`, and parts of `screen` and `simulation` know the difference.
+//! browser it runs between frames. Where the two differ, a `mod` line chooses between two files with the same names.
 
 mod app;
 #[cfg(any(test, target_family = "wasm"))]
@@ -16,15 +16,18 @@ mod camera;
 mod clock;
 mod controls;
 mod device;
-mod fingers;
-mod hand;
+mod display;
+mod files;
 mod input_queue;
 mod launch;
 #[cfg(any(test, target_family = "wasm"))]
 mod link;
+mod message;
+mod notices;
 #[cfg_attr(target_family = "wasm", path = "platform/browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "platform/desktop.rs")]
 mod platform;
+mod playback;
 mod session;
 mod simulation;
 #[cfg_attr(target_family = "wasm", path = "start/browser.rs")]
@@ -33,9 +36,8 @@ mod start;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod tools;
 mod user_file;
 mod window;
 
-pub use self::app::Ending;
-pub use self::launch::{FIRST_SCREEN, Launch};
 pub use self::start::*;

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::ball_budget::BallBudget;
 use super::simulation::StepBatch;
 use crate::engine::Phase;
 
@@ -40,6 +39,7 @@ impl StepStats {
     }
 }
 
+#[derive(Default)]
 pub(super) struct PerfStats {
     pub readings: Option<StepStats>,
     pub fps: Option<f64>,
@@ -47,8 +47,6 @@ pub(super) struct PerfStats {
     pub draw_ms: Option<f64>,
     /// Of each recent batch, the newest first.
     pub history: VecDeque<PhaseTimes>,
-    /// `None` until the adapter is known.
-    pub ball_budget: Option<BallBudget>,
     period: StatsPeriod,
 }
 
@@ -60,26 +58,17 @@ struct StatsPeriod {
     waiting: Duration,
 }
 
-impl StatsPeriod {
-    fn new() -> Self {
+impl Default for StatsPeriod {
+    fn default() -> Self {
         let (steps, frames, drawing, waiting) = Default::default();
         Self { start: Instant::now(), steps, frames, drawing, waiting }
     }
 }
 
 impl PerfStats {
-    pub fn new() -> Self {
-        let (readings, fps, draw_ms, history, ball_budget) = Default::default();
-        Self { readings, fps, draw_ms, history, ball_budget, period: StatsPeriod::new() }
-    }
-
     /// Forgets the figures of a world or an engine that has gone.
     pub fn forget_steps(&mut self) {
         (self.readings, self.history, self.period.steps) = Default::default();
-    }
-
-    pub fn note_adapter(&mut self, is_software: bool) {
-        self.ball_budget.get_or_insert(BallBudget::new(is_software));
     }
 
     /// While the world is paused, each step is shown by itself.
@@ -98,24 +87,19 @@ impl PerfStats {
         }
     }
 
-    /// `drawing` is the time that the frame took, and `waited` the time spent waiting for the one before it.
-    pub fn note_frame(&mut self, drawing: Duration, waited: Duration, balls: usize) {
+    /// `drawing` is the time that the frame took, and `waited` the time spent waiting for the one before it. At the end
+    /// of a period, it returns the mean of their sum.
+    pub fn note_frame(&mut self, drawing: Duration, waited: Duration) -> Option<Duration> {
         self.period.frames += 1;
         self.period.drawing += drawing;
         self.period.waiting += waited;
-        if self.period.start.elapsed() >= PERIOD {
-            self.close_period(balls);
+        if self.period.start.elapsed() < PERIOD {
+            return None;
         }
-    }
-
-    fn close_period(&mut self, balls: usize) {
-        let StatsPeriod { start, steps, frames, drawing, waiting } =
-            std::mem::replace(&mut self.period, StatsPeriod::new());
+        let StatsPeriod { start, steps, frames, drawing, waiting } = std::mem::take(&mut self.period);
         self.fps = Some(f64::from(frames) / start.elapsed().as_secs_f64());
         self.draw_ms = Some(1000.0 * (drawing / frames).as_secs_f64());
         self.readings = StepStats::of(&steps).or(self.readings);
-        if let Some(budget) = &mut self.ball_budget {
-            budget.adapt((drawing + waiting) / frames, balls);
-        }
+        Some((drawing + waiting) / frames)
     }
 }

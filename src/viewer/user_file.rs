@@ -1,6 +1,6 @@
-//! The user's files: where each is read from, and those that the panel lists.
+//! A file of the user's, and where it is read from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::platform::Folder;
 
@@ -28,24 +28,4 @@ pub(super) fn free_name(stem: &str, extension: &str, is_taken: impl Fn(&str) -> 
         name = format!("{stem}-{copy}.{extension}");
     }
     name
-}
-
-pub(super) struct RecentFiles {
-    /// Those that have been opened or saved.
-    pub listed: Vec<UserFile>,
-    /// The last one that was asked for, until a world has been entered.
-    pub unopened: Option<UserFile>,
-    /// Whether the next has its balls pushed apart.
-    pub separates: bool,
-}
-
-impl RecentFiles {
-    /// It takes the place of any with the same path.
-    pub fn list(&mut self, file: &UserFile) {
-        let whole = |path: &Path| std::path::absolute(path).unwrap_or(path.into());
-        match self.listed.iter_mut().find(|known| whole(&known.path) == whole(&file.path)) {
-            Some(known) => *known = file.clone(),
-            None => self.listed.push(file.clone()),
-        }
-    }
 }

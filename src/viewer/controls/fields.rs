@@ -7,17 +7,26 @@ use egui::{DragValue, Slider, SliderClamping, Ui};
 
 use crate::formats::text::quote;
 use crate::report::figures::typable;
+use crate::viewer::notices::{NoticeKind, Notices};
 
 pub struct NumberField<'a> {
-    pub name: &'a str,
-    pub meaning: &'a str,
+    name: &'a str,
+    meaning: &'a str,
     /// What the slider covers. A scene's own value or a typed one may lie outside it.
-    pub span: RangeInclusive<f64>,
+    span: RangeInclusive<f64>,
     /// What may be typed.
-    pub limits: RangeInclusive<f64>,
+    limits: RangeInclusive<f64>,
 }
 
-impl NumberField<'_> {
+impl<'a> NumberField<'a> {
+    pub fn new(name: &'a str, meaning: &'a str, limits: RangeInclusive<f64>) -> Self {
+        Self { name, meaning, span: limits.clone(), limits }
+    }
+
+    pub fn spanning(self, span: RangeInclusive<f64>) -> Self {
+        Self { span, ..self }
+    }
+
     /// A decimal or a fraction.
     fn read(&self, text: &str) -> Result<f64, String> {
         let part = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
@@ -28,9 +37,9 @@ impl NumberField<'_> {
         number.ok_or(format!("The {} must be a number from {least} to {most}, not {}", self.name, quote(text)))
     }
 
-    /// The slider is logarithmic if all that it covers is positive. Returns the new value, if there is one.
-    pub fn slider(&self, ui: &mut Ui, current: f64) -> Result<Option<f64>, String> {
-        let (mut value, refusal) = (current, Cell::new(None));
+    /// The slider is logarithmic if all that it covers is positive. Returns whether `number` has changed.
+    pub fn slider(&self, ui: &mut Ui, number: &mut f64, notices: &mut Notices) -> bool {
+        let (current, mut value, refusal) = (*number, *number, Cell::new(None));
         // Leaving a field untouched must not round its value to the digits that it shows.
         let read = |text: &str| if text == typable(current) { Ok(current) } else { self.read(text) };
         let slider = Slider::new(&mut value, self.span.clone())
@@ -40,13 +49,18 @@ impl NumberField<'_> {
             .custom_formatter(|value, _| typable(value))
             .custom_parser(|text| read(text).map_err(|cause| refusal.set(Some(cause))).ok());
         ui.add(slider.text(self.name)).on_hover_text(self.meaning);
-        // Dragging the number itself can leave the span.
-        let new = (value != current).then(|| value.clamp(*self.limits.start(), *self.limits.end()));
-        refusal.take().map_or(Ok(new), Err)
+        if let Some(cause) = refusal.take() {
+            notices.error(cause);
+        } else if value != current {
+            // Dragging the number itself can leave the span.
+            *number = value.clamp(*self.limits.start(), *self.limits.end());
+            notices.current.take_if(|notice| notice.kind != NoticeKind::Info);
+        }
+        *number != current
     }
 
     /// A whole number whose change is costly, so it is returned only once the user has let go of it.
-    pub fn settled_count(&self, ui: &mut Ui, current: u64, speed: f64) -> Result<Option<u64>, String> {
+    pub fn count(&self, ui: &mut Ui, current: u64, speed: f64, notices: &mut Notices) -> Option<u64> {
         let (id, refusal) = (egui::Id::unique(self.name), Cell::new(None));
         let mut value = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(current as f64);
         let read = |text: &str| match self.read(text) {
@@ -68,9 +82,12 @@ impl NumberField<'_> {
         let response = ui.add(field).on_hover_text(self.meaning);
         if response.dragged() || response.has_focus() {
             ui.data_mut(|data| data.insert_temp(id, value));
-            return Ok(None);
+        } else if let Some(cause) = refusal.take() {
+            notices.error(cause);
+        } else if value.round() != current as f64 {
+            return Some(value.round() as u64);
         }
-        refusal.take().map_or(Ok((value.round() != current as f64).then_some(value.round() as u64)), Err)
+        None
     }
 }
 

@@ -3,62 +3,26 @@
 use egui::Ui;
 
 use super::plots;
+use super::widgets::table;
 use crate::model::Settings;
 use crate::report::figures::{abbreviated, or_dash};
 use crate::viewer::session::Session;
 
-/// A name, a value, and what it means.
-pub type PanelFigure<'a> = (&'a str, String, &'a str);
-
-/// Two to a row.
-pub fn table(ui: &mut Ui, figures: &[PanelFigure]) {
-    egui::Grid::new(figures[0].0).min_col_width(64.0).min_row_height(16.0).spacing([6.0, 0.0]).show(ui, |ui| {
-        for row in figures.chunks(2) {
-            for (name, value, meaning) in row {
-                ui.label(*name).on_hover_text(*meaning);
-                ui.strong(value).on_hover_text(*meaning);
-            }
-            ui.end_row();
-        }
-    });
+pub fn show(ui: &mut Ui, Session { client, display, stats, .. }: &mut Session) {
+    let (frame, collisions) = (&client.frame, or_dash(stats.readings, |now| abbreviated(now.collisions_per_step)));
+    let collisions = ("collisions", collisions, "Collisions in one step, of every kind");
+    table(ui, "world", &[collisions, energy(frame.energy_change, &frame.world_view.settings)]);
+    plots::speeds(ui, &frame.world_view, display.scale.top_speed);
 }
 
-impl Session {
-    pub(super) fn figures(&mut self, ui: &mut Ui) {
-        let collisions = or_dash(self.stats.readings, |now| abbreviated(now.collisions_per_step));
-        let collisions = ("collisions", collisions, "Collisions in one step, of every kind");
-        table(ui, &[collisions, energy(self.frame.energy_change, &self.frame.world_view.settings)]);
-        plots::speeds(ui, &self.frame.world_view, self.scale.top_speed);
-    }
-
-    pub(super) fn work_figures(&mut self, ui: &mut Ui) {
-        let readings = self.stats.readings;
-        let figures = [
-            (
-                "candidates",
-                or_dash(readings, |now| abbreviated(now.candidates_per_step)),
-                "The pairs of balls that the grid offers for testing in one step. Larger cells offer more",
-            ),
-            (
-                "guarded",
-                or_dash(readings, |now| format!("{:.1}%", 100.0 * now.guarded_share)),
-                "The collisions that were made elastic, so that a crowd of inelastic balls cannot collide without end",
-            ),
-        ];
-        table(ui, &figures);
-    }
-}
-
-fn energy(change: Option<f64>, settings: &Settings) -> PanelFigure<'static> {
+/// A name, a value and a meaning.
+fn energy(change: Option<f64>, settings: &Settings) -> (&'static str, String, &'static str) {
     let is_driven = settings.gravity != settings.gravity_with_potential();
     if settings.restitution == 1.0 && !settings.is_settling() && !is_driven {
         let meaning =
             "The relative change of energy since the start or the last edit. Without gravity it is only rounding";
-        return (
-            "energy drift",
-            or_dash(change, |drift| if drift == 0.0 { "0".into() } else { format!("{drift:+.1e}") }),
-            meaning,
-        );
+        let drift = or_dash(change, |drift| if drift == 0.0 { "0".into() } else { format!("{drift:+.1e}") });
+        return ("energy drift", drift, meaning);
     }
     let name = if change.is_some_and(|change| change > 0.0005) { "energy gain" } else { "energy lost" };
     let meaning = "As a share of the energy at the start or the last edit. Inelastic collisions take it away, and gravity along a periodic axis adds it";

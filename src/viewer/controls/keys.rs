@@ -3,12 +3,14 @@
 use egui::{Key, Ui};
 
 use crate::choice::Choice;
+use crate::engine::Engine;
+use crate::formats::StateFormat;
 use crate::render::DebugView;
-use crate::viewer::clock::SPEEDS;
-use crate::viewer::hand::TOOLS;
+
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
 use crate::viewer::simulation::Request;
+use crate::viewer::tools::TOOLS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Chord {
@@ -22,34 +24,30 @@ use Chord::{Alone, Command};
 type Binding = (Chord, &'static str, fn(&mut Session));
 
 const BINDINGS: [Binding; 20] = [
-    (Alone(Key::Space), "Pause or go on", Session::toggle_pause),
-    (Alone(Key::N), "Take one step", Session::step_once),
-    (Alone(Key::R), "Restart", Session::restart),
-    (Command(Key::Z), "Undo", |session| session.simulation.send(Request::Undo)),
-    (Command(Key::Y), "Redo", |session| session.simulation.send(Request::Redo)),
-    (Alone(Key::Comma), "Halve the speed", |session| {
-        session.clock.speed = (session.clock.speed / 2.0).max(*SPEEDS.start())
-    }),
-    (Alone(Key::Period), "Double the speed", |session| {
-        session.clock.speed = (session.clock.speed * 2.0).min(*SPEEDS.end())
-    }),
-    (Alone(Key::F), "Fit the world to the window", |session| session.view.fit()),
-    (Alone(Key::C), "Next colouring", |session| cycle(&mut session.look.color_by)),
-    (Alone(Key::L), "Next palette", |session| cycle(&mut session.look.palette)),
-    (Alone(Key::T), "Trails", |session| session.look.trails ^= true),
-    (Alone(Key::E), "The exact or the naive engine", Session::swap_engine),
-    (Alone(Key::Q), "Next shape of the probe", |session| session.hand.next_probe()),
-    (Command(Key::O), "Open a file", Session::pick_file),
-    (Command(Key::S), "Save a scene file", Session::save_scene),
-    (Alone(Key::S), "Save a snapshot", Session::save_snapshot),
-    (Alone(Key::P), "Save a picture", |session| session.wants_screenshot = true),
-    (Alone(Key::H), "Hide or show the panel", |session| session.shows_panel ^= true),
-    (Alone(Key::F1), "This list", |session| session.shows_keys ^= true),
+    (Alone(Key::Space), "Pause or go on", |session| session.playback.toggle_pause(&mut session.client)),
+    (Alone(Key::N), "Take one step", |session| session.playback.step_once()),
+    (Alone(Key::R), "Restart", |session| session.client.send(Request::RESTART)),
+    (Command(Key::Z), "Undo", |session| session.client.send(Request::Undo)),
+    (Command(Key::Y), "Redo", |session| session.client.send(Request::Redo)),
+    (Alone(Key::Comma), "Halve the speed", |session| session.playback.clock.scale_speed(0.5)),
+    (Alone(Key::Period), "Double the speed", |session| session.playback.clock.scale_speed(2.0)),
+    (Alone(Key::F), "Fit the world to the window", |session| session.display.camera.fit()),
+    (Alone(Key::C), "Next colouring", |session| cycle(&mut session.display.look.color_by)),
+    (Alone(Key::L), "Next palette", |session| cycle(&mut session.display.look.palette)),
+    (Alone(Key::T), "Trails", |session| session.display.look.trails ^= true),
+    (Alone(Key::E), "The exact or the naive engine", swap_engine),
+    (Alone(Key::Q), "Next shape of the probe", |session| session.toolbox.next_probe()),
+    (Command(Key::O), "Open a file", |session| session.files.pick()),
+    (Command(Key::S), "Save a scene file", |session| session.save(StateFormat::Scene)),
+    (Alone(Key::S), "Save a snapshot", |session| session.save(StateFormat::Snapshot)),
+    (Alone(Key::P), "Save a picture", |session| session.flags.wants_screenshot = true),
+    (Alone(Key::H), "Hide or show the panel", |session| session.flags.shows_panel ^= true),
+    (Alone(Key::F1), "This list", |session| session.flags.shows_keys ^= true),
     (
         Alone(Key::Escape),
         if IS_BROWSER { "Cancel a drag, or close this" } else { "Cancel a drag, close this, or quit" },
         |session| {
-            if !std::mem::take(&mut session.shows_keys) && !IS_BROWSER {
+            if !std::mem::take(&mut session.flags.shows_keys) && !IS_BROWSER {
                 session.ask_to_quit();
             }
         },
@@ -78,52 +76,49 @@ fn cycle<T: Choice>(value: &mut T) {
     *value = all[all.iter().position(|other| other == value).map_or(0, |place| (place + 1) % all.len())];
 }
 
-impl Session {
-    /// Whether this frame's keys belong to a field or a list of the panel. So does the key that closes one.
-    pub(super) fn is_typing(&mut self, ui: &Ui) -> bool {
-        let is_typing = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
-        std::mem::replace(&mut self.hand.was_typing, is_typing) || is_typing
-    }
+fn swap_engine(Session { client, .. }: &mut Session) {
+    client.options.engine = if client.options.engine == Engine::Naive { Engine::Exact } else { Engine::Naive };
+    client.send(Request::Configure(client.options));
+}
 
-    pub(super) fn obey_key(&mut self, event: &egui::Event) {
-        let Some(chord) = pressed_chord(event) else { return };
-        for (_, _, action) in BINDINGS.iter().filter(|binding| binding.0 == chord) {
-            action(self);
-        }
-        for (view, ..) in VIEWS.iter().filter(|view| Alone(view.1) == chord) {
-            self.look.views[*view as usize] ^= true;
-        }
-        self.hand.tool = TOOLS.iter().find(|tool| Alone(tool.1) == chord).map_or(self.hand.tool, |tool| tool.0);
+pub fn take_event(event: &egui::Event, session: &mut Session) {
+    let Some(chord) = pressed_chord(event) else { return };
+    for (_, _, action) in BINDINGS.iter().filter(|binding| binding.0 == chord) {
+        action(session);
     }
+    for (view, ..) in VIEWS.iter().filter(|view| Alone(view.1) == chord) {
+        session.display.look.views[*view as usize] ^= true;
+    }
+    session.toolbox.tool = TOOLS.iter().find(|tool| Alone(tool.1) == chord).map_or(session.toolbox.tool, |tool| tool.0);
+}
 
-    pub(super) fn key_list(&mut self, ui: &Ui) {
-        if !self.shows_keys {
-            return;
-        }
-        let keys = BINDINGS.iter().map(|&(chord, text, _)| match chord {
-            Alone(key) => (key.name().into(), text),
-            Command(key) => (format!("Ctrl+{}", key.name()), text),
-        });
-        let tools = TOOLS.iter().map(|&(_, key, name, _)| (key.name(), name));
-        let others = tools.chain(VIEWS.iter().map(|&(_, key, name, _)| (key.name(), name))).chain(MOUSE);
-        let columns: [Vec<(String, _)>; 2] = [keys.collect(), others.map(|(key, text)| (key.into(), text)).collect()];
-        let window =
-            egui::Window::new("Keys").collapsible(false).resizable(false).anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
-        window.open(&mut self.shows_keys).show(ui.ctx(), |ui| {
-            ui.horizontal_top(|ui| {
-                for (index, column) in columns.into_iter().enumerate() {
-                    egui::Grid::new(index).show(ui, |ui| {
-                        for (key, text) in column {
-                            ui.strong(key);
-                            ui.label(text);
-                            ui.end_row();
-                        }
-                    });
-                    ui.add_space(12.0);
-                }
-            });
-        });
+pub fn list(ui: &Ui, is_open: &mut bool) {
+    if !*is_open {
+        return;
     }
+    let keys = BINDINGS.iter().map(|&(chord, text, _)| match chord {
+        Alone(key) => (key.name().into(), text),
+        Command(key) => (format!("Ctrl+{}", key.name()), text),
+    });
+    let tools = TOOLS.iter().map(|&(_, key, name, _)| (key.name(), name));
+    let others = tools.chain(VIEWS.iter().map(|&(_, key, name, _)| (key.name(), name))).chain(MOUSE);
+    let columns: [Vec<(String, _)>; 2] = [keys.collect(), others.map(|(key, text)| (key.into(), text)).collect()];
+    let window =
+        egui::Window::new("Keys").collapsible(false).resizable(false).anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
+    window.open(is_open).show(ui.ctx(), |ui| {
+        ui.horizontal_top(|ui| {
+            for (index, column) in columns.into_iter().enumerate() {
+                egui::Grid::new(index).show(ui, |ui| {
+                    for (key, text) in column {
+                        ui.strong(key);
+                        ui.label(text);
+                        ui.end_row();
+                    }
+                });
+                ui.add_space(12.0);
+            }
+        });
+    });
 }
 
 /// Only stepping and undoing repeat while a key is held.

@@ -1,144 +1,128 @@
 //! What the user should know right now: the window's title, and the cards over the world.
 
-use std::time::Duration;
-
 use egui::{Align2, Color32, Ui};
 
 use crate::choice::Choice;
 use crate::engine::Engine;
 use crate::model::{Obstacles, Party};
 use crate::render::captions;
-use crate::report::figures::{counted, grouped, long_step_hint, printable, rounded};
+use crate::report::figures::{counted, grouped, long_step_hint, or_dash, printable, rounded};
+use crate::viewer::notices::NoticeKind;
 use crate::viewer::session::Session;
-use crate::viewer::simulation::BenchmarkKind;
+use crate::viewer::simulation::{BenchmarkKind, WorldFrame};
 
 pub const WARNING_COLOR: Color32 = Color32::from_rgb(255, 170, 90);
-/// How long a notice stays, and how long one stays that tells of an error.
-const NOTICE_TIMES: [Duration; 2] = [Duration::from_secs(6), Duration::from_secs(12)];
 
 /// A text, and whether it is a warning.
 type StatusLine = (String, bool);
 
-impl Session {
-    /// It says all that the cards do, for screen readers and scripts.
-    pub(in crate::viewer) fn title(&self) -> String {
-        let world_view = &self.frame.world_view;
-        let Obstacles { rects, segments } = world_view.obstacles.all();
-        let best_cell = self.best_cell();
-        let facts = [
-            Some("carom".into()),
-            Some(self.frame.scene.name().into()),
-            Some(counted(world_view.balls.len(), "ball")),
-            Some(counted(rects.len(), "rect")),
-            (!segments.is_empty()).then(|| counted(segments.len(), "segment")),
-            Some(format!("step {}", grouped(world_view.steps))),
-        ];
-        let results = [
-            self.is_paused.then(|| format!("checksum {}", self.frame.checksum())),
-            best_cell.map(|best| format!("best cell size {}", rounded(best.size))),
-            self.frame.timings.last().map(|last| format!("timed {} to {}", last.scene, last.checksum)),
-            self.message().map(|(text, _)| text.replace('\n', " ")),
-        ];
-        let parts = facts
-            .into_iter()
-            .flatten()
-            .chain(self.status_lines().map(|(text, _)| text))
-            .chain(results.into_iter().flatten());
-        printable(&parts.collect::<Vec<_>>().join(" | "))
-    }
+/// It says all that the cards do, for screen readers and scripts.
+pub fn title(session: &Session) -> String {
+    let frame @ WorldFrame { world_view, .. } = &session.client.frame;
+    let Obstacles { rects, segments } = world_view.obstacles.all();
+    let facts = [
+        Some("carom".into()),
+        Some(frame.scene.name().into()),
+        Some(counted(world_view.balls.len(), "ball")),
+        Some(counted(rects.len(), "rect")),
+        (!segments.is_empty()).then(|| counted(segments.len(), "segment")),
+        Some(format!("step {}", grouped(world_view.steps))),
+    ];
+    let results = [
+        session.playback.is_paused.then(|| format!("checksum {}", frame.checksum())),
+        frame.best_cell().map(|best| format!("best cell size {}", rounded(best.size))),
+        frame.timings.last().map(|last| format!("timed {} to {}", last.scene, last.checksum)),
+        message(session).map(|(text, _)| text.replace('\n', " ")),
+    ];
+    let lines = status_lines(session).map(|(text, _)| text);
+    let parts = facts.into_iter().flatten().chain(lines).chain(results.into_iter().flatten());
+    printable(&parts.collect::<Vec<_>>().join(" | "))
+}
 
-    fn status_lines(&self) -> impl Iterator<Item = StatusLine> {
-        let (frame, picture) = (&self.frame, self.picture());
-        let all = frame.world_view.obstacles.all();
-        let slowdown = self.clock.slowdown().filter(|_| self.is_running());
-        let step_limit = frame
-            .world_view
-            .settings
-            .exceeded_step_limit(self.scale.radii[0])
-            .filter(|_| frame.world_view.balls.len() > 0);
-        let shows_coming = self.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
-        let are_bullets = self.scale.top_speed * frame.world_view.settings.dt > 4.0 * self.scale.radii[0];
-        let engine = frame.options.engine;
-        let could_tunnel = frame.tunnelled.is_some() && (are_bullets || engine == Engine::Naive);
-        let tunnelling = Engine::ALL.iter().copied().zip(frame.tunnelled_counts).filter_map(move |(other, count)| {
-            let (balls, obstacle) = (counted(count, "ball"), all.any_one());
-            let text = format!("{balls} passed through {obstacle} under the {} engine", other.name());
-            (count > 0 || (other == engine && could_tunnel)).then_some((text, count > 0))
-        });
-        let status_lines = [
-            self.is_paused.then(|| (if self.is_up_to_date() { "paused" } else { "working" }.into(), false)),
-            self.wedge.as_ref().map(|_| ("wedged".into(), true)),
-            self.breakdown.as_ref().map(|_| ("stopped".into(), true)),
-            (engine != Engine::Exact).then(|| (format!("{} engine", engine.name()), engine == Engine::Naive)),
-            frame.benchmark.map(|(benchmark, _)| {
-                (
-                    format!(
-                        "timing {}",
-                        if benchmark == BenchmarkKind::Machine { "this machine" } else { "the cell sizes" }
-                    ),
-                    false,
-                )
-            }),
-            slowdown.map(|kept| (slowdown_note(kept, self.clock.speed, engine), true)),
-            step_limit.map(|limit| (long_step_hint(limit), true)),
-            frame.asleep.filter(|&count| count > 0).map(|count| (format!("{} asleep", grouped(count)), false)),
-            frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
-            self.drawn.probed.map(|[balls, obstacles]| {
-                (format!("probe: {}, {}", counted(balls, "ball"), counted(obstacles, all.noun())), false)
-            }),
-            shows_coming.then(|| ("showing the coming step".into(), false)),
-        ];
-        let omissions = captions::omissions(&picture, &self.drawn).map(|text| (text, false));
-        status_lines.into_iter().flatten().chain(tunnelling).chain(omissions)
-    }
+/// The frame rate and the time of a step.
+pub fn rate_line(session: &Session) -> String {
+    let fps = or_dash(session.stats.fps.filter(|_| session.is_running()), |fps| format!("{fps:.0}"));
+    format!("{fps} FPS   {} ms a step", or_dash(session.stats.readings, |readings| rounded(readings.step_ms)))
+}
 
-    /// The latest notice, or else why the world has stopped.
-    fn message(&self) -> Option<StatusLine> {
-        let notice = self.notice.as_ref().map(|notice| (notice.text.clone(), notice.is_error));
-        self.breakdown.clone().map(|cause| (cause, true)).or(notice).or(self.wedge.clone().map(|cause| (cause, true)))
-    }
+fn status_lines(session: &Session) -> impl Iterator<Item = StatusLine> {
+    let Session { client, playback, display, .. } = session;
+    let (frame, picture) = (&client.frame, session.picture());
+    let all = frame.world_view.obstacles.all();
+    let slowdown = playback.clock.slowdown().filter(|_| session.is_running());
+    let step_limit = frame.world_view.settings.exceeded_step_limit(display.scale.radii[0]);
+    let shows_coming = display.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
+    let are_bullets = display.scale.top_speed * frame.world_view.settings.dt > 4.0 * display.scale.radii[0];
+    let engine = frame.options.engine;
+    let could_tunnel = frame.tunnelled.is_some() && (are_bullets || engine == Engine::Naive);
+    let tunnelling = Engine::ALL.iter().copied().zip(frame.tunnelled_counts).filter_map(move |(other, count)| {
+        let (balls, obstacle) = (counted(count, "ball"), all.any_one());
+        let text = format!("{balls} passed through {obstacle} under the {} engine", other.name());
+        (count > 0 || (other == engine && could_tunnel)).then_some((text, count > 0))
+    });
+    let status_lines = [
+        playback.is_paused.then(|| (if session.is_up_to_date() { "paused" } else { "working" }.into(), false)),
+        playback.wedge.as_ref().map(|_| ("wedged".into(), true)),
+        client.breakdown.as_ref().map(|_| ("stopped".into(), true)),
+        (engine != Engine::Exact).then(|| (format!("{} engine", engine.name()), engine == Engine::Naive)),
+        frame.benchmark.map(|(kind, _)| match kind {
+            BenchmarkKind::Machine => ("timing this machine".into(), false),
+            BenchmarkKind::CellSizes => ("timing the cell sizes".into(), false),
+        }),
+        slowdown.map(|kept| (slowdown_note(kept, playback.clock.speed, engine), true)),
+        step_limit.filter(|_| frame.world_view.balls.len() > 0).map(|limit| (long_step_hint(limit), true)),
+        frame.asleep.filter(|&count| count > 0).map(|count| (format!("{} asleep", grouped(count)), false)),
+        frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
+        display.drawn.probed.map(|[balls, obstacles]| {
+            (format!("probe: {}, {}", counted(balls, "ball"), counted(obstacles, all.noun())), false)
+        }),
+        shows_coming.then(|| ("showing the coming step".into(), false)),
+    ];
+    let omissions = captions::omissions(&picture, &display.drawn).map(|text| (text, false));
+    status_lines.into_iter().flatten().chain(tunnelling).chain(omissions)
+}
 
-    pub(super) fn cards(&mut self, ui: &Ui, area: egui::Rect, shows_rate: bool) {
-        if let Some(notice) = &self.notice {
-            match NOTICE_TIMES[usize::from(notice.is_error)].checked_sub(notice.since.elapsed()) {
-                Some(left) => ui.request_repaint_after(left),
-                None => self.notice = None,
-            }
+/// The latest notice, or else why the world has stopped.
+fn message(Session { client, playback, notices, .. }: &Session) -> Option<StatusLine> {
+    let [breakdown, wedge] = [&client.breakdown, &playback.wedge].map(|cause| Some((cause.clone()?, true)));
+    let notice = notices.current.as_ref().map(|notice| (notice.text.clone(), notice.kind != NoticeKind::Info));
+    breakdown.or(notice).or(wedge)
+}
+
+pub fn cards(ui: &Ui, area: egui::Rect, shows_rate: bool, session: &Session) {
+    let rate = shows_rate.then(|| (rate_line(session), false));
+    text_card(ui, area, Align2::LEFT_TOP, rate.into_iter().chain(status_lines(session)).collect());
+    text_card(ui, area, Align2::LEFT_BOTTOM, message(session).into_iter().collect());
+    // Where the top has no room for two cards, this one takes turns with the message at the bottom.
+    if area.width() >= 560.0 {
+        selection_card(ui, area, Align2::RIGHT_TOP, &session.client.frame);
+    } else if message(session).is_none() {
+        selection_card(ui, area, Align2::RIGHT_BOTTOM, &session.client.frame);
+    }
+}
+
+fn selection_card(ui: &Ui, area: egui::Rect, corner: Align2, frame: &WorldFrame) {
+    let Some(selected) = frame.selected else { return };
+    let (id, ball) = (selected.id as usize, selected.ball);
+    captions::card(ui, area, corner, |ui| {
+        let [speed, radius, mass] = [ball.velocity.length(), ball.radius, ball.mass].map(rounded);
+        ui.strong(format!("Ball {id}: speed {speed}, radius {radius}, mass {mass}"));
+        if frame.recent.is_empty() {
+            ui.label("No collision since it was picked");
         }
-        let rate = shows_rate.then(|| (self.rate_line(), false));
-        text_card(ui, area, Align2::LEFT_TOP, rate.into_iter().chain(self.status_lines()).collect());
-        text_card(ui, area, Align2::LEFT_BOTTOM, self.message().into_iter().collect());
-        // Where the top has no room for two cards, this one takes turns with the message at the bottom.
-        if area.width() >= 560.0 {
-            self.selection_card(ui, area, Align2::RIGHT_TOP);
-        } else if self.message().is_none() {
-            self.selection_card(ui, area, Align2::RIGHT_BOTTOM);
-        }
-    }
-
-    fn selection_card(&self, ui: &Ui, area: egui::Rect, corner: Align2) {
-        let Some(selected) = self.frame.selected else { return };
-        let (id, ball) = (selected.id as usize, selected.ball);
-        captions::card(ui, area, corner, |ui| {
-            let [speed, radius, mass] = [ball.velocity.length(), ball.radius, ball.mass].map(rounded);
-            ui.strong(format!("Ball {id}: speed {speed}, radius {radius}, mass {mass}"));
-            if self.frame.recent.is_empty() {
-                ui.label("No collision since it was picked");
+        egui::Grid::new("recent").spacing([12.0, 0.0]).show(ui, |ui| {
+            for (step, collision) in &frame.recent {
+                let partner = if collision.ball == id { collision.other } else { Party::Ball(collision.ball) };
+                let part = collision
+                    .feature
+                    .map(|feature| format!(", {feature} {}", if feature.is_corner() { "corner" } else { "side" }));
+                ui.label(format!("step {}", grouped(*step)));
+                ui.label(format!("+{:.2} ms", 1000.0 * collision.time));
+                ui.label(frame.world_view.obstacles.all().name_of(partner) + &part.unwrap_or_default());
+                ui.end_row();
             }
-            egui::Grid::new("recent").spacing([12.0, 0.0]).show(ui, |ui| {
-                for (step, collision) in &self.frame.recent {
-                    let partner = if collision.ball == id { collision.other } else { Party::Ball(collision.ball) };
-                    let part = collision
-                        .feature
-                        .map(|feature| format!(", {feature} {}", if feature.is_corner() { "corner" } else { "side" }));
-                    ui.label(format!("step {}", grouped(*step)));
-                    ui.label(format!("+{:.2} ms", 1000.0 * collision.time));
-                    ui.label(self.frame.world_view.obstacles.all().name_of(partner) + &part.unwrap_or_default());
-                    ui.end_row();
-                }
-            });
         });
-    }
+    });
 }
 
 /// `kept` is the share of the playback `speed` that is reached.

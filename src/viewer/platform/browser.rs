@@ -17,6 +17,8 @@ pub const MOST_BALLS: usize = 200_000;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 128 << 20;
 
+pub type Callback<T> = std::sync::Arc<dyn Fn(T)>;
+
 /// The functions of web/site/host.js, which says what each does.
 pub mod page {
     use wasm_bindgen::prelude::*;

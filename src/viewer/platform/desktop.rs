@@ -15,6 +15,9 @@ pub const MOST_BALLS: usize = 10_000_000;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 1 << 30;
 
+/// Other threads call it.
+pub type Callback<T> = std::sync::Arc<dyn Fn(T) + Send + Sync>;
+
 /// Where a file is read from. A desktop has only its disk.
 #[derive(Clone, Debug, Default)]
 pub struct Folder {}

@@ -22,6 +22,20 @@ pub enum Edit {
     Pull(Option<Pull>),
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum EditError {
+    #[error("A tab holds up to {MOST_BALLS} balls")]
+    TooManyBalls,
+    #[error("There is no room for a ball there")]
+    NoRoom,
+    #[error("A ball is in the way. Erase (X) makes room.")]
+    BallInTheWay,
+    #[error("That is outside the walls, where no ball could meet it")]
+    OutsideWalls,
+    #[error(transparent)]
+    State(#[from] StateError),
+}
+
 /// What an edit did.
 #[derive(Debug, PartialEq, Eq)]
 pub enum EditEffect {
@@ -56,17 +70,15 @@ impl Edit {
     }
 
     /// On an error the world is as it was.
-    pub fn apply(self, world: &mut World) -> Result<EditEffect, String> {
+    pub fn apply(self, world: &mut World) -> Result<EditEffect, EditError> {
         let changed_if = |is_changed| if is_changed { EditEffect::Changed } else { EditEffect::Nothing };
         Ok(match self {
             Self::Pour(_) | Self::Launch(_) if IS_BROWSER && world.ball_count() >= MOST_BALLS => {
-                return Err(format!("A tab holds up to {MOST_BALLS} balls"));
+                return Err(EditError::TooManyBalls);
             }
             Self::SetPhysics(physics) => {
                 let (old, Settings { width, height, periodic, .. }) = (*world.settings(), *world.settings());
-                world
-                    .set_settings(Settings { width, height, periodic, ..physics })
-                    .map_err(|error| error.to_string())?;
+                world.set_settings(Settings { width, height, periodic, ..physics })?;
                 changed_if(*world.settings() != old)
             }
             Self::Pour(balls) => {
@@ -75,18 +87,18 @@ impl Edit {
                     match world.add_ball(ball) {
                         Ok(_) | Err(StateError::Overlap { .. }) => {}
                         // All are of one size, so this is the first.
-                        Err(error) => return Err(error.to_string()),
+                        Err(error) => return Err(error.into()),
                     }
                 }
                 changed_if(world.ball_count() > before)
             }
             Self::Launch(ball) => {
-                world.add_ball(ball).map_err(|error| explain(&error, "There is no room for a ball there"))?;
+                world.add_ball(ball).map_err(|error| explain(error, EditError::NoRoom))?;
                 EditEffect::Changed
             }
             Self::Erase(brush) => {
                 let ids: Vec<usize> = world.balls_overlapping(brush).into_iter().map(|(id, _)| id).collect();
-                world.remove_balls(&ids).map_err(|error| error.to_string())?;
+                world.remove_balls(&ids)?;
                 if ids.is_empty() { EditEffect::Nothing } else { EditEffect::Erased(ids) }
             }
             Self::Add(obstacle) => add(world, obstacle).map(|()| EditEffect::Changed)?,
@@ -110,22 +122,22 @@ impl Edit {
     }
 }
 
-fn explain(error: &StateError, overlap: &str) -> String {
-    if matches!(error, StateError::Overlap { .. }) { overlap.into() } else { error.to_string() }
+fn explain(error: StateError, overlap: EditError) -> EditError {
+    if matches!(error, StateError::Overlap { .. }) { overlap } else { error.into() }
 }
 
-fn add(world: &mut World, obstacle: Obstacle) -> Result<(), String> {
+fn add(world: &mut World, obstacle: Obstacle) -> Result<(), EditError> {
     // Along a periodic axis, it is kept where its middle is in the world.
     let (seams, bounds) = (world.settings().seams(), world.settings().bounds());
     let obstacle = obstacle.moved(-seams.length_of(seams.wrap(obstacle.bounds().center()).1));
     if !obstacle.shape().overlaps(&bounds.into()) {
-        return Err("That is outside the walls, where no ball could meet it".into());
+        return Err(EditError::OutsideWalls);
     }
     let added = match obstacle {
         Obstacle::Rect(rect) => world.add_rect(rect),
         Obstacle::Segment(segment) => world.add_segment(segment),
     };
-    added.map(drop).map_err(|error| explain(&error, "A ball is in the way. Erase (X) makes room."))
+    added.map(drop).map_err(|error| explain(error, EditError::BallInTheWay))
 }
 
 /// By its shape, since its index may have changed while the request was under way.
@@ -140,13 +152,13 @@ fn touched(world: &World, stroke: Segment) -> Vec<Party> {
     obstacles.overlapping(&stroke.into()).into_iter().map(|index| obstacles.all().party(index)).collect()
 }
 
-fn remove(world: &mut World, party: Party) -> Result<(), String> {
+fn remove(world: &mut World, party: Party) -> Result<(), EditError> {
     let removed = match party {
         Party::Rect(index) => world.remove_rect(index).map(drop),
         Party::Segment(index) => world.remove_segment(index).map(drop),
         Party::Ball(_) | Party::Wall(_) => Ok(()),
     };
-    removed.map_err(|error| error.to_string())
+    Ok(removed?)
 }
 
 /// The force of Attract or Repel.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::requests::Gesture;
 use super::source::SceneSource;
 use super::tunnelled::Tunnelled;
 use crate::memory::BYTES_PER_BALL;
@@ -40,6 +41,8 @@ pub struct History {
     checkpoints: [Checkpoints; 2],
     /// What could be redone before the latest edit, in case that is cancelled.
     old_future: Checkpoints,
+    /// The gesture whose edits the latest checkpoint undoes, until the world jumps.
+    pub open_gesture: Option<Gesture>,
 }
 
 impl History {

@@ -9,6 +9,7 @@ use web_time::Instant;
 use super::replies::Reply;
 use super::requests::Request;
 use super::worker::Worker;
+use crate::formats::StateFormat;
 use crate::model::Presentation;
 
 /// A batch of steps ends early after this long. A frame has up to two.
@@ -47,8 +48,8 @@ impl Simulation {
                 self.replies.extend(self.worker.handle(request, BATCH_TIME, &is_late));
                 if can_stall && is_late() {
                     let seconds = LONGEST_STEP.as_secs();
-                    let text = format!("A step took over {seconds} seconds: try fewer balls or a shorter time step.");
-                    self.replies.push_back(Reply::Stalled(text));
+                    let cause = format!("A step took over {seconds} seconds: try fewer balls or a shorter time step.");
+                    self.replies.push_back(Reply::Aborted { cause, is_fatal: false });
                 }
             }
             self.replies.push_back(Reply::Frame(Box::new(self.worker.frame())));
@@ -57,8 +58,9 @@ impl Simulation {
     }
 
     /// The world as the last frame has it, as the contents of a snapshot.
-    pub fn snapshot(&self, presentation: &Presentation) -> io::Result<Vec<u8>> {
-        self.worker.snapshot(presentation)
+    pub fn snapshot(&self, presentation: Presentation) -> io::Result<Vec<u8>> {
+        let mut contents = Vec::new();
+        self.worker.live.write(StateFormat::Snapshot, presentation, &mut contents).map(|()| contents)
     }
 
     /// Requests that are still waiting are dropped.

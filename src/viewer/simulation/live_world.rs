@@ -1,17 +1,19 @@
-//! A world that is being watched: its steps, and what is noted about them.
+//! The world that is shown: its steps, and what is noted about them.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::edits::{Edit, EditEffect, Pull};
-use super::replies::StepBatch;
+use super::edits::{Edit, EditEffect, EditError, Pull};
+use super::replies::{StepBatch, StepPreview};
 use super::requests::PathRecording;
 use super::tunnelled::Tunnelled;
 use crate::engine::{BallHandle, CancelCheck, Paths, StepError, TunnelCheck, World};
-use crate::model::{Party, StartHeights};
+use crate::formats::StateFormat;
+use crate::model::{Appearance, Party, Presentation, StartHeights};
 use crate::physics::{Collision, Wedge};
 use crate::render::RecordedStep;
 
@@ -27,8 +29,8 @@ pub struct LiveWorld {
     pub tunnelled: Tunnelled,
     /// Whether `tunnel_check` has the paths of the last step.
     pub has_paths: bool,
-    /// As in a [`WorldFrame`](super::WorldFrame).
-    pub coming: Option<Option<Arc<RecordedStep>>>,
+
+    pub preview: Option<StepPreview>,
     pull: Option<Pull>,
     selected: Option<BallHandle>,
     pub recent: VecDeque<(u64, Collision)>,
@@ -38,14 +40,14 @@ pub struct LiveWorld {
 
 impl LiveWorld {
     pub fn new(world: World) -> Self {
-        let (tunnel_check, tunnelled, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
+        let (tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy) = Default::default();
         Self {
             start_heights: StartHeights::of(&world.world_view()),
             world,
             tunnel_check,
             tunnelled,
             has_paths,
-            coming,
+            preview,
             pull,
             selected,
             recent,
@@ -66,8 +68,15 @@ impl LiveWorld {
         !self.world.obstacles().is_empty() && (is_cheap || TunnelCheck::is_needed_for(self.world.options().engine))
     }
 
+    /// As in a [`WorldFrame`](super::WorldFrame).
+    pub fn energy_change(&mut self) -> Option<f64> {
+        let energy: f64 =
+            self.world.world_view().balls.iter().map(|stored| stored.ball.energy(self.world.settings())).sum();
+        Some(energy / *self.start_energy.get_or_insert(energy) - 1.0).filter(|change| change.is_finite())
+    }
+
     /// Returns whether anything changed.
-    pub fn edit(&mut self, edit: Edit) -> Result<bool, String> {
+    pub fn edit(&mut self, edit: Edit) -> Result<bool, EditError> {
         if let Edit::Pull(pull) = edit {
             self.pull = pull;
         }
@@ -83,7 +92,7 @@ impl LiveWorld {
                 self.has_paths = false;
             }
         }
-        (self.coming, self.start_energy) = (None, self.start_energy.filter(|_| keeps_energy));
+        (self.preview, self.start_energy) = (None, self.start_energy.filter(|_| keeps_energy));
         Ok(true)
     }
 
@@ -105,7 +114,7 @@ impl LiveWorld {
             // Time can end a batch at any step, so any of the later ones may be its last.
             let may_be_last = left == 0 || steps <= 3 || started.elapsed() > time / 2;
             let is_recorded = recording == PathRecording::Every || (recording == PathRecording::Last && may_be_last);
-            (self.has_paths, self.coming) = (false, None);
+            (self.has_paths, self.preview) = (false, None);
             let step_started = Instant::now();
             batch.counts +=
                 match self.tunnel_check.step_with(&mut self.world, checks_tunnelling, is_recorded, is_cancelled) {
@@ -138,6 +147,15 @@ impl LiveWorld {
         }
     }
 
+    pub fn write(&self, format: StateFormat, presentation: Presentation, mut out: &mut dyn Write) -> io::Result<()> {
+        let mut state = self.world.state();
+        if format == StateFormat::Scene {
+            // They were drawn in any order, and a file can call only the last ones pegs.
+            state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
+        }
+        format.write(&state, &Appearance { presentation, start_heights: Some(self.start_heights.clone()) }, &mut out)
+    }
+
     pub fn preview_step(&mut self, is_cancelled: CancelCheck) {
         let record = |mut copy: World| {
             let mut paths = Paths::default();
@@ -148,6 +166,6 @@ impl LiveWorld {
                 collisions: copy.collisions().into(),
             }))
         };
-        self.coming = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
+        self.preview = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
     }
 }

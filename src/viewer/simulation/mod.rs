@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod cell_benchmark;
+mod client;
 mod edits;
 mod history;
 mod live_world;
@@ -17,9 +18,9 @@ mod tests;
 mod tunnelled;
 mod worker;
 
-pub use self::cell_benchmark::{CellCurve, CellPoint, round_size};
+pub use self::cell_benchmark::{CellCurve, round_size};
+pub use self::client::SimulationClient;
 pub use self::edits::{Edit, Pull};
 pub use self::replies::{Jump, Reply, StepBatch, WorldFrame};
 pub use self::requests::{BenchmarkKind, Gesture, PathRecording, Request};
-pub use self::runner::Simulation;
 pub use self::worker::{MOST_REFERENCE_BALLS, Worker};

@@ -2,36 +2,35 @@
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cell_benchmark::CellCurve;
+use super::cell_benchmark::{CellCurve, CellPoint};
 use super::machine_benchmark::Timings;
 use super::requests::BenchmarkKind;
 use crate::choice::Choice;
 use crate::engine::{Engine, Options, PathCorner, Paths, Profile, StoredBall, WorldView};
-use crate::model::{Checksum, Settings, StartHeights};
+use crate::model::{Checksum, Presentation, Settings, StartHeights};
 use crate::physics::{Collision, CollisionCounts};
-use crate::render::RecordedStep;
+use crate::render::{Look, RecordedStep};
 use crate::scene::Scene;
 use crate::viewer::user_file::UserFile;
 
 pub enum Reply {
     Frame(Box<WorldFrame>),
-    /// The next frame is of another world than the last. The text is for the user, and may be empty.
-    Jumped(Jump, String),
+    /// The next frame is of another world than the last. The note is for the user.
+    Jumped(Option<String>),
     Saved(PathBuf),
     /// To be read together with the reply before it.
     Noted(String),
     Refused(String),
     Wedged(String),
-    /// A step was given up because it took too long.
-    #[cfg(target_family = "wasm")]
-    Stalled(String),
-    /// The simulation has died, and will answer no more.
-    #[cfg(not(target_family = "wasm"))]
-    Broken(String),
+    /// A step was given up because it took too long, or if it `is_fatal`, the simulation has died and answers no more.
+    Aborted {
+        cause: String,
+        is_fatal: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +39,9 @@ pub enum Jump {
     Within,
     ToAnotherScene,
 }
+
+/// The answer to a [`Request::PreviewStep`](super::Request::PreviewStep). It is `None` if that step failed.
+pub type StepPreview = Option<Arc<RecordedStep>>;
 
 /// The world after a round of requests.
 pub struct WorldFrame {
@@ -55,8 +57,7 @@ pub struct WorldFrame {
     /// Of the last step, if it was recorded.
     pub paths: Option<Paths>,
     pub collisions: Vec<Collision>,
-    /// The answer to a [`Request::PreviewStep`](super::Request::PreviewStep), which is `None` within if that step failed.
-    pub coming: Option<Option<Arc<RecordedStep>>>,
+    pub preview: Option<StepPreview>,
     pub selected: Option<StoredBall>,
     /// The selected ball's latest collisions with their steps, the newest first.
     pub recent: VecDeque<(u64, Collision)>,
@@ -70,11 +71,10 @@ pub struct WorldFrame {
     pub asleep: Option<usize>,
     /// What would be undone, and what would be redone.
     pub history: [Option<&'static str>; 2],
-    /// Whether the user has done work that is in no scene file.
-    pub is_unsaved: bool,
-    /// It changes with each edit, and each jump to another world.
-    #[cfg(any(test, target_family = "wasm"))]
-    pub revision: u64,
+    /// The revision of the work that is in no scene file, if there is any. Each edit and each jump gives a new one.
+    pub unsaved: Option<u64>,
+    /// How it differs from the last frame, if it is of another world.
+    pub jump: Option<Jump>,
     /// The benchmark that is under way, and the share of it that is done.
     pub benchmark: Option<(BenchmarkKind, f32)>,
     pub cell_curve: Option<CellCurve>,
@@ -89,6 +89,27 @@ pub struct WorldFrame {
 impl WorldFrame {
     pub fn checksum(&self) -> Checksum {
         *self.checksum.get_or_init(|| self.world_view.balls.checksum())
+    }
+
+    /// None while the sizes are being timed, since the first rounds can be far off.
+    pub fn best_cell(&self) -> Option<CellPoint> {
+        let is_timing = matches!(self.benchmark, Some((BenchmarkKind::CellSizes, _)));
+        self.cell_curve.as_ref().filter(|_| !is_timing)?.best().copied()
+    }
+
+    /// The look that goes into a file. A built-in caption would not suit what the user has made of its scene.
+    pub fn presentation(&self, look: &Look) -> Presentation {
+        let caption = self.scene.presentation().caption.filter(|_| self.file.is_some());
+        Presentation { caption, color: Some(look.color_by), palette: Some(look.palette), trails: Some(look.trails) }
+    }
+
+    /// What a file that is saved now is called, without its extension.
+    pub fn file_stem(&self) -> String {
+        let scene = Path::new(self.scene.name()).file_stem().unwrap_or_default().to_string_lossy();
+        // A file that was itself saved here loses its prefix and its numbers, or the name would grow with each save.
+        let own =
+            scene.strip_prefix("carom-").map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'));
+        format!("carom-{}-{}", own.unwrap_or(&scene), self.world_view.steps)
     }
 }
 

@@ -63,3 +63,8 @@ pub enum Request {
     /// Does nothing, but like any request it ends a long step.
     Interrupt,
 }
+
+impl Request {
+    /// With the same balls and seed.
+    pub const RESTART: Self = Self::Restart { balls: None, seed: None };
+}

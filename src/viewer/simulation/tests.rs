@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::runner::Simulation;
 use super::*;
 use crate::engine::{Engine, Options, World};
 use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
@@ -18,8 +19,6 @@ fn worker(name: &str) -> Worker {
     worker_of(Scene::built_in(name).unwrap())
 }
 
-const RESTART: Request = Request::Restart { balls: None, seed: None };
-
 impl Worker {
     fn request(&mut self, request: Request) -> Option<Reply> {
         self.handle(request, Duration::from_secs(1000), &|| false).pop()
@@ -29,7 +28,7 @@ impl Worker {
     fn answer(&mut self, request: Request) -> String {
         match self.request(request) {
             Some(Reply::Refused(text)) => format!("refused: {text}"),
-            Some(Reply::Jumped(_, text) | Reply::Noted(text)) => text,
+            Some(Reply::Jumped(Some(text)) | Reply::Noted(text)) => text,
             _ => String::new(),
         }
     }
@@ -77,14 +76,14 @@ fn a_restart_reads_the_file_again_and_keeps_only_the_physics_that_the_user_set()
     let mut worker = worker_of(Scene::open(&path).unwrap());
     worker.change_physics(|physics| physics.restitution = 0.25);
     write("7", 5);
-    worker.request(RESTART);
+    worker.request(Request::RESTART);
     let restarted = worker.state();
     assert_eq!(
         (restarted.balls().len(), restarted.settings().gravity.y, restarted.settings().restitution),
         (5, 7.0, 0.25)
     );
     write("oops", 5);
-    assert!(worker.answer(RESTART).starts_with("refused: "));
+    assert!(worker.answer(Request::RESTART).starts_with("refused: "));
     assert_eq!(worker.state(), restarted);
 }
 
@@ -97,12 +96,12 @@ fn the_settings_of_a_file_are_unsaved_for_as_long_as_they_differ_from_it() {
     for (gravity, is_unsaved) in [(5.0, true), (0.0, false)] {
         file.change_physics(|physics| physics.gravity.y = gravity);
         built_in.change_physics(|physics| physics.gravity.y = gravity);
-        assert!(!file.answer(RESTART).contains("gone"));
-        assert_eq!((file.frame().is_unsaved, built_in.frame().is_unsaved), (is_unsaved, false));
+        assert!(!file.answer(Request::RESTART).contains("gone"));
+        assert_eq!((file.frame().unsaved.is_some(), built_in.frame().unsaved.is_some()), (is_unsaved, false));
     }
     file.request(Request::Restart { balls: Some(5), seed: None });
-    file.request(RESTART);
-    assert!(file.frame().is_unsaved);
+    file.request(Request::RESTART);
+    assert!(file.frame().unsaved.is_some());
     assert!(file.answer(Request::Load(Scene::built_in("cradle").unwrap().into())).contains("Your edits are gone"));
 }
 
@@ -126,7 +125,7 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
         ],
         vec![edit(Edit::SetPhysics(Settings { restitution: 0.9, ..*worker.state().settings() }), 8)],
         vec![edit(Edit::Delete(wall.moved(Vec2::new(5.0, 5.0))), 9)],
-        vec![RESTART],
+        vec![Request::RESTART],
         vec![Request::Load(Scene::built_in("cradle").unwrap().into())],
     ];
     let mut states = Vec::new();
@@ -150,7 +149,16 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
     worker.request(Request::Undo);
     worker.request(edit(Edit::Add(wall), 10));
     assert_eq!(worker.frame().history, [Some("the drawing"), None]);
-    assert!(worker.answer(RESTART).contains("Undo (Ctrl+Z) brings them back"));
+    assert!(worker.answer(Request::RESTART).contains("Undo (Ctrl+Z) brings them back"));
+}
+
+#[test]
+fn only_the_latest_gesture_is_cancelled_and_what_could_be_redone_still_can() {
+    let mut worker = worker("empty");
+    let launch = |x, gesture| Request::Edit(Edit::Launch(Ball::new(Vec2::new(x, 20.0), 1.0)), Gesture(gesture));
+    let mut balls_after = |request| (worker.request(request), worker.state().balls().len()).1;
+    assert_eq!([launch(10.0, 1), Request::Undo, launch(20.0, 2), launch(30.0, 2)].map(&mut balls_after), [1, 0, 1, 2]);
+    assert_eq!([Request::Cancel(Gesture(1)), Request::Cancel(Gesture(2)), Request::Redo].map(balls_after), [2, 0, 1]);
 }
 
 #[test]
@@ -214,7 +222,7 @@ fn tunnelled_balls_stay_marked_on_the_exact_engine_and_when_others_are_erased() 
     survivors.retain(|ball| (ball.position - brush.center).length() > brush.radius + ball.radius);
     worker.request(Request::Edit(Edit::Erase(brush), Gesture(1)));
     assert_eq!(places(&mut worker), survivors);
-    worker.request(RESTART);
+    worker.request(Request::RESTART);
     assert_eq!(worker.frame().tunnelled, Some(Vec::new()));
 }
 
@@ -223,11 +231,11 @@ fn the_coming_step_is_the_one_that_is_then_taken() {
     let mut worker = worker("bullets");
     worker.request(Request::PreviewStep);
     let frame = worker.frame();
-    let coming = frame.coming.flatten().unwrap();
+    let coming = frame.preview.flatten().unwrap();
     assert!(frame.world_view.steps == 0 && frame.world_view.cell_size.is_some() && !frame.world_view.tiles.is_empty());
     let taken = worker.take_steps(1, PathRecording::Last);
     assert_eq!((coming.world_view.balls.checksum(), &coming.collisions), (taken.checksum(), &taken.collisions));
-    assert!(taken.coming.is_none());
+    assert!(taken.preview.is_none());
 }
 
 #[test]
@@ -243,7 +251,7 @@ fn a_study_of_cell_sizes_spans_the_automatic_one_and_leaves_the_world_alone() {
     assert!(points[0].size < automatic.size / 5.0 && points[11].size > 7.0 * automatic.size);
     assert!(points.iter().all(|point| point.grid_ms > 0.0 && point.grid_ms + point.scan_ms <= point.step_ms));
     assert_eq!(gas.state(), before);
-    gas.request(RESTART);
+    gas.request(Request::RESTART);
     assert!(gas.frame().cell_curve.is_none());
 
     let mut empty = worker("empty");
@@ -315,7 +323,8 @@ fn a_simulation_that_dies_says_so_and_wakes_the_window() {
     let mut simulation = Simulation::start(worker, move || waker.send(()).unwrap()).unwrap();
     simulation.send(Request::Interrupt);
     woken.recv().unwrap();
-    assert!(matches!(simulation.receive(Duration::ZERO), Some(Reply::Broken(cause)) if cause.contains("overflow")));
+    let reply = simulation.receive(Duration::ZERO);
+    assert!(matches!(reply, Some(Reply::Aborted { cause, is_fatal: true }) if cause.contains("overflow")));
 }
 
 #[test]

@@ -36,7 +36,8 @@ impl Simulation {
                 let round: Vec<Request> = [request].into_iter().chain(request_queue.try_iter()).collect();
                 let answered = catch_unwind(AssertUnwindSafe(|| pool.install(|| answer(&mut worker, round, &sent))));
                 let is_broken = answered.is_err();
-                let answers = answered.unwrap_or_else(|panic| vec![Reply::Broken(describe(&*panic))]);
+                let answers =
+                    answered.unwrap_or_else(|panic| vec![Reply::Aborted { cause: describe(&*panic), is_fatal: true }]);
                 let is_heard = answers.into_iter().try_for_each(|reply| reply_queue.send(reply)).is_ok();
                 wake();
                 if is_broken || !is_heard {

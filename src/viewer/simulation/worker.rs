@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::benchmarks::Benchmarks;
-use super::edits::Edit;
+use super::edits::{Edit, EditError};
 use super::history::{Checkpoint, History, UndoDirection};
 use super::live_world::LiveWorld;
 use super::replies::{Jump, Reply, StepBatch, WorldFrame};
@@ -13,7 +13,7 @@ use super::requests::{Gesture, Request};
 use super::source::SceneSource;
 use crate::engine::{CancelCheck, Engine, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
-use crate::model::{Appearance, Presentation, Settings, StartHeights};
+use crate::model::{Presentation, Settings};
 use crate::scene::{Built, Scene};
 use crate::viewer::platform::{self, IS_BROWSER, MOST_BALLS};
 use crate::viewer::user_file::UserFile;
@@ -26,12 +26,11 @@ pub const MOST_REFERENCE_BALLS: usize = if IS_BROWSER { 3000 } else { 20_000 };
 const CHANGE_OF_SCENE: &str = "the change of scene";
 
 pub struct Worker {
-    pub(super) live: LiveWorld,
+    pub live: LiveWorld,
     source: SceneSource,
     history: History,
-    /// The gesture whose edits the latest checkpoint of the history undoes.
-    recorded: Option<Gesture>,
     /// As in a [`WorldFrame`].
+    jump: Option<Jump>,
     revision: u64,
     benchmarks: Benchmarks,
     batch: Option<StepBatch>,
@@ -42,24 +41,8 @@ impl Worker {
     pub fn new(scene: Scene, world: World) -> Self {
         let file = scene.file().map(UserFile::at);
         let source = SceneSource::new(scene, file, *world.settings());
-        let (history, recorded, revision, benchmarks, batch, requests_done) = Default::default();
-        Self { live: LiveWorld::new(world), source, history, recorded, revision, benchmarks, batch, requests_done }
-    }
-
-    /// Changes the physics as the user might have, but with nothing to undo.
-    #[cfg(any(test, target_family = "wasm"))]
-    pub fn with_physics(mut self, physics: Settings) -> Result<Self, String> {
-        self.live.edit(Edit::SetPhysics(physics)).map(|_| self)
-    }
-
-    /// For a world that began before its scene was saved.
-    pub fn with_start_heights(mut self, start_heights: StartHeights) -> Self {
-        self.live.start_heights = start_heights;
-        self
-    }
-
-    pub fn select(&mut self, id: Option<usize>) {
-        self.live.select(id);
+        let (history, jump, revision, benchmarks, batch, requests_done) = Default::default();
+        Self { live: LiveWorld::new(world), source, history, jump, revision, benchmarks, batch, requests_done }
     }
 
     /// Work that comes in parts stops after about `time`, and `is_cancelled` can end a step.
@@ -124,7 +107,7 @@ impl Worker {
             Request::Edit(edit, gesture) => self.edit(edit, gesture)?,
             Request::PreviewStep => self.live.preview_step(is_cancelled),
             Request::Configure(options) => self.configure(options)?,
-            Request::Select(id) => self.select(id),
+            Request::Select(id) => self.live.select(id),
             Request::Benchmark(benchmark) => self.benchmarks.begin(benchmark, &self.live.world),
             Request::ContinueBenchmark => self.benchmarks.resume(time, is_cancelled)?,
             Request::Interrupt => {}
@@ -142,16 +125,16 @@ impl Worker {
         }
     }
 
-    fn edit(&mut self, edit: Edit, gesture: Gesture) -> Result<(), String> {
+    fn edit(&mut self, edit: Edit, gesture: Gesture) -> Result<(), EditError> {
         // A stroke comes with every frame, and until it meets something each would copy the whole world for nothing.
         if edit.misses(&self.live.world) {
             return Ok(());
         }
         let (name, changes_contents) = (edit.name(), !matches!(edit, Edit::SetPhysics(_) | Edit::Pull(_)));
-        let before = (self.recorded != Some(gesture)).then(|| self.checkpoint());
+        let before = (self.history.open_gesture != Some(gesture)).then(|| self.checkpoint());
         if self.live.edit(edit)? {
             before.into_iter().for_each(|before| self.history.record(name, before));
-            (self.recorded, self.revision) = (Some(gesture), self.revision + 1);
+            (self.history.open_gesture, self.revision) = (Some(gesture), self.revision + 1);
             self.benchmarks.forget_cell_sizes();
             self.source.is_edited |= changes_contents;
         }
@@ -161,7 +144,7 @@ impl Worker {
     fn configure(&mut self, options: Options) -> Result<(), crate::OptionsError> {
         let old = *self.live.world.options();
         self.live.world.set_options(options)?;
-        self.live.coming = None;
+        self.live.preview = None;
         if options.engine != old.engine {
             (self.live.has_paths, self.live.start_energy) = (false, None);
         }
@@ -207,9 +190,9 @@ impl Worker {
             notes.push("Your edits are gone. Undo (Ctrl+Z) brings them back.".into());
         }
         self.history.record(name, self.checkpoint());
-        self.enter(SceneSource::new(scene, file, *start.settings()), world);
+        self.enter(SceneSource::new(scene, file, *start.settings()), world, jump);
         self.live.start_heights = start_heights;
-        Ok(Some(Reply::Jumped(jump, notes.join("\n"))))
+        Ok(Some(Reply::Jumped((!notes.is_empty()).then(|| notes.join("\n")))))
     }
 
     fn travel(&mut self, direction: UndoDirection) -> ReplyResult {
@@ -217,75 +200,55 @@ impl Worker {
         let (name, checkpoint) = self.history.next(direction).ok_or(format!("There is nothing to {verb}"))?;
         let is_same_scene = checkpoint.source.scene.name() == self.source.scene.name();
         let jump = if is_same_scene { Jump::Within } else { Jump::ToAnotherScene };
-        let (reply, world) =
-            (Reply::Jumped(jump, format!("{done} {name}")), World::new(&checkpoint.state, self.options_after(jump))?);
+        let (note, world) = (format!("{done} {name}"), World::new(&checkpoint.state, self.options_after(jump))?);
         if let Some(checkpoint) = self.history.go(direction, self.checkpoint()) {
-            self.return_to(checkpoint, world);
+            self.restore(checkpoint, world, jump);
         }
-        Ok(Some(reply))
+        Ok(Some(Reply::Jumped(Some(note))))
     }
 
     fn cancel(&mut self, gesture: Gesture) -> ReplyResult {
-        let Some((_, checkpoint)) = self.history.next(UndoDirection::Back).filter(|_| self.recorded == Some(gesture))
-        else {
-            return Ok(None);
-        };
+        let latest = self.history.next(UndoDirection::Back).filter(|_| self.history.open_gesture == Some(gesture));
+        let Some((_, checkpoint)) = latest else { return Ok(None) };
         let world = World::new(&checkpoint.state, self.options_after(Jump::Within))?;
         if let Some(checkpoint) = self.history.cancel() {
-            self.return_to(checkpoint, world);
+            self.restore(checkpoint, world, Jump::Within);
         }
-        Ok(Some(Reply::Jumped(Jump::Within, String::new())))
+        Ok(Some(Reply::Jumped(None)))
     }
 
     /// `world` has the checkpoint's state.
-    fn return_to(&mut self, Checkpoint { source, start_heights, tunnelled, .. }: Checkpoint, world: World) {
-        self.enter(source, world);
+    fn restore(&mut self, Checkpoint { source, start_heights, tunnelled, .. }: Checkpoint, world: World, jump: Jump) {
+        self.enter(source, world, jump);
         (self.live.start_heights, self.live.tunnelled) = (start_heights, tunnelled);
     }
 
-    fn enter(&mut self, source: SceneSource, world: World) {
-        (self.source, self.live, self.recorded) = (source, LiveWorld::new(world), None);
-        self.revision += 1;
+    fn enter(&mut self, source: SceneSource, world: World, jump: Jump) {
+        (self.source, self.live, self.history.open_gesture) = (source, LiveWorld::new(world), None);
+        (self.jump, self.revision) = (self.jump.max(Some(jump)), self.revision + 1);
         self.benchmarks.forget_cell_sizes();
         // The request to advance is still answered, but not with another world's figures.
         self.batch = self.batch.take().map(|_| StepBatch::default());
     }
 
     fn save(&mut self, stem: &str, format: StateFormat, presentation: Presentation) -> ReplyResult {
-        let (mut state, extension) =
-            (self.live.world.state(), if format == StateFormat::Scene { "toml" } else { "snap" });
-        if format == StateFormat::Scene {
-            // They were drawn in any order, and a file can call only the last ones pegs.
-            state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
-        }
-        let appearance = Appearance { presentation, start_heights: Some(self.live.start_heights.clone()) };
-        let file = platform::save(stem, extension, |mut out| format.write(&state, &appearance, &mut out))?;
+        let extension = if format == StateFormat::Scene { "toml" } else { "snap" };
+        let file = platform::save(stem, extension, |out| self.live.write(format, presentation, out))?;
         if format == StateFormat::Scene {
             // From now on, Restart comes back to this.
             file.folder.mount();
-            self.source = SceneSource::new(Scene::open(&file.path)?, Some(file.clone()), *state.settings());
+            self.source = SceneSource::new(Scene::open(&file.path)?, Some(file.clone()), *self.live.world.settings());
         }
         Ok(Some(Reply::Saved(file.path)))
     }
 
-    #[cfg(target_family = "wasm")]
-    pub(super) fn snapshot(&self, presentation: &Presentation) -> std::io::Result<Vec<u8>> {
-        let mut contents = Vec::new();
-        let appearance =
-            Appearance { presentation: presentation.clone(), start_heights: Some(self.live.start_heights.clone()) };
-        StateFormat::Snapshot.write(&self.live.world.state(), &appearance, &mut contents).map(|()| contents)
-    }
-
     pub fn frame(&mut self) -> WorldFrame {
-        let (selected, checks_tunnelling) = (self.live.selected(), self.live.checks_tunnelling());
-        let LiveWorld {
-            world, start_heights, tunnel_check, tunnelled, has_paths, coming, recent, start_energy, ..
-        } = &mut self.live;
+        let energy_change = self.live.energy_change();
+        let LiveWorld { world, start_heights, tunnel_check, tunnelled, preview, recent, .. } = &self.live;
         let mut world_view = world.world_view().into_owned();
-        if let Some(Some(coming)) = coming.as_ref().filter(|_| world_view.tiles.is_empty()) {
-            (world_view.cell_size, world_view.tiles) = (coming.world_view.cell_size, coming.world_view.tiles.clone());
+        if let Some(Some(preview)) = preview.as_ref().filter(|_| world_view.tiles.is_empty()) {
+            (world_view.cell_size, world_view.tiles) = (preview.world_view.cell_size, preview.world_view.tiles.clone());
         }
-        let energy: f64 = world_view.balls.iter().map(|stored| stored.ball.energy(world.settings())).sum();
         WorldFrame {
             scene: Arc::clone(&self.source.scene),
             file: self.source.file.clone(),
@@ -293,20 +256,19 @@ impl Worker {
             start_heights: start_heights.clone(),
             options: *world.options(),
             threads: world.threads(),
-            paths: has_paths.then(|| tunnel_check.paths.clone()),
+            paths: self.live.has_paths.then(|| tunnel_check.paths.clone()),
             collisions: world.collisions().to_vec(),
-            coming: coming.clone(),
-            selected: selected.and_then(|id| world_view.balls.find(id)),
+            preview: preview.clone(),
+            selected: self.live.selected().and_then(|id| world_view.balls.find(id)),
             recent: recent.clone(),
-            energy_change: Some(energy / *start_energy.get_or_insert(energy) - 1.0).filter(|change| change.is_finite()),
-            tunnelled: Some(tunnelled.ids()).filter(|ids| checks_tunnelling || !ids.is_empty()),
+            energy_change,
+            tunnelled: Some(tunnelled.ids()).filter(|ids| self.live.checks_tunnelling() || !ids.is_empty()),
             tunnelled_counts: tunnelled.counts(),
             asleep: world.settings().is_settling().then(|| world.asleep_count()),
             history: [UndoDirection::Back, UndoDirection::Forward]
                 .map(|direction| Some(self.history.next(direction)?.0)),
-            is_unsaved: self.source.is_unsaved(world.settings()),
-            #[cfg(any(test, target_family = "wasm"))]
-            revision: self.revision,
+            unsaved: self.source.is_unsaved(world.settings()).then_some(self.revision),
+            jump: self.jump.take(),
             benchmark: self.benchmarks.progress(),
             cell_curve: self.benchmarks.cell_curve.clone(),
             timings: self.benchmarks.timings.clone(),

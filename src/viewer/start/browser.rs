@@ -9,10 +9,11 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::Window;
 
-use super::app::{App, Ending};
+use super::app::{App, Ending, sender_to};
 use super::link::Link;
+use super::message::ViewerMessage;
+use super::notices::NoticeKind;
 use super::platform::{Folder, MOST_BALLS, page};
-use super::session::ViewerMessage;
 use super::user_file::UserFile;
 use super::window::ViewerWindow;
 use crate::render::{Gpu, GpuError};
@@ -37,12 +38,9 @@ async fn start() -> Result<(), Box<dyn Error>> {
     let adapter = instance.request_adapter(&wanted).await.map_err(|_| no_graphics)?;
     let gpu = Gpu::connect(adapter.limits(), adapter).await?;
 
-    let (mut link, complaint) = match Link::open(&page::query(), MOST_BALLS) {
-        Ok(mut link) => {
-            let note = link.note.take();
-            (link, note)
-        }
-        Err(cause) => (Link::open("", MOST_BALLS)?, Some(format!("This link cannot be opened: {cause}"))),
+    let (complaint, mut link) = match Link::open(&page::query(), MOST_BALLS) {
+        Ok(link) => (link.note.clone(), link),
+        Err(cause) => (Some(format!("This link cannot be opened: {cause}")), Link::open("", MOST_BALLS)?),
     };
     if complaint.is_some() {
         page::replace_query(&Link::query_of(&link.worker.frame(), &link.launch.look, link.launch.speed));
@@ -54,23 +52,20 @@ async fn start() -> Result<(), Box<dyn Error>> {
     };
     let on_close = |ending: Ending| page::fail(&format!("carom has stopped: {}", ending.fault.unwrap_or_default()));
     let event_loop = EventLoop::with_user_event().build()?;
-    let app = App::new(&event_loop, link.worker, &link.launch, open, on_close)?;
+    let sender = sender_to(&event_loop);
+    let app = App::new(sender.clone(), link.worker, &link.launch, open, on_close)?;
 
-    complaint.into_iter().for_each(|text| app.sender()(ViewerMessage::Complain(text)));
-    let callback = |message: fn(String) -> ViewerMessage| {
-        let sender = app.sender();
-        Closure::<dyn Fn(String)>::new(move |text| sender(message(text))).into_js_value()
-    };
-    let sender = app.sender();
+    complaint.into_iter().for_each(|text| sender(ViewerMessage::Notice(NoticeKind::Error, text)));
+    let [announce, complain] = [NoticeKind::Info, NoticeKind::Error].map(|kind| {
+        let sender = sender.clone();
+        Closure::<dyn Fn(String)>::new(move |text| sender(ViewerMessage::Notice(kind, text))).into_js_value()
+    });
     let open_files = move |main: String, names: Vec<String>, contents: Vec<Uint8Array>, is_draft: bool| {
         let folder = Folder::of(names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)));
         sender(ViewerMessage::Open(UserFile { path: main.into(), folder, is_draft }));
     };
-    page::listen_for_files(
-        Closure::<dyn Fn(String, Vec<String>, Vec<Uint8Array>, bool)>::new(open_files).into_js_value(),
-        callback(ViewerMessage::Announce),
-        callback(ViewerMessage::Complain),
-    );
+    let open_files = Closure::<dyn Fn(String, Vec<String>, Vec<Uint8Array>, bool)>::new(open_files).into_js_value();
+    page::listen_for_files(open_files, announce, complain);
     event_loop.spawn_app(app);
     Ok(())
 }

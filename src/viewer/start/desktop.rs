@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use winit::dpi::LogicalSize;
+use winit::error::EventLoopError;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::Window;
 
-use super::app::{App, Ending};
-use super::launch::Launch;
+pub use super::app::Ending;
+use super::app::{App, sender_to};
+pub use super::launch::{FIRST_SCREEN, Launch};
 use super::simulation::Worker;
 use super::window::ViewerWindow;
 use crate::engine::World;
@@ -24,16 +26,23 @@ pub fn run(
     adapter: AdapterChoice,
     on_close: impl FnOnce(Ending) + 'static,
 ) -> Result<(), GpuError> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
-        // winit puts a place in its own source before the cause.
-        let message = error.to_string();
-        GpuError::NoDisplay(message.rsplit(": ").next().unwrap_or_default().trim_end_matches('.').into())
-    })?;
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| GpuError::NoDisplay(describe(&error)))?;
     let open = move |event_loop: &ActiveEventLoop| open_window(event_loop, size, &adapter);
-    let mut app =
-        App::new(&event_loop, Worker::new(scene, world).with_start_heights(start_heights), launch, open, on_close)?;
+    let mut worker = Worker::new(scene, world);
+    worker.live.start_heights = start_heights;
+    let mut app = App::new(sender_to(&event_loop), worker, launch, open, on_close)?;
     event_loop.run_app(&mut app).map_err(|error| GpuError::Fault(error.to_string()))?;
     app.failure.map_or(Ok(()), Err)
+}
+
+/// Only X11 and Wayland give an `Os` error here. It hides its cause, and its text begins with a path in winit's source.
+fn describe(error: &EventLoopError) -> String {
+    let EventLoopError::Os(_) = error else { return error.to_string() };
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    match ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"].into_iter().find(is_set) {
+        Some(name) => format!("the server that {name} names cannot be reached, or its client libraries are missing"),
+        None => "neither WAYLAND_DISPLAY nor WAYLAND_SOCKET nor DISPLAY is set".into(),
+    }
 }
 
 fn open_window(

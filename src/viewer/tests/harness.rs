@@ -1,20 +1,22 @@
-//! A session with no window, and hands for it. The world is paused, and time passes only as frames are run.
+//! A session with no window, and input for it. The world is paused, and time passes only as frames are run.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use egui::epaint::ClippedShape;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, TouchDeviceId, TouchId, TouchPhase};
 
 use crate::engine::{Options, World};
 use crate::render::{Look, TextPainter};
 use crate::scene::Scene;
+use crate::viewer::controls;
 use crate::viewer::device::DeviceInfo;
 use crate::viewer::input_queue::InputQueue;
 use crate::viewer::launch::Launch;
-use crate::viewer::session::{Session, ViewerMessage};
-use crate::viewer::simulation::Worker;
+use crate::viewer::message::ViewerMessage;
+use crate::viewer::session::Session;
+use crate::viewer::simulation::{Worker, WorldFrame};
 
 /// It only keeps a broken test from hanging.
 const DEADLINE: Duration = Duration::from_secs(300);
@@ -73,6 +75,14 @@ impl Harness {
         viewer
     }
 
+    pub fn world(&self) -> &WorldFrame {
+        &self.session.client.frame
+    }
+
+    pub fn title(&self) -> String {
+        controls::status::title(&self.session)
+    }
+
     /// Runs one frame, and waits until the world has answered all that it asked.
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
         self.time += 1.0 / 60.0;
@@ -83,7 +93,7 @@ impl Harness {
             ..Default::default()
         };
         self.queue.admit(&self.context, &mut input.events);
-        let mut output = self.context.run_ui(input, |ui| self.session.interact(ui, &self.device));
+        let mut output = self.context.run_ui(input, |ui| controls::run_frame(ui, &mut self.session, &self.device));
         output.textures_delta.clear();
         self.shapes = std::mem::take(&mut output.shapes);
         self.session.advance();
@@ -113,7 +123,7 @@ impl Harness {
 
     /// From the list of scenes.
     pub fn choose(&mut self, scene: &str) -> &mut Self {
-        let present = self.session.frame.scene.name().to_owned();
+        let present = self.world().scene.name().to_owned();
         self.click_on(&present).click_on(scene)
     }
 
@@ -131,7 +141,7 @@ impl Harness {
     }
 
     pub fn on_screen(&self, place: [f64; 2]) -> Pos2 {
-        let pixel = self.session.view.camera.pixel_of(place.into());
+        let pixel = self.session.display.camera.current.pixel_of(place.into());
         Pos2::new(pixel.x as f32, pixel.y as f32)
     }
 
@@ -166,4 +176,17 @@ pub fn button(pos: Pos2, pressed: bool) -> Event {
 /// A key that goes down and comes up.
 pub fn stroke(key: Key, modifiers: Modifiers) -> [Event; 2] {
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
+/// As egui-winit reports it. A finger that lands while no other is the pointer becomes the pointer.
+pub fn finger(id: u64, phase: TouchPhase, pos: Pos2, is_pointer: bool) -> Vec<Event> {
+    let mut events = vec![Event::Touch { device_id: TouchDeviceId(0), id: TouchId(id), phase, pos, force: None }];
+    match phase {
+        _ if !is_pointer => {}
+        TouchPhase::Start => events.extend([Event::PointerMoved(pos), button(pos, true)]),
+        TouchPhase::Move => events.push(Event::PointerMoved(pos)),
+        TouchPhase::End => events.extend([button(pos, false), Event::PointerGone]),
+        TouchPhase::Cancel => events.push(Event::PointerGone),
+    }
+    events
 }

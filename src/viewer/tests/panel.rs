@@ -11,20 +11,23 @@ use crate::viewer::simulation::Request;
 fn a_scene_is_chosen_from_the_list_and_stepped_with_a_key() {
     let mut viewer = Harness::built_in("bounce");
     viewer.choose("cradle").press(Key::N);
-    assert!(viewer.session.title().contains("cradle | 7 balls | 0 rects | step 1 | paused") && viewer.shows("Two in"));
+    assert!(viewer.title().contains("cradle | 7 balls | 0 rects | step 1 | paused") && viewer.shows("Two in"));
 }
 
 #[test]
 fn a_scene_opens_with_its_own_look_and_a_restart_keeps_the_users() {
     let mut viewer = Harness::built_in("cradle");
-    let chosen = viewer.press(Key::C).press(Key::L).press(Key::T).press(Key::G).session.look;
-    assert_eq!(viewer.press(Key::R).session.look, chosen);
-    assert_eq!(viewer.choose("bounce").session.look, Look::of(&Scene::built_in("bounce").unwrap().presentation()));
+    let chosen = viewer.press(Key::C).press(Key::L).press(Key::T).press(Key::G).session.display.look;
+    assert_eq!(viewer.press(Key::R).session.display.look, chosen);
+    assert_eq!(
+        viewer.choose("bounce").session.display.look,
+        Look::of(&Scene::built_in("bounce").unwrap().presentation())
+    );
 }
 
 #[test]
 fn swarm_in_the_list_is_the_first_screen() {
-    assert!(Harness::built_in("cradle").choose("swarm").session.title().contains("swarm | 1,200 balls"));
+    assert!(Harness::built_in("cradle").choose("swarm").title().contains("swarm | 1,200 balls"));
 }
 
 #[test]
@@ -47,7 +50,7 @@ fn a_typed_number_is_an_edit_of_its_own_before_the_click_that_follows_it() {
             viewer.frame([typing]).click(at);
         }
         for expected in [(7.0, 1), (7.0, 0), (100.0, 0)] {
-            let world_view = &viewer.session.frame.world_view;
+            let world_view = &viewer.world().world_view;
             assert_eq!((world_view.settings.gravity.y, world_view.obstacles.all().len()), expected, "{is_quick}");
             viewer.frame(stroke(Key::Z, Modifiers::COMMAND)).idle(1);
         }
@@ -58,7 +61,7 @@ fn a_typed_number_is_an_edit_of_its_own_before_the_click_that_follows_it() {
 fn a_click_away_from_a_half_typed_path_opens_nothing() {
     let mut viewer = Harness::built_in("empty");
     viewer.click_on("or type a file's path").frame([Event::Text("half".into())]).click_on("Fit");
-    assert!(viewer.shows("half") && viewer.session.notice.is_none());
+    assert!(viewer.shows("half") && viewer.session.notices.current.is_none());
 }
 
 #[test]
@@ -66,14 +69,13 @@ fn a_click_on_the_curve_of_cell_sizes_takes_a_size_that_was_timed_as_it_is_named
     let mut viewer = Harness::of(Scene::built_in("gas").unwrap().with_balls(100));
     viewer.click_on("Measure").click_on("Time the cell sizes");
     while viewer.session.is_benchmark_due() {
-        viewer.session.simulation.send(Request::ContinueBenchmark);
+        viewer.session.client.send(Request::ContinueBenchmark);
         viewer.idle(1);
     }
-    let (curve, top) =
-        (viewer.idle(2).session.frame.cell_curve.clone().unwrap(), viewer.place_of("Time the cell sizes").y);
+    let (curve, top) = (viewer.idle(2).world().cell_curve.clone().unwrap(), viewer.place_of("Time the cell sizes").y);
     let mut sizes = Vec::new();
     for x in (20..300).step_by(8) {
-        sizes.extend(viewer.click(Pos2::new(x as f32, top + 60.0)).session.frame.options.cell_size);
+        sizes.extend(viewer.click(Pos2::new(x as f32, top + 60.0)).world().options.cell_size);
     }
     sizes.dedup();
     assert_eq!(sizes, curve.points.iter().map(|point| point.size).collect::<Vec<_>>());
@@ -83,8 +85,8 @@ fn a_click_on_the_curve_of_cell_sizes_takes_a_size_that_was_timed_as_it_is_named
 #[test]
 fn the_count_of_tunnelled_balls_names_its_engine() {
     let mut viewer = Harness::built_in("bullets");
-    let leaked = viewer.press(Key::E).press(Key::N).press(Key::N).session.frame.tunnelled.clone().unwrap().len();
-    let title = viewer.press(Key::E).press(Key::N).session.title();
+    let leaked = viewer.press(Key::E).press(Key::N).press(Key::N).world().tunnelled.clone().unwrap().len();
+    let title = viewer.press(Key::E).press(Key::N).title();
     let counts = format!(
         "| 0 balls passed through a rect under the exact engine | {leaked} balls passed through a rect under the naive"
     );

@@ -26,11 +26,11 @@ fn every_phone_shows_the_frame_rate_and_whole_buttons_that_suit_a_finger() {
         for tab in ["Scene", "Tools", "Look", "Measure"] {
             assert_nothing_is_cut_off(viewer.click_on(tab));
         }
-        let (steps, middle) = (viewer.session.frame.world_view.steps, viewer.place_of("Step"));
+        let (steps, middle) = (viewer.world().world_view.steps, viewer.place_of("Step"));
         for offset in [[-20.0, -15.0], [20.0, 15.0]] {
             viewer.click(middle + offset.into());
         }
-        assert_eq!(viewer.session.frame.world_view.steps, steps + 2, "{size:?}");
+        assert_eq!(viewer.world().world_view.steps, steps + 2, "{size:?}");
     }
 }
 
@@ -38,7 +38,7 @@ fn every_phone_shows_the_frame_rate_and_whole_buttons_that_suit_a_finger() {
 fn every_caption_is_shown_whole_on_every_phone() {
     for name in crate::Scene::built_in_names() {
         let mut viewer = phone(name, PHONES[0]);
-        let caption = viewer.session.frame.scene.presentation().caption.unwrap();
+        let caption = viewer.world().scene.presentation().caption.unwrap();
         for size in PHONES {
             viewer.size = size.into();
             assert!(viewer.idle(3).shows(&caption));

@@ -1,13 +1,13 @@
 //! The tools, under the mouse and under fingers.
 
-use egui::{Event, Key, Pos2, TouchDeviceId, TouchId, TouchPhase, vec2};
+use egui::{Event, Key, Pos2, TouchPhase, vec2};
 
-use super::harness::{Harness, button};
+use super::harness::{Harness, button, finger};
 use crate::model::{Checksum, Obstacles};
 use crate::scene::Scene;
 use crate::viewer::autosave::{Autosave, DraftAction};
-use crate::viewer::hand::TOOLS;
 use crate::viewer::simulation::Request;
+use crate::viewer::tools::TOOLS;
 
 /// Its middle has a ball, a peg and some room, so that every tool finds work there.
 const BENCH: &str = "world = { width = 40, height = 20 }
@@ -19,26 +19,13 @@ fn viewer_of(text: &str) -> Harness {
 }
 
 fn obstacles(viewer: &Harness) -> Obstacles {
-    viewer.session.frame.world_view.obstacles.all().clone()
+    viewer.world().world_view.obstacles.all().clone()
 }
 
 /// All that an edit would change.
 fn contents(viewer: &Harness) -> (Checksum, Obstacles, [Option<&'static str>; 2], bool) {
-    let frame = &viewer.session.frame;
-    (frame.checksum(), obstacles(viewer), frame.history, frame.is_unsaved)
-}
-
-/// As egui-winit reports it. A finger that lands while no other is the pointer becomes the pointer.
-fn finger(id: u64, phase: TouchPhase, pos: Pos2, is_pointer: bool) -> Vec<Event> {
-    let mut events = vec![Event::Touch { device_id: TouchDeviceId(0), id: TouchId(id), phase, pos, force: None }];
-    match phase {
-        _ if !is_pointer => {}
-        TouchPhase::Start => events.extend([Event::PointerMoved(pos), button(pos, true)]),
-        TouchPhase::Move => events.push(Event::PointerMoved(pos)),
-        TouchPhase::End => events.extend([button(pos, false), Event::PointerGone]),
-        TouchPhase::Cancel => events.push(Event::PointerGone),
-    }
-    events
+    let frame = viewer.world();
+    (frame.checksum(), obstacles(viewer), frame.history, frame.unsaved.is_some())
 }
 
 #[test]
@@ -46,9 +33,9 @@ fn two_fingers_move_only_the_camera_with_any_tool_however_late_the_second_lands(
     for (tool, key, ..) in TOOLS {
         for frames_between in [0, 3, 40] {
             let mut viewer = viewer_of(BENCH);
-            viewer.press(Key::Num0).draw(&[[5.0, 5.0]]).session.simulation.send(Request::Undo);
+            viewer.press(Key::Num0).draw(&[[5.0, 5.0]]).session.client.send(Request::Undo);
             viewer.press(key);
-            let (before, scale) = (contents(&viewer), viewer.session.view.camera.scale);
+            let (before, scale) = (contents(&viewer), viewer.session.display.camera.current.scale);
             let first = viewer.on_screen([20.0, 10.0]);
             let second = |spread: f32| first + vec2(spread, 0.0);
 
@@ -62,8 +49,8 @@ fn two_fingers_move_only_the_camera_with_any_tool_however_late_the_second_lands(
             viewer.frame(finger(3, TouchPhase::End, first, true)).idle(1);
 
             assert_eq!(contents(&viewer), before, "{tool:?} after {frames_between} frames");
-            assert!(viewer.session.frame.selected.is_none());
-            assert!((viewer.session.view.camera.scale / scale - 2.0).abs() < 0.01, "{tool:?}");
+            assert!(viewer.world().selected.is_none());
+            assert!((viewer.session.display.camera.current.scale / scale - 2.0).abs() < 0.01, "{tool:?}");
         }
     }
 }
@@ -72,7 +59,7 @@ fn two_fingers_move_only_the_camera_with_any_tool_however_late_the_second_lands(
 fn one_finger_pours_by_a_tap_and_for_as_long_as_it_is_held_unless_the_system_takes_it() {
     let mut viewer = viewer_of(BENCH);
     let at = viewer.press(Key::Num5).on_screen([10.0, 10.0]);
-    let balls = |viewer: &Harness| viewer.session.frame.world_view.balls.len();
+    let balls = |viewer: &Harness| viewer.world().world_view.balls.len();
     let tapped =
         balls(viewer.frame(finger(1, TouchPhase::Start, at, true)).frame(finger(1, TouchPhase::End, at, true)));
     let held = balls(viewer.frame(finger(2, TouchPhase::Start, at, true)).idle(30));
@@ -109,9 +96,9 @@ fn escape_cancels_a_drag_with_any_tool_or_on_a_slider_and_does_not_quit() {
         .frame([Event::PointerMoved(knob)])
         .frame([button(knob, true)])
         .frame([Event::PointerMoved(knob - vec2(20.0, 0.0))]);
-    assert!(viewer.session.frame.world_view.settings.restitution < 1.0);
+    assert!(viewer.world().world_view.settings.restitution < 1.0);
     viewer.press(Key::Escape).frame([button(knob, false)]).idle(1);
-    assert_eq!((viewer.session.frame.world_view.settings.restitution, contents(&viewer)), (1.0, before));
+    assert_eq!((viewer.world().world_view.settings.restitution, contents(&viewer)), (1.0, before));
     assert!(!viewer.session.is_over(false) && viewer.press(Key::Escape).session.is_over(false));
 }
 
@@ -121,7 +108,10 @@ fn no_drag_makes_an_obstacle_too_small_to_see() {
     let there_and_back = [[20.0, 5.0], [25.0, 8.0], [20.0, 5.0]];
     viewer.press(Key::Num9).draw(&[[9.8, 10.0], [10.2, 10.0]]).draw(&there_and_back);
     assert_eq!(obstacles(viewer.press(Key::Num7).draw(&there_and_back)).len(), 1);
-    assert_eq!(obstacles(viewer.press(Key::Num0).draw(&there_and_back)).segments[1].radius, viewer.session.hand.radius);
+    assert_eq!(
+        obstacles(viewer.press(Key::Num0).draw(&there_and_back)).segments[1].radius,
+        viewer.session.toolbox.radius
+    );
 }
 
 #[test]
@@ -134,7 +124,7 @@ fn delete_takes_one_obstacle_for_a_click_and_all_that_a_drag_passes_as_one_edit(
     assert_eq!(obstacles(viewer.press(Key::Num8).draw(&[[5.0, 10.0]])).len(), 20);
     let left = obstacles(viewer.draw(&[[2.0, 5.0], [12.0, 5.0], [35.0, 5.0]]));
     assert!(left.len() == 9 && left.segments.iter().all(|peg| peg.from.y == 10.0), "{left:?}");
-    viewer.session.simulation.send(Request::Undo);
+    viewer.session.client.send(Request::Undo);
     assert_eq!(obstacles(viewer.idle(1)).len(), 20);
 }
 
@@ -149,8 +139,8 @@ fn an_obstacle_is_refused_outside_the_walls_and_comes_round_past_a_seam() {
         (Key::Num0, [[-2.0, 5.0], [-1.0, 5.0]]),
         (Key::M, [[20.0, 10.0], [26.0, 10.0]]),
     ] {
-        viewer.session.notice = None;
-        assert!(viewer.press(key).draw(&path).session.title().contains("outside the walls"), "{key:?}");
+        viewer.session.notices.current = None;
+        assert!(viewer.press(key).draw(&path).title().contains("outside the walls"), "{key:?}");
         assert_eq!(contents(&viewer), before);
     }
     let peg = obstacles(viewer.draw(&[[20.0, 10.0], [20.0, 23.0]])).segments[0];
@@ -161,13 +151,13 @@ fn an_obstacle_is_refused_outside_the_walls_and_comes_round_past_a_seam() {
 #[test]
 fn a_draft_is_stored_once_after_each_edit_and_removed_when_nothing_is_unsaved() {
     let (mut viewer, mut autosave) = (viewer_of(BENCH), Autosave::default());
-    let mut due = |viewer: &Harness, is_dragging| autosave.due(&viewer.session.frame, is_dragging);
+    let mut due = |viewer: &Harness, is_dragging| autosave.due(viewer.world(), is_dragging);
     assert_eq!(due(viewer.press(Key::N), false), None);
     assert_eq!(due(viewer.press(Key::Num0).draw(&[[5.0, 5.0]]), true), None);
     assert_eq!([due(&viewer, false), due(viewer.press(Key::N), false)], [Some(DraftAction::Store), None]);
     assert_eq!(due(viewer.draw(&[[9.0, 5.0]]), false), Some(DraftAction::Store));
     for expected in [DraftAction::Store, DraftAction::Remove] {
-        viewer.session.simulation.send(Request::Undo);
+        viewer.session.client.send(Request::Undo);
         assert_eq!(due(viewer.idle(1), false), Some(expected));
     }
 }

@@ -1,53 +1,57 @@
 //! The window and its surface.
 
-#[cfg(target_family = "wasm")]
-mod browser;
-#[cfg(not(target_family = "wasm"))]
-mod desktop;
-mod visibility;
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
+mod host;
+#[cfg_attr(not(target_os = "linux"), path = "no_x11.rs")]
+mod x11;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
-use wgpu::CurrentSurfaceTexture;
-use winit::event::{ElementState, WindowEvent};
+use wgpu::CurrentSurfaceTexture as Acquired;
+use winit::event::WindowEvent;
 use winit::window::Window;
 
-use self::visibility::Visibility;
+use self::x11::X11Watch;
+use super::ball_budget::BallBudget;
+use super::controls;
 use super::device::DeviceInfo;
 use super::input_queue::InputQueue;
 use super::platform;
 use super::session::Session;
 use super::simulation::Request;
 use crate::gpu::quiet_panic;
-use crate::render::{Canvas, Gpu, GpuError, Renderer, TextPainter};
+use crate::render::{Canvas, Gpu, GpuError, Picture, Renderer, TextPainter};
 
 /// A window manager redraws its title bar for each change, so a running world's title changes no faster than this.
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct ViewerWindow {
-    pub window: Arc<Window>,
+    window: Arc<Window>,
+    host: host::WindowHost,
+    x11: Option<X11Watch>,
+    is_occluded: bool,
     gpu: Gpu,
     device: DeviceInfo,
     instance: wgpu::Instance,
     /// `None` after it was lost.
     surface: Option<wgpu::Surface<'static>>,
     format: wgpu::TextureFormat,
-    reported_size: [u32; 2],
+
     /// The size that the surface is configured for.
     configured: Option<[u32; 2]>,
-    visibility: Visibility,
+    ball_budget: BallBudget,
     renderer: Renderer,
     text: TextPainter,
     input: egui_winit::State,
     queue: InputQueue,
-    #[cfg(target_family = "wasm")]
-    autosave: super::autosave::Autosave,
     opened: Instant,
     /// When the last frame ended, if it asked for the next at once. A browser shows a slow GPU only in that wait.
     waiting_since: Option<Instant>,
-    title: (String, Instant),
+    /// With when it was last brought up to date. `None` until the first frame has been drawn.
+    title: Option<(String, Instant)>,
 }
 
 pub(super) enum Presented {
@@ -75,11 +79,11 @@ impl ViewerWindow {
             renderer: Renderer::new(&gpu, format),
             device: DeviceInfo::of(&gpu),
             text,
-            visibility: Visibility::of(&window),
-            reported_size: window.inner_size().into(),
+            host: host::WindowHost::of(&window),
+            x11: X11Watch::of(&window),
+            is_occluded: false,
+            ball_budget: BallBudget::new(gpu.is_software()),
             queue: InputQueue::default(),
-            #[cfg(target_family = "wasm")]
-            autosave: Default::default(),
             opened: Instant::now(),
             waiting_since: None,
             window,
@@ -88,26 +92,20 @@ impl ViewerWindow {
             surface: Some(surface),
             format,
             configured: None,
-            title: (String::new(), Instant::now()),
+            title: None,
         })
     }
 
+    pub fn request_redraw(&self) {
+        self.window.request_redraw();
+    }
+
     pub fn take_event(&mut self, event: &WindowEvent) {
-        self.visibility.take_event(event);
-        match event {
-            WindowEvent::Resized(size) => self.reported_size = (*size).into(),
-            WindowEvent::Occluded(_) => self.waiting_since = None,
-            // A browser on a Mac reports no release of a key that went with Cmd, so its next press would seem a repeat.
-            WindowEvent::KeyboardInput { event: key, .. }
-                if platform::IS_BROWSER && key.state.is_pressed() && !key.repeat =>
-            {
-                let mut release = event.clone();
-                if let WindowEvent::KeyboardInput { event: key, .. } = &mut release {
-                    key.state = ElementState::Released;
-                }
-                _ = self.input.on_window_event(&self.window, &release);
-            }
-            _ => {}
+        if let WindowEvent::Occluded(is_occluded) = *event {
+            (self.is_occluded, self.waiting_since) = (is_occluded, None);
+        }
+        if let Some(implied) = self.host.take_event(event) {
+            _ = self.input.on_window_event(&self.window, &implied);
         }
         if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
@@ -118,7 +116,7 @@ impl ViewerWindow {
     pub fn present(&mut self, session: &mut Session) -> Result<Presented, GpuError> {
         // Once the X server has gone, nearly any call of winit's may panic.
         match quiet_panic::catch(|| self.draw(session)) {
-            Ok(Err(_)) | Err(_) if self.visibility.has_lost_display() => Err(GpuError::DisplayLost),
+            Ok(Err(_)) | Err(_) if self.has_lost_display() => Err(GpuError::DisplayLost),
             outcome => outcome.unwrap_or_else(|message| panic!("a frame {message}")),
         }
     }
@@ -127,10 +125,19 @@ impl ViewerWindow {
     pub fn close(self) -> String {
         let adapter = self.gpu.describe();
         // Dropping a window talks to the server too.
-        if self.visibility.has_lost_display() {
+        if self.has_lost_display() {
             std::mem::forget(self);
         }
         adapter
+    }
+
+    fn has_lost_display(&self) -> bool {
+        self.x11.as_ref().is_some_and(X11Watch::is_cut_off)
+    }
+
+    fn is_hidden(&mut self) -> bool {
+        let watched = self.x11.as_mut().map(|watch| watch.is_hidden(&self.window));
+        self.is_occluded || watched.unwrap_or_else(|| self.window.is_minimized() == Some(true))
     }
 
     /// What `take_egui_input` gives, without its asking the window for its size.
@@ -160,8 +167,8 @@ impl ViewerWindow {
     }
 
     fn draw(&mut self, session: &mut Session) -> Result<Presented, GpuError> {
-        if std::mem::take(&mut session.wants_screenshot) {
-            self.screenshot(session)?;
+        if std::mem::take(&mut session.flags.wants_screenshot) {
+            host::screenshot(self, session)?;
         }
         let start = self.waiting_since.take().unwrap_or_else(Instant::now);
         let Some(frame) = self.acquire()? else { return Ok(Presented::Hidden) };
@@ -171,10 +178,10 @@ impl ViewerWindow {
 
         let start = Instant::now();
         let input = self.take_input(target);
-        let mut output = self.text.context.run_ui(input, |ui| session.interact(ui, &self.device));
+        let mut output = self.text.context.run_ui(input, |ui| controls::run_frame(ui, session, &self.device));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
-        let picture = session.picture();
+        let picture = Picture { ball_budget: self.ball_budget.0, ..session.picture() };
         let drawn = self.renderer.upload(&self.gpu, &picture);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.renderer.draw(&self.gpu, &mut encoder, &picture, target, None);
@@ -185,21 +192,23 @@ impl ViewerWindow {
         self.gpu.check()?;
 
         // The captions show what the last frame drew, so a change in that needs one more frame.
-        let is_stale = std::mem::replace(&mut session.drawn, drawn) != drawn;
+        let is_stale = std::mem::replace(&mut session.display.drawn, drawn) != drawn;
         // The first frame compiles the shaders, which says nothing about the rest.
-        if !self.title.0.is_empty() {
-            session.stats.note_frame(start.elapsed(), waited, session.frame.world_view.balls.len());
+        if self.title.is_some()
+            && let Some(mean) = session.stats.note_frame(start.elapsed(), waited)
+        {
+            self.ball_budget.adapt(mean, session.client.frame.world_view.balls.len());
         }
         if session.is_benchmark_due() {
             // A software adapter that is still drawing would spoil the timing.
             self.gpu.wait()?;
-            session.simulation.send(Request::ContinueBenchmark);
+            session.client.send(Request::ContinueBenchmark);
         }
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
-        self.update_page(session);
+        self.host.end_frame(&self.text.context, session);
         self.update_title(session);
-        let is_due = is_stale || session.wants_screenshot || session.is_running();
+        let is_due = is_stale || session.flags.wants_screenshot || session.is_running();
         let repaint_after = if is_due { Duration::ZERO } else { delay };
         self.waiting_since = repaint_after.is_zero().then(Instant::now);
         Ok(Presented::Shown { repaint_after })
@@ -208,8 +217,8 @@ impl ViewerWindow {
     /// The next texture to draw into, if the window can be seen.
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
         // A window larger than a texture can be is drawn as far as the texture reaches.
-        let size = self.size().map(|side| side.min(self.gpu.max_side()));
-        if size.contains(&0) || self.visibility.is_hidden(&self.window) {
+        let size = self.host.size().map(|side| side.min(self.gpu.max_side()));
+        if size.contains(&0) || self.is_hidden() {
             return Ok(None);
         }
         let surface = match self.surface.take() {
@@ -223,17 +232,19 @@ impl ViewerWindow {
             self.configure(&surface, size)?;
         }
         let surface = self.surface.insert(surface);
-        let (texture, repair) = triage(self.gpu.guard(|| surface.get_current_texture())?);
-        if repair != SurfaceRepair::None {
-            // A lost device can look like a surface that needs a repair, until it is polled.
-            self.gpu.wait()?;
-            self.configured = None;
-            self.window.request_redraw();
+        match self.gpu.guard(|| surface.get_current_texture())? {
+            // A change of size is noticed anyway, and some drivers call every frame suboptimal.
+            Acquired::Success(texture) | Acquired::Suboptimal(texture) => return Ok(Some(texture)),
+            Acquired::Timeout | Acquired::Occluded => {}
+            stale @ (Acquired::Outdated | Acquired::Validation | Acquired::Lost) => {
+                // A lost device can look like a stale surface, until it is polled.
+                self.gpu.wait()?;
+                self.configured = None;
+                self.surface.take_if(|_| matches!(stale, Acquired::Lost));
+                self.window.request_redraw();
+            }
         }
-        if repair == SurfaceRepair::NewSurface {
-            self.surface = None;
-        }
-        Ok(texture)
+        Ok(None)
     }
 
     fn configure(&self, surface: &wgpu::Surface, [width, height]: [u32; 2]) -> Result<(), GpuError> {
@@ -247,15 +258,15 @@ impl ViewerWindow {
     }
 
     fn update_title(&mut self, session: &Session) {
-        if session.is_running() && self.title.1.elapsed() < TITLE_INTERVAL && !self.title.0.is_empty() {
+        if session.is_running() && self.title.as_ref().is_some_and(|(_, since)| since.elapsed() < TITLE_INTERVAL) {
             return;
         }
-        self.show_address(session);
-        let title = session.title();
-        if title != self.title.0 {
+        self.host.show_address(session);
+        let title = controls::status::title(session);
+        if self.title.as_ref().is_none_or(|(old, _)| *old != title) {
             self.window.set_title(&title);
         }
-        self.title = (title, Instant::now());
+        self.title = Some((title, Instant::now()));
     }
 }
 
@@ -272,26 +283,6 @@ impl Drop for ViewerWindow {
 fn pick_format(offered: &[wgpu::TextureFormat]) -> Option<wgpu::TextureFormat> {
     // Text looks best where blending is done on sRGB values as they are.
     offered.iter().copied().min_by_key(|format| (!Canvas::FORMATS.contains(format), format.is_srgb()))
-}
-
-/// What the surface needs before the next frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum SurfaceRepair {
-    None,
-    Configure,
-    NewSurface,
-}
-
-fn triage(acquired: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, SurfaceRepair) {
-    match acquired {
-        // A change of size is noticed anyway, and some drivers call every frame suboptimal.
-        CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
-            (Some(texture), SurfaceRepair::None)
-        }
-        CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, SurfaceRepair::None),
-        CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => (None, SurfaceRepair::Configure),
-        CurrentSurfaceTexture::Lost => (None, SurfaceRepair::NewSurface),
-    }
 }
 
 #[cfg(test)]
