@@ -4,9 +4,6 @@ mod fields;
 mod figures;
 pub mod input;
 mod keys;
-#[cfg_attr(target_family = "wasm", path = "copy_link.rs")]
-#[cfg_attr(not(target_family = "wasm"), path = "typed_path.rs")]
-mod location;
 mod look;
 mod measure;
 mod panel;

@@ -1,11 +1,14 @@
 //! The panel's controls for the scene, its files and its physics.
 
+#[cfg_attr(target_family = "wasm", path = "copy_link.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "typed_path.rs")]
+mod location;
+
 use std::path::Path;
 
 use egui::Ui;
 
 use super::fields::NumberField;
-use super::location;
 use super::widgets::{button, row};
 use crate::formats::StateFormat;
 use crate::model::{Settings, limits};
