@@ -1,6 +1,5 @@
 //! The event loop: when a frame is drawn, and when the viewer ends.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -12,11 +11,11 @@ use winit::window::WindowId;
 
 use super::launch::Launch;
 use super::message::{MessageSender, ViewerMessage};
-use super::platform::IS_BROWSER;
+use super::platform::{IS_BROWSER, Shared};
 use super::session::Session;
 use super::simulation::{Reply, Worker};
 use super::user_file::UserFile;
-use super::window::{Presented, ViewerWindow};
+use super::window::ViewerWindow;
 use crate::formats::StateFormat;
 use crate::render::GpuError;
 
@@ -58,7 +57,7 @@ pub(super) struct App {
 pub(super) fn sender_to(event_loop: &EventLoop<ViewerMessage>) -> MessageSender {
     let proxy = event_loop.create_proxy();
     // Sending fails only once the window has gone, and then there is nobody to tell.
-    Arc::new(move |message| proxy.send_event(message).unwrap_or_default())
+    Shared::new(move |message| proxy.send_event(message).unwrap_or_default())
 }
 
 impl App {
@@ -84,11 +83,11 @@ impl App {
         let Some(window) = &mut self.window else { return Ok(()) };
         let is_counting_frames = self.most_frames.is_some();
         let next = match window.present(&mut self.session)? {
-            Presented::Shown { repaint_after } => {
+            Some(repaint_after) => {
                 self.frames += 1;
                 if is_counting_frames { Duration::ZERO } else { repaint_after }
             }
-            Presented::Hidden => {
+            None => {
                 self.session.playback.clock.stop();
                 RETRY
             }

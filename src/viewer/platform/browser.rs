@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
+pub use std::rc::Rc as Shared;
 
 use egui::os::OperatingSystem;
 
@@ -17,7 +18,7 @@ pub const MOST_BALLS: usize = 200_000;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 128 << 20;
 
-pub type Callback<T> = std::sync::Arc<dyn Fn(T)>;
+pub type Callback<T> = Shared<dyn Fn(T)>;
 
 /// The functions of web/site/host.js, which says what each does.
 pub mod page {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+pub use std::sync::Arc as Shared;
 
 use egui::os::OperatingSystem;
 
@@ -16,7 +17,7 @@ pub const MOST_BALLS: usize = 10_000_000;
 pub const HISTORY_BYTES: u64 = 1 << 30;
 
 /// Other threads call it.
-pub type Callback<T> = std::sync::Arc<dyn Fn(T) + Send + Sync>;
+pub type Callback<T> = Shared<dyn Fn(T) + Send + Sync>;
 
 /// Where a file is read from. A desktop has only its disk.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::engine::{CancelCheck, Options, OptionsError, StepError, World};
+use crate::engine::{CancelCheck, Options, OptionsError, Phase, Profile, StepError, World};
 use crate::model::State;
 use crate::report::figures::typable;
 
@@ -110,7 +110,6 @@ impl CellBenchmark {
 
     /// `None` if no grid was built.
     fn time(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<Option<CellPoint>, StepError> {
-        use crate::engine::{Phase, Profile};
         (0..UNTIMED_STEPS).try_for_each(|_| world.step_unless(is_cancelled).map(drop))?;
         let (started, mut steps, mut profile) = (Instant::now(), 0, Profile::default());
         while self.steps.map_or(started.elapsed() < LEAST_TRIAL && steps < MOST_STEPS, |wanted| steps < wanted) {

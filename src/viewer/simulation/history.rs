@@ -51,8 +51,7 @@ impl History {
         let [past, future] = &mut self.checkpoints;
         self.old_future = std::mem::take(future);
         past.push_back((name, before));
-        let bytes =
-            |checkpoints: &Checkpoints| checkpoints.iter().map(|(_, checkpoint)| checkpoint.bytes()).sum::<u64>();
+        let bytes = |all: &Checkpoints| all.iter().map(|(_, checkpoint)| checkpoint.bytes()).sum::<u64>();
         if bytes(past) + bytes(&self.old_future) > HISTORY_BYTES {
             self.old_future.clear();
         }

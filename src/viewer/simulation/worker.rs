@@ -101,8 +101,8 @@ impl Worker {
                 return Ok(reply);
             }
             Request::Cancel(gesture) => return self.cancel(gesture),
-            Request::Undo => return self.travel(UndoDirection::Back),
-            Request::Redo => return self.travel(UndoDirection::Forward),
+            Request::Undo => return self.undo_or_redo(UndoDirection::Back),
+            Request::Redo => return self.undo_or_redo(UndoDirection::Forward),
             Request::Save { stem, format, presentation } => return self.save(&stem, format, presentation),
             Request::Edit(edit, gesture) => self.edit(edit, gesture)?,
             Request::PreviewStep => self.live.preview_step(is_cancelled),
@@ -195,7 +195,7 @@ impl Worker {
         Ok(Some(Reply::Jumped((!notes.is_empty()).then(|| notes.join("\n")))))
     }
 
-    fn travel(&mut self, direction: UndoDirection) -> ReplyResult {
+    fn undo_or_redo(&mut self, direction: UndoDirection) -> ReplyResult {
         let (verb, done) = if direction == UndoDirection::Back { ("undo", "Undid") } else { ("redo", "Redid") };
         let (name, checkpoint) = self.history.next(direction).ok_or(format!("There is nothing to {verb}"))?;
         let is_same_scene = checkpoint.source.scene.name() == self.source.scene.name();

@@ -54,14 +54,6 @@ pub(super) struct ViewerWindow {
     title: Option<(String, Instant)>,
 }
 
-pub(super) enum Presented {
-    Shown {
-        repaint_after: Duration,
-    },
-    /// The window is minimised, covered or between surfaces.
-    Hidden,
-}
-
 impl ViewerWindow {
     pub fn new(
         window: Arc<Window>,
@@ -112,8 +104,9 @@ impl ViewerWindow {
         }
     }
 
-    /// Runs one frame of the session, and shows it.
-    pub fn present(&mut self, session: &mut Session) -> Result<Presented, GpuError> {
+    /// Runs one frame of the session, and shows it. Returns how soon the next is due, or `None` if the window is
+    /// minimised, covered or between surfaces.
+    pub fn present(&mut self, session: &mut Session) -> Result<Option<Duration>, GpuError> {
         // Once the X server has gone, nearly any call of winit's may panic.
         match quiet_panic::catch(|| self.draw(session)) {
             Ok(Err(_)) | Err(_) if self.has_lost_display() => Err(GpuError::DisplayLost),
@@ -166,12 +159,12 @@ impl ViewerWindow {
         input
     }
 
-    fn draw(&mut self, session: &mut Session) -> Result<Presented, GpuError> {
+    fn draw(&mut self, session: &mut Session) -> Result<Option<Duration>, GpuError> {
         if std::mem::take(&mut session.flags.wants_screenshot) {
             host::screenshot(self, session)?;
         }
         let start = self.waiting_since.take().unwrap_or_else(Instant::now);
-        let Some(frame) = self.acquire()? else { return Ok(Presented::Hidden) };
+        let Some(frame) = self.acquire()? else { return Ok(None) };
         let target = &frame.texture;
         let waited = start.elapsed();
         session.advance();
@@ -211,7 +204,7 @@ impl ViewerWindow {
         let is_due = is_stale || session.flags.wants_screenshot || session.is_running();
         let repaint_after = if is_due { Duration::ZERO } else { delay };
         self.waiting_since = repaint_after.is_zero().then(Instant::now);
-        Ok(Presented::Shown { repaint_after })
+        Ok(Some(repaint_after))
     }
 
     /// The next texture to draw into, if the window can be seen.
