@@ -1,51 +1,52 @@
-//! The user's files: where each is read from, and those that the panel lists.
+//! Opening files, and the list of those that have been opened or saved.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::platform::Folder;
+use super::message::{MessageSender, ViewerMessage};
+use super::notices::NoticeKind;
+use super::platform;
+use super::simulation::{Request, SimulationClient, WorldFrame};
+use super::user_file::UserFile;
 
-/// A scene file, a snapshot or a table.
-#[derive(Clone, Debug)]
-pub struct UserFile {
-    pub path: PathBuf,
-    /// Where it and the tables that it names are.
-    pub folder: Folder,
-    /// Whether it is unsaved work that the browser has kept, and so no file that the user has.
-    pub is_draft: bool,
-}
-
-impl UserFile {
-    pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), folder: Folder::default(), is_draft: false }
-    }
-}
-
-/// `stem.extension`, or if that is taken, the first that is not of `stem-2.extension` and so on.
-pub(super) fn free_name(stem: &str, extension: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut name, mut copy) = (format!("{stem}.{extension}"), 1_u64);
-    while is_taken(&name) {
-        copy += 1;
-        name = format!("{stem}-{copy}.{extension}");
-    }
-    name
-}
-
-pub(super) struct RecentFiles {
-    /// Those that have been opened or saved.
+pub struct FileList {
     pub listed: Vec<UserFile>,
     /// The last one that was asked for, until a world has been entered.
     pub unopened: Option<UserFile>,
     /// Whether the next has its balls pushed apart.
     pub separates: bool,
+    sender: MessageSender,
 }
 
-impl RecentFiles {
+impl FileList {
+    pub fn new(frame: &WorldFrame, sender: MessageSender) -> Self {
+        Self {
+            listed: frame.file.iter().cloned().collect(),
+            unopened: None,
+            separates: frame.scene.separates(),
+            sender,
+        }
+    }
+
     /// It takes the place of any with the same path.
-    pub fn list(&mut self, file: &UserFile) {
+    pub fn add(&mut self, file: &UserFile) {
         let whole = |path: &Path| std::path::absolute(path).unwrap_or(path.into());
         match self.listed.iter_mut().find(|known| whole(&known.path) == whole(&file.path)) {
             Some(known) => *known = file.clone(),
             None => self.listed.push(file.clone()),
         }
+    }
+
+    pub fn open(&mut self, file: UserFile, client: &mut SimulationClient) {
+        self.unopened = Some(file.clone());
+        client.send(Request::Open { file, separate: self.separates });
+    }
+
+    /// Shows the file dialog, whose answer comes as a message.
+    pub fn pick(&self) {
+        let sender = self.sender.clone();
+        platform::pick_file(move |picked| match picked {
+            Ok(path) => sender(ViewerMessage::Open(UserFile::at(path))),
+            Err(cause) => sender(ViewerMessage::Notice(NoticeKind::Error, cause)),
+        });
     }
 }

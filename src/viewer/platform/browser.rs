@@ -4,18 +4,21 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
+pub use std::rc::Rc as Shared;
 
 use egui::os::OperatingSystem;
 
 use crate::formats::{self, Files};
 use crate::scene::Scene;
-use crate::viewer::files::{UserFile, free_name};
+use crate::viewer::user_file::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = true;
 /// The most balls that a tab holds.
 pub const MOST_BALLS: usize = 200_000;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 128 << 20;
+
+pub type Callback<T> = Shared<dyn Fn(T)>;
 
 /// The functions of web/site/host.js, which says what each does.
 pub mod page {

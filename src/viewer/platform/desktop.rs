@@ -2,18 +2,22 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+pub use std::sync::Arc as Shared;
 
 use egui::os::OperatingSystem;
 
 use crate::formats::OutputFile;
 use crate::scene::Scene;
-use crate::viewer::files::{UserFile, free_name};
+use crate::viewer::user_file::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = false;
 /// The most balls that the viewer makes when asked for a number.
 pub const MOST_BALLS: usize = 10_000_000;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 1 << 30;
+
+/// Other threads call it.
+pub type Callback<T> = Shared<dyn Fn(T) + Send + Sync>;
 
 /// Where a file is read from. A desktop has only its disk.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::engine::{CancelCheck, Options, OptionsError, StepError, World};
+use crate::engine::{CancelCheck, Options, OptionsError, Phase, Profile, StepError, World};
 use crate::model::State;
 use crate::report::figures::typable;
 
@@ -65,7 +65,7 @@ impl CellCurve {
     }
 }
 
-pub struct CellStudy {
+pub struct CellBenchmark {
     start: State,
     options: Options,
     /// Both are found by the first trial.
@@ -74,7 +74,7 @@ pub struct CellStudy {
     trials_done: usize,
 }
 
-impl CellStudy {
+impl CellBenchmark {
     const TRIALS_IN_A_ROUND: usize = 1 + POWERS.len();
 
     pub fn of(world: &World) -> Self {
@@ -86,7 +86,7 @@ impl CellStudy {
     }
 
     /// Runs one trial, and returns the curve so far. A trial that is abandoned runs again next time.
-    pub fn go_on(&mut self, is_cancelled: CancelCheck) -> Result<Option<CellCurve>, Box<dyn Error>> {
+    pub fn resume(&mut self, is_cancelled: CancelCheck) -> Result<Option<CellCurve>, Box<dyn Error>> {
         let power = (self.trials_done % Self::TRIALS_IN_A_ROUND).checked_sub(1).map(|index| POWERS[index]);
         let cell_size = power
             .zip(self.curve.as_ref())
@@ -110,7 +110,6 @@ impl CellStudy {
 
     /// `None` if no grid was built.
     fn time(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<Option<CellPoint>, StepError> {
-        use crate::engine::{Phase, Profile};
         (0..UNTIMED_STEPS).try_for_each(|_| world.step_unless(is_cancelled).map(drop))?;
         let (started, mut steps, mut profile) = (Instant::now(), 0, Profile::default());
         while self.steps.map_or(started.elapsed() < LEAST_TRIAL && steps < MOST_STEPS, |wanted| steps < wanted) {

@@ -1,45 +1,47 @@
-//! A session with no window, and hands for it. The world is paused, and time passes only as frames are run.
+//! A session with no window, and input for it. The world is paused, and time passes only as frames are run.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use egui::epaint::ClippedShape;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, TouchDeviceId, TouchId, TouchPhase};
 
 use crate::engine::{Options, World};
 use crate::render::{Look, TextPainter};
 use crate::scene::Scene;
-use crate::viewer::device::Device;
+use crate::viewer::controls;
+use crate::viewer::device::DeviceInfo;
 use crate::viewer::input_queue::InputQueue;
 use crate::viewer::launch::Launch;
-use crate::viewer::session::{Message, Session};
-use crate::viewer::simulation::Worker;
+use crate::viewer::message::ViewerMessage;
+use crate::viewer::session::Session;
+use crate::viewer::simulation::{Worker, WorldFrame};
 
 /// It only keeps a broken test from hanging.
 const DEADLINE: Duration = Duration::from_secs(300);
 
-pub struct Rig {
+pub struct Harness {
     pub session: Session,
-    pub device: Device,
+    pub device: DeviceInfo,
     /// Of the window, in points.
     pub size: egui::Vec2,
     pub context: egui::Context,
     queue: InputQueue,
-    messages: Receiver<Message>,
+    messages: Receiver<ViewerMessage>,
     time: f64,
     shapes: Vec<ClippedShape>,
 }
 
 /// A text that the last frame drew.
-pub struct Label {
+pub struct DrawnText {
     pub text: String,
     pub rect: egui::Rect,
     /// Whether its end is missing, or a part lies to the side of where it may draw.
     pub is_cut_off: bool,
 }
 
-impl Rig {
+impl Harness {
     pub fn built_in(name: &str) -> Self {
         Self::of(Scene::built_in(name).unwrap())
     }
@@ -58,10 +60,10 @@ impl Rig {
             zoom: 1.0,
         };
         let (sender, messages) = mpsc::channel();
-        let mailbox = Arc::new(move |message| sender.send(message).unwrap_or_default());
-        let mut rig = Self {
-            session: Session::start(Worker::new(scene, world), &launch, mailbox).unwrap(),
-            device: Device::default(),
+        let sender = Arc::new(move |message| sender.send(message).unwrap_or_default());
+        let mut viewer = Self {
+            session: Session::start(Worker::new(scene, world), &launch, sender).unwrap(),
+            device: DeviceInfo::default(),
             size: egui::vec2(1280.0, 720.0),
             context: TextPainter::styled_context(),
             queue: InputQueue::default(),
@@ -69,8 +71,16 @@ impl Rig {
             time: 0.0,
             shapes: Vec::new(),
         };
-        rig.idle(3);
-        rig
+        viewer.idle(3);
+        viewer
+    }
+
+    pub fn world(&self) -> &WorldFrame {
+        &self.session.client.frame
+    }
+
+    pub fn title(&self) -> String {
+        controls::status::title(&self.session)
     }
 
     /// Runs one frame, and waits until the world has answered all that it asked.
@@ -83,7 +93,7 @@ impl Rig {
             ..Default::default()
         };
         self.queue.admit(&self.context, &mut input.events);
-        let mut output = self.context.run_ui(input, |ui| self.session.interact(ui, &self.device));
+        let mut output = self.context.run_ui(input, |ui| controls::run_frame(ui, &mut self.session, &self.device));
         output.textures_delta.clear();
         self.shapes = std::mem::take(&mut output.shapes);
         self.session.advance();
@@ -95,7 +105,7 @@ impl Rig {
     }
 
     pub fn idle(&mut self, frames: usize) -> &mut Self {
-        (0..frames).fold(self, |rig, _| rig.frame([]))
+        (0..frames).fold(self, |viewer, _| viewer.frame([]))
     }
 
     pub fn press(&mut self, key: Key) -> &mut Self {
@@ -113,7 +123,7 @@ impl Rig {
 
     /// From the list of scenes.
     pub fn choose(&mut self, scene: &str) -> &mut Self {
-        let present = self.session.frame.scene.name().to_owned();
+        let present = self.world().scene.name().to_owned();
         self.click_on(&present).click_on(scene)
     }
 
@@ -121,7 +131,7 @@ impl Rig {
     pub fn drag(&mut self, path: &[[f64; 2]]) -> &mut Self {
         let start = self.on_screen(path[0]);
         self.frame([Event::PointerMoved(start), button(start, true)]);
-        path.iter().fold(self, |rig, &place| rig.frame([Event::PointerMoved(rig.on_screen(place))]))
+        path.iter().fold(self, |viewer, &place| viewer.frame([Event::PointerMoved(viewer.on_screen(place))]))
     }
 
     /// A whole [`drag`](Self::drag).
@@ -131,18 +141,18 @@ impl Rig {
     }
 
     pub fn on_screen(&self, place: [f64; 2]) -> Pos2 {
-        let pixel = self.session.view.camera.pixel_of(place.into());
+        let pixel = self.session.display.camera.current.pixel_of(place.into());
         Pos2::new(pixel.x as f32, pixel.y as f32)
     }
 
     /// In the order of drawing.
-    pub fn labels(&self) -> Vec<Label> {
+    pub fn labels(&self) -> Vec<DrawnText> {
         let label = |ClippedShape { clip_rect, shape, .. }: &ClippedShape| {
             let Shape::Text(text) = shape else { return None };
             let rect = text.galley.rect.translate(text.pos.to_vec2());
             let room = clip_rect.x_range().intersection(egui::Rangef::new(0.0, self.size.x));
             let is_cut_off = text.galley.elided || rect.left() < room.min - 0.5 || rect.right() > room.max + 0.5;
-            Some(Label { text: text.galley.text().into(), rect, is_cut_off })
+            Some(DrawnText { text: text.galley.text().into(), rect, is_cut_off })
         };
         self.shapes.iter().filter_map(label).collect()
     }
@@ -166,4 +176,17 @@ pub fn button(pos: Pos2, pressed: bool) -> Event {
 /// A key that goes down and comes up.
 pub fn stroke(key: Key, modifiers: Modifiers) -> [Event; 2] {
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
+/// As egui-winit reports it. A finger that lands while no other is the pointer becomes the pointer.
+pub fn finger(id: u64, phase: TouchPhase, pos: Pos2, is_pointer: bool) -> Vec<Event> {
+    let mut events = vec![Event::Touch { device_id: TouchDeviceId(0), id: TouchId(id), phase, pos, force: None }];
+    match phase {
+        _ if !is_pointer => {}
+        TouchPhase::Start => events.extend([Event::PointerMoved(pos), button(pos, true)]),
+        TouchPhase::Move => events.push(Event::PointerMoved(pos)),
+        TouchPhase::End => events.extend([button(pos, false), Event::PointerGone]),
+        TouchPhase::Cancel => events.push(Event::PointerGone),
+    }
+    events
 }

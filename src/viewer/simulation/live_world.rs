@@ -1,34 +1,36 @@
-//! A world that is being watched: its steps, and what is noted about them.
+//! The world that is shown: its steps, and what is noted about them.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::edits::{Edit, Effect, Pull};
-use super::orders::Recording;
-use super::reports::Batch;
+use super::edits::{Edit, EditEffect, EditError, Pull};
+use super::replies::{StepBatch, StepPreview};
+use super::requests::PathRecording;
 use super::tunnelled::Tunnelled;
 use crate::engine::{BallHandle, CancelCheck, Paths, StepError, TunnelCheck, World};
-use crate::model::{Party, StartHeights};
+use crate::formats::StateFormat;
+use crate::model::{Appearance, Party, Presentation, StartHeights};
 use crate::physics::{Collision, Wedge};
 use crate::render::RecordedStep;
 
 /// How many of the selected ball's collisions are remembered.
 const RECENT_COLLISIONS: usize = 8;
 /// Up to this many balls, watching for tunnelling costs too little to notice, so every engine shows its count.
-const ALWAYS_WATCHED_BALLS: usize = 1000;
+const ALWAYS_CHECKED_BALLS: usize = 1000;
 
-pub struct Stage {
+pub struct LiveWorld {
     pub world: World,
     pub start_heights: StartHeights,
-    pub watch: TunnelCheck,
+    pub tunnel_check: TunnelCheck,
     pub tunnelled: Tunnelled,
-    /// Whether `watch` has the paths of the last step.
+    /// Whether `tunnel_check` has the paths of the last step.
     pub has_paths: bool,
-    /// As in a [`Frame`](super::Frame).
-    pub coming: Option<Option<Arc<RecordedStep>>>,
+
+    pub preview: Option<StepPreview>,
     pull: Option<Pull>,
     selected: Option<BallHandle>,
     pub recent: VecDeque<(u64, Collision)>,
@@ -36,16 +38,16 @@ pub struct Stage {
     pub start_energy: Option<f64>,
 }
 
-impl Stage {
+impl LiveWorld {
     pub fn new(world: World) -> Self {
-        let (watch, tunnelled, has_paths, coming, pull, selected, recent, start_energy) = Default::default();
+        let (tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy) = Default::default();
         Self {
             start_heights: StartHeights::of(&world.world_view()),
             world,
-            watch,
+            tunnel_check,
             tunnelled,
             has_paths,
-            coming,
+            preview,
             pull,
             selected,
             recent,
@@ -61,21 +63,28 @@ impl Stage {
         self.world.id_of(self.selected?).ok()
     }
 
-    pub fn is_watching(&self) -> bool {
-        let is_cheap = self.world.ball_count() <= ALWAYS_WATCHED_BALLS;
+    pub fn checks_tunnelling(&self) -> bool {
+        let is_cheap = self.world.ball_count() <= ALWAYS_CHECKED_BALLS;
         !self.world.obstacles().is_empty() && (is_cheap || TunnelCheck::is_needed_for(self.world.options().engine))
     }
 
+    /// As in a [`WorldFrame`](super::WorldFrame).
+    pub fn energy_change(&mut self) -> Option<f64> {
+        let energy: f64 =
+            self.world.world_view().balls.iter().map(|stored| stored.ball.energy(self.world.settings())).sum();
+        Some(energy / *self.start_energy.get_or_insert(energy) - 1.0).filter(|change| change.is_finite())
+    }
+
     /// Returns whether anything changed.
-    pub fn edit(&mut self, edit: Edit) -> Result<bool, String> {
+    pub fn edit(&mut self, edit: Edit) -> Result<bool, EditError> {
         if let Edit::Pull(pull) = edit {
             self.pull = pull;
         }
         let keeps_energy = matches!(edit, Edit::Add(_) | Edit::Move(..) | Edit::Delete(_) | Edit::DeleteAlong(_));
         match edit.apply(&mut self.world)? {
-            Effect::Nothing => return Ok(false),
-            Effect::Changed => {}
-            Effect::Erased(mut ids) => {
+            EditEffect::Nothing => return Ok(false),
+            EditEffect::Changed => {}
+            EditEffect::Erased(mut ids) => {
                 ids.sort_unstable();
                 self.start_heights.forget(self.world.ball_count() + ids.len(), &ids);
                 self.tunnelled.forget(&ids);
@@ -83,7 +92,7 @@ impl Stage {
                 self.has_paths = false;
             }
         }
-        (self.coming, self.start_energy) = (None, self.start_energy.filter(|_| keeps_energy));
+        (self.preview, self.start_energy) = (None, self.start_energy.filter(|_| keeps_energy));
         Ok(true)
     }
 
@@ -91,11 +100,11 @@ impl Stage {
     pub fn advance(
         &mut self,
         (steps, time): (u64, Duration),
-        recording: Recording,
+        recording: PathRecording,
         is_cancelled: CancelCheck,
-        batch: &mut Batch,
+        batch: &mut StepBatch,
     ) -> Result<(), Wedge> {
-        let (started, is_watching) = (Instant::now(), self.is_watching());
+        let (started, checks_tunnelling) = (Instant::now(), self.checks_tunnelling());
         self.world.record_collisions(self.selected.is_some());
         for left in (0..steps).rev() {
             if let Some(pull) = self.pull {
@@ -104,21 +113,22 @@ impl Stage {
             }
             // Time can end a batch at any step, so any of the later ones may be its last.
             let may_be_last = left == 0 || steps <= 3 || started.elapsed() > time / 2;
-            let is_recorded = recording == Recording::Every || (recording == Recording::Last && may_be_last);
-            (self.has_paths, self.coming) = (false, None);
+            let is_recorded = recording == PathRecording::Every || (recording == PathRecording::Last && may_be_last);
+            (self.has_paths, self.preview) = (false, None);
             let step_started = Instant::now();
-            batch.counts += match self.watch.step_with(&mut self.world, is_watching, is_recorded, is_cancelled) {
-                Ok(counts) => counts,
-                Err(StepError::Wedged(wedge)) => return Err(wedge),
-                Err(StepError::Cancelled) => break,
-            };
+            batch.counts +=
+                match self.tunnel_check.step_with(&mut self.world, checks_tunnelling, is_recorded, is_cancelled) {
+                    Ok(counts) => counts,
+                    Err(StepError::Wedged(wedge)) => return Err(wedge),
+                    Err(StepError::Cancelled) => break,
+                };
             batch.time += step_started.elapsed();
-            self.tunnelled.add(self.world.options().engine, std::mem::take(&mut self.watch.culprits));
+            self.tunnelled.add(self.world.options().engine, std::mem::take(&mut self.tunnel_check.culprits));
             batch.steps += 1;
             batch.profile += self.world.profile();
-            self.has_paths = is_watching || is_recorded;
-            if recording == Recording::Every {
-                batch.turns.extend(self.watch.paths.turns(&self.world));
+            self.has_paths = checks_tunnelling || is_recorded;
+            if recording == PathRecording::Every {
+                batch.turns.extend(self.tunnel_check.paths.turns(&self.world));
             }
             self.note_collisions();
             if started.elapsed() > time {
@@ -137,7 +147,16 @@ impl Stage {
         }
     }
 
-    pub fn foresee(&mut self, is_cancelled: CancelCheck) {
+    pub fn write(&self, format: StateFormat, presentation: Presentation, mut out: &mut dyn Write) -> io::Result<()> {
+        let mut state = self.world.state();
+        if format == StateFormat::Scene {
+            // They were drawn in any order, and a file can call only the last ones pegs.
+            state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
+        }
+        format.write(&state, &Appearance { presentation, start_heights: Some(self.start_heights.clone()) }, &mut out)
+    }
+
+    pub fn preview_step(&mut self, is_cancelled: CancelCheck) {
         let record = |mut copy: World| {
             let mut paths = Paths::default();
             paths.record_step(&mut copy, is_cancelled).ok()?;
@@ -147,6 +166,6 @@ impl Stage {
                 collisions: copy.collisions().into(),
             }))
         };
-        self.coming = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
+        self.preview = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
     }
 }
