@@ -18,6 +18,13 @@ pub struct Aabb {
     pub bottom: f32,
 }
 
+/// A box with its index in the frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct IndexedBox {
+    pub aabb: Aabb,
+    pub index: u32,
+}
+
 impl Aabb {
     /// The box with these edges.
     pub const fn new(left: f32, top: f32, right: f32, bottom: f32) -> Self {

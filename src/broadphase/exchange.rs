@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::truth::Truth;
+use super::truth::TruePairs;
 use super::{Pair, Recording};
 use crate::formats::text::{as_cell, quote};
 use crate::formats::{Problem, frames};
@@ -15,7 +15,7 @@ const MOST_LISTED: usize = 10;
 
 /// A user's pairs, held to the truth.
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct Check {
+pub(crate) struct PairCheck {
     pub dt: f64,
     pub frames: usize,
     pub pairs: u64,
@@ -49,18 +49,18 @@ pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<
     csv.flush()
 }
 
-impl Check {
+impl PairCheck {
     /// Checks the `text` of a table of pairs. `truths` has one for each frame.
-    pub fn of_table(text: &str, recording: &Recording, truths: &[Truth]) -> Result<Self, Problem> {
+    pub fn of_table(text: &str, recording: &Recording, truths: &[TruePairs]) -> Result<Self, Problem> {
         let mut check = Self { dt: recording.dt(), frames: truths.len(), ..Self::default() };
         for (place, (found, truth)) in read_pairs(text, recording)?.iter().zip(truths).enumerate() {
             let frame = &recording.frames()[place];
-            let faults = truth.faults_of(found, frame);
+            let errors = truth.errors_in(found, frame);
             check.pairs += truth.pairs().len() as u64;
-            check.missed += faults.missed.len() as u64;
-            check.extra += faults.extra;
-            check.repeated += faults.repeated;
-            let listed = faults.missed.iter().take(MOST_LISTED - check.first_missed.len());
+            check.missed += errors.missed.len() as u64;
+            check.extra += errors.extra;
+            check.repeated += errors.repeated;
+            let listed = errors.missed.iter().take(MOST_LISTED - check.first_missed.len());
             check.first_missed.extend(listed.map(|pair| MissedPair {
                 frame: recording.number_of(place),
                 ids: pair.map(|index| recording.id_of(frame.units()[index as usize])),

@@ -17,22 +17,22 @@ pub trait BroadPhase {
     fn search(&mut self, frame: &Frame, pairs: &mut Vec<Pair>);
 }
 
-pub(crate) trait Inspect: BroadPhase {
+pub(crate) trait Instrumented: BroadPhase {
     /// What the last frame took, or why the method could not finish it.
-    fn work(&self) -> Result<Work, String>;
+    fn stats(&self) -> Result<SearchStats, String>;
 }
 
 /// What a frame took. A figure is absent if the method does not show it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Work {
+pub(crate) struct SearchStats {
     pub box_tests: Option<u64>,
     pub memory_bytes: Option<u64>,
-    pub cells: Option<CellWork>,
+    pub cells: Option<CellStats>,
     pub device_ms: Option<DeviceTimes>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct CellWork {
+pub(crate) struct CellStats {
     pub count: u64,
     pub occupied: u64,
     /// A box counts once for each cell that it is in.
@@ -47,13 +47,13 @@ pub(crate) struct DeviceTimes {
     pub download: f64,
 }
 
-impl Work {
+impl SearchStats {
     pub fn counted(box_tests: u64, memory_bytes: u64) -> Self {
         Self { box_tests: Some(box_tests), memory_bytes: Some(memory_bytes), ..Self::default() }
     }
 }
 
-impl CellWork {
+impl CellStats {
     /// From the number of entries in each cell.
     pub fn of(lengths: impl Iterator<Item = u32>) -> Self {
         lengths.map(u64::from).fold(Self::default(), |sum, length| Self {

@@ -19,16 +19,16 @@ pub(crate) mod exchange;
 mod frame;
 mod method;
 pub(crate) mod methods;
-mod oddities;
 mod recording;
 #[cfg(test)]
 mod tests;
 pub(crate) mod truth;
 mod tuned;
+mod warnings;
 
 pub use aabb::Aabb;
 pub use frame::{Frame, InvalidBox};
 pub use method::{BroadPhase, Pair};
-pub(crate) use method::{CellWork, DeviceTimes, Inspect, Work};
+pub(crate) use method::{CellStats, DeviceTimes, Instrumented, SearchStats};
 pub use recording::Recording;
 pub use tuned::Tuned;

@@ -5,9 +5,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::methods::Kind;
-use super::truth::{Faults, Truth};
-use super::{Aabb, BroadPhase, Frame, Inspect, Pair, Tuned};
+use super::methods::Method;
+use super::truth::{PairErrors, TruePairs};
+use super::{Aabb, BroadPhase, Frame, Instrumented, Pair, Tuned};
 use crate::choice::Choice;
 use crate::engine::Threads;
 use crate::geometry::Vec2;
@@ -64,11 +64,11 @@ fn found_by(method: &mut dyn BroadPhase, frame: &Frame) -> Vec<Pair> {
     pairs
 }
 
-fn assert_exact(method: &mut dyn Inspect, frames: &[Frame], context: &str) {
+fn assert_exact(method: &mut dyn Instrumented, frames: &[Frame], context: &str) {
     for frame in frames {
         let (found, expected) = (found_by(method, frame), all_pairs(frame));
-        assert!(found == expected, "{context}: {} pairs for {}, {:?}", found.len(), expected.len(), method.work());
-        method.work().unwrap();
+        assert!(found == expected, "{context}: {} pairs for {}, {:?}", found.len(), expected.len(), method.stats());
+        method.stats().unwrap();
     }
 }
 
@@ -77,7 +77,7 @@ fn the_independent_search_finds_what_all_pairs_does() {
     let mut pairs = 0;
     for frame in (0..400).flat_map(|seed| awkward_frames(seed, 400).0) {
         let expected = all_pairs(&frame);
-        assert!(Truth::of(&frame).unwrap().pairs() == expected);
+        assert!(TruePairs::of(&frame).unwrap().pairs() == expected);
         pairs += expected.len();
     }
     assert!(pairs > 1_000_000);
@@ -87,7 +87,7 @@ fn the_independent_search_finds_what_all_pairs_does() {
 fn each_method_but_the_nine_cells_finds_exactly_the_true_pairs() {
     for seed in 0..300 {
         let (frames, cell_size) = awkward_frames(seed, 400);
-        for kind in Kind::ALL.iter().filter(|kind| ![Kind::Grid3x3, Kind::Gpu].contains(kind)) {
+        for kind in Method::ALL.iter().filter(|kind| ![Method::Grid3x3, Method::Gpu].contains(kind)) {
             assert_exact(
                 &mut *kind.start(cell_size, &Threads::One).unwrap(),
                 &frames,
@@ -105,10 +105,10 @@ fn nine_cells_miss_pairs_only_below_the_safe_size() {
     {
         let least = frame.bounds().longer_side() / 1000.0 + 1e-12;
         let [safe, small] = [1.000_001, 0.3].map(|share| {
-            let mut grid = Kind::Grid3x3.start((share * frame.safe_cell_size()).max(least), &Threads::One).unwrap();
-            Truth::of(&frame).unwrap().faults_of(&found_by(&mut *grid, &frame), &frame)
+            let mut grid = Method::Grid3x3.start((share * frame.safe_cell_size()).max(least), &Threads::One).unwrap();
+            TruePairs::of(&frame).unwrap().errors_in(&found_by(&mut *grid, &frame), &frame)
         });
-        assert!(safe == Faults::default() && small.extra + small.repeated == 0, "seed {seed}");
+        assert!(safe == PairErrors::default() && small.extra + small.repeated == 0, "seed {seed}");
         missed += small.missed.len();
     }
     assert!(missed > 1000);
@@ -153,7 +153,7 @@ fn the_gpu_grid_finds_exactly_the_true_pairs_as_its_buffers_grow() {
         }
         let mut too_fine = GpuGrid::new(kernels, 0.001);
         found_by(&mut too_fine, &Frame::new([Aabb::new(0.0, 0.0, 1.0, 1.0)]).unwrap());
-        assert!(too_fine.work().unwrap_err().contains("too many for one GPU thread"));
+        assert!(too_fine.stats().unwrap_err().contains("too many for one GPU thread"));
     }
 }
 
@@ -161,12 +161,12 @@ fn the_gpu_grid_finds_exactly_the_true_pairs_as_its_buffers_grow() {
 fn faults_are_told_apart() {
     let square = |x: f32| Aabb::new(x, 0.0, x + 1.0, 1.0);
     let frame = Frame::new([0.0, 1.0, 2.0, 9.0].map(square)).unwrap();
-    let truth = Truth::of(&frame).unwrap();
-    assert_eq!(truth.faults_of(&[[2, 1], [0, 1]], &frame), Faults::default());
-    assert_eq!(truth.faults_of(&[[1, 0], [0, 1]], &frame), Faults { missed: vec![[1, 2]], extra: 0, repeated: 1 });
+    let truth = TruePairs::of(&frame).unwrap();
+    assert_eq!(truth.errors_in(&[[2, 1], [0, 1]], &frame), PairErrors::default());
+    assert_eq!(truth.errors_in(&[[1, 0], [0, 1]], &frame), PairErrors { missed: vec![[1, 2]], extra: 0, repeated: 1 });
     assert_eq!(
-        truth.faults_of(&[[0, 3], [1, 2], [3, 3], [7, 99]], &frame),
-        Faults { missed: vec![[0, 1]], extra: 3, repeated: 0 }
+        truth.errors_in(&[[0, 3], [1, 2], [3, 3], [7, 99]], &frame),
+        PairErrors { missed: vec![[0, 1]], extra: 3, repeated: 0 }
     );
 }
 

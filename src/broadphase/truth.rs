@@ -10,7 +10,7 @@ const LEAF_BOXES: usize = 8;
 
 /// The overlapping pairs of one frame.
 #[derive(Debug)]
-pub(crate) struct Truth {
+pub(crate) struct TruePairs {
     /// In order, each with its lower index first. A copy at a seam counts as its original.
     pairs: Vec<Pair>,
     /// The number and the digest of the pairs as a method finds them, in which a copy is a box of its own.
@@ -19,7 +19,7 @@ pub(crate) struct Truth {
 
 /// How a list of pairs differs from the truth.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Faults {
+pub(crate) struct PairErrors {
     pub missed: Vec<Pair>,
     /// Pairs that do not overlap.
     pub extra: u64,
@@ -27,7 +27,7 @@ pub(crate) struct Faults {
     pub repeated: u64,
 }
 
-impl Truth {
+impl TruePairs {
     /// The truth of each frame, for as long as `go_on` allows. The error says which frame has too many pairs.
     pub fn of_each(recording: &Recording, go_on: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Self>, String> {
         let mut truths = Vec::new();
@@ -50,7 +50,7 @@ impl Truth {
         let mut items: Vec<(Aabb, u32)> = frame.boxes().iter().copied().zip(0..).collect();
         let mut pairs = Vec::new();
         if !items.is_empty() {
-            Tree::of(&mut items).find_within(&mut pairs);
+            MedianTree::of(&mut items).find_within(&mut pairs);
         }
         (pairs.len() <= MOST_PAIRS).then(|| {
             let fingerprint = (pairs.len(), digest(&pairs));
@@ -65,9 +65,9 @@ impl Truth {
     }
 
     /// `frame` is the one that this is the truth of.
-    pub fn faults_of(&self, found: &[Pair], frame: &Frame) -> Faults {
+    pub fn errors_in(&self, found: &[Pair], frame: &Frame) -> PairErrors {
         if found.len() == self.fingerprint.0 && digest(found) == self.fingerprint.1 {
-            return Faults::default();
+            return PairErrors::default();
         }
         let distinct = distinct(found.into());
         let (repeated, distinct) = ((found.len() - distinct.len()) as u64, of_originals(distinct, frame));
@@ -78,7 +78,7 @@ impl Truth {
             rest.peek() != Some(&pair)
         });
         let extra = distinct.len() + missed.len() - self.pairs.len();
-        Faults { missed, extra: extra as u64, repeated }
+        PairErrors { missed, extra: extra as u64, repeated }
     }
 }
 
@@ -111,13 +111,13 @@ fn digest(pairs: &[Pair]) -> u64 {
 }
 
 /// Boxes, halved again and again at their median. No arithmetic decides a pair, only comparisons of edges.
-struct Tree<'a> {
+struct MedianTree<'a> {
     bounds: Aabb,
     items: &'a [(Aabb, u32)],
     halves: Option<Box<[Self; 2]>>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> MedianTree<'a> {
     fn of(items: &'a mut [(Aabb, u32)]) -> Self {
         let bounds = items.iter().fold(items[0].0, |bounds, item| bounds.union(item.0));
         if items.len() <= LEAF_BOXES {

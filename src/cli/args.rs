@@ -56,7 +56,7 @@ pub fn time_step(text: &str) -> Result<f64, String> {
 /// Changes to a scene, apart from its number of balls.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Scene")]
-pub struct SceneTweaks {
+pub struct SceneOverrides {
     /// The seed of the generators
     #[arg(long)]
     pub seed: Option<u64>,
@@ -77,7 +77,7 @@ pub struct SceneTweaks {
     pub settle: bool,
 }
 
-impl SceneTweaks {
+impl SceneOverrides {
     pub fn open(&self, name: impl AsRef<Path>, balls: Option<usize>) -> Result<Scene, Failure> {
         let scene = Scene::find(name.as_ref())?;
         let scene = balls.into_iter().fold(scene, Scene::with_balls);
@@ -120,19 +120,19 @@ pub struct SceneArgs {
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     pub balls: Option<usize>,
     #[command(flatten)]
-    pub tweaks: SceneTweaks,
+    pub overrides: SceneOverrides,
 }
 
 impl SceneArgs {
     pub fn open(&self, name: impl AsRef<Path>) -> Result<Scene, Failure> {
-        self.tweaks.open(name, self.balls)
+        self.overrides.open(name, self.balls)
     }
 }
 
 /// The engine's options, apart from the two that `sweep` takes lists of.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Engine")]
-pub struct EngineTweaks {
+pub struct CommonEngineArgs {
     /// The method: fast and exact, all pairs, or the textbook one of games
     #[arg(long, default_value = "exact", value_parser = choice_parser::<Engine>())]
     engine: Engine,
@@ -156,7 +156,7 @@ pub fn choice_parser<T: Choice>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(values).map(|name| T::named(&name).expect("clap has checked the name"))
 }
 
-impl EngineTweaks {
+impl CommonEngineArgs {
     pub fn options(&self, threads: Option<usize>, cell_size: Option<f64>) -> Result<Options, Failure> {
         let Self { engine, tile_balls, halo, windows, .. } = *self;
         let options = Options { engine, threads, cell_size, simd: self.simd == "auto", tile_balls, halo, windows };
@@ -175,12 +175,12 @@ pub struct EngineArgs {
     #[arg(long, value_name = "SIZE", value_parser = positive, allow_negative_numbers = true)]
     cell_size: Option<f64>,
     #[command(flatten)]
-    tweaks: EngineTweaks,
+    common: CommonEngineArgs,
 }
 
 impl EngineArgs {
     pub fn options(&self) -> Result<Options, Failure> {
-        self.tweaks.options(self.threads, self.cell_size)
+        self.common.options(self.threads, self.cell_size)
     }
 }
 

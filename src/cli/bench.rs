@@ -7,8 +7,8 @@ use clap::Args;
 use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs};
 use super::compare::{GateArgs, enforce};
 use super::failure::Failure;
-use super::report::{Report, ReportArgs};
-use crate::measure::{Comparison, Effort, Lab, Results, Rival, Work, Workload, suite};
+use super::results::{ReportArgs, ReportWriter};
+use crate::measure::{Comparison, Effort, Harness, OtherProgram, Results, WorkId, Workload, suite};
 use crate::report::terminal;
 use crate::scene::{Input, Scene};
 
@@ -18,7 +18,7 @@ const REPEATS: usize = 5;
 const ROUNDS_AGAINST: usize = 11;
 
 #[derive(Args, Debug)]
-pub struct Bench {
+pub struct BenchCommand {
     /// The scenes to time [default: the standard suite]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Bench {
     output: ReportArgs,
 }
 
-impl Bench {
+impl BenchCommand {
     pub fn run(self) -> Result<(), Failure> {
         let (options, limits) = (self.engine.options()?, self.gate.limits());
         if limits.time.or(limits.counts).is_some() && self.baseline.is_none() && self.against.is_none() {
@@ -54,26 +54,29 @@ impl Bench {
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
         inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::precious));
-        let mut report = Report::open(&self.output, &inputs)?;
+        let mut report = ReportWriter::open(&self.output, &inputs)?;
         report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
 
-        let measure = |report: &mut Report, lab: &mut Lab| {
-            let rival =
-                self.against.clone().map(|program| Rival::new(program, limits.time, lab.watcher)).transpose()?;
+        let measure = |report: &mut ReportWriter, harness: &mut Harness| {
+            let other = self
+                .against
+                .clone()
+                .map(|program| OtherProgram::new(program, limits.time, harness.watcher))
+                .transpose()?;
             if let Some(old) = &baseline {
-                Work::check_jobs(&jobs, options, &old.results, lab.watcher)?;
+                WorkId::check_jobs(&jobs, options, &old.results, harness.watcher)?;
             }
             for (scene, effort) in &jobs {
-                let start = self.scene.tweaks.build(scene)?;
-                let workload = match &rival {
-                    Some(rival) => rival.prepare(scene.name(), start, options, effort, lab),
-                    None => Workload::prepare(scene.name(), start, options, effort, lab),
+                let start = self.scene.overrides.build(scene)?;
+                let workload = match &other {
+                    Some(other) => other.prepare(scene.name(), start, options, effort, harness),
+                    None => Workload::prepare(scene.name(), start, options, effort, harness),
                 }?;
                 report.add_picture(scene.name(), workload.state());
                 let results = &mut report.results.results;
-                match &rival {
-                    Some(rival) => rival.race(&workload, options, effort.repeats, lab, results),
-                    None => workload.measure(options, effort.repeats, lab, results),
+                match &other {
+                    Some(other) => other.measure(&workload, options, effort.repeats, harness, results),
+                    None => workload.measure(options, effort.repeats, harness, results),
                 }?;
             }
             let comparison = baseline.as_ref().map(|old| Comparison::between(old, &report.results));
@@ -87,9 +90,14 @@ impl Bench {
 
     /// Whether no flag changes the suite's work.
     fn is_standard_suite(&self) -> bool {
-        let changes =
-            (self.scene.balls, self.scene.tweaks.seed, self.scene.tweaks.dt, self.effort.steps, self.effort.warmup);
-        self.scenes.is_empty() && !self.scene.tweaks.settle && changes == (None, None, None, None, None)
+        let changes = (
+            self.scene.balls,
+            self.scene.overrides.seed,
+            self.scene.overrides.dt,
+            self.effort.steps,
+            self.effort.warmup,
+        );
+        self.scenes.is_empty() && !self.scene.overrides.settle && changes == (None, None, None, None, None)
     }
 
     fn jobs(&self) -> Result<Vec<(Scene, Effort)>, Failure> {
@@ -102,7 +110,7 @@ impl Bench {
         // The suite's step counts suit only its own sizes and the engines that have a grid.
         let keeps_steps = self.scene.balls.is_none() && self.engine.options()?.engine != crate::Engine::Reference;
         let job = |entry: &suite::Entry| {
-            let scene = self.scene.tweaks.open(entry.scene, self.scene.balls.or(Some(entry.balls)))?;
+            let scene = self.scene.overrides.open(entry.scene, self.scene.balls.or(Some(entry.balls)))?;
             let steps = effort.steps.or(keeps_steps.then_some(entry.steps));
             Ok((scene, Effort { warmup: effort.warmup.or(Some(entry.warmup)), steps, ..effort }))
         };

@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::args::not_negative;
 use super::console;
 use super::failure::Failure;
-use crate::measure::{Comparison, Gate, Limits, Results};
+use crate::measure::{Comparison, Gate, GateLimits, Results};
 use crate::report::{terminal, verdicts};
 
 #[derive(Args, Debug)]
-pub struct Compare {
+pub struct CompareCommand {
     /// The --json output of the earlier run
     #[arg(value_name = "OLD.json")]
     old: PathBuf,
@@ -38,8 +38,8 @@ pub struct GateArgs {
 }
 
 impl GateArgs {
-    pub fn limits(&self) -> Limits {
-        Limits { time: self.fail_above, counts: self.fail_counts_above }
+    pub fn limits(&self) -> GateLimits {
+        GateLimits { time: self.fail_above, counts: self.fail_counts_above }
     }
 }
 
@@ -51,7 +51,7 @@ struct Judged<'a> {
     gate: Option<&'a Gate>,
 }
 
-impl Compare {
+impl CompareCommand {
     pub fn run(self) -> Result<(), Failure> {
         let comparison =
             Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?).map_err(Failure::BadInput)?;

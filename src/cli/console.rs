@@ -66,9 +66,9 @@ pub fn report(failure: Failure) -> u8 {
 }
 
 /// A progress bar on a terminal and nothing in a pipe. Once one has begun, Ctrl-C asks the work to stop.
-pub struct Progress(ProgressBar);
+pub struct TerminalProgress(ProgressBar);
 
-impl Progress {
+impl TerminalProgress {
     pub fn start() -> Self {
         signals::keep_work();
         let style =
@@ -77,7 +77,7 @@ impl Progress {
     }
 }
 
-impl Watcher for Progress {
+impl Watcher for TerminalProgress {
     fn begin(&self, label: &str, steps: u64) {
         self.0.reset();
         self.0.set_length(steps);
@@ -93,7 +93,7 @@ impl Watcher for Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for TerminalProgress {
     fn drop(&mut self) {
         self.0.finish_and_clear();
     }

@@ -84,7 +84,7 @@ impl From<MeasureError> for Failure {
             MeasureError::Load(error) => error.into(),
             MeasureError::Options(error) => error.into(),
             MeasureError::Check(message) => Self::CheckFailed(message),
-            MeasureError::Rival(message) => Self::BadInput(format!("--against {message}")),
+            MeasureError::OtherProgram(message) => Self::BadInput(format!("--against {message}")),
             MeasureError::Baseline(message) => Self::BadInput(format!("--baseline: {message}")),
             MeasureError::Interrupted => Self::Interrupted,
             MeasureError::Wedge { .. } | MeasureError::CannotGoOn(_) => Self::CannotGoOn(error.to_string()),

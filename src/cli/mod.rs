@@ -11,10 +11,10 @@ mod graphics_args;
 mod lists;
 mod only;
 mod outputs;
-mod page;
 #[cfg(feature = "render")]
 mod render;
 mod report;
+mod results;
 mod run;
 mod scenes;
 mod signals;
@@ -49,28 +49,28 @@ struct Cli {
 enum Command {
     /// Watch a scene in a window
     #[cfg(feature = "render")]
-    View(view::View),
+    View(view::ViewCommand),
     /// Time the steps of some scenes, or of the standard suite
-    Bench(bench::Bench),
+    Bench(bench::BenchCommand),
     /// Time a scene over cell sizes, thread counts and ball counts, and name the best cell size
-    Sweep(sweep::Sweep),
+    Sweep(sweep::SweepCommand),
     /// Find the best broad phase and cell size for your own frames, or check your program's pairs
-    Broadphase(broadphase::Broadphase),
+    Broadphase(broadphase::BroadphaseCommand),
     /// Compare two saved --json results
-    Compare(compare::Compare),
+    Compare(compare::CompareCommand),
     /// Make one HTML page from saved --json results, side by side
-    Report(page::Page),
+    Report(report::ReportCommand),
     /// Find the most balls that keep a frame rate
-    Stress(stress::Stress),
+    Stress(stress::StressCommand),
     /// Simulate without drawing, and save what happened
-    Run(run::Run),
+    Run(run::RunCommand),
     /// Draw a scene to a PNG, GIF or MP4 file, without a window
     #[cfg(feature = "render")]
-    Render(render::Render),
+    Render(render::RenderCommand),
     /// Check the fast engine against the reference engine, or against the laws of physics
-    Verify(verify::Verify),
+    Verify(verify::VerifyCommand),
     /// List the built-in scenes, or print one as a scene file to start from
-    Scenes(scenes::Scenes),
+    Scenes(scenes::ScenesCommand),
 }
 
 /// Runs the `carom` program. This is not part of the library's API.
@@ -107,12 +107,12 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
 /// What bare `carom` does.
 fn view_or_bench() -> Result<(), Failure> {
     #[cfg(feature = "render")]
-    let reason = match args::parse::<view::View>(&[]).run() {
+    let reason = match args::parse::<view::ViewCommand>(&[]).run() {
         Err(Failure::NoGraphics(reason)) => reason,
         other => return other,
     };
     #[cfg(not(feature = "render"))]
     let reason = "this carom was built without the `graphics` feature";
     console::note(format_args!("{reason}\nRunning a short benchmark instead."));
-    args::parse::<bench::Bench>(&["gas", "--balls", "100000", "--steps", "60", "--repeats", "3"]).run()
+    args::parse::<bench::BenchCommand>(&["gas", "--balls", "100000", "--steps", "60", "--repeats", "3"]).run()
 }

@@ -7,40 +7,40 @@ use crate::model::State;
 
 /// One item of the list.
 #[derive(Clone, Debug)]
-pub enum Choice {
+pub enum BallSelector {
     /// The first and the last.
     Ids(usize, usize),
     Group(String),
 }
 
-pub fn choice(text: &str) -> Result<Choice, String> {
+pub fn selector(text: &str) -> Result<BallSelector, String> {
     let text = text.trim();
     if text.starts_with(char::is_alphabetic) {
-        return Ok(Choice::Group(text.into()));
+        return Ok(BallSelector::Group(text.into()));
     }
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     match (first.parse(), last.trim_start_matches('=').parse()) {
-        (Ok(first), Ok(last)) if first <= last => Ok(Choice::Ids(first, last)),
+        (Ok(first), Ok(last)) if first <= last => Ok(BallSelector::Ids(first, last)),
         _ => Err("it must be an id, a rising range such as 100..200, or a swarm's name".into()),
     }
 }
 
 /// By id, whether each ball is chosen. `None` if there are no choices, and so all are.
-pub fn select(choices: &[Choice], state: &State) -> Result<Option<Vec<bool>>, Failure> {
-    if choices.is_empty() {
+pub fn select(selectors: &[BallSelector], state: &State) -> Result<Option<Vec<bool>>, Failure> {
+    if selectors.is_empty() {
         return Ok(None);
     }
     let (count, groups) = (state.balls().len(), &state.groups);
     let mut is_chosen = vec![false; count];
-    for choice in choices {
-        match *choice {
-            Choice::Ids(first, last) if last < count => is_chosen[first..=last].fill(true),
-            Choice::Ids(_, last) => {
+    for selector in selectors {
+        match *selector {
+            BallSelector::Ids(first, last) if last < count => is_chosen[first..=last].fill(true),
+            BallSelector::Ids(_, last) => {
                 let balls = counted(count, "ball");
                 let cause = format!("the scene has {balls}, ids count from 0, and a range includes its end");
                 return Err(Failure::BadInput(format!("--only {last}: {cause}")));
             }
-            Choice::Group(ref name) => {
+            BallSelector::Group(ref name) => {
                 let index = groups.index_named(name).ok_or_else(|| {
                     let known = if groups.exist() { groups.names().join(", ") } else { "none".into() };
                     Failure::BadInput(format!(

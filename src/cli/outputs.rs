@@ -15,11 +15,11 @@ pub struct Output {
     pub path: PathBuf,
     pub file: OutputFile,
     is_standard_output: bool,
-    status: Status,
+    status: OutputStatus,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
+enum OutputStatus {
     Open,
     /// It is standard output, and its reader has closed the pipe as `head` does. That is no failure.
     Unread,
@@ -62,25 +62,25 @@ impl Output {
         for (index, path, destination) in wanted {
             let is_standard_output = destination.is_standard_output();
             let file = OutputFile::open(destination).map_err(|error| Failure::writing(path, error))?;
-            outputs[index] = Some(Self { path: path.into(), file, is_standard_output, status: Status::Open });
+            outputs[index] = Some(Self { path: path.into(), file, is_standard_output, status: OutputStatus::Open });
         }
         Ok(outputs)
     }
 
     pub fn has_lost_reader(&self) -> bool {
-        self.status == Status::Unread
+        self.status == OutputStatus::Unread
     }
 
     pub fn has_failed(&self) -> bool {
-        self.status == Status::Failed
+        self.status == OutputStatus::Failed
     }
 
     pub fn write(&mut self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), Failure> {
-        if self.status != Status::Open {
+        if self.status != OutputStatus::Open {
             return Ok(());
         }
         let judged = judge(write(&mut self.file), &self.path, self.is_standard_output);
-        self.status = *judged.as_ref().unwrap_or(&Status::Failed);
+        self.status = *judged.as_ref().unwrap_or(&OutputStatus::Failed);
         judged.map(drop)
     }
 
@@ -99,10 +99,10 @@ impl Output {
     }
 }
 
-fn judge(written: io::Result<()>, path: &Path, is_standard_output: bool) -> Result<Status, Failure> {
+fn judge(written: io::Result<()>, path: &Path, is_standard_output: bool) -> Result<OutputStatus, Failure> {
     match written {
-        Ok(()) => Ok(Status::Open),
-        Err(error) if is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => Ok(Status::Unread),
+        Ok(()) => Ok(OutputStatus::Open),
+        Err(error) if is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => Ok(OutputStatus::Unread),
         Err(error) => Err(Failure::writing(path, error)),
     }
 }

@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::args::{EngineArgs, SceneArgs};
-use super::console::{self, Progress};
+use super::console::{self, TerminalProgress};
 use super::failure::Failure;
 use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
 use super::outputs::Output;
@@ -25,7 +25,7 @@ const TRAIL_STEPS: u64 = 48;
 const MOVIE_STEPS: u64 = 240;
 
 #[derive(Args, Debug)]
-pub struct Render {
+pub struct RenderCommand {
     /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE")]
     name: PathBuf,
@@ -58,8 +58,8 @@ pub struct Render {
 }
 
 /// A world, and the means to draw it.
-struct Studio<'a> {
-    command: &'a Render,
+struct Capture<'a> {
+    command: &'a RenderCommand,
     name: String,
     look: Look,
     world: World,
@@ -74,7 +74,7 @@ struct Studio<'a> {
     text: Option<TextPainter>,
 }
 
-impl Render {
+impl RenderCommand {
     pub fn run(self) -> Result<(), Failure> {
         let extension = lowercase_extension(&self.output);
         if !["png", "gif", "mp4"].contains(&extension.as_str()) {
@@ -84,23 +84,23 @@ impl Render {
             )));
         }
         let scene = self.scene.open(&self.name)?;
-        let (options, start) = (self.engine.options()?, self.scene.tweaks.assemble(&scene)?);
+        let (options, start) = (self.engine.options()?, self.scene.overrides.assemble(&scene)?);
         let (world, start_heights) = (World::new(&start.state, options)?, start.start_heights());
         drop(start);
         self.look.check(world.ball_count())?;
-        let progress = Progress::start();
+        let progress = TerminalProgress::start();
         let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
         let output = output.expect("it was asked for");
-        let mut studio = Studio::new(&self, &scene, world, start_heights)?;
+        let mut capture = Capture::new(&self, &scene, world, start_heights)?;
 
         let outcome = if extension == "png" {
-            studio.still(output, &progress)
+            capture.still(output, &progress)
         } else {
-            studio.movie(output, extension == "gif", &progress)
+            capture.movie(output, extension == "gif", &progress)
         };
         drop(progress);
         let frames = outcome?;
-        let (world, adapter) = (&studio.world, studio.gpu.describe());
+        let (world, adapter) = (&capture.world, capture.gpu.describe());
         if self.json {
             let (file, checksum) = (self.output.to_string_lossy(), world.checksum().to_string());
             return console::print_json_fields(json!({
@@ -112,8 +112,13 @@ impl Render {
     }
 }
 
-impl<'a> Studio<'a> {
-    fn new(command: &'a Render, scene: &Scene, world: World, start_heights: StartHeights) -> Result<Self, Failure> {
+impl<'a> Capture<'a> {
+    fn new(
+        command: &'a RenderCommand,
+        scene: &Scene,
+        world: World,
+        start_heights: StartHeights,
+    ) -> Result<Self, Failure> {
         let gpu = Gpu::headless(&command.adapter.choice())?;
         let format = Canvas::FORMATS[0];
         Ok(Self {
@@ -133,7 +138,7 @@ impl<'a> Studio<'a> {
     }
 
     /// Returns the number of frames, which is 1.
-    fn still(&mut self, mut output: Output, progress: &Progress) -> Result<u64, Failure> {
+    fn still(&mut self, mut output: Output, progress: &TerminalProgress) -> Result<u64, Failure> {
         let look = self.look;
         // A debug view shows the last step, so it needs one.
         let steps = self.command.steps.unwrap_or(look.views.contains(&true).into());
@@ -151,7 +156,12 @@ impl<'a> Studio<'a> {
     }
 
     /// Returns the number of frames. A movie that is cut short is finished with those that it has.
-    fn movie(&mut self, Output { path, file, .. }: Output, is_gif: bool, progress: &Progress) -> Result<u64, Failure> {
+    fn movie(
+        &mut self,
+        Output { path, file, .. }: Output,
+        is_gif: bool,
+        progress: &TerminalProgress,
+    ) -> Result<u64, Failure> {
         let (size, dt) = (self.command.size, self.world.settings().dt);
         let every = self.command.every.unwrap_or(if is_gif {
             ((Movie::LEAST_GIF_FRAME_SECONDS / dt).ceil() as u64).min(20)
@@ -183,7 +193,7 @@ impl<'a> Studio<'a> {
         outcome.map(|()| frames)
     }
 
-    fn step(&mut self, will_be_seen: bool, progress: &Progress) -> Result<(), MeasureError> {
+    fn step(&mut self, will_be_seen: bool, progress: &TerminalProgress) -> Result<(), MeasureError> {
         let Self { world, watch, look, .. } = self;
         let is_watched = TunnelCheck::is_needed_for(world.options().engine);
         let is_wanted =

@@ -7,9 +7,9 @@ use clap::{ArgGroup, Args, value_parser};
 use serde::Serialize;
 
 use super::args::{EngineArgs, SceneArgs};
-use super::console::{self, Progress};
+use super::console::{self, TerminalProgress};
 use super::failure::Failure;
-use super::only::{self, Choice};
+use super::only::{self, BallSelector};
 use super::outputs::{self, Output, SAVE_FLAG};
 use super::streams::Streams;
 use crate::engine::{CancelCheck, Engine, TunnelCheck, World};
@@ -23,7 +23,7 @@ use crate::report::terms;
 #[derive(Args, Debug)]
 #[command(after_help = "As a FILE, - is standard output.")]
 #[command(group = ArgGroup::new("by_ball").args(["trace", "collisions"]).multiple(true))]
-pub struct Run {
+pub struct RunCommand {
     /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE")]
     name: PathBuf,
@@ -43,8 +43,8 @@ pub struct Run {
     #[arg(long, value_name = "FILE.csv")]
     collisions: Option<PathBuf>,
     /// Limit --trace and --collisions to these ids, ranges with both ends, and named swarms, as in 0,7,100..200
-    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = only::choice, requires = "by_ball")]
-    only: Vec<Choice>,
+    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = only::selector, requires = "by_ball")]
+    only: Vec<BallSelector>,
     /// Write a row for each step: energy, collisions, pressures and sleepers
     #[arg(long, value_name = "FILE.csv")]
     series: Option<PathBuf>,
@@ -61,7 +61,7 @@ pub struct Run {
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct RunSummary {
     scene: String,
     balls: usize,
     width: f64,
@@ -88,7 +88,7 @@ struct Summary {
     any_obstacle: &'static str,
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(self) -> Result<(), Failure> {
         let options = self.engine.options()?;
         let save_format = self.check_outputs(options.engine)?;
@@ -102,8 +102,8 @@ impl Run {
         .map(|(flag, path)| (flag, path.as_deref()));
         let is_piping = flags.iter().any(|(_, path)| path.is_some_and(outputs::is_dash));
         let [save, trace, collisions, series] = Output::create_all(flags, &scene.inputs())?;
-        let progress = Progress::start();
-        let built = self.scene.tweaks.assemble(&scene)?;
+        let progress = TerminalProgress::start();
+        let built = self.scene.overrides.assemble(&scene)?;
         let (start_heights, start) = (built.start_heights(), built.state);
         if let (Some(StateFormat::Scene), Some(path)) = (save_format, &self.save) {
             let refusal = |cause| Failure::BadInput(format!("--save {}: {cause}", path.display()));
@@ -156,7 +156,7 @@ impl Run {
         let saved =
             Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, &appearance, file)));
         let audit = end.audit();
-        let summary = Summary {
+        let summary = RunSummary {
             scene: scene.name().into(),
             balls: end.balls().len(),
             width: end.settings().width,
@@ -215,7 +215,7 @@ impl Run {
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for RunSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Collisions { ball, rect, segment, wall, .. } = self.collisions;
         let [ball, rect, segment, wall] = [ball, rect, segment, wall].map(grouped);

@@ -8,7 +8,7 @@ use super::failure::Failure;
 use crate::scene::{BUILT_IN, BuiltIn};
 
 #[derive(Args, Debug)]
-pub struct Scenes {
+pub struct ScenesCommand {
     /// The scene to print [default: list them all]
     name: Option<String>,
     /// Print JSON
@@ -16,7 +16,7 @@ pub struct Scenes {
     json: bool,
 }
 
-impl Scenes {
+impl ScenesCommand {
     pub fn run(self) -> Result<(), Failure> {
         let describe = |scene: &BuiltIn| json!({ "name": scene.name, "summary": scene.summary(), "toml": scene.text });
         match (self.name.as_deref().map(BuiltIn::find).transpose()?, self.json) {

@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, count, positive};
 use super::failure::Failure;
-use super::report::{Report, ReportArgs};
+use super::results::{ReportArgs, ReportWriter};
 use crate::measure::Effort;
-use crate::measure::Lab;
-use crate::measure::stress::Search;
+use crate::measure::Harness;
+use crate::measure::stress::StressSearch;
 use crate::model::limits;
 use crate::report::terminal;
 
@@ -18,7 +18,7 @@ const STEPS: u64 = 100;
 const FIRST_BALLS: usize = 1000;
 
 #[derive(Args, Debug)]
-pub struct Stress {
+pub struct StressCommand {
     /// The scene to grow, from --balls or from 1,000 balls
     #[arg(value_name = "SCENE", default_value = "gas")]
     name: PathBuf,
@@ -40,13 +40,13 @@ pub struct Stress {
     output: ReportArgs,
 }
 
-impl Stress {
+impl StressCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let scene = self.scene.tweaks.open(&self.name, None)?;
+        let scene = self.scene.overrides.open(&self.name, None)?;
         let Some(own_balls) = scene.generated_balls() else {
             return Err(Failure::BadInput(format!("{} cannot be grown: it has no generated swarm", scene.name())));
         };
-        let search = Search {
+        let search = StressSearch {
             scene: &scene,
             options: self.engine.options()?,
             effort: Effort { steps: self.effort.steps.or(Some(STEPS)), ..self.effort.effort(0, 1) },
@@ -54,10 +54,13 @@ impl Stress {
             first_balls: self.scene.balls.unwrap_or(own_balls.min(FIRST_BALLS)),
             most_balls: self.max_balls.unwrap_or(limits::BALLS).min(limits::BALLS),
         };
-        let measure = |report: &mut Report, lab: &mut Lab| {
-            report.add_picture(scene.name(), &self.scene.tweaks.build(&scene.clone().with_balls(search.first_balls))?);
-            Ok(search.run(lab, &mut report.results)?)
+        let measure = |report: &mut ReportWriter, harness: &mut Harness| {
+            report
+                .add_picture(scene.name(), &self.scene.overrides.build(&scene.clone().with_balls(search.first_balls))?);
+            Ok(search.run(harness, &mut report.results)?)
         };
-        Report::open(&self.output, &scene.inputs())?.fill(self.frames.timer()?, measure, terminal::stress).map(drop)
+        ReportWriter::open(&self.output, &scene.inputs())?
+            .fill(self.frames.timer()?, measure, terminal::stress)
+            .map(drop)
     }
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{EffortArgs, EngineTweaks, SceneTweaks};
+use super::args::{CommonEngineArgs, EffortArgs, SceneOverrides};
 use super::failure::Failure;
 use super::lists::{self, Points};
-use super::report::{Report, ReportArgs};
+use super::results::{ReportArgs, ReportWriter};
 use crate::engine::Engine;
-use crate::measure::Lab;
+use crate::measure::Harness;
 use crate::measure::{Workload, sweep};
 use crate::report::terminal;
 
@@ -19,7 +19,7 @@ const REPEATS: usize = 12;
 
 #[derive(Args, Debug)]
 #[command(after_help = "A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points.")]
-pub struct Sweep {
+pub struct SweepCommand {
     /// The scene to time
     #[arg(value_name = "SCENE", default_value = "gas")]
     name: PathBuf,
@@ -33,41 +33,41 @@ pub struct Sweep {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::counts)]
     balls: Vec<Points<usize>>,
     #[command(flatten)]
-    scene: SceneTweaks,
+    scene: SceneOverrides,
     #[command(flatten)]
-    engine: EngineTweaks,
+    engine: CommonEngineArgs,
     #[command(flatten)]
     effort: EffortArgs,
     #[command(flatten)]
     output: ReportArgs,
 }
 
-impl Sweep {
+impl SweepCommand {
     pub fn run(self) -> Result<(), Failure> {
         let threads = lists::flatten(&self.threads, Some, Some(None));
         let base = self.engine.options(threads.iter().copied().max().flatten(), None)?;
         // The reference engine has no grid to sweep.
         let cell_sizes =
             lists::flatten(&self.cell_size, |size| size, (base.engine == Engine::Reference).then_some(None));
-        let mut settings = sweep::Settings { base, cell_sizes, threads, may_repeat: self.effort.repeats.is_none() };
+        let mut settings = sweep::SweepOptions { base, cell_sizes, threads, may_repeat: self.effort.repeats.is_none() };
         let scenes =
             lists::flatten(&self.balls, Some, Some(None)).into_iter().map(|balls| self.scene.open(&self.name, balls));
         let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
         let effort = self.effort.effort(BALL_STEPS, REPEATS);
 
-        let measure = |report: &mut Report, lab: &mut Lab| {
+        let measure = |report: &mut ReportWriter, harness: &mut Harness| {
             for (index, scene) in scenes.iter().enumerate() {
-                let workload = Workload::prepare(scene.name(), self.scene.build(scene)?, base, &effort, lab)?;
+                let workload = Workload::prepare(scene.name(), self.scene.build(scene)?, base, &effort, harness)?;
                 if index == 0 {
                     report.add_picture(scene.name(), workload.state());
                 }
                 if self.cell_size.is_empty() && base.engine != Engine::Reference {
-                    settings.cell_sizes = sweep::bracketing_cell_sizes(&workload, base, lab)?;
+                    settings.cell_sizes = sweep::bracketing_cell_sizes(&workload, base, harness)?;
                 }
-                sweep::run(&workload, &settings, effort.repeats, lab, &mut report.results)?;
+                sweep::run(&workload, &settings, effort.repeats, harness, &mut report.results)?;
             }
             Ok(())
         };
-        Report::open(&self.output, &scenes[0].inputs())?.fill(None, measure, terminal::sweep).map(drop)
+        ReportWriter::open(&self.output, &scenes[0].inputs())?.fill(None, measure, terminal::sweep).map(drop)
     }
 }

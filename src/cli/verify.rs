@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::{EngineArgs, SceneArgs};
-use super::console::{self, Progress};
+use super::console::{self, TerminalProgress};
 use super::failure::Failure;
 use crate::measure::laws::Experiments;
 use crate::measure::verify::{COUNT_NAMES, Mismatch, Verification, verify};
@@ -18,7 +18,7 @@ use crate::scene::Scene;
 const SMALL_BALLS: usize = 600;
 
 #[derive(Args, Debug)]
-pub struct Verify {
+pub struct VerifyCommand {
     /// The scene to check [default: every built-in scene, with at most 600 balls]
     #[arg(value_name = "SCENE")]
     name: Option<PathBuf>,
@@ -40,16 +40,23 @@ pub struct Verify {
     engine: EngineArgs,
 }
 
-impl Verify {
+impl VerifyCommand {
     pub fn run(self) -> Result<(), Failure> {
         if self.physics { self.check_laws() } else { self.check_bits() }
     }
 
     fn check_bits(&self) -> Result<(), Failure> {
         let options = self.engine.options()?;
-        let progress = Progress::start();
+        let progress = TerminalProgress::start();
         let check = |scene: Scene| {
-            Ok(verify(scene.name(), &self.scene.tweaks.build(&scene)?, options, self.steps, self.all_pairs, &progress)?)
+            Ok(verify(
+                scene.name(),
+                &self.scene.overrides.build(&scene)?,
+                options,
+                self.steps,
+                self.all_pairs,
+                &progress,
+            )?)
         };
         let checks = self.scenes()?.into_iter().map(check).collect::<Result<Vec<_>, Failure>>()?;
         drop(progress);
@@ -64,7 +71,7 @@ impl Verify {
 
     fn scenes(&self) -> Result<Vec<Scene>, Failure> {
         let shrunk = |name| {
-            let scene = self.scene.tweaks.open(name, None)?;
+            let scene = self.scene.overrides.open(name, None)?;
             let balls = scene.generated_balls().map(|own| self.scene.balls.unwrap_or(own.min(SMALL_BALLS)));
             Ok(balls.into_iter().fold(scene, Scene::with_balls))
         };
@@ -76,8 +83,8 @@ impl Verify {
 
     fn check_laws(&self) -> Result<(), Failure> {
         let mut checks = Vec::new();
-        let (options, seed) = (self.engine.options()?, self.scene.tweaks.seed.unwrap_or(1));
-        let outcome = Experiments { options, seed, watcher: &Progress::start() }.run_all(&mut checks);
+        let (options, seed) = (self.engine.options()?, self.scene.overrides.seed.unwrap_or(1));
+        let outcome = Experiments { options, seed, watcher: &TerminalProgress::start() }.run_all(&mut checks);
         let failed = checks.iter().filter(|check| !check.passed).count();
         if self.json {
             console::print_json_fields(json!({ "passed": failed == 0 && outcome.is_ok(), "checks": checks }))?;

@@ -13,7 +13,7 @@ use crate::render::Look;
 use crate::viewer::{self, Ending, FIRST_SCREEN, Launch};
 
 #[derive(Args, Debug)]
-pub struct View {
+pub struct ViewCommand {
     /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls [default: swarm]
     #[arg(value_name = "SCENE")]
     name: Option<PathBuf>,
@@ -48,13 +48,13 @@ pub struct View {
     engine: EngineArgs,
 }
 
-impl View {
+impl ViewCommand {
     pub fn run(self) -> Result<(), Failure> {
         // A script that names no scene gets all of the swarm, as `carom run swarm` does.
         let is_first_screen = self.name.is_none() && !self.json && self.look.follow.is_none();
         let balls = self.scene.balls.or(is_first_screen.then_some(FIRST_SCREEN.1));
-        let scene = self.scene.tweaks.open(self.name.unwrap_or(FIRST_SCREEN.0.into()), balls)?;
-        let start = self.scene.tweaks.assemble(&scene)?;
+        let scene = self.scene.overrides.open(self.name.unwrap_or(FIRST_SCREEN.0.into()), balls)?;
+        let start = self.scene.overrides.assemble(&scene)?;
         let (world, layers) = (World::new(&start.state, self.engine.options()?)?, start.start_heights());
         drop(start);
         self.look.check(world.ball_count())?;

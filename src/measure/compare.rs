@@ -1,7 +1,9 @@
 //! Compares two sets of results for the same work.
 
 use super::stats::noise_between;
-use super::{Change, Comparison, Limit, Measurement, Results, Row, StepTimes, StressVerdict, Unmatched, Work};
+use super::{
+    Change, Comparison, ComparisonRow, Measurement, Results, StepTimes, StressLimit, StressVerdict, Unmatched, WorkId,
+};
 use crate::counting::counted;
 
 /// Two runs of one program differ by this share more often than their repeats suggest.
@@ -39,14 +41,14 @@ impl Comparison {
         for (_, side) in [(old, "old"), (new, "new")].into_iter().filter(|(results, _)| results.interrupted) {
             notes.push(format!("the {side} run was interrupted"));
         }
-        let works: Vec<Work> = new.results.iter().map(Work::of).collect();
+        let works: Vec<WorkId> = new.results.iter().map(WorkId::of).collect();
         let searches = old.stress.as_ref().zip(new.stress.as_ref());
         // Two searches may have started from different sizes, and then share no work.
         let is_same_search =
             searches.is_some() && old.results.first().map(|old| &old.scene) == works.first().map(|new| &new.scene);
         let shares_a_size = works.iter().any(|new| old.results.iter().any(|old| old.balls == new.balls));
         if shares_a_size || !is_same_search {
-            Work::check_comparable(&works, &old.results)?;
+            WorkId::check_comparable(&works, &old.results)?;
         }
         let max_balls = searches.map(|(old, new)| change_of_most_balls(old, new, &mut notes)).transpose()?;
 
@@ -63,14 +65,14 @@ impl Comparison {
             left.map(|(_, result)| Unmatched::of(result)).collect()
         };
         Ok(Self {
-            rows: pairs().map(|(old, new)| Row::of(old, new)).collect(),
+            rows: pairs().map(|(old, new)| ComparisonRow::of(old, new)).collect(),
             notes,
             only_old: unmatched(old, &|index| partners.contains(&Some(index))),
             only_new: unmatched(new, &|index| partners[index].is_some()),
             old_machine: Some(old.machine.clone()),
             new_machine: Some(new.machine.clone()),
             max_balls,
-            is_new_search_cut_short: searches.is_some_and(|(_, new)| new.limited_by != Limit::Time),
+            is_new_search_cut_short: searches.is_some_and(|(_, new)| new.limited_by != StressLimit::Time),
         })
     }
 }
@@ -82,7 +84,9 @@ fn change_of_most_balls(old: &StressVerdict, new: &StressVerdict, notes: &mut Ve
             new.fps, old.fps
         ));
     }
-    for (_, side) in [(old, "old"), (new, "new")].into_iter().filter(|(search, _)| search.limited_by != Limit::Time) {
+    for (_, side) in
+        [(old, "old"), (new, "new")].into_iter().filter(|(search, _)| search.limited_by != StressLimit::Time)
+    {
         notes.push(format!("the {side} search was not ended by the frame rate, so more balls may keep it"));
     }
     Ok(Change::new(old.max_balls as f64, new.max_balls as f64, None))
@@ -93,7 +97,7 @@ fn change_of_most_balls(old: &StressVerdict, new: &StressVerdict, notes: &mut Ve
 pub fn partners(new: &[Measurement], old: &[Measurement]) -> Vec<Option<usize>> {
     let mut choices = Vec::new();
     for (new_index, result) in new.iter().enumerate() {
-        let work = Work::of(result);
+        let work = WorkId::of(result);
         let is_one_of_a_kind =
             [new, old].iter().all(|side| side.iter().filter(|other| work.matches(other)).count() == 1);
         for (old_index, old) in old.iter().enumerate().filter(|(_, old)| work.matches(old)) {
@@ -112,7 +116,7 @@ pub fn partners(new: &[Measurement], old: &[Measurement]) -> Vec<Option<usize>> 
     partners
 }
 
-impl Row {
+impl ComparisonRow {
     fn of(old: &Measurement, new: &Measurement) -> Self {
         let frames =
             old.render.as_ref().zip(new.render.as_ref()).filter(|(old, new)| old.target.size == new.target.size);

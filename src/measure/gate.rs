@@ -5,12 +5,12 @@ use crate::counting::counted;
 
 /// How much worse results may be, in percent.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
+pub struct GateLimits {
     pub time: Option<f64>,
     pub counts: Option<f64>,
 }
 
-impl Limits {
+impl GateLimits {
     /// `None` without limits. Times are judged by the paired rounds of `results` if they have those, and else by `comparison`.
     pub fn judge(self, results: &[Measurement], comparison: Option<&Comparison>) -> Option<Gate> {
         self.time.or(self.counts)?;
@@ -120,7 +120,7 @@ mod tests {
         let judge = |ci95| {
             let against = Against { ratio: 1.2, ci95: Some(ci95), ..Against::default() };
             let result = Measurement { against: Some(against), ..saved_measurement() };
-            let gate = Limits { time: Some(10.0), counts: None }.judge(&[result], None).unwrap();
+            let gate = GateLimits { time: Some(10.0), counts: None }.judge(&[result], None).unwrap();
             (gate.passed, gate.doubts.len())
         };
         assert_eq!([[1.11, 1.3], [1.09, 1.3], [0.9, 1.09]].map(judge), [(false, 0), (true, 1), (true, 0)]);

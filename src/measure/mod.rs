@@ -6,10 +6,10 @@ mod gate;
 pub mod laws;
 mod machine;
 mod occupancy;
+mod other_program;
 pub mod pressure;
 pub mod race;
 mod record;
-mod rival;
 mod saved;
 mod stats;
 pub mod stress;
@@ -19,19 +19,19 @@ pub mod sweep;
 mod trial;
 mod verdict;
 pub mod verify;
-mod work;
+mod work_id;
 
 pub use compare::partners;
-pub use gate::Limits;
+pub use gate::GateLimits;
 pub use machine::Machine;
+pub use other_program::OtherProgram;
 pub use record::{
     AdapterRecord, Against, Collisions, Counts, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results, StepTimes,
 };
-pub use rival::Rival;
-pub use saved::Saved;
-pub use trial::{Effort, FrameCost, FrameTimer, Lab, Trial, Workload, usual_warmup};
-pub use verdict::{CellVerdict, Change, Comparison, Gate, Limit, Row, StressVerdict, Unmatched};
-pub use work::Work;
+pub use saved::SavedResults;
+pub use trial::{Effort, FrameCost, FrameTimer, Harness, Trial, Workload, usual_warmup};
+pub use verdict::{CellVerdict, Change, Comparison, ComparisonRow, Gate, StressLimit, StressVerdict, Unmatched};
+pub use work_id::WorkId;
 
 use crate::engine::{CancelCheck, OptionsError, StepError};
 use crate::formats::LoadError;
@@ -51,7 +51,7 @@ pub enum MeasureError {
     CannotGoOn(String),
     /// The program to be timed against is unfit.
     #[error("{0}")]
-    Rival(String),
+    OtherProgram(String),
     /// The saved results to be compared with are of other work.
     #[error("{0}")]
     Baseline(String),

@@ -14,13 +14,13 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 const LEAST_FIGURE: f64 = 1e-30;
 const GREATEST_FIGURE: f64 = 1e30;
 
-pub enum Saved {
+pub enum SavedResults {
     /// Of `bench`, `sweep` or `stress`.
     Timings(Box<Results>),
     Race(Box<Ranking>),
 }
 
-impl Saved {
+impl SavedResults {
     pub fn load(path: &Path) -> Result<Self, LoadError> {
         Self::parse(&text::read(path, MAX_FILE_BYTES)?).map_err(|problem| problem.in_file(path.display()))
     }
@@ -34,7 +34,7 @@ impl Saved {
 
     fn parse(text: &str) -> Result<Self, Problem> {
         #[derive(Deserialize)]
-        struct Kind {
+        struct FormatProbe {
             format: u64,
             grids: Option<serde::de::IgnoredAny>,
         }
@@ -48,7 +48,7 @@ impl Saved {
                 format!("this is not the --json output of bench, sweep, stress or broadphase: {cause}"),
             )
         };
-        let Kind { format, grids } = serde_json::from_str(text).map_err(foreign)?;
+        let FormatProbe { format, grids } = serde_json::from_str(text).map_err(foreign)?;
         if format != JSON_FORMAT {
             return Err(Problem::new(format!(
                 "it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom"
@@ -109,9 +109,9 @@ fn is_sound(result: &Measurement) -> bool {
 impl Results {
     /// Reads the output of `bench`, `sweep` or `stress`.
     pub fn load(path: &Path) -> Result<Self, LoadError> {
-        match Saved::load(path)? {
-            Saved::Timings(results) => Ok(*results),
-            Saved::Race(_) => {
+        match SavedResults::load(path)? {
+            SavedResults::Timings(results) => Ok(*results),
+            SavedResults::Race(_) => {
                 Err(Problem::new("results of broadphase cannot be compared; `carom report` shows several")
                     .in_file(path.display()))
             }

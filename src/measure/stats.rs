@@ -1,6 +1,6 @@
 //! Summaries of timed steps, and how sure they are.
 //!
-//! Steps of one repeat share the machine's mood, so they are not independent. Confidence comes from the repeats.
+//! Steps of one repeat meet the same load on the machine, so they are not independent. Confidence comes from the repeats.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;

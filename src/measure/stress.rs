@@ -1,6 +1,6 @@
 //! Finds the most balls that keep a frame rate.
 
-use super::{Effort, Lab, Limit, MeasureError, Measurement, Results, StressVerdict, Workload};
+use super::{Effort, Harness, MeasureError, Measurement, Results, StressLimit, StressVerdict, Workload};
 use crate::counting::counted;
 use crate::engine::{Engine, Options};
 use crate::geometry::Vec2;
@@ -16,7 +16,7 @@ const ROUNDING: f64 = 1e-9;
 /// A size whose failure is in doubt is measured at most this often.
 const MOST_ATTEMPTS: usize = 3;
 
-pub struct Search<'a> {
+pub struct StressSearch<'a> {
     pub scene: &'a Scene,
     pub options: Options,
     pub effort: Effort,
@@ -25,41 +25,41 @@ pub struct Search<'a> {
     pub most_balls: usize,
 }
 
-impl Search<'_> {
+impl StressSearch<'_> {
     /// Leaves in `results` each size that was tried, and the verdict so far.
-    pub fn run(&self, lab: &mut Lab, results: &mut Results) -> Result<(), MeasureError> {
+    pub fn run(&self, harness: &mut Harness, results: &mut Results) -> Result<(), MeasureError> {
         let Results { results, stress, .. } = results;
-        let verdict = stress.insert(StressVerdict { max_balls: 0, fps: self.fps, limited_by: Limit::Unknown });
-        narrow_down(self.first_balls, self.most_balls, verdict, |balls| self.limit_at(balls, lab, results))
+        let verdict = stress.insert(StressVerdict { max_balls: 0, fps: self.fps, limited_by: StressLimit::Unknown });
+        narrow_down(self.first_balls, self.most_balls, verdict, |balls| self.limit_at(balls, harness, results))
     }
 
     /// What keeps this many balls from the frame rate, if anything.
     fn limit_at(
         &self,
         balls: usize,
-        lab: &mut Lab,
+        harness: &mut Harness,
         results: &mut Vec<Measurement>,
-    ) -> Result<Option<Limit>, MeasureError> {
+    ) -> Result<Option<StressLimit>, MeasureError> {
         memory::release_freed();
         if memory::ensure_room(balls as u64 * memory::MOST_BYTES_PER_BALL, "the next size").is_err() {
-            return Ok(Some(Limit::Memory));
+            return Ok(Some(StressLimit::Memory));
         }
         let start = match self.scene.clone().with_balls(balls).build() {
-            Err(error) if error.is_out_of_memory() => return Ok(Some(Limit::Memory)),
+            Err(error) if error.is_out_of_memory() => return Ok(Some(StressLimit::Memory)),
             // A scene that was sound with fewer balls can only have run out of room.
-            Err(_) if !results.is_empty() => return Ok(Some(Limit::Room)),
+            Err(_) if !results.is_empty() => return Ok(Some(StressLimit::Room)),
             start => start?,
         };
         let (settings, start_overlap) = (*start.settings(), start.audit().max_overlap);
-        let workload = Workload::prepare(self.scene.name(), start, self.options, &self.effort, lab)?;
+        let workload = Workload::prepare(self.scene.name(), start, self.options, &self.effort, harness)?;
         let budget_ms = 1000.0 / self.fps;
         let mut attempts = Vec::new();
         while attempts.len() < MOST_ATTEMPTS && attempts.iter().all(|attempt| is_doubtful(attempt, results, budget_ms))
         {
-            workload.measure(self.options, self.effort.repeats, lab, &mut attempts)?;
+            workload.measure(self.options, self.effort.repeats, harness, &mut attempts)?;
         }
         let result = attempts.into_iter().min_by(|a, b| a.frame_times().p99.total_cmp(&b.frame_times().p99));
-        let Some(mut result) = result else { return Ok(Some(Limit::Unknown)) };
+        let Some(mut result) = result else { return Ok(Some(StressLimit::Unknown)) };
         // The search judges each size by one short run on purpose, so the usual advice to measure longer does not apply.
         result.warnings.retain(|warning| warning == super::summary::ALL_ASLEEP);
         result.warnings.extend(contradiction(&result, results, budget_ms));
@@ -70,7 +70,7 @@ impl Search<'_> {
             check_invariants(&result, &settings, start_overlap)
         };
         results.push(result);
-        soundness.map(|()| (!fits).then_some(Limit::Time))
+        soundness.map(|()| (!fits).then_some(StressLimit::Time))
     }
 }
 
@@ -102,7 +102,7 @@ fn narrow_down(
     first: usize,
     most: usize,
     verdict: &mut StressVerdict,
-    mut limit_at: impl FnMut(usize) -> Result<Option<Limit>, MeasureError>,
+    mut limit_at: impl FnMut(usize) -> Result<Option<StressLimit>, MeasureError>,
 ) -> Result<(), MeasureError> {
     let (mut balls, mut too_many) = (first.clamp(1, most), None);
     loop {
@@ -113,7 +113,7 @@ fn narrow_down(
         let fits = verdict.max_balls;
         balls = match too_many {
             None if fits == most => {
-                verdict.limited_by = Limit::Request;
+                verdict.limited_by = StressLimit::Request;
                 return Ok(());
             }
             None => (2 * fits).min(most),
@@ -149,14 +149,15 @@ mod tests {
     #[test]
     fn the_search_ends_within_five_percent_of_any_limit() {
         for truth in [0, 1, 7, 999, 1000, 123_456, 2_000_000] {
-            let mut verdict = StressVerdict { max_balls: 0, fps: 60.0, limited_by: Limit::Unknown };
-            narrow_down(1000, 1_000_000, &mut verdict, |balls| Ok((balls > truth).then_some(Limit::Memory))).unwrap();
+            let mut verdict = StressVerdict { max_balls: 0, fps: 60.0, limited_by: StressLimit::Unknown };
+            narrow_down(1000, 1_000_000, &mut verdict, |balls| Ok((balls > truth).then_some(StressLimit::Memory)))
+                .unwrap();
             let reachable = truth.min(1_000_000);
             assert!(
                 verdict.max_balls <= reachable && verdict.max_balls as f64 * 1.05 >= reachable as f64,
                 "{truth}: {verdict:?}"
             );
-            assert_eq!(verdict.limited_by, if truth > 1_000_000 { Limit::Request } else { Limit::Memory });
+            assert_eq!(verdict.limited_by, if truth > 1_000_000 { StressLimit::Request } else { StressLimit::Memory });
         }
     }
 

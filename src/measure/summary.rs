@@ -1,7 +1,7 @@
 //! Turns the repeats of a trial into its figures and warnings.
 
-use super::trial::{Repeat, milliseconds};
-use super::{AdapterRecord, Counts, FrameCost, Lab, Measurement, RenderRecord, StepTimes, Trial, Workload};
+use super::trial::{TimedRepeat, milliseconds};
+use super::{AdapterRecord, Counts, FrameCost, Harness, Measurement, RenderRecord, StepTimes, Trial, Workload};
 use crate::choice::Choice;
 use crate::engine::{Engine, Options, Phase, Profile};
 
@@ -15,7 +15,7 @@ pub(super) const ALL_ASLEEP: &str =
 
 impl Trial<'_> {
     /// `None` until a repeat is done.
-    pub fn summary(&self, lab: &Lab) -> Option<Measurement> {
+    pub fn summary(&self, harness: &Harness) -> Option<Measurement> {
         let (ending, first) = (self.ending.as_ref()?, self.repeats.first()?);
         let Workload { name, state, start_energy, warmup, steps, .. } = self.workload;
         let (balls, dt) = (state.balls().len(), state.settings().dt);
@@ -59,7 +59,7 @@ impl Trial<'_> {
             escaped: ending.audit.escaped,
             tunnelled: ending.tunnelled,
             peak_memory_bytes: self.memory.bytes(),
-            render: lab.frames.as_ref().map(|timer| render_record(timer.target(), &self.repeats)),
+            render: harness.frames.as_ref().map(|timer| render_record(timer.target(), &self.repeats)),
             against: None,
             warnings: asleep.into_iter().chain(warnings(&step_ms, *steps)).collect(),
             step_ms,
@@ -93,11 +93,11 @@ fn counts(profile: &Profile, steps: f64) -> Counts {
     }
 }
 
-fn render_record(target: AdapterRecord, repeats: &[Repeat]) -> RenderRecord {
+fn render_record(target: AdapterRecord, repeats: &[TimedRepeat]) -> RenderRecord {
     let frames: Vec<&FrameCost> = repeats.iter().flat_map(|repeat| &repeat.frames).collect();
     let mean =
         |value: fn(&FrameCost) -> f64| frames.iter().map(|&frame| value(frame)).sum::<f64>() / frames.len() as f64;
-    let whole_frames = |repeat: &Repeat| {
+    let whole_frames = |repeat: &TimedRepeat| {
         repeat
             .step_ms
             .iter()

@@ -1,7 +1,7 @@
 //! Times a workload over cell sizes and thread counts, and says which cell size is best.
 
 use super::stats::is_as_good;
-use super::{CellVerdict, Lab, MeasureError, Measurement, Results, Trial, Workload};
+use super::{CellVerdict, Harness, MeasureError, Measurement, Results, Trial, Workload};
 use crate::counting::counted;
 use crate::engine::Options;
 
@@ -17,13 +17,17 @@ const MOST_BATCHES: usize = 2;
 pub fn bracketing_cell_sizes(
     workload: &Workload,
     options: Options,
-    lab: &mut Lab,
+    harness: &mut Harness,
 ) -> Result<Vec<Option<f64>>, MeasureError> {
-    lab.watcher.begin(&format!("{}: finding a range of cell sizes", workload.name()), 9 * workload.steps_per_repeat());
+    harness
+        .watcher
+        .begin(&format!("{}: finding a range of cell sizes", workload.name()), 9 * workload.steps_per_repeat());
     let mut probe = |cell_size| {
         let mut trial = Trial::new(workload, Options { cell_size, ..options });
-        trial.repeat(lab)?;
-        Ok::<_, MeasureError>(trial.summary(lab).and_then(|result| Some((result.cell_size?, result.step_ms.median))))
+        trial.repeat(harness)?;
+        Ok::<_, MeasureError>(
+            trial.summary(harness).and_then(|result| Some((result.cell_size?, result.step_ms.median))),
+        )
     };
     let Some((automatic, automatic_ms)) = probe(None)? else { return Ok(vec![None]) };
     // Round sizes are easier to read and to use.
@@ -50,12 +54,12 @@ pub fn bracketing_cell_sizes(
 /// The repeats are interleaved, so that a machine whose speed drifts favours no setting.
 pub fn run(
     workload: &Workload,
-    settings: &Settings,
+    settings: &SweepOptions,
     repeats: usize,
-    lab: &mut Lab,
+    harness: &mut Harness,
     results: &mut Results,
 ) -> Result<(), MeasureError> {
-    let Settings { base, cell_sizes, threads, may_repeat } = settings;
+    let SweepOptions { base, cell_sizes, threads, may_repeat } = settings;
     let asks_for_automatic = cell_sizes.contains(&None);
     let mut trials = Vec::new();
     for &threads in threads {
@@ -71,12 +75,12 @@ pub fn run(
     let mut label = format!("{}, {balls}: {settings}", workload.name());
     let (count, mut batches_left) = (trials.len(), if *may_repeat { MOST_BATCHES } else { 1 });
     let (measured, outcome) = loop {
-        lab.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((count * repeats) as u64));
+        harness.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((count * repeats) as u64));
         // Every other round runs backwards, which cancels a steady drift within the rounds too.
         let mut turns = (0..repeats)
             .flat_map(|round| (0..count).map(move |turn| if round % 2 == 0 { turn } else { count - 1 - turn }));
-        let outcome = turns.try_for_each(|index| trials[index].repeat(lab));
-        let measured: Vec<Measurement> = trials.iter().filter_map(|trial| trial.summary(lab)).collect();
+        let outcome = turns.try_for_each(|index| trials[index].repeat(harness));
+        let measured: Vec<Measurement> = trials.iter().filter_map(|trial| trial.summary(harness)).collect();
         let is_in_doubt =
             measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict).any(|verdict| verdict.is_contradicted);
         batches_left -= 1;
@@ -94,7 +98,7 @@ pub fn run(
 }
 
 /// The options to sweep.
-pub struct Settings {
+pub struct SweepOptions {
     pub base: Options,
     pub cell_sizes: Vec<Option<f64>>,
     pub threads: Vec<Option<usize>>,

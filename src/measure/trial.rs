@@ -49,7 +49,7 @@ pub struct FrameCost {
 }
 
 /// What measurements run in.
-pub struct Lab<'a> {
+pub struct Harness<'a> {
     pub watcher: &'a dyn Watcher,
     /// If there is one, every timed step is also drawn.
     pub frames: Option<Box<dyn FrameTimer>>,
@@ -77,7 +77,7 @@ impl Workload {
         start: State,
         options: Options,
         effort: &Effort,
-        &Lab { watcher, .. }: &Lab,
+        &Harness { watcher, .. }: &Harness,
     ) -> Result<Self, MeasureError> {
         options.check_for(&start)?;
         let (is_reference, (warmup, steps)) =
@@ -122,12 +122,12 @@ impl Workload {
         &self,
         options: Options,
         repeats: usize,
-        lab: &mut Lab,
+        harness: &mut Harness,
         results: &mut Vec<Measurement>,
     ) -> Result<(), MeasureError> {
-        let mut trial = self.begin_trial(options, repeats, lab.watcher);
-        let outcome = (0..repeats).try_for_each(|_| trial.repeat(lab));
-        results.extend(trial.summary(lab));
+        let mut trial = self.begin_trial(options, repeats, harness.watcher);
+        let outcome = (0..repeats).try_for_each(|_| trial.repeat(harness));
+        results.extend(trial.summary(harness));
         outcome
     }
 }
@@ -136,13 +136,13 @@ impl Workload {
 pub struct Trial<'a> {
     pub(super) workload: &'a Workload,
     pub options: Options,
-    pub(super) repeats: Vec<Repeat>,
-    pub(super) ending: Option<Ending>,
+    pub(super) repeats: Vec<TimedRepeat>,
+    pub(super) ending: Option<TrialEnd>,
     pub(super) memory: PeakWatch,
 }
 
 #[derive(Default)]
-pub(super) struct Repeat {
+pub(super) struct TimedRepeat {
     pub step_ms: Vec<f64>,
     pub frames: Vec<FrameCost>,
     pub counts: CollisionCounts,
@@ -150,7 +150,7 @@ pub(super) struct Repeat {
 }
 
 /// What every repeat ends in.
-pub(super) struct Ending {
+pub(super) struct TrialEnd {
     pub checksum: Checksum,
     pub threads: usize,
     pub cell_size: Option<f64>,
@@ -164,14 +164,14 @@ impl<'a> Trial<'a> {
         Self { workload, options, repeats: Vec::new(), ending: None, memory: PeakWatch::start() }
     }
 
-    pub fn repeat(&mut self, lab: &mut Lab) -> Result<(), MeasureError> {
-        let mut world = self.settled_world(lab.watcher)?;
-        let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, lab))?;
+    pub fn repeat(&mut self, harness: &mut Harness) -> Result<(), MeasureError> {
+        let mut world = self.settled_world(harness.watcher)?;
+        let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, harness))?;
         self.memory.sample();
         world.release_buffers();
         crate::memory::release_freed();
         match &self.ending {
-            None => self.ending = Some(self.inspect(&world, &repeat, lab.watcher)?),
+            None => self.ending = Some(self.inspect(&world, &repeat, harness.watcher)?),
             Some(first) if first.checksum == world.checksum() => {}
             Some(first) => {
                 let (name, now) = (&self.workload.name, world.checksum());
@@ -193,12 +193,12 @@ impl<'a> Trial<'a> {
         Ok(world)
     }
 
-    fn inspect(&self, world: &World, repeat: &Repeat, watcher: &dyn Watcher) -> Result<Ending, MeasureError> {
+    fn inspect(&self, world: &World, repeat: &TimedRepeat, watcher: &dyn Watcher) -> Result<TrialEnd, MeasureError> {
         let has_grid = self.options.engine != Engine::Reference;
         let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
         let threads = if has_grid { world.threads() } else { 1 };
         let is_watched = TunnelCheck::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
-        Ok(Ending {
+        Ok(TrialEnd {
             checksum: world.checksum(),
             threads,
             cell_size,
@@ -222,21 +222,21 @@ pub(super) fn milliseconds(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1000.0
 }
 
-fn time_steps(world: &mut World, steps: u64, lab: &mut Lab) -> Result<Repeat, MeasureError> {
-    let mut repeat = Repeat::default();
+fn time_steps(world: &mut World, steps: u64, harness: &mut Harness) -> Result<TimedRepeat, MeasureError> {
+    let mut repeat = TimedRepeat::default();
     // The first frame makes the buffers, which no later one does.
-    if let Some(timer) = &mut lab.frames {
+    if let Some(timer) = &mut harness.frames {
         timer.draw(world).map_err(MeasureError::CannotGoOn)?;
     }
     for _ in 0..steps {
-        let (counts, elapsed) = watched_step(world, lab.watcher, |world, is_cancelled| {
+        let (counts, elapsed) = watched_step(world, harness.watcher, |world, is_cancelled| {
             let start = Instant::now();
             Ok((world.step_unless(is_cancelled)?, start.elapsed()))
         })?;
         repeat.step_ms.push(milliseconds(elapsed.max(Duration::from_nanos(1))));
         repeat.counts += counts;
         repeat.profile += world.profile();
-        if let Some(timer) = &mut lab.frames {
+        if let Some(timer) = &mut harness.frames {
             repeat.frames.push(timer.draw(world).map_err(MeasureError::CannotGoOn)?);
         }
     }

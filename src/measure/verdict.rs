@@ -6,7 +6,7 @@ use super::Machine;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Comparison {
-    pub rows: Vec<Row>,
+    pub rows: Vec<ComparisonRow>,
     /// Differences between the two runs that the reader should know about.
     pub notes: Vec<String>,
     /// The results that have no partner on the other side.
@@ -42,7 +42,7 @@ pub struct Gate {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Row {
+pub struct ComparisonRow {
     pub scene: String,
     pub balls: usize,
     pub threads: usize,
@@ -72,7 +72,7 @@ pub struct Change {
 /// What ended the growth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Limit {
+pub enum StressLimit {
     Time,
     Memory,
     /// The scene's world is full.
@@ -87,7 +87,7 @@ pub enum Limit {
 pub struct StressVerdict {
     pub max_balls: usize,
     pub fps: f64,
-    pub limited_by: Limit,
+    pub limited_by: StressLimit,
 }
 
 /// The answer of a sweep for one ball count and thread count.

@@ -15,10 +15,10 @@ const FONT: (&str, u32) = ("sans-serif", 15);
 const PICTURE_BALLS: f64 = 2000.0;
 
 pub(super) type Chart = Result<String, DrawingAreaErrorKind<std::io::Error>>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type DrawResult = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 /// A named run of points.
-pub(super) struct Curve {
+pub(super) struct Series {
     pub label: String,
     pub points: Vec<(f64, f64)>,
 }
@@ -28,7 +28,7 @@ fn color(index: usize) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
-fn svg(size: (u32, u32), draw: impl FnOnce(&DrawingArea<SVGBackend, Shift>) -> Drawn) -> Chart {
+fn svg(size: (u32, u32), draw: impl FnOnce(&DrawingArea<SVGBackend, Shift>) -> DrawResult) -> Chart {
     let mut text = String::new();
     let area = SVGBackend::with_string(&mut text, size).into_drawing_area();
     draw(&area)?;
@@ -86,7 +86,7 @@ fn ticks(values: impl Iterator<Item = f64>) -> Vec<f64> {
 }
 
 /// Curves over a logarithmic x axis. They need at least one point, and x above 0.
-pub(super) fn curves(names: [&str; 2], curves: &[Curve]) -> Chart {
+pub(super) fn curves(names: [&str; 2], curves: &[Series]) -> Chart {
     let points = || curves.iter().flat_map(|curve| &curve.points);
     let bounds = Rect::bounding(points().map(|&(x, y)| Vec2::new(x, y)));
     svg(SIZE, |area| {

@@ -3,7 +3,7 @@
 use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
-use super::tables::Table;
+use super::tables::TextTable;
 use crate::measure::{Change, Comparison, Unmatched};
 
 pub(super) fn answer(comparison: &Comparison) -> String {
@@ -50,7 +50,7 @@ pub(super) fn remarks(comparison: &Comparison) -> Vec<String> {
     remarks
 }
 
-pub(super) fn table(comparison: &Comparison) -> Table {
+pub(super) fn table(comparison: &Comparison) -> TextTable {
     const TIMES: [&str; 2] = ["slower", "faster"];
     const COUNTS: [&str; 2] = ["more", "fewer"];
     let mut rows = Vec::new();
@@ -72,7 +72,7 @@ pub(super) fn table(comparison: &Comparison) -> Table {
         }
     }
     let header = vec!["scene", "balls", "threads", "cell size", "figure", "old", "new", "change", "verdict"];
-    Table { title: "Against the old results".into(), header, rows }
+    TextTable { title: "Against the old results".into(), header, rows }
 }
 
 fn percent(change: &Change) -> String {

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::figures::{abbreviated, counted};
-use super::markup::{self, Bar, Figure};
+use super::markup::{self, Bar, PageFigure};
 use super::{comparison, plots, sweeps, tables, terms, verdicts};
 use crate::measure::{Measurement, Results};
 
-pub fn page(results: &Results, pictures: &[Figure]) -> String {
+pub fn page(results: &Results, pictures: &[PageFigure]) -> String {
     markup::document(&title(results), &body(results, pictures))
 }
 
@@ -24,7 +24,7 @@ fn title(results: &Results) -> String {
     format!("carom {command}: {}", results.suite.clone().unwrap_or(scenes.join(", ")))
 }
 
-pub(super) fn body(results: &Results, pictures: &[Figure]) -> Markup {
+pub(super) fn body(results: &Results, pictures: &[PageFigure]) -> Markup {
     let all = &results.results[..];
     let has_failed = results.gate.as_ref().is_some_and(|gate| !gate.passed);
     let is_plain = results.stress.is_none() && results.best.is_none();
@@ -47,7 +47,7 @@ pub(super) fn body(results: &Results, pictures: &[Figure]) -> Markup {
             @for figure in plots::leading(results) { (figure) }
         }
         @if results.stress.is_some() { (markup::table(&tables::stress(results))) }
-        @for table in sweeps::scaling_table(results).into_iter().chain(sweeps::curves(results).iter().map(sweeps::Curve::table)) {
+        @for table in sweeps::scaling_table(results).into_iter().chain(sweeps::curves(results).iter().map(sweeps::SweepCurve::table)) {
             (markup::table(&table))
         }
         @if is_plain { @for table in [tables::times(all), tables::checks(all), tables::phases(all), tables::work(all)] { (markup::table(&table)) } }

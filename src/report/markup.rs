@@ -4,17 +4,17 @@ use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
 use super::charts::{self, Chart};
 use super::figures::counted;
-use super::tables::Table;
+use super::tables::TextTable;
 use crate::model::State;
 
 /// A chart with its words.
-pub struct Figure {
+pub struct PageFigure {
     title: String,
     chart: Chart,
     caption: String,
 }
 
-impl Figure {
+impl PageFigure {
     pub(super) fn new(title: impl Into<String>, chart: Chart, caption: impl Into<String>) -> Self {
         Self { title: title.into(), chart, caption: caption.into() }
     }
@@ -26,7 +26,7 @@ impl Figure {
     }
 }
 
-impl Render for Figure {
+impl Render for PageFigure {
     fn render(&self) -> Markup {
         html! {
             figure {
@@ -81,12 +81,12 @@ pub(super) fn document(title: &str, body: &Markup) -> String {
     .into_string()
 }
 
-pub(super) fn table(table: &Table<&str>) -> Markup {
+pub(super) fn table(table: &TextTable<&str>) -> Markup {
     html! { h2 { (table.title) } (cells(table)) }
 }
 
 /// A table without its title.
-pub(super) fn cells(table: &Table<&str>) -> Markup {
+pub(super) fn cells(table: &TextTable<&str>) -> Markup {
     html! {
         div.scroll { table {
             tr { @for heading in &table.header { th { (heading) } } }

@@ -16,7 +16,7 @@ pub mod terminal;
 pub mod terms;
 pub mod verdicts;
 
-pub use markup::Figure;
+pub use markup::PageFigure;
 
 use crate::engine::Phase;
 use crate::measure::Measurement;

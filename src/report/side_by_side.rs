@@ -5,24 +5,23 @@ use statrs::statistics::Statistics;
 
 use super::figures::{counted, grouped, or_dash, rounded};
 use super::markup::{self, Bar};
-use super::tables::Table;
+use super::tables::TextTable;
 use super::{html as timings, ranking, verdicts};
-use crate::measure::{Change, Measurement, Results, Saved, partners};
+use crate::measure::{Change, Measurement, Results, SavedResults, partners};
 
 /// One piece of work, and each run's result for it.
-type Line<'a> = Vec<Option<&'a Measurement>>;
+type WorkRow<'a> = Vec<Option<&'a Measurement>>;
 
 /// Each run has the name of its file.
-pub fn page(runs: &[(String, Saved)]) -> String {
+pub fn page(runs: &[(String, SavedResults)]) -> String {
     match runs {
-        [(_, Saved::Timings(results))] => return timings::page(results, &[]),
-        [(_, Saved::Race(results))] => return ranking::page(results),
+        [(_, SavedResults::Timings(results))] => return timings::page(results, &[]),
+        [(_, SavedResults::Race(results))] => return ranking::page(results),
         _ => {}
     }
-    let timed =
-        runs.iter().filter_map(
-            |(name, saved)| if let Saved::Timings(results) = saved { Some((&name[..], &**results)) } else { None },
-        );
+    let timed = runs.iter().filter_map(|(name, saved)| {
+        if let SavedResults::Timings(results) = saved { Some((&name[..], &**results)) } else { None }
+    });
     let (searches, timed): (Vec<_>, Vec<_>) = timed.partition(|(_, results)| results.stress.is_some());
     let (names, lines): (Vec<&str>, _) = (timed.iter().map(|&(name, _)| name).collect(), lines(&timed));
     let body = html! {
@@ -42,8 +41,8 @@ pub fn page(runs: &[(String, Saved)]) -> String {
             details {
                 summary { (name) }
                 @match saved {
-                    Saved::Timings(results) => (timings::body(results, &[])),
-                    Saved::Race(results) => (ranking::body(results)),
+                    SavedResults::Timings(results) => (timings::body(results, &[])),
+                    SavedResults::Race(results) => (ranking::body(results)),
                 }
             }
         }
@@ -52,22 +51,22 @@ pub fn page(runs: &[(String, Saved)]) -> String {
 }
 
 /// Whether its gate failed, and what it found.
-fn answer_of(saved: &Saved) -> (bool, String) {
+fn answer_of(saved: &SavedResults) -> (bool, String) {
     match saved {
-        Saved::Race(results) => (false, ranking::headline(results)),
-        Saved::Timings(results) => match results.gate.as_ref().filter(|gate| !gate.passed) {
+        SavedResults::Race(results) => (false, ranking::headline(results)),
+        SavedResults::Timings(results) => match results.gate.as_ref().filter(|gate| !gate.passed) {
             Some(gate) => (true, verdicts::gate(gate)),
             None => (false, verdicts::of(results).join(" ")),
         },
     }
 }
 
-fn first<'a>(line: &Line<'a>) -> &'a Measurement {
+fn first<'a>(line: &WorkRow<'a>) -> &'a Measurement {
     line.iter().flatten().next().expect("a line begins with a result")
 }
 
-fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<Line<'a>> {
-    let mut lines: Vec<Line> = Vec::new();
+fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<WorkRow<'a>> {
+    let mut lines: Vec<WorkRow> = Vec::new();
     for (run, (_, results)) in runs.iter().enumerate() {
         let known: Vec<Measurement> = lines.iter().map(first).cloned().collect();
         for (result, partner) in results.results.iter().zip(partners(&results.results, &known)) {
@@ -79,7 +78,7 @@ fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<Line<'a>> {
     lines
 }
 
-fn ratio_to_first(names: &[&str], lines: &[Line], run: usize) -> String {
+fn ratio_to_first(names: &[&str], lines: &[WorkRow], run: usize) -> String {
     let changes: Vec<Change> =
         lines.iter().filter_map(|line| Some(Change::of_times(&line[0]?.step_ms, &line[run]?.step_ms))).collect();
     if changes.is_empty() {
@@ -95,12 +94,12 @@ fn ratio_to_first(names: &[&str], lines: &[Line], run: usize) -> String {
     )
 }
 
-fn work(line: &Line) -> String {
+fn work(line: &WorkRow) -> String {
     format!("{}, {}, {}", first(line).scene, counted(first(line).balls, "ball"), counted(first(line).steps, "step"))
 }
 
 /// The options that all results of a line share, or else those in which `result` may differ from the others.
-fn options(result: &Measurement, line: &Line, are_shared: bool) -> String {
+fn options(result: &Measurement, line: &WorkRow, are_shared: bool) -> String {
     let parts: [fn(&Measurement) -> Option<String>; 3] = [
         |result| Some(format!(", {}", counted(result.threads, "thread"))),
         |result| (result.engine != "exact").then(|| format!(", {} engine", result.engine)),
@@ -111,25 +110,25 @@ fn options(result: &Measurement, line: &Line, are_shared: bool) -> String {
     wanted.filter_map(|part| part(result)).collect()
 }
 
-fn label(line: &Line) -> String {
+fn label(line: &WorkRow) -> String {
     work(line) + &options(first(line), line, true)
 }
 
-fn times<'a>(names: &[&'a str], lines: &[Line]) -> Table<&'a str> {
-    let row = |line: &Line| {
+fn times<'a>(names: &[&'a str], lines: &[WorkRow]) -> TextTable<&'a str> {
+    let row = |line: &WorkRow| {
         let cells = line
             .iter()
             .map(|&result| or_dash(result, |result| rounded(result.step_ms.median) + &options(result, line, false)));
         [label(line)].into_iter().chain(cells).chain([first(line).checksum.clone()]).collect()
     };
-    Table {
+    TextTable {
         title: "Median milliseconds a step".into(),
         header: [&["work"], names, &["checksum"]].concat(),
         rows: lines.iter().map(row).collect(),
     }
 }
 
-fn time_bars(names: &[&str], line: &Line) -> Markup {
+fn time_bars(names: &[&str], line: &WorkRow) -> Markup {
     let bar = |(name, result): (&&str, &Option<&Measurement>)| {
         let (label, value) = (format!("{name}{}", options((*result)?, line, false)), (*result)?.step_ms.median);
         Some(Bar { label, value, text: rounded(value), is_bad: false })

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::tables::Column;
+use super::tables::ColumnSpec;
 use super::{phase_names, phases_in_order};
 use crate::formats::text::as_cell;
 use crate::measure::Measurement;
 
 /// The columns that say what was measured.
-const SETTING: [Column; 5] = [
+const SETTING: [ColumnSpec; 5] = [
     ("scene", |result| as_cell(&result.scene)),
     ("balls", |result| result.balls.to_string()),
     ("engine", |result| result.engine.clone()),
@@ -16,7 +16,7 @@ const SETTING: [Column; 5] = [
     ("cell_size", |result| or_empty(result.cell_size)),
 ];
 
-const FIGURES: [Column; 20] = [
+const FIGURES: [ColumnSpec; 20] = [
     ("cell_size_is_automatic", |result| result.cell_size_is_automatic.to_string()),
     ("warmup", |result| result.warmup.to_string()),
     ("steps", |result| result.steps.to_string()),
@@ -40,7 +40,7 @@ const FIGURES: [Column; 20] = [
 ];
 
 /// They come last, and only if there is another program.
-const AGAINST: [Column; 3] = [
+const AGAINST: [ColumnSpec; 3] = [
     ("against_ratio", |result| or_empty(result.against.as_ref().map(|other| other.ratio))),
     ("against_ci95_low", |result| or_empty(result.against.as_ref().and_then(|other| Some(other.ci95?[0])))),
     ("against_ci95_high", |result| or_empty(result.against.as_ref().and_then(|other| Some(other.ci95?[1])))),

@@ -1,11 +1,11 @@
 //! The results of a sweep, as curves over the cell size and as scaling over threads and balls.
 
 use super::figures::{counted, grouped, or_dash, rounded};
-use super::tables::{self, Table};
+use super::tables::{self, TextTable};
 use crate::measure::{Measurement, Results};
 
 /// The results of one ball count and thread count.
-pub(super) struct Curve<'a> {
+pub(super) struct SweepCurve<'a> {
     pub title: String,
     /// The given sizes in order, and then the automatic one.
     pub results: Vec<&'a Measurement>,
@@ -26,7 +26,7 @@ fn best_of(group: &[Measurement]) -> &Measurement {
 }
 
 /// Those that have several cell sizes.
-pub(super) fn curves(results: &Results) -> Vec<Curve<'_>> {
+pub(super) fn curves(results: &Results) -> Vec<SweepCurve<'_>> {
     let several = groups(results).filter(|group| group.len() > 1);
     let curves = several.map(|group| {
         let mut all: Vec<&Measurement> = group.iter().filter(|result| !result.cell_size_is_automatic).collect();
@@ -37,13 +37,13 @@ pub(super) fn curves(results: &Results) -> Vec<Curve<'_>> {
                 .iter()
                 .find(|result| (result.balls, result.threads) == (group[0].balls, group[0].threads)),
         );
-        Curve { title: tables::setting(&group[0]), results: all, best: best_of(group) }
+        SweepCurve { title: tables::setting(&group[0]), results: all, best: best_of(group) }
     });
     curves.collect()
 }
 
-impl Curve<'_> {
-    pub fn table(&self) -> Table {
+impl SweepCurve<'_> {
+    pub fn table(&self) -> TextTable {
         let mut table = tables::curve(format!("{}, checksum {}", self.title, self.best.checksum), &self.results);
         table.header.push("over best");
         for (row, result) in table.rows.iter_mut().zip(&self.results) {
@@ -62,7 +62,7 @@ pub(super) fn scaling(results: &Results) -> Vec<(&Measurement, &Measurement)> {
 }
 
 /// `None` if one curve says it all.
-pub(super) fn scaling_table(results: &Results) -> Option<Table> {
+pub(super) fn scaling_table(results: &Results) -> Option<TextTable> {
     let scaling = Some(scaling(results)).filter(|scaling| scaling.len() > curves(results).len().min(1))?;
     let mut table = tables::scaling(scaling.iter().map(|&(result, _)| result));
     if scaling.iter().any(|(result, base)| result.threads != base.threads) {

@@ -6,38 +6,39 @@ use super::figures::{abbreviated, counted, grouped, megabytes, or_dash, rounded}
 use super::{phase_names, phases_in_order};
 use crate::measure::{Change, Measurement, Results, StepTimes};
 
-pub(super) struct Table<Heading = &'static str> {
+pub(super) struct TextTable<Heading = &'static str> {
     pub title: String,
     pub header: Vec<Heading>,
     pub rows: Vec<Vec<String>>,
 }
 
 /// A column's heading, and how to fill its cell.
-pub(super) type Column<T = Measurement> = (&'static str, fn(&T) -> String);
+pub(super) type ColumnSpec<T = Measurement> = (&'static str, fn(&T) -> String);
 
-const SCENE: Column = ("scene", |result| result.scene.clone());
-const BALLS: Column = ("balls", |result| grouped(result.balls));
-const THREADS: Column = ("threads", |result| result.threads.to_string());
-const CELL_SIZE: Column = ("cell size", |result| match result.cell_size {
+const SCENE: ColumnSpec = ("scene", |result| result.scene.clone());
+const BALLS: ColumnSpec = ("balls", |result| grouped(result.balls));
+const THREADS: ColumnSpec = ("threads", |result| result.threads.to_string());
+const CELL_SIZE: ColumnSpec = ("cell size", |result| match result.cell_size {
     Some(size) if result.cell_size_is_automatic => format!("auto {}", rounded(size)),
     size => or_dash(size, |size| size.to_string()),
 });
-const MEAN: Column = ("mean ms", |result| rounded(result.step_ms.mean));
-const MARGIN: Column = ("95%", |result| margin(&result.step_ms));
-const COLLISION_RATE: Column = ("collisions/s", |result| abbreviated(result.collisions_per_second));
-const CANDIDATES: Column = ("candidates", |result| abbreviated(result.candidates_per_step));
-const CELLS: Column = ("cells", |result| abbreviated(result.counts.cells));
-const BALLS_PER_CELL: Column = ("balls/cell", |result| or_dash(result.occupancy.as_ref(), |cells| rounded(cells.mean)));
-const ENERGY_DRIFT: Column = ("energy drift", |result| or_dash(result.energy_drift, rounded));
-const OVERLAP: Column = ("worst overlap", |result| rounded(result.max_overlap));
-const MEMORY: Column = ("peak memory", memory);
+const MEAN: ColumnSpec = ("mean ms", |result| rounded(result.step_ms.mean));
+const MARGIN: ColumnSpec = ("95%", |result| margin(&result.step_ms));
+const COLLISION_RATE: ColumnSpec = ("collisions/s", |result| abbreviated(result.collisions_per_second));
+const CANDIDATES: ColumnSpec = ("candidates", |result| abbreviated(result.candidates_per_step));
+const CELLS: ColumnSpec = ("cells", |result| abbreviated(result.counts.cells));
+const BALLS_PER_CELL: ColumnSpec =
+    ("balls/cell", |result| or_dash(result.occupancy.as_ref(), |cells| rounded(cells.mean)));
+const ENERGY_DRIFT: ColumnSpec = ("energy drift", |result| or_dash(result.energy_drift, rounded));
+const OVERLAP: ColumnSpec = ("worst overlap", |result| rounded(result.max_overlap));
+const MEMORY: ColumnSpec = ("peak memory", memory);
 
 pub(super) fn tabulate<'a, T: 'a>(
     title: impl Into<String>,
     results: impl IntoIterator<Item = &'a T>,
-    columns: &[Column<T>],
-) -> Table {
-    Table {
+    columns: &[ColumnSpec<T>],
+) -> TextTable {
+    TextTable {
         title: title.into(),
         header: columns.iter().map(|&(heading, _)| heading).collect(),
         rows: results.into_iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect()).collect(),
@@ -52,8 +53,8 @@ pub(super) fn memory(result: &Measurement) -> String {
     or_dash(result.peak_memory_bytes, megabytes)
 }
 
-pub(super) fn times(results: &[Measurement]) -> Table {
-    let columns: [Column; _] = [
+pub(super) fn times(results: &[Measurement]) -> TextTable {
+    let columns: [ColumnSpec; _] = [
         SCENE,
         BALLS,
         THREADS,
@@ -74,9 +75,9 @@ fn growth(old: f64, new: f64) -> String {
 }
 
 /// `None` unless the results were timed against another program.
-pub(super) fn against(results: &[Measurement]) -> Option<Table> {
+pub(super) fn against(results: &[Measurement]) -> Option<TextTable> {
     let program = &results.first()?.against.as_ref()?.program;
-    let columns: [Column; _] = [
+    let columns: [ColumnSpec; _] = [
         SCENE,
         BALLS,
         MEAN,
@@ -103,8 +104,8 @@ pub(super) fn against(results: &[Measurement]) -> Option<Table> {
     Some(tabulate(format!("Time over that of {program}"), results, &columns))
 }
 
-pub(super) fn checks(results: &[Measurement]) -> Table {
-    let columns: [Column; _] = [
+pub(super) fn checks(results: &[Measurement]) -> TextTable {
+    let columns: [ColumnSpec; _] = [
         SCENE,
         BALLS,
         ("steps", |result| format!("{} + {}", result.warmup, result.steps)),
@@ -118,7 +119,7 @@ pub(super) fn checks(results: &[Measurement]) -> Table {
     tabulate("Checks", results, &columns)
 }
 
-pub(super) fn phases(results: &[Measurement]) -> Table {
+pub(super) fn phases(results: &[Measurement]) -> TextTable {
     let mut table = tabulate("Milliseconds by phase", results, &[SCENE, BALLS]);
     table.header.extend(phase_names());
     for (row, result) in table.rows.iter_mut().zip(results) {
@@ -127,8 +128,8 @@ pub(super) fn phases(results: &[Measurement]) -> Table {
     table
 }
 
-pub(super) fn work(results: &[Measurement]) -> Table {
-    let columns: [Column; _] = [
+pub(super) fn work(results: &[Measurement]) -> TextTable {
+    let columns: [ColumnSpec; _] = [
         SCENE,
         CELL_SIZE,
         BALLS_PER_CELL,
@@ -149,21 +150,21 @@ pub(super) fn setting(result: &Measurement) -> String {
 }
 
 /// One curve of a sweep.
-pub(super) fn curve(title: String, results: &[&Measurement]) -> Table {
-    let diameters: Column =
+pub(super) fn curve(title: String, results: &[&Measurement]) -> TextTable {
+    let diameters: ColumnSpec =
         ("diameters", |result| or_dash(result.cell_size, |size| rounded(size / result.mean_diameter)));
     tabulate(title, results.iter().copied(), &[CELL_SIZE, diameters, BALLS_PER_CELL, CELLS, CANDIDATES, MEAN, MARGIN])
 }
 
-pub(super) fn scaling<'a>(results: impl IntoIterator<Item = &'a Measurement>) -> Table {
-    let cost: Column = ("ns a ball", |result| rounded(1e6 * result.step_ms.mean / result.balls.max(1) as f64));
+pub(super) fn scaling<'a>(results: impl IntoIterator<Item = &'a Measurement>) -> TextTable {
+    let cost: ColumnSpec = ("ns a ball", |result| rounded(1e6 * result.step_ms.mean / result.balls.max(1) as f64));
     let columns = [SCENE, BALLS, THREADS, CELL_SIZE, MEAN, MARGIN, COLLISION_RATE, cost];
     tabulate("Each ball count and thread count, at its best cell size", results, &columns)
 }
 
-pub(super) fn stress(results: &Results) -> Table {
-    let median: Column = ("median ms", |result| rounded(result.frame_times().median));
-    let p99: Column = ("p99 ms", |result| rounded(result.frame_times().p99));
+pub(super) fn stress(results: &Results) -> TextTable {
+    let median: ColumnSpec = ("median ms", |result| rounded(result.frame_times().median));
+    let p99: ColumnSpec = ("p99 ms", |result| rounded(result.frame_times().p99));
     let budget_ms = results.stress.as_ref().map_or(0.0, |verdict| 1000.0 / verdict.fps);
     let title = format!("Sizes tried, against {} ms a frame", rounded(budget_ms));
     let mut sizes: Vec<&Measurement> = results.results.iter().collect();
@@ -178,7 +179,7 @@ pub(super) fn stress(results: &Results) -> Table {
 }
 
 /// `None` unless frames were drawn.
-pub(super) fn frames(results: &[Measurement]) -> Option<Table> {
+pub(super) fn frames(results: &[Measurement]) -> Option<TextTable> {
     let target = &results.first()?.render.as_ref()?.target;
     let kind = if target.software { ": a SOFTWARE adapter, so these are not a GPU's times" } else { "" };
     let [width, height] = target.size;

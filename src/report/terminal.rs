@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
-use super::tables::{self, Table};
+use super::tables::{self, TextTable};
 use super::{comparison, phases_in_order, sweeps, terms, verdicts};
 use crate::measure::laws::LawCheck;
 use crate::measure::{Comparison, Gate, Measurement, Results};
@@ -76,7 +76,7 @@ pub fn laws(checks: &[LawCheck]) -> String {
             ]
         };
         let header = vec!["case", "measured", "theory", "tolerance", "result"];
-        render(&Table { title: checks[0].law.into(), header, rows: checks.iter().map(row).collect() })
+        render(&TextTable { title: checks[0].law.into(), header, rows: checks.iter().map(row).collect() })
     });
     tables.collect::<Vec<_>>().join("\n\n")
 }
@@ -93,7 +93,7 @@ pub(super) fn bar(share: f64) -> String {
     "█".repeat((share * BAR_WIDTH).round() as usize)
 }
 
-pub(super) fn render(table: &Table) -> String {
+pub(super) fn render(table: &TextTable) -> String {
     let mut text = comfy_table::Table::new();
     text.load_style(presets::NOTHING).set_header(&table.header).add_rows(&table.rows);
     for (column, heading) in

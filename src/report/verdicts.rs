@@ -4,7 +4,7 @@ use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, rounded};
 use super::sweeps;
-use crate::measure::{CellVerdict, Gate, Limit, Measurement, Results, StressVerdict};
+use crate::measure::{CellVerdict, Gate, Measurement, Results, StressLimit, StressVerdict};
 
 const NAIVE_SEARCH: &str = "The naive engine searches as many cells as the largest ball needs, so it misses no overlap at \
     any size. A search of nine cells does miss pairs once cells are narrower than the greatest diameter. For a game's \
@@ -118,11 +118,11 @@ fn cell_size(verdict: &CellVerdict) -> String {
 
 fn stress(&StressVerdict { max_balls, fps, limited_by }: &StressVerdict) -> String {
     let reason = match limited_by {
-        Limit::Time => "With more, the p99 time no longer fits a frame",
-        Limit::Memory => "More would not fit in memory",
-        Limit::Room => "More do not fit in this scene's world",
-        Limit::Request => "No more were tried",
-        Limit::Unknown => "The search did not finish",
+        StressLimit::Time => "With more, the p99 time no longer fits a frame",
+        StressLimit::Memory => "More would not fit in memory",
+        StressLimit::Room => "More do not fit in this scene's world",
+        StressLimit::Request => "No more were tried",
+        StressLimit::Unknown => "The search did not finish",
     };
     format!("The most balls that keep {fps} frames a second: {}. {reason}.", grouped(max_balls))
 }

@@ -20,7 +20,7 @@ fn follow(guide: &str, desk: &Desk) -> String {
 #[test]
 fn the_guide_to_ci_passes_its_gates() {
     let desk = Desk::new();
-    crate::write_rival(&desk, "", &crate::with_mean("1e9"));
+    crate::write_other_program(&desk, "", &crate::with_mean("1e9"));
     std::fs::rename(desk.path("rival"), desk.path("old-carom")).unwrap();
     assert_has(&follow(include_str!("../../docs/guides/ci.md"), &desk), &["The gate passed.", "the same"]);
     assert_has(&desk.read("gate.html"), &["The gate passed."]);

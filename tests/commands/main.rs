@@ -147,14 +147,14 @@ fn interrupt(mut command: Command, mut is_ready: impl FnMut(u32) -> bool) -> (St
 
 /// Writes a program that is carom, after a line of shell and with its output passed through `filter`.
 #[cfg(unix)]
-fn write_rival(desk: &Desk, first_line: &str, filter: &str) {
+fn write_other_program(desk: &Desk, first_line: &str, filter: &str) {
     let carom = shlex::try_quote(env!("CARGO_BIN_EXE_carom")).unwrap();
     desk.write("rival.txt", format!("#!/bin/sh\n{first_line}\n{carom} \"$@\" | {filter}\n"));
     // Another process makes the copy, since a file that a forked thread still has open cannot be run.
     expect_exit(0, desk.shell("cp rival.txt rival && chmod +x rival").run());
 }
 
-/// A filter that replaces a rival's mean step time.
+/// A filter that replaces the other program's mean step time.
 #[cfg(unix)]
 fn with_mean(milliseconds: &str) -> String {
     format!("sed 's/\"mean\": [0-9.e-]*/\"mean\": {milliseconds}/'")

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{Desk, assert_has, number};
 #[cfg(unix)]
-use crate::{with_mean, write_rival};
+use crate::{with_mean, write_other_program};
 
 const QUICK: &str = "--steps 5 --warmup 25 --repeats 2";
 
@@ -202,7 +202,7 @@ fn ctrl_c_keeps_the_results_so_far() {
 #[test]
 fn against_gives_the_other_program_the_same_work_and_pairs_the_rounds() {
     let desk = Desk::new();
-    write_rival(&desk, "echo \"$@\" >> calls", &with_mean("1e9"));
+    write_other_program(&desk, "echo \"$@\" >> calls", &with_mean("1e9"));
     for engine in ["exact", "naive"] {
         let line =
             format!("bench maze --balls 500 --engine {engine} --threads 2 --against ./rival {QUICK} --csv a.csv");
@@ -227,7 +227,7 @@ fn against_refuses_a_program_that_is_no_carom_or_does_other_work() {
         ("exit 0", "cat", "did not print the results"),
         ("", "sed 's/\"checksum\": \"/&0/'", "different work"),
     ] {
-        write_rival(&desk, first_line, filter);
+        write_other_program(&desk, first_line, filter);
         assert_has(&desk.expect(2, &format!("bench bounce --against ./rival {QUICK}")).1, &[cause]);
     }
     assert_has(&desk.expect(2, "bench gas --against rival").1, &["write ./rival for the file in this folder"]);

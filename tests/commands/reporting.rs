@@ -35,13 +35,13 @@ fn assert_in_order(text: &str, parts: &[&str]) {
 fn a_paired_gate_fails_when_sure_and_takes_more_rounds_while_in_doubt() {
     let desk = Desk::new();
     let line = "bench bounce --steps 5 --warmup 0 --repeats 5 --against ./rival --fail-above 10 --report a.html";
-    crate::write_rival(&desk, "", &crate::with_mean("1e-20"));
+    crate::write_other_program(&desk, "", &crate::with_mean("1e-20"));
     assert_has(&desk.expect(1, line).1, &["% slower", "--fail-above allows 10%"]);
     assert_in_order(&desk.read("a.html"), &["answer failed\">The gate FAILED", "Time over that of", "Time for a step"]);
 
     // This one seems far faster and far slower by turns.
     let by_turns = "if [ -e odd ]; then rm odd; mean=1e-20; else touch odd; mean=1e20; fi";
-    crate::write_rival(&desk, by_turns, &crate::with_mean("'$mean'"));
+    crate::write_other_program(&desk, by_turns, &crate::with_mean("'$mean'"));
     let output = desk.json(line);
     assert_eq!(output["results"][0]["against"]["repeat_means"].as_array().unwrap().len(), 150);
     assert!(output["gate"]["passed"] == true && output["gate"]["doubts"][0].is_string());
@@ -51,9 +51,9 @@ fn a_paired_gate_fails_when_sure_and_takes_more_rounds_while_in_doubt() {
 #[test]
 fn counts_are_gated_against_a_program_and_a_baseline() {
     let desk = Desk::new();
-    crate::write_rival(&desk, "", "cat");
+    crate::write_other_program(&desk, "", "cat");
     desk.expect(0, &format!("bench gas {QUICK} --against ./rival --fail-counts-above 0"));
-    crate::write_rival(&desk, "", "sed 's/\"exact_tests\": [0-9.]*/\"exact_tests\": 0/'");
+    crate::write_other_program(&desk, "", "sed 's/\"exact_tests\": [0-9.]*/\"exact_tests\": 0/'");
     assert_has(
         &desk.expect(1, &format!("bench gas {QUICK} --against ./rival --fail-counts-above 50")).1,
         &["exact tests rose"],

@@ -19,7 +19,7 @@ impl BroadPhase for Altered {
 }
 
 #[test]
-fn a_guest_has_a_time_only_if_it_is_right() {
+fn a_users_method_has_a_time_only_if_it_is_right() {
     let mut recording = Recording::default();
     recording.push(built_in("dense", 300).balls(), 0.05).unwrap();
     let changes: [fn(&mut Vec<Pair>); 3] =

@@ -4,7 +4,7 @@ use broccoli::axgeom::Rect;
 use broccoli::{Tree, TreeData};
 
 use crate::broadphase::method::bytes_of;
-use crate::broadphase::{BroadPhase, Frame, Inspect, Pair, Work};
+use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
 #[derive(Default)]
 pub(super) struct Broccoli {
@@ -28,8 +28,8 @@ impl BroadPhase for Broccoli {
     }
 }
 
-impl Inspect for Broccoli {
-    fn work(&self) -> Result<Work, String> {
-        Ok(Work { memory_bytes: Some(bytes_of(&self.items)), ..Work::default() })
+impl Instrumented for Broccoli {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(SearchStats { memory_bytes: Some(bytes_of(&self.items)), ..SearchStats::default() })
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::method::bytes_of;
-use crate::broadphase::{Aabb, CellWork, Pair, Work};
+use crate::broadphase::{Aabb, CellStats, Pair, SearchStats};
 
 #[derive(Debug, Default)]
 pub(super) struct Buckets {
@@ -11,14 +12,8 @@ pub(super) struct Buckets {
     added: Vec<[u32; 2]>,
     /// Where each cell's entries start, and then where the last cell's end.
     starts: Vec<u32>,
-    entries: Vec<Entry>,
+    entries: Vec<IndexedBox>,
     tests: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Entry {
-    pub aabb: Aabb,
-    pub index: u32,
 }
 
 impl Buckets {
@@ -37,10 +32,10 @@ impl Buckets {
             end += *start;
             *start = end;
         }
-        self.entries.resize(self.added.len(), Entry::default());
+        self.entries.resize(self.added.len(), IndexedBox::default());
         for [cell, index] in self.added.drain(..) {
             self.starts[cell as usize] -= 1;
-            self.entries[self.starts[cell as usize] as usize] = Entry { aabb: boxes[index as usize], index };
+            self.entries[self.starts[cell as usize] as usize] = IndexedBox { aabb: boxes[index as usize], index };
         }
     }
 
@@ -50,7 +45,7 @@ impl Buckets {
     }
 
     #[inline]
-    pub fn entry(&self, place: usize) -> Entry {
+    pub fn entry(&self, place: usize) -> IndexedBox {
         self.entries[place]
     }
 
@@ -60,7 +55,7 @@ impl Buckets {
 
     /// Tests `own` against the entries at `places`, and adds the overlaps that `keep` accepts.
     #[inline]
-    pub fn test(&mut self, own: Entry, places: Range<usize>, pairs: &mut Vec<Pair>, keep: impl Fn(&Aabb) -> bool) {
+    pub fn test(&mut self, own: IndexedBox, places: Range<usize>, pairs: &mut Vec<Pair>, keep: impl Fn(&Aabb) -> bool) {
         self.tests += places.len() as u64;
         for other in &self.entries[places] {
             if own.aabb.overlaps(&other.aabb) && keep(&other.aabb) {
@@ -79,9 +74,9 @@ impl Buckets {
         }
     }
 
-    pub fn work(&self, other_bytes: u64) -> Work {
+    pub fn stats(&self, other_bytes: u64) -> SearchStats {
         let bytes = bytes_of(&self.added) + bytes_of(&self.starts) + bytes_of(&self.entries) + other_bytes;
-        let cells = CellWork::of(self.starts.windows(2).map(|ends| ends[1] - ends[0]));
-        Work { cells: Some(cells), ..Work::counted(self.tests, bytes) }
+        let cells = CellStats::of(self.starts.windows(2).map(|ends| ends[1] - ends[0]));
+        SearchStats { cells: Some(cells), ..SearchStats::counted(self.tests, bytes) }
     }
 }

@@ -2,7 +2,7 @@
 
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
-use crate::broadphase::{BroadPhase, Frame, Inspect, Pair, Work};
+use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
 const NODE_SIZE: usize = 8;
 
@@ -35,10 +35,10 @@ impl BroadPhase for Bvh {
     }
 }
 
-impl Inspect for Bvh {
-    fn work(&self) -> Result<Work, String> {
+impl Instrumented for Bvh {
+    fn stats(&self) -> Result<SearchStats, String> {
         let tree = self.tree.as_ref().ok_or("the crate could not build its tree")?;
         let bytes = size_of_val(tree.all_boxes()) + size_of_val(tree.all_box_indices());
-        Ok(Work { memory_bytes: Some(bytes as u64), ..Work::default() })
+        Ok(SearchStats { memory_bytes: Some(bytes as u64), ..SearchStats::default() })
     }
 }

@@ -4,7 +4,7 @@ use crate::broadphase::Aabb;
 
 /// Square cells with a corner at the origin, over a box.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cells {
+pub(super) struct CellMap {
     per_unit: f64,
     /// The corner of the first cell, counted in cells from the origin.
     first: [f64; 2],
@@ -12,7 +12,7 @@ pub(super) struct Cells {
     pub rows: usize,
 }
 
-impl Cells {
+impl CellMap {
     pub fn over(bounds: Aabb, size: f64) -> Self {
         let per_unit = 1.0 / size;
         let first = [bounds.left, bounds.top].map(|edge| (f64::from(edge) * per_unit).floor());

@@ -1,24 +1,24 @@
 //! `grid`: a dense grid, with each box in every cell that it touches. Any cell size finds every pair.
 
 use super::buckets::Buckets;
-use super::cells::Cells;
-use crate::broadphase::{BroadPhase, Frame, Inspect, Pair, Work};
+use super::cells::CellMap;
+use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
-pub(super) struct Grid {
+pub(super) struct DenseGrid {
     cell_size: f64,
-    cells: Cells,
+    cells: CellMap,
     buckets: Buckets,
 }
 
-impl Grid {
+impl DenseGrid {
     pub fn new(cell_size: f64) -> Self {
-        Self { cell_size, cells: Cells::default(), buckets: Buckets::default() }
+        Self { cell_size, cells: CellMap::default(), buckets: Buckets::default() }
     }
 }
 
-impl BroadPhase for Grid {
+impl BroadPhase for DenseGrid {
     fn build(&mut self, frame: &Frame) {
-        self.cells = Cells::over(frame.bounds(), self.cell_size);
+        self.cells = CellMap::over(frame.bounds(), self.cell_size);
         for (index, aabb) in frame.boxes().iter().enumerate() {
             self.cells.for_each_touched(aabb, |cell| self.buckets.add(self.cells.number(cell), index));
         }
@@ -33,8 +33,8 @@ impl BroadPhase for Grid {
     }
 }
 
-impl Inspect for Grid {
-    fn work(&self) -> Result<Work, String> {
-        Ok(self.buckets.work(0))
+impl Instrumented for DenseGrid {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(self.buckets.stats(0))
     }
 }

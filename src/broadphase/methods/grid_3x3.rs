@@ -3,24 +3,24 @@
 //! **It misses pairs** unless a cell is twice as wide as the furthest that any box reaches from its ball's centre.
 
 use super::buckets::Buckets;
-use super::cells::Cells;
-use crate::broadphase::{BroadPhase, Frame, Inspect, Pair, Work};
+use super::cells::CellMap;
+use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
 pub(super) struct Grid3x3 {
     cell_size: f64,
-    cells: Cells,
+    cells: CellMap,
     buckets: Buckets,
 }
 
 impl Grid3x3 {
     pub fn new(cell_size: f64) -> Self {
-        Self { cell_size, cells: Cells::default(), buckets: Buckets::default() }
+        Self { cell_size, cells: CellMap::default(), buckets: Buckets::default() }
     }
 }
 
 impl BroadPhase for Grid3x3 {
     fn build(&mut self, frame: &Frame) {
-        self.cells = Cells::over(frame.bounds(), self.cell_size);
+        self.cells = CellMap::over(frame.bounds(), self.cell_size);
         for (index, &[x, y]) in frame.centers().iter().enumerate() {
             self.buckets.add(self.cells.number(self.cells.at(x, y)), index);
         }
@@ -29,7 +29,7 @@ impl BroadPhase for Grid3x3 {
 
     /// Each ball looks right and below, and leaves the other four cells to the balls in them.
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
-        let (Cells { columns, rows, .. }, buckets) = (self.cells, &mut self.buckets);
+        let (CellMap { columns, rows, .. }, buckets) = (self.cells, &mut self.buckets);
         buckets.begin_search();
         for row in 0..rows {
             let (this_row, next_row) = (row * columns, (row + 1) * columns);
@@ -46,8 +46,8 @@ impl BroadPhase for Grid3x3 {
     }
 }
 
-impl Inspect for Grid3x3 {
-    fn work(&self) -> Result<Work, String> {
-        Ok(self.buckets.work(0))
+impl Instrumented for Grid3x3 {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(self.buckets.stats(0))
     }
 }

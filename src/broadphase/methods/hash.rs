@@ -3,26 +3,26 @@
 use rustc_hash::FxHashMap;
 
 use super::buckets::Buckets;
-use super::cells::Cells;
-use crate::broadphase::{BroadPhase, Frame, Inspect, Pair, Work};
+use super::cells::CellMap;
+use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
-pub(super) struct Hash {
+pub(super) struct HashGrid {
     cell_size: f64,
-    cells: Cells,
+    cells: CellMap,
     /// The bucket of each occupied cell.
     occupied: FxHashMap<[usize; 2], u32>,
     buckets: Buckets,
 }
 
-impl Hash {
+impl HashGrid {
     pub fn new(cell_size: f64) -> Self {
-        Self { cell_size, cells: Cells::default(), occupied: FxHashMap::default(), buckets: Buckets::default() }
+        Self { cell_size, cells: CellMap::default(), occupied: FxHashMap::default(), buckets: Buckets::default() }
     }
 }
 
-impl BroadPhase for Hash {
+impl BroadPhase for HashGrid {
     fn build(&mut self, frame: &Frame) {
-        self.cells = Cells::over(frame.bounds(), self.cell_size);
+        self.cells = CellMap::over(frame.bounds(), self.cell_size);
         self.occupied.clear();
         for (index, aabb) in frame.boxes().iter().enumerate() {
             self.cells.for_each_touched(aabb, |cell| {
@@ -41,8 +41,8 @@ impl BroadPhase for Hash {
     }
 }
 
-impl Inspect for Hash {
-    fn work(&self) -> Result<Work, String> {
-        Ok(self.buckets.work((self.occupied.capacity() * size_of::<([usize; 2], u32)>()) as u64))
+impl Instrumented for HashGrid {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(self.buckets.stats((self.occupied.capacity() * size_of::<([usize; 2], u32)>()) as u64))
     }
 }

@@ -2,25 +2,25 @@
 //! top-left corner, and looks for others in its own level and the coarser ones.
 
 use super::buckets::Buckets;
-use super::cells::Cells;
-use crate::broadphase::{Aabb, BroadPhase, Frame, Inspect, Pair, Work};
+use super::cells::CellMap;
+use crate::broadphase::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
-pub(super) struct Levels {
+pub(super) struct MultiGrid {
     finest_size: f64,
-    levels: Vec<Level>,
+    levels: Vec<GridLevel>,
     buckets: Buckets,
 }
 
 #[derive(Clone, Copy)]
-struct Level {
+struct GridLevel {
     size: f64,
-    cells: Cells,
+    cells: CellMap,
     /// The buckets of all levels are in one list, and this level's start here.
     first_bucket: usize,
     is_used: bool,
 }
 
-impl Levels {
+impl MultiGrid {
     pub fn new(finest_size: f64) -> Self {
         Self { finest_size, levels: Vec::new(), buckets: Buckets::default() }
     }
@@ -30,13 +30,13 @@ impl Levels {
     }
 
     /// The finest level in which `aabb` reaches no further than the next cell.
-    fn level_for(&mut self, aabb: &Aabb, bounds: Aabb) -> &mut Level {
+    fn level_for(&mut self, aabb: &Aabb, bounds: Aabb) -> &mut GridLevel {
         let mut depth = 0;
         loop {
             if depth == self.levels.len() {
                 let size = self.levels.last().map_or(self.finest_size, |finer| 2.0 * finer.size);
-                let (cells, first_bucket) = (Cells::over(bounds, size), self.bucket_count());
-                self.levels.push(Level { size, cells, first_bucket, is_used: false });
+                let (cells, first_bucket) = (CellMap::over(bounds, size), self.bucket_count());
+                self.levels.push(GridLevel { size, cells, first_bucket, is_used: false });
             }
             // The margin covers rounding, for up to a billion cells a side.
             if aabb.longer_side() <= 0.999_999 * self.levels[depth].size {
@@ -47,7 +47,7 @@ impl Levels {
     }
 }
 
-impl BroadPhase for Levels {
+impl BroadPhase for MultiGrid {
     fn build(&mut self, frame: &Frame) {
         let bounds = frame.bounds();
         self.levels.clear();
@@ -66,7 +66,7 @@ impl BroadPhase for Levels {
         for (depth, own_level) in self.levels.iter().enumerate() {
             for place in self.buckets.places(own_level.first_bucket..own_level.first_bucket + own_level.cells.count()) {
                 let own = self.buckets.entry(place);
-                for Level { cells, first_bucket, .. } in &self.levels[depth..] {
+                for GridLevel { cells, first_bucket, .. } in &self.levels[depth..] {
                     // A box that overlaps this one may have its corner one cell up or to the left.
                     let [left, top] = cells.at(own.aabb.left, own.aabb.top).map(|first| first.saturating_sub(1));
                     let [right, bottom] = cells.at(own.aabb.right, own.aabb.bottom);
@@ -82,8 +82,8 @@ impl BroadPhase for Levels {
     }
 }
 
-impl Inspect for Levels {
-    fn work(&self) -> Result<Work, String> {
-        Ok(self.buckets.work(0))
+impl Instrumented for MultiGrid {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(self.buckets.stats(0))
     }
 }

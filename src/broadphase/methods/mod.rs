@@ -9,11 +9,11 @@ mod gpu;
 mod grid;
 mod grid_3x3;
 mod hash;
-mod kind;
 mod levels;
 mod quadtree;
+mod registry;
 mod sap;
 
 #[cfg(feature = "render")]
 pub(crate) use gpu::{GpuGrid, Kernels};
-pub(crate) use kind::Kind;
+pub(crate) use registry::Method;

@@ -2,27 +2,26 @@
 
 use std::ops::Range;
 
+use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::method::bytes_of;
-use crate::broadphase::{Aabb, BroadPhase, Frame, Inspect, Pair, Work};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
 /// A node with more boxes than this is split.
 const LEAF_BOXES: usize = 24;
 /// Boxes that coincide could be split for ever.
 const MOST_DEPTH: u32 = 48;
 
-type Item = (Aabb, u32);
-
 #[derive(Default)]
 pub(super) struct Quadtree {
     /// In the order of the nodes, each node's own boxes before those of its children.
-    items: Vec<Item>,
-    nodes: Vec<Node>,
+    items: Vec<IndexedBox>,
+    nodes: Vec<QuadNode>,
     /// A stack with a part for each node on the way down: the boxes from above that reach into it.
-    inherited: Vec<Item>,
+    inherited: Vec<IndexedBox>,
     tests: u64,
 }
 
-struct Node {
+struct QuadNode {
     region: Aabb,
     own: Range<usize>,
     children: Range<usize>,
@@ -47,7 +46,7 @@ impl Quadtree {
             (Aabb::new(left, y, x, bottom), third..fourth),
             (Aabb::new(x, y, right, bottom), fourth..all.end),
         ] {
-            self.nodes.push(Node { region, own, children: 0..0 });
+            self.nodes.push(QuadNode { region, own, children: 0..0 });
         }
         children.for_each(|child| self.split(child, depth + 1));
     }
@@ -57,7 +56,7 @@ impl Quadtree {
         let mut boundary = places.start;
         for place in places {
             self.items.swap(place, boundary);
-            boundary += usize::from(goes_first(&self.items[boundary].0));
+            boundary += usize::from(goes_first(&self.items[boundary].aabb));
         }
         boundary
     }
@@ -66,16 +65,18 @@ impl Quadtree {
     fn visit(&mut self, node: usize, from_above: usize, pairs: &mut Vec<Pair>) {
         let start = self.inherited.len();
         for place in from_above..start {
-            if self.inherited[place].0.overlaps(&self.nodes[node].region) {
+            if self.inherited[place].aabb.overlaps(&self.nodes[node].region) {
                 self.inherited.push(self.inherited[place]);
             }
         }
         self.tests += (start - from_above) as u64;
-        for &(aabb, index) in &self.items[self.nodes[node].own.clone()] {
+        for &own in &self.items[self.nodes[node].own.clone()] {
             let others = &self.inherited[start..];
             self.tests += others.len() as u64;
-            pairs.extend(others.iter().filter(|other| aabb.overlaps(&other.0)).map(|other| [index, other.1]));
-            self.inherited.push((aabb, index));
+            pairs.extend(
+                others.iter().filter(|other| own.aabb.overlaps(&other.aabb)).map(|other| [own.index, other.index]),
+            );
+            self.inherited.push(own);
         }
         self.nodes[node].children.clone().for_each(|child| self.visit(child, start, pairs));
         self.inherited.truncate(start);
@@ -85,9 +86,9 @@ impl Quadtree {
 impl BroadPhase for Quadtree {
     fn build(&mut self, frame: &Frame) {
         self.items.clear();
-        self.items.extend(frame.boxes().iter().copied().zip(0..));
+        self.items.extend((0..).zip(frame.boxes()).map(|(index, &aabb)| IndexedBox { aabb, index }));
         self.nodes.clear();
-        self.nodes.push(Node { region: frame.bounds(), own: 0..self.items.len(), children: 0..0 });
+        self.nodes.push(QuadNode { region: frame.bounds(), own: 0..self.items.len(), children: 0..0 });
         self.split(0, 0);
     }
 
@@ -97,8 +98,8 @@ impl BroadPhase for Quadtree {
     }
 }
 
-impl Inspect for Quadtree {
-    fn work(&self) -> Result<Work, String> {
-        Ok(Work::counted(self.tests, bytes_of(&self.items) + bytes_of(&self.nodes) + bytes_of(&self.inherited)))
+impl Instrumented for Quadtree {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(SearchStats::counted(self.tests, bytes_of(&self.items) + bytes_of(&self.nodes) + bytes_of(&self.inherited)))
     }
 }

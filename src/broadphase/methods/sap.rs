@@ -2,7 +2,7 @@
 //! against those that begin before it ends.
 
 use crate::broadphase::method::bytes_of;
-use crate::broadphase::{Aabb, BroadPhase, Frame, Inspect, Pair, Work};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
 
 /// An insertion sort that has moved each box this far on average gives way to a general sort.
 const MOST_MOVES: usize = 32;
@@ -10,14 +10,14 @@ const MOST_MOVES: usize = 32;
 #[derive(Default)]
 pub(super) struct Sap {
     /// With x and y swapped if the boxes are spread more along y.
-    sorted: Vec<Item>,
+    sorted: Vec<SortedBox>,
     /// By unit, the index of a box that is still to be listed.
     unlisted: Vec<Option<u32>>,
     tests: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Item {
+struct SortedBox {
     aabb: Aabb,
     index: u32,
     unit: u32,
@@ -29,7 +29,7 @@ impl BroadPhase for Sap {
         let item = |index: u32| {
             let Aabb { left, top, right, bottom } = frame.boxes()[index as usize];
             let aabb = if is_tall { Aabb::new(top, left, bottom, right) } else { Aabb::new(left, top, right, bottom) };
-            Item { aabb, index, unit: frame.units()[index as usize] }
+            SortedBox { aabb, index, unit: frame.units()[index as usize] }
         };
         let units = frame.units().iter().max().map_or(0, |&last| last as usize + 1);
         self.unlisted.resize(units.max(self.unlisted.len()), None);
@@ -61,7 +61,7 @@ fn variance(frame: &Frame, edge: impl Fn(&Aabb) -> f32) -> f64 {
     values().map(|value| (value - mean).powi(2)).sum::<f64>() / count
 }
 
-fn sort_nearly_sorted(items: &mut [Item]) {
+fn sort_nearly_sorted(items: &mut [SortedBox]) {
     let mut moves = 0;
     for next in 1..items.len() {
         let (item, mut place) = (items[next], next);
@@ -77,8 +77,8 @@ fn sort_nearly_sorted(items: &mut [Item]) {
     }
 }
 
-impl Inspect for Sap {
-    fn work(&self) -> Result<Work, String> {
-        Ok(Work::counted(self.tests, bytes_of(&self.sorted) + bytes_of(&self.unlisted)))
+impl Instrumented for Sap {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(SearchStats::counted(self.tests, bytes_of(&self.sorted) + bytes_of(&self.unlisted)))
     }
 }

@@ -10,10 +10,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Level, dispatch};
 
-use self::strips::{Entry, Strips};
-use self::sweep::Sweep;
+use self::strips::Strips;
+use self::sweep::StripSweep;
+use super::aabb::IndexedBox;
 use super::method::bytes_of;
-use super::{Aabb, BroadPhase, Frame, Inspect, Pair, Work};
+use super::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
 use crate::engine::Threads;
 
 /// Fewer boxes than this are not worth waking a thread for.
@@ -34,8 +35,8 @@ pub struct Tuned {
     tallness: f32,
     strips: Strips,
     /// For each thread's share of the boxes, the entries of each strip.
-    shares: Vec<Vec<Vec<Entry>>>,
-    sweeps: Vec<Sweep>,
+    shares: Vec<Vec<Vec<IndexedBox>>>,
+    sweeps: Vec<StripSweep>,
 }
 
 impl Default for Tuned {
@@ -77,7 +78,7 @@ impl BroadPhase for Tuned {
         let threads = (boxes.len() / BOXES_PER_THREAD).clamp(1, self.threads.count());
         self.strips = Strips::for_boxes(boxes, self.tallness);
         self.shares.resize_with(threads, Vec::new);
-        self.sweeps.resize_with(threads, Sweep::default);
+        self.sweeps.resize_with(threads, StripSweep::default);
         self.threads.map(self.shares.iter_mut().enumerate(), |(share, lists)| {
             let [first, end] = [share, share + 1].map(|share| share * boxes.len() / threads);
             let own: &[Aabb] = &boxes[first..end];
@@ -102,9 +103,9 @@ impl BroadPhase for Tuned {
     }
 }
 
-impl Inspect for Tuned {
-    fn work(&self) -> Result<Work, String> {
-        let bytes = self.shares.iter().flatten().map(bytes_of).chain(self.sweeps.iter().map(Sweep::bytes)).sum();
-        Ok(Work::counted(self.sweeps.iter().map(|sweep| sweep.tests as u64).sum(), bytes))
+impl Instrumented for Tuned {
+    fn stats(&self) -> Result<SearchStats, String> {
+        let bytes = self.shares.iter().flatten().map(bytes_of).chain(self.sweeps.iter().map(StripSweep::bytes)).sum();
+        Ok(SearchStats::counted(self.sweeps.iter().map(|sweep| sweep.tests as u64).sum(), bytes))
     }
 }

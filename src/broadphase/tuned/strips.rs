@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::broadphase::Aabb;
+use crate::broadphase::aabb::{Aabb, IndexedBox};
 
 const BOXES_PER_STRIP: usize = 64;
 const MOST_STRIPS: usize = 1024;
@@ -10,12 +10,6 @@ const MOST_STRIPS: usize = 1024;
 const SAMPLE: usize = 128;
 /// The strips of this many boxes are worked out in one go.
 const BATCH: usize = 256;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
-    pub aabb: Aabb,
-    pub index: u32,
-}
 
 /// Strips of one height. After the last they start again from the first, so a far-away box needs no strips of its own.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,7 +56,7 @@ impl Strips {
 
     /// Refills `lists`, one for each strip, with `boxes`, whose indices count from `first_index`.
     #[inline(always)]
-    pub fn deal<S: Simd>(self, simd: S, boxes: &[Aabb], first_index: u32, lists: &mut Vec<Vec<Entry>>) {
+    pub fn deal<S: Simd>(self, simd: S, boxes: &[Aabb], first_index: u32, lists: &mut Vec<Vec<IndexedBox>>) {
         lists.resize_with(self.count, Vec::new);
         lists.iter_mut().for_each(Vec::clear);
         let (mut edges, mut numbers) = ([[0.0; 2]; BATCH], [[0; 2]; BATCH]);
@@ -76,13 +70,13 @@ impl Strips {
             // The boxes that touch further strips wait for a loop of their own, which spares this one a wild branch.
             let (mut tall, mut tall_count) = ([0; BATCH], 0);
             for (place, (&aabb, &[first, last])) in batch.iter().zip(&numbers).enumerate() {
-                lists[first as usize & last_strip].push(Entry { aabb, index: first_index + place as u32 });
+                lists[first as usize & last_strip].push(IndexedBox { aabb, index: first_index + place as u32 });
                 tall[tall_count % BATCH] = place;
                 tall_count += usize::from(last > first);
             }
             for &place in &tall[..tall_count] {
                 let ([first, last], entry) =
-                    (numbers[place], Entry { aabb: batch[place], index: first_index + place as u32 });
+                    (numbers[place], IndexedBox { aabb: batch[place], index: first_index + place as u32 });
                 for number in first + 1..last.min(first + last_strip as i32) + 1 {
                     lists[number as usize & last_strip].push(entry);
                 }

@@ -2,9 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::strips::{Entry, Strips};
+use super::strips::Strips;
+use crate::broadphase::Pair;
+use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::method::bytes_of;
-use crate::broadphase::{Aabb, Pair};
 
 /// Two of the widest vectors can be read past the last box.
 const PADDING: usize = 32;
@@ -13,11 +14,11 @@ const CROWDED: u32 = 32;
 
 /// One thread's working memory, and the pairs that it has found.
 #[derive(Debug, Default)]
-pub(super) struct Sweep {
+pub(super) struct StripSweep {
     bins: Vec<u32>,
     bin_ends: Vec<u32>,
-    sorted: Vec<Entry>,
-    columns: Columns,
+    sorted: Vec<IndexedBox>,
+    columns: BoxColumns,
     /// Each pair's two indices. Only the first `found` count, and the rest is room.
     pairs: [Vec<u32>; 2],
     found: usize,
@@ -27,14 +28,14 @@ pub(super) struct Sweep {
 
 /// The sorted boxes of a strip, and then boxes that nothing overlaps.
 #[derive(Debug, Default)]
-struct Columns {
+struct BoxColumns {
     edges: [Vec<f32>; 4],
     indices: Vec<u32>,
     /// The least left edge from each place on. It ends a box's sweep, however rough the order is.
     least_left: Vec<f32>,
 }
 
-impl Sweep {
+impl StripSweep {
     pub fn begin(&mut self) {
         (self.found, self.vectors, self.tests) = (0, 0, 0);
     }
@@ -53,7 +54,7 @@ impl Sweep {
     pub fn search_strip<'a, S: Simd>(
         &mut self,
         simd: S,
-        parts: impl Iterator<Item = &'a [Entry]> + Clone,
+        parts: impl Iterator<Item = &'a [IndexedBox]> + Clone,
         strips: Strips,
         strip: usize,
     ) {
@@ -64,7 +65,7 @@ impl Sweep {
 
     /// A counting sort into as many bins as there are entries. Returns that number.
     #[inline(always)]
-    fn sort<'a>(&mut self, parts: impl Iterator<Item = &'a [Entry]> + Clone) -> usize {
+    fn sort<'a>(&mut self, parts: impl Iterator<Item = &'a [IndexedBox]> + Clone) -> usize {
         let count: usize = parts.clone().map(<[_]>::len).sum();
         // A sample's range will do, since the boxes beyond it go in the end bins.
         let sample = parts.clone().flat_map(|part| part.iter().step_by(1 + count / 256)).map(|entry| entry.aabb.left);
@@ -72,7 +73,7 @@ impl Sweep {
         let bins_per_unit = count as f32 / (high - low);
         self.bins.clear();
         for part in parts.clone() {
-            let bin_of = |entry: &Entry| (((entry.aabb.left - low) * bins_per_unit) as u32).min(count as u32 - 1);
+            let bin_of = |entry: &IndexedBox| (((entry.aabb.left - low) * bins_per_unit) as u32).min(count as u32 - 1);
             self.bins.extend(part.iter().map(bin_of));
         }
         self.bin_ends.clear();
@@ -83,7 +84,7 @@ impl Sweep {
             fullest = fullest.max(*end);
             start += std::mem::replace(end, start);
         }
-        self.sorted.resize(count.max(self.sorted.len()), Entry { aabb: Aabb::default(), index: 0 });
+        self.sorted.resize(count.max(self.sorted.len()), IndexedBox::default());
         let mut bins = self.bins.iter();
         for part in parts {
             for (entry, &bin) in part.iter().zip(&mut bins) {
@@ -111,12 +112,12 @@ impl Sweep {
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, count: usize, strips: Strips, strip: usize) {
         let (width, mut found, mut vectors) = (S::f32s::LEN, self.found, 0);
-        let Columns { edges, indices, least_left } = &self.columns;
+        let BoxColumns { edges, indices, least_left } = &self.columns;
         // With one known length, the columns share a bounds check.
         let length = count + PADDING;
         let (edges, indices, least_left) =
             (edges.each_ref().map(|edge| &edge[..length]), &indices[..length], &least_left[..length]);
-        for (place, &Entry { aabb: own, index }) in self.sorted[..count].iter().enumerate() {
+        for (place, &IndexedBox { aabb: own, index }) in self.sorted[..count].iter().enumerate() {
             if found + length > self.pairs[0].len() {
                 make_room(&mut self.pairs, found + length);
             }
@@ -151,9 +152,9 @@ fn make_room(lists: &mut [Vec<u32>; 2], least: usize) {
     lists.iter_mut().for_each(|list| list.resize(least + least / 2, 0));
 }
 
-impl Columns {
+impl BoxColumns {
     #[inline(always)]
-    fn fill(&mut self, sorted: &[Entry]) {
+    fn fill(&mut self, sorted: &[IndexedBox]) {
         for (edge, column) in self.edges.iter_mut().enumerate() {
             column.clear();
             column.extend(sorted.iter().map(|entry| entry.aabb.edges()[edge]));

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::broadphase::Recording;
-use crate::cli::args::{SceneArgs, SceneTweaks, count, not_negative, time_step};
-use crate::cli::console::Progress;
+use crate::cli::args::{SceneArgs, SceneOverrides, count, not_negative, time_step};
+use crate::cli::console::TerminalProgress;
 use crate::cli::failure::Failure;
 use crate::engine::{Options, World};
 use crate::formats::frames::Selection;
@@ -40,12 +40,12 @@ fn reach_in_time(text: &str) -> Result<f64, String> {
     if not_negative(text) == Ok(0.0) { Ok(0.0) } else { time_step(text) }
 }
 
-pub enum Source {
+pub enum FrameSource {
     Frames(PathBuf),
     Scene(Scene),
 }
 
-impl Source {
+impl FrameSource {
     pub fn name(&self) -> String {
         match self {
             Self::Frames(path) => path.display().to_string(),
@@ -62,33 +62,34 @@ impl Source {
 }
 
 impl InputArgs {
-    pub fn open(&self) -> Result<Source, Failure> {
+    pub fn open(&self) -> Result<FrameSource, Failure> {
         if !Scene::names_ball_file(&self.name) {
             // With a `dt` of 0 the boxes hold the discs alone, and the scene keeps its own step.
-            let tweaks = SceneTweaks { dt: self.scene.tweaks.dt.filter(|&dt| dt > 0.0), ..self.scene.tweaks.clone() };
-            return tweaks.open(&self.name, self.scene.balls).map(Source::Scene);
+            let overrides =
+                SceneOverrides { dt: self.scene.overrides.dt.filter(|&dt| dt > 0.0), ..self.scene.overrides.clone() };
+            return overrides.open(&self.name, self.scene.balls).map(FrameSource::Scene);
         }
-        let (scene, tweaks) = (&self.scene, &self.scene.tweaks);
+        let (scene, overrides) = (&self.scene, &self.scene.overrides);
         let for_scenes = [
             ("--balls", scene.balls.is_some()),
-            ("--seed", tweaks.seed.is_some()),
-            ("--separate", tweaks.separate),
-            ("--settle", tweaks.settle),
+            ("--seed", overrides.seed.is_some()),
+            ("--separate", overrides.separate),
+            ("--settle", overrides.settle),
             ("--warmup", self.warmup.is_some_and(|steps| steps > 0)),
         ];
         match for_scenes.into_iter().find(|&(_, is_given)| is_given) {
             Some((flag, _)) => {
                 Err(Failure::BadInput(format!("{flag} is for a scene, and {} is taken as it is", self.name.display())))
             }
-            None => Ok(Source::Frames(self.name.clone())),
+            None => Ok(FrameSource::Frames(self.name.clone())),
         }
     }
 
-    pub fn record(&self, source: &Source) -> Result<Recording, Failure> {
+    pub fn record(&self, source: &FrameSource) -> Result<Recording, Failure> {
         match source {
-            Source::Scene(scene) => self.simulate(scene),
-            Source::Frames(path) => {
-                let SceneTweaks { dt, frame, radius, .. } = self.scene.tweaks;
+            FrameSource::Scene(scene) => self.simulate(scene),
+            FrameSource::Frames(path) => {
+                let SceneOverrides { dt, frame, radius, .. } = self.scene.overrides;
                 let (dt, selection) =
                     (dt.unwrap_or(Settings::new(1.0, 1.0).dt), Selection { first: frame, count: self.frames });
                 Ok(Recording::open_part(path, dt, selection, radius)?)
@@ -97,14 +98,14 @@ impl InputArgs {
     }
 
     fn simulate(&self, scene: &Scene) -> Result<Recording, Failure> {
-        let (start, frames) = (self.scene.tweaks.build(scene)?, self.frames.unwrap_or(SCENE_FRAMES) as u64);
+        let (start, frames) = (self.scene.overrides.build(scene)?, self.frames.unwrap_or(SCENE_FRAMES) as u64);
         // A frame costs as much as a few boxes even if it is empty.
         let bytes = (start.balls().len() as u64 + 10).saturating_mul(frames).saturating_mul(Recording::BYTES_PER_BOX);
         crate::memory::ensure_room(bytes, format_args!("{frames} frames")).map_err(Failure::CannotGoOn)?;
-        let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start)), Progress::start());
+        let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start)), TerminalProgress::start());
         progress.begin(scene.name(), warmup.saturating_add(frames - 1));
         let (mut world, mut recording) = (World::new(&start, Options::default())?, Recording::default());
-        let (settings, dt) = (start.settings(), self.scene.tweaks.dt.unwrap_or(start.settings().dt));
+        let (settings, dt) = (start.settings(), self.scene.overrides.dt.unwrap_or(start.settings().dt));
         for frame in 0..frames {
             watched_steps(&mut world, &progress, if frame == 0 { warmup } else { 1 })?;
             let pushed = recording.push_across(&settings.seams(), world.balls().map(|(_, ball)| ball), dt);

@@ -1,25 +1,25 @@
 //! `carom broadphase`.
 
-mod field;
 mod input;
+mod methods;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
-use self::field::FieldArgs;
 use self::input::InputArgs;
-use super::console::{self, Progress};
+use self::methods::MethodArgs;
+use super::console::{self, TerminalProgress};
 use super::failure::Failure;
 use super::outputs::{Output, is_dash};
-use super::report::{command_line, warn_of_debug_build};
+use super::results::{command_line, warn_of_debug_build};
 use crate::broadphase::Recording;
-use crate::broadphase::exchange::{Check, write_boxes};
-use crate::broadphase::methods::Kind;
+use crate::broadphase::exchange::{PairCheck, write_boxes};
+use crate::broadphase::methods::Method;
 use crate::choice::Choice;
 use crate::formats::text;
-use crate::measure::race::{Course, Ranking};
+use crate::measure::race::{Race, Ranking};
 use crate::model::limits;
 use crate::report::figures::counted;
 use crate::report::ranking;
@@ -28,11 +28,11 @@ use crate::scene::Input;
 #[derive(Args, Debug)]
 #[command(after_help = "A table needs the columns x, y and radius (or --radius), and may have frame, id, vx and vy.\n\
                         A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points.")]
-pub struct Broadphase {
+pub struct BroadphaseCommand {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
-    field: FieldArgs,
+    methods: MethodArgs,
     /// How often each frame is timed [default: chosen from the input's size]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Methods")]
     repeats: Option<u16>,
@@ -54,9 +54,9 @@ pub struct Broadphase {
     csv: Option<PathBuf>,
 }
 
-impl Broadphase {
+impl BroadphaseCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let field = self.is_timed().then(|| self.field.field()).transpose()?;
+        let options = self.is_timed().then(|| self.methods.options()).transpose()?;
         let source = self.input.open()?;
         let mut inputs = source.inputs();
         inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::precious));
@@ -64,28 +64,28 @@ impl Broadphase {
         let is_piping = flags.iter().any(|(_, path)| path.as_deref().is_some_and(is_dash));
         let [boxes, page, csv] = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
         let recording = self.input.record(&source)?;
-        for note in recording.notes().iter().chain(&recording.oddities()) {
+        for note in recording.notes().iter().chain(&recording.warnings()) {
             console::note(format_args!("note: {}: {note}", source.name()));
         }
         Output::fill(boxes, |file| write_boxes(&recording, file))?;
         if let Some(pairs) = &self.check {
             return self.check_pairs(pairs, &recording, is_piping);
         }
-        let Some((field, adapter)) = field else {
+        let Some((options, adapter)) = options else {
             let (rows, frames) = (counted(recording.row_count(), "row"), counted(recording.frames().len(), "frame"));
             return console::summarise(format_args!("Wrote {rows} of boxes, for {frames}."), is_piping);
         };
 
         let mut results = Ranking { adapter, ..Ranking::of(&recording, source.name(), command_line()) };
         warn_of_debug_build(&results.machine);
-        let (entrants, progress) = (field.entrants(&recording)?, Progress::start());
-        Course::survey(&recording, &progress)?.race(entrants, self.repeats.map(usize::from), &mut results);
+        let (cases, progress) = (options.cases(&recording)?, TerminalProgress::start());
+        Race::prepare(&recording, &progress)?.run(cases, self.repeats.map(usize::from), &mut results);
         drop(progress);
         if results.interrupted && results.results.is_empty() {
             return Err(Failure::Interrupted);
         }
         Failure::of_all([
-            field.check_device().map_err(Failure::CannotGoOn),
+            options.check_device().map_err(Failure::CannotGoOn),
             judge(&results),
             Output::fill(page, |file| file.write_all(ranking::page(&results).as_bytes())),
             Output::fill(csv, |file| ranking::write_csv(&results, file)),
@@ -100,16 +100,16 @@ impl Broadphase {
     fn is_timed(&self) -> bool {
         let wants_results = self.json || self.report.is_some() || self.csv.is_some();
         self.check.is_none()
-            && (self.boxes.is_none() || wants_results || self.field.is_given() || self.repeats.is_some())
+            && (self.boxes.is_none() || wants_results || self.methods.is_given() || self.repeats.is_some())
     }
 
     fn check_pairs(&self, pairs: &Path, recording: &Recording, is_piping: bool) -> Result<(), Failure> {
-        let truths = Course::survey(recording, &Progress::start())?.truths;
+        let truths = Race::prepare(recording, &TerminalProgress::start())?.truths;
         let (name, text) = match is_dash(pairs) {
             true => (text::STANDARD_INPUT.into(), text::read_standard_input()?),
             false => (pairs.display().to_string(), text::read(pairs, limits::TABLE_BYTES)?),
         };
-        let check = Check::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;
+        let check = PairCheck::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;
         if self.json {
             console::print_json_fields(&check)
         } else {
@@ -124,7 +124,7 @@ impl Broadphase {
 
 /// Only `grid-3x3` is meant to be wrong.
 fn judge(results: &Ranking) -> Result<(), Failure> {
-    match results.results.iter().find(|result| !result.is_right() && result.method != Kind::Grid3x3.name()) {
+    match results.results.iter().find(|result| !result.is_right() && result.method != Method::Grid3x3.name()) {
         Some(wrong) => Err(Failure::CheckFailed(format!("{} did not find exactly the true pairs", wrong.method))),
         None if results.interrupted => Err(Failure::Interrupted),
         None if results.results.is_empty() => Err(Failure::CannotGoOn("no setting could be timed".into())),

@@ -1,7 +1,7 @@
 //! What follows from the results of a race.
 
-use super::ranking::{GridVerdict, Ranking, Standing};
-use crate::broadphase::methods::Kind;
+use super::ranking::{GridVerdict, MethodResult, Ranking};
+use crate::broadphase::methods::Method;
 use crate::choice::Choice;
 use crate::measure::stats::is_as_good;
 
@@ -16,7 +16,7 @@ impl Ranking {
     }
 
     fn verdict(&self, method: &str) -> GridVerdict {
-        let smallest_safe = if method == Kind::Grid3x3.name() { self.safe_cell_size } else { 0.0 };
+        let smallest_safe = if method == Method::Grid3x3.name() { self.safe_cell_size } else { 0.0 };
         let mut curve = self.curve(method);
         curve.retain(|(_, result)| result.is_right());
         // A smaller size can be right on these frames by luck, and lose a collision in the next.
@@ -26,7 +26,7 @@ impl Ranking {
         let best = fastest(curve.iter().map(|&(_, result)| result));
         let as_good = best.and_then(|best| {
             let at = curve.iter().position(|&(size, _)| Some(size) == best.cell_size)?;
-            let is_near = |(_, result): &&(f64, &Standing)| {
+            let is_near = |(_, result): &&(f64, &MethodResult)| {
                 let [own, least] =
                     [*result, best].map(|result| (result.frame_ms.median, &result.frame_ms.repeat_medians[..]));
                 is_as_good(own, least)
@@ -45,19 +45,19 @@ impl Ranking {
     }
 }
 
-fn fastest<'a>(results: impl Iterator<Item = &'a Standing>) -> Option<&'a Standing> {
+fn fastest<'a>(results: impl Iterator<Item = &'a MethodResult>) -> Option<&'a MethodResult> {
     results.min_by(|a, b| a.frame_ms.median.total_cmp(&b.frame_ms.median))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::broadphase::{Recording, Work};
+    use crate::broadphase::{Recording, SearchStats};
     use crate::measure::StepTimes;
 
     #[test]
     fn a_size_that_misses_is_never_best_and_a_lucky_one_is_not_advised() {
-        let at = |(size, ms, missed)| Standing {
+        let at = |(size, ms, missed)| MethodResult {
             method: "grid-3x3".into(),
             cell_size: Some(size),
             threads: 1,
@@ -68,7 +68,7 @@ mod tests {
             missed,
             extra: 0,
             frames_checked: 1,
-            work: Work::default(),
+            stats: SearchStats::default(),
         };
         let mut ranking = Ranking::of(&Recording::default(), String::new(), String::new());
         ranking.safe_cell_size = 80.0;

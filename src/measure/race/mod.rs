@@ -1,15 +1,15 @@
 //! Times broad phases against each other on the same frames, and checks every answer.
 
 mod advice;
-mod entrant;
-mod field;
-mod guests;
-mod laps;
+mod case;
+mod library;
+mod options;
+mod precheck;
 mod ranking;
 mod rounds;
-mod screening;
+mod samples;
 
-pub use field::Field;
-pub use guests::{RaceError, RaceResults, race};
-pub use ranking::{Adapter, GridVerdict, Ranking, Standing};
-pub use rounds::Course;
+pub use library::{RaceError, RaceResults, race};
+pub use options::RaceOptions;
+pub use ranking::{Adapter, GridVerdict, MethodResult, Ranking};
+pub use rounds::Race;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::field::safe_cell_size;
-use crate::broadphase::{Recording, Work};
+use super::options::safe_cell_size;
+use crate::broadphase::{Recording, SearchStats};
 use crate::measure::{JSON_FORMAT, Machine, StepTimes};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,10 +23,10 @@ pub struct Ranking {
     /// From this cell size on, a search of nine cells cannot miss a pair of these boxes, wherever they lie.
     pub safe_cell_size: f64,
     pub adapter: Option<Adapter>,
-    pub results: Vec<Standing>,
+    pub results: Vec<MethodResult>,
     pub skipped: Vec<Skipped>,
     /// The fastest of `results` that is right.
-    pub best: Option<Standing>,
+    pub best: Option<MethodResult>,
     pub grids: Vec<GridVerdict>,
 }
 
@@ -38,7 +38,7 @@ pub struct Adapter {
 
 /// How one method did with one setting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Standing {
+pub struct MethodResult {
     pub method: String,
     pub cell_size: Option<f64>,
     pub threads: usize,
@@ -55,7 +55,7 @@ pub struct Standing {
     pub frames_checked: usize,
     /// Of the mean frame, except that the memory and the fullest cell are the greatest.
     #[serde(flatten)]
-    pub work: Work,
+    pub stats: SearchStats,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ pub struct GridVerdict {
     pub smallest_safe: f64,
 }
 
-impl Standing {
+impl MethodResult {
     pub fn is_right(&self) -> bool {
         self.missed == 0 && self.extra == 0
     }
@@ -109,7 +109,7 @@ impl Ranking {
     }
 
     /// The results of a method that has cells, from its smallest size to its largest.
-    pub fn curve(&self, method: &str) -> Vec<(f64, &Standing)> {
+    pub fn curve(&self, method: &str) -> Vec<(f64, &MethodResult)> {
         let own = self.results.iter().filter(|result| result.method == method);
         let mut curve: Vec<_> = own.filter_map(|result| Some((result.cell_size?, result))).collect();
         curve.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -117,8 +117,8 @@ impl Ranking {
     }
 
     /// Each method at its advised cell size or else its largest, the right ones first and the fastest of them first.
-    pub fn leaders(&self) -> Vec<&Standing> {
-        let is_leader = |result: &&Standing| match self.grids.iter().find(|grid| grid.method == result.method) {
+    pub fn leaders(&self) -> Vec<&MethodResult> {
+        let is_leader = |result: &&MethodResult| match self.grids.iter().find(|grid| grid.method == result.method) {
             Some(grid) => result.cell_size == grid.best_cell_size.or_else(|| Some(self.curve(&grid.method).last()?.0)),
             None => true,
         };

@@ -1,61 +1,61 @@
-//! Runs the entrants in turns, so that a machine whose speed drifts favours none.
+//! Runs the cases in turns, so that a machine whose speed drifts favours none.
 //!
-//! In a round each entrant takes the same stretch of consecutive frames. The rounds go through all the stretches.
+//! In a round each case takes the same stretch of consecutive frames. The rounds go through all the stretches.
 
 use std::ops::Range;
 use std::time::Instant;
 
-use super::entrant::Entrant;
-use super::laps::{Lap, standing};
+use super::case::RaceCase;
+use super::precheck::{Precheck, too_slow};
 use super::ranking::{Ranking, Skipped};
-use super::screening::{Screen, too_slow};
-use crate::broadphase::truth::Truth;
-use crate::broadphase::{Frame, Inspect, Recording};
+use super::samples::{FrameSample, summarize};
+use crate::broadphase::truth::TruePairs;
+use crate::broadphase::{Frame, Instrumented, Recording};
 use crate::measure::trial::milliseconds;
 use crate::measure::{MeasureError, Watcher};
 
 const STRETCH_FRAMES: usize = 5;
 /// A turn starts with this many untimed frames, in which the method gets its memory and its order.
 const LEAD_IN_FRAMES: usize = 2;
-/// By default the frames are repeated until an entrant has had about this many boxes, within these numbers of rounds.
+/// By default the frames are repeated until a case has had about this many boxes, within these numbers of rounds.
 const DEFAULT_BOXES: usize = 1_000_000;
 const DEFAULT_ROUNDS: [usize; 2] = [5, 15];
-/// An entrant may take this long in all; less if it is only a point of a default curve.
+/// A case may take this long in all; less if it is only a point of a default curve.
 const ALLOWED_SECONDS: f64 = 60.0;
 const OPTIONAL_SECONDS: f64 = 3.0;
 /// On a larger input, it may take this long for each box and pair instead.
 const ALLOWED_SECONDS_EACH: f64 = 1e-6;
 
 /// The frames of a race, and their true pairs.
-pub struct Course<'a> {
+pub struct Race<'a> {
     frames: &'a [Frame],
-    pub truths: Vec<Truth>,
+    pub truths: Vec<TruePairs>,
     watcher: &'a dyn Watcher,
 }
 
-struct Runner<'a> {
-    entrant: Entrant<'a>,
+struct CaseRun<'a> {
+    case: RaceCase<'a>,
     allowed_seconds: f64,
-    turns: Vec<Vec<Lap>>,
+    turns: Vec<Vec<FrameSample>>,
     seconds: f64,
     /// Why it is out of the race.
     skipped: Option<String>,
 }
 
-impl<'a> Course<'a> {
-    pub fn survey(recording: &'a Recording, watcher: &'a dyn Watcher) -> Result<Self, MeasureError> {
+impl<'a> Race<'a> {
+    pub fn prepare(recording: &'a Recording, watcher: &'a dyn Watcher) -> Result<Self, MeasureError> {
         let frames = recording.frames();
         watcher.begin("finding the true pairs", frames.len().div_ceil(rayon::current_num_threads()) as u64);
         let go_on = || {
             watcher.tick();
             !watcher.should_stop()
         };
-        let truths = Truth::of_each(recording, &go_on).map_err(MeasureError::CannotGoOn)?;
+        let truths = TruePairs::of_each(recording, &go_on).map_err(MeasureError::CannotGoOn)?;
         if truths.len() < frames.len() { Err(MeasureError::Interrupted) } else { Ok(Self { frames, truths, watcher }) }
     }
 
     /// Times every frame `repeats` times, and fills in `ranking`. After an interruption it holds the results so far.
-    pub fn race(&self, entrants: Vec<Entrant>, repeats: Option<usize>, ranking: &mut Ranking) {
+    pub fn run(&self, cases: Vec<RaceCase>, repeats: Option<usize>, ranking: &mut Ranking) {
         ranking.pairs = self.truths.iter().map(|truth| truth.pairs().len() as u64).sum();
         let count = self.frames.len().div_ceil(STRETCH_FRAMES);
         let stretches =
@@ -67,20 +67,17 @@ impl<'a> Course<'a> {
 
         let for_size = ALLOWED_SECONDS_EACH * (ranking.boxes as f64 + ranking.pairs as f64) / self.frames.len() as f64
             * runs as f64;
-        let mut runners: Vec<Runner> = entrants.into_iter().map(|entrant| Runner::new(entrant, for_size)).collect();
+        let mut case_runs: Vec<CaseRun> = cases.into_iter().map(|case| CaseRun::new(case, for_size)).collect();
         ranking.interrupted =
-            self.screen(&mut runners, runs).and_then(|()| self.run_rounds(&mut runners, &rounds, runs)).is_err();
+            self.precheck(&mut case_runs, runs).and_then(|()| self.run_rounds(&mut case_runs, &rounds, runs)).is_err();
 
         // Only whole rounds compare fairly, unless there is none.
-        let whole_rounds =
-            runners.iter().filter(|runner| runner.skipped.is_none()).map(|runner| runner.turns.len()).min();
-        for Runner { entrant, mut turns, skipped, .. } in runners {
+        let whole_rounds = case_runs.iter().filter(|run| run.skipped.is_none()).map(|run| run.turns.len()).min();
+        for CaseRun { case, mut turns, skipped, .. } in case_runs {
             turns.truncate(whole_rounds.unwrap_or_default().max(1));
             match skipped {
-                Some(reason) => {
-                    ranking.skipped.push(Skipped { method: entrant.name, cell_size: entrant.cell_size, reason })
-                }
-                None => ranking.results.extend(standing(&entrant, &turns, self.frames.len())),
+                Some(reason) => ranking.skipped.push(Skipped { method: case.name, cell_size: case.cell_size, reason }),
+                None => ranking.results.extend(summarize(&case, &turns, self.frames.len())),
             }
         }
         ranking.conclude();
@@ -90,34 +87,34 @@ impl<'a> Course<'a> {
         if self.watcher.should_stop() { Err(MeasureError::Interrupted) } else { Ok(()) }
     }
 
-    /// `runs` is how many frames each entrant is to run in all.
-    fn screen(&self, runners: &mut [Runner], runs: usize) -> Result<(), MeasureError> {
+    /// `runs` is how many frames each case is to run in all.
+    fn precheck(&self, case_runs: &mut [CaseRun], runs: usize) -> Result<(), MeasureError> {
         let hardest =
             self.frames.iter().zip(&self.truths).max_by_key(|(frame, truth)| frame.boxes().len() + truth.pairs().len());
         let Some((hardest, _)) = hardest else { return Ok(()) };
-        let screen = Screen::new(self.frames, hardest);
-        self.watcher.begin("trying each setting", runners.len() as u64);
-        for Runner { entrant, allowed_seconds, skipped, .. } in runners {
+        let precheck = Precheck::new(self.frames, hardest);
+        self.watcher.begin("trying each setting", case_runs.len() as u64);
+        for CaseRun { case, allowed_seconds, skipped, .. } in case_runs {
             self.go_on()?;
-            *skipped = screen
-                .check_room(entrant)
-                .and_then(|()| screen.check_time(entrant, *allowed_seconds / runs as f64, runs))
+            *skipped = precheck
+                .check_room(case)
+                .and_then(|()| precheck.check_time(case, *allowed_seconds / runs as f64, runs))
                 .err();
             self.watcher.tick();
         }
         Ok(())
     }
 
-    fn run_rounds(&self, runners: &mut [Runner], rounds: &[Range<usize>], runs: usize) -> Result<(), MeasureError> {
-        let mut order: Vec<&mut Runner> = runners.iter_mut().filter(|runner| runner.skipped.is_none()).collect();
+    fn run_rounds(&self, case_runs: &mut [CaseRun], rounds: &[Range<usize>], runs: usize) -> Result<(), MeasureError> {
+        let mut order: Vec<&mut CaseRun> = case_runs.iter_mut().filter(|run| run.skipped.is_none()).collect();
         self.watcher.begin(&format!("timing {} settings", order.len()), (order.len() * rounds.len()) as u64);
         for stretch in rounds {
-            for runner in order.iter_mut().filter(|runner| runner.skipped.is_none()) {
-                let turn = runner.entrant.lend(|method| self.take_turn(method, stretch.clone()));
+            for run in order.iter_mut().filter(|run| run.skipped.is_none()) {
+                let turn = run.case.with_method(|method| self.take_turn(method, stretch.clone()));
                 self.go_on()?;
                 match turn {
-                    Ok(laps) => runner.add(laps, runs),
-                    Err(reason) => runner.skipped = Some(reason),
+                    Ok(samples) => run.add(samples, runs),
+                    Err(reason) => run.skipped = Some(reason),
                 }
                 self.watcher.tick();
             }
@@ -127,37 +124,37 @@ impl<'a> Course<'a> {
         Ok(())
     }
 
-    fn take_turn(&self, method: &mut dyn Inspect, stretch: Range<usize>) -> Result<Vec<Lap>, String> {
+    fn take_turn(&self, method: &mut dyn Instrumented, stretch: Range<usize>) -> Result<Vec<FrameSample>, String> {
         // The lead-in runs backwards to the first frame, which so follows a neighbour as every other frame does.
         let lead_in = (1..=LEAD_IN_FRAMES).rev().map(|ahead| (stretch.start + ahead).min(self.frames.len() - 1));
-        let (mut pairs, mut laps) = (Vec::new(), Vec::new());
-        for (run, frame) in lead_in.chain(stretch.clone()).take_while(|_| self.go_on().is_ok()).enumerate() {
+        let (mut pairs, mut samples) = (Vec::new(), Vec::new());
+        for (place, frame) in lead_in.chain(stretch.clone()).take_while(|_| self.go_on().is_ok()).enumerate() {
             pairs.clear();
             let start = Instant::now();
             method.build(&self.frames[frame]);
             let built = Instant::now();
             method.search(&self.frames[frame], &mut pairs);
             let (search_ms, build_ms) = (milliseconds(built.elapsed()).max(1e-6), milliseconds(built - start));
-            if run >= LEAD_IN_FRAMES {
-                let (work, faults) = (method.work()?, self.truths[frame].faults_of(&pairs, &self.frames[frame]));
-                let (missed, extra) = (faults.missed.len() as u64, faults.extra + faults.repeated);
-                laps.push(Lap { frame, build_ms, search_ms, missed, extra, work });
+            if place >= LEAD_IN_FRAMES {
+                let (stats, errors) = (method.stats()?, self.truths[frame].errors_in(&pairs, &self.frames[frame]));
+                let (missed, extra) = (errors.missed.len() as u64, errors.extra + errors.repeated);
+                samples.push(FrameSample { frame, build_ms, search_ms, missed, extra, stats });
             }
         }
-        Ok(laps)
+        Ok(samples)
     }
 }
 
-impl<'a> Runner<'a> {
-    fn new(entrant: Entrant<'a>, least_seconds: f64) -> Self {
-        let allowed_seconds = least_seconds.max(if entrant.is_optional { OPTIONAL_SECONDS } else { ALLOWED_SECONDS });
-        Self { entrant, allowed_seconds, turns: Vec::new(), seconds: 0.0, skipped: None }
+impl<'a> CaseRun<'a> {
+    fn new(case: RaceCase<'a>, least_seconds: f64) -> Self {
+        let allowed_seconds = least_seconds.max(if case.is_optional { OPTIONAL_SECONDS } else { ALLOWED_SECONDS });
+        Self { case, allowed_seconds, turns: Vec::new(), seconds: 0.0, skipped: None }
     }
 
     /// Drops out if some frames have turned out much harder than the one that was tried.
-    fn add(&mut self, laps: Vec<Lap>, runs: usize) {
-        self.seconds += laps.iter().map(Lap::milliseconds).sum::<f64>() / 1000.0;
-        self.turns.push(laps);
+    fn add(&mut self, samples: Vec<FrameSample>, runs: usize) {
+        self.seconds += samples.iter().map(FrameSample::milliseconds).sum::<f64>() / 1000.0;
+        self.turns.push(samples);
         if self.seconds > 3.0 * self.allowed_seconds {
             self.skipped = Some(too_slow(self.seconds / self.turns.iter().flatten().count() as f64, runs));
         }

@@ -1,6 +1,6 @@
 //! The answer of a race, in sentences.
 
-use crate::measure::race::{GridVerdict, Ranking, Standing};
+use crate::measure::race::{GridVerdict, MethodResult, Ranking};
 use crate::report::figures::{abbreviated, counted, grouped, rounded};
 
 /// What was raced.
@@ -21,7 +21,7 @@ pub(super) fn subject(ranking: &Ranking) -> String {
 /// Which method to take.
 pub fn headline(ranking: &Ranking) -> String {
     let Some(best) = &ranking.best else {
-        return match ranking.results.iter().any(Standing::is_right) {
+        return match ranking.results.iter().any(MethodResult::is_right) {
             true => "Only a software adapter was timed, so there is no best method.".into(),
             false if ranking.results.is_empty() => "Every setting was skipped.".into(),
             false => "No setting that ran found exactly the true pairs.".into(),
@@ -38,7 +38,7 @@ pub fn headline(ranking: &Ranking) -> String {
         text += &format!(" But it was right by luck: it is safe only from cell size {}.", ranking.safe_cell_size);
     }
     let is_textbook =
-        |result: &&Standing| ["grid", "grid-3x3", "hash", "levels", "sap", "quadtree"].contains(&&*result.method);
+        |result: &&MethodResult| ["grid", "grid-3x3", "hash", "levels", "sap", "quadtree"].contains(&&*result.method);
     if let Some(textbook) =
         ranking.leaders().into_iter().find(is_textbook).filter(|result| result.is_right() && !is_textbook(&best))
     {
@@ -48,7 +48,7 @@ pub fn headline(ranking: &Ranking) -> String {
     text
 }
 
-fn setting(result: &Standing) -> String {
+fn setting(result: &MethodResult) -> String {
     match result.cell_size {
         Some(size) => format!("{} with cell size {size}", result.method),
         None if result.method == "tuned" => format!("tuned on {}", counted(result.threads, "thread")),
@@ -98,10 +98,11 @@ pub(super) fn cell_size(verdict: &GridVerdict, ranking: &Ranking) -> Vec<String>
 }
 
 /// Names the count that has grown most at a size that is clearly slower than the best.
-fn why_slower(size: f64, other: &Standing, best: &Standing) -> Option<String> {
-    let counts = |result: &Standing| {
-        let cells = result.work.cells.unwrap_or_default();
-        [result.work.box_tests.unwrap_or_default(), cells.count, cells.entries, cells.fullest].map(|count| count as f64)
+fn why_slower(size: f64, other: &MethodResult, best: &MethodResult) -> Option<String> {
+    let counts = |result: &MethodResult| {
+        let cells = result.stats.cells.unwrap_or_default();
+        [result.stats.box_tests.unwrap_or_default(), cells.count, cells.entries, cells.fullest]
+            .map(|count| count as f64)
     };
     let names = ["box tests", "cells to visit", "entries in the cells", "boxes in the fullest cell"];
     let grown = names

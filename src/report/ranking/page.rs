@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::{advice, tables};
-use crate::measure::race::{Ranking, Standing};
-use crate::report::charts::{self, Curve};
+use crate::measure::race::{MethodResult, Ranking};
+use crate::report::charts::{self, Series};
 use crate::report::figures::rounded;
-use crate::report::markup::{self, Bar, Figure};
+use crate::report::markup::{self, Bar, PageFigure};
 
 pub fn page(ranking: &Ranking) -> String {
     markup::document(&format!("carom broadphase: {}", ranking.input), &body(ranking))
@@ -15,7 +15,7 @@ pub fn page(ranking: &Ranking) -> String {
 pub fn body(ranking: &Ranking) -> Markup {
     html! {
         p.machine { (ranking.machine) br; (advice::subject(ranking)) }
-        p.answer.failed[!ranking.results.iter().any(Standing::is_right)] { (advice::headline(ranking)) }
+        p.answer.failed[!ranking.results.iter().any(MethodResult::is_right)] { (advice::headline(ranking)) }
         @for caveat in advice::caveats(ranking) { p.warning { (caveat) } }
         div.charts {
             (markup::bars("Milliseconds a frame", &bars(ranking), "Each method at its advised setting. Shorter is better."))
@@ -33,7 +33,7 @@ pub fn body(ranking: &Ranking) -> Markup {
 }
 
 fn bars(ranking: &Ranking) -> Vec<Bar> {
-    let bar = |result: &Standing| {
+    let bar = |result: &MethodResult| {
         let threads = if result.threads > 1 { format!(", {} threads", result.threads) } else { String::new() };
         let text = rounded(result.frame_ms.median) + if result.is_right() { "" } else { ", wrong" };
         Bar { label: tables::name(result) + &threads, value: result.frame_ms.median, text, is_bad: !result.is_right() }
@@ -41,7 +41,7 @@ fn bars(ranking: &Ranking) -> Vec<Bar> {
     ranking.leaders().into_iter().map(bar).collect()
 }
 
-fn curves(ranking: &Ranking) -> Option<Figure> {
+fn curves(ranking: &Ranking) -> Option<PageFigure> {
     // Far slower points would flatten the part that matters.
     const SHOWN_SLOWDOWN: f64 = 4.0;
     let curve_of = |method: &str| {
@@ -49,17 +49,17 @@ fn curves(ranking: &Ranking) -> Option<Figure> {
         curve.retain(|(_, result)| result.is_right());
         let fastest = curve.iter().map(|(_, result)| result.frame_ms.median).reduce(f64::min)?;
         let points = curve.iter().map(|&(size, result)| (size, result.frame_ms.median));
-        Some(Curve {
+        Some(Series {
             label: tables::name(curve[0].1),
             points: points.filter(|&(_, time)| time <= SHOWN_SLOWDOWN * fastest).collect(),
         })
     };
-    let curves: Vec<Curve> = ranking.grids.iter().filter_map(|verdict| curve_of(&verdict.method)).collect();
+    let curves: Vec<Series> = ranking.grids.iter().filter_map(|verdict| curve_of(&verdict.method)).collect();
     (!curves.is_empty()).then(|| {
         let caption = format!(
             "Sizes that miss pairs, or take over {SHOWN_SLOWDOWN} times as long as the best, are only in the tables."
         );
-        Figure::new(
+        PageFigure::new(
             "Time against cell size",
             charts::curves(["cell size (world units)", "ms a frame"], &curves),
             caption,

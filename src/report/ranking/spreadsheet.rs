@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use crate::measure::race::{Ranking, Standing};
+use crate::measure::race::{MethodResult, Ranking};
 use crate::report::spreadsheet::or_empty;
-use crate::report::tables::Column;
+use crate::report::tables::ColumnSpec;
 
-const COLUMNS: [Column<Standing>; 20] = [
+const COLUMNS: [ColumnSpec<MethodResult>; 20] = [
     ("method", |result| result.method.clone()),
     ("cell_size", |result| or_empty(result.cell_size)),
     ("threads", |result| result.threads.to_string()),
@@ -18,15 +18,15 @@ const COLUMNS: [Column<Standing>; 20] = [
     ("search_ms", |result| result.search_ms.to_string()),
     ("missed", |result| result.missed.to_string()),
     ("extra", |result| result.extra.to_string()),
-    ("box_tests", |result| or_empty(result.work.box_tests)),
-    ("memory_bytes", |result| or_empty(result.work.memory_bytes)),
-    ("cells", |result| or_empty(result.work.cells.map(|cells| cells.count))),
-    ("occupied_cells", |result| or_empty(result.work.cells.map(|cells| cells.occupied))),
-    ("entries", |result| or_empty(result.work.cells.map(|cells| cells.entries))),
-    ("fullest_cell", |result| or_empty(result.work.cells.map(|cells| cells.fullest))),
-    ("upload_ms", |result| or_empty(result.work.device_ms.map(|times| times.upload))),
-    ("kernels_ms", |result| or_empty(result.work.device_ms.map(|times| times.kernels))),
-    ("download_ms", |result| or_empty(result.work.device_ms.map(|times| times.download))),
+    ("box_tests", |result| or_empty(result.stats.box_tests)),
+    ("memory_bytes", |result| or_empty(result.stats.memory_bytes)),
+    ("cells", |result| or_empty(result.stats.cells.map(|cells| cells.count))),
+    ("occupied_cells", |result| or_empty(result.stats.cells.map(|cells| cells.occupied))),
+    ("entries", |result| or_empty(result.stats.cells.map(|cells| cells.entries))),
+    ("fullest_cell", |result| or_empty(result.stats.cells.map(|cells| cells.fullest))),
+    ("upload_ms", |result| or_empty(result.stats.device_ms.map(|times| times.upload))),
+    ("kernels_ms", |result| or_empty(result.stats.device_ms.map(|times| times.kernels))),
+    ("download_ms", |result| or_empty(result.stats.device_ms.map(|times| times.download))),
 ];
 
 pub fn write_csv(ranking: &Ranking, out: impl Write) -> io::Result<()> {

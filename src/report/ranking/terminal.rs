@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{advice, tables};
-use crate::broadphase::exchange::{Check, MissedPair};
+use crate::broadphase::exchange::{MissedPair, PairCheck};
 use crate::measure::race::{RaceResults, Ranking};
 use crate::report::figures::{counted, grouped, rounded};
 use crate::report::terminal::{bar, render};
@@ -32,7 +32,7 @@ impl fmt::Display for RaceResults {
     }
 }
 
-pub fn check(check: &Check) -> String {
+pub fn check(check: &PairCheck) -> String {
     let mut lines = vec![format!(
         "{} in {} at dt {}: {} missed, {} extra, {} repeated",
         counted(check.pairs, "true pair"),

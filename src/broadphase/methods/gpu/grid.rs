@@ -6,7 +6,7 @@ use std::time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use super::kernels::{BINDINGS, GROUP, Kernel, Kernels};
-use crate::broadphase::{BroadPhase, CellWork, DeviceTimes, Frame, Inspect, Pair, Work};
+use crate::broadphase::{BroadPhase, CellStats, DeviceTimes, Frame, Instrumented, Pair, SearchStats};
 use crate::gpu::GpuError;
 
 /// One thread walks a box's cells, and one a cell's boxes. Drivers cut a longer loop short, or reset the device.
@@ -14,7 +14,7 @@ const LONGEST_LOOP: f64 = 16_384.0;
 
 /// The shader's bindings, in order.
 #[derive(Clone, Copy)]
-enum Slot {
+enum Binding {
     Grid,
     Boxes,
     Spans,
@@ -29,7 +29,7 @@ enum Slot {
 /// `Grid` in the shader.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
 #[repr(C)]
-struct Uniform {
+struct GridUniform {
     origin: [f32; 2],
     last_cell: [u32; 2],
     cells_per_unit: f32,
@@ -41,7 +41,7 @@ struct Uniform {
 /// `Totals` in the shader.
 #[derive(Clone, Copy, Default, bytemuck::AnyBitPattern)]
 #[repr(C)]
-struct Totals {
+struct GpuTotals {
     pairs: u32,
     entries: u32,
     occupied: u32,
@@ -56,7 +56,7 @@ pub(crate) struct GpuGrid {
     bound: Option<wgpu::BindGroup>,
     readable: wgpu::Buffer,
     cells: u64,
-    totals: Totals,
+    totals: GpuTotals,
     times: DeviceTimes,
     fault: Option<String>,
 }
@@ -75,24 +75,24 @@ fn milliseconds_since(start: Instant) -> f64 {
 
 impl GpuGrid {
     pub fn new(kernels: Rc<Kernels>, cell_size: f64) -> Self {
-        let mut buffers = std::array::from_fn(|_| storage(&kernels, size_of::<Totals>() as u64));
-        buffers[Slot::Grid as usize] =
-            kernels.gpu.buffer("grid", size_of::<Uniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
+        let mut buffers = std::array::from_fn(|_| storage(&kernels, size_of::<GpuTotals>() as u64));
+        buffers[Binding::Grid as usize] =
+            kernels.gpu.buffer("grid", size_of::<GridUniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
         let (readable, (cells, totals, times, fault)) =
-            (readable(&kernels, size_of::<Totals>() as u64), Default::default());
+            (readable(&kernels, size_of::<GpuTotals>() as u64), Default::default());
         Self { kernels, cell_size, buffers, bound: None, readable, cells, totals, times, fault }
     }
 
     /// Makes sure that a buffer holds `bytes`. Returns whether it had to be replaced.
-    fn grow(&mut self, slot: Slot, bytes: u64) -> Result<bool, String> {
+    fn grow(&mut self, binding: Binding, bytes: u64) -> Result<bool, String> {
         let limits = self.kernels.gpu.device.limits();
         let most = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) & !15;
         if bytes > most {
             return Err(format!("it needs a buffer of {} MB, and the adapter allows {}", bytes >> 20, most >> 20));
         }
-        let is_short = bytes > self.buffers[slot as usize].size();
+        let is_short = bytes > self.buffers[binding as usize].size();
         if is_short {
-            self.buffers[slot as usize] = storage(&self.kernels, (bytes + bytes / 4).next_multiple_of(16).min(most));
+            self.buffers[binding as usize] = storage(&self.kernels, (bytes + bytes / 4).next_multiple_of(16).min(most));
             self.bound = None;
         }
         Ok(is_short)
@@ -108,23 +108,23 @@ impl GpuGrid {
     }
 
     /// Runs kernels after clearing the first so many bytes of some buffers, and fetches the totals.
-    fn run(&mut self, cleared: &[(Slot, u64)], jobs: &[(Kernel, u64)]) -> Result<(), String> {
+    fn run(&mut self, cleared: &[(Binding, u64)], jobs: &[(Kernel, u64)]) -> Result<(), String> {
         let start = Instant::now();
         let bound = self.bound.get_or_insert_with(|| self.kernels.bind(&self.buffers)).clone();
         let ran = self.submit(|encoder| {
             cleared
                 .iter()
-                .for_each(|&(slot, bytes)| encoder.clear_buffer(&self.buffers[slot as usize], 0, Some(bytes)));
+                .for_each(|&(binding, bytes)| encoder.clear_buffer(&self.buffers[binding as usize], 0, Some(bytes)));
             self.kernels.dispatch(encoder, &bound, jobs);
         });
         ran.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
         self.times.kernels += milliseconds_since(start);
-        self.totals = self.download(Slot::Totals, size_of::<Totals>(), bytemuck::pod_read_unaligned)?;
+        self.totals = self.download(Binding::Totals, size_of::<GpuTotals>(), bytemuck::pod_read_unaligned)?;
         Ok(())
     }
 
-    fn download<R>(&mut self, slot: Slot, bytes: usize, read: impl FnOnce(&[u8]) -> R) -> Result<R, String> {
-        let (start, source) = (Instant::now(), &self.buffers[slot as usize]);
+    fn download<R>(&mut self, binding: Binding, bytes: usize, read: impl FnOnce(&[u8]) -> R) -> Result<R, String> {
+        let (start, source) = (Instant::now(), &self.buffers[binding as usize]);
         if self.readable.size() < bytes as u64 {
             self.readable = readable(&self.kernels, source.size());
         }
@@ -146,16 +146,16 @@ impl GpuGrid {
         let last_cell = bounds.size().map(|side| (side / self.cell_size).min(1e9) as u32);
         self.cells = last_cell.iter().map(|&last| u64::from(last) + 1).product();
         let (blocks, box_bytes) = (self.cells / GROUP + 1, size_of_val(boxes) as u64);
-        for (slot, bytes) in [
-            (Slot::Counts, 4 * GROUP * blocks),
-            (Slot::CellStarts, 4 * GROUP * blocks),
-            (Slot::BlockStarts, 4 * blocks),
-            (Slot::Boxes, box_bytes),
-            (Slot::Spans, box_bytes),
+        for (binding, bytes) in [
+            (Binding::Counts, 4 * GROUP * blocks),
+            (Binding::CellStarts, 4 * GROUP * blocks),
+            (Binding::BlockStarts, 4 * blocks),
+            (Binding::Boxes, box_bytes),
+            (Binding::Spans, box_bytes),
         ] {
-            self.grow(slot, bytes)?;
+            self.grow(binding, bytes)?;
         }
-        let uniform = Uniform {
+        let uniform = GridUniform {
             origin: [bounds.left, bounds.top],
             last_cell,
             cells_per_unit: (1.0 / self.cell_size).min(1e18) as f32,
@@ -165,8 +165,8 @@ impl GpuGrid {
         };
         let sent = self.submit(|_| {
             let queue = &self.kernels.gpu.queue;
-            queue.write_buffer(&self.buffers[Slot::Grid as usize], 0, bytemuck::bytes_of(&uniform));
-            queue.write_buffer(&self.buffers[Slot::Boxes as usize], 0, bytemuck::cast_slice(boxes));
+            queue.write_buffer(&self.buffers[Binding::Grid as usize], 0, bytemuck::bytes_of(&uniform));
+            queue.write_buffer(&self.buffers[Binding::Boxes as usize], 0, bytemuck::cast_slice(boxes));
         });
         sent.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
         self.times = DeviceTimes { upload: milliseconds_since(start), ..DeviceTimes::default() };
@@ -177,11 +177,11 @@ impl GpuGrid {
         let (cells, boxes) = (self.upload(frame)?, frame.boxes().len() as u64);
         let jobs =
             [(Kernel::Count, boxes), (Kernel::SumCells, cells), (Kernel::SumBlocks, 1), (Kernel::Scatter, boxes)];
-        self.run(&[(Slot::Counts, 4 * cells), (Slot::Totals, size_of::<Totals>() as u64)], &jobs)?;
+        self.run(&[(Binding::Counts, 4 * cells), (Binding::Totals, size_of::<GpuTotals>() as u64)], &jobs)?;
         if f64::from(self.totals.fullest) > LONGEST_LOOP {
             return Err(format!("a cell holds more than {LONGEST_LOOP} boxes, which is too many for one GPU thread"));
         }
-        if self.grow(Slot::Entries, 8 * u64::from(self.totals.entries))? {
+        if self.grow(Binding::Entries, 8 * u64::from(self.totals.entries))? {
             self.run(&[], &[(Kernel::Scatter, boxes)])?;
         }
         Ok(())
@@ -189,13 +189,13 @@ impl GpuGrid {
 
     fn try_search(&mut self, pairs: &mut Vec<Pair>) -> Result<(), String> {
         // The count of pairs is the first word of the totals.
-        let (cleared, jobs) = ([(Slot::Totals, 4)], [(Kernel::Search, u64::from(self.totals.entries))]);
+        let (cleared, jobs) = ([(Binding::Totals, 4)], [(Kernel::Search, u64::from(self.totals.entries))]);
         self.run(&cleared, &jobs)?;
         let bytes = size_of::<Pair>() * self.totals.pairs as usize;
-        if self.grow(Slot::Pairs, bytes as u64)? {
+        if self.grow(Binding::Pairs, bytes as u64)? {
             self.run(&cleared, &jobs)?;
         }
-        self.download(Slot::Pairs, bytes, |found| pairs.extend_from_slice(bytemuck::cast_slice(found)))
+        self.download(Binding::Pairs, bytes, |found| pairs.extend_from_slice(bytemuck::cast_slice(found)))
     }
 }
 
@@ -209,13 +209,17 @@ impl BroadPhase for GpuGrid {
     }
 }
 
-impl Inspect for GpuGrid {
-    fn work(&self) -> Result<Work, String> {
-        let Totals { entries, occupied, fullest, .. } = self.totals;
-        let cells =
-            CellWork { count: self.cells, occupied: occupied.into(), entries: entries.into(), fullest: fullest.into() };
+impl Instrumented for GpuGrid {
+    fn stats(&self) -> Result<SearchStats, String> {
+        let GpuTotals { entries, occupied, fullest, .. } = self.totals;
+        let cells = CellStats {
+            count: self.cells,
+            occupied: occupied.into(),
+            entries: entries.into(),
+            fullest: fullest.into(),
+        };
         let memory_bytes = Some(self.buffers.iter().map(wgpu::Buffer::size).sum());
-        let work = Work { box_tests: None, memory_bytes, cells: Some(cells), device_ms: Some(self.times) };
-        self.fault.clone().map_or(Ok(work), Err)
+        let stats = SearchStats { box_tests: None, memory_bytes, cells: Some(cells), device_ms: Some(self.times) };
+        self.fault.clone().map_or(Ok(stats), Err)
     }
 }

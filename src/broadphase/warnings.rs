@@ -8,7 +8,7 @@ const MOST_BLUR: f64 = 0.01;
 const OUTLYING: f32 = 20.0;
 
 impl Recording {
-    pub(crate) fn oddities(&self) -> Vec<String> {
+    pub(crate) fn warnings(&self) -> Vec<String> {
         let first = |find: fn(&Frame) -> Option<usize>| {
             self.frames().iter().enumerate().find_map(|(place, frame)| {
                 Some(format!(

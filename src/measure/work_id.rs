@@ -6,7 +6,7 @@ use crate::engine::{Engine, Options, World};
 use crate::scene::Scene;
 
 #[derive(Clone, Debug)]
-pub struct Work {
+pub struct WorkId {
     pub scene: String,
     pub balls: usize,
     pub warmup: u64,
@@ -15,7 +15,7 @@ pub struct Work {
     pub checksum: Option<String>,
 }
 
-impl Work {
+impl WorkId {
     pub fn of(Measurement { scene, balls, warmup, steps, checksum, .. }: &Measurement) -> Self {
         Self { scene: scene.clone(), balls: *balls, warmup: *warmup, steps: *steps, checksum: Some(checksum.clone()) }
     }
@@ -85,7 +85,7 @@ impl Work {
     }
 }
 
-impl std::fmt::Display for Work {
+impl std::fmt::Display for WorkId {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { scene, balls, warmup, steps, checksum } = self;
         let (balls, warmup, steps) =

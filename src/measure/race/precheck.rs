@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use super::entrant::Entrant;
-use crate::broadphase::methods::Kind;
+use super::case::RaceCase;
+use crate::broadphase::methods::Method;
 use crate::broadphase::{Aabb, Frame};
 
 const MOST_CELLS: f64 = (1 << 26) as f64;
@@ -17,7 +17,7 @@ const GROWTH: usize = 4;
 /// A shorter time says nothing about how the time grows.
 const LEAST_TELLING_SECONDS: f64 = 0.02;
 
-pub(super) struct Screen {
+pub(super) struct Precheck {
     footprints: Vec<Footprint>,
     /// Ever more of the boxes of the hardest frame, and last all of them.
     probes: Vec<Frame>,
@@ -32,7 +32,7 @@ struct Footprint {
     sides: f64,
 }
 
-impl Screen {
+impl Precheck {
     pub fn new(frames: &[Frame], hardest: &Frame) -> Self {
         let footprint = |frame: &Frame| {
             let sum = |of: fn([f64; 2]) -> f64| frame.boxes().iter().map(|aabb| of(aabb.size())).sum();
@@ -47,15 +47,15 @@ impl Screen {
     }
 
     /// Fails, with the reason, if a frame needs too much memory.
-    pub fn check_room(&self, entrant: &Entrant) -> Result<(), String> {
-        let (Some(kind), Some(size)) = (entrant.kind(), entrant.cell_size) else { return Ok(()) };
+    pub fn check_room(&self, case: &RaceCase) -> Result<(), String> {
+        let (Some(method), Some(size)) = (case.method(), case.cell_size) else { return Ok(()) };
         let most = |of: &dyn Fn(&Footprint) -> f64| self.footprints.iter().map(of).fold(0.0, f64::max);
-        let cells = match kind {
-            Kind::Hash => 0.0,
+        let cells = match method {
+            Method::Hash => 0.0,
             _ => most(&|frame| frame.bounds.size().map(|side| side / size + 2.0).iter().product()),
         };
-        let entries = match kind {
-            Kind::Grid3x3 | Kind::Levels => 0.0,
+        let entries = match method {
+            Method::Grid3x3 | Method::Levels => 0.0,
             _ => most(&|frame| frame.area / size / size + frame.sides / size),
         };
         let furthest =
@@ -72,9 +72,9 @@ impl Screen {
     }
 
     /// Fails, with the reason, if a frame would take more than `allowed` seconds. It tries a few boxes first, and more only
-    /// while the growth of the time allows. `runs` is how many frames the entrant would run.
-    pub fn check_time(&self, entrant: &mut Entrant, allowed: f64, runs: usize) -> Result<(), String> {
-        entrant.lend(|method| {
+    /// while the growth of the time allows. `runs` is how many frames the case would run.
+    pub fn check_time(&self, case: &mut RaceCase, allowed: f64, runs: usize) -> Result<(), String> {
+        case.with_method(|method| {
             let (mut pairs, mut before) = (Vec::new(), f64::INFINITY);
             for (place, probe) in self.probes.iter().enumerate() {
                 let mut time = || {
@@ -83,7 +83,7 @@ impl Screen {
                     method.build(probe);
                     method.search(probe, &mut pairs);
                     let seconds = start.elapsed().as_secs_f64();
-                    method.work().map(|_| seconds)
+                    method.stats().map(|_| seconds)
                 };
                 let projected = |seconds: f64| {
                     let growth = (seconds / before).clamp(1.0, (GROWTH * GROWTH) as f64);

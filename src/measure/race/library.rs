@@ -1,9 +1,9 @@
 //! The library's way into a race, for methods written outside carom.
 
-use super::entrant::{Entrant, Maker};
-use super::field::Field;
+use super::case::{Implementation, RaceCase};
+use super::options::RaceOptions;
 use super::ranking::Ranking;
-use super::rounds::Course;
+use super::rounds::Race;
 use crate::broadphase::{BroadPhase, Recording};
 use crate::measure::Watcher;
 
@@ -33,21 +33,21 @@ impl Watcher for Unwatched {
 /// # Errors
 /// If a name is taken, a frame has too many pairs, or threads cannot be started.
 pub fn race(recording: &Recording, methods: &mut [(&str, &mut dyn BroadPhase)]) -> Result<RaceResults, RaceError> {
-    let mut entrants = Field::default().entrants(recording).map_err(|error| RaceError(error.to_string()))?;
+    let mut cases = RaceOptions::default().cases(recording).map_err(|error| RaceError(error.to_string()))?;
     for (name, method) in methods {
-        if entrants.iter().any(|entrant| entrant.name == *name) {
+        if cases.iter().any(|case| case.name == *name) {
             return Err(RaceError(format!("there is already a method named {name:?}")));
         }
-        entrants.push(Entrant {
+        cases.push(RaceCase {
             name: (*name).into(),
             cell_size: None,
             is_optional: false,
-            maker: Maker::Guest(*method),
+            implementation: Implementation::User(*method),
         });
     }
-    let course = Course::survey(recording, &Unwatched).map_err(|error| RaceError(error.to_string()))?;
+    let race = Race::prepare(recording, &Unwatched).map_err(|error| RaceError(error.to_string()))?;
     let mut ranking = Ranking::of(recording, "the recording".into(), String::new());
-    course.race(entrants, None, &mut ranking);
+    race.run(cases, None, &mut ranking);
     Ok(RaceResults(ranking))
 }
 

@@ -2,18 +2,18 @@
 
 use super::broccoli::Broccoli;
 use super::bvh::Bvh;
-use super::grid::Grid;
+use super::grid::DenseGrid;
 use super::grid_3x3::Grid3x3;
-use super::hash::Hash;
-use super::levels::Levels;
+use super::hash::HashGrid;
+use super::levels::MultiGrid;
 use super::quadtree::Quadtree;
 use super::sap::Sap;
-use crate::broadphase::{Inspect, Tuned};
+use crate::broadphase::{Instrumented, Tuned};
 use crate::choice::choices;
 use crate::engine::Threads;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum Method {
     Grid,
     Grid3x3,
     Hash,
@@ -26,7 +26,7 @@ pub(crate) enum Kind {
     Gpu,
 }
 
-choices!(Kind {
+choices!(Method {
     Grid = "grid": "A dense grid; each box goes in every cell that it touches",
     Grid3x3 = "grid-3x3": "Each ball goes in its centre's cell, and nine are searched. Small cells miss pairs",
     Hash = "hash": "`grid` in a hash map, for worlds with no bounds",
@@ -39,18 +39,18 @@ choices!(Kind {
     Gpu = "gpu": "A grid in compute shaders",
 });
 
-impl Kind {
+impl Method {
     pub fn has_cells(self) -> bool {
         matches!(self, Self::Grid | Self::Grid3x3 | Self::Hash | Self::Levels | Self::Gpu)
     }
 
     /// `None` for `gpu`, which needs a device. Only `tuned` uses `threads`.
-    pub fn start(self, cell_size: f64, threads: &Threads) -> Option<Box<dyn Inspect>> {
+    pub fn start(self, cell_size: f64, threads: &Threads) -> Option<Box<dyn Instrumented>> {
         Some(match self {
-            Self::Grid => Box::new(Grid::new(cell_size)),
+            Self::Grid => Box::new(DenseGrid::new(cell_size)),
             Self::Grid3x3 => Box::new(Grid3x3::new(cell_size)),
-            Self::Hash => Box::new(Hash::new(cell_size)),
-            Self::Levels => Box::new(Levels::new(cell_size)),
+            Self::Hash => Box::new(HashGrid::new(cell_size)),
+            Self::Levels => Box::new(MultiGrid::new(cell_size)),
             Self::Sap => Box::<Sap>::default(),
             Self::Quadtree => Box::<Quadtree>::default(),
             Self::Bvh => Box::<Bvh>::default(),

@@ -1,7 +1,7 @@
 //! Which methods run, and with which settings.
 
-use super::entrant::{Entrant, Maker};
-use crate::broadphase::methods::Kind;
+use super::case::{Implementation, RaceCase};
+use crate::broadphase::methods::Method;
 use crate::broadphase::{Aabb, Frame, Recording};
 use crate::choice::Choice;
 use crate::engine::{OptionsError, Threads};
@@ -11,8 +11,8 @@ const CLOSE_SIZES: i32 = 9;
 /// ...and reaches any larger size that matters in at most this many more.
 const MOST_FURTHER_SIZES: f64 = 4.0;
 
-pub struct Field {
-    pub kinds: Vec<Kind>,
+pub struct RaceOptions {
+    pub methods: Vec<Method>,
     /// `None` stands for the default curve.
     pub cell_sizes: Vec<Option<f64>>,
     /// For `tuned`. The other methods use one thread.
@@ -22,12 +22,12 @@ pub struct Field {
     pub kernels: Option<std::rc::Rc<crate::broadphase::methods::Kernels>>,
 }
 
-impl Default for Field {
+impl Default for RaceOptions {
     fn default() -> Self {
         let mut threads = vec![1, rayon::current_num_threads()];
         threads.dedup();
         Self {
-            kinds: Kind::ALL.into(),
+            methods: Method::ALL.into(),
             cell_sizes: vec![None],
             threads,
             #[cfg(feature = "render")]
@@ -36,18 +36,19 @@ impl Default for Field {
     }
 }
 
-impl Field {
-    pub fn entrants<'a>(&self, recording: &Recording) -> Result<Vec<Entrant<'a>>, OptionsError> {
-        let (mut entrants, scales) = (Vec::new(), Scales::of(recording));
-        for &kind in &self.kinds {
-            let sizes = if kind.has_cells() { self.sizes_for(kind, &scales) } else { vec![None] };
+impl RaceOptions {
+    pub fn cases<'a>(&self, recording: &Recording) -> Result<Vec<RaceCase<'a>>, OptionsError> {
+        let (mut cases, scales) = (Vec::new(), LengthScales::of(recording));
+        for &method in &self.methods {
+            let sizes = if method.has_cells() { self.sizes_for(method, &scales) } else { vec![None] };
             for cell_size in sizes {
-                let is_optional = kind.has_cells() && !self.cell_sizes.contains(&cell_size);
-                let entrant = |maker| Entrant { name: kind.name().into(), cell_size, is_optional, maker };
-                entrants.extend(self.makers(kind)?.into_iter().map(entrant));
+                let is_optional = method.has_cells() && !self.cell_sizes.contains(&cell_size);
+                let case =
+                    |implementation| RaceCase { name: method.name().into(), cell_size, is_optional, implementation };
+                cases.extend(self.implementations(method)?.into_iter().map(case));
             }
         }
-        Ok(entrants)
+        Ok(cases)
     }
 
     /// Fails if the graphics device has. Its settings are then among the skipped, but through no fault of their own.
@@ -59,37 +60,39 @@ impl Field {
         Ok(())
     }
 
-    fn sizes_for(&self, kind: Kind, scales: &Scales) -> Vec<Option<f64>> {
-        let expand = |size: &Option<f64>| size.map_or_else(|| scales.default_curve(kind), |size| vec![size]);
+    fn sizes_for(&self, method: Method, scales: &LengthScales) -> Vec<Option<f64>> {
+        let expand = |size: &Option<f64>| size.map_or_else(|| scales.default_curve(method), |size| vec![size]);
         let mut sizes: Vec<f64> = self.cell_sizes.iter().flat_map(expand).collect();
         sizes.sort_by(f64::total_cmp);
         sizes.dedup();
         sizes.into_iter().map(Some).collect()
     }
 
-    fn makers<'a>(&self, kind: Kind) -> Result<Vec<Maker<'a>>, OptionsError> {
-        match kind {
-            Kind::Tuned => {
-                self.threads.iter().map(|&count| Ok(Maker::BuiltIn(kind, Threads::start(Some(count))?))).collect()
-            }
+    fn implementations<'a>(&self, method: Method) -> Result<Vec<Implementation<'a>>, OptionsError> {
+        match method {
+            Method::Tuned => self
+                .threads
+                .iter()
+                .map(|&count| Ok(Implementation::BuiltIn(method, Threads::start(Some(count))?)))
+                .collect(),
             #[cfg(feature = "render")]
-            Kind::Gpu => Ok(self.kernels.clone().map(Maker::Gpu).into_iter().collect()),
+            Method::Gpu => Ok(self.kernels.clone().map(Implementation::Gpu).into_iter().collect()),
             #[cfg(not(feature = "render"))]
-            Kind::Gpu => Ok(Vec::new()),
-            _ => Ok(vec![Maker::BuiltIn(kind, Threads::One)]),
+            Method::Gpu => Ok(Vec::new()),
+            _ => Ok(vec![Implementation::BuiltIn(method, Threads::One)]),
         }
     }
 }
 
 /// The lengths that decide which cell sizes are worth trying.
-struct Scales {
+struct LengthScales {
     mean_side: f64,
     /// Between neighbours, if the boxes were spread evenly over their bounds.
     spacing: f64,
     safe: f64,
 }
 
-impl Scales {
+impl LengthScales {
     fn of(recording: &Recording) -> Self {
         let sides = || recording.frames().iter().flat_map(|frame| frame.boxes()).map(Aabb::longer_side);
         let plain_mean = sides().sum::<f64>() / recording.row_count() as f64;
@@ -108,20 +111,20 @@ impl Scales {
         Self { mean_side, spacing, safe: safe_cell_size(recording) }
     }
 
-    fn default_curve(&self, kind: Kind) -> Vec<f64> {
+    fn default_curve(&self, method: Method) -> Vec<f64> {
         let mut sizes: Vec<f64> =
             (-1..CLOSE_SIZES - 1).map(|step| self.mean_side * 2_f64.powf(f64::from(step) / 2.0)).collect();
         let last = sizes[sizes.len() - 1];
-        let furthest = match kind {
-            Kind::Hash => last,
-            Kind::Grid3x3 => (2.0 * self.safe).max(3.0 * self.spacing),
+        let furthest = match method {
+            Method::Hash => last,
+            Method::Grid3x3 => (2.0 * self.safe).max(3.0 * self.spacing),
             _ => 3.0 * self.spacing,
         };
         let further = (2.0 * (furthest / last).log2()).round().min(MOST_FURTHER_SIZES);
         sizes.extend((1..=further as i32).map(|step| last * (furthest / last).powf(f64::from(step) / further)));
         // Round sizes are easier to read and to use.
         sizes.iter_mut().for_each(|size| *size = format!("{size:.1e}").parse().unwrap_or(*size));
-        sizes.extend((kind == Kind::Grid3x3 && self.safe > 0.0).then_some(self.safe));
+        sizes.extend((method == Method::Grid3x3 && self.safe > 0.0).then_some(self.safe));
         sizes
     }
 }

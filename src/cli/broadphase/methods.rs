@@ -2,19 +2,19 @@
 
 use clap::Args;
 
-use crate::broadphase::methods::Kind;
+use crate::broadphase::methods::Method;
 use crate::cli::args::choice_parser;
 use crate::cli::failure::Failure;
 use crate::cli::lists::{self, Points};
 use crate::engine::Options;
-use crate::measure::race::{Adapter, Field};
+use crate::measure::race::{Adapter, RaceOptions};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Methods")]
-pub struct FieldArgs {
+pub struct MethodArgs {
     /// The methods to time [default: all, but gpu only on a real GPU]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice_parser::<Kind>())]
-    method: Vec<Kind>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice_parser::<Method>())]
+    method: Vec<Method>,
     /// The grids' cell sizes in world units, or `auto` [default: a range that suits the boxes]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::cell_sizes, allow_negative_numbers = true)]
     cell_size: Vec<Points<Option<f64>>>,
@@ -26,26 +26,28 @@ pub struct FieldArgs {
     adapter: crate::cli::graphics_args::AdapterArgs,
 }
 
-impl FieldArgs {
+impl MethodArgs {
     pub fn is_given(&self) -> bool {
         !(self.method.is_empty() && self.cell_size.is_empty() && self.threads.is_empty())
     }
 
     /// The methods, and the adapter if `gpu` is among them.
-    pub fn field(&self) -> Result<(Field, Option<Adapter>), Failure> {
-        let mut field =
-            Field { cell_sizes: lists::flatten(&self.cell_size, |size| size, Some(None)), ..Field::default() };
-        field.kinds.retain(|kind| self.method.is_empty() || self.method.contains(kind));
+    pub fn options(&self) -> Result<(RaceOptions, Option<Adapter>), Failure> {
+        let mut options = RaceOptions {
+            cell_sizes: lists::flatten(&self.cell_size, |size| size, Some(None)),
+            ..RaceOptions::default()
+        };
+        options.methods.retain(|method| self.method.is_empty() || self.method.contains(method));
         if !self.threads.is_empty() {
-            field.threads = lists::flatten(&self.threads, |count| count, None);
-            Options { threads: field.threads.iter().copied().max(), ..Options::default() }.check()?;
+            options.threads = lists::flatten(&self.threads, |count| count, None);
+            Options { threads: options.threads.iter().copied().max(), ..Options::default() }.check()?;
         }
-        let adapter = if field.kinds.contains(&Kind::Gpu) { self.add_gpu(&mut field)? } else { None };
-        Ok((field, adapter))
+        let adapter = if options.methods.contains(&Method::Gpu) { self.add_gpu(&mut options)? } else { None };
+        Ok((options, adapter))
     }
 
     #[cfg(feature = "render")]
-    fn add_gpu(&self, field: &mut Field) -> Result<Option<Adapter>, Failure> {
+    fn add_gpu(&self, options: &mut RaceOptions) -> Result<Option<Adapter>, Failure> {
         use crate::broadphase::methods::Kernels;
         use crate::gpu::{Gpu, GpuError};
 
@@ -57,7 +59,7 @@ impl FieldArgs {
         match kernels {
             Ok(kernels) => {
                 let adapter = Adapter { name: kernels.gpu.name(), software: kernels.gpu.is_software() };
-                field.kernels = Some(kernels.into());
+                options.kernels = Some(kernels.into());
                 Ok(Some(adapter))
             }
             Err(error) if is_named => Err(error.into()),
@@ -71,7 +73,7 @@ impl FieldArgs {
     }
 
     #[cfg(not(feature = "render"))]
-    fn add_gpu(&self, _: &mut Field) -> Result<Option<Adapter>, Failure> {
+    fn add_gpu(&self, _: &mut RaceOptions) -> Result<Option<Adapter>, Failure> {
         if self.method.is_empty() {
             return Ok(None);
         }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::flags::flags_of;
 use super::stats::{paired_ratio, paired_ratio_at};
-use super::{Against, Effort, Lab, MeasureError, Measurement, Results, Trial, Watcher, Workload};
+use super::{Against, Effort, Harness, MeasureError, Measurement, Results, Trial, Watcher, Workload};
 use crate::engine::{Engine, Options};
 use crate::formats::text;
 use crate::model::State;
@@ -24,21 +24,21 @@ const MOST_ROUNDS: usize = 150;
 const CONFIDENCE_TO_STOP: f64 = 0.998;
 
 /// Another carom, and the files through which it gets its work and gives its results.
-pub struct Rival {
+pub struct OtherProgram {
     program: PathBuf,
     folder: TempDir,
     /// The ratio that a gate allows.
     limit: Option<f64>,
 }
 
-impl Rival {
+impl OtherProgram {
     /// Fails at once if `program` is not a carom that runs.
     pub fn new(program: PathBuf, limit_percent: Option<f64>, watcher: &dyn Watcher) -> Result<Self, MeasureError> {
         let folder =
             tempfile::tempdir().map_err(|error| MeasureError::CannotGoOn(format!("no temporary folder: {error}")))?;
-        let rival = Self { program, folder, limit: limit_percent.map(|percent| 1.0 + percent / 100.0) };
-        rival.bench(["bounce", "--warmup", "0", "--steps", "1"].map(String::from), watcher)?;
-        Ok(rival)
+        let other = Self { program, folder, limit: limit_percent.map(|percent| 1.0 + percent / 100.0) };
+        other.bench(["bounce", "--warmup", "0", "--steps", "1"].map(String::from), watcher)?;
+        Ok(other)
     }
 
     /// Hands over the state that the next work begins from. A snapshot suits any release, even one without the scene.
@@ -47,39 +47,39 @@ impl Rival {
         state.save(&path).map_err(|error| MeasureError::CannotGoOn(format!("cannot write {}: {error}", path.display())))
     }
 
-    /// [`Workload::prepare`], which also gives the work to the rival.
+    /// [`Workload::prepare`], which also gives the work to the other program.
     pub fn prepare(
         &self,
         name: &str,
         start: State,
         options: Options,
         effort: &Effort,
-        lab: &Lab,
+        harness: &Harness,
     ) -> Result<Workload, MeasureError> {
         if takes_whole_warmup(&options) {
             self.hand_over(&start)?;
         }
-        let workload = Workload::prepare(name, start, options, effort, lab)?;
+        let workload = Workload::prepare(name, start, options, effort, harness)?;
         if !takes_whole_warmup(&options) {
             self.hand_over(workload.state())?;
         }
         Ok(workload)
     }
 
-    /// Like [`Workload::measure`] for the work that was last prepared, with a repeat of the rival's beside each of ours.
-    pub fn race(
+    /// Like [`Workload::measure`] for the work that was last prepared, with a repeat of the other's beside each of ours.
+    pub fn measure(
         &self,
         workload: &Workload,
         options: Options,
         rounds: usize,
-        lab: &mut Lab,
+        harness: &mut Harness,
         results: &mut Vec<Measurement>,
     ) -> Result<(), MeasureError> {
         let warmup = if takes_whole_warmup(&options) { workload.warmup } else { workload.settling };
         let work = self.folder.path().join("work.snap").display().to_string();
         let mut arguments = vec![work, format!("--warmup={warmup}"), format!("--steps={}", workload.steps)];
         arguments.extend(flags_of(&options));
-        let watcher = lab.watcher;
+        let watcher = harness.watcher;
         let (mut trial, mut theirs) = (workload.begin_trial(options, rounds, watcher), Vec::new());
         let mut run_rounds = || {
             while theirs.len() < rounds || (theirs.len() < MOST_ROUNDS && self.is_in_doubt(&trial, &theirs)) {
@@ -91,7 +91,7 @@ impl Rival {
                 let we_begin = theirs.len().is_multiple_of(2);
                 for is_our_turn in [we_begin, !we_begin] {
                     if is_our_turn {
-                        trial.repeat(lab)?
+                        trial.repeat(harness)?
                     } else {
                         theirs.push(self.bench(arguments.clone(), watcher)?)
                     }
@@ -101,7 +101,7 @@ impl Rival {
             Ok(())
         };
         let outcome = run_rounds();
-        results.extend(trial.summary(lab).map(|mut ours| {
+        results.extend(trial.summary(harness).map(|mut ours| {
             let repeat_means: Vec<f64> = theirs.iter().map(|result| result.step_ms.mean).collect();
             ours.against = paired_ratio(&ours.step_ms.repeat_means, &repeat_means)
                 .filter(|_| self.check_work(&trial, &theirs).is_ok())
@@ -181,7 +181,7 @@ impl Rival {
     }
 
     fn refuse(&self, cause: impl std::fmt::Display) -> MeasureError {
-        MeasureError::Rival(format!("{}: {cause}", self.program.display()))
+        MeasureError::OtherProgram(format!("{}: {cause}", self.program.display()))
     }
 }
 

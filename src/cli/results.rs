@@ -1,0 +1,97 @@
+//! The outputs and the ending that `bench`, `sweep` and `stress` share.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{self, TerminalProgress};
+use super::failure::Failure;
+use super::outputs::{Output, is_dash};
+use crate::measure::{FrameTimer, Harness, Machine, Results};
+use crate::model::State;
+use crate::report::{PageFigure, html, spreadsheet, verdicts};
+use crate::scene::Input;
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Output")]
+pub struct ReportArgs {
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write one self-contained page of charts
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Write a row for each result
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a row for each timed step
+    #[arg(long, value_name = "FILE.csv")]
+    step_times: Option<PathBuf>,
+}
+
+/// A run of `bench`, `sweep` or `stress`: its results so far, and where they will go.
+pub struct ReportWriter {
+    pub results: Results,
+    json: bool,
+    files: [Option<Output>; 3],
+    pictures: Vec<PageFigure>,
+}
+
+impl ReportWriter {
+    pub fn open(args: &ReportArgs, inputs: &[Input]) -> Result<Self, Failure> {
+        let flags = [("--report", &args.report), ("--csv", &args.csv), ("--step-times", &args.step_times)];
+        let files = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), inputs)?;
+        let results = Results::new(command_line());
+        warn_of_debug_build(&results.machine);
+        Ok(Self { results, json: args.json, files, pictures: Vec::new() })
+    }
+
+    /// Keeps a picture of a scene, if there will be a page to show it on.
+    pub fn add_picture(&mut self, name: &str, state: &State) {
+        if self.files[0].is_some() {
+            self.pictures.push(PageFigure::of_scene(name, state));
+        }
+    }
+
+    /// Runs `measure` under a progress bar, and then reports whatever it measured, even if it did not get to its end.
+    pub fn fill(
+        mut self,
+        frames: Option<Box<dyn FrameTimer>>,
+        measure: impl FnOnce(&mut Self, &mut Harness) -> Result<(), Failure>,
+        as_text: fn(&Results) -> String,
+    ) -> Result<Results, Failure> {
+        let outcome = measure(&mut self, &mut Harness { watcher: &TerminalProgress::start(), frames });
+        let Self { mut results, json, files: [page, csv, step_times], pictures } = self;
+        if results.results.is_empty() {
+            return outcome.map(|()| results);
+        }
+        results.interrupted = matches!(outcome, Err(Failure::Interrupted));
+        verdicts::warnings(&results).iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+        let is_piping = [&page, &csv, &step_times].into_iter().flatten().any(|output| is_dash(&output.path));
+        Failure::of_all([
+            outcome,
+            Output::fill(page, |file| file.write_all(html::page(&results, &pictures).as_bytes())),
+            Output::fill(csv, |file| spreadsheet::write_results(&results.results, file)),
+            Output::fill(step_times, |file| spreadsheet::write_step_times(&results.results, file)),
+            if json { console::print_json(&results) } else { console::summarise(as_text(&results), is_piping) },
+        ])?;
+        Ok(results)
+    }
+}
+
+pub fn warn_of_debug_build(machine: &Machine) {
+    if machine.debug_build {
+        console::note("warning: this is a debug build, so its times mean little; use --release");
+    }
+}
+
+/// This program's arguments, quoted for a shell.
+pub fn command_line() -> String {
+    let quoted = std::env::args_os().skip(1).map(|word| {
+        let word = word.to_string_lossy();
+        // Only a NUL cannot be quoted, and no argument can hold one.
+        shlex::try_quote(&word).unwrap_or_default().into_owned()
+    });
+    ["carom".to_owned()].into_iter().chain(quoted).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,77 @@
+//! One method with one setting, ready to run.
+
+use crate::broadphase::methods::Method;
+#[cfg(feature = "render")]
+use crate::broadphase::methods::{GpuGrid, Kernels};
+use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::engine::Threads;
+
+pub struct RaceCase<'a> {
+    pub(super) name: String,
+    pub(super) cell_size: Option<f64>,
+    /// Whether its cell size is only a point of the default curve, and so not worth a long wait.
+    pub(super) is_optional: bool,
+    pub(super) implementation: Implementation<'a>,
+}
+
+pub(super) enum Implementation<'a> {
+    BuiltIn(Method, Threads),
+    #[cfg(feature = "render")]
+    Gpu(std::rc::Rc<Kernels>),
+    User(&'a mut dyn BroadPhase),
+}
+
+impl RaceCase<'_> {
+    /// `None` for a user's method.
+    pub(super) fn method(&self) -> Option<Method> {
+        match self.implementation {
+            Implementation::BuiltIn(method, _) => Some(method),
+            #[cfg(feature = "render")]
+            Implementation::Gpu(_) => Some(Method::Gpu),
+            Implementation::User(_) => None,
+        }
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        if let Implementation::BuiltIn(_, threads) = &self.implementation { threads.count() } else { 1 }
+    }
+
+    pub(super) fn is_on_software_adapter(&self) -> bool {
+        #[cfg(feature = "render")]
+        if let Implementation::Gpu(kernels) = &self.implementation {
+            return kernels.gpu.is_software();
+        }
+        false
+    }
+
+    /// Lends out the method. A built-in one is made afresh, so that only one holds memory at a time.
+    pub(super) fn with_method<R: Send>(&mut self, run: impl FnOnce(&mut dyn Instrumented) -> R + Send) -> R {
+        let cell_size = self.cell_size.unwrap_or_default();
+        match &mut self.implementation {
+            Implementation::BuiltIn(method, threads) => {
+                threads.enter(|| run(&mut *method.start(cell_size, threads).expect("`gpu` has a maker of its own")))
+            }
+            #[cfg(feature = "render")]
+            Implementation::Gpu(kernels) => run(&mut GpuGrid::new(kernels.clone(), cell_size)),
+            Implementation::User(method) => run(&mut UserMethod(*method)),
+        }
+    }
+}
+
+struct UserMethod<'a>(&'a mut dyn BroadPhase);
+
+impl BroadPhase for UserMethod<'_> {
+    fn build(&mut self, frame: &Frame) {
+        self.0.build(frame);
+    }
+
+    fn search(&mut self, frame: &Frame, pairs: &mut Vec<Pair>) {
+        self.0.search(frame, pairs);
+    }
+}
+
+impl Instrumented for UserMethod<'_> {
+    fn stats(&self) -> Result<SearchStats, String> {
+        Ok(SearchStats::default())
+    }
+}
