@@ -6,7 +6,6 @@ use crate::model::Ball;
 /// An axis-aligned box. Its edges belong to it, so boxes that touch overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-#[cfg_attr(feature = "render", derive(bytemuck::NoUninit))]
 pub struct Aabb {
     /// The least x.
     pub left: f32,
@@ -54,23 +53,8 @@ impl Aabb {
         Rect::new(left, top, right, bottom)
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
-        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
-        Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))
-    }
-
     pub(crate) fn center(&self) -> [f32; 2] {
         [self.left.midpoint(self.right), self.top.midpoint(self.bottom)]
-    }
-
-    /// The width and the height.
-    pub(crate) fn size(&self) -> [f64; 2] {
-        [f64::from(self.right) - f64::from(self.left), f64::from(self.bottom) - f64::from(self.top)]
-    }
-
-    pub(crate) fn longer_side(&self) -> f64 {
-        let [width, height] = self.size();
-        width.max(height)
     }
 
     pub(crate) fn edges(&self) -> [f32; 4] {

@@ -38,7 +38,7 @@ pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(["frame", "id", "left", "top", "right", "bottom"])?;
     for (place, frame) in recording.frames().iter().enumerate() {
-        let number = recording.number_of(place).to_string();
+        let number = recording.numbers[place].to_string();
         for (index, aabb) in (0..).zip(frame.boxes()) {
             let unit = frame.units()[frame.original_of(index) as usize];
             // With the digits of an `f64`, an edge reads back exactly at either precision.
@@ -52,7 +52,7 @@ pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<
 impl PairCheck {
     /// Checks the `text` of a table of pairs. `truths` has one for each frame.
     pub fn of_table(text: &str, recording: &Recording, truths: &[TruePairs]) -> Result<Self, Problem> {
-        let mut check = Self { dt: recording.dt(), frames: truths.len(), ..Self::default() };
+        let mut check = Self { dt: recording.dt, frames: truths.len(), ..Self::default() };
         for (place, (found, truth)) in read_pairs(text, recording)?.iter().zip(truths).enumerate() {
             let frame = &recording.frames()[place];
             let errors = truth.errors_in(found, frame);
@@ -62,7 +62,7 @@ impl PairCheck {
             check.repeated += errors.repeated;
             let listed = errors.missed.iter().take(MOST_LISTED - check.first_missed.len());
             check.first_missed.extend(listed.map(|pair| MissedPair {
-                frame: recording.number_of(place),
+                frame: recording.numbers[place],
                 ids: pair.map(|index| recording.id_of(frame.units()[index as usize])),
                 boxes: pair.map(|index| frame.boxes()[index as usize].edges().map(f64::from)),
             }));
@@ -73,15 +73,17 @@ impl PairCheck {
 
 /// The pairs of each frame, as indices.
 fn read_pairs(text: &str, recording: &Recording) -> Result<Vec<Vec<Pair>>, Problem> {
-    let (unit_of, mut rows) = (recording.unit_finder(), vec![Vec::new(); recording.frames().len()]);
+    let units: FxHashMap<&str, u32> = recording.ids.iter().map(String::as_str).zip(0..).collect();
+    let unit_of = |id: &str| if units.is_empty() { id.parse().ok() } else { units.get(id).copied() };
+    let mut rows = vec![Vec::new(); recording.frames().len()];
     frames::for_each_pair(text, |line, number, ids| {
         let place = match number {
             None if recording.frames().len() > 1 => {
                 return Err("the input has several frames, so pairs need a `frame`".into());
             }
             None => 0,
-            Some(number) => recording
-                .place_of(number)
+            Some(number) => Some(recording.numbers.partition_point(|&own| own < number))
+                .filter(|&place| recording.numbers.get(place) == Some(&number))
                 .ok_or_else(|| format!("frame {number} is not among those taken from the input"))?,
         };
         // `write_boxes` puts a quote before an id that a spreadsheet would run.
@@ -97,7 +99,7 @@ fn read_pairs(text: &str, recording: &Recording) -> Result<Vec<Vec<Pair>>, Probl
         let indices: FxHashMap<u32, u32> = frame.units()[..frame.original_count()].iter().copied().zip(0..).collect();
         let index_of = |unit, line: u32| {
             indices.get(&unit).copied().ok_or_else(|| {
-                let cause = format!("frame {} has no id {}", recording.number_of(place), quote(&recording.id_of(unit)));
+                let cause = format!("frame {} has no id {}", recording.numbers[place], quote(&recording.id_of(unit)));
                 Problem::at(line as usize, cause)
             })
         };

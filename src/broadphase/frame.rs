@@ -10,12 +10,12 @@ use crate::model::{Ball, limits};
 /// The copies come last, with units of their own.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
-    boxes: Vec<Aabb>,
-    units: Vec<u32>,
+    pub(super) boxes: Vec<Aabb>,
+    pub(super) units: Vec<u32>,
     /// Of the balls, which a moving ball's box does not show.
-    centers: Vec<[f32; 2]>,
+    pub(super) centers: Vec<[f32; 2]>,
     /// For each copy, the index of its original.
-    originals: Vec<u32>,
+    pub(super) originals: Vec<u32>,
 }
 
 /// A box that a [`Frame`] cannot hold.
@@ -59,21 +59,6 @@ impl Frame {
         &self.units
     }
 
-    pub(crate) fn centers(&self) -> &[[f32; 2]] {
-        &self.centers
-    }
-
-    /// How many of the boxes are no copies.
-    pub(crate) fn original_count(&self) -> usize {
-        self.boxes.len() - self.originals.len()
-    }
-
-    /// The index of the box that this one is a copy of, or else its own.
-    pub(super) fn original_of(&self, index: u32) -> u32 {
-        let copy = (index as usize).checked_sub(self.original_count());
-        copy.and_then(|copy| self.originals.get(copy)).copied().unwrap_or(index)
-    }
-
     /// The boxes that hold `balls`, each with its unit, now and after `dt`. The world's top-left corner is at `origin`.
     pub(super) fn of_balls(balls: &[(u32, Ball)], dt: f64, seams: &Seams, origin: Vec2) -> Result<Self, InvalidBox> {
         let moved = |ball: &Ball, by: Vec2| Ball { position: ball.position + by, ..*ball };
@@ -111,33 +96,5 @@ impl Frame {
         self.units.push(unit);
         self.centers.push(center);
         Ok(())
-    }
-
-    /// The box around all the boxes.
-    pub(crate) fn bounds(&self) -> Aabb {
-        self.boxes.iter().copied().reduce(Aabb::union).unwrap_or_default()
-    }
-
-    /// Every `stride`th box.
-    pub(crate) fn thinned(&self, stride: usize) -> Self {
-        fn thin<T: Copy>(items: &[T], stride: usize) -> Vec<T> {
-            items.iter().step_by(stride).copied().collect()
-        }
-        Self {
-            boxes: thin(&self.boxes, stride),
-            units: thin(&self.units, stride),
-            centers: thin(&self.centers, stride),
-            originals: Vec::new(),
-        }
-    }
-
-    /// The least cell size at which a search of nine cells around each centre cannot miss a pair, wherever the boxes lie.
-    pub(crate) fn safe_cell_size(&self) -> f64 {
-        let reach = |(aabb, &[x, y]): (&Aabb, &[f32; 2])| {
-            let gaps =
-                aabb.edges().into_iter().zip([x, y, x, y]).map(|(edge, center)| f64::from(edge) - f64::from(center));
-            gaps.map(f64::abs).fold(0.0, f64::max)
-        };
-        2.0 * self.boxes.iter().zip(&self.centers).map(reach).fold(0.0, f64::max)
     }
 }

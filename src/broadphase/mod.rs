@@ -1,7 +1,7 @@
 //! Ways of finding all pairs of overlapping boxes, and the frames to try them on.
 //!
 //! [`Tuned`] is the fastest that carom has. To time a method of your own against the others, implement [`BroadPhase`]
-//! and pass it to [`race`](crate::race).
+//! and pass it to `carom::race`, which needs the feature `tools`.
 //!
 //! ```
 //! use carom::broadphase::{Aabb, BroadPhase, Frame, Tuned};
@@ -15,20 +15,27 @@
 //! ```
 
 mod aabb;
+#[cfg(feature = "tools")]
 pub(crate) mod exchange;
 mod frame;
 mod method;
+#[cfg(feature = "tools")]
 pub(crate) mod methods;
+#[cfg(feature = "tools")]
+mod properties;
 mod recording;
+#[cfg(feature = "tools")]
+pub(crate) mod stats;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tools")]
 pub(crate) mod truth;
 mod tuned;
+#[cfg(feature = "tools")]
 mod warnings;
 
 pub use aabb::Aabb;
 pub use frame::{Frame, InvalidBox};
 pub use method::{BroadPhase, Pair};
-pub(crate) use method::{CellStats, DeviceTimes, Instrumented, SearchStats};
 pub use recording::Recording;
 pub use tuned::Tuned;

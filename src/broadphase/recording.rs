@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
 use super::{Frame, InvalidBox};
 use crate::formats::frames::{self, Frames, Selection, Sighting};
 use crate::formats::text::quote;
@@ -17,13 +15,13 @@ use crate::model::{Ball, limits};
 pub struct Recording {
     frames: Vec<Frame>,
     /// What the input calls each frame, in rising order.
-    numbers: Vec<f64>,
+    pub(super) numbers: Vec<f64>,
     /// What it calls each unit. Without ids this is empty, and a unit goes by its number.
-    ids: Vec<String>,
+    pub(super) ids: Vec<String>,
     /// The sum and the greatest of the balls' diameters.
-    diameters: [f64; 2],
+    pub(super) diameters: [f64; 2],
     /// How far ahead the boxes of the last frame reach, in seconds.
-    dt: f64,
+    pub(crate) dt: f64,
     notes: Vec<String>,
 }
 
@@ -124,52 +122,12 @@ impl Recording {
                 balls.push((unit.unwrap_or(index as u32), ball));
             }
             let (seams, origin) = seams_of(&cell)?;
-            recording.add_frame(&balls, dt, &seams, origin).map_err(|InvalidBox { index }| {
+            recording.add_frame(&balls, recording.dt, &seams, origin).map_err(|InvalidBox { index }| {
                 let cause = format!("the ball's box reaches further than {:e} from the origin", limits::COORDINATE);
                 Problem::at(line_of(index), cause)
             })?;
         }
         Ok(Self { numbers, ..recording })
-    }
-
-    pub(crate) fn dt(&self) -> f64 {
-        self.dt
-    }
-
-    /// Without the copies at seams.
-    pub(crate) fn box_count(&self) -> usize {
-        self.frames.iter().map(Frame::original_count).sum()
-    }
-
-    /// With them.
-    pub(crate) fn row_count(&self) -> usize {
-        self.frames.iter().map(|frame| frame.boxes().len()).sum()
-    }
-
-    /// The mean and the greatest diameter of the balls.
-    pub(crate) fn diameters(&self) -> [f64; 2] {
-        [self.diameters[0] / self.box_count().max(1) as f64, self.diameters[1]]
-    }
-
-    /// What the input calls the frame at `place`.
-    pub(crate) fn number_of(&self, place: usize) -> f64 {
-        self.numbers[place]
-    }
-
-    pub(super) fn place_of(&self, number: f64) -> Option<usize> {
-        Some(self.numbers.partition_point(|&own| own < number))
-            .filter(|&place| self.numbers.get(place) == Some(&number))
-    }
-
-    /// What the input calls a unit.
-    pub(crate) fn id_of(&self, unit: u32) -> String {
-        self.ids.get(unit as usize).cloned().unwrap_or_else(|| unit.to_string())
-    }
-
-    /// The inverse of [`id_of`](Self::id_of).
-    pub(super) fn unit_finder(&self) -> impl Fn(&str) -> Option<u32> {
-        let units: FxHashMap<&str, u32> = self.ids.iter().map(String::as_str).zip(0..).collect();
-        move |id| if units.is_empty() { id.parse().ok() } else { units.get(id).copied() }
     }
 }
 

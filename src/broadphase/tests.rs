@@ -1,20 +1,17 @@
-//! Every method against all pairs, on seeded awkward frames.
+//! Seeded awkward frames, and `Tuned` against all pairs on them.
 
 use fearless_simd::Level;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::methods::Method;
-use super::truth::{PairErrors, TruePairs};
-use super::{Aabb, BroadPhase, Frame, Instrumented, Pair, Tuned};
-use crate::choice::Choice;
+use super::{Aabb, BroadPhase, Frame, Pair, Tuned};
 use crate::engine::Threads;
 use crate::geometry::Vec2;
 use crate::model::Ball;
 
 /// A few frames of units that come and go, and a cell size that suits them more or less.
-fn awkward_frames(seed: u64, most_boxes: usize) -> (Vec<Frame>, f64) {
+pub fn awkward_frames(seed: u64, most_boxes: usize) -> (Vec<Frame>, f64) {
     let random = &mut Pcg64Mcg::seed_from_u64(seed);
     let mut pick = |choices: &[f64]| *choices.choose(random).unwrap();
     let (scale, origin) = (pick(&[1.0, 1.0, 1e-6, 4096.0]), pick(&[0.0, -20.0, -3e4, 1e7, -1e9]));
@@ -41,7 +38,7 @@ fn awkward_frames(seed: u64, most_boxes: usize) -> (Vec<Frame>, f64) {
     (frames.collect(), cell_size)
 }
 
-fn all_pairs(frame: &Frame) -> Vec<Pair> {
+pub fn all_pairs(frame: &Frame) -> Vec<Pair> {
     let mut pairs = Vec::new();
     for (a, first) in (0..).zip(frame.boxes()) {
         for (b, second) in (0..).zip(frame.boxes()).skip(a as usize + 1) {
@@ -55,7 +52,7 @@ fn all_pairs(frame: &Frame) -> Vec<Pair> {
     pairs
 }
 
-fn found_by(method: &mut dyn BroadPhase, frame: &Frame) -> Vec<Pair> {
+pub fn found_by(method: &mut dyn BroadPhase, frame: &Frame) -> Vec<Pair> {
     let mut pairs = Vec::new();
     method.build(frame);
     method.search(frame, &mut pairs);
@@ -64,54 +61,9 @@ fn found_by(method: &mut dyn BroadPhase, frame: &Frame) -> Vec<Pair> {
     pairs
 }
 
-fn assert_exact(method: &mut dyn Instrumented, frames: &[Frame], context: &str) {
-    for frame in frames {
-        let (found, expected) = (found_by(method, frame), all_pairs(frame));
-        assert!(found == expected, "{context}: {} pairs for {}, {:?}", found.len(), expected.len(), method.stats());
-        method.stats().unwrap();
-    }
-}
-
-#[test]
-fn the_independent_search_finds_what_all_pairs_does() {
-    let mut pairs = 0;
-    for frame in (0..400).flat_map(|seed| awkward_frames(seed, 400).0) {
-        let expected = all_pairs(&frame);
-        assert!(TruePairs::of(&frame).unwrap().pairs() == expected);
-        pairs += expected.len();
-    }
-    assert!(pairs > 1_000_000);
-}
-
-#[test]
-fn each_method_but_the_nine_cells_finds_exactly_the_true_pairs() {
-    for seed in 0..300 {
-        let (frames, cell_size) = awkward_frames(seed, 400);
-        for kind in Method::ALL.iter().filter(|kind| ![Method::Grid3x3, Method::Gpu].contains(kind)) {
-            assert_exact(
-                &mut *kind.start(cell_size, &Threads::One).unwrap(),
-                &frames,
-                &format!("{kind:?}, seed {seed}"),
-            );
-        }
-    }
-}
-
-#[test]
-fn nine_cells_miss_pairs_only_below_the_safe_size() {
-    let mut missed = 0;
-    for (seed, frame) in
-        (0..200).flat_map(|seed| awkward_frames(seed, 300).0.into_iter().map(move |frame| (seed, frame)))
-    {
-        let least = frame.bounds().longer_side() / 1000.0 + 1e-12;
-        let [safe, small] = [1.000_001, 0.3].map(|share| {
-            let mut grid = Method::Grid3x3.start((share * frame.safe_cell_size()).max(least), &Threads::One).unwrap();
-            TruePairs::of(&frame).unwrap().errors_in(&found_by(&mut *grid, &frame), &frame)
-        });
-        assert!(safe == PairErrors::default() && small.extra + small.repeated == 0, "seed {seed}");
-        missed += small.missed.len();
-    }
-    assert!(missed > 1000);
+pub fn assert_exact(method: &mut dyn BroadPhase, frame: &Frame, context: &str) {
+    let (found, expected) = (found_by(method, frame), all_pairs(frame));
+    assert!(found == expected, "{context}: {} pairs for {}", found.len(), expected.len());
 }
 
 #[test]
@@ -122,11 +74,8 @@ fn tuned_is_exact_on_any_threads_and_vector_instructions() {
     #[cfg(not(target_arch = "x86_64"))]
     let narrower = [None];
     for (seed, simd) in (0..200).zip(narrower.into_iter().flatten().chain([best, Level::fallback()]).cycle()) {
-        assert_exact(
-            &mut Tuned::single_threaded().with_simd(simd),
-            &awkward_frames(seed, 700).0,
-            &format!("seed {seed}"),
-        );
+        let mut tuned = Tuned::single_threaded().with_simd(simd);
+        awkward_frames(seed, 700).0.iter().for_each(|frame| assert_exact(&mut tuned, frame, &format!("seed {seed}")));
     }
     let random = &mut Pcg64Mcg::seed_from_u64(0);
     let frame = Frame::new((0..9000).map(|index| {
@@ -134,40 +83,7 @@ fn tuned_is_exact_on_any_threads_and_vector_instructions() {
         let [x, y] = [(); 2].map(|()| far + random.random_range(-200.0..200.0_f32));
         Aabb::new(x, y, x + 2.0, y + if index % 1000 == 1 { 1e5 } else { 2.0 })
     }));
-    assert_exact(&mut Tuned::on(Threads::start(Some(4)).unwrap()), &[frame.unwrap()], "four threads");
-}
-
-#[cfg(feature = "render")]
-#[test]
-#[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
-fn the_gpu_grid_finds_exactly_the_true_pairs_as_its_buffers_grow() {
-    use super::methods::{GpuGrid, Kernels};
-    use crate::gpu::{AdapterChoice, Gpu};
-
-    for backends in [wgpu::Backends::VULKAN, wgpu::Backends::GL] {
-        let gpu = Gpu::headless(&AdapterChoice { backends, name: None }).unwrap();
-        let kernels = std::rc::Rc::new(Kernels::new(gpu).unwrap());
-        for seed in 0..40 {
-            let (frames, cell_size) = awkward_frames(seed, 400);
-            assert_exact(&mut GpuGrid::new(kernels.clone(), cell_size), &frames, &format!("{backends:?}, seed {seed}"));
-        }
-        let mut too_fine = GpuGrid::new(kernels, 0.001);
-        found_by(&mut too_fine, &Frame::new([Aabb::new(0.0, 0.0, 1.0, 1.0)]).unwrap());
-        assert!(too_fine.stats().unwrap_err().contains("too many for one GPU thread"));
-    }
-}
-
-#[test]
-fn faults_are_told_apart() {
-    let square = |x: f32| Aabb::new(x, 0.0, x + 1.0, 1.0);
-    let frame = Frame::new([0.0, 1.0, 2.0, 9.0].map(square)).unwrap();
-    let truth = TruePairs::of(&frame).unwrap();
-    assert_eq!(truth.errors_in(&[[2, 1], [0, 1]], &frame), PairErrors::default());
-    assert_eq!(truth.errors_in(&[[1, 0], [0, 1]], &frame), PairErrors { missed: vec![[1, 2]], extra: 0, repeated: 1 });
-    assert_eq!(
-        truth.errors_in(&[[0, 3], [1, 2], [3, 3], [7, 99]], &frame),
-        PairErrors { missed: vec![[0, 1]], extra: 3, repeated: 0 }
-    );
+    assert_exact(&mut Tuned::on(Threads::start(Some(4)).unwrap()), &frame.unwrap(), "four threads");
 }
 
 #[test]

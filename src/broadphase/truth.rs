@@ -33,7 +33,7 @@ impl TruePairs {
         let mut truths = Vec::new();
         for batch in recording.frames().chunks(rayon::current_num_threads()).take_while(|_| go_on()) {
             for truth in batch.par_iter().map(Self::of).collect::<Vec<_>>() {
-                let number = recording.number_of(truths.len());
+                let number = recording.numbers[truths.len()];
                 let truth = truth.ok_or_else(|| {
                     format!("frame {number} has more than {MOST_PAIRS} overlapping pairs, which is the limit")
                 })?;

@@ -14,7 +14,7 @@ impl Recording {
                 Some(format!(
                     "id {} in frame {}",
                     self.id_of(frame.units()[frame.original_of(find(frame)? as u32) as usize]),
-                    self.number_of(place)
+                    self.numbers[place]
                 ))
             })
         };
@@ -36,7 +36,7 @@ fn is_blurred(aabb: &Aabb) -> bool {
 }
 
 fn outlier(frame: &Frame) -> Option<usize> {
-    let centers = Some(frame.centers()).filter(|centers| centers.len() > 100)?;
+    let centers = Some(&frame.centers).filter(|centers| centers.len() > 100)?;
     let ranked = |mut values: Vec<f32>, rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1;
     let [x, y] = [0, 1].map(|axis| ranked(centers.iter().map(|center| center[axis]).collect(), centers.len() / 2));
     let distances = || centers.iter().map(|center| (center[0] - x).abs().max((center[1] - y).abs()));

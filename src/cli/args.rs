@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
+use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, value_parser};
 
 use super::console;
 use super::failure::Failure;
 use crate::choice::Choice;
 use crate::engine::{Engine, Options};
-use crate::measure::{Effort, FrameTimer};
 use crate::model::{State, limits};
 use crate::report::figures::long_step_hint;
 use crate::scene::{Built, Scene};
@@ -181,61 +180,5 @@ pub struct EngineArgs {
 impl EngineArgs {
     pub fn options(&self) -> Result<Options, Failure> {
         self.common.options(self.threads, self.cell_size)
-    }
-}
-
-#[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Timing")]
-pub struct EffortArgs {
-    /// Timed steps in each repeat [default: chosen from the ball count]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    pub steps: Option<u64>,
-    /// Steps before the timed ones [default: 60, or 600 under gravity]
-    #[arg(long, value_name = "N")]
-    pub warmup: Option<u64>,
-    /// How often the timed steps are repeated from the same state [default: 5; 12 for sweep, 1 for stress]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    pub repeats: Option<u16>,
-}
-
-impl EffortArgs {
-    /// Without `--steps`, a repeat has about `ball_steps` ball-steps. Without `--repeats`, there are `repeats`.
-    pub fn effort(&self, ball_steps: u64, repeats: usize) -> Effort {
-        Effort {
-            warmup: self.warmup,
-            steps: self.steps,
-            repeats: self.repeats.map_or(repeats, usize::from),
-            ball_steps,
-        }
-    }
-}
-
-#[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Drawing")]
-pub struct FrameArgs {
-    /// Also draw each timed step off screen, and time that
-    #[arg(long)]
-    render: bool,
-    /// The size of those frames [default: 1920x1080]
-    #[cfg(feature = "render")]
-    #[arg(long, value_name = "WxH", value_parser = super::graphics_args::picture_size, requires = "render")]
-    size: Option<[u32; 2]>,
-    #[cfg(feature = "render")]
-    #[command(flatten)]
-    adapter: super::graphics_args::AdapterArgs,
-}
-
-impl FrameArgs {
-    pub fn timer(&self) -> Result<Option<Box<dyn FrameTimer>>, Failure> {
-        if !self.render {
-            return Ok(None);
-        }
-        #[cfg(feature = "render")]
-        return Ok(Some(Box::new(crate::render::TimedFrames::new(
-            &self.adapter.choice(),
-            self.size.unwrap_or([1920, 1080]),
-        )?)));
-        #[cfg(not(feature = "render"))]
-        Err(Failure::BadInput("--render needs a carom that was built with the `graphics` feature".into()))
     }
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs};
+use super::args::{EngineArgs, SceneArgs};
 use super::compare::{GateArgs, enforce};
 use super::failure::Failure;
 use super::results::{ReportArgs, ReportWriter};
+use super::timing::{EffortArgs, FrameArgs};
 use crate::measure::{Comparison, Effort, Harness, OtherProgram, Results, WorkId, Workload, suite};
 use crate::report::terminal;
 use crate::scene::{Input, Scene};

@@ -13,8 +13,7 @@ pub enum Failure {
     BadInput(String),
     /// A wedge, no memory, a failed write.
     CannotGoOn(String),
-    /// No display or no adapter.
-    #[cfg(feature = "render")]
+    /// No display, no adapter, or a build without graphics.
     NoGraphics(String),
     Interrupted,
 }
@@ -37,9 +36,7 @@ impl Failure {
         match self {
             Self::CheckFailed(_) => 1,
             Self::BadInput(_) => 2,
-            Self::CannotGoOn(_) => 3,
-            #[cfg(feature = "render")]
-            Self::NoGraphics(_) => 3,
+            Self::CannotGoOn(_) | Self::NoGraphics(_) => 3,
             Self::Interrupted => INTERRUPTED,
         }
     }
@@ -51,9 +48,9 @@ impl Failure {
 
     fn into_cause(self) -> String {
         match self {
-            Self::CheckFailed(cause) | Self::BadInput(cause) | Self::CannotGoOn(cause) => cause,
-            #[cfg(feature = "render")]
-            Self::NoGraphics(cause) => cause,
+            Self::CheckFailed(cause) | Self::BadInput(cause) | Self::CannotGoOn(cause) | Self::NoGraphics(cause) => {
+                cause
+            }
             Self::Interrupted => "interrupted".into(),
         }
     }
@@ -88,18 +85,6 @@ impl From<MeasureError> for Failure {
             MeasureError::Baseline(message) => Self::BadInput(format!("--baseline: {message}")),
             MeasureError::Interrupted => Self::Interrupted,
             MeasureError::Wedge { .. } | MeasureError::CannotGoOn(_) => Self::CannotGoOn(error.to_string()),
-        }
-    }
-}
-
-#[cfg(feature = "render")]
-impl From<crate::render::GpuError> for Failure {
-    fn from(error: crate::render::GpuError) -> Self {
-        use crate::render::GpuError;
-        match error {
-            GpuError::NoDisplay(_) | GpuError::NoAdapter(_) => Self::NoGraphics(error.to_string()),
-            GpuError::TooLarge { .. } => Self::BadInput(error.to_string()),
-            GpuError::Fault(_) | GpuError::DisplayLost => Self::CannotGoOn(error.to_string()),
         }
     }
 }

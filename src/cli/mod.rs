@@ -6,13 +6,11 @@ mod broadphase;
 mod compare;
 mod console;
 mod failure;
-#[cfg(feature = "render")]
-mod graphics_args;
+#[cfg_attr(not(feature = "render"), path = "no_graphics.rs")]
+mod graphics;
 mod lists;
 mod only;
 mod outputs;
-#[cfg(feature = "render")]
-mod render;
 mod report;
 mod results;
 mod run;
@@ -21,8 +19,9 @@ mod signals;
 mod streams;
 mod stress;
 mod sweep;
+mod timing;
 mod verify;
-#[cfg(feature = "render")]
+#[cfg_attr(any(not(feature = "viewer"), target_family = "wasm"), path = "no_view.rs")]
 mod view;
 
 use std::process::ExitCode;
@@ -47,9 +46,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Watch a scene in a window
-    #[cfg(feature = "render")]
-    View(view::ViewCommand),
+    #[command(flatten)]
+    View(view::ViewCommands),
     /// Time the steps of some scenes, or of the standard suite
     Bench(bench::BenchCommand),
     /// Time a scene over cell sizes, thread counts and ball counts, and name the best cell size
@@ -64,9 +62,8 @@ enum Command {
     Stress(stress::StressCommand),
     /// Simulate without drawing, and save what happened
     Run(run::RunCommand),
-    /// Draw a scene to a PNG, GIF or MP4 file, without a window
-    #[cfg(feature = "render")]
-    Render(render::RenderCommand),
+    #[command(flatten)]
+    Graphics(graphics::GraphicsCommands),
     /// Check the fast engine against the reference engine, or against the laws of physics
     Verify(verify::VerifyCommand),
     /// List the built-in scenes, or print one as a scene file to start from
@@ -87,7 +84,6 @@ fn start_threads() -> Result<(), Failure> {
 
 fn run(command: Option<Command>) -> Result<(), Failure> {
     match command {
-        #[cfg(feature = "render")]
         Some(Command::View(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Sweep(command)) => command.run(),
@@ -96,8 +92,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Report(command)) => command.run(),
         Some(Command::Stress(command)) => command.run(),
         Some(Command::Run(command)) => command.run(),
-        #[cfg(feature = "render")]
-        Some(Command::Render(command)) => command.run(),
+        Some(Command::Graphics(command)) => command.run(),
         Some(Command::Verify(command)) => command.run(),
         Some(Command::Scenes(command)) => command.run(),
         None => view_or_bench(),
@@ -106,13 +101,10 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
 
 /// What bare `carom` does.
 fn view_or_bench() -> Result<(), Failure> {
-    #[cfg(feature = "render")]
-    let reason = match args::parse::<view::ViewCommand>(&[]).run() {
+    let reason = match view::open_default() {
         Err(Failure::NoGraphics(reason)) => reason,
         other => return other,
     };
-    #[cfg(not(feature = "render"))]
-    let reason = "this carom was built without the `graphics` feature";
     console::note(format_args!("{reason}\nRunning a short benchmark instead."));
     args::parse::<bench::BenchCommand>(&["gas", "--balls", "100000", "--steps", "60", "--repeats", "3"]).run()
 }

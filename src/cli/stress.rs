@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs, count, positive};
+use super::args::{EngineArgs, SceneArgs, count, positive};
 use super::failure::Failure;
 use super::results::{ReportArgs, ReportWriter};
+use super::timing::{EffortArgs, FrameArgs};
 use crate::measure::Effort;
 use crate::measure::Harness;
 use crate::measure::stress::StressSearch;

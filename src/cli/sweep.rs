@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{CommonEngineArgs, EffortArgs, SceneOverrides};
+use super::args::{CommonEngineArgs, SceneOverrides};
 use super::failure::Failure;
 use super::lists::{self, Points};
 use super::results::{ReportArgs, ReportWriter};
+use super::timing::EffortArgs;
 use crate::engine::Engine;
 use crate::measure::Harness;
 use crate::measure::{Workload, sweep};

@@ -2,15 +2,19 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, Subcommand};
 
-use super::args::{EngineArgs, SceneArgs};
 use super::console;
 use super::failure::Failure;
-use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
-use crate::engine::World;
+use super::graphics::args::{DrawArgs, picture_size};
 use crate::render::Look;
 use crate::viewer::{self, Ending, FIRST_SCREEN, Launch};
+
+#[derive(Subcommand)]
+pub enum ViewCommands {
+    /// Watch a scene in a window
+    View(ViewCommand),
+}
 
 #[derive(Args, Debug)]
 pub struct ViewCommand {
@@ -39,31 +43,27 @@ pub struct ViewCommand {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    look: LookArgs,
-    #[command(flatten)]
-    adapter: AdapterArgs,
-    #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
+    draw: DrawArgs,
 }
 
-impl ViewCommand {
+/// `carom view` with no arguments.
+pub fn open_default() -> Result<(), Failure> {
+    ViewCommands::View(super::args::parse(&[])).run()
+}
+
+impl ViewCommands {
     pub fn run(self) -> Result<(), Failure> {
+        let Self::View(ViewCommand { name, frames, steps, paused, no_panel, no_trails, size, json, draw }) = self;
         // A script that names no scene gets all of the swarm, as `carom run swarm` does.
-        let is_first_screen = self.name.is_none() && !self.json && self.look.follow.is_none();
-        let balls = self.scene.balls.or(is_first_screen.then_some(FIRST_SCREEN.1));
-        let scene = self.scene.overrides.open(self.name.unwrap_or(FIRST_SCREEN.0.into()), balls)?;
-        let start = self.scene.overrides.assemble(&scene)?;
-        let (world, layers) = (World::new(&start.state, self.engine.options()?)?, start.start_heights());
-        drop(start);
-        self.look.check(world.ball_count())?;
-        let Self { frames, steps, paused, no_panel, no_trails, size, json, .. } = self;
-        let trails = self.look.trails || (Look::of(&scene.presentation()).trails && !no_trails);
-        let (look, follow, zoom) = (Look { trails, ..self.look.look(&scene) }, self.look.follow, self.look.zoom);
+        let is_first_screen = name.is_none() && !json && draw.look.follow.is_none();
+        let balls = draw.scene.balls.or(is_first_screen.then_some(FIRST_SCREEN.1));
+        let scene = draw.scene.overrides.open(name.unwrap_or(FIRST_SCREEN.0.into()), balls)?;
+        let (world, start_heights) = draw.start_world(&scene)?;
+        let trails = draw.look.trails || (Look::of(&scene.presentation()).trails && !no_trails);
+        let (look, follow, zoom) = (Look { trails, ..draw.look.look(&scene) }, draw.look.follow, draw.look.zoom);
         let launch =
             Launch { frames, steps, paused, panel: !no_panel, guards_edits: !json, look, speed: 1.0, follow, zoom };
-        Ok(viewer::run((scene, world, layers), &launch, size, self.adapter.choice(), move |ending| {
+        Ok(viewer::run((scene, world, start_heights), &launch, size, draw.adapter.choice(), move |ending| {
             // The viewer may never return, so a failure cannot be left to `main`.
             if let Err(failure) = conclude(ending, json) {
                 std::process::exit(console::report(failure).into());

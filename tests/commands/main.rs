@@ -14,7 +14,7 @@ mod outputs;
 mod reporting;
 mod running;
 mod tables;
-#[cfg(all(feature = "render", target_os = "linux"))]
+#[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 
 use std::fs;

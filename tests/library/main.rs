@@ -9,6 +9,7 @@ mod geometry;
 mod invariants;
 mod known_answers;
 mod periodic;
+#[cfg(feature = "tools")]
 mod racing;
 mod released_bits;
 mod resting;

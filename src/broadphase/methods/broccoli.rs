@@ -3,8 +3,8 @@
 use broccoli::axgeom::Rect;
 use broccoli::{Tree, TreeData};
 
-use crate::broadphase::method::bytes_of;
-use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats, bytes_of};
+use crate::broadphase::{BroadPhase, Frame, Pair};
 
 #[derive(Default)]
 pub(super) struct Broccoli {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::broadphase::aabb::IndexedBox;
-use crate::broadphase::method::bytes_of;
-use crate::broadphase::{Aabb, CellStats, Pair, SearchStats};
+use crate::broadphase::stats::{CellStats, SearchStats, bytes_of};
+use crate::broadphase::{Aabb, Pair};
 
 #[derive(Debug, Default)]
 pub(super) struct Buckets {

@@ -2,7 +2,8 @@
 
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
-use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats};
+use crate::broadphase::{BroadPhase, Frame, Pair};
 
 const NODE_SIZE: usize = 8;
 

@@ -2,7 +2,8 @@
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
-use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats};
+use crate::broadphase::{BroadPhase, Frame, Pair};
 
 pub(super) struct DenseGrid {
     cell_size: f64,

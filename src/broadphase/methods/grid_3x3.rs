@@ -4,7 +4,8 @@
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
-use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats};
+use crate::broadphase::{BroadPhase, Frame, Pair};
 
 pub(super) struct Grid3x3 {
     cell_size: f64,
@@ -21,7 +22,7 @@ impl Grid3x3 {
 impl BroadPhase for Grid3x3 {
     fn build(&mut self, frame: &Frame) {
         self.cells = CellMap::over(frame.bounds(), self.cell_size);
-        for (index, &[x, y]) in frame.centers().iter().enumerate() {
+        for (index, &[x, y]) in frame.centers.iter().enumerate() {
             self.buckets.add(self.cells.number(self.cells.at(x, y)), index);
         }
         self.buckets.sort(self.cells.count(), frame.boxes());

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
-use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats};
+use crate::broadphase::{BroadPhase, Frame, Pair};
 
 pub(super) struct HashGrid {
     cell_size: f64,

@@ -3,7 +3,8 @@
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
-use crate::broadphase::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
 pub(super) struct MultiGrid {
     finest_size: f64,

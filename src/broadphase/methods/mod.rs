@@ -13,7 +13,9 @@ mod levels;
 mod quadtree;
 mod registry;
 mod sap;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "render")]
-pub(crate) use gpu::{GpuGrid, Kernels};
-pub(crate) use registry::Method;
+pub(crate) use gpu::Kernels;
+pub(crate) use registry::{GpuDevice, Method};

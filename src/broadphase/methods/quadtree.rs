@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::broadphase::aabb::IndexedBox;
-use crate::broadphase::method::bytes_of;
-use crate::broadphase::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats, bytes_of};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
 /// A node with more boxes than this is split.
 const LEAF_BOXES: usize = 24;

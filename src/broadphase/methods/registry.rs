@@ -1,5 +1,7 @@
 //! The names of the built-in methods, and how to make each.
 
+use std::rc::Rc;
+
 use super::broccoli::Broccoli;
 use super::bvh::Bvh;
 use super::grid::DenseGrid;
@@ -8,7 +10,8 @@ use super::hash::HashGrid;
 use super::levels::MultiGrid;
 use super::quadtree::Quadtree;
 use super::sap::Sap;
-use crate::broadphase::{Instrumented, Tuned};
+use crate::broadphase::Tuned;
+use crate::broadphase::stats::Instrumented;
 use crate::choice::choices;
 use crate::engine::Threads;
 
@@ -39,12 +42,21 @@ choices!(Method {
     Gpu = "gpu": "A grid in compute shaders",
 });
 
+/// A graphics device that can run the `gpu` method.
+pub(crate) trait GpuDevice {
+    fn start(self: Rc<Self>, cell_size: f64) -> Box<dyn Instrumented>;
+    fn name(&self) -> String;
+    fn is_software(&self) -> bool;
+    /// Fails if the device has.
+    fn check(&self) -> Result<(), String>;
+}
+
 impl Method {
     pub fn has_cells(self) -> bool {
         matches!(self, Self::Grid | Self::Grid3x3 | Self::Hash | Self::Levels | Self::Gpu)
     }
 
-    /// `None` for `gpu`, which needs a device. Only `tuned` uses `threads`.
+    /// `None` for `gpu`, which needs a [`GpuDevice`]. Only `tuned` uses `threads`.
     pub fn start(self, cell_size: f64, threads: &Threads) -> Option<Box<dyn Instrumented>> {
         Some(match self {
             Self::Grid => Box::new(DenseGrid::new(cell_size)),

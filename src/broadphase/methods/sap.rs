@@ -1,8 +1,8 @@
 //! `sap`: sweep and prune. Boxes are sorted along one axis, starting from the last frame's order, and each is tested
 //! against those that begin before it ends.
 
-use crate::broadphase::method::bytes_of;
-use crate::broadphase::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::stats::{Instrumented, SearchStats, bytes_of};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
 /// An insertion sort that has moved each box this far on average gives way to a general sort.
 const MOST_MOVES: usize = 32;

@@ -3,6 +3,8 @@
 //! A box goes in every strip that it touches, so a large one costs only its own strips. A strip fits the cache, needs no
 //! other, and sorts its boxes over their own range, so clumps and empty space cost nothing extra.
 
+#[cfg(feature = "tools")]
+mod stats;
 mod strips;
 mod sweep;
 
@@ -13,8 +15,7 @@ use fearless_simd::{Level, dispatch};
 use self::strips::Strips;
 use self::sweep::StripSweep;
 use super::aabb::IndexedBox;
-use super::method::bytes_of;
-use super::{Aabb, BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use super::{Aabb, BroadPhase, Frame, Pair};
 use crate::engine::Threads;
 
 /// Fewer boxes than this are not worth waking a thread for.
@@ -100,12 +101,5 @@ impl BroadPhase for Tuned {
         });
         self.sweeps.iter().for_each(|sweep| pairs.extend(sweep.pairs()));
         self.retune(frame.boxes().len());
-    }
-}
-
-impl Instrumented for Tuned {
-    fn stats(&self) -> Result<SearchStats, String> {
-        let bytes = self.shares.iter().flatten().map(bytes_of).chain(self.sweeps.iter().map(StripSweep::bytes)).sum();
-        Ok(SearchStats::counted(self.sweeps.iter().map(|sweep| sweep.tests as u64).sum(), bytes))
     }
 }

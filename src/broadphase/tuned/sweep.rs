@@ -5,7 +5,6 @@ use fearless_simd::prelude::*;
 use super::strips::Strips;
 use crate::broadphase::Pair;
 use crate::broadphase::aabb::IndexedBox;
-use crate::broadphase::method::bytes_of;
 
 /// Two of the widest vectors can be read past the last box.
 const PADDING: usize = 32;
@@ -15,12 +14,12 @@ const CROWDED: u32 = 32;
 /// One thread's working memory, and the pairs that it has found.
 #[derive(Debug, Default)]
 pub(super) struct StripSweep {
-    bins: Vec<u32>,
-    bin_ends: Vec<u32>,
-    sorted: Vec<IndexedBox>,
-    columns: BoxColumns,
+    pub bins: Vec<u32>,
+    pub bin_ends: Vec<u32>,
+    pub sorted: Vec<IndexedBox>,
+    pub columns: BoxColumns,
     /// Each pair's two indices. Only the first `found` count, and the rest is room.
-    pairs: [Vec<u32>; 2],
+    pub pairs: [Vec<u32>; 2],
     found: usize,
     pub vectors: usize,
     pub tests: usize,
@@ -28,9 +27,9 @@ pub(super) struct StripSweep {
 
 /// The sorted boxes of a strip, and then boxes that nothing overlaps.
 #[derive(Debug, Default)]
-struct BoxColumns {
+pub(super) struct BoxColumns {
     edges: [Vec<f32>; 4],
-    indices: Vec<u32>,
+    pub indices: Vec<u32>,
     /// The least left edge from each place on. It ends a box's sweep, however rough the order is.
     least_left: Vec<f32>,
 }
@@ -42,11 +41,6 @@ impl StripSweep {
 
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
         self.pairs[0][..self.found].iter().zip(&self.pairs[1]).map(|(&a, &b)| [a, b])
-    }
-
-    pub fn bytes(&self) -> u64 {
-        let columns = 6 * bytes_of(&self.columns.indices) + 2 * bytes_of(&self.pairs[0]);
-        bytes_of(&self.bins) + bytes_of(&self.bin_ends) + bytes_of(&self.sorted) + columns
     }
 
     /// Finds the pairs of `strip`, whose entries are in `parts`.

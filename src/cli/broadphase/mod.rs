@@ -19,7 +19,7 @@ use crate::broadphase::exchange::{PairCheck, write_boxes};
 use crate::broadphase::methods::Method;
 use crate::choice::Choice;
 use crate::formats::text;
-use crate::measure::race::{Race, Ranking};
+use crate::measure::race::{Adapter, Race, Ranking};
 use crate::model::limits;
 use crate::report::figures::counted;
 use crate::report::ranking;
@@ -71,11 +71,12 @@ impl BroadphaseCommand {
         if let Some(pairs) = &self.check {
             return self.check_pairs(pairs, &recording, is_piping);
         }
-        let Some((options, adapter)) = options else {
+        let Some(options) = options else {
             let (rows, frames) = (counted(recording.row_count(), "row"), counted(recording.frames().len(), "frame"));
             return console::summarise(format_args!("Wrote {rows} of boxes, for {frames}."), is_piping);
         };
 
+        let adapter = options.gpu.as_ref().map(|gpu| Adapter { name: gpu.name(), software: gpu.is_software() });
         let mut results = Ranking { adapter, ..Ranking::of(&recording, source.name(), command_line()) };
         warn_of_debug_build(&results.machine);
         let (cases, progress) = (options.cases(&recording)?, TerminalProgress::start());
@@ -85,7 +86,8 @@ impl BroadphaseCommand {
             return Err(Failure::Interrupted);
         }
         Failure::of_all([
-            options.check_device().map_err(Failure::CannotGoOn),
+            // After a device has failed, its settings are among the skipped, but through no fault of their own.
+            options.gpu.map_or(Ok(()), |gpu| gpu.check()).map_err(Failure::CannotGoOn),
             judge(&results),
             Output::fill(page, |file| file.write_all(ranking::page(&results).as_bytes())),
             Output::fill(csv, |file| ranking::write_csv(&results, file)),

@@ -52,7 +52,8 @@ fn fastest<'a>(results: impl Iterator<Item = &'a MethodResult>) -> Option<&'a Me
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::broadphase::{Recording, SearchStats};
+    use crate::broadphase::Recording;
+    use crate::broadphase::stats::SearchStats;
     use crate::measure::StepTimes;
 
     #[test]

@@ -1,9 +1,10 @@
 //! One method with one setting, ready to run.
 
-use crate::broadphase::methods::Method;
-#[cfg(feature = "render")]
-use crate::broadphase::methods::{GpuGrid, Kernels};
-use crate::broadphase::{BroadPhase, Frame, Instrumented, Pair, SearchStats};
+use std::rc::Rc;
+
+use crate::broadphase::methods::{GpuDevice, Method};
+use crate::broadphase::stats::{Instrumented, SearchStats};
+use crate::broadphase::{BroadPhase, Frame, Pair};
 use crate::engine::Threads;
 
 pub struct RaceCase<'a> {
@@ -16,8 +17,7 @@ pub struct RaceCase<'a> {
 
 pub(super) enum Implementation<'a> {
     BuiltIn(Method, Threads),
-    #[cfg(feature = "render")]
-    Gpu(std::rc::Rc<Kernels>),
+    Gpu(Rc<dyn GpuDevice>),
     User(&'a mut dyn BroadPhase),
 }
 
@@ -26,7 +26,6 @@ impl RaceCase<'_> {
     pub(super) fn method(&self) -> Option<Method> {
         match self.implementation {
             Implementation::BuiltIn(method, _) => Some(method),
-            #[cfg(feature = "render")]
             Implementation::Gpu(_) => Some(Method::Gpu),
             Implementation::User(_) => None,
         }
@@ -37,22 +36,17 @@ impl RaceCase<'_> {
     }
 
     pub(super) fn is_on_software_adapter(&self) -> bool {
-        #[cfg(feature = "render")]
-        if let Implementation::Gpu(kernels) = &self.implementation {
-            return kernels.gpu.is_software();
-        }
-        false
+        matches!(&self.implementation, Implementation::Gpu(device) if device.is_software())
     }
 
-    /// Lends out the method. A built-in one is made afresh, so that only one holds memory at a time.
+    /// Calls `run` with the method. A built-in one is made afresh, so that only one holds memory at a time.
     pub(super) fn with_method<R: Send>(&mut self, run: impl FnOnce(&mut dyn Instrumented) -> R + Send) -> R {
         let cell_size = self.cell_size.unwrap_or_default();
         match &mut self.implementation {
             Implementation::BuiltIn(method, threads) => {
-                threads.enter(|| run(&mut *method.start(cell_size, threads).expect("`gpu` has a maker of its own")))
+                threads.enter(|| run(&mut *method.start(cell_size, threads).expect("`gpu` has a variant of its own")))
             }
-            #[cfg(feature = "render")]
-            Implementation::Gpu(kernels) => run(&mut GpuGrid::new(kernels.clone(), cell_size)),
+            Implementation::Gpu(device) => run(&mut *device.clone().start(cell_size)),
             Implementation::User(method) => run(&mut UserMethod(*method)),
         }
     }

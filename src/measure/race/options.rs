@@ -1,7 +1,9 @@
 //! Which methods run, and with which settings.
 
+use std::rc::Rc;
+
 use super::case::{Implementation, RaceCase};
-use crate::broadphase::methods::Method;
+use crate::broadphase::methods::{GpuDevice, Method};
 use crate::broadphase::{Aabb, Frame, Recording};
 use crate::choice::Choice;
 use crate::engine::{OptionsError, Threads};
@@ -18,21 +20,14 @@ pub struct RaceOptions {
     /// For `tuned`. The other methods use one thread.
     pub threads: Vec<usize>,
     /// Without it, `gpu` is left out.
-    #[cfg(feature = "render")]
-    pub kernels: Option<std::rc::Rc<crate::broadphase::methods::Kernels>>,
+    pub gpu: Option<Rc<dyn GpuDevice>>,
 }
 
 impl Default for RaceOptions {
     fn default() -> Self {
         let mut threads = vec![1, rayon::current_num_threads()];
         threads.dedup();
-        Self {
-            methods: Method::ALL.into(),
-            cell_sizes: vec![None],
-            threads,
-            #[cfg(feature = "render")]
-            kernels: None,
-        }
+        Self { methods: Method::ALL.into(), cell_sizes: vec![None], threads, gpu: None }
     }
 }
 
@@ -51,15 +46,6 @@ impl RaceOptions {
         Ok(cases)
     }
 
-    /// Fails if the graphics device has. Its settings are then among the skipped, but through no fault of their own.
-    pub fn check_device(&self) -> Result<(), String> {
-        #[cfg(feature = "render")]
-        if let Some(kernels) = &self.kernels {
-            return kernels.gpu.check().map_err(|error| error.to_string());
-        }
-        Ok(())
-    }
-
     fn sizes_for(&self, method: Method, scales: &LengthScales) -> Vec<Option<f64>> {
         let expand = |size: &Option<f64>| size.map_or_else(|| scales.default_curve(method), |size| vec![size]);
         let mut sizes: Vec<f64> = self.cell_sizes.iter().flat_map(expand).collect();
@@ -75,10 +61,7 @@ impl RaceOptions {
                 .iter()
                 .map(|&count| Ok(Implementation::BuiltIn(method, Threads::start(Some(count))?)))
                 .collect(),
-            #[cfg(feature = "render")]
-            Method::Gpu => Ok(self.kernels.clone().map(Implementation::Gpu).into_iter().collect()),
-            #[cfg(not(feature = "render"))]
-            Method::Gpu => Ok(Vec::new()),
+            Method::Gpu => Ok(self.gpu.clone().map(Implementation::Gpu).into_iter().collect()),
             _ => Ok(vec![Implementation::BuiltIn(method, Threads::One)]),
         }
     }

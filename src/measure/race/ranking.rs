@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::options::safe_cell_size;
-use crate::broadphase::{Recording, SearchStats};
+use crate::broadphase::Recording;
+use crate::broadphase::stats::SearchStats;
 use crate::measure::{JSON_FORMAT, Machine, StepTimes};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,7 +94,7 @@ impl Ranking {
             machine: Machine::this_one(),
             input,
             interrupted: false,
-            dt: recording.dt(),
+            dt: recording.dt,
             frames: recording.frames().len(),
             boxes: recording.box_count(),
             pairs: 0,

@@ -9,8 +9,9 @@ use super::case::RaceCase;
 use super::precheck::{Precheck, too_slow};
 use super::ranking::{Ranking, Skipped};
 use super::samples::{FrameSample, summarize};
+use crate::broadphase::stats::Instrumented;
 use crate::broadphase::truth::TruePairs;
-use crate::broadphase::{Frame, Instrumented, Recording};
+use crate::broadphase::{Frame, Recording};
 use crate::measure::trial::milliseconds;
 use crate::measure::{MeasureError, Watcher};
 

@@ -2,7 +2,7 @@
 
 use super::case::RaceCase;
 use super::ranking::MethodResult;
-use crate::broadphase::{CellStats, DeviceTimes, SearchStats};
+use crate::broadphase::stats::{CellStats, DeviceTimes, SearchStats};
 use crate::measure::StepTimes;
 
 /// One timed frame.

@@ -156,7 +156,7 @@ fn render_draws_the_state_of_run_in_the_look_of_its_scene() {
     });
 }
 
-#[cfg(all(feature = "render", target_os = "linux"))]
+#[cfg(all(feature = "viewer", target_os = "linux"))]
 #[test]
 #[ignore = "needs Xvfb and an adapter: run tests/run.sh"]
 fn view_reaches_the_state_of_run() {

@@ -6,7 +6,9 @@ use std::time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use super::kernels::{BINDINGS, GROUP, Kernel, Kernels};
-use crate::broadphase::{BroadPhase, CellStats, DeviceTimes, Frame, Instrumented, Pair, SearchStats};
+use crate::broadphase::methods::GpuDevice;
+use crate::broadphase::stats::{CellStats, DeviceTimes, Instrumented, SearchStats};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 use crate::gpu::GpuError;
 
 /// One thread walks a box's cells, and one a cell's boxes. Drivers cut a longer loop short, or reset the device.
@@ -48,7 +50,7 @@ struct GpuTotals {
     fullest: u32,
 }
 
-pub(crate) struct GpuGrid {
+struct GpuGrid {
     kernels: Rc<Kernels>,
     cell_size: f64,
     buffers: [wgpu::Buffer; BINDINGS],
@@ -73,16 +75,30 @@ fn milliseconds_since(start: Instant) -> f64 {
     start.elapsed().as_secs_f64() * 1000.0
 }
 
-impl GpuGrid {
-    pub fn new(kernels: Rc<Kernels>, cell_size: f64) -> Self {
-        let mut buffers = std::array::from_fn(|_| storage(&kernels, size_of::<GpuTotals>() as u64));
+impl GpuDevice for Kernels {
+    fn start(self: Rc<Self>, cell_size: f64) -> Box<dyn Instrumented> {
+        let mut buffers = std::array::from_fn(|_| storage(&self, size_of::<GpuTotals>() as u64));
         buffers[Binding::Grid as usize] =
-            kernels.gpu.buffer("grid", size_of::<GridUniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
-        let (readable, (cells, totals, times, fault)) =
-            (readable(&kernels, size_of::<GpuTotals>() as u64), Default::default());
-        Self { kernels, cell_size, buffers, bound: None, readable, cells, totals, times, fault }
+            self.gpu.buffer("grid", size_of::<GridUniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
+        let readable = readable(&self, size_of::<GpuTotals>() as u64);
+        let (cells, totals, times, fault) = Default::default();
+        Box::new(GpuGrid { kernels: self, cell_size, buffers, bound: None, readable, cells, totals, times, fault })
     }
 
+    fn name(&self) -> String {
+        self.gpu.name()
+    }
+
+    fn is_software(&self) -> bool {
+        self.gpu.is_software()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.gpu.check().map_err(|error| error.to_string())
+    }
+}
+
+impl GpuGrid {
     /// Makes sure that a buffer holds `bytes`. Returns whether it had to be replaced.
     fn grow(&mut self, binding: Binding, bytes: u64) -> Result<bool, String> {
         let limits = self.kernels.gpu.device.limits();
@@ -166,7 +182,16 @@ impl GpuGrid {
         let sent = self.submit(|_| {
             let queue = &self.kernels.gpu.queue;
             queue.write_buffer(&self.buffers[Binding::Grid as usize], 0, bytemuck::bytes_of(&uniform));
-            queue.write_buffer(&self.buffers[Binding::Boxes as usize], 0, bytemuck::cast_slice(boxes));
+            let target = &self.buffers[Binding::Boxes as usize];
+            if let Some(mut staged) =
+                wgpu::BufferSize::new(box_bytes).and_then(|size| queue.write_buffer_with(target, 0, size))
+            {
+                staged
+                    .slice(..)
+                    .into_chunks::<{ size_of::<Aabb>() }>()
+                    .0
+                    .write_iter(boxes.iter().map(|aabb| bytemuck::cast(aabb.edges())));
+            }
         });
         sent.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
         self.times = DeviceTimes { upload: milliseconds_since(start), ..DeviceTimes::default() };

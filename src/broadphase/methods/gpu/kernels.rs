@@ -7,7 +7,7 @@ pub(super) const GROUP: u64 = 256;
 /// The uniform, and then the storage buffers.
 pub(super) const BINDINGS: usize = 9;
 /// As in the shader.
-const GROUPS_IN_A_ROW: u64 = 256;
+pub(super) const GROUPS_IN_A_ROW: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kernel {
@@ -89,35 +89,6 @@ impl Kernels {
             let groups = threads.div_ceil(GROUP).max(1);
             pass.set_pipeline(&self.pipelines[kernel as usize]);
             pass.dispatch_workgroups(groups.min(GROUPS_IN_A_ROW) as u32, groups.div_ceil(GROUPS_IN_A_ROW) as u32, 1);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::broadphase::methods::GpuGrid;
-    use crate::broadphase::{Aabb, BroadPhase, Frame};
-    use crate::gpu::AdapterChoice;
-
-    #[test]
-    #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
-    fn work_that_takes_several_rows_of_groups_is_all_done_once() {
-        // Twins on a lattice, enough for two rows and a bit.
-        let twins = (GROUP * GROUPS_IN_A_ROW) as u32 + 500;
-        let boxes = (0..2 * twins).map(|index| {
-            let [x, y] = [index / 2 % 300, index / 2 / 300].map(|place| 4.0 * place as f32);
-            Aabb::new(x, y, x + 1.0, y + 1.0)
-        });
-        let frame = Frame::new(boxes).unwrap();
-        for backends in [wgpu::Backends::VULKAN, wgpu::Backends::GL] {
-            let kernels = Kernels::new(Gpu::headless(&AdapterChoice { backends, name: None }).unwrap()).unwrap();
-            let (mut grid, mut pairs) = (GpuGrid::new(kernels.into(), 2.0), Vec::new());
-            grid.build(&frame);
-            grid.search(&frame, &mut pairs);
-            pairs.iter_mut().for_each(|pair| pair.sort_unstable());
-            pairs.sort_unstable();
-            assert!(pairs.into_iter().eq((0..twins).map(|twin| [2 * twin, 2 * twin + 1])), "{backends:?}");
         }
     }
 }

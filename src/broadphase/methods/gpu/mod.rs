@@ -2,6 +2,7 @@
 
 mod grid;
 mod kernels;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use grid::GpuGrid;
 pub(crate) use kernels::Kernels;

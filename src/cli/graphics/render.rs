@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::args::{EngineArgs, SceneArgs};
-use super::console::{self, TerminalProgress};
-use super::failure::Failure;
-use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
-use super::outputs::Output;
+use super::args::{DrawArgs, picture_size};
+use crate::cli::console::{self, TerminalProgress};
+use crate::cli::failure::Failure;
+use crate::cli::outputs::Output;
 use crate::engine::{TunnelCheck, World};
 use crate::formats::lowercase_extension;
 use crate::geometry::Rect;
@@ -48,13 +47,7 @@ pub struct RenderCommand {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    look: LookArgs,
-    #[command(flatten)]
-    adapter: AdapterArgs,
-    #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
+    draw: DrawArgs,
 }
 
 /// A world, and the means to draw it.
@@ -83,11 +76,8 @@ impl RenderCommand {
                 self.output.display()
             )));
         }
-        let scene = self.scene.open(&self.name)?;
-        let (options, start) = (self.engine.options()?, self.scene.overrides.assemble(&scene)?);
-        let (world, start_heights) = (World::new(&start.state, options)?, start.start_heights());
-        drop(start);
-        self.look.check(world.ball_count())?;
+        let scene = self.draw.scene.open(&self.name)?;
+        let (world, start_heights) = self.draw.start_world(&scene)?;
         let progress = TerminalProgress::start();
         let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
         let output = output.expect("it was asked for");
@@ -119,12 +109,12 @@ impl<'a> Capture<'a> {
         world: World,
         start_heights: StartHeights,
     ) -> Result<Self, Failure> {
-        let gpu = Gpu::headless(&command.adapter.choice())?;
+        let gpu = Gpu::headless(&command.draw.adapter.choice())?;
         let format = Canvas::FORMATS[0];
         Ok(Self {
             command,
             name: scene.name().into(),
-            look: command.look.look(scene),
+            look: command.draw.look.look(scene),
             scale: ColorScale::of(&world.world_view()),
             start_heights,
             world,
@@ -197,7 +187,7 @@ impl<'a> Capture<'a> {
         let Self { world, watch, look, .. } = self;
         let is_watched = TunnelCheck::is_needed_for(world.options().engine);
         let is_wanted =
-            look.needs_paths() || look.needs_turns(world.ball_count()) || self.command.look.follow.is_some();
+            look.needs_paths() || look.needs_turns(world.ball_count()) || self.command.draw.look.follow.is_some();
         self.has_paths = is_watched || (will_be_seen && is_wanted);
         watched_step(world, progress, |world, is_cancelled| {
             watch.step_with(world, is_watched, self.has_paths, is_cancelled)
@@ -209,15 +199,15 @@ impl<'a> Capture<'a> {
         let Self { command, world, gpu, canvas, .. } = self;
         let world_view = world.world_view();
         self.scale.follow(ColorScale::of(&world_view));
-        let selected = command.look.follow.and_then(|id| world_view.balls.find(id));
+        let selected = command.draw.look.follow.and_then(|id| world_view.balls.find(id));
         let [width, height] = command.size.map(f64::from);
         let line_width = (width.min(height) / 900.0).max(1.0);
         let strip = f64::from(captions::strip_height((width / line_width) as f32, 1)) * line_width;
         let strip = if command.plain { 0.0 } else { strip.min(height / 3.0).round() };
         let mut camera = Camera::fitting(&world_view.settings.bounds(), Rect::new(0.0, 0.0, width, height - strip));
-        camera.scale *= command.look.zoom;
+        camera.scale *= command.draw.look.zoom;
         camera.center =
-            selected.filter(|_| command.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
+            selected.filter(|_| command.draw.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
         let paths = self.has_paths.then_some(&self.watch.paths);
         let list_turns = || paths.into_iter().flat_map(|paths| paths.turns(world)).collect::<Vec<_>>();
         let turns = self.look.needs_turns(world.ball_count()).then(list_turns);

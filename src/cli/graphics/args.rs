@@ -2,10 +2,12 @@
 
 use clap::{Args, ValueEnum};
 
-use super::args::choice_parser;
 use crate::choice::Choice;
+use crate::cli::args::{EngineArgs, SceneArgs, choice_parser, number_where};
+use crate::cli::failure::Failure;
 use crate::counting::counted;
-use crate::model::{ColorBy, Palette};
+use crate::engine::World;
+use crate::model::{ColorBy, Palette, StartHeights};
 use crate::render::{AdapterChoice, DebugView, Look};
 use crate::scene::Scene;
 
@@ -75,7 +77,7 @@ pub struct LookArgs {
 }
 
 fn zoom(text: &str) -> Result<f64, String> {
-    super::args::number_where(text, "from 0.01 to 1e12", |zoom| (0.01..=1e12).contains(&zoom))
+    number_where(text, "from 0.01 to 1e12", |zoom| (0.01..=1e12).contains(&zoom))
 }
 
 impl LookArgs {
@@ -89,15 +91,29 @@ impl LookArgs {
             views: std::array::from_fn(|view| self.show.contains(&DebugView::ALL[view])),
         }
     }
+}
 
-    /// Checks that the ball to follow exists.
-    pub fn check(&self, balls: usize) -> Result<(), super::failure::Failure> {
-        match self.follow.filter(|&id| id >= balls) {
-            Some(id) => Err(super::failure::Failure::BadInput(format!(
-                "--follow {id}: the scene has {}, and ids count from 0",
-                counted(balls, "ball")
-            ))),
-            None => Ok(()),
+/// What `view` and `render` share.
+#[derive(Args, Debug)]
+pub struct DrawArgs {
+    #[command(flatten)]
+    pub look: LookArgs,
+    #[command(flatten)]
+    pub adapter: AdapterArgs,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl DrawArgs {
+    pub fn start_world(&self, scene: &Scene) -> Result<(World, StartHeights), Failure> {
+        let (options, start) = (self.engine.options()?, self.scene.overrides.assemble(scene)?);
+        let world = World::new(&start.state, options)?;
+        if let Some(id) = self.look.follow.filter(|&id| id >= world.ball_count()) {
+            let balls = counted(world.ball_count(), "ball");
+            return Err(Failure::BadInput(format!("--follow {id}: the scene has {balls}, and ids count from 0")));
         }
+        Ok((world, start.start_heights()))
     }
 }

@@ -1,5 +1,10 @@
 //! Numbers and names as people like to read them.
 
+#[cfg(feature = "viewer")]
+mod typable;
+
+#[cfg(feature = "viewer")]
+pub use self::typable::typable;
 pub use crate::counting::{counted, grouped};
 
 /// Three significant digits, or all whole ones.
@@ -9,16 +14,6 @@ pub fn rounded(value: f64) -> String {
         size if (1000.0..1e12).contains(&size) && value > 0.0 => grouped(value.round() as u64),
         size if (0.001..1000.0).contains(&size) => format!("{value:.*}", (2.0 - size.log10().floor()) as usize),
         _ => format!("{value:.2e}"),
-    }
-}
-
-/// About three significant digits, in a form that can be typed: `60`, `0.0167`, `1e-20`.
-#[cfg(feature = "render")]
-pub fn typable(value: f64) -> String {
-    match value.abs() {
-        size if size < 1e6 && size.fract() == 0.0 => format!("{value:.0}"),
-        0.001..1e6 => rounded(value).replace(',', ""),
-        _ => format!("{value:.2e}").replace(".00e", "e"),
     }
 }
 

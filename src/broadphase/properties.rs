@@ -1,0 +1,83 @@
+//! The sizes and counts that a race asks of boxes, frames and recordings.
+
+use super::{Aabb, Frame, Recording};
+
+impl Aabb {
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))
+    }
+
+    /// The width and the height.
+    pub(crate) fn size(&self) -> [f64; 2] {
+        [f64::from(self.right) - f64::from(self.left), f64::from(self.bottom) - f64::from(self.top)]
+    }
+
+    pub(crate) fn longer_side(&self) -> f64 {
+        let [width, height] = self.size();
+        width.max(height)
+    }
+}
+
+impl Frame {
+    /// The number of boxes, without the copies at seams.
+    pub(crate) fn original_count(&self) -> usize {
+        self.boxes.len() - self.originals.len()
+    }
+
+    /// The index of the box that this one is a copy of, or else its own.
+    pub(super) fn original_of(&self, index: u32) -> u32 {
+        let copy = (index as usize).checked_sub(self.original_count());
+        copy.and_then(|copy| self.originals.get(copy)).copied().unwrap_or(index)
+    }
+
+    /// The box around all the boxes.
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.boxes.iter().copied().reduce(Aabb::union).unwrap_or_default()
+    }
+
+    /// Every `stride`th box.
+    pub(crate) fn thinned(&self, stride: usize) -> Self {
+        fn thin<T: Copy>(items: &[T], stride: usize) -> Vec<T> {
+            items.iter().step_by(stride).copied().collect()
+        }
+        Self {
+            boxes: thin(&self.boxes, stride),
+            units: thin(&self.units, stride),
+            centers: thin(&self.centers, stride),
+            originals: Vec::new(),
+        }
+    }
+
+    /// The least cell size at which a search of nine cells around each centre cannot miss a pair, wherever the boxes lie.
+    pub(crate) fn safe_cell_size(&self) -> f64 {
+        let reach = |(aabb, &[x, y]): (&Aabb, &[f32; 2])| {
+            let gaps =
+                aabb.edges().into_iter().zip([x, y, x, y]).map(|(edge, center)| f64::from(edge) - f64::from(center));
+            gaps.map(f64::abs).fold(0.0, f64::max)
+        };
+        2.0 * self.boxes.iter().zip(&self.centers).map(reach).fold(0.0, f64::max)
+    }
+}
+
+impl Recording {
+    /// Without the copies at seams.
+    pub(crate) fn box_count(&self) -> usize {
+        self.frames().iter().map(Frame::original_count).sum()
+    }
+
+    /// With the copies at seams.
+    pub(crate) fn row_count(&self) -> usize {
+        self.frames().iter().map(|frame| frame.boxes().len()).sum()
+    }
+
+    /// The mean and the greatest diameter of the balls.
+    pub(crate) fn diameters(&self) -> [f64; 2] {
+        [self.diameters[0] / self.box_count().max(1) as f64, self.diameters[1]]
+    }
+
+    /// What the input calls a unit.
+    pub(crate) fn id_of(&self, unit: u32) -> String {
+        self.ids.get(unit as usize).cloned().unwrap_or_else(|| unit.to_string())
+    }
+}

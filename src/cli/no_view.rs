@@ -1,0 +1,18 @@
+//! Takes the place of `view` in a build that cannot open a window.
+
+use clap::Subcommand;
+
+use super::failure::Failure;
+
+#[derive(Subcommand)]
+pub enum ViewCommands {}
+
+impl ViewCommands {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {}
+    }
+}
+
+pub fn open_default() -> Result<(), Failure> {
+    Err(Failure::NoGraphics("this carom was built without the `graphics` feature".into()))
+}
