@@ -13,6 +13,9 @@ use crate::model::{State, limits};
 use crate::report::figures::long_step_hint;
 use crate::scene::{Built, Scene};
 
+/// The heading of the flags that few users need.
+const INTERNALS: &str = "Engine internals";
+
 /// A command as if it had been typed with these words.
 pub fn parse<T: Args>(words: &[&str]) -> T {
     let matches = T::augment_args(clap::Command::new("carom").no_binary_name(true)).get_matches_from(words);
@@ -132,20 +135,21 @@ impl SceneArgs {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Engine")]
 pub struct CommonEngineArgs {
-    /// The method: fast and exact, all pairs, or the textbook one of games
+    /// The method of stepping: exact, reference or naive
     #[arg(long, default_value = "exact", value_parser = choice_parser::<Engine>())]
     engine: Engine,
     /// Whether to use vector instructions
-    #[arg(long, default_value = "auto", value_parser = ["auto", "off"])]
+    #[arg(long, default_value = "auto", value_parser = ["auto", "off"], help_heading = INTERNALS)]
     simd: String,
     /// Pin the number of balls in a parallel tile
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = count, help_heading = INTERNALS)]
     tile_balls: Option<usize>,
     /// Pin the halo around each tile, in world units
     #[arg(long, value_name = "WIDTH", value_parser = not_negative, allow_negative_numbers = true)]
+    #[arg(help_heading = INTERNALS)]
     halo: Option<f64>,
     /// Pin the number of time windows in a step
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = INTERNALS)]
     windows: Option<u32>,
 }
 

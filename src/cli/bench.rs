@@ -26,7 +26,7 @@ pub struct BenchCommand {
     /// Compare with the --json of an earlier run
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Also time this other carom, in alternating rounds, and report the ratio. --fail-above then fails only when sure [default --repeats: 11]
+    /// Also time this other carom, and report the ratio. The rounds alternate, and --fail-above then fails only when sure [default --repeats: 11]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "render")]
     against: Option<PathBuf>,
     #[command(flatten)]

@@ -29,10 +29,10 @@ pub struct CompareCommand {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Gate")]
 pub struct GateArgs {
-    /// Exit with 1 if a time is more than this many percent above the old one
+    /// Exit with 1 if a time rose by more than this many percent
     #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
     fail_above: Option<f64>,
-    /// Exit with 1 if candidates or exact tests, which have no noise, rose by more than this many percent
+    /// Exit with 1 if a count rose by more than this many percent. The counts are candidates and exact tests, which have no noise
     #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
     fail_counts_above: Option<f64>,
 }

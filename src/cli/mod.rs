@@ -8,6 +8,7 @@ mod console;
 mod failure;
 #[cfg_attr(not(feature = "render"), path = "no_graphics.rs")]
 mod graphics;
+mod help;
 mod lists;
 mod only;
 mod outputs;
@@ -26,7 +27,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::failure::Failure;
 use crate::engine::OptionsError;
@@ -36,7 +37,7 @@ use crate::engine::OptionsError;
 #[command(
     name = "carom",
     version,
-    after_help = "SCENE is a built-in name (see `carom scenes`), a scene file, a snapshot, or a table or XYZ file of balls.\n\
+    after_help = "SCENE is a built-in name (see `carom scenes`), a scene file, a snapshot, or a table or XYZ file.\n\
                   Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the run could not go on, 130 interrupted."
 )]
 struct Cli {
@@ -50,9 +51,9 @@ enum Command {
     View(view::ViewCommands),
     /// Time the steps of some scenes, or of the standard suite
     Bench(bench::BenchCommand),
-    /// Time a scene over cell sizes, thread counts and ball counts, and name the best cell size
+    /// Time a scene over cell sizes, threads and ball counts, and name the best cell size
     Sweep(sweep::SweepCommand),
-    /// Find the best broad phase and cell size for your own frames, or check your program's pairs
+    /// Find the best broad phase and cell size for your frames, or check your own pairs
     Broadphase(broadphase::BroadphaseCommand),
     /// Compare two saved --json results
     Compare(compare::CompareCommand),
@@ -72,7 +73,9 @@ enum Command {
 
 /// Runs the `carom` program. This is not part of the library's API.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let wants_short_help = std::env::args_os().any(|word| word == "-h");
+    let cli = if wants_short_help { Cli::command().mut_subcommands(help::shorten) } else { Cli::command() };
+    let Cli { command } = Cli::from_arg_matches(&cli.get_matches()).expect("the words were just matched");
     signals::listen();
     start_threads().and_then(|()| run(command)).map_or_else(console::report, |()| 0).into()
 }

@@ -14,7 +14,7 @@ use crate::scene::Input;
 
 #[derive(Args, Debug)]
 pub struct ReportCommand {
-    /// The --json output of bench, sweep, stress or broadphase, up to 64. The others are measured against the first
+    /// The --json output of bench, sweep, stress or broadphase. Up to 64; the others are measured against the first
     #[arg(value_name = "FILE.json", required = true, num_args = 1..=64)]
     results: Vec<PathBuf>,
     /// The page to write

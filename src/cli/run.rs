@@ -30,7 +30,7 @@ pub struct RunCommand {
     /// How many steps to take
     #[arg(long, value_name = "N", default_value_t = 600)]
     steps: u64,
-    /// Write the end state as a scene file (.toml), .csv, .xyz or .snap; after Ctrl-C, the last whole step
+    /// Write the end state as a scene file (.toml), .csv, .xyz or .snap. After Ctrl-C, it is the last whole step
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Write a trajectory as extended XYZ

@@ -28,7 +28,7 @@ pub struct VerifyCommand {
     /// Use the reference engine even on a large scene, however long that takes
     #[arg(long)]
     all_pairs: bool,
-    /// Instead, measure collision rates, pressures, cooling and more, beside their theory
+    /// Instead, hold collision rates, pressures, cooling and more to their theory
     #[arg(long, conflicts_with_all = ["name", "steps", "all_pairs", "balls", "dt", "frame", "radius", "settle"])]
     physics: bool,
     /// Print the results as JSON

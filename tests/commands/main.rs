@@ -8,6 +8,7 @@ mod crossing;
 mod drawing;
 #[cfg(unix)]
 mod guides;
+mod help;
 mod measuring;
 #[cfg(unix)]
 mod outputs;

@@ -23,7 +23,7 @@ const SCENE_FRAMES: usize = 10;
     mut_arg("frame", |arg| arg.help("Take only this frame of a file, or with --frames begin at it; -1 is the last")),
 )]
 pub struct InputArgs {
-    /// A table or XYZ file of your own frames, taken as they are; or a scene, which is simulated
+    /// A table or XYZ file of your own frames, or a scene. A file is taken as it is, and a scene is simulated
     #[arg(value_name = "INPUT", default_value = "crowd")]
     name: PathBuf,
     /// Take this many frames [default: all of a file, 10 of a scene]

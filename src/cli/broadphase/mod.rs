@@ -39,7 +39,7 @@ pub struct BroadphaseCommand {
     /// Write frame,id,left,top,right,bottom for your own program. Nothing is timed unless a flag asks for it
     #[arg(long, value_name = "FILE.csv", help_heading = "Your own program")]
     boxes: Option<PathBuf>,
-    /// Check your program's frame,a,b against the true pairs, and time nothing; - is standard input
+    /// Check your program's frame,a,b against the true pairs. Nothing is timed, and - is standard input
     #[arg(long, value_name = "PAIRS.csv", help_heading = "Your own program")]
     #[arg(conflicts_with_all = ["report", "csv"])]
     check: Option<PathBuf>,

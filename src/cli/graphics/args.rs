@@ -65,7 +65,7 @@ pub struct LookArgs {
     /// Leave fading trails behind the balls
     #[arg(long)]
     pub trails: bool,
-    /// Debug views, between commas
+    /// Debug views such as grid and paths, between commas
     #[arg(long, value_name = "VIEWS", value_delimiter = ',', value_parser = choice_parser::<DebugView>())]
     show: Vec<DebugView>,
     /// Select the ball with this id, and keep it in the middle when zoomed in
