@@ -15,7 +15,7 @@ use crate::model::{Ball, limits};
 pub struct Recording {
     frames: Vec<Frame>,
     /// What the input calls each frame, in rising order.
-    pub(super) numbers: Vec<f64>,
+    pub(crate) numbers: Vec<f64>,
     /// What it calls each unit. Without ids this is empty, and a unit goes by its number.
     pub(super) ids: Vec<String>,
     /// The sum and the greatest of the balls' diameters.

@@ -1,8 +1,6 @@
 //! The true pairs of each frame, from a search that shares no code with any method.
 
-use rayon::prelude::*;
-
-use super::{Aabb, Frame, Pair, Recording};
+use super::{Aabb, Frame, Pair};
 
 /// More pairs than this in one frame mean a heap in which no method can help.
 pub(crate) const MOST_PAIRS: usize = 20_000_000;
@@ -28,23 +26,6 @@ pub(crate) struct PairErrors {
 }
 
 impl TruePairs {
-    /// The truth of each frame, for as long as `go_on` allows. The error says which frame has too many pairs.
-    pub fn of_each(recording: &Recording, go_on: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Self>, String> {
-        let mut truths = Vec::new();
-        for batch in recording.frames().chunks(rayon::current_num_threads()).take_while(|_| go_on()) {
-            for truth in batch.par_iter().map(Self::of).collect::<Vec<_>>() {
-                let number = recording.numbers[truths.len()];
-                let truth = truth.ok_or_else(|| {
-                    format!("frame {number} has more than {MOST_PAIRS} overlapping pairs, which is the limit")
-                })?;
-                // Checking a list takes two more copies, and the next frame will want as much again.
-                crate::memory::ensure_room(4 * size_of_val(&truth.pairs[..]) as u64, "the pairs")?;
-                truths.push(truth);
-            }
-        }
-        Ok(truths)
-    }
-
     /// `None` if the frame has more than [`MOST_PAIRS`].
     pub fn of(frame: &Frame) -> Option<Self> {
         let mut items: Vec<(Aabb, u32)> = frame.boxes().iter().copied().zip(0..).collect();
@@ -64,7 +45,7 @@ impl TruePairs {
         &self.pairs
     }
 
-    /// `frame` is the one that this is the truth of.
+    /// `frame` is the one that these are the pairs of.
     pub fn errors_in(&self, found: &[Pair], frame: &Frame) -> PairErrors {
         if found.len() == self.fingerprint.0 && digest(found) == self.fingerprint.1 {
             return PairErrors::default();

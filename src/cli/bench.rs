@@ -9,6 +9,7 @@ use super::compare::{GateArgs, enforce};
 use super::failure::Failure;
 use super::results::{ReportArgs, ReportWriter};
 use super::timing::{EffortArgs, FrameArgs};
+use crate::engine::Engine;
 use crate::measure::{Comparison, Effort, Harness, OtherProgram, Results, WorkId, Workload, suite};
 use crate::report::terminal;
 use crate::scene::{Input, Scene};
@@ -47,11 +48,10 @@ impl BenchCommand {
     pub fn run(self) -> Result<(), Failure> {
         let (options, limits) = (self.engine.options()?, self.gate.limits());
         if limits.time.or(limits.counts).is_some() && self.baseline.is_none() && self.against.is_none() {
-            return Err(Failure::BadInput(
-                "a gate needs something to compare with: give --against or --baseline".into(),
-            ));
+            let advice = "give --against or --baseline";
+            return Err(Failure::BadInput(format!("a gate needs something to compare with: {advice}")));
         }
-        let jobs = self.jobs()?;
+        let jobs = self.jobs(options.engine)?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
         inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::precious));
@@ -65,28 +65,28 @@ impl BenchCommand {
                 .map(|program| OtherProgram::new(program, limits.time, harness.watcher))
                 .transpose()?;
             if let Some(old) = &baseline {
-                WorkId::check_jobs(&jobs, options, &old.results, harness.watcher)?;
+                WorkId::check_jobs(&jobs, &old.results, harness)?;
             }
             for (scene, effort) in &jobs {
                 let start = self.scene.overrides.build(scene)?;
                 let workload = match &other {
-                    Some(other) => other.prepare(scene.name(), start, options, effort, harness),
-                    None => Workload::prepare(scene.name(), start, options, effort, harness),
+                    Some(other) => other.prepare(scene.name(), start, effort, harness),
+                    None => Workload::prepare(scene.name(), start, effort, harness),
                 }?;
                 report.add_picture(scene.name(), workload.state());
                 let results = &mut report.results.results;
                 match &other {
-                    Some(other) => other.measure(&workload, options, effort.repeats, harness, results),
-                    None => workload.measure(options, effort.repeats, harness, results),
+                    Some(other) => other.measure(&workload, harness, results),
+                    None => workload.measure(harness, results),
                 }?;
             }
-            let comparison = baseline.as_ref().map(|old| Comparison::between(old, &report.results));
-            report.results.comparison = comparison.transpose().map_err(Failure::BadInput)?;
+            report.results.comparison =
+                baseline.as_ref().map(|old| Comparison::between(old, &report.results)).transpose()?;
             report.results.gate = limits.judge(&report.results.results, report.results.comparison.as_ref());
             Ok(())
         };
-        let results = report.fill(self.frames.timer()?, measure, terminal::bench)?;
-        enforce(results.gate, self.output.json)
+        let results = report.fill(options, self.frames.timer()?, measure, terminal::bench)?;
+        enforce(results.gate, self.output.results.json)
     }
 
     /// Whether no flag changes the suite's work.
@@ -101,7 +101,7 @@ impl BenchCommand {
         self.scenes.is_empty() && !self.scene.overrides.settle && changes == (None, None, None, None, None)
     }
 
-    fn jobs(&self) -> Result<Vec<(Scene, Effort)>, Failure> {
+    fn jobs(&self, engine: Engine) -> Result<Vec<(Scene, Effort)>, Failure> {
         let effort = self.effort.effort(BALL_STEPS, if self.against.is_some() { ROUNDS_AGAINST } else { REPEATS });
         if !self.scenes.is_empty() {
             return self.scenes.iter().map(|name| Ok((self.scene.open(name)?, effort))).collect();
@@ -109,7 +109,7 @@ impl BenchCommand {
         let mut entries: Vec<_> = suite::ENTRIES.iter().collect();
         entries.dedup_by(|a, b| a.scene == b.scene && self.scene.balls.is_some());
         // The suite's step counts suit only its own sizes and the engines that have a grid.
-        let keeps_steps = self.scene.balls.is_none() && self.engine.options()?.engine != crate::Engine::Reference;
+        let keeps_steps = self.scene.balls.is_none() && engine != Engine::Reference;
         let job = |entry: &suite::Entry| {
             let scene = self.scene.overrides.open(entry.scene, self.scene.balls.or(Some(entry.balls)))?;
             let steps = effort.steps.or(keeps_steps.then_some(entry.steps));

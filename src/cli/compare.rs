@@ -53,8 +53,7 @@ struct Judged<'a> {
 
 impl CompareCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let comparison =
-            Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?).map_err(Failure::BadInput)?;
+        let comparison = Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?)?;
         let gate = self.gate.limits().judge(&[], Some(&comparison));
         if self.json {
             console::print_json_fields(Judged { comparison: &comparison, gate: gate.as_ref() })

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::signals::INTERRUPTED;
 use crate::engine::OptionsError;
 use crate::formats::{LoadError, Remedy};
-use crate::measure::MeasureError;
+use crate::measure::{DifferentWork, MeasureError};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -75,16 +75,24 @@ impl From<OptionsError> for Failure {
     }
 }
 
+impl From<DifferentWork> for Failure {
+    fn from(error: DifferentWork) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
 impl From<MeasureError> for Failure {
     fn from(error: MeasureError) -> Self {
         match error {
             MeasureError::Load(error) => error.into(),
             MeasureError::Options(error) => error.into(),
             MeasureError::Check(message) => Self::CheckFailed(message),
-            MeasureError::OtherProgram(message) => Self::BadInput(format!("--against {message}")),
-            MeasureError::Baseline(message) => Self::BadInput(format!("--baseline: {message}")),
+            MeasureError::OtherProgram { .. } => Self::BadInput(format!("--against {error}")),
+            MeasureError::Baseline(_) => Self::BadInput(format!("--baseline: {error}")),
             MeasureError::Interrupted => Self::Interrupted,
-            MeasureError::Wedge { .. } | MeasureError::CannotGoOn(_) => Self::CannotGoOn(error.to_string()),
+            MeasureError::Wedge { .. } | MeasureError::TooManyPairs { .. } | MeasureError::CannotGoOn(_) => {
+                Self::CannotGoOn(error.to_string())
+            }
         }
     }
 }

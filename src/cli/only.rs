@@ -43,10 +43,8 @@ pub fn select(selectors: &[BallSelector], state: &State) -> Result<Option<Vec<bo
             BallSelector::Group(ref name) => {
                 let index = groups.index_named(name).ok_or_else(|| {
                     let known = if groups.exist() { groups.names().join(", ") } else { "none".into() };
-                    Failure::BadInput(format!(
-                        "--only {}: no swarm has that name; the scene names {known}",
-                        quote(name)
-                    ))
+                    let name = quote(name);
+                    Failure::BadInput(format!("--only {name}: no swarm has that name; the scene names {known}"))
                 })?;
                 (0..count).for_each(|id| is_chosen[id] |= groups.index_of(id) == Some(index));
             }

@@ -32,6 +32,11 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether one of `outputs` takes standard output, so that a summary must go elsewhere.
+pub fn is_piping(outputs: &[Option<Output>]) -> bool {
+    outputs.iter().flatten().any(|output| is_dash(&output.path))
+}
+
 pub fn destination(path: &Path) -> Result<Destination, Failure> {
     if is_dash(path) { Destination::standard_output() } else { Destination::of(path) }
         .map_err(|error| Failure::writing(path, error))
@@ -40,7 +45,7 @@ pub fn destination(path: &Path) -> Result<Destination, Failure> {
 impl Output {
     /// Opens the file that each flag names, so that one which cannot be written is refused before the work starts.
     pub fn create_all<const N: usize>(
-        flags: [(&str, Option<&Path>); N],
+        flags: [(&str, &Option<PathBuf>); N],
         inputs: &[Input],
     ) -> Result<[Option<Self>; N], Failure> {
         let mut wanted: Vec<(usize, &Path, Destination)> = Vec::new();
@@ -65,6 +70,10 @@ impl Output {
             outputs[index] = Some(Self { path: path.into(), file, is_standard_output, status: OutputStatus::Open });
         }
         Ok(outputs)
+    }
+
+    pub fn create(flag: &str, path: &Path, inputs: &[Input]) -> Result<Self, Failure> {
+        Self::create_all([(flag, &Some(path.into()))], inputs).map(|[output]| output.expect("it was asked for"))
     }
 
     pub fn has_lost_reader(&self) -> bool {

@@ -25,10 +25,10 @@ pub struct ReportCommand {
 impl ReportCommand {
     pub fn run(self) -> Result<(), Failure> {
         let inputs: Vec<Input> = self.results.iter().cloned().map(Input::precious).collect();
-        let [page] = Output::create_all([("-o", Some(&self.output))], &inputs)?;
+        let page = Output::create("-o", &self.output, &inputs)?;
         let runs = self.results.iter().map(|path| Ok((path.display().to_string(), SavedResults::load(path)?)));
         let text = side_by_side::page(&runs.collect::<Result<Vec<_>, Failure>>()?);
-        Output::fill(page, |file| file.write_all(text.as_bytes()))?;
+        Output::fill(Some(page), |file| file.write_all(text.as_bytes()))?;
         console::note(format_args!("wrote {}", self.output.display()));
         Ok(())
     }

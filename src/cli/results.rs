@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
-use super::outputs::{Output, is_dash};
+use super::outputs::{Output, is_piping};
+use crate::engine::Options;
 use crate::measure::{FrameTimer, Harness, Machine, Results};
 use crate::model::State;
 use crate::report::{PageFigure, html, spreadsheet, verdicts};
@@ -15,16 +16,23 @@ use crate::scene::Input;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Output")]
-pub struct ReportArgs {
+pub struct ResultArgs {
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
     /// Write one self-contained page of charts
     #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     /// Write a row for each result
     #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
+    pub csv: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Output")]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub results: ResultArgs,
     /// Write a row for each timed step
     #[arg(long, value_name = "FILE.csv")]
     step_times: Option<PathBuf>,
@@ -40,11 +48,11 @@ pub struct ReportWriter {
 
 impl ReportWriter {
     pub fn open(args: &ReportArgs, inputs: &[Input]) -> Result<Self, Failure> {
-        let flags = [("--report", &args.report), ("--csv", &args.csv), ("--step-times", &args.step_times)];
-        let files = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), inputs)?;
+        let (ResultArgs { json, report, csv }, step_times) = (&args.results, &args.step_times);
+        let files = Output::create_all([("--report", report), ("--csv", csv), ("--step-times", step_times)], inputs)?;
         let results = Results::new(command_line());
         warn_of_debug_build(&results.machine);
-        Ok(Self { results, json: args.json, files, pictures: Vec::new() })
+        Ok(Self { results, json: *json, files, pictures: Vec::new() })
     }
 
     /// Keeps a picture of a scene, if there will be a page to show it on.
@@ -57,18 +65,19 @@ impl ReportWriter {
     /// Runs `measure` under a progress bar, and then reports whatever it measured, even if it did not get to its end.
     pub fn fill(
         mut self,
+        options: Options,
         frames: Option<Box<dyn FrameTimer>>,
         measure: impl FnOnce(&mut Self, &mut Harness) -> Result<(), Failure>,
         as_text: fn(&Results) -> String,
     ) -> Result<Results, Failure> {
-        let outcome = measure(&mut self, &mut Harness { watcher: &TerminalProgress::start(), frames });
-        let Self { mut results, json, files: [page, csv, step_times], pictures } = self;
+        let outcome = measure(&mut self, &mut Harness { options, watcher: &TerminalProgress::start(), frames });
+        let Self { mut results, json, files, pictures } = self;
         if results.results.is_empty() {
             return outcome.map(|()| results);
         }
         results.interrupted = matches!(outcome, Err(Failure::Interrupted));
         verdicts::warnings(&results).iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
-        let is_piping = [&page, &csv, &step_times].into_iter().flatten().any(|output| is_dash(&output.path));
+        let (is_piping, [page, csv, step_times]) = (is_piping(&files), files);
         Failure::of_all([
             outcome,
             Output::fill(page, |file| file.write_all(html::page(&results, &pictures).as_bytes())),

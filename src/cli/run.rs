@@ -98,10 +98,9 @@ impl RunCommand {
             ("--trace", &self.trace),
             ("--collisions", &self.collisions),
             ("--series", &self.series),
-        ]
-        .map(|(flag, path)| (flag, path.as_deref()));
-        let is_piping = flags.iter().any(|(_, path)| path.is_some_and(outputs::is_dash));
-        let [save, trace, collisions, series] = Output::create_all(flags, &scene.inputs())?;
+        ];
+        let files = Output::create_all(flags, &scene.inputs())?;
+        let (is_piping, [save, trace, collisions, series]) = (outputs::is_piping(&files), files);
         let progress = TerminalProgress::start();
         let built = self.scene.overrides.assemble(&scene)?;
         let (start_heights, start) = (built.start_heights(), built.state);
@@ -222,8 +221,8 @@ impl fmt::Display for RunSummary {
         writeln!(out, "{}: {}, {}", self.scene, counted(self.balls, "ball"), counted(self.steps, "step"))?;
         writeln!(out, "  checksum    {}", self.checksum)?;
         writeln!(out, "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall")?;
-        for (name, count, meaning) in terms::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
-            writeln!(out, "  {name:<12}{} ({meaning})", grouped(count))?;
+        for (name, text) in terms::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
+            writeln!(out, "  {name:<12}{text}")?;
         }
         if self.is_settling {
             writeln!(out, "  asleep      {} at the end", grouped(self.asleep))?;

@@ -8,9 +8,8 @@ use super::args::{EngineArgs, SceneArgs, count, positive};
 use super::failure::Failure;
 use super::results::{ReportArgs, ReportWriter};
 use super::timing::{EffortArgs, FrameArgs};
-use crate::measure::Effort;
-use crate::measure::Harness;
 use crate::measure::stress::StressSearch;
+use crate::measure::{Effort, Harness};
 use crate::model::limits;
 use crate::report::terminal;
 
@@ -47,9 +46,9 @@ impl StressCommand {
         let Some(own_balls) = scene.generated_balls() else {
             return Err(Failure::BadInput(format!("{} cannot be grown: it has no generated swarm", scene.name())));
         };
+        let options = self.engine.options()?;
         let search = StressSearch {
             scene: &scene,
-            options: self.engine.options()?,
             effort: Effort { steps: self.effort.steps.or(Some(STEPS)), ..self.effort.effort(0, 1) },
             fps: self.fps,
             first_balls: self.scene.balls.unwrap_or(own_balls.min(FIRST_BALLS)),
@@ -60,8 +59,7 @@ impl StressCommand {
                 .add_picture(scene.name(), &self.scene.overrides.build(&scene.clone().with_balls(search.first_balls))?);
             Ok(search.run(harness, &mut report.results)?)
         };
-        ReportWriter::open(&self.output, &scene.inputs())?
-            .fill(self.frames.timer()?, measure, terminal::stress)
-            .map(drop)
+        let report = ReportWriter::open(&self.output, &scene.inputs())?;
+        report.fill(options, self.frames.timer()?, measure, terminal::stress).map(drop)
     }
 }

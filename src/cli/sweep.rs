@@ -10,8 +10,7 @@ use super::lists::{self, Points};
 use super::results::{ReportArgs, ReportWriter};
 use super::timing::EffortArgs;
 use crate::engine::Engine;
-use crate::measure::Harness;
-use crate::measure::{Workload, sweep};
+use crate::measure::{Harness, Workload, sweep};
 use crate::report::terminal;
 
 /// Many short repeats put the settings close together in time, which cancels more of the machine's drift.
@@ -50,7 +49,7 @@ impl SweepCommand {
         // The reference engine has no grid to sweep.
         let cell_sizes =
             lists::flatten(&self.cell_size, |size| size, (base.engine == Engine::Reference).then_some(None));
-        let mut settings = sweep::SweepOptions { base, cell_sizes, threads, may_repeat: self.effort.repeats.is_none() };
+        let mut settings = sweep::SweepOptions { cell_sizes, threads, may_repeat: self.effort.repeats.is_none() };
         let scenes =
             lists::flatten(&self.balls, Some, Some(None)).into_iter().map(|balls| self.scene.open(&self.name, balls));
         let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
@@ -58,17 +57,17 @@ impl SweepCommand {
 
         let measure = |report: &mut ReportWriter, harness: &mut Harness| {
             for (index, scene) in scenes.iter().enumerate() {
-                let workload = Workload::prepare(scene.name(), self.scene.build(scene)?, base, &effort, harness)?;
+                let workload = Workload::prepare(scene.name(), self.scene.build(scene)?, &effort, harness)?;
                 if index == 0 {
                     report.add_picture(scene.name(), workload.state());
                 }
                 if self.cell_size.is_empty() && base.engine != Engine::Reference {
-                    settings.cell_sizes = sweep::bracketing_cell_sizes(&workload, base, harness)?;
+                    settings.cell_sizes = sweep::bracketing_cell_sizes(&workload, harness)?;
                 }
-                sweep::run(&workload, &settings, effort.repeats, harness, &mut report.results)?;
+                sweep::run(&workload, &settings, harness, &mut report.results)?;
             }
             Ok(())
         };
-        ReportWriter::open(&self.output, &scenes[0].inputs())?.fill(None, measure, terminal::sweep).map(drop)
+        ReportWriter::open(&self.output, &scenes[0].inputs())?.fill(base, None, measure, terminal::sweep).map(drop)
     }
 }

@@ -92,13 +92,8 @@ impl VerifyCommand {
             console::print(terminal::laws(&checks))?;
         }
         outcome?;
-        if failed > 0 {
-            return Err(Failure::CheckFailed(format!(
-                "{failed} of {} measurements are outside their tolerance",
-                checks.len()
-            )));
-        }
-        Ok(())
+        let message = format!("{failed} of {} measurements are outside their tolerance", checks.len());
+        if failed > 0 { Err(Failure::CheckFailed(message)) } else { Ok(()) }
     }
 }
 

@@ -1,9 +1,8 @@
 //! Compares two sets of results for the same work.
 
 use super::stats::noise_between;
-use super::{
-    Change, Comparison, ComparisonRow, Measurement, Results, StepTimes, StressLimit, StressVerdict, Unmatched, WorkId,
-};
+use super::verdict::{Change, Comparison, ComparisonRow, StressLimit, StressVerdict, Unmatched};
+use super::{DifferentWork, Measurement, Results, StepTimes, WorkId};
 use crate::counting::counted;
 
 /// Two runs of one program differ by this share more often than their repeats suggest.
@@ -32,8 +31,7 @@ impl Change {
 }
 
 impl Comparison {
-    /// Fails, with the reason, if the two are not of the same work.
-    pub fn between(old: &Results, new: &Results) -> Result<Self, String> {
+    pub fn between(old: &Results, new: &Results) -> Result<Self, DifferentWork> {
         let mut notes = Vec::new();
         if !old.machine.is_like(&new.machine) {
             notes.push("a different machine or build, so times and counts may differ for that alone".into());
@@ -50,7 +48,7 @@ impl Comparison {
         if shares_a_size || !is_same_search {
             WorkId::check_comparable(&works, &old.results)?;
         }
-        let max_balls = searches.map(|(old, new)| change_of_most_balls(old, new, &mut notes)).transpose()?;
+        let max_balls = searches.map(|(old, new)| change_of_most_balls([old, new], &mut notes)).transpose()?;
 
         let partners = partners(&new.results, &old.results);
         let pairs =
@@ -77,12 +75,10 @@ impl Comparison {
     }
 }
 
-fn change_of_most_balls(old: &StressVerdict, new: &StressVerdict, notes: &mut Vec<String>) -> Result<Change, String> {
+fn change_of_most_balls([old, new]: [&StressVerdict; 2], notes: &mut Vec<String>) -> Result<Change, DifferentWork> {
     if old.fps != new.fps {
-        return Err(format!(
-            "different work cannot be compared: the new search is for {} frames a second, and the old for {}",
-            new.fps, old.fps
-        ));
+        let (new, old) = (new.fps, old.fps);
+        return Err(DifferentWork(format!("the new search is for {new} frames a second, and the old for {old}")));
     }
     for (_, side) in
         [(old, "old"), (new, "new")].into_iter().filter(|(search, _)| search.limited_by != StressLimit::Time)
@@ -137,13 +133,8 @@ impl ComparisonRow {
 }
 
 impl Unmatched {
-    fn of(result: &Measurement) -> Self {
-        Self {
-            scene: result.scene.clone(),
-            balls: result.balls,
-            threads: result.threads,
-            cell_size: result.given_cell_size(),
-        }
+    fn of(result @ &Measurement { balls, threads, .. }: &Measurement) -> Self {
+        Self { scene: result.scene.clone(), balls, threads, cell_size: result.given_cell_size() }
     }
 }
 

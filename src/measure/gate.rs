@@ -1,6 +1,6 @@
 //! Judges results against the limits that a user has set.
 
-use super::{Against, Change, Comparison, Gate, Measurement};
+use super::{Against, Change, Comparison, Gate, Measurement, Unmatched, and_cell_size};
 use crate::counting::counted;
 
 /// How much worse results may be, in percent.
@@ -48,11 +48,9 @@ impl GateLimits {
     }
 
     fn judge_saved(self, comparison: &Comparison, gate: &mut Gate) {
-        for missing in &comparison.only_old {
-            let subject = subject(&missing.scene, missing.balls);
-            let cells = missing.cell_size.map(|size| format!(", cell size {size}")).unwrap_or_default();
-            gate.failures
-                .push(format!("{subject} (threads {}{cells}) has an old result, and no new one", missing.threads));
+        for Unmatched { scene, balls, threads, cell_size } in &comparison.only_old {
+            let (subject, cells) = (subject(scene, *balls), and_cell_size(*cell_size));
+            gate.failures.push(format!("{subject} (threads {threads}{cells}) has an old result, and no new one"));
         }
         for row in &comparison.rows {
             let mut subject = subject(&row.scene, row.balls);
@@ -60,11 +58,7 @@ impl GateLimits {
             {
                 subject += &format!(" (threads {}, cell size {:.3})", row.threads, row.cell_size.unwrap_or_default());
             }
-            let slowdown = [Some(&row.step_ms), row.frame_ms.as_ref()]
-                .into_iter()
-                .flatten()
-                .map(Change::rise)
-                .fold(f64::MIN, f64::max);
+            let slowdown = row.frame_ms.iter().map(Change::rise).fold(row.step_ms.rise(), f64::max);
             // The sizes of a stress search are only steps on the way to its answer.
             if let Some(limit) = self.time.filter(|&limit| slowdown > limit && comparison.max_balls.is_none()) {
                 gate.failures.push(format!("{subject} is {slowdown:.1}% slower, and --fail-above allows {limit}%"));

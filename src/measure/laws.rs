@@ -9,6 +9,7 @@ use super::{MeasureError, Watcher, watched_step, watched_steps};
 use crate::engine::{Options, World};
 use crate::geometry::Vec2;
 use crate::model::{Ball, Obstacles, Settings, State};
+use crate::physics::CollisionCounts;
 use crate::scene::Scene;
 
 const GAS_BALLS: usize = 40_000;
@@ -64,6 +65,17 @@ impl Experiments<'_> {
         Ok(())
     }
 
+    /// A world that is `warmup` steps on from `start`. About `steps` more are to follow.
+    fn world_after(&self, label: &str, start: &State, warmup: u64, steps: u64) -> Result<World, MeasureError> {
+        self.watcher.begin(label, warmup + steps);
+        let mut world = World::new(start, self.options)?;
+        watched_steps(&mut world, self.watcher, warmup).map(|()| world)
+    }
+
+    fn step(&self, world: &mut World) -> Result<CollisionCounts, MeasureError> {
+        watched_step(world, self.watcher, World::step_unless)
+    }
+
     /// Unit discs of unit mass. The collapse guard is out of reach, so that the restitution is as stated.
     fn gas(&self, fraction: f64, restitution: f64) -> Result<State, MeasureError> {
         let world =
@@ -82,25 +94,18 @@ impl Experiments<'_> {
         let steps = (WALL_COLLISIONS / wall_rate / dt).ceil() as u64;
 
         let case = format!("area fraction {fraction}");
-        self.watcher.begin(&case, MELTING_STEPS + steps);
-        let mut world = World::new(&start, self.options)?;
-        watched_steps(&mut world, self.watcher, MELTING_STEPS)?;
+        let mut world = self.world_after(&case, &start, MELTING_STEPS, steps)?;
         world.record_collisions(true);
         let (mut collisions, mut pressure_sum) = (0, 0.0);
         for _ in 0..steps {
-            collisions += watched_step(&mut world, self.watcher, World::step_unless)?.ball;
+            collisions += self.step(&mut world)?.ball;
             pressure_sum += wall_pressure(world.collisions(), world.settings()).unwrap_or_default();
         }
         let measured_rate = 2.0 * collisions as f64 / GAS_BALLS as f64 / (steps as f64 * dt);
+        let measured_pressure = pressure_sum / steps as f64;
         Ok([
             LawCheck::new("collisions a second for each disc (Enskog)", case.clone(), measured_rate, rate, 0.02 * rate),
-            LawCheck::new(
-                "wall pressure (Kolafa and Rottner)",
-                case,
-                pressure_sum / steps as f64,
-                pressure,
-                0.03 * pressure,
-            ),
+            LawCheck::new("wall pressure (Kolafa and Rottner)", case, measured_pressure, pressure, 0.03 * pressure),
         ])
     }
 
@@ -114,13 +119,11 @@ impl Experiments<'_> {
         let (energy, case) = (start.energy(), format!("{discs} discs at area fraction {fraction}"));
 
         // A disc has about one collision of its own in each step.
-        self.watcher.begin(&case, MELTING_STEPS + PERIODIC_COLLISIONS / discs as u64);
-        let mut world = World::new(&start, self.options)?;
-        watched_steps(&mut world, self.watcher, MELTING_STEPS)?;
+        let mut world = self.world_after(&case, &start, MELTING_STEPS, PERIODIC_COLLISIONS / discs as u64)?;
         world.record_collisions(true);
         let (mut collisions, mut steps, mut pressure_sum) = (0, 0.0, 0.0);
         while collisions < PERIODIC_COLLISIONS {
-            collisions += watched_step(&mut world, self.watcher, World::step_unless)?.ball;
+            collisions += self.step(&mut world)?.ball;
             (steps, pressure_sum) = (steps + 1.0, pressure_sum + virial_pressure(&world, energy));
         }
         // With no total momentum, the energy is shared among one disc fewer.
@@ -135,9 +138,7 @@ impl Experiments<'_> {
         const STEPS: u64 = 100;
         let mut start = self.gas(0.3, 1.0)?;
         start.balls.iter_mut().for_each(|ball| ball.velocity = ball.velocity.normalized() * 20.0);
-        self.watcher.begin(LAW, STEPS);
-        let mut world = World::new(&start, self.options)?;
-        watched_steps(&mut world, self.watcher, STEPS)?;
+        let world = self.world_after(LAW, &start, STEPS, 0)?;
 
         let mut squares: Vec<f64> = world.balls().map(|(_, ball)| ball.velocity.dot(ball.velocity)).collect();
         squares.sort_unstable_by(f64::total_cmp);
@@ -161,11 +162,9 @@ impl Experiments<'_> {
         const COLLISIONS_PER_DISC: f64 = 4.0;
         let start = self.gas(0.1, restitution)?;
         let case = format!("restitution {restitution}");
-        self.watcher.begin(&case, 40);
-        let (mut world, mut per_disc) = (World::new(&start, self.options)?, 0.0);
+        let (mut world, mut per_disc) = (self.world_after(&case, &start, 0, 40)?, 0.0);
         while per_disc < COLLISIONS_PER_DISC {
-            per_disc +=
-                2.0 * watched_step(&mut world, self.watcher, World::step_unless)?.ball as f64 / GAS_BALLS as f64;
+            per_disc += 2.0 * self.step(&mut world)?.ball as f64 / GAS_BALLS as f64;
         }
         let measured = (start.energy() / world.state().energy()).ln() / per_disc;
         let theory = (1.0 - restitution * restitution) / 2.0;
@@ -177,17 +176,13 @@ impl Experiments<'_> {
         let mass = 100_f64.powi(digits);
         let light = Ball::new(Vec2::new(3.0, 5.0), 0.5).with_mass(1.0);
         let heavy = Ball::new(Vec2::new(6.0, 5.0), 0.5).with_mass(mass).with_velocity(Vec2::new(-1.0, 0.0));
-        let start = State::unchecked(
-            Settings { dt: 0.7, ..Settings::new(1e5, 10.0) },
-            Obstacles::default(),
-            vec![light, heavy],
-        );
+        let settings = Settings { dt: 0.7, ..Settings::new(1e5, 10.0) };
+        let start = State::unchecked(settings, Obstacles::default(), vec![light, heavy]);
         let case = format!("mass ratio {mass:e}");
         const STEPS: u64 = 2000;
-        self.watcher.begin(&case, STEPS);
-        let (mut world, mut collisions) = (World::new(&start, self.options)?, 0);
+        let (mut world, mut collisions) = (self.world_after(&case, &start, 0, STEPS)?, 0);
         for _ in 0..STEPS {
-            collisions += watched_step(&mut world, self.watcher, World::step_unless)?.total();
+            collisions += self.step(&mut world)?.total();
         }
         Ok(LawCheck::new("digits of pi (Galperin)", case, collisions as f64, expected.into(), 0.0))
     }

@@ -1,5 +1,6 @@
 //! Timing, statistics, sweeps and verification. Nothing here draws or prints.
 
+mod cell_sizes;
 mod compare;
 mod flags;
 mod gate;
@@ -21,6 +22,7 @@ mod verdict;
 pub mod verify;
 mod work_id;
 
+pub use cell_sizes::{and_cell_size, by_cell_size};
 pub use compare::partners;
 pub use gate::GateLimits;
 pub use machine::Machine;
@@ -30,11 +32,13 @@ pub use record::{
 };
 pub use saved::SavedResults;
 pub use trial::{Effort, FrameCost, FrameTimer, Harness, Trial, Workload, usual_warmup};
-pub use verdict::{CellVerdict, Change, Comparison, ComparisonRow, Gate, StressLimit, StressVerdict, Unmatched};
-pub use work_id::WorkId;
+pub use verdict::{CellVerdict, Change, Comparison, Gate, StressLimit, StressVerdict, Unmatched};
+pub use work_id::{DifferentWork, WorkId};
 
-use crate::engine::{CancelCheck, OptionsError, StepError};
+use crate::broadphase::truth::MOST_PAIRS;
+use crate::engine::{CancelCheck, OptionsError, StepError, World};
 use crate::formats::LoadError;
+use crate::model::State;
 use crate::physics::Wedge;
 
 /// Why a measurement stopped.
@@ -46,15 +50,17 @@ pub enum MeasureError {
     Options(#[from] OptionsError),
     #[error("step {step}: {wedge}")]
     Wedge { step: u64, wedge: Wedge },
-    /// Drawing or writing failed.
+    #[error("frame {frame} has more than {MOST_PAIRS} overlapping pairs, which is the limit")]
+    TooManyPairs { frame: f64 },
+    /// Drawing or writing failed, or memory ran short.
     #[error("{0}")]
     CannotGoOn(String),
     /// The program to be timed against is unfit.
-    #[error("{0}")]
-    OtherProgram(String),
+    #[error("{}: {cause}", program.display())]
+    OtherProgram { program: std::path::PathBuf, cause: String },
     /// The saved results to be compared with are of other work.
-    #[error("{0}")]
-    Baseline(String),
+    #[error(transparent)]
+    Baseline(#[from] DifferentWork),
     /// Something that must hold does not.
     #[error("{0}")]
     Check(String),
@@ -65,22 +71,24 @@ pub enum MeasureError {
 /// Follows long work, and may stop it.
 pub trait Watcher: Sync {
     /// A new part of the work begins, which takes `steps` steps.
-    fn begin(&self, label: &str, steps: u64);
+    fn begin(&self, _label: &str, _steps: u64) {}
     /// One step is done.
-    fn tick(&self);
-    fn should_stop(&self) -> bool;
+    fn tick(&self) {}
+    fn should_stop(&self) -> bool {
+        false
+    }
 }
 
 /// Takes one step with `step`, unless the watcher says to stop before it or during it.
 pub fn watched_step<R>(
-    world: &mut crate::World,
+    world: &mut World,
     watcher: &dyn Watcher,
-    step: impl FnOnce(&mut crate::World, CancelCheck) -> Result<R, StepError>,
+    step: impl FnOnce(&mut World, CancelCheck) -> Result<R, StepError>,
 ) -> Result<R, MeasureError> {
     if watcher.should_stop() {
         return Err(MeasureError::Interrupted);
     }
-    let result = step(world, &|| watcher.should_stop()).map_err(|halt| match halt {
+    let result = step(world, &|| watcher.should_stop()).map_err(|error| match error {
         StepError::Wedged(wedge) => MeasureError::Wedge { step: world.steps().saturating_add(1), wedge },
         StepError::Cancelled => MeasureError::Interrupted,
     })?;
@@ -89,14 +97,13 @@ pub fn watched_step<R>(
 }
 
 /// Takes `steps` steps, unless the watcher says to stop.
-pub fn watched_steps(world: &mut crate::World, watcher: &dyn Watcher, steps: u64) -> Result<(), MeasureError> {
-    world.on_own_threads(|world| {
-        (0..steps).try_for_each(|_| watched_step(world, watcher, crate::World::step_unless).map(drop))
-    })
+pub fn watched_steps(world: &mut World, watcher: &dyn Watcher, steps: u64) -> Result<(), MeasureError> {
+    world
+        .on_own_threads(|world| (0..steps).try_for_each(|_| watched_step(world, watcher, World::step_unless).map(drop)))
 }
 
 /// The state of `world`, with the engine's memory handed back to the system before the balls are copied.
-pub fn into_state(mut world: crate::World) -> crate::State {
+pub fn into_state(mut world: World) -> State {
     world.release_buffers();
     crate::memory::release_freed();
     world.state()

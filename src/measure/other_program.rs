@@ -1,5 +1,6 @@
 //! Times another carom on the same work, in rounds that alternate with this one's.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -15,6 +16,8 @@ use crate::engine::{Engine, Options};
 use crate::formats::text;
 use crate::model::State;
 
+/// The snapshot in the folder from which the other program begins.
+const WORK_FILE: &str = "work.snap";
 /// How often a wait for the other program looks for Ctrl-C.
 const POLL: Duration = Duration::from_millis(20);
 
@@ -37,13 +40,13 @@ impl OtherProgram {
         let folder =
             tempfile::tempdir().map_err(|error| MeasureError::CannotGoOn(format!("no temporary folder: {error}")))?;
         let other = Self { program, folder, limit: limit_percent.map(|percent| 1.0 + percent / 100.0) };
-        other.bench(["bounce", "--warmup", "0", "--steps", "1"].map(String::from), watcher)?;
+        other.bench(&["bounce", "--warmup", "0", "--steps", "1"], watcher)?;
         Ok(other)
     }
 
     /// Hands over the state that the next work begins from. A snapshot suits any release, even one without the scene.
     fn hand_over(&self, state: &State) -> Result<(), MeasureError> {
-        let path = self.folder.path().join("work.snap");
+        let path = self.folder.path().join(WORK_FILE);
         state.save(&path).map_err(|error| MeasureError::CannotGoOn(format!("cannot write {}: {error}", path.display())))
     }
 
@@ -52,39 +55,34 @@ impl OtherProgram {
         &self,
         name: &str,
         start: State,
-        options: Options,
         effort: &Effort,
         harness: &Harness,
     ) -> Result<Workload, MeasureError> {
-        if takes_whole_warmup(&options) {
+        if takes_whole_warmup(&harness.options) {
             self.hand_over(&start)?;
+            return Workload::prepare(name, start, effort, harness);
         }
-        let workload = Workload::prepare(name, start, options, effort, harness)?;
-        if !takes_whole_warmup(&options) {
-            self.hand_over(workload.state())?;
-        }
-        Ok(workload)
+        let workload = Workload::prepare(name, start, effort, harness)?;
+        self.hand_over(workload.state()).map(|()| workload)
     }
 
     /// Like [`Workload::measure`] for the work that was last prepared, with a repeat of the other's beside each of ours.
     pub fn measure(
         &self,
         workload: &Workload,
-        options: Options,
-        rounds: usize,
         harness: &mut Harness,
         results: &mut Vec<Measurement>,
     ) -> Result<(), MeasureError> {
+        let (options, watcher, rounds) = (harness.options, harness.watcher, workload.repeats);
         let warmup = if takes_whole_warmup(&options) { workload.warmup } else { workload.settling };
-        let work = self.folder.path().join("work.snap").display().to_string();
+        let work = self.folder.path().join(WORK_FILE).display().to_string();
         let mut arguments = vec![work, format!("--warmup={warmup}"), format!("--steps={}", workload.steps)];
         arguments.extend(flags_of(&options));
-        let watcher = harness.watcher;
-        let (mut trial, mut theirs) = (workload.begin_trial(options, rounds, watcher), Vec::new());
+        let (mut trial, mut theirs) = (workload.begin_trial(harness), Vec::new());
         let mut run_rounds = || {
             while theirs.len() < rounds || (theirs.len() < MOST_ROUNDS && self.is_in_doubt(&trial, &theirs)) {
                 if theirs.len() == rounds {
-                    let label = format!("{}: more rounds, while in doubt", workload.name());
+                    let label = format!("{}: more rounds, while in doubt", workload.name);
                     watcher.begin(&label, workload.steps_per_repeat().saturating_mul((MOST_ROUNDS - rounds) as u64));
                 }
                 // Who goes first alternates too, so that a steady drift of the machine favours neither.
@@ -93,7 +91,7 @@ impl OtherProgram {
                     if is_our_turn {
                         trial.repeat(harness)?
                     } else {
-                        theirs.push(self.bench(arguments.clone(), watcher)?)
+                        theirs.push(self.bench(&arguments, watcher)?)
                     }
                     self.check_work(&trial, &theirs)?;
                 }
@@ -130,7 +128,7 @@ impl OtherProgram {
         match trial.ending.as_ref().map(|ending| ending.checksum.to_string()).zip(theirs.last()) {
             Some((ours, theirs)) if ours != theirs.checksum => Err(self.refuse(format_args!(
                 "it does different work: {} ends in the checksum {} there, and {ours} here",
-                trial.workload.name(),
+                trial.workload.name,
                 text::quote(&theirs.checksum)
             ))),
             _ => Ok(()),
@@ -138,19 +136,13 @@ impl OtherProgram {
     }
 
     /// Runs one repeat of its `bench`.
-    fn bench(
-        &self,
-        arguments: impl IntoIterator<Item = String>,
-        watcher: &dyn Watcher,
-    ) -> Result<Measurement, MeasureError> {
+    fn bench(&self, arguments: &[impl AsRef<OsStr>], watcher: &dyn Watcher) -> Result<Measurement, MeasureError> {
         let [output, messages] = ["results.json", "messages.txt"].map(|name| self.folder.path().join(name));
         let run = || {
             let mut command = Command::new(&self.program);
             command.arg("bench").args(arguments).args(["--repeats=1", "--json"]);
-            wait(
-                command.stdin(Stdio::null()).stdout(File::create(&output)?).stderr(File::create(&messages)?).spawn()?,
-                watcher,
-            )
+            command.stdin(Stdio::null()).stdout(File::create(&output)?).stderr(File::create(&messages)?);
+            wait(command.spawn()?, watcher)
         };
         let status =
             run().map_err(|error| self.refuse(format_args!("it cannot be run: {error}{}", self.path_hint())))?;
@@ -159,9 +151,6 @@ impl OtherProgram {
         } else if !status.success() {
             let messages = text::read(&messages, 1 << 20).unwrap_or_default();
             let cause = messages.lines().find(|line| line.starts_with("error")).or(messages.lines().next());
-            if cause.is_some_and(|cause| cause.contains("format version")) {
-                return Err(self.refuse("it is too old for this scene, which has segments, seams, settling or names"));
-            }
             return Err(self.refuse(format_args!("it failed ({status}): {}", cause.unwrap_or("it gave no reason"))));
         }
         let result = Results::load(&output).ok().and_then(|results| results.results.into_iter().next());
@@ -173,15 +162,12 @@ impl OtherProgram {
     /// A bare name is looked up in `PATH`, as a shell would.
     fn path_hint(&self) -> String {
         let is_here = self.program.components().count() == 1 && self.program.is_file();
-        if is_here {
-            format!("; write ./{} for the file in this folder", self.program.display())
-        } else {
-            String::new()
-        }
+        let hint = format!("; write ./{} for the file in this folder", self.program.display());
+        if is_here { hint } else { String::new() }
     }
 
     fn refuse(&self, cause: impl std::fmt::Display) -> MeasureError {
-        MeasureError::OtherProgram(format!("{}: {cause}", self.program.display()))
+        MeasureError::OtherProgram { program: self.program.clone(), cause: cause.to_string() }
     }
 }
 

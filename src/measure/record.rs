@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CellVerdict, Comparison, Gate, Machine, StressVerdict};
+use crate::choice::Choice;
+use crate::engine::Engine;
 use crate::physics::CollisionCounts;
 
 /// The version of all of carom's JSON.
 pub const JSON_FORMAT: u64 = 1;
 
 /// The output of `bench`, `sweep` or `stress`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Results {
     pub format: u64,
     /// A shell command that repeats the run.
@@ -181,6 +183,10 @@ pub struct RenderRecord {
 }
 
 impl Measurement {
+    pub fn ran_on(&self, engine: Engine) -> bool {
+        self.engine == engine.name()
+    }
+
     pub fn given_cell_size(&self) -> Option<f64> {
         self.cell_size.filter(|_| !self.cell_size_is_automatic)
     }
@@ -193,19 +199,6 @@ impl Measurement {
 
 impl Results {
     pub fn new(command: String) -> Self {
-        Self {
-            format: JSON_FORMAT,
-            command,
-            machine: Machine::this_one(),
-            suite: None,
-            interrupted: false,
-            results: Vec::new(),
-            best: None,
-            automatic: Vec::new(),
-            verdicts: Vec::new(),
-            stress: None,
-            comparison: None,
-            gate: None,
-        }
+        Self { format: JSON_FORMAT, command, machine: Machine::this_one(), ..Self::default() }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Effort, Harness, MeasureError, Measurement, Results, StressLimit, StressVerdict, Workload};
 use crate::counting::counted;
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::geometry::Vec2;
 use crate::memory;
 use crate::model::Settings;
@@ -18,7 +18,6 @@ const MOST_ATTEMPTS: usize = 3;
 
 pub struct StressSearch<'a> {
     pub scene: &'a Scene,
-    pub options: Options,
     pub effort: Effort,
     pub fps: f64,
     pub first_balls: usize,
@@ -51,12 +50,12 @@ impl StressSearch<'_> {
             start => start?,
         };
         let (settings, start_overlap) = (*start.settings(), start.audit().max_overlap);
-        let workload = Workload::prepare(self.scene.name(), start, self.options, &self.effort, harness)?;
+        let workload = Workload::prepare(self.scene.name(), start, &self.effort, harness)?;
         let budget_ms = 1000.0 / self.fps;
         let mut attempts = Vec::new();
         while attempts.len() < MOST_ATTEMPTS && attempts.iter().all(|attempt| is_doubtful(attempt, results, budget_ms))
         {
-            workload.measure(self.options, self.effort.repeats, harness, &mut attempts)?;
+            workload.measure(harness, &mut attempts)?;
         }
         let result = attempts.into_iter().min_by(|a, b| a.frame_times().p99.total_cmp(&b.frame_times().p99));
         let Some(mut result) = result else { return Ok(Some(StressLimit::Unknown)) };
@@ -64,7 +63,7 @@ impl StressSearch<'_> {
         result.warnings.retain(|warning| warning == super::summary::ALL_ASLEEP);
         result.warnings.extend(contradiction(&result, results, budget_ms));
         let fits = result.frame_times().p99 <= budget_ms;
-        let soundness = if self.options.engine == Engine::Naive {
+        let soundness = if harness.options.engine == Engine::Naive {
             Ok(())
         } else {
             check_invariants(&result, &settings, start_overlap)

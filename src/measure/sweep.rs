@@ -1,5 +1,6 @@
 //! Times a workload over cell sizes and thread counts, and says which cell size is best.
 
+use super::cell_sizes::{by_cell_size, range_around, round_size};
 use super::stats::is_as_good;
 use super::{CellVerdict, Harness, MeasureError, Measurement, Results, Trial, Workload};
 use crate::counting::counted;
@@ -14,14 +15,11 @@ const MAX_DOUBLINGS: i32 = 7;
 const MOST_BATCHES: usize = 2;
 
 /// Cell sizes, a factor of root two apart, from too small to too large.
-pub fn bracketing_cell_sizes(
-    workload: &Workload,
-    options: Options,
-    harness: &mut Harness,
-) -> Result<Vec<Option<f64>>, MeasureError> {
+pub fn bracketing_cell_sizes(workload: &Workload, harness: &mut Harness) -> Result<Vec<Option<f64>>, MeasureError> {
+    let options = harness.options;
     harness
         .watcher
-        .begin(&format!("{}: finding a range of cell sizes", workload.name()), 9 * workload.steps_per_repeat());
+        .begin(&format!("{}: finding a range of cell sizes", workload.name), 9 * workload.steps_per_repeat());
     let mut probe = |cell_size| {
         let mut trial = Trial::new(workload, Options { cell_size, ..options });
         trial.repeat(harness)?;
@@ -30,10 +28,7 @@ pub fn bracketing_cell_sizes(
         )
     };
     let Some((automatic, automatic_ms)) = probe(None)? else { return Ok(vec![None]) };
-    // Round sizes are easier to read and to use.
-    let size_at = |half_doublings: i32| {
-        format!("{:.1e}", automatic * 2_f64.powf(f64::from(half_doublings) / 2.0)).parse().unwrap_or(automatic)
-    };
+    let size_at = |half_doublings: i32| round_size(automatic * 2_f64.powf(f64::from(half_doublings) / 2.0));
     let mut ends = [0, 0];
     for (end, direction) in ends.iter_mut().zip([-2, 2]) {
         for next in (1..=MAX_DOUBLINGS).map(|doublings| doublings * direction) {
@@ -55,42 +50,40 @@ pub fn bracketing_cell_sizes(
 pub fn run(
     workload: &Workload,
     settings: &SweepOptions,
-    repeats: usize,
     harness: &mut Harness,
     results: &mut Results,
 ) -> Result<(), MeasureError> {
-    let SweepOptions { base, cell_sizes, threads, may_repeat } = settings;
+    let SweepOptions { cell_sizes, threads, may_repeat } = settings;
     let asks_for_automatic = cell_sizes.contains(&None);
     let mut trials = Vec::new();
     for &threads in threads {
         // The automatic size goes in the middle, near in time to the sizes that it will be compared with.
         let (smaller, larger) = cell_sizes.split_at(cell_sizes.len() / 2);
         for &cell_size in smaller.iter().chain((!asks_for_automatic).then_some(&None)).chain(larger) {
-            let options = Options { cell_size, threads, ..*base };
+            let options = Options { cell_size, threads, ..harness.options };
             options.check_for(workload.state())?;
             trials.push(Trial::new(workload, options));
         }
     }
     let (balls, settings) = (counted(workload.state().balls().len(), "ball"), counted(trials.len(), "setting"));
-    let mut label = format!("{}, {balls}: {settings}", workload.name());
+    let mut label = format!("{}, {balls}: {settings}", workload.name);
     let (count, mut batches_left) = (trials.len(), if *may_repeat { MOST_BATCHES } else { 1 });
     let (measured, outcome) = loop {
-        harness.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((count * repeats) as u64));
+        harness.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((count * workload.repeats) as u64));
         // Every other round runs backwards, which cancels a steady drift within the rounds too.
-        let mut turns = (0..repeats)
+        let mut turns = (0..workload.repeats)
             .flat_map(|round| (0..count).map(move |turn| if round % 2 == 0 { turn } else { count - 1 - turn }));
         let outcome = turns.try_for_each(|index| trials[index].repeat(harness));
         let measured: Vec<Measurement> = trials.iter().filter_map(|trial| trial.summary(harness)).collect();
-        let is_in_doubt =
-            measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict).any(|verdict| verdict.is_contradicted);
+        let is_in_doubt = verdicts(&measured).any(|verdict| verdict.is_contradicted);
         batches_left -= 1;
         if batches_left == 0 || outcome.is_err() || !is_in_doubt {
             break (measured, outcome);
         }
-        label = format!("{}: the times contradict each other, so measuring again", workload.name());
+        label = format!("{}: the times contradict each other, so measuring again", workload.name);
     };
     let agreement = check_agreement(&measured);
-    results.verdicts.extend(measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict));
+    results.verdicts.extend(verdicts(&measured));
     results.automatic.extend(measured.iter().filter(|result| result.cell_size_is_automatic).cloned());
     results.results.extend(measured.into_iter().filter(|result| asks_for_automatic || !result.cell_size_is_automatic));
     results.best = results.results.iter().min_by(|a, b| a.step_ms.mean.total_cmp(&b.step_ms.mean)).cloned();
@@ -99,7 +92,6 @@ pub fn run(
 
 /// The options to sweep.
 pub struct SweepOptions {
-    pub base: Options,
     pub cell_sizes: Vec<Option<f64>>,
     pub threads: Vec<Option<usize>>,
     /// Whether the repeats may be taken again if their times contradict each other.
@@ -107,39 +99,27 @@ pub struct SweepOptions {
 }
 
 fn check_agreement(measured: &[Measurement]) -> Result<(), MeasureError> {
-    let describe = |result: &Measurement| {
-        format!(
-            "{} with {} and cell size {}",
-            result.checksum,
-            counted(result.threads, "thread"),
-            result.cell_size.unwrap_or_default()
-        )
+    let describe = |Measurement { checksum, threads, cell_size, .. }: &Measurement| {
+        format!("{checksum} with {} and cell size {}", counted(*threads, "thread"), cell_size.unwrap_or_default())
     };
-    match measured.windows(2).find(|pair| pair[0].checksum != pair[1].checksum) {
-        Some(pair) => Err(MeasureError::Check(format!(
-            "the checksums differ: {}, but {}",
-            describe(&pair[0]),
-            describe(&pair[1])
-        ))),
-        None => Ok(()),
-    }
+    let Some([a, b]) = measured.array_windows().find(|[a, b]| a.checksum != b.checksum) else { return Ok(()) };
+    Err(MeasureError::Check(format!("the checksums differ: {}, but {}", describe(a), describe(b))))
+}
+
+fn verdicts(measured: &[Measurement]) -> impl Iterator<Item = CellVerdict> {
+    measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict)
 }
 
 /// `group` shares its ball count and thread count.
 fn verdict(group: &[Measurement]) -> Option<CellVerdict> {
     let automatic = group.iter().find(|result| result.cell_size_is_automatic)?;
-    let given = group.iter().filter(|result| !result.cell_size_is_automatic);
-    let mut curve: Vec<(f64, &Measurement)> = given.filter_map(|result| Some((result.cell_size?, result))).collect();
-    curve.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let curve = by_cell_size(group, Measurement::given_cell_size);
     let (at, &(best_cell_size, best)) =
         curve.iter().enumerate().min_by(|a, b| a.1.1.step_ms.mean.total_cmp(&b.1.1.step_ms.mean))?;
     let is_near = |result: &Measurement| {
         is_as_good((result.step_ms.mean, &result.step_ms.repeat_means), (best.step_ms.mean, &best.step_ms.repeat_means))
     };
-    let is_in_range = |(_, result): &&(f64, &Measurement)| is_near(result);
-    let ends =
-        [curve[..=at].iter().rev().take_while(is_in_range).last(), curve[at..].iter().take_while(is_in_range).last()];
-    let [low, high] = ends.map(|end| end.map_or(best_cell_size, |&(size, _)| size));
+    let [low, high] = range_around(&curve, at, is_near);
     let is_within = |size: f64| (low..=high).contains(&size);
     // A true curve has one dip, and the automatic size lies about on it.
     let has_second_dip =

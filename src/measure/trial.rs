@@ -48,11 +48,21 @@ pub struct FrameCost {
     pub bytes: u64,
 }
 
-/// What measurements run in.
+/// What all the measurements of one command share.
 pub struct Harness<'a> {
+    pub options: Options,
     pub watcher: &'a dyn Watcher,
     /// If there is one, every timed step is also drawn.
     pub frames: Option<Box<dyn FrameTimer>>,
+}
+
+impl Harness<'_> {
+    /// A world for steps of which only the end matters. The exact engine reaches the reference engine's state much sooner.
+    pub(super) fn untimed_world(&self, start: &State) -> Result<World, MeasureError> {
+        let Options { engine, threads, .. } = self.options;
+        let engine = if engine == Engine::Reference { Engine::Exact } else { engine };
+        Ok(World::new(start, Options { engine, threads, ..Options::default() })?)
+    }
 }
 
 /// A scene that is warmed up and ready to be timed.
@@ -64,6 +74,7 @@ pub struct Workload {
     pub(super) warmup: u64,
     pub(super) settling: u64,
     pub(super) steps: u64,
+    pub(super) repeats: usize,
 }
 
 /// A lattice melts within a second, but a pile takes ten to fall.
@@ -72,34 +83,22 @@ pub fn usual_warmup(start: &State) -> u64 {
 }
 
 impl Workload {
-    pub fn prepare(
-        name: &str,
-        start: State,
-        options: Options,
-        effort: &Effort,
-        &Harness { watcher, .. }: &Harness,
-    ) -> Result<Self, MeasureError> {
+    pub fn prepare(name: &str, start: State, effort: &Effort, harness: &Harness) -> Result<Self, MeasureError> {
+        let Harness { options, watcher, .. } = *harness;
         options.check_for(&start)?;
-        let (is_reference, (warmup, steps)) =
-            (options.engine == Engine::Reference, effort.steps_for(&start, options.engine));
-        let settling = if is_reference { 0 } else { warmup.min(SETTLING_STEPS) };
+        let (warmup, steps) = effort.steps_for(&start, options.engine);
+        let settling = if options.engine == Engine::Reference { 0 } else { warmup.min(SETTLING_STEPS) };
         let start_energy = start.energy();
 
         watcher.begin(&format!("{name}: warming up"), warmup - settling);
         let mut state = start;
         if warmup > settling {
-            // The exact engine reaches the reference engine's state much sooner.
-            let engine = if is_reference { Engine::Exact } else { options.engine };
-            let mut world = World::new(&state, Options { engine, threads: options.threads, ..Options::default() })?;
+            let mut world = harness.untimed_world(&state)?;
             drop(state);
             watched_steps(&mut world, watcher, warmup - settling)?;
             state = super::into_state(world);
         }
-        Ok(Self { name: name.into(), state, start_energy, warmup, settling, steps })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
+        Ok(Self { name: name.into(), state, start_energy, warmup, settling, steps, repeats: effort.repeats })
     }
 
     pub fn state(&self) -> &State {
@@ -111,22 +110,16 @@ impl Workload {
         self.settling.saturating_add(self.steps)
     }
 
-    pub(super) fn begin_trial(&self, options: Options, repeats: usize, watcher: &dyn Watcher) -> Trial<'_> {
+    pub(super) fn begin_trial(&self, harness: &Harness) -> Trial<'_> {
         let label = format!("{}, {}", self.name, counted(self.state.balls().len(), "ball"));
-        watcher.begin(&label, self.steps_per_repeat().saturating_mul(repeats as u64));
-        Trial::new(self, options)
+        harness.watcher.begin(&label, self.steps_per_repeat().saturating_mul(self.repeats as u64));
+        Trial::new(self, harness.options)
     }
 
-    /// Runs all repeats with one set of options. What was measured before an interruption is kept in `results`.
-    pub fn measure(
-        &self,
-        options: Options,
-        repeats: usize,
-        harness: &mut Harness,
-        results: &mut Vec<Measurement>,
-    ) -> Result<(), MeasureError> {
-        let mut trial = self.begin_trial(options, repeats, harness.watcher);
-        let outcome = (0..repeats).try_for_each(|_| trial.repeat(harness));
+    /// Runs all repeats. What was measured before an interruption is kept in `results`.
+    pub fn measure(&self, harness: &mut Harness, results: &mut Vec<Measurement>) -> Result<(), MeasureError> {
+        let mut trial = self.begin_trial(harness);
+        let outcome = (0..self.repeats).try_for_each(|_| trial.repeat(harness));
         results.extend(trial.summary(harness));
         outcome
     }
@@ -174,11 +167,8 @@ impl<'a> Trial<'a> {
             None => self.ending = Some(self.inspect(&world, &repeat, harness.watcher)?),
             Some(first) if first.checksum == world.checksum() => {}
             Some(first) => {
-                let (name, now) = (&self.workload.name, world.checksum());
-                return Err(MeasureError::Check(format!(
-                    "{name}: two repeats gave the checksums {} and {now}",
-                    first.checksum
-                )));
+                let (name, first, now) = (&self.workload.name, first.checksum, world.checksum());
+                return Err(MeasureError::Check(format!("{name}: two repeats gave the checksums {first} and {now}")));
             }
         }
         self.repeats.push(repeat);
@@ -208,7 +198,7 @@ impl<'a> Trial<'a> {
         })
     }
 
-    /// Takes the timed steps once more, under a watch that would have spoilt their times.
+    /// Takes the timed steps once more, with the check that would have slowed them.
     fn count_tunnelled(&self, watcher: &dyn Watcher) -> Result<usize, MeasureError> {
         let (mut world, mut watch) = (self.settled_world(watcher)?, TunnelCheck::default());
         for _ in 0..self.workload.steps {

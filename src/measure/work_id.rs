@@ -1,9 +1,13 @@
 //! What makes two results comparable: they stepped the same balls through the same steps to the same end.
 
-use super::{Effort, MeasureError, Measurement, Watcher, watched_steps};
+use super::{Effort, Harness, MeasureError, Measurement, watched_steps};
 use crate::counting::counted;
-use crate::engine::{Engine, Options, World};
 use crate::scene::Scene;
+
+/// Why two sets of results cannot be compared.
+#[derive(Debug, thiserror::Error)]
+#[error("different work cannot be compared: {0}")]
+pub struct DifferentWork(pub(super) String);
 
 #[derive(Clone, Debug)]
 pub struct WorkId {
@@ -27,62 +31,51 @@ impl WorkId {
     }
 
     /// Fails if a scene is on both sides with different work, or if the sides share none.
-    pub fn check_comparable(new: &[Self], old: &[Measurement]) -> Result<(), String> {
+    pub fn check_comparable(new: &[Self], old: &[Measurement]) -> Result<(), DifferentWork> {
         const HINT: &str =
             "use the same scene, seed, dt and steps, or save the old results anew if the physics has changed";
         let is_shared = |work: &Self| old.iter().any(|old| work.matches(old));
         let is_left = |old: &&Measurement| !new.iter().any(|work| work.matches(old));
         for work in new.iter().filter(|work| !is_shared(work)) {
-            if let Some(namesake) =
-                old.iter().filter(is_left).find(|old| (&old.scene, old.balls) == (&work.scene, work.balls))
+            let mut left = old.iter().filter(is_left);
+            if let Some(namesake) = left.find(|old| (&old.scene, old.balls) == (&work.scene, work.balls)).map(Self::of)
             {
-                return Err(format!(
-                    "different work cannot be compared: the new is {work}, and the old is {}; {HINT}",
-                    Self::of(namesake)
-                ));
+                return Err(DifferentWork(format!("the new is {work}, and the old is {namesake}; {HINT}")));
             }
         }
         if new.iter().any(is_shared) {
             return Ok(());
         }
-        let list = |works: Vec<String>| if works.is_empty() { "no result".into() } else { works.join("; ") };
-        let (new, old) = (new.iter().map(Self::to_string), old.iter().map(|old| Self::of(old).to_string()));
-        Err(format!(
-            "different work cannot be compared: the new has {}, and the old has {}",
-            list(new.take(8).collect()),
-            list(old.take(8).collect())
-        ))
+        let (new, old) = (list(new.iter().cloned()), list(old.iter().map(Self::of)));
+        Err(DifferentWork(format!("the new has {new}, and the old has {old}")))
     }
 
     /// [`check_comparable`](Self::check_comparable) for jobs that have yet to be timed. The checksums, which take an
     /// untimed run, come last.
-    pub fn check_jobs(
-        jobs: &[(Scene, Effort)],
-        options: Options,
-        old: &[Measurement],
-        watcher: &dyn Watcher,
-    ) -> Result<(), MeasureError> {
+    pub fn check_jobs(jobs: &[(Scene, Effort)], old: &[Measurement], harness: &Harness) -> Result<(), MeasureError> {
         let mut works = Vec::new();
         for (scene, effort) in jobs {
             let start = scene.build()?;
-            let (warmup, steps) = effort.steps_for(&start, options.engine);
+            let (warmup, steps) = effort.steps_for(&start, harness.options.engine);
             works.push(Self { scene: scene.name().into(), balls: start.balls().len(), warmup, steps, checksum: None });
         }
-        Self::check_comparable(&works, old).map_err(MeasureError::Baseline)?;
-        // The exact engine reaches the reference engine's state much sooner.
-        let engine = if options.engine == Engine::Reference { Engine::Exact } else { options.engine };
+        Self::check_comparable(&works, old)?;
         for ((scene, _), work) in jobs.iter().zip(&mut works) {
             if old.iter().any(|old| work.matches(old)) {
                 let steps = work.warmup.saturating_add(work.steps);
-                watcher.begin(&format!("{}: checking the baseline", work.scene), steps);
-                let mut world =
-                    World::new(&scene.build()?, Options { engine, threads: options.threads, ..Options::default() })?;
-                watched_steps(&mut world, watcher, steps)?;
+                harness.watcher.begin(&format!("{}: checking the baseline", work.scene), steps);
+                let mut world = harness.untimed_world(&scene.build()?)?;
+                watched_steps(&mut world, harness.watcher, steps)?;
                 work.checksum = Some(world.checksum().to_string());
             }
         }
-        Self::check_comparable(&works, old).map_err(MeasureError::Baseline)
+        Ok(Self::check_comparable(&works, old)?)
     }
+}
+
+/// The first few.
+fn list(works: impl Iterator<Item = WorkId>) -> String {
+    works.take(8).map(|work| work.to_string()).reduce(|list, next| list + "; " + &next).unwrap_or("no result".into())
 }
 
 impl std::fmt::Display for WorkId {

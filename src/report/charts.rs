@@ -9,6 +9,7 @@ use crate::geometry::{Rect, Segment, Vec2};
 use crate::measure::{Measurement, Occupancy};
 use crate::model::{Ball, State};
 
+pub(super) const CELL_AXIS: &str = "cell size (world units)";
 const SIZE: (u32, u32) = (560, 340);
 const FONT: (&str, u32) = ("sans-serif", 15);
 /// More balls than this would make the page large, and each too small to see.
@@ -112,7 +113,7 @@ pub(super) fn phases_by_cell_size(curve: &[(f64, &Measurement)]) -> Chart {
             .log_scale()
             .with_key_points(ticks(curve.iter().map(|&(size, _)| size)));
         let mut chart = axes(area).build_cartesian_2d(x, 0.0..slowest * 1.1)?;
-        draw_mesh!(chart, ["cell size (world units)", "ms a step"], |&x| short(x));
+        draw_mesh!(chart, [CELL_AXIS, "ms a step"], |&x| short(x));
         // The tallest stack goes first, so that the lower ones cover its foot.
         for (index, name) in phase_names().enumerate().collect::<Vec<_>>().into_iter().rev() {
             let tops = curve
@@ -181,10 +182,8 @@ pub(super) fn scene(state: &State) -> (Chart, String) {
         let rects = state.rects().iter().flat_map(|rect| shifts().map(|shift| rect.moved(shift)));
         for rect in rects.filter(|rect| rect.overlaps(&view)).take(PICTURE_BALLS as usize) {
             let rect = rect.clamped_to(&view).grown(6.0 / scale);
-            area.draw(&Rectangle::new(
-                [pixel(rect.top_left()), pixel(rect.top_left() + rect.size())],
-                color(6).filled(),
-            ))?;
+            let corners = [rect.top_left(), rect.top_left() + rect.size()].map(pixel);
+            area.draw(&Rectangle::new(corners, color(6).filled()))?;
         }
         let segments = state.segments().iter().flat_map(|segment| shifts().map(|shift| segment.moved(shift)));
         let in_view = segments.filter_map(|segment| segment.part_within(&view.grown(segment.radius)));
@@ -201,11 +200,8 @@ pub(super) fn scene(state: &State) -> (Chart, String) {
             .flat_map(|(id, &ball)| shifts().map(move |shift| (id, Ball { position: ball.position + shift, ..ball })));
         for (id, ball) in images.filter(|(_, ball)| view.grown(ball.radius).contains(ball.position)) {
             let color = state.color(id).map_or(color(4), |color| RGBColor(color.rgb[0], color.rgb[1], color.rgb[2]));
-            area.draw(&Circle::new(
-                pixel(ball.position),
-                (ball.radius * scale).clamp(4.0, 1e6) as i32,
-                color.filled(),
-            ))?;
+            let radius = (ball.radius * scale).clamp(4.0, 1e6) as i32;
+            area.draw(&Circle::new(pixel(ball.position), radius, color.filled()))?;
         }
         Ok(())
     });

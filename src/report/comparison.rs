@@ -3,8 +3,8 @@
 use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
-use super::tables::TextTable;
-use crate::measure::{Change, Comparison, Unmatched};
+use super::tables::{TextTable, percent};
+use crate::measure::{Change, Comparison, Unmatched, and_cell_size};
 
 pub(super) fn answer(comparison: &Comparison) -> String {
     if let Some(change) = &comparison.max_balls {
@@ -39,12 +39,8 @@ pub(super) fn remarks(comparison: &Comparison) -> Vec<String> {
     remarks.extend(comparison.notes.iter().map(|note| format!("Note: {note}")));
     for (side, results) in [("old", &comparison.only_old), ("new", &comparison.only_new)] {
         remarks.extend(results.iter().map(|Unmatched { scene, balls, threads, cell_size }| {
-            let cell_size = cell_size.map(|size| format!(", cell size {size}")).unwrap_or_default();
-            format!(
-                "Only in the {side} results: {scene}, {}, {}{cell_size}",
-                counted(*balls, "ball"),
-                counted(*threads, "thread")
-            )
+            let (balls, threads) = (counted(*balls, "ball"), counted(*threads, "thread"));
+            format!("Only in the {side} results: {scene}, {balls}, {threads}{}", and_cell_size(*cell_size))
         }));
     }
     remarks
@@ -71,12 +67,8 @@ pub(super) fn table(comparison: &Comparison) -> TextTable {
             }));
         }
     }
-    let header = vec!["scene", "balls", "threads", "cell size", "figure", "old", "new", "change", "verdict"];
-    TextTable { title: "Against the old results".into(), header, rows }
-}
-
-fn percent(change: &Change) -> String {
-    or_dash(change.percent, |percent| format!("{percent:+.1}%"))
+    let header = ["scene", "balls", "threads", "cell size", "figure", "old", "new", "change", "verdict"];
+    TextTable::new("Against the old results", &header, rows)
 }
 
 fn judge(change: &Change, [up, down]: [&str; 2]) -> String {

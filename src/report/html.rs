@@ -14,12 +14,10 @@ pub fn page(results: &Results, pictures: &[PageFigure]) -> String {
 fn title(results: &Results) -> String {
     let mut scenes: Vec<&str> = results.results.iter().map(|result| result.scene.as_str()).collect();
     scenes.dedup();
-    let command = if results.stress.is_some() {
-        "stress"
-    } else if results.best.is_some() {
-        "sweep"
-    } else {
-        "bench"
+    let command = match (&results.stress, &results.best) {
+        (Some(_), _) => "stress",
+        (None, Some(_)) => "sweep",
+        (None, None) => "bench",
     };
     format!("carom {command}: {}", results.suite.clone().unwrap_or(scenes.join(", ")))
 }
@@ -50,7 +48,7 @@ pub(super) fn body(results: &Results, pictures: &[PageFigure]) -> Markup {
         @for table in sweeps::scaling_table(results).into_iter().chain(sweeps::curves(results).iter().map(sweeps::SweepCurve::table)) {
             (markup::table(&table))
         }
-        @if is_plain { @for table in [tables::times(all), tables::checks(all), tables::phases(all), tables::work(all)] { (markup::table(&table)) } }
+        @if is_plain { @for table in tables::bench(all) { (markup::table(&table)) } }
         @if let Some(table) = tables::frames(all) { (markup::table(&table)) }
         p.machine { (terms::PAIRS) @if is_plain { " " (terms::TILES) } }
         details open[all.len() == 1] {
@@ -69,5 +67,5 @@ fn rates(title: &str, results: &[Measurement], rate: fn(&Measurement) -> f64) ->
         let label = format!("{}, {}", result.scene, counted(result.balls, "ball"));
         Bar { label, value: rate(result), text: abbreviated(rate(result)), is_bad: false }
     };
-    markup::bars(title, &results.iter().map(bar).collect::<Vec<_>>(), "Longer is faster.")
+    markup::bars(title, results.iter().map(bar), "Longer is faster.")
 }

@@ -49,13 +49,14 @@ pub(super) struct Bar {
     pub is_bad: bool,
 }
 
-/// Level bars. They are text and boxes, so long labels wrap on a narrow screen.
-pub(super) fn bars(title: &str, bars: &[Bar], caption: &str) -> Markup {
+/// Horizontal bars. They are text and boxes, so long labels wrap on a narrow screen.
+pub(super) fn bars(title: &str, bars: impl Iterator<Item = Bar>, caption: &str) -> Markup {
+    let bars: Vec<Bar> = bars.collect();
     let longest = bars.iter().map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max);
     html! {
         figure {
             h2 { (title) }
-            div.bars { @for bar in bars {
+            div.bars { @for bar in &bars {
                 span { (bar.label) }
                 span { span.bar.failed[bar.is_bad] style=(format!("width: {:.1}%", 65.0 * bar.value / longest)) {} " " (bar.text) }
             } }
@@ -81,12 +82,12 @@ pub(super) fn document(title: &str, body: &Markup) -> String {
     .into_string()
 }
 
-pub(super) fn table(table: &TextTable<&str>) -> Markup {
+pub(super) fn table(table: &TextTable) -> Markup {
     html! { h2 { (table.title) } (cells(table)) }
 }
 
 /// A table without its title.
-pub(super) fn cells(table: &TextTable<&str>) -> Markup {
+pub(super) fn cells(table: &TextTable) -> Markup {
     html! {
         div.scroll { table {
             tr { @for heading in &table.header { th { (heading) } } }

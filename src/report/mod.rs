@@ -28,7 +28,11 @@ pub const PHASE_COLORS: [[u8; 3]; Phase::ALL.len() + 1] =
 
 /// A measurement's phases in the order of a step, then `idle`, in milliseconds.
 fn phases_in_order(result: &Measurement) -> impl Iterator<Item = (&'static str, f64)> {
-    phase_names().map(|name| (name, result.phases_ms.get(name).copied().unwrap_or_default()))
+    phase_names().map(|name| (name, phase_ms(result, name)))
+}
+
+fn phase_ms(result: &Measurement, name: &str) -> f64 {
+    result.phases_ms.get(name).copied().unwrap_or_default()
 }
 
 fn phase_names() -> impl Iterator<Item = &'static str> {

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::charts::{self, Series};
+use super::charts::{self, CELL_AXIS, Series};
 use super::figures::{counted, rounded};
 use super::markup::PageFigure;
 use super::sweeps;
 use super::tables::setting;
-use crate::measure::{Measurement, Results, StressVerdict};
-
-const CELL_AXIS: &str = "cell size (world units)";
+use crate::measure::{Measurement, Results, StressVerdict, by_cell_size};
 
 /// Those that show the answer.
 pub(super) fn leading(results: &Results) -> Vec<PageFigure> {
@@ -18,23 +16,16 @@ pub(super) fn leading(results: &Results) -> Vec<PageFigure> {
     figures.extend(speed_up(results));
     figures.extend(cost_by_ball_count(results));
     for curve in sweeps::curves(results) {
-        let by_size: Vec<_> =
-            curve.results.iter().filter_map(|&result| Some((result.given_cell_size()?, result))).collect();
+        let by_size = by_cell_size(curve.results, Measurement::given_cell_size);
         if by_size.len() > 1 {
             let caption = format!("{}. Small cells cost grid time, and large ones cost pair tests.", curve.title);
-            figures.push(PageFigure::new(
-                "Time against cell size, by phase",
-                charts::phases_by_cell_size(&by_size),
-                caption,
-            ));
+            let chart = charts::phases_by_cell_size(&by_size);
+            figures.push(PageFigure::new("Time against cell size, by phase", chart, caption));
             let points = by_size.iter().map(|&(size, result)| (size, result.candidates_per_step)).collect();
             let chart =
                 charts::curves([CELL_AXIS, "candidate pairs a step"], &[Series { label: String::new(), points }]);
-            figures.push(PageFigure::new(
-                "Candidates against cell size",
-                chart,
-                format!("{}. This count has no noise.", curve.title),
-            ));
+            let caption = format!("{}. This count has no noise.", curve.title);
+            figures.push(PageFigure::new("Candidates against cell size", chart, caption));
         }
     }
     figures

@@ -7,7 +7,8 @@ use super::figures::{counted, grouped, or_dash, rounded};
 use super::markup::{self, Bar};
 use super::tables::TextTable;
 use super::{html as timings, ranking, verdicts};
-use crate::measure::{Change, Measurement, Results, SavedResults, partners};
+use crate::engine::Engine;
+use crate::measure::{Change, Measurement, Results, SavedResults, and_cell_size, partners};
 
 /// One piece of work, and each run's result for it.
 type WorkRow<'a> = Vec<Option<&'a Measurement>>;
@@ -100,32 +101,29 @@ fn work(line: &WorkRow) -> String {
 
 /// The options that all results of a line share, or else those in which `result` may differ from the others.
 fn options(result: &Measurement, line: &WorkRow, are_shared: bool) -> String {
-    let parts: [fn(&Measurement) -> Option<String>; 3] = [
-        |result| Some(format!(", {}", counted(result.threads, "thread"))),
-        |result| (result.engine != "exact").then(|| format!(", {} engine", result.engine)),
-        |result| result.given_cell_size().map(|size| format!(", cell size {size}")),
+    let parts: [fn(&Measurement) -> String; 3] = [
+        |result| format!(", {}", counted(result.threads, "thread")),
+        |result| if result.ran_on(Engine::Exact) { String::new() } else { format!(", {} engine", result.engine) },
+        |result| and_cell_size(result.given_cell_size()),
     ];
     let wanted =
         parts.into_iter().filter(|part| line.iter().flatten().all(|other| part(other) == part(result)) == are_shared);
-    wanted.filter_map(|part| part(result)).collect()
+    wanted.map(|part| part(result)).collect()
 }
 
 fn label(line: &WorkRow) -> String {
     work(line) + &options(first(line), line, true)
 }
 
-fn times<'a>(names: &[&'a str], lines: &[WorkRow]) -> TextTable<&'a str> {
+fn times(names: &[&str], lines: &[WorkRow]) -> TextTable {
     let row = |line: &WorkRow| {
         let cells = line
             .iter()
             .map(|&result| or_dash(result, |result| rounded(result.step_ms.median) + &options(result, line, false)));
         [label(line)].into_iter().chain(cells).chain([first(line).checksum.clone()]).collect()
     };
-    TextTable {
-        title: "Median milliseconds a step".into(),
-        header: [&["work"], names, &["checksum"]].concat(),
-        rows: lines.iter().map(row).collect(),
-    }
+    let header = [&["work"], names, &["checksum"]].concat();
+    TextTable::new("Median milliseconds a step", &header, lines.iter().map(row).collect())
 }
 
 fn time_bars(names: &[&str], line: &WorkRow) -> Markup {
@@ -133,11 +131,8 @@ fn time_bars(names: &[&str], line: &WorkRow) -> Markup {
         let (label, value) = (format!("{name}{}", options((*result)?, line, false)), (*result)?.step_ms.median);
         Some(Bar { label, value, text: rounded(value), is_bad: false })
     };
-    markup::bars(
-        &label(line),
-        &names.iter().zip(line).filter_map(bar).collect::<Vec<_>>(),
-        "Median milliseconds a step. Shorter is better.",
-    )
+    let bars = names.iter().zip(line).filter_map(bar);
+    markup::bars(&label(line), bars, "Median milliseconds a step. Shorter is better.")
 }
 
 fn most_balls(searches: &[(&str, &Results)]) -> Markup {
@@ -146,9 +141,5 @@ fn most_balls(searches: &[(&str, &Results)]) -> Markup {
         let label = format!("{name}: {scene} at {} fps", verdict.fps);
         Some(Bar { label, value: verdict.max_balls as f64, text: grouped(verdict.max_balls), is_bad: false })
     };
-    markup::bars(
-        "The most balls that keep the frame rate",
-        &searches.iter().filter_map(bar).collect::<Vec<_>>(),
-        "Longer is better.",
-    )
+    markup::bars("The most balls that keep the frame rate", searches.iter().filter_map(bar), "Longer is better.")
 }

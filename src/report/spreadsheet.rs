@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::tables::ColumnSpec;
-use super::{phase_names, phases_in_order};
+use super::tables::{ColumnSpec, TextTable, tabulate};
+use super::{phase_ms, phase_names};
 use crate::formats::text::as_cell;
 use crate::measure::Measurement;
 
@@ -48,23 +48,19 @@ const AGAINST: [ColumnSpec; 3] = [
 
 /// A row for each result.
 pub fn write_results(results: &[Measurement], out: impl Write) -> io::Result<()> {
-    let mut csv = csv::Writer::from_writer(out);
-    let against = if results.iter().any(|result| result.against.is_some()) { &AGAINST[..] } else { &[] };
-    let columns = || SETTING.iter().chain(&FIGURES);
-    csv.write_record(
-        columns()
-            .map(|&(name, _)| name.to_owned())
-            .chain(phase_names().map(|phase| format!("{phase}_ms")))
-            .chain(against.iter().map(|&(name, _)| name.to_owned())),
-    )?;
-    for result in results {
-        csv.write_record(
-            columns()
-                .map(|(_, cell)| cell(result))
-                .chain(phases_in_order(result).map(|(_, time)| time.to_string()))
-                .chain(against.iter().map(|(_, cell)| cell(result))),
-        )?;
+    let mut table = tabulate("", results, &[&SETTING[..], &FIGURES].concat());
+    for name in phase_names() {
+        table.add_column(format!("{name}_ms"), results.iter().map(|result| phase_ms(result, name).to_string()));
     }
+    if results.iter().any(|result| result.against.is_some()) {
+        AGAINST.into_iter().for_each(|(name, cell)| table.add_column(name, results.iter().map(cell)));
+    }
+    write_table(&table, out)
+}
+
+pub(super) fn write_table(table: &TextTable, out: impl Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    [&table.header].into_iter().chain(&table.rows).try_for_each(|row| csv.write_record(row))?;
     csv.flush()
 }
 

@@ -2,7 +2,7 @@
 
 use super::figures::{counted, grouped, or_dash, rounded};
 use super::tables::{self, TextTable};
-use crate::measure::{Measurement, Results};
+use crate::measure::{Change, Measurement, Results, by_cell_size};
 
 /// The results of one ball count and thread count.
 pub(super) struct SweepCurve<'a> {
@@ -13,9 +13,13 @@ pub(super) struct SweepCurve<'a> {
     pub best: &'a Measurement,
 }
 
+fn is_same_curve(a: &Measurement, b: &Measurement) -> bool {
+    (a.balls, a.threads) == (b.balls, b.threads)
+}
+
 fn groups(results: &Results) -> impl Iterator<Item = &[Measurement]> {
     let all = if results.best.is_some() { &results.results[..] } else { &[] };
-    all.chunk_by(|a, b| (a.balls, a.threads) == (b.balls, b.threads))
+    all.chunk_by(is_same_curve)
 }
 
 fn best_of(group: &[Measurement]) -> &Measurement {
@@ -29,14 +33,8 @@ fn best_of(group: &[Measurement]) -> &Measurement {
 pub(super) fn curves(results: &Results) -> Vec<SweepCurve<'_>> {
     let several = groups(results).filter(|group| group.len() > 1);
     let curves = several.map(|group| {
-        let mut all: Vec<&Measurement> = group.iter().filter(|result| !result.cell_size_is_automatic).collect();
-        all.sort_by(|a, b| a.cell_size.unwrap_or_default().total_cmp(&b.cell_size.unwrap_or_default()));
-        all.extend(
-            results
-                .automatic
-                .iter()
-                .find(|result| (result.balls, result.threads) == (group[0].balls, group[0].threads)),
-        );
+        let given = by_cell_size(group, Measurement::given_cell_size).into_iter().map(|(_, result)| result);
+        let all = given.chain(results.automatic.iter().find(|result| is_same_curve(result, &group[0]))).collect();
         SweepCurve { title: tables::setting(&group[0]), results: all, best: best_of(group) }
     });
     curves.collect()
@@ -45,11 +43,11 @@ pub(super) fn curves(results: &Results) -> Vec<SweepCurve<'_>> {
 impl SweepCurve<'_> {
     pub fn table(&self) -> TextTable {
         let mut table = tables::curve(format!("{}, checksum {}", self.title, self.best.checksum), &self.results);
-        table.header.push("over best");
-        for (row, result) in table.rows.iter_mut().zip(&self.results) {
-            let percent = 100.0 * (result.step_ms.mean / self.best.step_ms.mean - 1.0);
-            row.push(if std::ptr::eq(*result, self.best) { "best".into() } else { format!("{percent:+.1}%") });
-        }
+        let over_best = self.results.iter().map(|&result| match std::ptr::eq(result, self.best) {
+            true => "best".into(),
+            false => tables::percent(&Change::exact(self.best.step_ms.mean, result.step_ms.mean)),
+        });
+        table.add_column("over best", over_best);
         table
     }
 }
@@ -66,7 +64,7 @@ pub(super) fn scaling_table(results: &Results) -> Option<TextTable> {
     let scaling = Some(scaling(results)).filter(|scaling| scaling.len() > curves(results).len().min(1))?;
     let mut table = tables::scaling(scaling.iter().map(|&(result, _)| result));
     if scaling.iter().any(|(result, base)| result.threads != base.threads) {
-        table.header.extend(["speed-up", "efficiency"]);
+        table.header.extend(["speed-up", "efficiency"].map(String::from));
         for (row, (result, base)) in table.rows.iter_mut().zip(scaling) {
             let speed_up = base.step_ms.mean / result.step_ms.mean;
             let efficiency =

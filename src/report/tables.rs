@@ -1,15 +1,27 @@
-//! The tables of a report, as plain cells that the terminal and the HTML page both lay out.
+//! The tables of a report, as plain cells for the terminal, the HTML page and CSV.
 
 use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, megabytes, or_dash, rounded};
-use super::{phase_names, phases_in_order};
-use crate::measure::{Change, Measurement, Results, StepTimes};
+use super::{phase_ms, phase_names};
+use crate::measure::{Against, Change, Measurement, Results, StepTimes};
 
-pub(super) struct TextTable<Heading = &'static str> {
+pub(super) struct TextTable {
     pub title: String,
-    pub header: Vec<Heading>,
+    pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl TextTable {
+    pub fn new(title: impl Into<String>, header: &[&str], rows: Vec<Vec<String>>) -> Self {
+        Self { title: title.into(), header: header.iter().map(|&heading| heading.into()).collect(), rows }
+    }
+
+    /// Adds a column on the right, with one of `cells` for each row.
+    pub fn add_column(&mut self, heading: impl Into<String>, cells: impl Iterator<Item = String>) {
+        self.header.push(heading.into());
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
 }
 
 /// A column's heading, and how to fill its cell.
@@ -40,7 +52,7 @@ pub(super) fn tabulate<'a, T: 'a>(
 ) -> TextTable {
     TextTable {
         title: title.into(),
-        header: columns.iter().map(|&(heading, _)| heading).collect(),
+        header: columns.iter().map(|&(heading, _)| heading.into()).collect(),
         rows: results.into_iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect()).collect(),
     }
 }
@@ -53,7 +65,12 @@ pub(super) fn memory(result: &Measurement) -> String {
     or_dash(result.peak_memory_bytes, megabytes)
 }
 
-pub(super) fn times(results: &[Measurement]) -> TextTable {
+/// All that `bench` shows of several results.
+pub(super) fn bench(results: &[Measurement]) -> [TextTable; 4] {
+    [times, checks, phases, work].map(|table| table(results))
+}
+
+fn times(results: &[Measurement]) -> TextTable {
     let columns: [ColumnSpec; _] = [
         SCENE,
         BALLS,
@@ -70,41 +87,33 @@ pub(super) fn times(results: &[Measurement]) -> TextTable {
     tabulate("Time for a step", results, &columns)
 }
 
-fn growth(old: f64, new: f64) -> String {
-    or_dash(Change::exact(old, new).percent, |percent| format!("{percent:+.1}%"))
-}
-
 /// `None` unless the results were timed against another program.
 pub(super) fn against(results: &[Measurement]) -> Option<TextTable> {
     let program = &results.first()?.against.as_ref()?.program;
-    let columns: [ColumnSpec; _] = [
-        SCENE,
-        BALLS,
-        MEAN,
-        ("other's ms", |result| or_dash(result.against.as_ref(), |other| rounded(other.repeat_means.iter().mean()))),
-        ("rounds", |result| or_dash(result.against.as_ref(), |other| grouped(other.repeat_means.len()))),
-        ("trimmed ratio", |result| or_dash(result.against.as_ref(), |other| format!("{:.3}", other.ratio))),
-        ("95% interval", |result| {
-            or_dash(result.against.as_ref().and_then(|other| other.ci95), |[low, high]| {
-                format!("{low:.3} to {high:.3}")
-            })
-        }),
-        ("verdict", |result| match result.against.as_ref().and_then(|other| Some((other.ratio, other.ci95?))) {
-            Some((ratio, [_, ..1.0])) => format!("{:.2} times as fast", 1.0 / ratio),
-            Some((ratio, [low, _])) if low > 1.0 => format!("{ratio:.2} times as slow"),
-            _ => "within noise".into(),
-        }),
-        ("candidates", |result| {
-            or_dash(result.against.as_ref(), |other| growth(other.candidates_per_step, result.candidates_per_step))
-        }),
-        ("exact tests", |result| {
-            or_dash(result.against.as_ref(), |other| growth(other.exact_tests_per_step, result.counts.exact_tests))
-        }),
-    ];
-    Some(tabulate(format!("Time over that of {program}"), results, &columns))
+    let mut table = tabulate(format!("Time over that of {program}"), results, &[SCENE, BALLS, MEAN]);
+    let mut add = |heading, cell: fn(&Against, &Measurement) -> String| {
+        let cells = results.iter().map(|result| or_dash(result.against.as_ref(), |other| cell(other, result)));
+        table.add_column(heading, cells);
+    };
+    add("other's ms", |other, _| rounded(other.repeat_means.iter().mean()));
+    add("rounds", |other, _| grouped(other.repeat_means.len()));
+    add("trimmed ratio", |other, _| format!("{:.3}", other.ratio));
+    add("95% interval", |other, _| or_dash(other.ci95, |[low, high]| format!("{low:.3} to {high:.3}")));
+    add("verdict", |other, _| match other.ci95 {
+        Some([_, ..1.0]) => format!("{:.2} times as fast", 1.0 / other.ratio),
+        Some([low, _]) if low > 1.0 => format!("{:.2} times as slow", other.ratio),
+        _ => "within noise".into(),
+    });
+    add("candidates", |other, own| percent(&Change::exact(other.candidates_per_step, own.candidates_per_step)));
+    add("exact tests", |other, own| percent(&Change::exact(other.exact_tests_per_step, own.counts.exact_tests)));
+    Some(table)
 }
 
-pub(super) fn checks(results: &[Measurement]) -> TextTable {
+pub(super) fn percent(change: &Change) -> String {
+    or_dash(change.percent, |percent| format!("{percent:+.1}%"))
+}
+
+fn checks(results: &[Measurement]) -> TextTable {
     let columns: [ColumnSpec; _] = [
         SCENE,
         BALLS,
@@ -119,16 +128,15 @@ pub(super) fn checks(results: &[Measurement]) -> TextTable {
     tabulate("Checks", results, &columns)
 }
 
-pub(super) fn phases(results: &[Measurement]) -> TextTable {
+fn phases(results: &[Measurement]) -> TextTable {
     let mut table = tabulate("Milliseconds by phase", results, &[SCENE, BALLS]);
-    table.header.extend(phase_names());
-    for (row, result) in table.rows.iter_mut().zip(results) {
-        row.extend(phases_in_order(result).map(|(_, time)| format!("{time:.3}")));
+    for name in phase_names() {
+        table.add_column(name, results.iter().map(|result| format!("{:.3}", phase_ms(result, name))));
     }
     table
 }
 
-pub(super) fn work(results: &[Measurement]) -> TextTable {
+fn work(results: &[Measurement]) -> TextTable {
     let columns: [ColumnSpec; _] = [
         SCENE,
         CELL_SIZE,
@@ -171,10 +179,8 @@ pub(super) fn stress(results: &Results) -> TextTable {
     sizes.sort_by_key(|result| result.balls);
     let mut table =
         tabulate(title, sizes.clone(), &[SCENE, BALLS, median, p99, COLLISION_RATE, ENERGY_DRIFT, OVERLAP, MEMORY]);
-    table.header.push("fits");
-    for (row, result) in table.rows.iter_mut().zip(sizes) {
-        row.push(if result.frame_times().p99 <= budget_ms { "yes" } else { "no" }.into());
-    }
+    let fits = sizes.iter().map(|result| if result.frame_times().p99 <= budget_ms { "yes" } else { "no" }.into());
+    table.add_column("fits", fits);
     table
 }
 
@@ -183,12 +189,11 @@ pub(super) fn frames(results: &[Measurement]) -> Option<TextTable> {
     let target = &results.first()?.render.as_ref()?.target;
     let kind = if target.software { ": a SOFTWARE adapter, so these are not a GPU's times" } else { "" };
     let [width, height] = target.size;
-    let mut table = tabulate(
-        format!("Frames of {width}x{height} on {} ({}){kind}", target.adapter, target.backend),
-        results,
-        &[SCENE, BALLS],
-    );
-    table.header.extend(["upload ms", "draw ms", "GPU timer ms", "bytes uploaded", "frame ms", "95%"]);
+    let title = format!("Frames of {width}x{height} on {} ({}){kind}", target.adapter, target.backend);
+    let mut table = tabulate(title, results, &[SCENE, BALLS]);
+    table
+        .header
+        .extend(["upload ms", "draw ms", "GPU timer ms", "bytes uploaded", "frame ms", "95%"].map(String::from));
     for (row, render) in table.rows.iter_mut().zip(results.iter().filter_map(|result| result.render.as_ref())) {
         let [upload, draw, bytes, frame] =
             [render.upload_ms, render.draw_ms, render.bytes_uploaded, render.frame_ms.mean].map(rounded);

@@ -3,10 +3,11 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
-use super::tables::{self, TextTable};
+use super::tables::{self, ColumnSpec, TextTable, tabulate};
 use super::{comparison, phases_in_order, sweeps, terms, verdicts};
+use crate::engine::Engine;
 use crate::measure::laws::LawCheck;
-use crate::measure::{Comparison, Gate, Measurement, Results};
+use crate::measure::{Comparison, Gate, Measurement, Results, and_cell_size};
 
 /// The longest bar of a curve, in characters.
 const BAR_WIDTH: f64 = 36.0;
@@ -15,14 +16,11 @@ pub fn bench(results: &Results) -> String {
     let title = results.suite.as_ref().map(|name| format!("Suite {name}"));
     let body = match &results.results[..] {
         [only] => vec![details(only)],
-        all => [tables::times(all), tables::checks(all), tables::phases(all), tables::work(all)]
-            .iter()
-            .map(render)
-            .collect(),
+        all => tables::bench(all).iter().map(render).collect(),
     };
     let frames = tables::frames(&results.results).as_ref().map(render);
     let against = tables::against(&results.results).as_ref().map(render);
-    let has_tiles = results.results.iter().any(|result| result.engine == "exact");
+    let has_tiles = results.results.iter().any(|result| result.ran_on(Engine::Exact));
     let legend = if has_tiles { [terms::PAIRS, terms::TILES].join("\n") } else { terms::PAIRS.into() };
     page(results, title.into_iter().chain(body).chain([legend]).chain(frames).chain(against))
 }
@@ -31,22 +29,15 @@ pub fn sweep(results: &Results) -> String {
     let curves = sweeps::curves(results).into_iter().map(|curve| {
         let slowest = curve.results.iter().map(|result| result.step_ms.mean).fold(0.0, f64::max);
         let mut table = curve.table();
-        table.header.push("");
-        table
-            .rows
-            .iter_mut()
-            .zip(&curve.results)
-            .for_each(|(row, result)| row.push(bar(result.step_ms.mean / slowest)));
+        table.add_column("", curve.results.iter().map(|result| bar(result.step_ms.mean / slowest)));
         table
     });
     page(results, curves.chain(sweeps::scaling_table(results)).map(|table| render(&table)))
 }
 
 pub fn stress(results: &Results) -> String {
-    page(
-        results,
-        [tables::stress(results)].into_iter().chain(tables::frames(&results.results)).map(|table| render(&table)),
-    )
+    let tables = [tables::stress(results)].into_iter().chain(tables::frames(&results.results));
+    page(results, tables.map(|table| render(&table)))
 }
 
 /// A comparison of two saved results, and last its answer.
@@ -61,23 +52,20 @@ fn changes(compared: &Comparison) -> String {
 }
 
 pub fn laws(checks: &[LawCheck]) -> String {
-    let exactly = |value: f64| if value.fract() == 0.0 { value.to_string() } else { format!("{value:.5}") };
+    fn exactly(value: f64) -> String {
+        if value.fract() == 0.0 { value.to_string() } else { format!("{value:.5}") }
+    }
+    let columns: [ColumnSpec<LawCheck>; _] = [
+        ("case", |check| check.case.clone()),
+        ("measured", |check| exactly(check.measured)),
+        ("theory", |check| exactly(check.theory)),
+        ("tolerance", |check| format!("±{}", rounded(check.tolerance))),
+        ("result", |check| if check.passed { "ok" } else { "FAILED" }.into()),
+    ];
     let mut sorted: Vec<&LawCheck> = checks.iter().collect();
     sorted.sort_by_key(|check| checks.iter().position(|first| first.law == check.law));
-    let tables = sorted.chunk_by(|a, b| a.law == b.law).map(|checks| {
-        let row = |check: &&LawCheck| {
-            let result = if check.passed { "ok" } else { "FAILED" };
-            vec![
-                check.case.clone(),
-                exactly(check.measured),
-                exactly(check.theory),
-                format!("±{}", rounded(check.tolerance)),
-                result.into(),
-            ]
-        };
-        let header = vec!["case", "measured", "theory", "tolerance", "result"];
-        render(&TextTable { title: checks[0].law.into(), header, rows: checks.iter().map(row).collect() })
-    });
+    let by_law = sorted.chunk_by(|a, b| a.law == b.law);
+    let tables = by_law.map(|checks| render(&tabulate(checks[0].law, checks.iter().copied(), &columns)));
     tables.collect::<Vec<_>>().join("\n\n")
 }
 
@@ -109,71 +97,43 @@ fn details(result: &Measurement) -> String {
     let Measurement { step_ms: times, counts, .. } = result;
     let cell_size = match result.cell_size {
         Some(size) if result.cell_size_is_automatic => format!(", cell size {} (automatic)", rounded(size)),
-        Some(size) => format!(", cell size {size}"),
-        None => String::new(),
+        size => and_cell_size(size),
     };
+    let (balls, threads) = (counted(result.balls, "ball"), counted(result.threads, "thread"));
+    let (repeats, steps) = (counted(result.repeats, "repeat"), counted(result.steps, "step"));
     let mut lines = vec![
-        format!(
-            "{}: {}, {} engine, {}{cell_size}",
-            result.scene,
-            counted(result.balls, "ball"),
-            result.engine,
-            counted(result.threads, "thread")
-        ),
-        format!(
-            "{} of {}, after {} of warm-up\n",
-            counted(result.repeats, "repeat"),
-            counted(result.steps, "step"),
-            grouped(result.warmup)
-        ),
+        format!("{}: {balls}, {} engine, {threads}{cell_size}", result.scene, result.engine),
+        format!("{repeats} of {steps}, after {} of warm-up\n", grouped(result.warmup)),
     ];
     let mut line = |label: &str, text: String| lines.push(format!("  {label:<11}{text}"));
     let margin = times.relative_margin().map(|margin| format!(" ± {:.1}%", 100.0 * margin)).unwrap_or_default();
     let [mean, median, p99, worst] = [times.mean, times.median, times.p99, times.worst].map(rounded);
     line("step", format!("{mean} ms{margin}, median {median}, p99 {p99}, worst {worst}"));
     let [collisions, ball_steps] = [result.collisions_per_second, result.ball_steps_per_second].map(abbreviated);
-    line(
-        "rate",
-        format!(
-            "{collisions} collisions/s, {ball_steps} ball-steps/s, {} times real time",
-            rounded(result.real_time_multiple)
-        ),
-    );
+    let multiple = rounded(result.real_time_multiple);
+    line("rate", format!("{collisions} collisions/s, {ball_steps} ball-steps/s, {multiple} times real time"));
     line("checksum", result.checksum.clone());
     let tunnelled =
         result.tunnelled.map(|count| format!(", {} through an obstacle", grouped(count))).unwrap_or_default();
     let (drift, overlap) = (or_dash(result.energy_drift, rounded), rounded(result.max_overlap));
-    line(
-        "accuracy",
-        format!("energy drift {drift}, worst overlap {overlap}, {} escaped{tunnelled}", grouped(result.escaped)),
-    );
-    for (name, count, meaning) in terms::exceptions(result.collisions.guarded, result.squeezed, result.pinned) {
-        line(name, format!("{} ({meaning})", grouped(count)));
+    let escaped = grouped(result.escaped);
+    line("accuracy", format!("energy drift {drift}, worst overlap {overlap}, {escaped} escaped{tunnelled}"));
+    for (name, text) in terms::exceptions(result.collisions.guarded, result.squeezed, result.pinned) {
+        line(name, text);
     }
     line("memory", format!("{} at the peak", tables::memory(result)));
     let [candidates, tests, hits] = [result.candidates_per_step, counts.exact_tests, counts.hits].map(abbreviated);
     line("pairs", format!("{candidates} candidates, {tests} exact tests and {hits} hits a step"));
     if let Some(occupancy) = &result.occupancy {
-        line(
-            "grid",
-            format!(
-                "{} cells, {} balls in each, {} at worst",
-                abbreviated(counts.cells),
-                rounded(occupancy.mean),
-                occupancy.worst
-            ),
-        );
+        let (cells, mean) = (abbreviated(counts.cells), rounded(occupancy.mean));
+        line("grid", format!("{cells} cells, {mean} balls in each, {} at worst", occupancy.worst));
     }
-    if result.engine == "exact" {
+    if result.ran_on(Engine::Exact) {
         let [tiles, balls, halo, windows, copies, redone] =
             [counts.tiles, counts.tile_balls, counts.halo, counts.windows, counts.halo_copies, counts.redone_tiles]
                 .map(rounded);
-        line(
-            "tiles",
-            format!(
-                "{tiles} of {balls} balls, halo {halo}; {windows} windows, {copies} halo copies and {redone} redone a step"
-            ),
-        );
+        let each_step = format!("{windows} windows, {copies} halo copies and {redone} redone a step");
+        line("tiles", format!("{tiles} of {balls} balls, halo {halo}; {each_step}"));
     }
     lines.push(String::new());
     for (phase, time) in phases_in_order(result) {

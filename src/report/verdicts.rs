@@ -4,7 +4,8 @@ use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, rounded};
 use super::sweeps;
-use crate::measure::{CellVerdict, Gate, Measurement, Results, StressLimit, StressVerdict};
+use crate::engine::Engine;
+use crate::measure::{CellVerdict, Gate, Measurement, Results, StressLimit, StressVerdict, and_cell_size};
 
 const NAIVE_SEARCH: &str = "The naive engine searches as many cells as the largest ball needs, so it misses no overlap at \
     any size. A search of nine cells does miss pairs once cells are narrower than the greatest diameter. For a game's \
@@ -24,7 +25,7 @@ pub fn of(results: &Results) -> Vec<String> {
     if sentences.is_empty() {
         sentences.extend(throughput(&results.results));
     }
-    if !results.verdicts.is_empty() && results.results.iter().any(|result| result.engine == "naive") {
+    if !results.verdicts.is_empty() && results.results.iter().any(|result| result.ran_on(Engine::Naive)) {
         sentences.push(NAIVE_SEARCH.into());
     }
     if results.interrupted {
@@ -37,9 +38,7 @@ pub fn gate(gate: &Gate) -> String {
     match (gate.passed, gate.doubts.is_empty()) {
         (false, _) => format!("The gate FAILED: {}.", gate.failures.join("; ")),
         (true, true) => "The gate passed.".into(),
-        (true, false) => {
-            format!("The gate passed, but {}.", gate.doubts.join("; "))
-        }
+        (true, false) => format!("The gate passed, but {}.", gate.doubts.join("; ")),
     }
 }
 
@@ -54,8 +53,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
         match kinds.iter_mut().find(|(known, ..)| *known == advice) {
             Some((.., more)) => *more += 1,
             None => {
-                let cell_size = result.given_cell_size().map(|size| format!(", cell size {size}")).unwrap_or_default();
-                let balls = counted(result.balls, "ball");
+                let (balls, cell_size) = (counted(result.balls, "ball"), and_cell_size(result.given_cell_size()));
                 kinds.push((advice, format!("{}, {balls}{cell_size}: {text}", result.scene), 0));
             }
         }

@@ -12,12 +12,11 @@ use self::input::InputArgs;
 use self::methods::MethodArgs;
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
-use super::outputs::{Output, is_dash};
-use super::results::{command_line, warn_of_debug_build};
+use super::outputs::{Output, is_dash, is_piping};
+use super::results::{ResultArgs, command_line, warn_of_debug_build};
 use crate::broadphase::Recording;
 use crate::broadphase::exchange::{PairCheck, write_boxes};
 use crate::broadphase::methods::Method;
-use crate::choice::Choice;
 use crate::formats::text;
 use crate::measure::race::{Adapter, Race, Ranking};
 use crate::model::limits;
@@ -43,15 +42,8 @@ pub struct BroadphaseCommand {
     #[arg(long, value_name = "PAIRS.csv", help_heading = "Your own program")]
     #[arg(conflicts_with_all = ["report", "csv"])]
     check: Option<PathBuf>,
-    /// Print the results as JSON
-    #[arg(long, help_heading = "Output")]
-    json: bool,
-    /// Write one self-contained page of charts
-    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
-    report: Option<PathBuf>,
-    /// Write a row for each result
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    csv: Option<PathBuf>,
+    #[command(flatten)]
+    output: ResultArgs,
 }
 
 impl BroadphaseCommand {
@@ -60,9 +52,9 @@ impl BroadphaseCommand {
         let source = self.input.open()?;
         let mut inputs = source.inputs();
         inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::precious));
-        let flags = [("--boxes", &self.boxes), ("--report", &self.report), ("--csv", &self.csv)];
-        let is_piping = flags.iter().any(|(_, path)| path.as_deref().is_some_and(is_dash));
-        let [boxes, page, csv] = Output::create_all(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
+        let flags = [("--boxes", &self.boxes), ("--report", &self.output.report), ("--csv", &self.output.csv)];
+        let files = Output::create_all(flags, &inputs)?;
+        let (is_piping, [boxes, page, csv]) = (is_piping(&files), files);
         let recording = self.input.record(&source)?;
         for note in recording.notes().iter().chain(&recording.warnings()) {
             console::note(format_args!("note: {}: {note}", source.name()));
@@ -91,7 +83,7 @@ impl BroadphaseCommand {
             judge(&results),
             Output::fill(page, |file| file.write_all(ranking::page(&results).as_bytes())),
             Output::fill(csv, |file| ranking::write_csv(&results, file)),
-            if self.json {
+            if self.output.json {
                 console::print_json(&results)
             } else {
                 console::summarise(ranking::text(&results), is_piping)
@@ -100,7 +92,7 @@ impl BroadphaseCommand {
     }
 
     fn is_timed(&self) -> bool {
-        let wants_results = self.json || self.report.is_some() || self.csv.is_some();
+        let wants_results = self.output.json || self.output.report.is_some() || self.output.csv.is_some();
         self.check.is_none()
             && (self.boxes.is_none() || wants_results || self.methods.is_given() || self.repeats.is_some())
     }
@@ -112,7 +104,7 @@ impl BroadphaseCommand {
             false => (pairs.display().to_string(), text::read(pairs, limits::TABLE_BYTES)?),
         };
         let check = PairCheck::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;
-        if self.json {
+        if self.output.json {
             console::print_json_fields(&check)
         } else {
             console::summarise(ranking::check(&check), is_piping)
@@ -126,7 +118,7 @@ impl BroadphaseCommand {
 
 /// Only `grid-3x3` is meant to be wrong.
 fn judge(results: &Ranking) -> Result<(), Failure> {
-    match results.results.iter().find(|result| !result.is_right() && result.method != Method::Grid3x3.name()) {
+    match results.results.iter().find(|result| !result.is_right() && !result.is(Method::Grid3x3)) {
         Some(wrong) => Err(Failure::CheckFailed(format!("{} did not find exactly the true pairs", wrong.method))),
         None if results.interrupted => Err(Failure::Interrupted),
         None if results.results.is_empty() => Err(Failure::CannotGoOn("no setting could be timed".into())),

@@ -71,16 +71,13 @@ impl RenderCommand {
     pub fn run(self) -> Result<(), Failure> {
         let extension = lowercase_extension(&self.output);
         if !["png", "gif", "mp4"].contains(&extension.as_str()) {
-            return Err(Failure::BadInput(format!(
-                "{}: the name must end in .png, .gif or .mp4",
-                self.output.display()
-            )));
+            let path = self.output.display();
+            return Err(Failure::BadInput(format!("{path}: the name must end in .png, .gif or .mp4")));
         }
         let scene = self.draw.scene.open(&self.name)?;
         let (world, start_heights) = self.draw.start_world(&scene)?;
         let progress = TerminalProgress::start();
-        let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
-        let output = output.expect("it was asked for");
+        let output = Output::create("--output", &self.output, &scene.inputs())?;
         let mut capture = Capture::new(&self, &scene, world, start_heights)?;
 
         let outcome = if extension == "png" {

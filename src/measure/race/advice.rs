@@ -3,12 +3,14 @@
 use super::ranking::{GridVerdict, MethodResult, Ranking};
 use crate::broadphase::methods::Method;
 use crate::choice::Choice;
+use crate::measure::cell_sizes::range_around;
 use crate::measure::stats::is_as_good;
 
 impl Ranking {
     /// Fills in the best result, and a verdict for each method that has cells.
     pub(super) fn conclude(&mut self) {
-        self.best = fastest(self.results.iter().filter(|result| result.is_right() && !result.software)).cloned();
+        let eligible = self.results.iter().filter(|result| result.is_right() && !result.software);
+        self.best = eligible.min_by(|a, b| a.frame_ms.median.total_cmp(&b.frame_ms.median)).cloned();
         let mut methods: Vec<&str> =
             self.results.iter().filter_map(|result| result.cell_size.map(|_| &*result.method)).collect();
         methods.dedup();
@@ -23,30 +25,15 @@ impl Ranking {
         if curve.iter().any(|&(size, _)| size >= smallest_safe) {
             curve.retain(|&(size, _)| size >= smallest_safe);
         }
-        let best = fastest(curve.iter().map(|&(_, result)| result));
-        let as_good = best.and_then(|best| {
-            let at = curve.iter().position(|&(size, _)| Some(size) == best.cell_size)?;
-            let is_near = |(_, result): &&(f64, &MethodResult)| {
-                let [own, least] =
-                    [*result, best].map(|result| (result.frame_ms.median, &result.frame_ms.repeat_medians[..]));
-                is_as_good(own, least)
-            };
-            Some([
-                curve[..=at].iter().rev().take_while(is_near).last()?.0,
-                curve[at..].iter().take_while(is_near).last()?.0,
-            ])
-        });
-        GridVerdict {
-            method: method.into(),
-            best_cell_size: best.and_then(|best| best.cell_size),
-            as_good,
-            smallest_safe,
-        }
+        let best = (0..curve.len()).min_by(|&a, &b| times(curve[a].1).0.total_cmp(&times(curve[b].1).0));
+        let as_good = best.map(|at| range_around(&curve, at, |result| is_as_good(times(result), times(curve[at].1))));
+        GridVerdict { method: method.into(), best_cell_size: best.map(|at| curve[at].0), as_good, smallest_safe }
     }
 }
 
-fn fastest<'a>(results: impl Iterator<Item = &'a MethodResult>) -> Option<&'a MethodResult> {
-    results.min_by(|a, b| a.frame_ms.median.total_cmp(&b.frame_ms.median))
+/// The typical time, and the time in each round.
+fn times(result: &MethodResult) -> (f64, &[f64]) {
+    (result.frame_ms.median, &result.frame_ms.repeat_medians)
 }
 
 #[cfg(test)]

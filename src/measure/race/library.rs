@@ -18,15 +18,7 @@ pub struct RaceError(String);
 
 struct Unwatched;
 
-impl Watcher for Unwatched {
-    fn begin(&self, _: &str, _: u64) {}
-
-    fn tick(&self) {}
-
-    fn should_stop(&self) -> bool {
-        false
-    }
-}
+impl Watcher for Unwatched {}
 
 /// Times your methods, each under its name, against all of carom's but `gpu`, and checks every answer.
 ///
@@ -38,12 +30,8 @@ pub fn race(recording: &Recording, methods: &mut [(&str, &mut dyn BroadPhase)]) 
         if cases.iter().any(|case| case.name == *name) {
             return Err(RaceError(format!("there is already a method named {name:?}")));
         }
-        cases.push(RaceCase {
-            name: (*name).into(),
-            cell_size: None,
-            is_optional: false,
-            implementation: Implementation::User(*method),
-        });
+        let implementation = Implementation::User(*method);
+        cases.push(RaceCase { name: (*name).into(), cell_size: None, is_optional: false, implementation });
     }
     let race = Race::prepare(recording, &Unwatched).map_err(|error| RaceError(error.to_string()))?;
     let mut ranking = Ranking::of(recording, "the recording".into(), String::new());

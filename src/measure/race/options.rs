@@ -7,6 +7,7 @@ use crate::broadphase::methods::{GpuDevice, Method};
 use crate::broadphase::{Aabb, Frame, Recording};
 use crate::choice::Choice;
 use crate::engine::{OptionsError, Threads};
+use crate::measure::cell_sizes::round_size;
 
 /// The default curve starts with this many sizes that rise by root two...
 const CLOSE_SIZES: i32 = 9;
@@ -105,8 +106,7 @@ impl LengthScales {
         };
         let further = (2.0 * (furthest / last).log2()).round().min(MOST_FURTHER_SIZES);
         sizes.extend((1..=further as i32).map(|step| last * (furthest / last).powf(f64::from(step) / further)));
-        // Round sizes are easier to read and to use.
-        sizes.iter_mut().for_each(|size| *size = format!("{size:.1e}").parse().unwrap_or(*size));
+        sizes.iter_mut().for_each(|size| *size = round_size(*size));
         sizes.extend((method == Method::Grid3x3 && self.safe > 0.0).then_some(self.safe));
         sizes
     }

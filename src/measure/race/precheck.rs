@@ -106,9 +106,6 @@ impl Precheck {
 }
 
 pub(super) fn too_slow(frame_seconds: f64, runs: usize) -> String {
-    format!(
-        "it would take about {:.0} ms a frame, and {:.0} seconds in all",
-        1000.0 * frame_seconds,
-        frame_seconds * runs as f64
-    )
+    let (each, all) = (1000.0 * frame_seconds, frame_seconds * runs as f64);
+    format!("it would take about {each:.0} ms a frame, and {all:.0} seconds in all")
 }

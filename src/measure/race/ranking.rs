@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::options::safe_cell_size;
 use crate::broadphase::Recording;
+use crate::broadphase::methods::Method;
 use crate::broadphase::stats::SearchStats;
-use crate::measure::{JSON_FORMAT, Machine, StepTimes};
+use crate::choice::Choice;
+use crate::measure::{JSON_FORMAT, Machine, StepTimes, by_cell_size};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ranking {
     pub format: u64,
     pub command: String,
@@ -79,6 +81,10 @@ pub struct GridVerdict {
 }
 
 impl MethodResult {
+    pub fn is(&self, method: Method) -> bool {
+        self.method == method.name()
+    }
+
     pub fn is_right(&self) -> bool {
         self.missed == 0 && self.extra == 0
     }
@@ -93,28 +99,19 @@ impl Ranking {
             command,
             machine: Machine::this_one(),
             input,
-            interrupted: false,
             dt: recording.dt,
             frames: recording.frames().len(),
             boxes: recording.box_count(),
-            pairs: 0,
             mean_diameter,
             greatest_diameter,
             safe_cell_size: safe_cell_size(recording),
-            adapter: None,
-            results: Vec::new(),
-            skipped: Vec::new(),
-            best: None,
-            grids: Vec::new(),
+            ..Self::default()
         }
     }
 
     /// The results of a method that has cells, from its smallest size to its largest.
     pub fn curve(&self, method: &str) -> Vec<(f64, &MethodResult)> {
-        let own = self.results.iter().filter(|result| result.method == method);
-        let mut curve: Vec<_> = own.filter_map(|result| Some((result.cell_size?, result))).collect();
-        curve.sort_by(|a, b| a.0.total_cmp(&b.0));
-        curve
+        by_cell_size(self.results.iter().filter(|result| result.method == method), |result| result.cell_size)
     }
 
     /// Each method at its advised cell size or else its largest, the right ones first and the fastest of them first.

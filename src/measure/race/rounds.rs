@@ -5,6 +5,8 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use rayon::prelude::*;
+
 use super::case::RaceCase;
 use super::precheck::{Precheck, too_slow};
 use super::ranking::{Ranking, Skipped};
@@ -14,6 +16,7 @@ use crate::broadphase::truth::TruePairs;
 use crate::broadphase::{Frame, Recording};
 use crate::measure::trial::milliseconds;
 use crate::measure::{MeasureError, Watcher};
+use crate::memory::ensure_room;
 
 const STRETCH_FRAMES: usize = 5;
 /// A turn starts with this many untimed frames, in which the method gets its memory and its order.
@@ -45,14 +48,20 @@ struct CaseRun<'a> {
 
 impl<'a> Race<'a> {
     pub fn prepare(recording: &'a Recording, watcher: &'a dyn Watcher) -> Result<Self, MeasureError> {
-        let frames = recording.frames();
-        watcher.begin("finding the true pairs", frames.len().div_ceil(rayon::current_num_threads()) as u64);
-        let go_on = || {
+        let mut race = Self { frames: recording.frames(), truths: Vec::new(), watcher };
+        let batches = race.frames.chunks(rayon::current_num_threads());
+        watcher.begin("finding the true pairs", batches.len() as u64);
+        for batch in batches {
+            race.go_on()?;
+            for truth in batch.par_iter().map(TruePairs::of).collect::<Vec<_>>() {
+                let truth = truth.ok_or(MeasureError::TooManyPairs { frame: recording.numbers[race.truths.len()] })?;
+                // Checking a list takes two more copies, and the next frame will want as much again.
+                ensure_room(4 * size_of_val(truth.pairs()) as u64, "the pairs").map_err(MeasureError::CannotGoOn)?;
+                race.truths.push(truth);
+            }
             watcher.tick();
-            !watcher.should_stop()
-        };
-        let truths = TruePairs::of_each(recording, &go_on).map_err(MeasureError::CannotGoOn)?;
-        if truths.len() < frames.len() { Err(MeasureError::Interrupted) } else { Ok(Self { frames, truths, watcher }) }
+        }
+        Ok(race)
     }
 
     /// Times every frame `repeats` times, and fills in `ranking`. After an interruption it holds the results so far.

@@ -1,7 +1,12 @@
 //! The answer of a race, in sentences.
 
+use crate::broadphase::methods::Method;
 use crate::measure::race::{GridVerdict, MethodResult, Ranking};
 use crate::report::figures::{abbreviated, counted, grouped, rounded};
+
+/// The methods that are simple enough to write into a game.
+const TEXTBOOK: [Method; 6] =
+    [Method::Grid, Method::Grid3x3, Method::Hash, Method::Levels, Method::Sap, Method::Quadtree];
 
 /// What was raced.
 pub(super) fn subject(ranking: &Ranking) -> String {
@@ -37,8 +42,7 @@ pub fn headline(ranking: &Ranking) -> String {
     {
         text += &format!(" But it was right by luck: it is safe only from cell size {}.", ranking.safe_cell_size);
     }
-    let is_textbook =
-        |result: &&MethodResult| ["grid", "grid-3x3", "hash", "levels", "sap", "quadtree"].contains(&&*result.method);
+    let is_textbook = |result: &&MethodResult| TEXTBOOK.into_iter().any(|method| result.is(method));
     if let Some(textbook) =
         ranking.leaders().into_iter().find(is_textbook).filter(|result| result.is_right() && !is_textbook(&best))
     {
@@ -51,7 +55,7 @@ pub fn headline(ranking: &Ranking) -> String {
 fn setting(result: &MethodResult) -> String {
     match result.cell_size {
         Some(size) => format!("{} with cell size {size}", result.method),
-        None if result.method == "tuned" => format!("tuned on {}", counted(result.threads, "thread")),
+        None if result.is(Method::Tuned) => format!("tuned on {}", counted(result.threads, "thread")),
         None => result.method.clone(),
     }
 }
@@ -70,15 +74,9 @@ pub(super) fn cell_size(verdict: &GridVerdict, ranking: &Ranking) -> Vec<String>
     let mut sentences = Vec::new();
     if let Some(at) = curve.iter().position(|&(size, _)| Some(size) == verdict.best_cell_size) {
         let (size, best) = curve[at];
-        let range = verdict
-            .as_good
-            .filter(|[low, high]| low < high)
-            .map(|[low, high]| format!(" From {low} to {high} is as good."));
-        sentences.push(format!(
-            "The best cell size is {}.{}",
-            size_in_all_units(size, ranking),
-            range.unwrap_or_default()
-        ));
+        let range = verdict.as_good.filter(|[low, high]| low < high);
+        let range = range.map_or(String::new(), |[low, high]| format!(" From {low} to {high} is as good."));
+        sentences.push(format!("The best cell size is {}.{range}", size_in_all_units(size, ranking)));
         if curve.len() > 1 && (at + 1 == curve.len() || (at == 0 && size > verdict.smallest_safe)) {
             sentences.push("That is an end of the range, so a better size may lie beyond it.".into());
         }
@@ -112,13 +110,9 @@ fn why_slower(size: f64, other: &MethodResult, best: &MethodResult) -> Option<St
         .filter(|&((_, now), before)| before > 0.0 && now > before);
     let ((name, now), before) = grown.max_by(|a, b| (a.0.1 - a.1).total_cmp(&(b.0.1 - b.1)))?;
     let slowdown = other.frame_ms.median / best.frame_ms.median;
-    (slowdown > 1.05 && other.is_right()).then(|| {
-        format!(
-            "At {size} it takes {slowdown:.2} times as long, with {} {name} instead of {}.",
-            abbreviated(now),
-            abbreviated(before)
-        )
-    })
+    let [now, before] = [now, before].map(abbreviated);
+    (slowdown > 1.05 && other.is_right())
+        .then(|| format!("At {size} it takes {slowdown:.2} times as long, with {now} {name} instead of {before}."))
 }
 
 /// What the reader must know before trusting the figures.
@@ -131,7 +125,7 @@ pub(super) fn caveats(ranking: &Ranking) -> Vec<String> {
     if let Some(adapter) = ranking.adapter.as_ref().filter(|adapter| adapter.software) {
         caveats.push(format!("gpu ran on {}, a SOFTWARE adapter, so its times are not a GPU's.", adapter.name));
     }
-    if ranking.frames == 1 && ranking.results.iter().any(|result| result.method == "sap") {
+    if ranking.frames == 1 && ranking.results.iter().any(|result| result.is(Method::Sap)) {
         caveats.push("With one frame nothing moves, so sap finds its order ready. Record several.".into());
     }
     for same in ranking.skipped.chunk_by(|a, b| a.method == b.method) {

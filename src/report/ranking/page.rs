@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{advice, tables};
 use crate::measure::race::{MethodResult, Ranking};
-use crate::report::charts::{self, Series};
+use crate::report::charts::{self, CELL_AXIS, Series};
 use crate::report::figures::rounded;
 use crate::report::markup::{self, Bar, PageFigure};
 
@@ -18,7 +18,7 @@ pub fn body(ranking: &Ranking) -> Markup {
         p.answer.failed[!ranking.results.iter().any(MethodResult::is_right)] { (advice::headline(ranking)) }
         @for caveat in advice::caveats(ranking) { p.warning { (caveat) } }
         div.charts {
-            (markup::bars("Milliseconds a frame", &bars(ranking), "Each method at its advised setting. Shorter is better."))
+            (markup::bars("Milliseconds a frame", bars(ranking), "Each method at its advised setting. Shorter is better."))
             @if let Some(figure) = curves(ranking) { (figure) }
         }
         (markup::table(&tables::leaders(ranking)))
@@ -32,13 +32,13 @@ pub fn body(ranking: &Ranking) -> Markup {
     }
 }
 
-fn bars(ranking: &Ranking) -> Vec<Bar> {
+fn bars(ranking: &Ranking) -> impl Iterator<Item = Bar> {
     let bar = |result: &MethodResult| {
         let threads = if result.threads > 1 { format!(", {} threads", result.threads) } else { String::new() };
         let text = rounded(result.frame_ms.median) + if result.is_right() { "" } else { ", wrong" };
         Bar { label: tables::name(result) + &threads, value: result.frame_ms.median, text, is_bad: !result.is_right() }
     };
-    ranking.leaders().into_iter().map(bar).collect()
+    ranking.leaders().into_iter().map(bar)
 }
 
 fn curves(ranking: &Ranking) -> Option<PageFigure> {
@@ -59,10 +59,6 @@ fn curves(ranking: &Ranking) -> Option<PageFigure> {
         let caption = format!(
             "Sizes that miss pairs, or take over {SHOWN_SLOWDOWN} times as long as the best, are only in the tables."
         );
-        PageFigure::new(
-            "Time against cell size",
-            charts::curves(["cell size (world units)", "ms a frame"], &curves),
-            caption,
-        )
+        PageFigure::new("Time against cell size", charts::curves([CELL_AXIS, "ms a frame"], &curves), caption)
     })
 }

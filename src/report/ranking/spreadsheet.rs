@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::measure::race::{MethodResult, Ranking};
-use crate::report::spreadsheet::or_empty;
-use crate::report::tables::ColumnSpec;
+use crate::report::spreadsheet::{or_empty, write_table};
+use crate::report::tables::{ColumnSpec, tabulate};
 
 const COLUMNS: [ColumnSpec<MethodResult>; 20] = [
     ("method", |result| result.method.clone()),
@@ -30,8 +30,5 @@ const COLUMNS: [ColumnSpec<MethodResult>; 20] = [
 ];
 
 pub fn write_csv(ranking: &Ranking, out: impl Write) -> io::Result<()> {
-    let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(COLUMNS.map(|(name, _)| name))?;
-    ranking.results.iter().try_for_each(|result| csv.write_record(COLUMNS.map(|(_, cell)| cell(result))))?;
-    csv.flush()
+    write_table(&tabulate("", &ranking.results, &COLUMNS), out)
 }

@@ -14,11 +14,11 @@ pub fn text(ranking: &Ranking) -> String {
     for verdict in &ranking.grids {
         let (mut table, curve) = (tables::curve(ranking, &verdict.method), ranking.curve(&verdict.method));
         let slowest = curve.iter().map(|(_, result)| result.frame_ms.median).fold(0.0, f64::max);
-        table.header.push("");
-        for (row, (size, result)) in table.rows.iter_mut().zip(curve) {
-            let mark = if Some(size) == verdict.best_cell_size { " best" } else { "" };
-            row.push(bar(0.5 * result.frame_ms.median / slowest) + mark);
-        }
+        let bars = curve.into_iter().map(|(size, result)| {
+            bar(0.5 * result.frame_ms.median / slowest)
+                + if Some(size) == verdict.best_cell_size { " best" } else { "" }
+        });
+        table.add_column("", bars);
         parts.push(format!("{}\n{}", render(&table), advice::cell_size(verdict, ranking).join("\n")));
     }
     parts.extend((!ranking.results.is_empty()).then(|| render(&tables::leaders(ranking))));
