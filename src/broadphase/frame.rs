@@ -12,7 +12,7 @@ use crate::model::{Ball, limits};
 pub struct Frame {
     pub(super) boxes: Vec<Aabb>,
     pub(super) units: Vec<u32>,
-    /// Of the balls, which a moving ball's box does not show.
+    /// The balls' centres. A moving ball is not in the middle of its box.
     pub(super) centers: Vec<[f32; 2]>,
     /// For each copy, the index of its original.
     pub(super) originals: Vec<u32>,

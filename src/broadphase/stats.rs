@@ -34,6 +34,12 @@ pub(crate) struct DeviceTimes {
     pub download: f64,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct AdapterName {
+    pub name: String,
+    pub software: bool,
+}
+
 impl SearchStats {
     pub fn counted(box_tests: u64, memory_bytes: u64) -> Self {
         Self { box_tests: Some(box_tests), memory_bytes: Some(memory_bytes), ..Self::default() }

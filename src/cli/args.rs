@@ -16,12 +16,6 @@ use crate::scene::{Built, Scene};
 /// The heading of the flags that few users need.
 const INTERNALS: &str = "Engine internals";
 
-/// A command as if it had been typed with these words.
-pub fn parse<T: Args>(words: &[&str]) -> T {
-    let matches = T::augment_args(clap::Command::new("carom").no_binary_name(true)).get_matches_from(words);
-    T::from_arg_matches(&matches).expect("the words were just matched")
-}
-
 pub fn number_where(text: &str, expected: &str, accepts: impl Fn(f64) -> bool) -> Result<f64, String> {
     text.trim()
         .parse()

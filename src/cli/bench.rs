@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{EngineArgs, SceneArgs};
+use super::args::SceneArgs;
 use super::compare::{GateArgs, enforce};
 use super::failure::Failure;
-use super::results::{ReportArgs, ReportWriter};
-use super::timing::{EffortArgs, FrameArgs};
+use super::results::ReportWriter;
+use super::timing::TimingArgs;
 use crate::engine::Engine;
 use crate::measure::{Comparison, Effort, Harness, OtherProgram, Results, WorkId, Workload, suite};
 use crate::report::terminal;
@@ -33,20 +33,13 @@ pub struct BenchCommand {
     #[command(flatten)]
     gate: GateArgs,
     #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
-    #[command(flatten)]
-    effort: EffortArgs,
-    #[command(flatten)]
-    frames: FrameArgs,
-    #[command(flatten)]
-    output: ReportArgs,
+    timing: TimingArgs,
 }
 
 impl BenchCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let (options, limits) = (self.engine.options()?, self.gate.limits());
+        let TimingArgs { scene: scene_args, engine, output, .. } = &self.timing;
+        let (options, limits) = (engine.options()?, self.gate.limits());
         if limits.time.or(limits.counts).is_some() && self.baseline.is_none() && self.against.is_none() {
             let advice = "give --against or --baseline";
             return Err(Failure::BadInput(format!("a gate needs something to compare with: {advice}")));
@@ -55,25 +48,22 @@ impl BenchCommand {
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
         inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::precious));
-        let mut report = ReportWriter::open(&self.output, &inputs)?;
+        let mut report = ReportWriter::open(output, &inputs)?;
         report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
 
         let measure = |report: &mut ReportWriter, harness: &mut Harness| {
-            let other = self
-                .against
-                .clone()
-                .map(|program| OtherProgram::new(program, limits.time, harness.watcher))
-                .transpose()?;
+            let start_other = |program| OtherProgram::new(program, limits.time, harness.watcher);
+            let other = self.against.clone().map(start_other).transpose()?;
             if let Some(old) = &baseline {
                 WorkId::check_jobs(&jobs, &old.results, harness)?;
             }
             for (scene, effort) in &jobs {
-                let start = self.scene.overrides.build(scene)?;
+                let start = scene_args.overrides.build(scene)?;
                 let workload = match &other {
                     Some(other) => other.prepare(scene.name(), start, effort, harness),
                     None => Workload::prepare(scene.name(), start, effort, harness),
                 }?;
-                report.add_picture(scene.name(), workload.state());
+                report.add_picture(scene.name(), &workload.state);
                 let results = &mut report.results.results;
                 match &other {
                     Some(other) => other.measure(&workload, harness, results),
@@ -85,33 +75,29 @@ impl BenchCommand {
             report.results.gate = limits.judge(&report.results.results, report.results.comparison.as_ref());
             Ok(())
         };
-        let results = report.fill(options, self.frames.timer()?, measure, terminal::bench)?;
-        enforce(results.gate, self.output.results.json)
+        let results = report.fill(options, self.timing.frame_timer()?, measure, terminal::bench)?;
+        enforce(results.gate, output.results.json)
     }
 
     /// Whether no flag changes the suite's work.
     fn is_standard_suite(&self) -> bool {
-        let changes = (
-            self.scene.balls,
-            self.scene.overrides.seed,
-            self.scene.overrides.dt,
-            self.effort.steps,
-            self.effort.warmup,
-        );
-        self.scenes.is_empty() && !self.scene.overrides.settle && changes == (None, None, None, None, None)
+        let TimingArgs { scene: SceneArgs { balls, overrides }, effort, .. } = &self.timing;
+        let changes = (*balls, overrides.seed, overrides.dt, effort.steps, effort.warmup);
+        self.scenes.is_empty() && !overrides.settle && changes == (None, None, None, None, None)
     }
 
     fn jobs(&self, engine: Engine) -> Result<Vec<(Scene, Effort)>, Failure> {
-        let effort = self.effort.effort(BALL_STEPS, if self.against.is_some() { ROUNDS_AGAINST } else { REPEATS });
+        let TimingArgs { scene: scene_args, effort, .. } = &self.timing;
+        let effort = effort.effort(BALL_STEPS, if self.against.is_some() { ROUNDS_AGAINST } else { REPEATS });
         if !self.scenes.is_empty() {
-            return self.scenes.iter().map(|name| Ok((self.scene.open(name)?, effort))).collect();
+            return self.scenes.iter().map(|name| Ok((scene_args.open(name)?, effort))).collect();
         }
         let mut entries: Vec<_> = suite::ENTRIES.iter().collect();
-        entries.dedup_by(|a, b| a.scene == b.scene && self.scene.balls.is_some());
+        entries.dedup_by(|a, b| a.scene == b.scene && scene_args.balls.is_some());
         // The suite's step counts suit only its own sizes and the engines that have a grid.
-        let keeps_steps = self.scene.balls.is_none() && engine != Engine::Reference;
+        let keeps_steps = scene_args.balls.is_none() && engine != Engine::Reference;
         let job = |entry: &suite::Entry| {
-            let scene = self.scene.overrides.open(entry.scene, self.scene.balls.or(Some(entry.balls)))?;
+            let scene = scene_args.overrides.open(entry.scene, scene_args.balls.or(Some(entry.balls)))?;
             let steps = effort.steps.or(keeps_steps.then_some(entry.steps));
             Ok((scene, Effort { warmup: effort.warmup.or(Some(entry.warmup)), steps, ..effort }))
         };

@@ -11,7 +11,7 @@ use crate::measure::{DifferentWork, MeasureError};
 pub enum Failure {
     CheckFailed(String),
     BadInput(String),
-    /// A wedge, no memory, a failed write.
+    /// The work had to stop: a ball was wedged, memory ran out, or a write failed.
     CannotGoOn(String),
     /// No display, no adapter, or a build without graphics.
     NoGraphics(String),

@@ -74,10 +74,10 @@ enum Command {
 /// Runs the `carom` program. This is not part of the library's API.
 pub fn main() -> ExitCode {
     let wants_short_help = std::env::args_os().any(|word| word == "-h");
-    let cli = if wants_short_help { Cli::command().mut_subcommands(help::shorten) } else { Cli::command() };
-    let Cli { command } = Cli::from_arg_matches(&cli.get_matches()).expect("the words were just matched");
+    let parser = if wants_short_help { Cli::command().mut_subcommands(help::shorten) } else { Cli::command() };
+    let cli = Cli::from_arg_matches(&parser.get_matches()).expect("the words were just matched");
     signals::listen();
-    start_threads().and_then(|()| run(command)).map_or_else(console::report, |()| 0).into()
+    start_threads().and_then(|()| run(cli)).map_or_else(console::report, |()| 0).into()
 }
 
 /// Left to start on its first use, rayon's global pool would panic if the system refused its threads.
@@ -85,29 +85,28 @@ fn start_threads() -> Result<(), Failure> {
     Ok(rayon::ThreadPoolBuilder::new().build_global().map_err(|error| OptionsError::Threads(error.to_string()))?)
 }
 
-fn run(command: Option<Command>) -> Result<(), Failure> {
+fn run(cli: Cli) -> Result<(), Failure> {
+    let Some(command) = cli.command else { return view_or_bench() };
     match command {
-        Some(Command::View(command)) => command.run(),
-        Some(Command::Bench(command)) => command.run(),
-        Some(Command::Sweep(command)) => command.run(),
-        Some(Command::Broadphase(command)) => command.run(),
-        Some(Command::Compare(command)) => command.run(),
-        Some(Command::Report(command)) => command.run(),
-        Some(Command::Stress(command)) => command.run(),
-        Some(Command::Run(command)) => command.run(),
-        Some(Command::Graphics(command)) => command.run(),
-        Some(Command::Verify(command)) => command.run(),
-        Some(Command::Scenes(command)) => command.run(),
-        None => view_or_bench(),
+        Command::View(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Sweep(command) => command.run(),
+        Command::Broadphase(command) => command.run(),
+        Command::Compare(command) => command.run(),
+        Command::Report(command) => command.run(),
+        Command::Stress(command) => command.run(),
+        Command::Run(command) => command.run(),
+        Command::Graphics(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Scenes(command) => command.run(),
     }
 }
 
 /// What bare `carom` does.
 fn view_or_bench() -> Result<(), Failure> {
-    let reason = match view::open_default() {
-        Err(Failure::NoGraphics(reason)) => reason,
-        other => return other,
-    };
+    let no_view = Failure::NoGraphics("this carom was built without the `graphics` feature".into());
+    let viewed = Cli::try_parse_from(["carom", "view"]).map_or(Err(no_view), run);
+    let Err(Failure::NoGraphics(reason)) = viewed else { return viewed };
     console::note(format_args!("{reason}\nRunning a short benchmark instead."));
-    args::parse::<bench::BenchCommand>(&["gas", "--balls", "100000", "--steps", "60", "--repeats", "3"]).run()
+    run(Cli::parse_from("carom bench gas --balls 100000 --steps 60 --repeats 3".split(' ')))
 }

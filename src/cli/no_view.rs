@@ -12,7 +12,3 @@ impl ViewCommands {
         match self {}
     }
 }
-
-pub fn open_default() -> Result<(), Failure> {
-    Err(Failure::NoGraphics("this carom was built without the `graphics` feature".into()))
-}

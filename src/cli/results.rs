@@ -30,7 +30,7 @@ pub struct ResultArgs {
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Output")]
-pub struct ReportArgs {
+pub struct StepResultArgs {
     #[command(flatten)]
     pub results: ResultArgs,
     /// Write a row for each timed step
@@ -47,7 +47,7 @@ pub struct ReportWriter {
 }
 
 impl ReportWriter {
-    pub fn open(args: &ReportArgs, inputs: &[Input]) -> Result<Self, Failure> {
+    pub fn open(args: &StepResultArgs, inputs: &[Input]) -> Result<Self, Failure> {
         let (ResultArgs { json, report, csv }, step_times) = (&args.results, &args.step_times);
         let files = Output::create_all([("--report", report), ("--csv", csv), ("--step-times", step_times)], inputs)?;
         let results = Results::new(command_line());

@@ -116,15 +116,15 @@ impl RunCommand {
         drop(start);
 
         world.record_collisions(streams.collisions.is_some() || streams.series.is_some());
-        let mut watch =
+        let mut tunnels =
             (self.count_tunnelling || TunnelCheck::is_needed_for(options.engine)).then(TunnelCheck::default);
         let mut counts = CollisionCounts::default();
         progress.begin(scene.name(), self.steps);
         let stepped = world.on_own_threads(|world| {
             begun?;
             for taken in 1..=self.steps {
-                let step = |world: &mut World, is_cancelled: CancelCheck| match &mut watch {
-                    Some(watch) => watch.step(world, is_cancelled),
+                let step = |world: &mut World, is_cancelled: CancelCheck| match &mut tunnels {
+                    Some(tunnels) => tunnels.step(world, is_cancelled),
                     None => world.step_unless(is_cancelled),
                 };
                 let step_counts = watched_step(world, &progress, step)?;
@@ -174,7 +174,7 @@ impl RunCommand {
             energy_end: audit.energy,
             max_overlap: audit.max_overlap,
             escaped: audit.escaped,
-            tunnelled: watch.map(|watch| watch.count()),
+            tunnelled: tunnels.map(|tunnels| tunnels.count()),
             any_obstacle: end.obstacles.any_one(),
         };
         if matches!(save_format, Some(StateFormat::Csv | StateFormat::Xyz)) && audit.is_too_deep_for_a_start() {

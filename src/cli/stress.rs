@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{EngineArgs, SceneArgs, count, positive};
+use super::args::{count, positive};
 use super::failure::Failure;
-use super::results::{ReportArgs, ReportWriter};
-use super::timing::{EffortArgs, FrameArgs};
+use super::results::ReportWriter;
+use super::timing::TimingArgs;
 use crate::measure::stress::StressSearch;
 use crate::measure::{Effort, Harness};
 use crate::model::limits;
@@ -29,37 +29,30 @@ pub struct StressCommand {
     #[arg(long, value_name = "N", value_parser = count)]
     max_balls: Option<usize>,
     #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
-    #[command(flatten)]
-    effort: EffortArgs,
-    #[command(flatten)]
-    frames: FrameArgs,
-    #[command(flatten)]
-    output: ReportArgs,
+    timing: TimingArgs,
 }
 
 impl StressCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let scene = self.scene.overrides.open(&self.name, None)?;
+        let TimingArgs { scene: scene_args, engine, effort, output, .. } = &self.timing;
+        let scene = scene_args.overrides.open(&self.name, None)?;
         let Some(own_balls) = scene.generated_balls() else {
             return Err(Failure::BadInput(format!("{} cannot be grown: it has no generated swarm", scene.name())));
         };
-        let options = self.engine.options()?;
+        let options = engine.options()?;
         let search = StressSearch {
             scene: &scene,
-            effort: Effort { steps: self.effort.steps.or(Some(STEPS)), ..self.effort.effort(0, 1) },
+            effort: Effort { steps: effort.steps.or(Some(STEPS)), ..effort.effort(0, 1) },
             fps: self.fps,
-            first_balls: self.scene.balls.unwrap_or(own_balls.min(FIRST_BALLS)),
+            first_balls: scene_args.balls.unwrap_or(own_balls.min(FIRST_BALLS)),
             most_balls: self.max_balls.unwrap_or(limits::BALLS).min(limits::BALLS),
         };
         let measure = |report: &mut ReportWriter, harness: &mut Harness| {
             report
-                .add_picture(scene.name(), &self.scene.overrides.build(&scene.clone().with_balls(search.first_balls))?);
+                .add_picture(scene.name(), &scene_args.overrides.build(&scene.clone().with_balls(search.first_balls))?);
             Ok(search.run(harness, &mut report.results)?)
         };
-        let report = ReportWriter::open(&self.output, &scene.inputs())?;
-        report.fill(options, self.frames.timer()?, measure, terminal::stress).map(drop)
+        let report = ReportWriter::open(output, &scene.inputs())?;
+        report.fill(options, self.timing.frame_timer()?, measure, terminal::stress).map(drop)
     }
 }

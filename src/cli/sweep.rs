@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::{CommonEngineArgs, SceneOverrides};
 use super::failure::Failure;
 use super::lists::{self, Points};
-use super::results::{ReportArgs, ReportWriter};
+use super::results::{ReportWriter, StepResultArgs};
 use super::timing::EffortArgs;
 use crate::engine::Engine;
 use crate::measure::{Harness, Workload, sweep};
@@ -39,7 +39,7 @@ pub struct SweepCommand {
     #[command(flatten)]
     effort: EffortArgs,
     #[command(flatten)]
-    output: ReportArgs,
+    output: StepResultArgs,
 }
 
 impl SweepCommand {
@@ -59,7 +59,7 @@ impl SweepCommand {
             for (index, scene) in scenes.iter().enumerate() {
                 let workload = Workload::prepare(scene.name(), self.scene.build(scene)?, &effort, harness)?;
                 if index == 0 {
-                    report.add_picture(scene.name(), workload.state());
+                    report.add_picture(scene.name(), &workload.state);
                 }
                 if self.cell_size.is_empty() && base.engine != Engine::Reference {
                     settings.cell_sizes = sweep::bracketing_cell_sizes(&workload, harness)?;

@@ -2,8 +2,10 @@
 
 use clap::{Args, value_parser};
 
+use super::args::{EngineArgs, SceneArgs};
 use super::failure::Failure;
 use super::graphics::FrameTimerArgs;
+use super::results::StepResultArgs;
 use crate::measure::{Effort, FrameTimer};
 
 #[derive(Args, Clone, Debug)]
@@ -21,29 +23,33 @@ pub struct EffortArgs {
 }
 
 impl EffortArgs {
-    /// Without `--steps`, a repeat has about `ball_steps` ball-steps. Without `--repeats`, there are `repeats`.
-    pub fn effort(&self, ball_steps: u64, repeats: usize) -> Effort {
-        Effort {
-            warmup: self.warmup,
-            steps: self.steps,
-            repeats: self.repeats.map_or(repeats, usize::from),
-            ball_steps,
-        }
+    /// Without `--steps`, a repeat has about `ball_steps` ball-steps. Without `--repeats`, there are `usual_repeats`.
+    pub fn effort(&self, ball_steps: u64, usual_repeats: usize) -> Effort {
+        let Self { warmup, steps, repeats } = *self;
+        Effort { warmup, steps, repeats: repeats.map_or(usual_repeats, usize::from), ball_steps }
     }
 }
 
+/// What `bench` and `stress` share.
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Drawing")]
-pub struct FrameArgs {
-    /// Also draw each timed step off screen, and time that
-    #[arg(long)]
-    render: bool,
+pub struct TimingArgs {
     #[command(flatten)]
+    pub scene: SceneArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+    #[command(flatten)]
+    pub effort: EffortArgs,
+    /// Also draw each timed step off screen, and time that
+    #[arg(long, help_heading = "Drawing")]
+    render: bool,
+    #[command(flatten, next_help_heading = "Drawing")]
     timer: FrameTimerArgs,
+    #[command(flatten)]
+    pub output: StepResultArgs,
 }
 
-impl FrameArgs {
-    pub fn timer(&self) -> Result<Option<Box<dyn FrameTimer>>, Failure> {
+impl TimingArgs {
+    pub fn frame_timer(&self) -> Result<Option<Box<dyn FrameTimer>>, Failure> {
         self.render.then(|| self.timer.start()).transpose()
     }
 }

@@ -46,11 +46,6 @@ pub struct ViewCommand {
     draw: DrawArgs,
 }
 
-/// `carom view` with no arguments.
-pub fn open_default() -> Result<(), Failure> {
-    ViewCommands::View(super::args::parse(&[])).run()
-}
-
 impl ViewCommands {
     pub fn run(self) -> Result<(), Failure> {
         let Self::View(ViewCommand { name, frames, steps, paused, no_panel, no_trails, size, json, draw }) = self;

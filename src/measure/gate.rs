@@ -74,13 +74,10 @@ impl GateLimits {
         if let Some((limit, &Change { old, new, .. })) = self.time.zip(comparison.max_balls.as_ref())
             && Change::exact(new, old).rise() > limit
         {
-            gate.failures.push(match comparison.is_new_search_cut_short {
-                true => {
-                    format!("the new search ended at {new} balls, before the frame rate did, and the old reached {old}")
-                }
-                false => format!(
-                    "the most balls fell from {old} to {new}, and --fail-above allows {limit}% more time for each"
-                ),
+            gate.failures.push(if comparison.is_new_search_cut_short {
+                format!("the new search ended at {new} balls, before the frame rate did, and the old reached {old}")
+            } else {
+                format!("the most balls fell from {old} to {new}, and --fail-above allows {limit}% more time for each")
             });
         }
     }

@@ -63,7 +63,7 @@ impl OtherProgram {
             return Workload::prepare(name, start, effort, harness);
         }
         let workload = Workload::prepare(name, start, effort, harness)?;
-        self.hand_over(workload.state()).map(|()| workload)
+        self.hand_over(&workload.state).map(|()| workload)
     }
 
     /// Like [`Workload::measure`] for the work that was last prepared, with a repeat of the other's beside each of ours.
@@ -74,7 +74,7 @@ impl OtherProgram {
         results: &mut Vec<Measurement>,
     ) -> Result<(), MeasureError> {
         let (options, watcher, rounds) = (harness.options, harness.watcher, workload.repeats);
-        let warmup = if takes_whole_warmup(&options) { workload.warmup } else { workload.settling };
+        let warmup = if takes_whole_warmup(&options) { workload.warmup } else { workload.lead_in };
         let work = self.folder.path().join(WORK_FILE).display().to_string();
         let mut arguments = vec![work, format!("--warmup={warmup}"), format!("--steps={}", workload.steps)];
         arguments.extend(flags_of(&options));

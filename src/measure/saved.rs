@@ -38,33 +38,18 @@ impl SavedResults {
             format: u64,
             grids: Option<serde::de::IgnoredAny>,
         }
-        let foreign = |error: serde_json::Error| {
-            if error.is_eof() {
-                return Problem::at(error.line(), "the JSON is empty or cut short");
-            }
-            let cause: String = error.to_string().chars().take(300).collect();
-            Problem::at(
-                error.line(),
-                format!("this is not the --json output of bench, sweep, stress or broadphase: {cause}"),
-            )
-        };
-        let FormatProbe { format, grids } = serde_json::from_str(text).map_err(foreign)?;
+        let FormatProbe { format, grids } = serde_json::from_str(text).map_err(problem_of)?;
         if format != JSON_FORMAT {
             return Err(Problem::new(format!(
                 "it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom"
             )));
         }
         let saved = match grids {
-            Some(_) => Self::Race(serde_json::from_str(text).map_err(foreign)?),
-            None => Self::Timings(serde_json::from_str(text).map_err(foreign)?),
+            Some(_) => Self::Race(serde_json::from_str(text).map_err(problem_of)?),
+            None => Self::Timings(serde_json::from_str(text).map_err(problem_of)?),
         };
-        match saved.first_unsound() {
-            Some(name) => Err(Problem::new(format!(
-                "a time, size or count of {} is not positive, or is out of range",
-                quote(name)
-            ))),
-            None => Ok(saved),
-        }
+        let Some(name) = saved.first_unsound().map(quote) else { return Ok(saved) };
+        Err(Problem::new(format!("a time, size or count of {name} is not positive, or is out of range")))
     }
 
     /// The name of a result that no run can have given.
@@ -83,6 +68,14 @@ impl SavedResults {
             }
         }
     }
+}
+
+fn problem_of(error: serde_json::Error) -> Problem {
+    if error.is_eof() {
+        return Problem::at(error.line(), "the JSON is empty or cut short");
+    }
+    let cause: String = error.to_string().chars().take(300).collect();
+    Problem::at(error.line(), format!("this is not the --json output of bench, sweep, stress or broadphase: {cause}"))
 }
 
 fn is_positive(figure: f64) -> bool {

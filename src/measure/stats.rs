@@ -14,7 +14,7 @@ impl StepTimes {
         let mean = all.iter().mean();
         let repeat_means: Vec<f64> = repeats.iter().map(|times| times.iter().mean()).collect();
         let margin =
-            relative_variance(&repeat_means).map(|(variance, freedom)| mean * student_95(freedom) * variance.sqrt());
+            relative_variance(&repeat_means).map(|(variance, freedom)| mean * student(0.95, freedom) * variance.sqrt());
         Self {
             mean,
             median: median(&all),
@@ -38,7 +38,7 @@ pub fn noise_between(a: &[f64], b: &[f64]) -> Option<f64> {
     let ((variance_a, freedom_a), (variance_b, freedom_b)) = (relative_variance(a)?, relative_variance(b)?);
     let variance = variance_a + variance_b;
     let freedom = variance * variance / (variance_a * variance_a / freedom_a + variance_b * variance_b / freedom_b);
-    Some(if variance > 0.0 { student_95(freedom) * variance.sqrt() } else { 0.0 })
+    Some(if variance > 0.0 { student(0.95, freedom) * variance.sqrt() } else { 0.0 })
 }
 
 /// Whether a setting is as good as the best one. Each has its typical time, and its time in each round.
@@ -76,10 +76,6 @@ fn relative_variance(values: &[f64]) -> Option<(f64, f64)> {
     let count = values.len() as f64;
     let variance = values.variance() / count / values.mean().powi(2);
     variance.is_finite().then_some((variance, count - 1.0))
-}
-
-fn student_95(freedom: f64) -> f64 {
-    student(0.95, freedom)
 }
 
 fn student(confidence: f64, freedom: f64) -> f64 {

@@ -98,12 +98,8 @@ fn render_record(target: AdapterRecord, repeats: &[TimedRepeat]) -> RenderRecord
     let mean =
         |value: fn(&FrameCost) -> f64| frames.iter().map(|&frame| value(frame)).sum::<f64>() / frames.len() as f64;
     let whole_frames = |repeat: &TimedRepeat| {
-        repeat
-            .step_ms
-            .iter()
-            .zip(&repeat.frames)
-            .map(|(step, frame)| step + milliseconds(frame.upload + frame.draw))
-            .collect()
+        let drawn = repeat.frames.iter().map(|frame| milliseconds(frame.upload + frame.draw));
+        repeat.step_ms.iter().zip(drawn).map(|(step, drawn)| step + drawn).collect()
     };
     RenderRecord {
         target,

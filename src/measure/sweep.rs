@@ -17,26 +17,24 @@ const MOST_BATCHES: usize = 2;
 /// Cell sizes, a factor of root two apart, from too small to too large.
 pub fn bracketing_cell_sizes(workload: &Workload, harness: &mut Harness) -> Result<Vec<Option<f64>>, MeasureError> {
     let options = harness.options;
-    harness
-        .watcher
-        .begin(&format!("{}: finding a range of cell sizes", workload.name), 9 * workload.steps_per_repeat());
+    let label = format!("{}: finding a range of cell sizes", workload.name);
+    harness.watcher.begin(&label, 9 * workload.steps_per_repeat());
     let mut probe = |cell_size| {
         let mut trial = Trial::new(workload, Options { cell_size, ..options });
-        trial.repeat(harness)?;
-        Ok::<_, MeasureError>(
-            trial.summary(harness).and_then(|result| Some((result.cell_size?, result.step_ms.median))),
-        )
+        trial.repeat(harness).map(|()| trial.summary(harness))
     };
-    let Some((automatic, automatic_ms)) = probe(None)? else { return Ok(vec![None]) };
+    let found = probe(None)?.and_then(|result| Some((result.cell_size?, result.step_ms.median)));
+    let Some((automatic, automatic_ms)) = found else { return Ok(vec![None]) };
     let size_at = |half_doublings: i32| round_size(automatic * 2_f64.powf(f64::from(half_doublings) / 2.0));
     let mut ends = [0, 0];
     for (end, direction) in ends.iter_mut().zip([-2, 2]) {
         for next in (1..=MAX_DOUBLINGS).map(|doublings| doublings * direction) {
-            if (Options { cell_size: Some(size_at(next)), ..options }).check_for(workload.state()).is_err() {
+            if (Options { cell_size: Some(size_at(next)), ..options }).check_for(&workload.state).is_err() {
                 break;
             }
             *end = next;
-            if probe(Some(size_at(next)))?.is_some_and(|(_, time)| time > BRACKET_SLOWDOWN * automatic_ms) {
+            if probe(Some(size_at(next)))?.is_some_and(|result| result.step_ms.median > BRACKET_SLOWDOWN * automatic_ms)
+            {
                 break;
             }
         }
@@ -61,11 +59,11 @@ pub fn run(
         let (smaller, larger) = cell_sizes.split_at(cell_sizes.len() / 2);
         for &cell_size in smaller.iter().chain((!asks_for_automatic).then_some(&None)).chain(larger) {
             let options = Options { cell_size, threads, ..harness.options };
-            options.check_for(workload.state())?;
+            options.check_for(&workload.state)?;
             trials.push(Trial::new(workload, options));
         }
     }
-    let (balls, settings) = (counted(workload.state().balls().len(), "ball"), counted(trials.len(), "setting"));
+    let (balls, settings) = (counted(workload.state.balls().len(), "ball"), counted(trials.len(), "setting"));
     let mut label = format!("{}, {balls}: {settings}", workload.name);
     let (count, mut batches_left) = (trials.len(), if *may_repeat { MOST_BATCHES } else { 1 });
     let (measured, outcome) = loop {

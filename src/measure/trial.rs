@@ -10,9 +10,9 @@ use crate::model::{Audit, Checksum, State};
 use crate::physics::CollisionCounts;
 
 /// Each repeat takes the last of the warm-up steps again, to fill the caches and let the engine tune itself.
-const SETTLING_STEPS: u64 = 20;
+const LEAD_IN_STEPS: u64 = 20;
 
-/// How much to measure. What is left out follows from the scene alone, so that every machine does the same work.
+/// How much to measure. A number that is not given follows from the scene alone, so that every machine does the same work.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
     pub warmup: Option<u64>,
@@ -68,11 +68,11 @@ impl Harness<'_> {
 /// A scene that is warmed up and ready to be timed.
 pub struct Workload {
     pub(super) name: String,
-    /// The state [`settling`](Self::settling) steps before the warm-up ends.
-    pub(super) state: State,
+    /// The state [`lead_in`](Self::lead_in) steps before the warm-up ends.
+    pub state: State,
     pub(super) start_energy: f64,
     pub(super) warmup: u64,
-    pub(super) settling: u64,
+    pub(super) lead_in: u64,
     pub(super) steps: u64,
     pub(super) repeats: usize,
 }
@@ -87,27 +87,23 @@ impl Workload {
         let Harness { options, watcher, .. } = *harness;
         options.check_for(&start)?;
         let (warmup, steps) = effort.steps_for(&start, options.engine);
-        let settling = if options.engine == Engine::Reference { 0 } else { warmup.min(SETTLING_STEPS) };
+        let lead_in = if options.engine == Engine::Reference { 0 } else { warmup.min(LEAD_IN_STEPS) };
         let start_energy = start.energy();
 
-        watcher.begin(&format!("{name}: warming up"), warmup - settling);
+        watcher.begin(&format!("{name}: warming up"), warmup - lead_in);
         let mut state = start;
-        if warmup > settling {
+        if warmup > lead_in {
             let mut world = harness.untimed_world(&state)?;
             drop(state);
-            watched_steps(&mut world, watcher, warmup - settling)?;
+            watched_steps(&mut world, watcher, warmup - lead_in)?;
             state = super::into_state(world);
         }
-        Ok(Self { name: name.into(), state, start_energy, warmup, settling, steps, repeats: effort.repeats })
-    }
-
-    pub fn state(&self) -> &State {
-        &self.state
+        Ok(Self { name: name.into(), state, start_energy, warmup, lead_in, steps, repeats: effort.repeats })
     }
 
     /// All the steps of one repeat, timed or not.
     pub fn steps_per_repeat(&self) -> u64 {
-        self.settling.saturating_add(self.steps)
+        self.lead_in.saturating_add(self.steps)
     }
 
     pub(super) fn begin_trial(&self, harness: &Harness) -> Trial<'_> {
@@ -158,7 +154,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn repeat(&mut self, harness: &mut Harness) -> Result<(), MeasureError> {
-        let mut world = self.settled_world(harness.watcher)?;
+        let mut world = self.start_world(harness.watcher)?;
         let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, harness))?;
         self.memory.sample();
         world.release_buffers();
@@ -175,11 +171,11 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    fn settled_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
+    fn start_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
         crate::memory::release_freed();
         let mut world = World::new(&self.workload.state, self.options)?;
         crate::memory::release_freed();
-        watched_steps(&mut world, watcher, self.workload.settling)?;
+        watched_steps(&mut world, watcher, self.workload.lead_in)?;
         Ok(world)
     }
 
@@ -187,24 +183,24 @@ impl<'a> Trial<'a> {
         let has_grid = self.options.engine != Engine::Reference;
         let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
         let threads = if has_grid { world.threads() } else { 1 };
-        let is_watched = TunnelCheck::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
+        let is_checked = TunnelCheck::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
         Ok(TrialEnd {
             checksum: world.checksum(),
             threads,
             cell_size,
             audit: world.audit(),
             occupancy: cell_size.map(|size| Occupancy::of(world, size)),
-            tunnelled: is_watched.then(|| self.count_tunnelled(watcher)).transpose()?,
+            tunnelled: is_checked.then(|| self.count_tunnelled(watcher)).transpose()?,
         })
     }
 
     /// Takes the timed steps once more, with the check that would have slowed them.
     fn count_tunnelled(&self, watcher: &dyn Watcher) -> Result<usize, MeasureError> {
-        let (mut world, mut watch) = (self.settled_world(watcher)?, TunnelCheck::default());
+        let (mut world, mut tunnels) = (self.start_world(watcher)?, TunnelCheck::default());
         for _ in 0..self.workload.steps {
-            watched_step(&mut world, watcher, |world, is_cancelled| watch.step(world, is_cancelled))?;
+            watched_step(&mut world, watcher, |world, is_cancelled| tunnels.step(world, is_cancelled))?;
         }
-        Ok(watch.count())
+        Ok(tunnels.count())
     }
 }
 

@@ -20,8 +20,9 @@ pub fn page(runs: &[(String, SavedResults)]) -> String {
         [(_, SavedResults::Race(results))] => return ranking::page(results),
         _ => {}
     }
-    let timed = runs.iter().filter_map(|(name, saved)| {
-        if let SavedResults::Timings(results) = saved { Some((&name[..], &**results)) } else { None }
+    let timed = runs.iter().filter_map(|(name, saved)| match saved {
+        SavedResults::Timings(results) => Some((&name[..], &**results)),
+        SavedResults::Race(_) => None,
     });
     let (searches, timed): (Vec<_>, Vec<_>) = timed.partition(|(_, results)| results.stress.is_some());
     let (names, lines): (Vec<&str>, _) = (timed.iter().map(|&(name, _)| name).collect(), lines(&timed));
@@ -95,11 +96,7 @@ fn ratio_to_first(names: &[&str], lines: &[WorkRow], run: usize) -> String {
     )
 }
 
-fn work(line: &WorkRow) -> String {
-    format!("{}, {}, {}", first(line).scene, counted(first(line).balls, "ball"), counted(first(line).steps, "step"))
-}
-
-/// The options that all results of a line share, or else those in which `result` may differ from the others.
+/// The options of `result` that its whole line shares if `are_shared`, and otherwise the rest.
 fn options(result: &Measurement, line: &WorkRow, are_shared: bool) -> String {
     let parts: [fn(&Measurement) -> String; 3] = [
         |result| format!(", {}", counted(result.threads, "thread")),
@@ -112,7 +109,8 @@ fn options(result: &Measurement, line: &WorkRow, are_shared: bool) -> String {
 }
 
 fn label(line: &WorkRow) -> String {
-    work(line) + &options(first(line), line, true)
+    let result @ Measurement { scene, balls, steps, .. } = first(line);
+    format!("{scene}, {}, {}{}", counted(*balls, "ball"), counted(*steps, "step"), options(result, line, true))
 }
 
 fn times(names: &[&str], lines: &[WorkRow]) -> TextTable {

@@ -57,11 +57,8 @@ pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Wri
     let CollisionCounts { ball, rect, segment, wall, guarded, squeezed, pinned, .. } = counts;
     let state = world.state();
     let (step, energy) = (world.steps(), state.energy());
-    write!(
-        out,
-        "{step},{:?},{energy:?},{ball},{rect},{wall},{guarded},{squeezed},",
-        step as f64 * world.settings().dt
-    )?;
+    let time = step as f64 * world.settings().dt;
+    write!(out, "{step},{time:?},{energy:?},{ball},{rect},{wall},{guarded},{squeezed},")?;
     // The naive engine logs no impulses, so its pressures are not known.
     let is_logged = world.options().engine != Engine::Naive;
     let on_walls = wall_pressure(world.collisions(), world.settings()).filter(|_| is_logged);

@@ -13,6 +13,7 @@ pub(super) struct Buckets {
     /// Where each cell's entries start, and then where the last cell's end.
     starts: Vec<u32>,
     entries: Vec<IndexedBox>,
+    /// Since the last sort.
     tests: u64,
 }
 
@@ -24,6 +25,7 @@ impl Buckets {
 
     /// Replaces the entries by those added since the last call, with a counting sort.
     pub fn sort(&mut self, cells: usize, boxes: &[Aabb]) {
+        self.tests = 0;
         self.starts.clear();
         self.starts.resize(cells + 1, 0);
         self.added.iter().for_each(|&[cell, _]| self.starts[cell as usize] += 1);
@@ -47,10 +49,6 @@ impl Buckets {
     #[inline]
     pub fn entry(&self, place: usize) -> IndexedBox {
         self.entries[place]
-    }
-
-    pub fn begin_search(&mut self) {
-        self.tests = 0;
     }
 
     /// Tests `own` against the entries at `places`, and adds the overlaps that `keep` accepts.

@@ -1,4 +1,4 @@
-//! Which cell a point lies in. A later point never gets an earlier cell, and that alone makes the grids exact.
+//! Which cell a point lies in. The mapping is monotonic, which is all that the grids need to be exact.
 
 use crate::broadphase::Aabb;
 

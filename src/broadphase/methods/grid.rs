@@ -27,7 +27,6 @@ impl BroadPhase for DenseGrid {
     }
 
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
-        self.buckets.begin_search();
         for cell in 0..self.cells.count() {
             self.buckets.test_within(cell, pairs, |a, b| self.cells.number(self.cells.reporting(a, b)) == cell);
         }

@@ -31,7 +31,6 @@ impl BroadPhase for Grid3x3 {
     /// Each ball looks right and below, and leaves the other four cells to the balls in them.
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
         let (CellMap { columns, rows, .. }, buckets) = (self.cells, &mut self.buckets);
-        buckets.begin_search();
         for row in 0..rows {
             let (this_row, next_row) = (row * columns, (row + 1) * columns);
             for column in 0..columns {

@@ -35,7 +35,6 @@ impl BroadPhase for HashGrid {
     }
 
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
-        self.buckets.begin_search();
         for (&cell, &bucket) in &self.occupied {
             self.buckets.test_within(bucket as usize, pairs, |a, b| self.cells.reporting(a, b) == cell);
         }

@@ -63,7 +63,6 @@ impl BroadPhase for MultiGrid {
     }
 
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
-        self.buckets.begin_search();
         for (depth, own_level) in self.levels.iter().enumerate() {
             for place in self.buckets.places(own_level.first_bucket..own_level.first_bucket + own_level.cells.count()) {
                 let own = self.buckets.entry(place);

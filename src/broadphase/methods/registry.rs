@@ -11,7 +11,7 @@ use super::levels::MultiGrid;
 use super::quadtree::Quadtree;
 use super::sap::Sap;
 use crate::broadphase::Tuned;
-use crate::broadphase::stats::Instrumented;
+use crate::broadphase::stats::{AdapterName, Instrumented};
 use crate::choice::choices;
 use crate::engine::Threads;
 
@@ -45,9 +45,8 @@ choices!(Method {
 /// A graphics device that can run the `gpu` method.
 pub(crate) trait GpuDevice {
     fn start(self: Rc<Self>, cell_size: f64) -> Box<dyn Instrumented>;
-    fn name(&self) -> String;
-    fn is_software(&self) -> bool;
-    /// Fails if the device has.
+    fn adapter(&self) -> AdapterName;
+    /// Fails if the device was lost or reported an error.
     fn check(&self) -> Result<(), String>;
 }
 

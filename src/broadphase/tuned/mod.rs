@@ -1,4 +1,4 @@
-//! `tuned`: the world is cut into level strips, and each strip is swept from left to right a vector at a time.
+//! `tuned`: the world is cut into horizontal strips, and each strip is swept from left to right a vector at a time.
 //!
 //! A box goes in every strip that it touches, so a large one costs only its own strips. A strip fits the cache, needs no
 //! other, and sorts its boxes over their own range, so clumps and empty space cost nothing extra.
@@ -83,7 +83,7 @@ impl BroadPhase for Tuned {
         self.threads.map(self.shares.iter_mut().enumerate(), |(share, lists)| {
             let [first, end] = [share, share + 1].map(|share| share * boxes.len() / threads);
             let own: &[Aabb] = &boxes[first..end];
-            dispatch!(self.simd, simd => self.strips.deal(simd, own, first as u32, lists));
+            dispatch!(self.simd, simd => self.strips.assign(simd, own, first as u32, lists));
         });
     }
 

@@ -1,4 +1,4 @@
-//! Deals boxes out to level strips.
+//! Assigns boxes to horizontal strips.
 
 use fearless_simd::prelude::*;
 
@@ -56,7 +56,7 @@ impl Strips {
 
     /// Refills `lists`, one for each strip, with `boxes`, whose indices count from `first_index`.
     #[inline(always)]
-    pub fn deal<S: Simd>(self, simd: S, boxes: &[Aabb], first_index: u32, lists: &mut Vec<Vec<IndexedBox>>) {
+    pub fn assign<S: Simd>(self, simd: S, boxes: &[Aabb], first_index: u32, lists: &mut Vec<Vec<IndexedBox>>) {
         lists.resize_with(self.count, Vec::new);
         lists.iter_mut().for_each(Vec::clear);
         let (mut edges, mut numbers) = ([[0.0; 2]; BATCH], [[0; 2]; BATCH]);
@@ -67,7 +67,7 @@ impl Strips {
             for (y, numbers) in vectors.zip(numbers.as_flattened_mut().chunks_exact_mut(S::f32s::LEN)) {
                 self.numbers::<S>(S::f32s::from_slice(simd, y)).store_slice(numbers);
             }
-            // The boxes that touch further strips wait for a loop of their own, which spares this one a wild branch.
+            // The boxes that touch further strips wait for a loop of their own, which spares this one an unpredictable branch.
             let (mut tall, mut tall_count) = ([0; BATCH], 0);
             for (place, (&aabb, &[first, last])) in batch.iter().zip(&numbers).enumerate() {
                 lists[first as usize & last_strip].push(IndexedBox { aabb, index: first_index + place as u32 });

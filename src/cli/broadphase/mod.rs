@@ -18,7 +18,7 @@ use crate::broadphase::Recording;
 use crate::broadphase::exchange::{PairCheck, write_boxes};
 use crate::broadphase::methods::Method;
 use crate::formats::text;
-use crate::measure::race::{Adapter, Race, Ranking};
+use crate::measure::race::{Race, Ranking};
 use crate::model::limits;
 use crate::report::figures::counted;
 use crate::report::ranking;
@@ -68,7 +68,7 @@ impl BroadphaseCommand {
             return console::summarise(format_args!("Wrote {rows} of boxes, for {frames}."), is_piping);
         };
 
-        let adapter = options.gpu.as_ref().map(|gpu| Adapter { name: gpu.name(), software: gpu.is_software() });
+        let adapter = options.gpu.as_ref().map(|gpu| gpu.adapter());
         let mut results = Ranking { adapter, ..Ranking::of(&recording, source.name(), command_line()) };
         warn_of_debug_build(&results.machine);
         let (cases, progress) = (options.cases(&recording)?, TerminalProgress::start());
@@ -116,7 +116,7 @@ impl BroadphaseCommand {
     }
 }
 
-/// Only `grid-3x3` is meant to be wrong.
+/// `grid-3x3` is known to miss pairs in small cells. Any other wrong answer fails the command.
 fn judge(results: &Ranking) -> Result<(), Failure> {
     match results.results.iter().find(|result| !result.is_right() && !result.is(Method::Grid3x3)) {
         Some(wrong) => Err(Failure::CheckFailed(format!("{} did not find exactly the true pairs", wrong.method))),

@@ -56,8 +56,8 @@ struct Capture<'a> {
     name: String,
     look: Look,
     world: World,
-    watch: TunnelCheck,
-    /// Whether `watch` has the paths of the last step.
+    tunnels: TunnelCheck,
+    /// Whether `tunnels` has the paths of the last step.
     has_paths: bool,
     scale: ColorScale,
     start_heights: StartHeights,
@@ -115,7 +115,7 @@ impl<'a> Capture<'a> {
             scale: ColorScale::of(&world.world_view()),
             start_heights,
             world,
-            watch: TunnelCheck::default(),
+            tunnels: TunnelCheck::default(),
             has_paths: false,
             canvas: Canvas::new(&gpu, command.size, format)?,
             renderer: Renderer::new(&gpu, format),
@@ -181,13 +181,13 @@ impl<'a> Capture<'a> {
     }
 
     fn step(&mut self, will_be_seen: bool, progress: &TerminalProgress) -> Result<(), MeasureError> {
-        let Self { world, watch, look, .. } = self;
-        let is_watched = TunnelCheck::is_needed_for(world.options().engine);
+        let Self { world, tunnels, look, .. } = self;
+        let is_checked = TunnelCheck::is_needed_for(world.options().engine);
         let is_wanted =
             look.needs_paths() || look.needs_turns(world.ball_count()) || self.command.draw.look.follow.is_some();
-        self.has_paths = is_watched || (will_be_seen && is_wanted);
+        self.has_paths = is_checked || (will_be_seen && is_wanted);
         watched_step(world, progress, |world, is_cancelled| {
-            watch.step_with(world, is_watched, self.has_paths, is_cancelled)
+            tunnels.step_with(world, is_checked, self.has_paths, is_cancelled)
         })
         .map(drop)
     }
@@ -205,10 +205,10 @@ impl<'a> Capture<'a> {
         camera.scale *= command.draw.look.zoom;
         camera.center =
             selected.filter(|_| command.draw.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
-        let paths = self.has_paths.then_some(&self.watch.paths);
+        let paths = self.has_paths.then_some(&self.tunnels.paths);
         let list_turns = || paths.into_iter().flat_map(|paths| paths.turns(world)).collect::<Vec<_>>();
         let turns = self.look.needs_turns(world.ball_count()).then(list_turns);
-        let tunnelled: Vec<u32> = self.watch.culprits.iter().copied().collect();
+        let tunnelled: Vec<u32> = self.tunnels.culprits.iter().copied().collect();
         let picture = Picture {
             paths,
             turns: turns.as_deref(),

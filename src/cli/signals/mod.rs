@@ -30,14 +30,14 @@ pub fn is_interrupted() -> bool {
     FIRST_SIGNAL.get().is_some()
 }
 
-/// Takes a signal, which counts as a second one if it comes at least `echo` after the first.
-fn take(echo: Duration) {
+/// Handles a signal. One that comes within `echo` of the first is ignored.
+fn handle(echo: Duration) {
     if FIRST_SIGNAL.get_or_init(Instant::now).elapsed() >= echo || !HAS_WORK_TO_KEEP.load(Ordering::Relaxed) {
         OutputFile::discard_all_then(|| std::process::exit(INTERRUPTED.into()));
     }
 }
 
-/// Starts to take signals. If that fails they still end the program, only less gently.
+/// Starts to handle signals. If that fails they still end the program, only less gently.
 pub fn listen() {
-    system::listen(|| take(CTRL_C_ECHO), || take(SUPERVISOR_ECHO));
+    system::listen(|| handle(CTRL_C_ECHO), || handle(SUPERVISOR_ECHO));
 }

@@ -36,7 +36,7 @@ impl RaceCase<'_> {
     }
 
     pub(super) fn is_on_software_adapter(&self) -> bool {
-        matches!(&self.implementation, Implementation::Gpu(device) if device.is_software())
+        matches!(&self.implementation, Implementation::Gpu(device) if device.adapter().software)
     }
 
     /// Calls `run` with the method. A built-in one is made afresh, so that only one holds memory at a time.

@@ -11,5 +11,5 @@ mod samples;
 
 pub use library::{RaceError, RaceResults, race};
 pub use options::RaceOptions;
-pub use ranking::{Adapter, GridVerdict, MethodResult, Ranking};
+pub use ranking::{GridVerdict, MethodResult, Ranking};
 pub use rounds::Race;

@@ -56,14 +56,11 @@ impl RaceOptions {
     }
 
     fn implementations<'a>(&self, method: Method) -> Result<Vec<Implementation<'a>>, OptionsError> {
+        let on_threads = |&count: &usize| Ok(Implementation::BuiltIn(method, Threads::start(Some(count))?));
         match method {
-            Method::Tuned => self
-                .threads
-                .iter()
-                .map(|&count| Ok(Implementation::BuiltIn(method, Threads::start(Some(count))?)))
-                .collect(),
+            Method::Tuned => self.threads.iter().map(on_threads).collect(),
             Method::Gpu => Ok(self.gpu.clone().map(Implementation::Gpu).into_iter().collect()),
-            _ => Ok(vec![Implementation::BuiltIn(method, Threads::One)]),
+            _ => Ok(vec![on_threads(&1)?]),
         }
     }
 }

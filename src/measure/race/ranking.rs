@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::options::safe_cell_size;
 use crate::broadphase::Recording;
 use crate::broadphase::methods::Method;
-use crate::broadphase::stats::SearchStats;
+use crate::broadphase::stats::{AdapterName, SearchStats};
 use crate::choice::Choice;
 use crate::measure::{JSON_FORMAT, Machine, StepTimes, by_cell_size};
 
@@ -25,18 +25,12 @@ pub struct Ranking {
     pub greatest_diameter: f64,
     /// From this cell size on, a search of nine cells cannot miss a pair of these boxes, wherever they lie.
     pub safe_cell_size: f64,
-    pub adapter: Option<Adapter>,
+    pub adapter: Option<AdapterName>,
     pub results: Vec<MethodResult>,
     pub skipped: Vec<Skipped>,
     /// The fastest of `results` that is right.
     pub best: Option<MethodResult>,
     pub grids: Vec<GridVerdict>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Adapter {
-    pub name: String,
-    pub software: bool,
 }
 
 /// How one method did with one setting.

@@ -19,7 +19,7 @@ use crate::measure::{MeasureError, Watcher};
 use crate::memory::ensure_room;
 
 const STRETCH_FRAMES: usize = 5;
-/// A turn starts with this many untimed frames, in which the method gets its memory and its order.
+/// A turn starts with this many untimed frames, in which the method allocates and sorts for the first time.
 const LEAD_IN_FRAMES: usize = 2;
 /// By default the frames are repeated until a case has had about this many boxes, within these numbers of rounds.
 const DEFAULT_BOXES: usize = 1_000_000;
@@ -52,7 +52,7 @@ impl<'a> Race<'a> {
         let batches = race.frames.chunks(rayon::current_num_threads());
         watcher.begin("finding the true pairs", batches.len() as u64);
         for batch in batches {
-            race.go_on()?;
+            race.check_interrupt()?;
             for truth in batch.par_iter().map(TruePairs::of).collect::<Vec<_>>() {
                 let truth = truth.ok_or(MeasureError::TooManyPairs { frame: recording.numbers[race.truths.len()] })?;
                 // Checking a list takes two more copies, and the next frame will want as much again.
@@ -93,7 +93,7 @@ impl<'a> Race<'a> {
         ranking.conclude();
     }
 
-    fn go_on(&self) -> Result<(), MeasureError> {
+    fn check_interrupt(&self) -> Result<(), MeasureError> {
         if self.watcher.should_stop() { Err(MeasureError::Interrupted) } else { Ok(()) }
     }
 
@@ -105,11 +105,9 @@ impl<'a> Race<'a> {
         let precheck = Precheck::new(self.frames, hardest);
         self.watcher.begin("trying each setting", case_runs.len() as u64);
         for CaseRun { case, allowed_seconds, skipped, .. } in case_runs {
-            self.go_on()?;
-            *skipped = precheck
-                .check_room(case)
-                .and_then(|()| precheck.check_time(case, *allowed_seconds / runs as f64, runs))
-                .err();
+            self.check_interrupt()?;
+            let allowed = *allowed_seconds / runs as f64;
+            *skipped = precheck.check_room(case).and_then(|()| precheck.check_time(case, allowed, runs)).err();
             self.watcher.tick();
         }
         Ok(())
@@ -121,7 +119,7 @@ impl<'a> Race<'a> {
         for stretch in rounds {
             for run in order.iter_mut().filter(|run| run.skipped.is_none()) {
                 let turn = run.case.with_method(|method| self.take_turn(method, stretch.clone()));
-                self.go_on()?;
+                self.check_interrupt()?;
                 match turn {
                     Ok(samples) => run.add(samples, runs),
                     Err(reason) => run.skipped = Some(reason),
@@ -135,10 +133,11 @@ impl<'a> Race<'a> {
     }
 
     fn take_turn(&self, method: &mut dyn Instrumented, stretch: Range<usize>) -> Result<Vec<FrameSample>, String> {
-        // The lead-in runs backwards to the first frame, which so follows a neighbour as every other frame does.
+        // The lead-in runs backwards towards the first timed frame, so that this too comes after a neighbouring frame.
         let lead_in = (1..=LEAD_IN_FRAMES).rev().map(|ahead| (stretch.start + ahead).min(self.frames.len() - 1));
         let (mut pairs, mut samples) = (Vec::new(), Vec::new());
-        for (place, frame) in lead_in.chain(stretch.clone()).take_while(|_| self.go_on().is_ok()).enumerate() {
+        for (place, frame) in lead_in.chain(stretch.clone()).take_while(|_| self.check_interrupt().is_ok()).enumerate()
+        {
             pairs.clear();
             let start = Instant::now();
             method.build(&self.frames[frame]);
@@ -161,7 +160,7 @@ impl<'a> CaseRun<'a> {
         Self { case, allowed_seconds, turns: Vec::new(), seconds: 0.0, skipped: None }
     }
 
-    /// Drops out if some frames have turned out much harder than the one that was tried.
+    /// Skips the case from now on if some frames have turned out much harder than the one that was tried.
     fn add(&mut self, samples: Vec<FrameSample>, runs: usize) {
         self.seconds += samples.iter().map(FrameSample::milliseconds).sum::<f64>() / 1000.0;
         self.turns.push(samples);

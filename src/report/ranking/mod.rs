@@ -2,12 +2,11 @@
 
 mod advice;
 mod page;
-mod spreadsheet;
 mod tables;
 mod terminal;
 
 pub(super) use advice::headline;
 pub(super) use page::body;
 pub use page::page;
-pub use spreadsheet::write_csv;
+pub use tables::write_csv;
 pub use terminal::{check, text};

@@ -7,7 +7,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::kernels::{BINDINGS, GROUP, Kernel, Kernels};
 use crate::broadphase::methods::GpuDevice;
-use crate::broadphase::stats::{CellStats, DeviceTimes, Instrumented, SearchStats};
+use crate::broadphase::stats::{AdapterName, CellStats, DeviceTimes, Instrumented, SearchStats};
 use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 use crate::gpu::GpuError;
 
@@ -85,12 +85,8 @@ impl GpuDevice for Kernels {
         Box::new(GpuGrid { kernels: self, cell_size, buffers, bound: None, readable, cells, totals, times, fault })
     }
 
-    fn name(&self) -> String {
-        self.gpu.name()
-    }
-
-    fn is_software(&self) -> bool {
-        self.gpu.is_software()
+    fn adapter(&self) -> AdapterName {
+        AdapterName { name: self.gpu.name(), software: self.gpu.is_software() }
     }
 
     fn check(&self) -> Result<(), String> {
@@ -153,10 +149,8 @@ impl GpuGrid {
     /// Returns how many cells the kernels work on, which is a whole number of blocks.
     fn upload(&mut self, frame: &Frame) -> Result<u64, String> {
         let (start, boxes, bounds) = (Instant::now(), frame.boxes(), frame.bounds());
-        if boxes
-            .iter()
-            .any(|aabb| aabb.size().map(|side| side / self.cell_size + 1.0).iter().product::<f64>() > LONGEST_LOOP)
-        {
+        let cells_of = |aabb: &Aabb| aabb.size().map(|side| side / self.cell_size + 1.0).iter().product::<f64>();
+        if boxes.iter().any(|aabb| cells_of(aabb) > LONGEST_LOOP) {
             return Err(format!("a box touches more than {LONGEST_LOOP} cells, which is too many for one GPU thread"));
         }
         let last_cell = bounds.size().map(|side| (side / self.cell_size).min(1e9) as u32);
