@@ -21,7 +21,7 @@ pub fn shorten(command: Command) -> Command {
     let own_notes = command.get_after_help().map(|notes| format!("{notes}\n")).unwrap_or_default();
     let notes = format!("{own_notes}`carom {} --help` has all the options, in full.", command.get_name());
     let main_flags = MAIN_FLAGS.iter().find(|(name, _)| *name == command.get_name());
-    let command = command.after_help(notes).mut_args(shorten_text);
+    let command = command.after_help(notes).hide_possible_values(true).mut_args(shorten_text);
     let Some((_, flags)) = main_flags else { return command };
     let command = command.mut_args(|arg| if arg.is_positional() { arg } else { arg.hide_short_help(true) });
     flags.split(' ').enumerate().fold(command, |command, (place, flag)| {
@@ -34,5 +34,5 @@ fn shorten_text(arg: Arg) -> Arg {
     if text.len() > MOST_LETTERS {
         text.truncate(text.find(". ").or(text.find(" [")).unwrap_or(text.len()));
     }
-    arg.help(text).help_heading(None).hide_possible_values(true)
+    arg.help(text).help_heading(None)
 }

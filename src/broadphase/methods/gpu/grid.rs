@@ -16,7 +16,7 @@ const LONGEST_LOOP: f64 = 16_384.0;
 
 /// The shader's bindings, in order.
 #[derive(Clone, Copy)]
-enum Binding {
+enum GridBuffer {
     Grid,
     Boxes,
     Spans,
@@ -78,7 +78,7 @@ fn milliseconds_since(start: Instant) -> f64 {
 impl GpuDevice for Kernels {
     fn start(self: Rc<Self>, cell_size: f64) -> Box<dyn Instrumented> {
         let mut buffers = std::array::from_fn(|_| storage(&self, size_of::<GpuTotals>() as u64));
-        buffers[Binding::Grid as usize] =
+        buffers[GridBuffer::Grid as usize] =
             self.gpu.buffer("grid", size_of::<GridUniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
         let readable = readable(&self, size_of::<GpuTotals>() as u64);
         let (cells, totals, times, fault) = Default::default();
@@ -96,7 +96,7 @@ impl GpuDevice for Kernels {
 
 impl GpuGrid {
     /// Makes sure that a buffer holds `bytes`. Returns whether it had to be replaced.
-    fn grow(&mut self, binding: Binding, bytes: u64) -> Result<bool, String> {
+    fn grow(&mut self, binding: GridBuffer, bytes: u64) -> Result<bool, String> {
         let limits = self.kernels.gpu.device.limits();
         let most = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) & !15;
         if bytes > most {
@@ -120,7 +120,7 @@ impl GpuGrid {
     }
 
     /// Runs kernels after clearing the first so many bytes of some buffers, and fetches the totals.
-    fn run(&mut self, cleared: &[(Binding, u64)], jobs: &[(Kernel, u64)]) -> Result<(), String> {
+    fn run(&mut self, cleared: &[(GridBuffer, u64)], jobs: &[(Kernel, u64)]) -> Result<(), String> {
         let start = Instant::now();
         let bound = self.bound.get_or_insert_with(|| self.kernels.bind(&self.buffers)).clone();
         let ran = self.submit(|encoder| {
@@ -131,11 +131,11 @@ impl GpuGrid {
         });
         ran.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
         self.times.kernels += milliseconds_since(start);
-        self.totals = self.download(Binding::Totals, size_of::<GpuTotals>(), bytemuck::pod_read_unaligned)?;
+        self.totals = self.download(GridBuffer::Totals, size_of::<GpuTotals>(), bytemuck::pod_read_unaligned)?;
         Ok(())
     }
 
-    fn download<R>(&mut self, binding: Binding, bytes: usize, read: impl FnOnce(&[u8]) -> R) -> Result<R, String> {
+    fn download<R>(&mut self, binding: GridBuffer, bytes: usize, read: impl FnOnce(&[u8]) -> R) -> Result<R, String> {
         let (start, source) = (Instant::now(), &self.buffers[binding as usize]);
         if self.readable.size() < bytes as u64 {
             self.readable = readable(&self.kernels, source.size());
@@ -157,11 +157,11 @@ impl GpuGrid {
         self.cells = last_cell.iter().map(|&last| u64::from(last) + 1).product();
         let (blocks, box_bytes) = (self.cells / GROUP + 1, size_of_val(boxes) as u64);
         for (binding, bytes) in [
-            (Binding::Counts, 4 * GROUP * blocks),
-            (Binding::CellStarts, 4 * GROUP * blocks),
-            (Binding::BlockStarts, 4 * blocks),
-            (Binding::Boxes, box_bytes),
-            (Binding::Spans, box_bytes),
+            (GridBuffer::Counts, 4 * GROUP * blocks),
+            (GridBuffer::CellStarts, 4 * GROUP * blocks),
+            (GridBuffer::BlockStarts, 4 * blocks),
+            (GridBuffer::Boxes, box_bytes),
+            (GridBuffer::Spans, box_bytes),
         ] {
             self.grow(binding, bytes)?;
         }
@@ -175,8 +175,8 @@ impl GpuGrid {
         };
         let sent = self.submit(|_| {
             let queue = &self.kernels.gpu.queue;
-            queue.write_buffer(&self.buffers[Binding::Grid as usize], 0, bytemuck::bytes_of(&uniform));
-            let target = &self.buffers[Binding::Boxes as usize];
+            queue.write_buffer(&self.buffers[GridBuffer::Grid as usize], 0, bytemuck::bytes_of(&uniform));
+            let target = &self.buffers[GridBuffer::Boxes as usize];
             if let Some(mut staged) =
                 wgpu::BufferSize::new(box_bytes).and_then(|size| queue.write_buffer_with(target, 0, size))
             {
@@ -196,11 +196,11 @@ impl GpuGrid {
         let (cells, boxes) = (self.upload(frame)?, frame.boxes().len() as u64);
         let jobs =
             [(Kernel::Count, boxes), (Kernel::SumCells, cells), (Kernel::SumBlocks, 1), (Kernel::Scatter, boxes)];
-        self.run(&[(Binding::Counts, 4 * cells), (Binding::Totals, size_of::<GpuTotals>() as u64)], &jobs)?;
+        self.run(&[(GridBuffer::Counts, 4 * cells), (GridBuffer::Totals, size_of::<GpuTotals>() as u64)], &jobs)?;
         if f64::from(self.totals.fullest) > LONGEST_LOOP {
             return Err(format!("a cell holds more than {LONGEST_LOOP} boxes, which is too many for one GPU thread"));
         }
-        if self.grow(Binding::Entries, 8 * u64::from(self.totals.entries))? {
+        if self.grow(GridBuffer::Entries, 8 * u64::from(self.totals.entries))? {
             self.run(&[], &[(Kernel::Scatter, boxes)])?;
         }
         Ok(())
@@ -208,13 +208,13 @@ impl GpuGrid {
 
     fn try_search(&mut self, pairs: &mut Vec<Pair>) -> Result<(), String> {
         // The count of pairs is the first word of the totals.
-        let (cleared, jobs) = ([(Binding::Totals, 4)], [(Kernel::Search, u64::from(self.totals.entries))]);
+        let (cleared, jobs) = ([(GridBuffer::Totals, 4)], [(Kernel::Search, u64::from(self.totals.entries))]);
         self.run(&cleared, &jobs)?;
         let bytes = size_of::<Pair>() * self.totals.pairs as usize;
-        if self.grow(Binding::Pairs, bytes as u64)? {
+        if self.grow(GridBuffer::Pairs, bytes as u64)? {
             self.run(&cleared, &jobs)?;
         }
-        self.download(Binding::Pairs, bytes, |found| pairs.extend_from_slice(bytemuck::cast_slice(found)))
+        self.download(GridBuffer::Pairs, bytes, |found| pairs.extend_from_slice(bytemuck::cast_slice(found)))
     }
 }
 
