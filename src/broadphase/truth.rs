@@ -1,8 +1,6 @@
 //! The true pairs of each frame, from a search that shares no code with any method.
 
-use rayon::prelude::*;
-
-use super::{Aabb, Frame, Pair, Recording};
+use super::{Aabb, Frame, Pair};
 
 /// More pairs than this in one frame mean a heap in which no method can help.
 pub(crate) const MOST_PAIRS: usize = 20_000_000;
@@ -10,7 +8,7 @@ const LEAF_BOXES: usize = 8;
 
 /// The overlapping pairs of one frame.
 #[derive(Debug)]
-pub(crate) struct Truth {
+pub(crate) struct TruePairs {
     /// In order, each with its lower index first. A copy at a seam counts as its original.
     pairs: Vec<Pair>,
     /// The number and the digest of the pairs as a method finds them, in which a copy is a box of its own.
@@ -19,7 +17,7 @@ pub(crate) struct Truth {
 
 /// How a list of pairs differs from the truth.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Faults {
+pub(crate) struct PairErrors {
     pub missed: Vec<Pair>,
     /// Pairs that do not overlap.
     pub extra: u64,
@@ -27,30 +25,13 @@ pub(crate) struct Faults {
     pub repeated: u64,
 }
 
-impl Truth {
-    /// The truth of each frame, for as long as `go_on` allows. The error says which frame has too many pairs.
-    pub fn of_each(recording: &Recording, go_on: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Self>, String> {
-        let mut truths = Vec::new();
-        for batch in recording.frames().chunks(rayon::current_num_threads()).take_while(|_| go_on()) {
-            for truth in batch.par_iter().map(Self::of).collect::<Vec<_>>() {
-                let number = recording.number_of(truths.len());
-                let truth = truth.ok_or_else(|| {
-                    format!("frame {number} has more than {MOST_PAIRS} overlapping pairs, which is the limit")
-                })?;
-                // Checking a list takes two more copies, and the next frame will want as much again.
-                crate::memory::ensure_room(4 * size_of_val(&truth.pairs[..]) as u64, "the pairs")?;
-                truths.push(truth);
-            }
-        }
-        Ok(truths)
-    }
-
+impl TruePairs {
     /// `None` if the frame has more than [`MOST_PAIRS`].
     pub fn of(frame: &Frame) -> Option<Self> {
         let mut items: Vec<(Aabb, u32)> = frame.boxes().iter().copied().zip(0..).collect();
         let mut pairs = Vec::new();
         if !items.is_empty() {
-            Tree::of(&mut items).find_within(&mut pairs);
+            MedianTree::of(&mut items).find_within(&mut pairs);
         }
         (pairs.len() <= MOST_PAIRS).then(|| {
             let fingerprint = (pairs.len(), digest(&pairs));
@@ -64,10 +45,10 @@ impl Truth {
         &self.pairs
     }
 
-    /// `frame` is the one that this is the truth of.
-    pub fn faults_of(&self, found: &[Pair], frame: &Frame) -> Faults {
+    /// `frame` is the one that these are the pairs of.
+    pub fn errors_in(&self, found: &[Pair], frame: &Frame) -> PairErrors {
         if found.len() == self.fingerprint.0 && digest(found) == self.fingerprint.1 {
-            return Faults::default();
+            return PairErrors::default();
         }
         let distinct = distinct(found.into());
         let (repeated, distinct) = ((found.len() - distinct.len()) as u64, of_originals(distinct, frame));
@@ -78,7 +59,7 @@ impl Truth {
             rest.peek() != Some(&pair)
         });
         let extra = distinct.len() + missed.len() - self.pairs.len();
-        Faults { missed, extra: extra as u64, repeated }
+        PairErrors { missed, extra: extra as u64, repeated }
     }
 }
 
@@ -111,13 +92,13 @@ fn digest(pairs: &[Pair]) -> u64 {
 }
 
 /// Boxes, halved again and again at their median. No arithmetic decides a pair, only comparisons of edges.
-struct Tree<'a> {
+struct MedianTree<'a> {
     bounds: Aabb,
     items: &'a [(Aabb, u32)],
     halves: Option<Box<[Self; 2]>>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> MedianTree<'a> {
     fn of(items: &'a mut [(Aabb, u32)]) -> Self {
         let bounds = items.iter().fold(items[0].0, |bounds, item| bounds.union(item.0));
         if items.len() <= LEAF_BOXES {

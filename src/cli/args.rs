@@ -2,23 +2,19 @@
 
 use std::path::Path;
 
+use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, value_parser};
 
 use super::console;
 use super::failure::Failure;
 use crate::choice::Choice;
 use crate::engine::{Engine, Options};
-use crate::measure::{Effort, FrameTimer};
 use crate::model::{State, limits};
 use crate::report::figures::long_step_hint;
 use crate::scene::{Built, Scene};
 
-/// A command as if it had been typed with these words.
-pub fn parse<T: Args>(words: &[&str]) -> T {
-    let matches = T::augment_args(clap::Command::new("carom").no_binary_name(true)).get_matches_from(words);
-    T::from_arg_matches(&matches).expect("the words were just matched")
-}
+/// The heading of the flags that few users need.
+const INTERNALS: &str = "Engine internals";
 
 pub fn number_where(text: &str, expected: &str, accepts: impl Fn(f64) -> bool) -> Result<f64, String> {
     text.trim()
@@ -56,7 +52,7 @@ pub fn time_step(text: &str) -> Result<f64, String> {
 /// Changes to a scene, apart from its number of balls.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Scene")]
-pub struct SceneTweaks {
+pub struct SceneOverrides {
     /// The seed of the generators
     #[arg(long)]
     pub seed: Option<u64>,
@@ -77,7 +73,7 @@ pub struct SceneTweaks {
     pub settle: bool,
 }
 
-impl SceneTweaks {
+impl SceneOverrides {
     pub fn open(&self, name: impl AsRef<Path>, balls: Option<usize>) -> Result<Scene, Failure> {
         let scene = Scene::find(name.as_ref())?;
         let scene = balls.into_iter().fold(scene, Scene::with_balls);
@@ -120,33 +116,34 @@ pub struct SceneArgs {
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     pub balls: Option<usize>,
     #[command(flatten)]
-    pub tweaks: SceneTweaks,
+    pub overrides: SceneOverrides,
 }
 
 impl SceneArgs {
     pub fn open(&self, name: impl AsRef<Path>) -> Result<Scene, Failure> {
-        self.tweaks.open(name, self.balls)
+        self.overrides.open(name, self.balls)
     }
 }
 
 /// The engine's options, apart from the two that `sweep` takes lists of.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Engine")]
-pub struct EngineTweaks {
-    /// The method: fast and exact, all pairs, or the textbook one of games
+pub struct CommonEngineArgs {
+    /// The method of stepping: exact, reference or naive
     #[arg(long, default_value = "exact", value_parser = choice_parser::<Engine>())]
     engine: Engine,
     /// Whether to use vector instructions
-    #[arg(long, default_value = "auto", value_parser = ["auto", "off"])]
+    #[arg(long, default_value = "auto", value_parser = ["auto", "off"], help_heading = INTERNALS)]
     simd: String,
     /// Pin the number of balls in a parallel tile
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = count, help_heading = INTERNALS)]
     tile_balls: Option<usize>,
     /// Pin the halo around each tile, in world units
     #[arg(long, value_name = "WIDTH", value_parser = not_negative, allow_negative_numbers = true)]
+    #[arg(help_heading = INTERNALS)]
     halo: Option<f64>,
     /// Pin the number of time windows in a step
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = INTERNALS)]
     windows: Option<u32>,
 }
 
@@ -156,7 +153,7 @@ pub fn choice_parser<T: Choice>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(values).map(|name| T::named(&name).expect("clap has checked the name"))
 }
 
-impl EngineTweaks {
+impl CommonEngineArgs {
     pub fn options(&self, threads: Option<usize>, cell_size: Option<f64>) -> Result<Options, Failure> {
         let Self { engine, tile_balls, halo, windows, .. } = *self;
         let options = Options { engine, threads, cell_size, simd: self.simd == "auto", tile_balls, halo, windows };
@@ -175,67 +172,11 @@ pub struct EngineArgs {
     #[arg(long, value_name = "SIZE", value_parser = positive, allow_negative_numbers = true)]
     cell_size: Option<f64>,
     #[command(flatten)]
-    tweaks: EngineTweaks,
+    common: CommonEngineArgs,
 }
 
 impl EngineArgs {
     pub fn options(&self) -> Result<Options, Failure> {
-        self.tweaks.options(self.threads, self.cell_size)
-    }
-}
-
-#[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Timing")]
-pub struct EffortArgs {
-    /// Timed steps in each repeat [default: chosen from the ball count]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    pub steps: Option<u64>,
-    /// Steps before the timed ones [default: 60, or 600 under gravity]
-    #[arg(long, value_name = "N")]
-    pub warmup: Option<u64>,
-    /// How often the timed steps are repeated from the same state [default: 5; 12 for sweep, 1 for stress]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    pub repeats: Option<u16>,
-}
-
-impl EffortArgs {
-    /// Without `--steps`, a repeat has about `ball_steps` ball-steps. Without `--repeats`, there are `repeats`.
-    pub fn effort(&self, ball_steps: u64, repeats: usize) -> Effort {
-        Effort {
-            warmup: self.warmup,
-            steps: self.steps,
-            repeats: self.repeats.map_or(repeats, usize::from),
-            ball_steps,
-        }
-    }
-}
-
-#[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Drawing")]
-pub struct FrameArgs {
-    /// Also draw each timed step off screen, and time that
-    #[arg(long)]
-    render: bool,
-    /// The size of those frames [default: 1920x1080]
-    #[cfg(feature = "render")]
-    #[arg(long, value_name = "WxH", value_parser = super::graphics_args::picture_size, requires = "render")]
-    size: Option<[u32; 2]>,
-    #[cfg(feature = "render")]
-    #[command(flatten)]
-    adapter: super::graphics_args::AdapterArgs,
-}
-
-impl FrameArgs {
-    pub fn timer(&self) -> Result<Option<Box<dyn FrameTimer>>, Failure> {
-        if !self.render {
-            return Ok(None);
-        }
-        #[cfg(feature = "render")]
-        return Ok(Some(Box::new(crate::render::TimedFrames::new(
-            &self.adapter.choice(),
-            self.size.unwrap_or([1920, 1080]),
-        )?)));
-        #[cfg(not(feature = "render"))]
-        Err(Failure::BadInput("--render needs a carom that was built with the `graphics` feature".into()))
+        self.common.options(self.threads, self.cell_size)
     }
 }

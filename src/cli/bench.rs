@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{EffortArgs, EngineArgs, FrameArgs, SceneArgs};
+use super::args::SceneArgs;
 use super::compare::{GateArgs, enforce};
 use super::failure::Failure;
-use super::report::{Report, ReportArgs};
-use crate::measure::{Comparison, Effort, Lab, Results, Rival, Work, Workload, suite};
+use super::results::ReportWriter;
+use super::timing::TimingArgs;
+use crate::engine::Engine;
+use crate::measure::{Comparison, Effort, Harness, OtherProgram, Results, WorkId, Workload, suite};
 use crate::report::terminal;
 use crate::scene::{Input, Scene};
 
@@ -18,91 +20,84 @@ const REPEATS: usize = 5;
 const ROUNDS_AGAINST: usize = 11;
 
 #[derive(Args, Debug)]
-pub struct Bench {
+pub struct BenchCommand {
     /// The scenes to time [default: the standard suite]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     /// Compare with the --json of an earlier run
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Also time this other carom, in alternating rounds, and report the ratio. --fail-above then fails only when sure [default --repeats: 11]
+    /// Also time this other carom, and report the ratio. The rounds alternate, and --fail-above then fails only when sure [default --repeats: 11]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "render")]
     against: Option<PathBuf>,
     #[command(flatten)]
     gate: GateArgs,
     #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
-    #[command(flatten)]
-    effort: EffortArgs,
-    #[command(flatten)]
-    frames: FrameArgs,
-    #[command(flatten)]
-    output: ReportArgs,
+    timing: TimingArgs,
 }
 
-impl Bench {
+impl BenchCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let (options, limits) = (self.engine.options()?, self.gate.limits());
+        let TimingArgs { scene: scene_args, engine, output, .. } = &self.timing;
+        let (options, limits) = (engine.options()?, self.gate.limits());
         if limits.time.or(limits.counts).is_some() && self.baseline.is_none() && self.against.is_none() {
-            return Err(Failure::BadInput(
-                "a gate needs something to compare with: give --against or --baseline".into(),
-            ));
+            let advice = "give --against or --baseline";
+            return Err(Failure::BadInput(format!("a gate needs something to compare with: {advice}")));
         }
-        let jobs = self.jobs()?;
+        let jobs = self.jobs(options.engine)?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let mut inputs: Vec<Input> = jobs.iter().flat_map(|(scene, _)| scene.inputs()).collect();
         inputs.extend(self.baseline.iter().chain(&self.against).cloned().map(Input::protected));
-        let mut report = Report::open(&self.output, &inputs)?;
+        let mut report = ReportWriter::open(output, &inputs)?;
         report.results.suite = self.is_standard_suite().then(|| suite::NAME.into());
 
-        let measure = |report: &mut Report, lab: &mut Lab| {
-            let rival =
-                self.against.clone().map(|program| Rival::new(program, limits.time, lab.watcher)).transpose()?;
+        let measure = |report: &mut ReportWriter, harness: &mut Harness| {
+            let start_other = |program| OtherProgram::new(program, limits.time, harness.watcher);
+            let other = self.against.clone().map(start_other).transpose()?;
             if let Some(old) = &baseline {
-                Work::check_jobs(&jobs, options, &old.results, lab.watcher)?;
+                WorkId::check_jobs(&jobs, &old.results, harness)?;
             }
             for (scene, effort) in &jobs {
-                let start = self.scene.tweaks.build(scene)?;
-                let workload = match &rival {
-                    Some(rival) => rival.prepare(scene.name(), start, options, effort, lab),
-                    None => Workload::prepare(scene.name(), start, options, effort, lab),
+                let start = scene_args.overrides.build(scene)?;
+                let workload = match &other {
+                    Some(other) => other.prepare(scene.name(), start, effort, harness),
+                    None => Workload::prepare(scene.name(), start, effort, harness),
                 }?;
-                report.add_picture(scene.name(), workload.state());
+                report.add_picture(scene.name(), &workload.state);
                 let results = &mut report.results.results;
-                match &rival {
-                    Some(rival) => rival.race(&workload, options, effort.repeats, lab, results),
-                    None => workload.measure(options, effort.repeats, lab, results),
+                match &other {
+                    Some(other) => other.measure(&workload, harness, results),
+                    None => workload.measure(harness, results),
                 }?;
             }
-            let comparison = baseline.as_ref().map(|old| Comparison::between(old, &report.results));
-            report.results.comparison = comparison.transpose().map_err(Failure::BadInput)?;
+            report.results.comparison =
+                baseline.as_ref().map(|old| Comparison::between(old, &report.results)).transpose()?;
             report.results.gate = limits.judge(&report.results.results, report.results.comparison.as_ref());
             Ok(())
         };
-        let results = report.fill(self.frames.timer()?, measure, terminal::bench)?;
-        enforce(results.gate, self.output.json)
+        let results = report.fill(options, self.timing.frame_timer()?, measure, terminal::bench)?;
+        enforce(results.gate, output.results.json)
     }
 
     /// Whether no flag changes the suite's work.
     fn is_standard_suite(&self) -> bool {
-        let changes =
-            (self.scene.balls, self.scene.tweaks.seed, self.scene.tweaks.dt, self.effort.steps, self.effort.warmup);
-        self.scenes.is_empty() && !self.scene.tweaks.settle && changes == (None, None, None, None, None)
+        let TimingArgs { scene: SceneArgs { balls, overrides }, effort, .. } = &self.timing;
+        let changes = (*balls, overrides.seed, overrides.dt, effort.steps, effort.warmup);
+        self.scenes.is_empty() && !overrides.settle && changes == (None, None, None, None, None)
     }
 
-    fn jobs(&self) -> Result<Vec<(Scene, Effort)>, Failure> {
-        let effort = self.effort.effort(BALL_STEPS, if self.against.is_some() { ROUNDS_AGAINST } else { REPEATS });
+    fn jobs(&self, engine: Engine) -> Result<Vec<(Scene, Effort)>, Failure> {
+        let TimingArgs { scene: scene_args, effort, .. } = &self.timing;
+        let effort = effort.effort(BALL_STEPS, if self.against.is_some() { ROUNDS_AGAINST } else { REPEATS });
         if !self.scenes.is_empty() {
-            return self.scenes.iter().map(|name| Ok((self.scene.open(name)?, effort))).collect();
+            return self.scenes.iter().map(|name| Ok((scene_args.open(name)?, effort))).collect();
         }
         let mut entries: Vec<_> = suite::ENTRIES.iter().collect();
-        entries.dedup_by(|a, b| a.scene == b.scene && self.scene.balls.is_some());
+        entries.dedup_by(|a, b| a.scene == b.scene && scene_args.balls.is_some());
         // The suite's step counts suit only its own sizes and the engines that have a grid.
-        let keeps_steps = self.scene.balls.is_none() && self.engine.options()?.engine != crate::Engine::Reference;
+        let keeps_steps = scene_args.balls.is_none() && engine != Engine::Reference;
         let job = |entry: &suite::Entry| {
-            let scene = self.scene.tweaks.open(entry.scene, self.scene.balls.or(Some(entry.balls)))?;
+            let scene = scene_args.overrides.open(entry.scene, scene_args.balls.or(Some(entry.balls)))?;
             let steps = effort.steps.or(keeps_steps.then_some(entry.steps));
             Ok((scene, Effort { warmup: effort.warmup.or(Some(entry.warmup)), steps, ..effort }))
         };

@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::args::not_negative;
 use super::console;
 use super::failure::Failure;
-use crate::measure::{Comparison, Gate, Limits, Results};
+use crate::measure::{Comparison, Gate, GateLimits, Results};
 use crate::report::{terminal, verdicts};
 
 #[derive(Args, Debug)]
-pub struct Compare {
+pub struct CompareCommand {
     /// The --json output of the earlier run
     #[arg(value_name = "OLD.json")]
     old: PathBuf,
@@ -29,17 +29,17 @@ pub struct Compare {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Gate")]
 pub struct GateArgs {
-    /// Exit with 1 if a time is more than this many percent above the old one
+    /// Exit with 1 if a time rose by more than this many percent
     #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
     fail_above: Option<f64>,
-    /// Exit with 1 if candidates or exact tests, which have no noise, rose by more than this many percent
+    /// Exit with 1 if a count rose by more than this many percent. The counts are candidates and exact tests, which have no noise
     #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
     fail_counts_above: Option<f64>,
 }
 
 impl GateArgs {
-    pub fn limits(&self) -> Limits {
-        Limits { time: self.fail_above, counts: self.fail_counts_above }
+    pub fn limits(&self) -> GateLimits {
+        GateLimits { time: self.fail_above, counts: self.fail_counts_above }
     }
 }
 
@@ -51,10 +51,9 @@ struct Judged<'a> {
     gate: Option<&'a Gate>,
 }
 
-impl Compare {
+impl CompareCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let comparison =
-            Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?).map_err(Failure::BadInput)?;
+        let comparison = Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?)?;
         let gate = self.gate.limits().judge(&[], Some(&comparison));
         if self.json {
             console::print_json_fields(Judged { comparison: &comparison, gate: gate.as_ref() })

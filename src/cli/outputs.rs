@@ -15,11 +15,11 @@ pub struct Output {
     pub path: PathBuf,
     pub file: OutputFile,
     is_standard_output: bool,
-    status: Status,
+    status: OutputStatus,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
+enum OutputStatus {
     Open,
     /// It is standard output, and its reader has closed the pipe as `head` does. That is no failure.
     Unread,
@@ -32,6 +32,11 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether one of `outputs` takes standard output, so that a summary must go elsewhere.
+pub fn is_piping(outputs: &[Option<Output>]) -> bool {
+    outputs.iter().flatten().any(|output| is_dash(&output.path))
+}
+
 pub fn destination(path: &Path) -> Result<Destination, Failure> {
     if is_dash(path) { Destination::standard_output() } else { Destination::of(path) }
         .map_err(|error| Failure::writing(path, error))
@@ -40,7 +45,7 @@ pub fn destination(path: &Path) -> Result<Destination, Failure> {
 impl Output {
     /// Opens the file that each flag names, so that one which cannot be written is refused before the work starts.
     pub fn create_all<const N: usize>(
-        flags: [(&str, Option<&Path>); N],
+        flags: [(&str, &Option<PathBuf>); N],
         inputs: &[Input],
     ) -> Result<[Option<Self>; N], Failure> {
         let mut wanted: Vec<(usize, &Path, Destination)> = Vec::new();
@@ -62,25 +67,29 @@ impl Output {
         for (index, path, destination) in wanted {
             let is_standard_output = destination.is_standard_output();
             let file = OutputFile::open(destination).map_err(|error| Failure::writing(path, error))?;
-            outputs[index] = Some(Self { path: path.into(), file, is_standard_output, status: Status::Open });
+            outputs[index] = Some(Self { path: path.into(), file, is_standard_output, status: OutputStatus::Open });
         }
         Ok(outputs)
     }
 
+    pub fn create(flag: &str, path: &Path, inputs: &[Input]) -> Result<Self, Failure> {
+        Self::create_all([(flag, &Some(path.into()))], inputs).map(|[output]| output.expect("it was asked for"))
+    }
+
     pub fn has_lost_reader(&self) -> bool {
-        self.status == Status::Unread
+        self.status == OutputStatus::Unread
     }
 
     pub fn has_failed(&self) -> bool {
-        self.status == Status::Failed
+        self.status == OutputStatus::Failed
     }
 
     pub fn write(&mut self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), Failure> {
-        if self.status != Status::Open {
+        if self.status != OutputStatus::Open {
             return Ok(());
         }
         let judged = judge(write(&mut self.file), &self.path, self.is_standard_output);
-        self.status = *judged.as_ref().unwrap_or(&Status::Failed);
+        self.status = *judged.as_ref().unwrap_or(&OutputStatus::Failed);
         judged.map(drop)
     }
 
@@ -99,10 +108,10 @@ impl Output {
     }
 }
 
-fn judge(written: io::Result<()>, path: &Path, is_standard_output: bool) -> Result<Status, Failure> {
+fn judge(written: io::Result<()>, path: &Path, is_standard_output: bool) -> Result<OutputStatus, Failure> {
     match written {
-        Ok(()) => Ok(Status::Open),
-        Err(error) if is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => Ok(Status::Unread),
+        Ok(()) => Ok(OutputStatus::Open),
+        Err(error) if is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => Ok(OutputStatus::Unread),
         Err(error) => Err(Failure::writing(path, error)),
     }
 }

@@ -7,9 +7,9 @@ use clap::{ArgGroup, Args, value_parser};
 use serde::Serialize;
 
 use super::args::{EngineArgs, SceneArgs};
-use super::console::{self, Progress};
+use super::console::{self, TerminalProgress};
 use super::failure::Failure;
-use super::only::{self, Choice};
+use super::only::{self, BallSelector};
 use super::outputs::{self, Output, SAVE_FLAG};
 use super::streams::Streams;
 use crate::engine::{CancelCheck, Engine, TunnelCheck, World};
@@ -23,14 +23,14 @@ use crate::report::terms;
 #[derive(Args, Debug)]
 #[command(after_help = "As a FILE, - is standard output.")]
 #[command(group = ArgGroup::new("by_ball").args(["trace", "collisions"]).multiple(true))]
-pub struct Run {
+pub struct RunCommand {
     /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE")]
     name: PathBuf,
     /// How many steps to take
     #[arg(long, value_name = "N", default_value_t = 600)]
     steps: u64,
-    /// Write the end state as a scene file (.toml), .csv, .xyz or .snap; after Ctrl-C, the last whole step
+    /// Write the end state as a scene file (.toml), .csv, .xyz or .snap. After Ctrl-C, it is the last whole step
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Write a trajectory as extended XYZ
@@ -43,8 +43,8 @@ pub struct Run {
     #[arg(long, value_name = "FILE.csv")]
     collisions: Option<PathBuf>,
     /// Limit --trace and --collisions to these ids, ranges with both ends, and named swarms, as in 0,7,100..200
-    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = only::choice, requires = "by_ball")]
-    only: Vec<Choice>,
+    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = only::selector, requires = "by_ball")]
+    only: Vec<BallSelector>,
     /// Write a row for each step: energy, collisions, pressures and sleepers
     #[arg(long, value_name = "FILE.csv")]
     series: Option<PathBuf>,
@@ -61,7 +61,7 @@ pub struct Run {
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct RunSummary {
     scene: String,
     balls: usize,
     width: f64,
@@ -88,7 +88,7 @@ struct Summary {
     any_obstacle: &'static str,
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(self) -> Result<(), Failure> {
         let options = self.engine.options()?;
         let save_format = self.check_outputs(options.engine)?;
@@ -98,12 +98,11 @@ impl Run {
             ("--trace", &self.trace),
             ("--collisions", &self.collisions),
             ("--series", &self.series),
-        ]
-        .map(|(flag, path)| (flag, path.as_deref()));
-        let is_piping = flags.iter().any(|(_, path)| path.is_some_and(outputs::is_dash));
-        let [save, trace, collisions, series] = Output::create_all(flags, &scene.inputs())?;
-        let progress = Progress::start();
-        let built = self.scene.tweaks.assemble(&scene)?;
+        ];
+        let files = Output::create_all(flags, &scene.inputs())?;
+        let (is_piping, [save, trace, collisions, series]) = (outputs::is_piping(&files), files);
+        let progress = TerminalProgress::start();
+        let built = self.scene.overrides.assemble(&scene)?;
         let (start_heights, start) = (built.start_heights(), built.state);
         if let (Some(StateFormat::Scene), Some(path)) = (save_format, &self.save) {
             let refusal = |cause| Failure::BadInput(format!("--save {}: {cause}", path.display()));
@@ -117,15 +116,15 @@ impl Run {
         drop(start);
 
         world.record_collisions(streams.collisions.is_some() || streams.series.is_some());
-        let mut watch =
+        let mut tunnels =
             (self.count_tunnelling || TunnelCheck::is_needed_for(options.engine)).then(TunnelCheck::default);
         let mut counts = CollisionCounts::default();
         progress.begin(scene.name(), self.steps);
         let stepped = world.on_own_threads(|world| {
             begun?;
             for taken in 1..=self.steps {
-                let step = |world: &mut World, is_cancelled: CancelCheck| match &mut watch {
-                    Some(watch) => watch.step(world, is_cancelled),
+                let step = |world: &mut World, is_cancelled: CancelCheck| match &mut tunnels {
+                    Some(tunnels) => tunnels.step(world, is_cancelled),
                     None => world.step_unless(is_cancelled),
                 };
                 let step_counts = watched_step(world, &progress, step)?;
@@ -156,7 +155,7 @@ impl Run {
         let saved =
             Output::fill(save, |file| save_format.map_or(Ok(()), |format| format.write(&end, &appearance, file)));
         let audit = end.audit();
-        let summary = Summary {
+        let summary = RunSummary {
             scene: scene.name().into(),
             balls: end.balls().len(),
             width: end.settings().width,
@@ -175,7 +174,7 @@ impl Run {
             energy_end: audit.energy,
             max_overlap: audit.max_overlap,
             escaped: audit.escaped,
-            tunnelled: watch.map(|watch| watch.count()),
+            tunnelled: tunnels.map(|tunnels| tunnels.count()),
             any_obstacle: end.obstacles.any_one(),
         };
         if matches!(save_format, Some(StateFormat::Csv | StateFormat::Xyz)) && audit.is_too_deep_for_a_start() {
@@ -215,15 +214,15 @@ impl Run {
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for RunSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Collisions { ball, rect, segment, wall, .. } = self.collisions;
         let [ball, rect, segment, wall] = [ball, rect, segment, wall].map(grouped);
         writeln!(out, "{}: {}, {}", self.scene, counted(self.balls, "ball"), counted(self.steps, "step"))?;
         writeln!(out, "  checksum    {}", self.checksum)?;
         writeln!(out, "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall")?;
-        for (name, count, meaning) in terms::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
-            writeln!(out, "  {name:<12}{} ({meaning})", grouped(count))?;
+        for (name, text) in terms::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
+            writeln!(out, "  {name:<12}{text}")?;
         }
         if self.is_settling {
             writeln!(out, "  asleep      {} at the end", grouped(self.asleep))?;

@@ -1,16 +1,16 @@
 //! Judges results against the limits that a user has set.
 
-use super::{Against, Change, Comparison, Gate, Measurement};
+use super::{Against, Change, Comparison, Gate, Measurement, Unmatched, and_cell_size};
 use crate::counting::counted;
 
 /// How much worse results may be, in percent.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
+pub struct GateLimits {
     pub time: Option<f64>,
     pub counts: Option<f64>,
 }
 
-impl Limits {
+impl GateLimits {
     /// `None` without limits. Times are judged by the paired rounds of `results` if they have those, and else by `comparison`.
     pub fn judge(self, results: &[Measurement], comparison: Option<&Comparison>) -> Option<Gate> {
         self.time.or(self.counts)?;
@@ -48,11 +48,9 @@ impl Limits {
     }
 
     fn judge_saved(self, comparison: &Comparison, gate: &mut Gate) {
-        for missing in &comparison.only_old {
-            let subject = subject(&missing.scene, missing.balls);
-            let cells = missing.cell_size.map(|size| format!(", cell size {size}")).unwrap_or_default();
-            gate.failures
-                .push(format!("{subject} (threads {}{cells}) has an old result, and no new one", missing.threads));
+        for Unmatched { scene, balls, threads, cell_size } in &comparison.only_old {
+            let (subject, cells) = (subject(scene, *balls), and_cell_size(*cell_size));
+            gate.failures.push(format!("{subject} (threads {threads}{cells}) has an old result, and no new one"));
         }
         for row in &comparison.rows {
             let mut subject = subject(&row.scene, row.balls);
@@ -60,11 +58,7 @@ impl Limits {
             {
                 subject += &format!(" (threads {}, cell size {:.3})", row.threads, row.cell_size.unwrap_or_default());
             }
-            let slowdown = [Some(&row.step_ms), row.frame_ms.as_ref()]
-                .into_iter()
-                .flatten()
-                .map(Change::rise)
-                .fold(f64::MIN, f64::max);
+            let slowdown = row.frame_ms.iter().map(Change::rise).fold(row.step_ms.rise(), f64::max);
             // The sizes of a stress search are only steps on the way to its answer.
             if let Some(limit) = self.time.filter(|&limit| slowdown > limit && comparison.max_balls.is_none()) {
                 gate.failures.push(format!("{subject} is {slowdown:.1}% slower, and --fail-above allows {limit}%"));
@@ -80,13 +74,10 @@ impl Limits {
         if let Some((limit, &Change { old, new, .. })) = self.time.zip(comparison.max_balls.as_ref())
             && Change::exact(new, old).rise() > limit
         {
-            gate.failures.push(match comparison.is_new_search_cut_short {
-                true => {
-                    format!("the new search ended at {new} balls, before the frame rate did, and the old reached {old}")
-                }
-                false => format!(
-                    "the most balls fell from {old} to {new}, and --fail-above allows {limit}% more time for each"
-                ),
+            gate.failures.push(if comparison.is_new_search_cut_short {
+                format!("the new search ended at {new} balls, before the frame rate did, and the old reached {old}")
+            } else {
+                format!("the most balls fell from {old} to {new}, and --fail-above allows {limit}% more time for each")
             });
         }
     }
@@ -120,7 +111,7 @@ mod tests {
         let judge = |ci95| {
             let against = Against { ratio: 1.2, ci95: Some(ci95), ..Against::default() };
             let result = Measurement { against: Some(against), ..saved_measurement() };
-            let gate = Limits { time: Some(10.0), counts: None }.judge(&[result], None).unwrap();
+            let gate = GateLimits { time: Some(10.0), counts: None }.judge(&[result], None).unwrap();
             (gate.passed, gate.doubts.len())
         };
         assert_eq!([[1.11, 1.3], [1.09, 1.3], [0.9, 1.09]].map(judge), [(false, 0), (true, 1), (true, 0)]);

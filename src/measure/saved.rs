@@ -14,13 +14,13 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 const LEAST_FIGURE: f64 = 1e-30;
 const GREATEST_FIGURE: f64 = 1e30;
 
-pub enum Saved {
+pub enum SavedResults {
     /// Of `bench`, `sweep` or `stress`.
     Timings(Box<Results>),
     Race(Box<Ranking>),
 }
 
-impl Saved {
+impl SavedResults {
     pub fn load(path: &Path) -> Result<Self, LoadError> {
         Self::parse(&text::read(path, MAX_FILE_BYTES)?).map_err(|problem| problem.in_file(path.display()))
     }
@@ -34,37 +34,22 @@ impl Saved {
 
     fn parse(text: &str) -> Result<Self, Problem> {
         #[derive(Deserialize)]
-        struct Kind {
+        struct FormatProbe {
             format: u64,
             grids: Option<serde::de::IgnoredAny>,
         }
-        let foreign = |error: serde_json::Error| {
-            if error.is_eof() {
-                return Problem::at(error.line(), "the JSON is empty or cut short");
-            }
-            let cause: String = error.to_string().chars().take(300).collect();
-            Problem::at(
-                error.line(),
-                format!("this is not the --json output of bench, sweep, stress or broadphase: {cause}"),
-            )
-        };
-        let Kind { format, grids } = serde_json::from_str(text).map_err(foreign)?;
+        let FormatProbe { format, grids } = serde_json::from_str(text).map_err(problem_of)?;
         if format != JSON_FORMAT {
             return Err(Problem::new(format!(
                 "it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom"
             )));
         }
         let saved = match grids {
-            Some(_) => Self::Race(serde_json::from_str(text).map_err(foreign)?),
-            None => Self::Timings(serde_json::from_str(text).map_err(foreign)?),
+            Some(_) => Self::Race(serde_json::from_str(text).map_err(problem_of)?),
+            None => Self::Timings(serde_json::from_str(text).map_err(problem_of)?),
         };
-        match saved.first_unsound() {
-            Some(name) => Err(Problem::new(format!(
-                "a time, size or count of {} is not positive, or is out of range",
-                quote(name)
-            ))),
-            None => Ok(saved),
-        }
+        let Some(name) = saved.first_unsound().map(quote) else { return Ok(saved) };
+        Err(Problem::new(format!("a time, size or count of {name} is not positive, or is out of range")))
     }
 
     /// The name of a result that no run can have given.
@@ -83,6 +68,14 @@ impl Saved {
             }
         }
     }
+}
+
+fn problem_of(error: serde_json::Error) -> Problem {
+    if error.is_eof() {
+        return Problem::at(error.line(), "the JSON is empty or cut short");
+    }
+    let cause: String = error.to_string().chars().take(300).collect();
+    Problem::at(error.line(), format!("this is not the --json output of bench, sweep, stress or broadphase: {cause}"))
 }
 
 fn is_positive(figure: f64) -> bool {
@@ -109,9 +102,9 @@ fn is_sound(result: &Measurement) -> bool {
 impl Results {
     /// Reads the output of `bench`, `sweep` or `stress`.
     pub fn load(path: &Path) -> Result<Self, LoadError> {
-        match Saved::load(path)? {
-            Saved::Timings(results) => Ok(*results),
-            Saved::Race(_) => {
+        match SavedResults::load(path)? {
+            SavedResults::Timings(results) => Ok(*results),
+            SavedResults::Race(_) => {
                 Err(Problem::new("results of broadphase cannot be compared; `carom report` shows several")
                     .in_file(path.display()))
             }

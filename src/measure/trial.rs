@@ -10,9 +10,9 @@ use crate::model::{Audit, Checksum, State};
 use crate::physics::CollisionCounts;
 
 /// Each repeat takes the last of the warm-up steps again, to fill the caches and let the engine tune itself.
-const SETTLING_STEPS: u64 = 20;
+const LEAD_IN_STEPS: u64 = 20;
 
-/// How much to measure. What is left out follows from the scene alone, so that every machine does the same work.
+/// How much to measure. A number that is not given follows from the scene alone, so that every machine does the same work.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
     pub warmup: Option<u64>,
@@ -48,22 +48,33 @@ pub struct FrameCost {
     pub bytes: u64,
 }
 
-/// What measurements run in.
-pub struct Lab<'a> {
+/// What all the measurements of one command share.
+pub struct Harness<'a> {
+    pub options: Options,
     pub watcher: &'a dyn Watcher,
     /// If there is one, every timed step is also drawn.
     pub frames: Option<Box<dyn FrameTimer>>,
 }
 
+impl Harness<'_> {
+    /// A world for steps of which only the end matters. The exact engine reaches the reference engine's state much sooner.
+    pub(super) fn untimed_world(&self, start: &State) -> Result<World, MeasureError> {
+        let Options { engine, threads, .. } = self.options;
+        let engine = if engine == Engine::Reference { Engine::Exact } else { engine };
+        Ok(World::new(start, Options { engine, threads, ..Options::default() })?)
+    }
+}
+
 /// A scene that is warmed up and ready to be timed.
 pub struct Workload {
     pub(super) name: String,
-    /// The state [`settling`](Self::settling) steps before the warm-up ends.
-    pub(super) state: State,
+    /// The state [`lead_in`](Self::lead_in) steps before the warm-up ends.
+    pub state: State,
     pub(super) start_energy: f64,
     pub(super) warmup: u64,
-    pub(super) settling: u64,
+    pub(super) lead_in: u64,
     pub(super) steps: u64,
+    pub(super) repeats: usize,
 }
 
 /// A lattice melts within a second, but a pile takes ten to fall.
@@ -72,62 +83,40 @@ pub fn usual_warmup(start: &State) -> u64 {
 }
 
 impl Workload {
-    pub fn prepare(
-        name: &str,
-        start: State,
-        options: Options,
-        effort: &Effort,
-        &Lab { watcher, .. }: &Lab,
-    ) -> Result<Self, MeasureError> {
+    pub fn prepare(name: &str, start: State, effort: &Effort, harness: &Harness) -> Result<Self, MeasureError> {
+        let Harness { options, watcher, .. } = *harness;
         options.check_for(&start)?;
-        let (is_reference, (warmup, steps)) =
-            (options.engine == Engine::Reference, effort.steps_for(&start, options.engine));
-        let settling = if is_reference { 0 } else { warmup.min(SETTLING_STEPS) };
+        let (warmup, steps) = effort.steps_for(&start, options.engine);
+        let lead_in = if options.engine == Engine::Reference { 0 } else { warmup.min(LEAD_IN_STEPS) };
         let start_energy = start.energy();
 
-        watcher.begin(&format!("{name}: warming up"), warmup - settling);
+        watcher.begin(&format!("{name}: warming up"), warmup - lead_in);
         let mut state = start;
-        if warmup > settling {
-            // The exact engine reaches the reference engine's state much sooner.
-            let engine = if is_reference { Engine::Exact } else { options.engine };
-            let mut world = World::new(&state, Options { engine, threads: options.threads, ..Options::default() })?;
+        if warmup > lead_in {
+            let mut world = harness.untimed_world(&state)?;
             drop(state);
-            watched_steps(&mut world, watcher, warmup - settling)?;
+            watched_steps(&mut world, watcher, warmup - lead_in)?;
             state = super::into_state(world);
         }
-        Ok(Self { name: name.into(), state, start_energy, warmup, settling, steps })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub fn state(&self) -> &State {
-        &self.state
+        Ok(Self { name: name.into(), state, start_energy, warmup, lead_in, steps, repeats: effort.repeats })
     }
 
     /// All the steps of one repeat, timed or not.
     pub fn steps_per_repeat(&self) -> u64 {
-        self.settling.saturating_add(self.steps)
+        self.lead_in.saturating_add(self.steps)
     }
 
-    pub(super) fn begin_trial(&self, options: Options, repeats: usize, watcher: &dyn Watcher) -> Trial<'_> {
+    pub(super) fn begin_trial(&self, harness: &Harness) -> Trial<'_> {
         let label = format!("{}, {}", self.name, counted(self.state.balls().len(), "ball"));
-        watcher.begin(&label, self.steps_per_repeat().saturating_mul(repeats as u64));
-        Trial::new(self, options)
+        harness.watcher.begin(&label, self.steps_per_repeat().saturating_mul(self.repeats as u64));
+        Trial::new(self, harness.options)
     }
 
-    /// Runs all repeats with one set of options. What was measured before an interruption is kept in `results`.
-    pub fn measure(
-        &self,
-        options: Options,
-        repeats: usize,
-        lab: &mut Lab,
-        results: &mut Vec<Measurement>,
-    ) -> Result<(), MeasureError> {
-        let mut trial = self.begin_trial(options, repeats, lab.watcher);
-        let outcome = (0..repeats).try_for_each(|_| trial.repeat(lab));
-        results.extend(trial.summary(lab));
+    /// Runs all repeats. What was measured before an interruption is kept in `results`.
+    pub fn measure(&self, harness: &mut Harness, results: &mut Vec<Measurement>) -> Result<(), MeasureError> {
+        let mut trial = self.begin_trial(harness);
+        let outcome = (0..self.repeats).try_for_each(|_| trial.repeat(harness));
+        results.extend(trial.summary(harness));
         outcome
     }
 }
@@ -136,13 +125,13 @@ impl Workload {
 pub struct Trial<'a> {
     pub(super) workload: &'a Workload,
     pub options: Options,
-    pub(super) repeats: Vec<Repeat>,
-    pub(super) ending: Option<Ending>,
+    pub(super) repeats: Vec<TimedRepeat>,
+    pub(super) ending: Option<TrialEnd>,
     pub(super) memory: PeakWatch,
 }
 
 #[derive(Default)]
-pub(super) struct Repeat {
+pub(super) struct TimedRepeat {
     pub step_ms: Vec<f64>,
     pub frames: Vec<FrameCost>,
     pub counts: CollisionCounts,
@@ -150,7 +139,7 @@ pub(super) struct Repeat {
 }
 
 /// What every repeat ends in.
-pub(super) struct Ending {
+pub(super) struct TrialEnd {
     pub checksum: Checksum,
     pub threads: usize,
     pub cell_size: Option<f64>,
@@ -164,57 +153,54 @@ impl<'a> Trial<'a> {
         Self { workload, options, repeats: Vec::new(), ending: None, memory: PeakWatch::start() }
     }
 
-    pub fn repeat(&mut self, lab: &mut Lab) -> Result<(), MeasureError> {
-        let mut world = self.settled_world(lab.watcher)?;
-        let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, lab))?;
+    pub fn repeat(&mut self, harness: &mut Harness) -> Result<(), MeasureError> {
+        let mut world = self.start_world(harness.watcher)?;
+        let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, harness))?;
         self.memory.sample();
         world.release_buffers();
         crate::memory::release_freed();
         match &self.ending {
-            None => self.ending = Some(self.inspect(&world, &repeat, lab.watcher)?),
+            None => self.ending = Some(self.inspect(&world, &repeat, harness.watcher)?),
             Some(first) if first.checksum == world.checksum() => {}
             Some(first) => {
-                let (name, now) = (&self.workload.name, world.checksum());
-                return Err(MeasureError::Check(format!(
-                    "{name}: two repeats gave the checksums {} and {now}",
-                    first.checksum
-                )));
+                let (name, first, now) = (&self.workload.name, first.checksum, world.checksum());
+                return Err(MeasureError::Check(format!("{name}: two repeats gave the checksums {first} and {now}")));
             }
         }
         self.repeats.push(repeat);
         Ok(())
     }
 
-    fn settled_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
+    fn start_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
         crate::memory::release_freed();
         let mut world = World::new(&self.workload.state, self.options)?;
         crate::memory::release_freed();
-        watched_steps(&mut world, watcher, self.workload.settling)?;
+        watched_steps(&mut world, watcher, self.workload.lead_in)?;
         Ok(world)
     }
 
-    fn inspect(&self, world: &World, repeat: &Repeat, watcher: &dyn Watcher) -> Result<Ending, MeasureError> {
+    fn inspect(&self, world: &World, repeat: &TimedRepeat, watcher: &dyn Watcher) -> Result<TrialEnd, MeasureError> {
         let has_grid = self.options.engine != Engine::Reference;
         let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
         let threads = if has_grid { world.threads() } else { 1 };
-        let is_watched = TunnelCheck::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
-        Ok(Ending {
+        let is_checked = TunnelCheck::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
+        Ok(TrialEnd {
             checksum: world.checksum(),
             threads,
             cell_size,
             audit: world.audit(),
             occupancy: cell_size.map(|size| Occupancy::of(world, size)),
-            tunnelled: is_watched.then(|| self.count_tunnelled(watcher)).transpose()?,
+            tunnelled: is_checked.then(|| self.count_tunnelled(watcher)).transpose()?,
         })
     }
 
-    /// Takes the timed steps once more, under a watch that would have spoilt their times.
+    /// Takes the timed steps once more, with the check that would have slowed them.
     fn count_tunnelled(&self, watcher: &dyn Watcher) -> Result<usize, MeasureError> {
-        let (mut world, mut watch) = (self.settled_world(watcher)?, TunnelCheck::default());
+        let (mut world, mut tunnels) = (self.start_world(watcher)?, TunnelCheck::default());
         for _ in 0..self.workload.steps {
-            watched_step(&mut world, watcher, |world, is_cancelled| watch.step(world, is_cancelled))?;
+            watched_step(&mut world, watcher, |world, is_cancelled| tunnels.step(world, is_cancelled))?;
         }
-        Ok(watch.count())
+        Ok(tunnels.count())
     }
 }
 
@@ -222,21 +208,21 @@ pub(super) fn milliseconds(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1000.0
 }
 
-fn time_steps(world: &mut World, steps: u64, lab: &mut Lab) -> Result<Repeat, MeasureError> {
-    let mut repeat = Repeat::default();
+fn time_steps(world: &mut World, steps: u64, harness: &mut Harness) -> Result<TimedRepeat, MeasureError> {
+    let mut repeat = TimedRepeat::default();
     // The first frame makes the buffers, which no later one does.
-    if let Some(timer) = &mut lab.frames {
+    if let Some(timer) = &mut harness.frames {
         timer.draw(world).map_err(MeasureError::CannotGoOn)?;
     }
     for _ in 0..steps {
-        let (counts, elapsed) = watched_step(world, lab.watcher, |world, is_cancelled| {
+        let (counts, elapsed) = watched_step(world, harness.watcher, |world, is_cancelled| {
             let start = Instant::now();
             Ok((world.step_unless(is_cancelled)?, start.elapsed()))
         })?;
         repeat.step_ms.push(milliseconds(elapsed.max(Duration::from_nanos(1))));
         repeat.counts += counts;
         repeat.profile += world.profile();
-        if let Some(timer) = &mut lab.frames {
+        if let Some(timer) = &mut harness.frames {
             repeat.frames.push(timer.draw(world).map_err(MeasureError::CannotGoOn)?);
         }
     }

@@ -5,24 +5,25 @@ use statrs::statistics::Statistics;
 
 use super::figures::{counted, grouped, or_dash, rounded};
 use super::markup::{self, Bar};
-use super::tables::Table;
+use super::tables::TextTable;
 use super::{html as timings, ranking, verdicts};
-use crate::measure::{Change, Measurement, Results, Saved, partners};
+use crate::engine::Engine;
+use crate::measure::{Change, Measurement, Results, SavedResults, and_cell_size, partners};
 
 /// One piece of work, and each run's result for it.
-type Line<'a> = Vec<Option<&'a Measurement>>;
+type WorkRow<'a> = Vec<Option<&'a Measurement>>;
 
 /// Each run has the name of its file.
-pub fn page(runs: &[(String, Saved)]) -> String {
+pub fn page(runs: &[(String, SavedResults)]) -> String {
     match runs {
-        [(_, Saved::Timings(results))] => return timings::page(results, &[]),
-        [(_, Saved::Race(results))] => return ranking::page(results),
+        [(_, SavedResults::Timings(results))] => return timings::page(results, &[]),
+        [(_, SavedResults::Race(results))] => return ranking::page(results),
         _ => {}
     }
-    let timed =
-        runs.iter().filter_map(
-            |(name, saved)| if let Saved::Timings(results) = saved { Some((&name[..], &**results)) } else { None },
-        );
+    let timed = runs.iter().filter_map(|(name, saved)| match saved {
+        SavedResults::Timings(results) => Some((&name[..], &**results)),
+        SavedResults::Race(_) => None,
+    });
     let (searches, timed): (Vec<_>, Vec<_>) = timed.partition(|(_, results)| results.stress.is_some());
     let (names, lines): (Vec<&str>, _) = (timed.iter().map(|&(name, _)| name).collect(), lines(&timed));
     let body = html! {
@@ -42,8 +43,8 @@ pub fn page(runs: &[(String, Saved)]) -> String {
             details {
                 summary { (name) }
                 @match saved {
-                    Saved::Timings(results) => (timings::body(results, &[])),
-                    Saved::Race(results) => (ranking::body(results)),
+                    SavedResults::Timings(results) => (timings::body(results, &[])),
+                    SavedResults::Race(results) => (ranking::body(results)),
                 }
             }
         }
@@ -52,22 +53,22 @@ pub fn page(runs: &[(String, Saved)]) -> String {
 }
 
 /// Whether its gate failed, and what it found.
-fn answer_of(saved: &Saved) -> (bool, String) {
+fn answer_of(saved: &SavedResults) -> (bool, String) {
     match saved {
-        Saved::Race(results) => (false, ranking::headline(results)),
-        Saved::Timings(results) => match results.gate.as_ref().filter(|gate| !gate.passed) {
+        SavedResults::Race(results) => (false, ranking::headline(results)),
+        SavedResults::Timings(results) => match results.gate.as_ref().filter(|gate| !gate.passed) {
             Some(gate) => (true, verdicts::gate(gate)),
             None => (false, verdicts::of(results).join(" ")),
         },
     }
 }
 
-fn first<'a>(line: &Line<'a>) -> &'a Measurement {
+fn first<'a>(line: &WorkRow<'a>) -> &'a Measurement {
     line.iter().flatten().next().expect("a line begins with a result")
 }
 
-fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<Line<'a>> {
-    let mut lines: Vec<Line> = Vec::new();
+fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<WorkRow<'a>> {
+    let mut lines: Vec<WorkRow> = Vec::new();
     for (run, (_, results)) in runs.iter().enumerate() {
         let known: Vec<Measurement> = lines.iter().map(first).cloned().collect();
         for (result, partner) in results.results.iter().zip(partners(&results.results, &known)) {
@@ -79,7 +80,7 @@ fn lines<'a>(runs: &[(&str, &'a Results)]) -> Vec<Line<'a>> {
     lines
 }
 
-fn ratio_to_first(names: &[&str], lines: &[Line], run: usize) -> String {
+fn ratio_to_first(names: &[&str], lines: &[WorkRow], run: usize) -> String {
     let changes: Vec<Change> =
         lines.iter().filter_map(|line| Some(Change::of_times(&line[0]?.step_ms, &line[run]?.step_ms))).collect();
     if changes.is_empty() {
@@ -95,50 +96,41 @@ fn ratio_to_first(names: &[&str], lines: &[Line], run: usize) -> String {
     )
 }
 
-fn work(line: &Line) -> String {
-    format!("{}, {}, {}", first(line).scene, counted(first(line).balls, "ball"), counted(first(line).steps, "step"))
-}
-
-/// The options that all results of a line share, or else those in which `result` may differ from the others.
-fn options(result: &Measurement, line: &Line, are_shared: bool) -> String {
-    let parts: [fn(&Measurement) -> Option<String>; 3] = [
-        |result| Some(format!(", {}", counted(result.threads, "thread"))),
-        |result| (result.engine != "exact").then(|| format!(", {} engine", result.engine)),
-        |result| result.given_cell_size().map(|size| format!(", cell size {size}")),
+/// The options of `result` that its whole line shares if `are_shared`, and otherwise the rest.
+fn options(result: &Measurement, line: &WorkRow, are_shared: bool) -> String {
+    let parts: [fn(&Measurement) -> String; 3] = [
+        |result| format!(", {}", counted(result.threads, "thread")),
+        |result| if result.ran_on(Engine::Exact) { String::new() } else { format!(", {} engine", result.engine) },
+        |result| and_cell_size(result.given_cell_size()),
     ];
     let wanted =
         parts.into_iter().filter(|part| line.iter().flatten().all(|other| part(other) == part(result)) == are_shared);
-    wanted.filter_map(|part| part(result)).collect()
+    wanted.map(|part| part(result)).collect()
 }
 
-fn label(line: &Line) -> String {
-    work(line) + &options(first(line), line, true)
+fn label(line: &WorkRow) -> String {
+    let result @ Measurement { scene, balls, steps, .. } = first(line);
+    format!("{scene}, {}, {}{}", counted(*balls, "ball"), counted(*steps, "step"), options(result, line, true))
 }
 
-fn times<'a>(names: &[&'a str], lines: &[Line]) -> Table<&'a str> {
-    let row = |line: &Line| {
+fn times(names: &[&str], lines: &[WorkRow]) -> TextTable {
+    let row = |line: &WorkRow| {
         let cells = line
             .iter()
             .map(|&result| or_dash(result, |result| rounded(result.step_ms.median) + &options(result, line, false)));
         [label(line)].into_iter().chain(cells).chain([first(line).checksum.clone()]).collect()
     };
-    Table {
-        title: "Median milliseconds a step".into(),
-        header: [&["work"], names, &["checksum"]].concat(),
-        rows: lines.iter().map(row).collect(),
-    }
+    let header = [&["work"], names, &["checksum"]].concat();
+    TextTable::new("Median milliseconds a step", &header, lines.iter().map(row).collect())
 }
 
-fn time_bars(names: &[&str], line: &Line) -> Markup {
+fn time_bars(names: &[&str], line: &WorkRow) -> Markup {
     let bar = |(name, result): (&&str, &Option<&Measurement>)| {
         let (label, value) = (format!("{name}{}", options((*result)?, line, false)), (*result)?.step_ms.median);
         Some(Bar { label, value, text: rounded(value), is_bad: false })
     };
-    markup::bars(
-        &label(line),
-        &names.iter().zip(line).filter_map(bar).collect::<Vec<_>>(),
-        "Median milliseconds a step. Shorter is better.",
-    )
+    let bars = names.iter().zip(line).filter_map(bar);
+    markup::bars(&label(line), bars, "Median milliseconds a step. Shorter is better.")
 }
 
 fn most_balls(searches: &[(&str, &Results)]) -> Markup {
@@ -147,9 +139,5 @@ fn most_balls(searches: &[(&str, &Results)]) -> Markup {
         let label = format!("{name}: {scene} at {} fps", verdict.fps);
         Some(Bar { label, value: verdict.max_balls as f64, text: grouped(verdict.max_balls), is_bad: false })
     };
-    markup::bars(
-        "The most balls that keep the frame rate",
-        &searches.iter().filter_map(bar).collect::<Vec<_>>(),
-        "Longer is better.",
-    )
+    markup::bars("The most balls that keep the frame rate", searches.iter().filter_map(bar), "Longer is better.")
 }

@@ -1,45 +1,58 @@
-//! The tables of a report, as plain cells that the terminal and the HTML page both lay out.
+//! The tables of a report, as plain cells for the terminal, the HTML page and CSV.
 
 use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, megabytes, or_dash, rounded};
-use super::{phase_names, phases_in_order};
-use crate::measure::{Change, Measurement, Results, StepTimes};
+use super::{phase_ms, phase_names};
+use crate::measure::{Against, Change, Measurement, Results, StepTimes};
 
-pub(super) struct Table<Heading = &'static str> {
+pub(super) struct TextTable {
     pub title: String,
-    pub header: Vec<Heading>,
+    pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
-/// A column's heading, and how to fill its cell.
-pub(super) type Column<T = Measurement> = (&'static str, fn(&T) -> String);
+impl TextTable {
+    pub fn new(title: impl Into<String>, header: &[&str], rows: Vec<Vec<String>>) -> Self {
+        Self { title: title.into(), header: header.iter().map(|&heading| heading.into()).collect(), rows }
+    }
 
-const SCENE: Column = ("scene", |result| result.scene.clone());
-const BALLS: Column = ("balls", |result| grouped(result.balls));
-const THREADS: Column = ("threads", |result| result.threads.to_string());
-const CELL_SIZE: Column = ("cell size", |result| match result.cell_size {
+    /// Adds a column on the right, with one of `cells` for each row.
+    pub fn add_column(&mut self, heading: impl Into<String>, cells: impl Iterator<Item = String>) {
+        self.header.push(heading.into());
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
+}
+
+/// A column's heading, and how to fill its cell.
+pub(super) type ColumnSpec<T = Measurement> = (&'static str, fn(&T) -> String);
+
+const SCENE: ColumnSpec = ("scene", |result| result.scene.clone());
+const BALLS: ColumnSpec = ("balls", |result| grouped(result.balls));
+const THREADS: ColumnSpec = ("threads", |result| result.threads.to_string());
+const CELL_SIZE: ColumnSpec = ("cell size", |result| match result.cell_size {
     Some(size) if result.cell_size_is_automatic => format!("auto {}", rounded(size)),
     size => or_dash(size, |size| size.to_string()),
 });
-const MEAN: Column = ("mean ms", |result| rounded(result.step_ms.mean));
-const MARGIN: Column = ("95%", |result| margin(&result.step_ms));
-const COLLISION_RATE: Column = ("collisions/s", |result| abbreviated(result.collisions_per_second));
-const CANDIDATES: Column = ("candidates", |result| abbreviated(result.candidates_per_step));
-const CELLS: Column = ("cells", |result| abbreviated(result.counts.cells));
-const BALLS_PER_CELL: Column = ("balls/cell", |result| or_dash(result.occupancy.as_ref(), |cells| rounded(cells.mean)));
-const ENERGY_DRIFT: Column = ("energy drift", |result| or_dash(result.energy_drift, rounded));
-const OVERLAP: Column = ("worst overlap", |result| rounded(result.max_overlap));
-const MEMORY: Column = ("peak memory", memory);
+const MEAN: ColumnSpec = ("mean ms", |result| rounded(result.step_ms.mean));
+const MARGIN: ColumnSpec = ("95%", |result| margin(&result.step_ms));
+const COLLISION_RATE: ColumnSpec = ("collisions/s", |result| abbreviated(result.collisions_per_second));
+const CANDIDATES: ColumnSpec = ("candidates", |result| abbreviated(result.candidates_per_step));
+const CELLS: ColumnSpec = ("cells", |result| abbreviated(result.counts.cells));
+const BALLS_PER_CELL: ColumnSpec =
+    ("balls/cell", |result| or_dash(result.occupancy.as_ref(), |cells| rounded(cells.mean)));
+const ENERGY_DRIFT: ColumnSpec = ("energy drift", |result| or_dash(result.energy_drift, rounded));
+const OVERLAP: ColumnSpec = ("worst overlap", |result| rounded(result.max_overlap));
+const MEMORY: ColumnSpec = ("peak memory", memory);
 
 pub(super) fn tabulate<'a, T: 'a>(
     title: impl Into<String>,
     results: impl IntoIterator<Item = &'a T>,
-    columns: &[Column<T>],
-) -> Table {
-    Table {
+    columns: &[ColumnSpec<T>],
+) -> TextTable {
+    TextTable {
         title: title.into(),
-        header: columns.iter().map(|&(heading, _)| heading).collect(),
+        header: columns.iter().map(|&(heading, _)| heading.into()).collect(),
         rows: results.into_iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect()).collect(),
     }
 }
@@ -52,8 +65,13 @@ pub(super) fn memory(result: &Measurement) -> String {
     or_dash(result.peak_memory_bytes, megabytes)
 }
 
-pub(super) fn times(results: &[Measurement]) -> Table {
-    let columns: [Column; _] = [
+/// All that `bench` shows of several results.
+pub(super) fn bench(results: &[Measurement]) -> [TextTable; 4] {
+    [times, checks, phases, work].map(|table| table(results))
+}
+
+fn times(results: &[Measurement]) -> TextTable {
+    let columns: [ColumnSpec; _] = [
         SCENE,
         BALLS,
         THREADS,
@@ -69,42 +87,34 @@ pub(super) fn times(results: &[Measurement]) -> Table {
     tabulate("Time for a step", results, &columns)
 }
 
-fn growth(old: f64, new: f64) -> String {
-    or_dash(Change::exact(old, new).percent, |percent| format!("{percent:+.1}%"))
-}
-
 /// `None` unless the results were timed against another program.
-pub(super) fn against(results: &[Measurement]) -> Option<Table> {
+pub(super) fn against(results: &[Measurement]) -> Option<TextTable> {
     let program = &results.first()?.against.as_ref()?.program;
-    let columns: [Column; _] = [
-        SCENE,
-        BALLS,
-        MEAN,
-        ("other's ms", |result| or_dash(result.against.as_ref(), |other| rounded(other.repeat_means.iter().mean()))),
-        ("rounds", |result| or_dash(result.against.as_ref(), |other| grouped(other.repeat_means.len()))),
-        ("trimmed ratio", |result| or_dash(result.against.as_ref(), |other| format!("{:.3}", other.ratio))),
-        ("95% interval", |result| {
-            or_dash(result.against.as_ref().and_then(|other| other.ci95), |[low, high]| {
-                format!("{low:.3} to {high:.3}")
-            })
-        }),
-        ("verdict", |result| match result.against.as_ref().and_then(|other| Some((other.ratio, other.ci95?))) {
-            Some((ratio, [_, ..1.0])) => format!("{:.2} times as fast", 1.0 / ratio),
-            Some((ratio, [low, _])) if low > 1.0 => format!("{ratio:.2} times as slow"),
-            _ => "within noise".into(),
-        }),
-        ("candidates", |result| {
-            or_dash(result.against.as_ref(), |other| growth(other.candidates_per_step, result.candidates_per_step))
-        }),
-        ("exact tests", |result| {
-            or_dash(result.against.as_ref(), |other| growth(other.exact_tests_per_step, result.counts.exact_tests))
-        }),
-    ];
-    Some(tabulate(format!("Time over that of {program}"), results, &columns))
+    let mut table = tabulate(format!("Time over that of {program}"), results, &[SCENE, BALLS, MEAN]);
+    let mut add = |heading, cell: fn(&Against, &Measurement) -> String| {
+        let cells = results.iter().map(|result| or_dash(result.against.as_ref(), |other| cell(other, result)));
+        table.add_column(heading, cells);
+    };
+    add("other's ms", |other, _| rounded(other.repeat_means.iter().mean()));
+    add("rounds", |other, _| grouped(other.repeat_means.len()));
+    add("trimmed ratio", |other, _| format!("{:.3}", other.ratio));
+    add("95% interval", |other, _| or_dash(other.ci95, |[low, high]| format!("{low:.3} to {high:.3}")));
+    add("verdict", |other, _| match other.ci95 {
+        Some([_, ..1.0]) => format!("{:.2} times as fast", 1.0 / other.ratio),
+        Some([low, _]) if low > 1.0 => format!("{:.2} times as slow", other.ratio),
+        _ => "within noise".into(),
+    });
+    add("candidates", |other, own| percent(&Change::exact(other.candidates_per_step, own.candidates_per_step)));
+    add("exact tests", |other, own| percent(&Change::exact(other.exact_tests_per_step, own.counts.exact_tests)));
+    Some(table)
 }
 
-pub(super) fn checks(results: &[Measurement]) -> Table {
-    let columns: [Column; _] = [
+pub(super) fn percent(change: &Change) -> String {
+    or_dash(change.percent, |percent| format!("{percent:+.1}%"))
+}
+
+fn checks(results: &[Measurement]) -> TextTable {
+    let columns: [ColumnSpec; _] = [
         SCENE,
         BALLS,
         ("steps", |result| format!("{} + {}", result.warmup, result.steps)),
@@ -118,17 +128,16 @@ pub(super) fn checks(results: &[Measurement]) -> Table {
     tabulate("Checks", results, &columns)
 }
 
-pub(super) fn phases(results: &[Measurement]) -> Table {
+fn phases(results: &[Measurement]) -> TextTable {
     let mut table = tabulate("Milliseconds by phase", results, &[SCENE, BALLS]);
-    table.header.extend(phase_names());
-    for (row, result) in table.rows.iter_mut().zip(results) {
-        row.extend(phases_in_order(result).map(|(_, time)| format!("{time:.3}")));
+    for name in phase_names() {
+        table.add_column(name, results.iter().map(|result| format!("{:.3}", phase_ms(result, name))));
     }
     table
 }
 
-pub(super) fn work(results: &[Measurement]) -> Table {
-    let columns: [Column; _] = [
+fn work(results: &[Measurement]) -> TextTable {
+    let columns: [ColumnSpec; _] = [
         SCENE,
         CELL_SIZE,
         BALLS_PER_CELL,
@@ -149,45 +158,42 @@ pub(super) fn setting(result: &Measurement) -> String {
 }
 
 /// One curve of a sweep.
-pub(super) fn curve(title: String, results: &[&Measurement]) -> Table {
-    let diameters: Column =
+pub(super) fn curve(title: String, results: &[&Measurement]) -> TextTable {
+    let diameters: ColumnSpec =
         ("diameters", |result| or_dash(result.cell_size, |size| rounded(size / result.mean_diameter)));
     tabulate(title, results.iter().copied(), &[CELL_SIZE, diameters, BALLS_PER_CELL, CELLS, CANDIDATES, MEAN, MARGIN])
 }
 
-pub(super) fn scaling<'a>(results: impl IntoIterator<Item = &'a Measurement>) -> Table {
-    let cost: Column = ("ns a ball", |result| rounded(1e6 * result.step_ms.mean / result.balls.max(1) as f64));
+pub(super) fn scaling<'a>(results: impl IntoIterator<Item = &'a Measurement>) -> TextTable {
+    let cost: ColumnSpec = ("ns a ball", |result| rounded(1e6 * result.step_ms.mean / result.balls.max(1) as f64));
     let columns = [SCENE, BALLS, THREADS, CELL_SIZE, MEAN, MARGIN, COLLISION_RATE, cost];
     tabulate("Each ball count and thread count, at its best cell size", results, &columns)
 }
 
-pub(super) fn stress(results: &Results) -> Table {
-    let median: Column = ("median ms", |result| rounded(result.frame_times().median));
-    let p99: Column = ("p99 ms", |result| rounded(result.frame_times().p99));
+pub(super) fn stress(results: &Results) -> TextTable {
+    let median: ColumnSpec = ("median ms", |result| rounded(result.frame_times().median));
+    let p99: ColumnSpec = ("p99 ms", |result| rounded(result.frame_times().p99));
     let budget_ms = results.stress.as_ref().map_or(0.0, |verdict| 1000.0 / verdict.fps);
     let title = format!("Sizes tried, against {} ms a frame", rounded(budget_ms));
     let mut sizes: Vec<&Measurement> = results.results.iter().collect();
     sizes.sort_by_key(|result| result.balls);
     let mut table =
         tabulate(title, sizes.clone(), &[SCENE, BALLS, median, p99, COLLISION_RATE, ENERGY_DRIFT, OVERLAP, MEMORY]);
-    table.header.push("fits");
-    for (row, result) in table.rows.iter_mut().zip(sizes) {
-        row.push(if result.frame_times().p99 <= budget_ms { "yes" } else { "no" }.into());
-    }
+    let fits = sizes.iter().map(|result| if result.frame_times().p99 <= budget_ms { "yes" } else { "no" }.into());
+    table.add_column("fits", fits);
     table
 }
 
 /// `None` unless frames were drawn.
-pub(super) fn frames(results: &[Measurement]) -> Option<Table> {
+pub(super) fn frames(results: &[Measurement]) -> Option<TextTable> {
     let target = &results.first()?.render.as_ref()?.target;
     let kind = if target.software { ": a SOFTWARE adapter, so these are not a GPU's times" } else { "" };
     let [width, height] = target.size;
-    let mut table = tabulate(
-        format!("Frames of {width}x{height} on {} ({}){kind}", target.adapter, target.backend),
-        results,
-        &[SCENE, BALLS],
-    );
-    table.header.extend(["upload ms", "draw ms", "GPU timer ms", "bytes uploaded", "frame ms", "95%"]);
+    let title = format!("Frames of {width}x{height} on {} ({}){kind}", target.adapter, target.backend);
+    let mut table = tabulate(title, results, &[SCENE, BALLS]);
+    table
+        .header
+        .extend(["upload ms", "draw ms", "GPU timer ms", "bytes uploaded", "frame ms", "95%"].map(String::from));
     for (row, render) in table.rows.iter_mut().zip(results.iter().filter_map(|result| result.render.as_ref())) {
         let [upload, draw, bytes, frame] =
             [render.upload_ms, render.draw_ms, render.bytes_uploaded, render.frame_ms.mean].map(rounded);

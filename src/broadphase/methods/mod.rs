@@ -9,11 +9,13 @@ mod gpu;
 mod grid;
 mod grid_3x3;
 mod hash;
-mod kind;
 mod levels;
 mod quadtree;
+mod registry;
 mod sap;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "render")]
-pub(crate) use gpu::{GpuGrid, Kernels};
-pub(crate) use kind::Kind;
+pub(crate) use gpu::Kernels;
+pub(crate) use registry::{GpuDevice, Method};

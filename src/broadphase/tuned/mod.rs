@@ -1,8 +1,10 @@
-//! `tuned`: the world is cut into level strips, and each strip is swept from left to right a vector at a time.
+//! `tuned`: the world is cut into horizontal strips, and each strip is swept from left to right a vector at a time.
 //!
 //! A box goes in every strip that it touches, so a large one costs only its own strips. A strip fits the cache, needs no
 //! other, and sorts its boxes over their own range, so clumps and empty space cost nothing extra.
 
+#[cfg(feature = "tools")]
+mod stats;
 mod strips;
 mod sweep;
 
@@ -10,10 +12,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Level, dispatch};
 
-use self::strips::{Entry, Strips};
-use self::sweep::Sweep;
-use super::method::bytes_of;
-use super::{Aabb, BroadPhase, Frame, Inspect, Pair, Work};
+use self::strips::Strips;
+use self::sweep::StripSweep;
+use super::aabb::IndexedBox;
+use super::{Aabb, BroadPhase, Frame, Pair};
 use crate::engine::Threads;
 
 /// Fewer boxes than this are not worth waking a thread for.
@@ -34,8 +36,8 @@ pub struct Tuned {
     tallness: f32,
     strips: Strips,
     /// For each thread's share of the boxes, the entries of each strip.
-    shares: Vec<Vec<Vec<Entry>>>,
-    sweeps: Vec<Sweep>,
+    shares: Vec<Vec<Vec<IndexedBox>>>,
+    sweeps: Vec<StripSweep>,
 }
 
 impl Default for Tuned {
@@ -77,11 +79,11 @@ impl BroadPhase for Tuned {
         let threads = (boxes.len() / BOXES_PER_THREAD).clamp(1, self.threads.count());
         self.strips = Strips::for_boxes(boxes, self.tallness);
         self.shares.resize_with(threads, Vec::new);
-        self.sweeps.resize_with(threads, Sweep::default);
+        self.sweeps.resize_with(threads, StripSweep::default);
         self.threads.map(self.shares.iter_mut().enumerate(), |(share, lists)| {
             let [first, end] = [share, share + 1].map(|share| share * boxes.len() / threads);
             let own: &[Aabb] = &boxes[first..end];
-            dispatch!(self.simd, simd => self.strips.deal(simd, own, first as u32, lists));
+            dispatch!(self.simd, simd => self.strips.assign(simd, own, first as u32, lists));
         });
     }
 
@@ -99,12 +101,5 @@ impl BroadPhase for Tuned {
         });
         self.sweeps.iter().for_each(|sweep| pairs.extend(sweep.pairs()));
         self.retune(frame.boxes().len());
-    }
-}
-
-impl Inspect for Tuned {
-    fn work(&self) -> Result<Work, String> {
-        let bytes = self.shares.iter().flatten().map(bytes_of).chain(self.sweeps.iter().map(Sweep::bytes)).sum();
-        Ok(Work::counted(self.sweeps.iter().map(|sweep| sweep.tests as u64).sum(), bytes))
     }
 }

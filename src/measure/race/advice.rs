@@ -1,14 +1,16 @@
 //! What follows from the results of a race.
 
-use super::ranking::{GridVerdict, Ranking, Standing};
-use crate::broadphase::methods::Kind;
+use super::ranking::{GridVerdict, MethodResult, Ranking};
+use crate::broadphase::methods::Method;
 use crate::choice::Choice;
+use crate::measure::cell_sizes::range_around;
 use crate::measure::stats::is_as_good;
 
 impl Ranking {
     /// Fills in the best result, and a verdict for each method that has cells.
     pub(super) fn conclude(&mut self) {
-        self.best = fastest(self.results.iter().filter(|result| result.is_right() && !result.software)).cloned();
+        let eligible = self.results.iter().filter(|result| result.is_right() && !result.software);
+        self.best = eligible.min_by(|a, b| a.frame_ms.median.total_cmp(&b.frame_ms.median)).cloned();
         let mut methods: Vec<&str> =
             self.results.iter().filter_map(|result| result.cell_size.map(|_| &*result.method)).collect();
         methods.dedup();
@@ -16,48 +18,34 @@ impl Ranking {
     }
 
     fn verdict(&self, method: &str) -> GridVerdict {
-        let smallest_safe = if method == Kind::Grid3x3.name() { self.safe_cell_size } else { 0.0 };
+        let smallest_safe = if method == Method::Grid3x3.name() { self.safe_cell_size } else { 0.0 };
         let mut curve = self.curve(method);
         curve.retain(|(_, result)| result.is_right());
         // A smaller size can be right on these frames by luck, and lose a collision in the next.
         if curve.iter().any(|&(size, _)| size >= smallest_safe) {
             curve.retain(|&(size, _)| size >= smallest_safe);
         }
-        let best = fastest(curve.iter().map(|&(_, result)| result));
-        let as_good = best.and_then(|best| {
-            let at = curve.iter().position(|&(size, _)| Some(size) == best.cell_size)?;
-            let is_near = |(_, result): &&(f64, &Standing)| {
-                let [own, least] =
-                    [*result, best].map(|result| (result.frame_ms.median, &result.frame_ms.repeat_medians[..]));
-                is_as_good(own, least)
-            };
-            Some([
-                curve[..=at].iter().rev().take_while(is_near).last()?.0,
-                curve[at..].iter().take_while(is_near).last()?.0,
-            ])
-        });
-        GridVerdict {
-            method: method.into(),
-            best_cell_size: best.and_then(|best| best.cell_size),
-            as_good,
-            smallest_safe,
-        }
+        let best = (0..curve.len()).min_by(|&a, &b| times(curve[a].1).0.total_cmp(&times(curve[b].1).0));
+        let as_good = best.map(|at| range_around(&curve, at, |result| is_as_good(times(result), times(curve[at].1))));
+        GridVerdict { method: method.into(), best_cell_size: best.map(|at| curve[at].0), as_good, smallest_safe }
     }
 }
 
-fn fastest<'a>(results: impl Iterator<Item = &'a Standing>) -> Option<&'a Standing> {
-    results.min_by(|a, b| a.frame_ms.median.total_cmp(&b.frame_ms.median))
+/// The typical time, and the time in each round.
+fn times(result: &MethodResult) -> (f64, &[f64]) {
+    (result.frame_ms.median, &result.frame_ms.repeat_medians)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::broadphase::{Recording, Work};
+    use crate::broadphase::Recording;
+    use crate::broadphase::stats::SearchStats;
     use crate::measure::StepTimes;
 
     #[test]
     fn a_size_that_misses_is_never_best_and_a_lucky_one_is_not_advised() {
-        let at = |(size, ms, missed)| Standing {
+        let at = |(size, ms, missed)| MethodResult {
             method: "grid-3x3".into(),
             cell_size: Some(size),
             threads: 1,
@@ -68,7 +56,7 @@ mod tests {
             missed,
             extra: 0,
             frames_checked: 1,
-            work: Work::default(),
+            stats: SearchStats::default(),
         };
         let mut ranking = Ranking::of(&Recording::default(), String::new(), String::new());
         ranking.safe_cell_size = 80.0;

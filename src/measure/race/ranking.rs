@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::field::safe_cell_size;
-use crate::broadphase::{Recording, Work};
-use crate::measure::{JSON_FORMAT, Machine, StepTimes};
+use super::options::safe_cell_size;
+use crate::broadphase::Recording;
+use crate::broadphase::methods::Method;
+use crate::broadphase::stats::{AdapterName, SearchStats};
+use crate::choice::Choice;
+use crate::measure::{JSON_FORMAT, Machine, StepTimes, by_cell_size};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ranking {
     pub format: u64,
     pub command: String,
@@ -22,23 +25,17 @@ pub struct Ranking {
     pub greatest_diameter: f64,
     /// From this cell size on, a search of nine cells cannot miss a pair of these boxes, wherever they lie.
     pub safe_cell_size: f64,
-    pub adapter: Option<Adapter>,
-    pub results: Vec<Standing>,
+    pub adapter: Option<AdapterName>,
+    pub results: Vec<MethodResult>,
     pub skipped: Vec<Skipped>,
     /// The fastest of `results` that is right.
-    pub best: Option<Standing>,
+    pub best: Option<MethodResult>,
     pub grids: Vec<GridVerdict>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Adapter {
-    pub name: String,
-    pub software: bool,
 }
 
 /// How one method did with one setting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Standing {
+pub struct MethodResult {
     pub method: String,
     pub cell_size: Option<f64>,
     pub threads: usize,
@@ -55,7 +52,7 @@ pub struct Standing {
     pub frames_checked: usize,
     /// Of the mean frame, except that the memory and the fullest cell are the greatest.
     #[serde(flatten)]
-    pub work: Work,
+    pub stats: SearchStats,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,7 +74,11 @@ pub struct GridVerdict {
     pub smallest_safe: f64,
 }
 
-impl Standing {
+impl MethodResult {
+    pub fn is(&self, method: Method) -> bool {
+        self.method == method.name()
+    }
+
     pub fn is_right(&self) -> bool {
         self.missed == 0 && self.extra == 0
     }
@@ -92,33 +93,24 @@ impl Ranking {
             command,
             machine: Machine::this_one(),
             input,
-            interrupted: false,
-            dt: recording.dt(),
+            dt: recording.dt,
             frames: recording.frames().len(),
             boxes: recording.box_count(),
-            pairs: 0,
             mean_diameter,
             greatest_diameter,
             safe_cell_size: safe_cell_size(recording),
-            adapter: None,
-            results: Vec::new(),
-            skipped: Vec::new(),
-            best: None,
-            grids: Vec::new(),
+            ..Self::default()
         }
     }
 
     /// The results of a method that has cells, from its smallest size to its largest.
-    pub fn curve(&self, method: &str) -> Vec<(f64, &Standing)> {
-        let own = self.results.iter().filter(|result| result.method == method);
-        let mut curve: Vec<_> = own.filter_map(|result| Some((result.cell_size?, result))).collect();
-        curve.sort_by(|a, b| a.0.total_cmp(&b.0));
-        curve
+    pub fn curve(&self, method: &str) -> Vec<(f64, &MethodResult)> {
+        by_cell_size(self.results.iter().filter(|result| result.method == method), |result| result.cell_size)
     }
 
     /// Each method at its advised cell size or else its largest, the right ones first and the fastest of them first.
-    pub fn leaders(&self) -> Vec<&Standing> {
-        let is_leader = |result: &&Standing| match self.grids.iter().find(|grid| grid.method == result.method) {
+    pub fn leaders(&self) -> Vec<&MethodResult> {
+        let is_leader = |result: &&MethodResult| match self.grids.iter().find(|grid| grid.method == result.method) {
             Some(grid) => result.cell_size == grid.best_cell_size.or_else(|| Some(self.curve(&grid.method).last()?.0)),
             None => true,
         };

@@ -1,7 +1,12 @@
 //! The answer of a race, in sentences.
 
-use crate::measure::race::{GridVerdict, Ranking, Standing};
+use crate::broadphase::methods::Method;
+use crate::measure::race::{GridVerdict, MethodResult, Ranking};
 use crate::report::figures::{abbreviated, counted, grouped, rounded};
+
+/// The methods that are simple enough to write into a game.
+const TEXTBOOK: [Method; 6] =
+    [Method::Grid, Method::Grid3x3, Method::Hash, Method::Levels, Method::Sap, Method::Quadtree];
 
 /// What was raced.
 pub(super) fn subject(ranking: &Ranking) -> String {
@@ -21,7 +26,7 @@ pub(super) fn subject(ranking: &Ranking) -> String {
 /// Which method to take.
 pub fn headline(ranking: &Ranking) -> String {
     let Some(best) = &ranking.best else {
-        return match ranking.results.iter().any(Standing::is_right) {
+        return match ranking.results.iter().any(MethodResult::is_right) {
             true => "Only a software adapter was timed, so there is no best method.".into(),
             false if ranking.results.is_empty() => "Every setting was skipped.".into(),
             false => "No setting that ran found exactly the true pairs.".into(),
@@ -37,8 +42,7 @@ pub fn headline(ranking: &Ranking) -> String {
     {
         text += &format!(" But it was right by luck: it is safe only from cell size {}.", ranking.safe_cell_size);
     }
-    let is_textbook =
-        |result: &&Standing| ["grid", "grid-3x3", "hash", "levels", "sap", "quadtree"].contains(&&*result.method);
+    let is_textbook = |result: &&MethodResult| TEXTBOOK.into_iter().any(|method| result.is(method));
     if let Some(textbook) =
         ranking.leaders().into_iter().find(is_textbook).filter(|result| result.is_right() && !is_textbook(&best))
     {
@@ -48,10 +52,10 @@ pub fn headline(ranking: &Ranking) -> String {
     text
 }
 
-fn setting(result: &Standing) -> String {
+fn setting(result: &MethodResult) -> String {
     match result.cell_size {
         Some(size) => format!("{} with cell size {size}", result.method),
-        None if result.method == "tuned" => format!("tuned on {}", counted(result.threads, "thread")),
+        None if result.is(Method::Tuned) => format!("tuned on {}", counted(result.threads, "thread")),
         None => result.method.clone(),
     }
 }
@@ -70,15 +74,9 @@ pub(super) fn cell_size(verdict: &GridVerdict, ranking: &Ranking) -> Vec<String>
     let mut sentences = Vec::new();
     if let Some(at) = curve.iter().position(|&(size, _)| Some(size) == verdict.best_cell_size) {
         let (size, best) = curve[at];
-        let range = verdict
-            .as_good
-            .filter(|[low, high]| low < high)
-            .map(|[low, high]| format!(" From {low} to {high} is as good."));
-        sentences.push(format!(
-            "The best cell size is {}.{}",
-            size_in_all_units(size, ranking),
-            range.unwrap_or_default()
-        ));
+        let range = verdict.as_good.filter(|[low, high]| low < high);
+        let range = range.map_or(String::new(), |[low, high]| format!(" From {low} to {high} is as good."));
+        sentences.push(format!("The best cell size is {}.{range}", size_in_all_units(size, ranking)));
         if curve.len() > 1 && (at + 1 == curve.len() || (at == 0 && size > verdict.smallest_safe)) {
             sentences.push("That is an end of the range, so a better size may lie beyond it.".into());
         }
@@ -98,10 +96,11 @@ pub(super) fn cell_size(verdict: &GridVerdict, ranking: &Ranking) -> Vec<String>
 }
 
 /// Names the count that has grown most at a size that is clearly slower than the best.
-fn why_slower(size: f64, other: &Standing, best: &Standing) -> Option<String> {
-    let counts = |result: &Standing| {
-        let cells = result.work.cells.unwrap_or_default();
-        [result.work.box_tests.unwrap_or_default(), cells.count, cells.entries, cells.fullest].map(|count| count as f64)
+fn why_slower(size: f64, other: &MethodResult, best: &MethodResult) -> Option<String> {
+    let counts = |result: &MethodResult| {
+        let cells = result.stats.cells.unwrap_or_default();
+        [result.stats.box_tests.unwrap_or_default(), cells.count, cells.entries, cells.fullest]
+            .map(|count| count as f64)
     };
     let names = ["box tests", "cells to visit", "entries in the cells", "boxes in the fullest cell"];
     let grown = names
@@ -111,13 +110,9 @@ fn why_slower(size: f64, other: &Standing, best: &Standing) -> Option<String> {
         .filter(|&((_, now), before)| before > 0.0 && now > before);
     let ((name, now), before) = grown.max_by(|a, b| (a.0.1 - a.1).total_cmp(&(b.0.1 - b.1)))?;
     let slowdown = other.frame_ms.median / best.frame_ms.median;
-    (slowdown > 1.05 && other.is_right()).then(|| {
-        format!(
-            "At {size} it takes {slowdown:.2} times as long, with {} {name} instead of {}.",
-            abbreviated(now),
-            abbreviated(before)
-        )
-    })
+    let [now, before] = [now, before].map(abbreviated);
+    (slowdown > 1.05 && other.is_right())
+        .then(|| format!("At {size} it takes {slowdown:.2} times as long, with {now} {name} instead of {before}."))
 }
 
 /// What the reader must know before trusting the figures.
@@ -130,7 +125,7 @@ pub(super) fn caveats(ranking: &Ranking) -> Vec<String> {
     if let Some(adapter) = ranking.adapter.as_ref().filter(|adapter| adapter.software) {
         caveats.push(format!("gpu ran on {}, a SOFTWARE adapter, so its times are not a GPU's.", adapter.name));
     }
-    if ranking.frames == 1 && ranking.results.iter().any(|result| result.method == "sap") {
+    if ranking.frames == 1 && ranking.results.iter().any(|result| result.is(Method::Sap)) {
         caveats.push("With one frame nothing moves, so sap finds its order ready. Record several.".into());
     }
     for same in ranking.skipped.chunk_by(|a, b| a.method == b.method) {

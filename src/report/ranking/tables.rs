@@ -1,55 +1,85 @@
-//! The tables of a race.
+//! The tables of a race, and its CSV.
 
-use crate::measure::race::{Ranking, Standing};
+use std::io::{self, Write};
+
+use crate::measure::race::{MethodResult, Ranking};
 use crate::report::figures::{abbreviated, grouped, megabytes, or_dash, rounded};
-use crate::report::tables::{Column, Table, tabulate};
+use crate::report::spreadsheet::{or_empty, write_table};
+use crate::report::tables::{ColumnSpec, TextTable, tabulate};
 
-const METHOD: Column<Standing> = ("method", name);
-const TIME: Column<Standing> = ("median ms", |result| rounded(result.frame_ms.median));
-const BUILD: Column<Standing> =
+const METHOD: ColumnSpec<MethodResult> = ("method", name);
+const TIME: ColumnSpec<MethodResult> = ("median ms", |result| rounded(result.frame_ms.median));
+const BUILD: ColumnSpec<MethodResult> =
     ("build", |result| format!("{:.0}%", 100.0 * result.build_ms / (result.build_ms + result.search_ms)));
-const TESTS: Column<Standing> =
-    ("box tests", |result| or_dash(result.work.box_tests, |tests| abbreviated(tests as f64)));
-const MEMORY: Column<Standing> = ("memory", |result| or_dash(result.work.memory_bytes, megabytes));
-const CELL_SIZE: Column<Standing> = ("cell size", |result| or_dash(result.cell_size, |size| size.to_string()));
-const CHECK: Column<Standing> = ("check", |result| match (result.missed, result.extra) {
+const TESTS: ColumnSpec<MethodResult> =
+    ("box tests", |result| or_dash(result.stats.box_tests, |tests| abbreviated(tests as f64)));
+const MEMORY: ColumnSpec<MethodResult> = ("memory", |result| or_dash(result.stats.memory_bytes, megabytes));
+const CELL_SIZE: ColumnSpec<MethodResult> = ("cell size", |result| or_dash(result.cell_size, |size| size.to_string()));
+const CHECK: ColumnSpec<MethodResult> = ("check", |result| match (result.missed, result.extra) {
     (0, 0) => "right".into(),
     (missed, 0) => format!("MISSED {}", grouped(missed)),
     (0, extra) => format!("EXTRA {}", grouped(extra)),
     (missed, extra) => format!("MISSED {}, EXTRA {}", grouped(missed), grouped(extra)),
 });
 
-pub(super) fn name(result: &Standing) -> String {
+pub(super) fn name(result: &MethodResult) -> String {
     format!("{}{}", result.method, if result.software { " (software)" } else { "" })
 }
 
-pub(super) fn leaders(ranking: &Ranking) -> Table {
-    let threads: Column<Standing> = ("threads", |result| result.threads.to_string());
+pub(super) fn leaders(ranking: &Ranking) -> TextTable {
+    let threads: ColumnSpec<MethodResult> = ("threads", |result| result.threads.to_string());
     let columns = [METHOD, threads, CELL_SIZE, TIME, CHECK, BUILD, TESTS, MEMORY];
     tabulate("Each method, at its advised cell size if one is right", ranking.leaders(), &columns)
 }
 
-pub(super) fn curve(ranking: &Ranking, method: &str) -> Table {
-    let results: Vec<&Standing> = ranking.curve(method).into_iter().map(|(_, result)| result).collect();
-    let mut columns: Vec<Column<Standing>> = vec![
+pub(super) fn curve(ranking: &Ranking, method: &str) -> TextTable {
+    let results: Vec<&MethodResult> = ranking.curve(method).into_iter().map(|(_, result)| result).collect();
+    let mut columns: Vec<ColumnSpec<MethodResult>> = vec![
         CELL_SIZE,
         TIME,
         CHECK,
         BUILD,
-        ("cells", |result| or_dash(result.work.cells, |cells| abbreviated(cells.count as f64))),
+        ("cells", |result| or_dash(result.stats.cells, |cells| abbreviated(cells.count as f64))),
         ("occupancy", |result| {
-            or_dash(result.work.cells, |cells| rounded(cells.entries as f64 / cells.occupied.max(1) as f64))
+            or_dash(result.stats.cells, |cells| rounded(cells.entries as f64 / cells.occupied.max(1) as f64))
         }),
-        ("fullest", |result| or_dash(result.work.cells, |cells| grouped(cells.fullest))),
+        ("fullest", |result| or_dash(result.stats.cells, |cells| grouped(cells.fullest))),
         MEMORY,
     ];
-    if results.iter().any(|result| result.work.device_ms.is_some()) {
-        columns.push(("kernels ms", |result| or_dash(result.work.device_ms, |times| rounded(times.kernels))));
+    if results.iter().any(|result| result.stats.device_ms.is_some()) {
+        columns.push(("kernels ms", |result| or_dash(result.stats.device_ms, |times| rounded(times.kernels))));
         columns.push(("transfers ms", |result| {
-            or_dash(result.work.device_ms, |times| rounded(times.upload + times.download))
+            or_dash(result.stats.device_ms, |times| rounded(times.upload + times.download))
         }));
     } else {
         columns.insert(4, TESTS);
     }
     tabulate(results.first().map(|first| name(first)).unwrap_or_default(), results, &columns)
+}
+
+const CSV_COLUMNS: [ColumnSpec<MethodResult>; 20] = [
+    ("method", |result| result.method.clone()),
+    ("cell_size", |result| or_empty(result.cell_size)),
+    ("threads", |result| result.threads.to_string()),
+    ("software", |result| result.software.to_string()),
+    ("median_ms", |result| result.frame_ms.median.to_string()),
+    ("mean_ms", |result| result.frame_ms.mean.to_string()),
+    ("worst_ms", |result| result.frame_ms.worst.to_string()),
+    ("build_ms", |result| result.build_ms.to_string()),
+    ("search_ms", |result| result.search_ms.to_string()),
+    ("missed", |result| result.missed.to_string()),
+    ("extra", |result| result.extra.to_string()),
+    ("box_tests", |result| or_empty(result.stats.box_tests)),
+    ("memory_bytes", |result| or_empty(result.stats.memory_bytes)),
+    ("cells", |result| or_empty(result.stats.cells.map(|cells| cells.count))),
+    ("occupied_cells", |result| or_empty(result.stats.cells.map(|cells| cells.occupied))),
+    ("entries", |result| or_empty(result.stats.cells.map(|cells| cells.entries))),
+    ("fullest_cell", |result| or_empty(result.stats.cells.map(|cells| cells.fullest))),
+    ("upload_ms", |result| or_empty(result.stats.device_ms.map(|times| times.upload))),
+    ("kernels_ms", |result| or_empty(result.stats.device_ms.map(|times| times.kernels))),
+    ("download_ms", |result| or_empty(result.stats.device_ms.map(|times| times.download))),
+];
+
+pub fn write_csv(ranking: &Ranking, out: impl Write) -> io::Result<()> {
+    write_table(&tabulate("", &ranking.results, &CSV_COLUMNS), out)
 }

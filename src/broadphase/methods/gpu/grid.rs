@@ -6,7 +6,9 @@ use std::time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use super::kernels::{BINDINGS, GROUP, Kernel, Kernels};
-use crate::broadphase::{BroadPhase, CellWork, DeviceTimes, Frame, Inspect, Pair, Work};
+use crate::broadphase::methods::GpuDevice;
+use crate::broadphase::stats::{AdapterName, CellStats, DeviceTimes, Instrumented, SearchStats};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 use crate::gpu::GpuError;
 
 /// One thread walks a box's cells, and one a cell's boxes. Drivers cut a longer loop short, or reset the device.
@@ -14,7 +16,7 @@ const LONGEST_LOOP: f64 = 16_384.0;
 
 /// The shader's bindings, in order.
 #[derive(Clone, Copy)]
-enum Slot {
+enum GridBuffer {
     Grid,
     Boxes,
     Spans,
@@ -29,7 +31,7 @@ enum Slot {
 /// `Grid` in the shader.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
 #[repr(C)]
-struct Uniform {
+struct GridUniform {
     origin: [f32; 2],
     last_cell: [u32; 2],
     cells_per_unit: f32,
@@ -41,14 +43,14 @@ struct Uniform {
 /// `Totals` in the shader.
 #[derive(Clone, Copy, Default, bytemuck::AnyBitPattern)]
 #[repr(C)]
-struct Totals {
+struct GpuTotals {
     pairs: u32,
     entries: u32,
     occupied: u32,
     fullest: u32,
 }
 
-pub(crate) struct GpuGrid {
+struct GpuGrid {
     kernels: Rc<Kernels>,
     cell_size: f64,
     buffers: [wgpu::Buffer; BINDINGS],
@@ -56,7 +58,7 @@ pub(crate) struct GpuGrid {
     bound: Option<wgpu::BindGroup>,
     readable: wgpu::Buffer,
     cells: u64,
-    totals: Totals,
+    totals: GpuTotals,
     times: DeviceTimes,
     fault: Option<String>,
 }
@@ -73,26 +75,36 @@ fn milliseconds_since(start: Instant) -> f64 {
     start.elapsed().as_secs_f64() * 1000.0
 }
 
-impl GpuGrid {
-    pub fn new(kernels: Rc<Kernels>, cell_size: f64) -> Self {
-        let mut buffers = std::array::from_fn(|_| storage(&kernels, size_of::<Totals>() as u64));
-        buffers[Slot::Grid as usize] =
-            kernels.gpu.buffer("grid", size_of::<Uniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
-        let (readable, (cells, totals, times, fault)) =
-            (readable(&kernels, size_of::<Totals>() as u64), Default::default());
-        Self { kernels, cell_size, buffers, bound: None, readable, cells, totals, times, fault }
+impl GpuDevice for Kernels {
+    fn start(self: Rc<Self>, cell_size: f64) -> Box<dyn Instrumented> {
+        let mut buffers = std::array::from_fn(|_| storage(&self, size_of::<GpuTotals>() as u64));
+        buffers[GridBuffer::Grid as usize] =
+            self.gpu.buffer("grid", size_of::<GridUniform>() as u64, Usage::UNIFORM | Usage::COPY_DST);
+        let readable = readable(&self, size_of::<GpuTotals>() as u64);
+        let (cells, totals, times, fault) = Default::default();
+        Box::new(GpuGrid { kernels: self, cell_size, buffers, bound: None, readable, cells, totals, times, fault })
     }
 
+    fn adapter(&self) -> AdapterName {
+        AdapterName { name: self.gpu.name(), software: self.gpu.is_software() }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.gpu.check().map_err(|error| error.to_string())
+    }
+}
+
+impl GpuGrid {
     /// Makes sure that a buffer holds `bytes`. Returns whether it had to be replaced.
-    fn grow(&mut self, slot: Slot, bytes: u64) -> Result<bool, String> {
+    fn grow(&mut self, binding: GridBuffer, bytes: u64) -> Result<bool, String> {
         let limits = self.kernels.gpu.device.limits();
         let most = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) & !15;
         if bytes > most {
             return Err(format!("it needs a buffer of {} MB, and the adapter allows {}", bytes >> 20, most >> 20));
         }
-        let is_short = bytes > self.buffers[slot as usize].size();
+        let is_short = bytes > self.buffers[binding as usize].size();
         if is_short {
-            self.buffers[slot as usize] = storage(&self.kernels, (bytes + bytes / 4).next_multiple_of(16).min(most));
+            self.buffers[binding as usize] = storage(&self.kernels, (bytes + bytes / 4).next_multiple_of(16).min(most));
             self.bound = None;
         }
         Ok(is_short)
@@ -108,23 +120,23 @@ impl GpuGrid {
     }
 
     /// Runs kernels after clearing the first so many bytes of some buffers, and fetches the totals.
-    fn run(&mut self, cleared: &[(Slot, u64)], jobs: &[(Kernel, u64)]) -> Result<(), String> {
+    fn run(&mut self, cleared: &[(GridBuffer, u64)], jobs: &[(Kernel, u64)]) -> Result<(), String> {
         let start = Instant::now();
         let bound = self.bound.get_or_insert_with(|| self.kernels.bind(&self.buffers)).clone();
         let ran = self.submit(|encoder| {
             cleared
                 .iter()
-                .for_each(|&(slot, bytes)| encoder.clear_buffer(&self.buffers[slot as usize], 0, Some(bytes)));
+                .for_each(|&(binding, bytes)| encoder.clear_buffer(&self.buffers[binding as usize], 0, Some(bytes)));
             self.kernels.dispatch(encoder, &bound, jobs);
         });
         ran.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
         self.times.kernels += milliseconds_since(start);
-        self.totals = self.download(Slot::Totals, size_of::<Totals>(), bytemuck::pod_read_unaligned)?;
+        self.totals = self.download(GridBuffer::Totals, size_of::<GpuTotals>(), bytemuck::pod_read_unaligned)?;
         Ok(())
     }
 
-    fn download<R>(&mut self, slot: Slot, bytes: usize, read: impl FnOnce(&[u8]) -> R) -> Result<R, String> {
-        let (start, source) = (Instant::now(), &self.buffers[slot as usize]);
+    fn download<R>(&mut self, binding: GridBuffer, bytes: usize, read: impl FnOnce(&[u8]) -> R) -> Result<R, String> {
+        let (start, source) = (Instant::now(), &self.buffers[binding as usize]);
         if self.readable.size() < bytes as u64 {
             self.readable = readable(&self.kernels, source.size());
         }
@@ -137,25 +149,23 @@ impl GpuGrid {
     /// Returns how many cells the kernels work on, which is a whole number of blocks.
     fn upload(&mut self, frame: &Frame) -> Result<u64, String> {
         let (start, boxes, bounds) = (Instant::now(), frame.boxes(), frame.bounds());
-        if boxes
-            .iter()
-            .any(|aabb| aabb.size().map(|side| side / self.cell_size + 1.0).iter().product::<f64>() > LONGEST_LOOP)
-        {
+        let cells_of = |aabb: &Aabb| aabb.size().map(|side| side / self.cell_size + 1.0).iter().product::<f64>();
+        if boxes.iter().any(|aabb| cells_of(aabb) > LONGEST_LOOP) {
             return Err(format!("a box touches more than {LONGEST_LOOP} cells, which is too many for one GPU thread"));
         }
         let last_cell = bounds.size().map(|side| (side / self.cell_size).min(1e9) as u32);
         self.cells = last_cell.iter().map(|&last| u64::from(last) + 1).product();
         let (blocks, box_bytes) = (self.cells / GROUP + 1, size_of_val(boxes) as u64);
-        for (slot, bytes) in [
-            (Slot::Counts, 4 * GROUP * blocks),
-            (Slot::CellStarts, 4 * GROUP * blocks),
-            (Slot::BlockStarts, 4 * blocks),
-            (Slot::Boxes, box_bytes),
-            (Slot::Spans, box_bytes),
+        for (binding, bytes) in [
+            (GridBuffer::Counts, 4 * GROUP * blocks),
+            (GridBuffer::CellStarts, 4 * GROUP * blocks),
+            (GridBuffer::BlockStarts, 4 * blocks),
+            (GridBuffer::Boxes, box_bytes),
+            (GridBuffer::Spans, box_bytes),
         ] {
-            self.grow(slot, bytes)?;
+            self.grow(binding, bytes)?;
         }
-        let uniform = Uniform {
+        let uniform = GridUniform {
             origin: [bounds.left, bounds.top],
             last_cell,
             cells_per_unit: (1.0 / self.cell_size).min(1e18) as f32,
@@ -165,8 +175,17 @@ impl GpuGrid {
         };
         let sent = self.submit(|_| {
             let queue = &self.kernels.gpu.queue;
-            queue.write_buffer(&self.buffers[Slot::Grid as usize], 0, bytemuck::bytes_of(&uniform));
-            queue.write_buffer(&self.buffers[Slot::Boxes as usize], 0, bytemuck::cast_slice(boxes));
+            queue.write_buffer(&self.buffers[GridBuffer::Grid as usize], 0, bytemuck::bytes_of(&uniform));
+            let target = &self.buffers[GridBuffer::Boxes as usize];
+            if let Some(mut staged) =
+                wgpu::BufferSize::new(box_bytes).and_then(|size| queue.write_buffer_with(target, 0, size))
+            {
+                staged
+                    .slice(..)
+                    .into_chunks::<{ size_of::<Aabb>() }>()
+                    .0
+                    .write_iter(boxes.iter().map(|aabb| bytemuck::cast(aabb.edges())));
+            }
         });
         sent.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;
         self.times = DeviceTimes { upload: milliseconds_since(start), ..DeviceTimes::default() };
@@ -177,11 +196,11 @@ impl GpuGrid {
         let (cells, boxes) = (self.upload(frame)?, frame.boxes().len() as u64);
         let jobs =
             [(Kernel::Count, boxes), (Kernel::SumCells, cells), (Kernel::SumBlocks, 1), (Kernel::Scatter, boxes)];
-        self.run(&[(Slot::Counts, 4 * cells), (Slot::Totals, size_of::<Totals>() as u64)], &jobs)?;
+        self.run(&[(GridBuffer::Counts, 4 * cells), (GridBuffer::Totals, size_of::<GpuTotals>() as u64)], &jobs)?;
         if f64::from(self.totals.fullest) > LONGEST_LOOP {
             return Err(format!("a cell holds more than {LONGEST_LOOP} boxes, which is too many for one GPU thread"));
         }
-        if self.grow(Slot::Entries, 8 * u64::from(self.totals.entries))? {
+        if self.grow(GridBuffer::Entries, 8 * u64::from(self.totals.entries))? {
             self.run(&[], &[(Kernel::Scatter, boxes)])?;
         }
         Ok(())
@@ -189,13 +208,13 @@ impl GpuGrid {
 
     fn try_search(&mut self, pairs: &mut Vec<Pair>) -> Result<(), String> {
         // The count of pairs is the first word of the totals.
-        let (cleared, jobs) = ([(Slot::Totals, 4)], [(Kernel::Search, u64::from(self.totals.entries))]);
+        let (cleared, jobs) = ([(GridBuffer::Totals, 4)], [(Kernel::Search, u64::from(self.totals.entries))]);
         self.run(&cleared, &jobs)?;
         let bytes = size_of::<Pair>() * self.totals.pairs as usize;
-        if self.grow(Slot::Pairs, bytes as u64)? {
+        if self.grow(GridBuffer::Pairs, bytes as u64)? {
             self.run(&cleared, &jobs)?;
         }
-        self.download(Slot::Pairs, bytes, |found| pairs.extend_from_slice(bytemuck::cast_slice(found)))
+        self.download(GridBuffer::Pairs, bytes, |found| pairs.extend_from_slice(bytemuck::cast_slice(found)))
     }
 }
 
@@ -209,13 +228,17 @@ impl BroadPhase for GpuGrid {
     }
 }
 
-impl Inspect for GpuGrid {
-    fn work(&self) -> Result<Work, String> {
-        let Totals { entries, occupied, fullest, .. } = self.totals;
-        let cells =
-            CellWork { count: self.cells, occupied: occupied.into(), entries: entries.into(), fullest: fullest.into() };
+impl Instrumented for GpuGrid {
+    fn stats(&self) -> Result<SearchStats, String> {
+        let GpuTotals { entries, occupied, fullest, .. } = self.totals;
+        let cells = CellStats {
+            count: self.cells,
+            occupied: occupied.into(),
+            entries: entries.into(),
+            fullest: fullest.into(),
+        };
         let memory_bytes = Some(self.buffers.iter().map(wgpu::Buffer::size).sum());
-        let work = Work { box_tests: None, memory_bytes, cells: Some(cells), device_ms: Some(self.times) };
-        self.fault.clone().map_or(Ok(work), Err)
+        let stats = SearchStats { box_tests: None, memory_bytes, cells: Some(cells), device_ms: Some(self.times) };
+        self.fault.clone().map_or(Ok(stats), Err)
     }
 }

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::args::{EngineArgs, SceneArgs};
-use super::console::{self, Progress};
-use super::failure::Failure;
-use super::graphics_args::{AdapterArgs, LookArgs, picture_size};
-use super::outputs::Output;
+use super::args::{DrawArgs, picture_size};
+use crate::cli::console::{self, TerminalProgress};
+use crate::cli::failure::Failure;
+use crate::cli::outputs::Output;
 use crate::engine::{TunnelCheck, World};
 use crate::formats::lowercase_extension;
 use crate::geometry::Rect;
@@ -25,7 +24,7 @@ const TRAIL_STEPS: u64 = 48;
 const MOVIE_STEPS: u64 = 240;
 
 #[derive(Args, Debug)]
-pub struct Render {
+pub struct RenderCommand {
     /// A built-in name, a scene file, a snapshot, or a table or XYZ file of balls
     #[arg(value_name = "SCENE")]
     name: PathBuf,
@@ -48,23 +47,17 @@ pub struct Render {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    look: LookArgs,
-    #[command(flatten)]
-    adapter: AdapterArgs,
-    #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
+    draw: DrawArgs,
 }
 
 /// A world, and the means to draw it.
-struct Studio<'a> {
-    command: &'a Render,
+struct Capture<'a> {
+    command: &'a RenderCommand,
     name: String,
     look: Look,
     world: World,
-    watch: TunnelCheck,
-    /// Whether `watch` has the paths of the last step.
+    tunnels: TunnelCheck,
+    /// Whether `tunnels` has the paths of the last step.
     has_paths: bool,
     scale: ColorScale,
     start_heights: StartHeights,
@@ -74,33 +67,27 @@ struct Studio<'a> {
     text: Option<TextPainter>,
 }
 
-impl Render {
+impl RenderCommand {
     pub fn run(self) -> Result<(), Failure> {
         let extension = lowercase_extension(&self.output);
         if !["png", "gif", "mp4"].contains(&extension.as_str()) {
-            return Err(Failure::BadInput(format!(
-                "{}: the name must end in .png, .gif or .mp4",
-                self.output.display()
-            )));
+            let path = self.output.display();
+            return Err(Failure::BadInput(format!("{path}: the name must end in .png, .gif or .mp4")));
         }
-        let scene = self.scene.open(&self.name)?;
-        let (options, start) = (self.engine.options()?, self.scene.tweaks.assemble(&scene)?);
-        let (world, start_heights) = (World::new(&start.state, options)?, start.start_heights());
-        drop(start);
-        self.look.check(world.ball_count())?;
-        let progress = Progress::start();
-        let [output] = Output::create_all([("--output", Some(&*self.output))], &scene.inputs())?;
-        let output = output.expect("it was asked for");
-        let mut studio = Studio::new(&self, &scene, world, start_heights)?;
+        let scene = self.draw.scene.open(&self.name)?;
+        let (world, start_heights) = self.draw.start_world(&scene)?;
+        let progress = TerminalProgress::start();
+        let output = Output::create("--output", &self.output, &scene.inputs())?;
+        let mut capture = Capture::new(&self, &scene, world, start_heights)?;
 
         let outcome = if extension == "png" {
-            studio.still(output, &progress)
+            capture.still(output, &progress)
         } else {
-            studio.movie(output, extension == "gif", &progress)
+            capture.movie(output, extension == "gif", &progress)
         };
         drop(progress);
         let frames = outcome?;
-        let (world, adapter) = (&studio.world, studio.gpu.describe());
+        let (world, adapter) = (&capture.world, capture.gpu.describe());
         if self.json {
             let (file, checksum) = (self.output.to_string_lossy(), world.checksum().to_string());
             return console::print_json_fields(json!({
@@ -112,18 +99,23 @@ impl Render {
     }
 }
 
-impl<'a> Studio<'a> {
-    fn new(command: &'a Render, scene: &Scene, world: World, start_heights: StartHeights) -> Result<Self, Failure> {
-        let gpu = Gpu::headless(&command.adapter.choice())?;
+impl<'a> Capture<'a> {
+    fn new(
+        command: &'a RenderCommand,
+        scene: &Scene,
+        world: World,
+        start_heights: StartHeights,
+    ) -> Result<Self, Failure> {
+        let gpu = Gpu::headless(&command.draw.adapter.choice())?;
         let format = Canvas::FORMATS[0];
         Ok(Self {
             command,
             name: scene.name().into(),
-            look: command.look.look(scene),
+            look: command.draw.look.look(scene),
             scale: ColorScale::of(&world.world_view()),
             start_heights,
             world,
-            watch: TunnelCheck::default(),
+            tunnels: TunnelCheck::default(),
             has_paths: false,
             canvas: Canvas::new(&gpu, command.size, format)?,
             renderer: Renderer::new(&gpu, format),
@@ -133,7 +125,7 @@ impl<'a> Studio<'a> {
     }
 
     /// Returns the number of frames, which is 1.
-    fn still(&mut self, mut output: Output, progress: &Progress) -> Result<u64, Failure> {
+    fn still(&mut self, mut output: Output, progress: &TerminalProgress) -> Result<u64, Failure> {
         let look = self.look;
         // A debug view shows the last step, so it needs one.
         let steps = self.command.steps.unwrap_or(look.views.contains(&true).into());
@@ -151,7 +143,12 @@ impl<'a> Studio<'a> {
     }
 
     /// Returns the number of frames. A movie that is cut short is finished with those that it has.
-    fn movie(&mut self, Output { path, file, .. }: Output, is_gif: bool, progress: &Progress) -> Result<u64, Failure> {
+    fn movie(
+        &mut self,
+        Output { path, file, .. }: Output,
+        is_gif: bool,
+        progress: &TerminalProgress,
+    ) -> Result<u64, Failure> {
         let (size, dt) = (self.command.size, self.world.settings().dt);
         let every = self.command.every.unwrap_or(if is_gif {
             ((Movie::LEAST_GIF_FRAME_SECONDS / dt).ceil() as u64).min(20)
@@ -183,14 +180,14 @@ impl<'a> Studio<'a> {
         outcome.map(|()| frames)
     }
 
-    fn step(&mut self, will_be_seen: bool, progress: &Progress) -> Result<(), MeasureError> {
-        let Self { world, watch, look, .. } = self;
-        let is_watched = TunnelCheck::is_needed_for(world.options().engine);
+    fn step(&mut self, will_be_seen: bool, progress: &TerminalProgress) -> Result<(), MeasureError> {
+        let Self { world, tunnels, look, .. } = self;
+        let is_checked = TunnelCheck::is_needed_for(world.options().engine);
         let is_wanted =
-            look.needs_paths() || look.needs_turns(world.ball_count()) || self.command.look.follow.is_some();
-        self.has_paths = is_watched || (will_be_seen && is_wanted);
+            look.needs_paths() || look.needs_turns(world.ball_count()) || self.command.draw.look.follow.is_some();
+        self.has_paths = is_checked || (will_be_seen && is_wanted);
         watched_step(world, progress, |world, is_cancelled| {
-            watch.step_with(world, is_watched, self.has_paths, is_cancelled)
+            tunnels.step_with(world, is_checked, self.has_paths, is_cancelled)
         })
         .map(drop)
     }
@@ -199,19 +196,19 @@ impl<'a> Studio<'a> {
         let Self { command, world, gpu, canvas, .. } = self;
         let world_view = world.world_view();
         self.scale.follow(ColorScale::of(&world_view));
-        let selected = command.look.follow.and_then(|id| world_view.balls.find(id));
+        let selected = command.draw.look.follow.and_then(|id| world_view.balls.find(id));
         let [width, height] = command.size.map(f64::from);
         let line_width = (width.min(height) / 900.0).max(1.0);
         let strip = f64::from(captions::strip_height((width / line_width) as f32, 1)) * line_width;
         let strip = if command.plain { 0.0 } else { strip.min(height / 3.0).round() };
         let mut camera = Camera::fitting(&world_view.settings.bounds(), Rect::new(0.0, 0.0, width, height - strip));
-        camera.scale *= command.look.zoom;
+        camera.scale *= command.draw.look.zoom;
         camera.center =
-            selected.filter(|_| command.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
-        let paths = self.has_paths.then_some(&self.watch.paths);
+            selected.filter(|_| command.draw.look.zoom > 1.0).map_or(camera.center, |stored| stored.ball.position);
+        let paths = self.has_paths.then_some(&self.tunnels.paths);
         let list_turns = || paths.into_iter().flat_map(|paths| paths.turns(world)).collect::<Vec<_>>();
         let turns = self.look.needs_turns(world.ball_count()).then(list_turns);
-        let tunnelled: Vec<u32> = self.watch.culprits.iter().copied().collect();
+        let tunnelled: Vec<u32> = self.tunnels.culprits.iter().copied().collect();
         let picture = Picture {
             paths,
             turns: turns.as_deref(),

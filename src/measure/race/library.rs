@@ -1,9 +1,9 @@
 //! The library's way into a race, for methods written outside carom.
 
-use super::entrant::{Entrant, Maker};
-use super::field::Field;
+use super::case::{Implementation, RaceCase};
+use super::options::RaceOptions;
 use super::ranking::Ranking;
-use super::rounds::Course;
+use super::rounds::Race;
 use crate::broadphase::{BroadPhase, Recording};
 use crate::measure::Watcher;
 
@@ -18,36 +18,24 @@ pub struct RaceError(String);
 
 struct Unwatched;
 
-impl Watcher for Unwatched {
-    fn begin(&self, _: &str, _: u64) {}
-
-    fn tick(&self) {}
-
-    fn should_stop(&self) -> bool {
-        false
-    }
-}
+impl Watcher for Unwatched {}
 
 /// Times your methods, each under its name, against all of carom's but `gpu`, and checks every answer.
 ///
 /// # Errors
 /// If a name is taken, a frame has too many pairs, or threads cannot be started.
 pub fn race(recording: &Recording, methods: &mut [(&str, &mut dyn BroadPhase)]) -> Result<RaceResults, RaceError> {
-    let mut entrants = Field::default().entrants(recording).map_err(|error| RaceError(error.to_string()))?;
+    let mut cases = RaceOptions::default().cases(recording).map_err(|error| RaceError(error.to_string()))?;
     for (name, method) in methods {
-        if entrants.iter().any(|entrant| entrant.name == *name) {
+        if cases.iter().any(|case| case.name == *name) {
             return Err(RaceError(format!("there is already a method named {name:?}")));
         }
-        entrants.push(Entrant {
-            name: (*name).into(),
-            cell_size: None,
-            is_optional: false,
-            maker: Maker::Guest(*method),
-        });
+        let implementation = Implementation::User(*method);
+        cases.push(RaceCase { name: (*name).into(), cell_size: None, is_optional: false, implementation });
     }
-    let course = Course::survey(recording, &Unwatched).map_err(|error| RaceError(error.to_string()))?;
+    let race = Race::prepare(recording, &Unwatched).map_err(|error| RaceError(error.to_string()))?;
     let mut ranking = Ranking::of(recording, "the recording".into(), String::new());
-    course.race(entrants, None, &mut ranking);
+    race.run(cases, None, &mut ranking);
     Ok(RaceResults(ranking))
 }
 
