@@ -8,7 +8,7 @@ use super::console;
 use super::failure::Failure;
 use super::graphics::args::{DrawArgs, picture_size};
 use crate::render::Look;
-use crate::viewer::{self, Ending, FIRST_SCREEN, Launch};
+use crate::viewer::{self, ExitSummary, FIRST_SCREEN, Launch};
 
 #[derive(Subcommand)]
 pub enum ViewCommands {
@@ -67,7 +67,7 @@ impl ViewCommands {
     }
 }
 
-fn conclude(ending: Ending, json: bool) -> Result<(), Failure> {
+fn conclude(ending: ExitSummary, json: bool) -> Result<(), Failure> {
     if json {
         console::print_json_fields(&ending)?;
     }

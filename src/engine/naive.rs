@@ -12,7 +12,7 @@ use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use super::threads::Threads;
 use crate::counting_sort::counting_sort;
 use crate::geometry::{Feature, Rect, Seams, Vec2};
-use crate::model::{Ball, Calm, Rest};
+use crate::model::{Ball, Calm, SleepState};
 use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
 
 /// Balls for one parallel task.
@@ -219,7 +219,7 @@ fn resolve_pair(a: &mut StoredBall, b: &mut StoredBall, restitution: f64, rules:
     let closing = (a.ball.velocity - b.ball.velocity).dot(normal).max(0.0);
     let knock = |hitter: &StoredBall, sleeper: &mut StoredBall| {
         if sleeper.is_asleep() && rules.knocks(&hitter.ball, hitter.calm(), &sleeper.ball, closing) {
-            sleeper.rest = sleeper.rest.map(|rest| Rest { calm: Calm::STIRRED, ..rest });
+            sleeper.rest = sleeper.rest.map(|rest| SleepState { calm: Calm::STIRRED, ..rest });
         }
     };
     knock(a, b);

@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::profile::{Phase, Profile};
 use super::step::{CancelCheck, Outcome, StepContext, StepError};
 use super::store::{Block, Store, StoredBall};
-use crate::model::Rest;
+use crate::model::SleepState;
 use crate::physics::{Body, Event, Other, Wedge};
 
 pub(super) fn step(
@@ -50,7 +50,7 @@ pub(super) fn step(
         ball: rules.end_step(body),
         id: body.id,
         recent_hits: body.hits,
-        rest: start.rest.map(|rest| Rest { calm: body.calm, ..rest }),
+        rest: start.rest.map(|rest| SleepState { calm: body.calm, ..rest }),
     });
     store.blocks = vec![Block::new(ended)];
     outcome.profile.serial_lap(Phase::Events, &mut clock);

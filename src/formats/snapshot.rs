@@ -10,7 +10,7 @@ use super::{LoadError, Problem};
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{
-    Appearance, Ball, Calm, Color, Obstacles, Presentation, Rest, Settings, StartHeights, State, StateError,
+    Appearance, Ball, Calm, Color, Obstacles, Presentation, Settings, SleepState, StartHeights, State, StateError,
 };
 
 const MAGIC: [u8; 8] = *b"CAROMSNP";
@@ -120,7 +120,7 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
         out.put(&state.color(id).map_or([0; 4], |Color { rgb: [red, green, blue] }| [red, green, blue, 1]))?;
     }
     state.images.iter().flatten().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
-    for Rest { anchor, calm } in state.rests.iter().flatten() {
+    for SleepState { anchor, calm } in state.sleep_states.iter().flatten() {
         out.put_floats([anchor.x, anchor.y])?;
         out.put(&calm.0.to_le_bytes())?;
     }
@@ -267,9 +267,9 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     }
     for _ in 0..header.balls_if(settings.is_settling()) {
         state
-            .rests
+            .sleep_states
             .get_or_insert_default()
-            .push(Rest { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
+            .push(SleepState { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
     }
     let (names, numbers) = (input.take_list(name_bytes.into())?, input.take_list(header.balls_if(name_bytes > 0))?);
     let heights = input.take_list(header.balls_if(has_heights))?;

@@ -6,19 +6,19 @@ use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
-    #[error(
-        "no display: {0}. Run carom on a desktop or under `xvfb-run`, or use `carom render` to draw to a file and \
-         `carom bench` to measure"
-    )]
-    NoDisplay(String),
-    #[error("no graphics adapter: {0}")]
-    NoAdapter(String),
+    /// There is no adapter, or no display.
+    #[error("no {what}: {cause}")]
+    Missing { what: &'static str, cause: String },
     #[error("a picture of {}x{} is too large: this adapter allows {limit} pixels a side", size[0], size[1])]
     TooLarge { size: [u32; 2], limit: u32 },
     #[error("the graphics device failed: {0}")]
     Fault(String),
-    #[error("the connection to the display was lost")]
-    DisplayLost,
+}
+
+impl GpuError {
+    pub fn no_adapter(cause: String) -> Self {
+        Self::Missing { what: "graphics adapter", cause }
+    }
 }
 
 /// Which adapters may be used.
@@ -46,7 +46,7 @@ impl AdapterChoice {
 
     pub fn missing_driver(&self) -> GpuError {
         let other_backends = if self.backends == wgpu::Backends::all() { "" } else { ", or try another --backend" };
-        GpuError::NoAdapter(format!(
+        GpuError::no_adapter(format!(
             "install a Vulkan or OpenGL driver{other_backends}. With no GPU, Debian and Ubuntu have a software one: \
              apt install mesa-vulkan-drivers"
         ))
@@ -71,7 +71,10 @@ impl AdapterChoice {
             if names.is_empty() {
                 return self.missing_driver();
             }
-            GpuError::NoAdapter(format!("none is named {wanted:?}; --adapter can choose among {}", names.join(" and ")))
+            GpuError::no_adapter(format!(
+                "none is named {wanted:?}; --adapter can choose among {}",
+                names.join(" and ")
+            ))
         })
     }
 }
@@ -106,7 +109,7 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
-            GpuError::NoAdapter(format!(
+            GpuError::no_adapter(format!(
                 "{} cannot be opened ({error}); try another --backend",
                 describe(&adapter.get_info())
             ))

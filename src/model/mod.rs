@@ -35,7 +35,7 @@ pub use party::Party;
 pub(crate) use presentation::{Appearance, Presentation};
 #[cfg(feature = "render")]
 pub(crate) use presentation::{ColorBy, Palette};
-pub(crate) use rest::{Calm, Rest};
+pub(crate) use rest::{Calm, SleepState};
 pub use settings::Settings;
 pub(crate) use start_heights::StartHeights;
 pub use state::State;

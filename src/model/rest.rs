@@ -3,7 +3,7 @@
 use crate::geometry::Vec2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Rest {
+pub(crate) struct SleepState {
     /// Where it last stirred.
     pub anchor: Vec2,
     pub calm: Calm,
@@ -20,7 +20,7 @@ impl Calm {
     pub const ASLEEP: Self = Self(u32::MAX);
 }
 
-impl Rest {
+impl SleepState {
     pub fn stirred_at(anchor: Vec2) -> Self {
         Self { anchor, calm: Calm::STIRRED }
     }

@@ -1,7 +1,7 @@
 //! A whole world at the end of a step, in id order.
 
 use super::audit::{self, Audit};
-use super::{Ball, Checksum, Color, Groups, ObstacleIndex, Obstacles, Party, Rest, Settings, StateError, limits};
+use super::{Ball, Checksum, Color, Groups, ObstacleIndex, Obstacles, Party, Settings, SleepState, StateError, limits};
 use crate::geometry::{Rect, Segment, Vec2};
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
@@ -20,7 +20,7 @@ pub struct State {
     /// By ball id, the laps that it has made along each axis. Only in a periodic world.
     pub(crate) images: Option<Vec<[i64; 2]>>,
     /// By ball id. Only in a world that settles.
-    pub(crate) rests: Option<Vec<Rest>>,
+    pub(crate) sleep_states: Option<Vec<SleepState>>,
     pub(crate) steps: u64,
 }
 
@@ -33,7 +33,7 @@ impl State {
         let mut state = Self::unchecked(settings, Obstacles::of_rects(rects), balls);
         state.check_numbers()?;
         state.wrap_balls();
-        state.fit_rests();
+        state.fit_sleep_states();
         state.check_overlaps()?;
         Ok(state)
     }
@@ -69,7 +69,7 @@ impl State {
             colors: Vec::new(),
             groups: Groups::default(),
             images: None,
-            rests: None,
+            sleep_states: None,
             steps: 0,
         }
     }
@@ -91,13 +91,13 @@ impl State {
     }
 
     /// Gives each ball a rest if the world settles, and otherwise none. The balls must have their places.
-    pub(crate) fn fit_rests(&mut self) {
-        self.rests = self.settings.is_settling().then(|| self.rests.take().unwrap_or_default());
-        let Some(rests) = &mut self.rests else { return };
-        rests.extend(self.balls[rests.len()..].iter().map(|ball| Rest::stirred_at(ball.position)));
-        for (rest, ball) in rests.iter_mut().zip(&self.balls) {
+    pub(crate) fn fit_sleep_states(&mut self) {
+        self.sleep_states = self.settings.is_settling().then(|| self.sleep_states.take().unwrap_or_default());
+        let Some(sleep_states) = &mut self.sleep_states else { return };
+        sleep_states.extend(self.balls[sleep_states.len()..].iter().map(|ball| SleepState::stirred_at(ball.position)));
+        for (rest, ball) in sleep_states.iter_mut().zip(&self.balls) {
             if !rest.anchor.is_finite() || (rest.is_asleep() && ball.velocity != Vec2::ZERO) {
-                *rest = Rest::stirred_at(ball.position);
+                *rest = SleepState::stirred_at(ball.position);
             }
         }
     }
@@ -185,7 +185,7 @@ impl State {
 
     /// Whether a ball sleeps, which it can only in a world that [settles](Settings::settle).
     pub fn is_asleep(&self, id: usize) -> bool {
-        self.rests.as_ref().and_then(|rests| rests.get(id)).is_some_and(Rest::is_asleep)
+        self.sleep_states.as_ref().and_then(|sleep_states| sleep_states.get(id)).is_some_and(SleepState::is_asleep)
     }
 
     /// How many steps led to this state.

@@ -4,7 +4,7 @@
 
 use super::{Body, Rules};
 use crate::geometry::Vec2;
-use crate::model::{Ball, Calm, Rest};
+use crate::model::{Ball, Calm, SleepState};
 
 /// A collision is fast from this many settling speeds on.
 const FAST_SPEEDS: f64 = 2.0;
@@ -61,10 +61,10 @@ impl Rules {
 
     /// Counts the step that an awake ball has just taken. If it stirred, this returns its old anchor.
     #[inline(always)]
-    pub fn count_calm(&self, position: Vec2, radius: f64, rest: &mut Rest) -> Option<Vec2> {
+    pub fn count_calm(&self, position: Vec2, radius: f64, rest: &mut SleepState) -> Option<Vec2> {
         let (drift, limit) = (self.seams.shortest(position - rest.anchor), STIR_RADII * radius);
         if drift.dot(drift) > limit * limit {
-            return Some(std::mem::replace(rest, Rest::stirred_at(position)).anchor);
+            return Some(std::mem::replace(rest, SleepState::stirred_at(position)).anchor);
         }
         rest.calm = Calm((rest.calm.0 + 1).min(Calm::ASLEEP.0 - 1));
         None

@@ -1,9 +1,9 @@
 //! Without the viewer there are no tools, and so no previews of them.
 
 #[derive(Clone, Copy)]
-pub enum Sketch {}
+pub enum ToolPreview {}
 
-impl Sketch {
+impl ToolPreview {
     pub(super) fn draw<Painter, Packer>(self, _: &mut Painter, _: &mut Packer) -> Option<[usize; 2]> {
         match self {}
     }

@@ -1,6 +1,6 @@
 //! Everything that decides one frame.
 
-use super::{Camera, ColorScale, Sketch};
+use super::{Camera, ColorScale, ToolPreview};
 use crate::choice::{Choice, choices};
 use crate::engine::{BallRun, Extent, PathCorner, Paths, StoredBall, WorldView};
 use crate::geometry::{Rect, Vec2};
@@ -101,14 +101,14 @@ pub struct Picture<'a> {
     /// Every turn since the last picture. Without them, a fast ball's trail is dotted.
     pub turns: Option<&'a [PathCorner]>,
     /// It changes when the balls jump, as on a restart, so that their trails begin anew.
-    pub era: u64,
+    pub generation: u64,
     pub start_heights: Option<&'a StartHeights>,
     /// The ids of the balls that have passed through an obstacle, in order.
     pub tunnelled: &'a [u32],
     /// How much of the last step has passed. Below 1 this needs `paths`.
     pub fraction: f64,
     pub selected: Option<StoredBall>,
-    pub sketch: Option<Sketch>,
+    pub sketch: Option<ToolPreview>,
     /// If more balls than this are in view and they are specks, only about this many are drawn.
     pub ball_budget: usize,
     /// Pixels for each point of the user interface, which sets the width of lines.
@@ -127,7 +127,7 @@ impl<'a> Picture<'a> {
             collisions: &[],
             coming: None,
             turns: None,
-            era: 0,
+            generation: 0,
             start_heights: None,
             tunnelled: &[],
             fraction: 1.0,

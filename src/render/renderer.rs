@@ -26,7 +26,7 @@ pub struct Renderer {
 
 /// What went into a frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Drawn {
+pub struct DrawStats {
     pub bytes: u64,
     /// Above 1, only one speck in this many was drawn.
     pub thinning: u32,
@@ -42,8 +42,8 @@ impl Renderer {
     }
 
     /// Packs and uploads the instances of a frame.
-    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> Drawn {
-        let (mut painter, mut drawn) = (ShapePainter { picture, layer: &mut self.shapes }, Drawn::default());
+    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> DrawStats {
+        let (mut painter, mut drawn) = (ShapePainter { picture, layer: &mut self.shapes }, DrawStats::default());
         painter.background(&mut drawn.notes);
         drawn.bytes = painter.flush(gpu, &mut self.background);
 

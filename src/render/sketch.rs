@@ -4,7 +4,7 @@ use crate::geometry::{Circle, Obstacle, Shape, Vec2};
 
 /// A preview of what the viewer's tool is about to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sketch {
+pub enum ToolPreview {
     /// Whatever it overlaps lights up.
     Probe(Shape),
     /// The reach of a tool.
@@ -12,7 +12,7 @@ pub enum Sketch {
     /// An obstacle that is being drawn or moved.
     Obstacle(Obstacle),
     /// An obstacle that is about to be deleted.
-    Doomed(Obstacle),
+    Deletion(Obstacle),
     /// A ball that is being aimed at a point.
     Launch(Circle, Vec2),
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Ui};
 
 use super::pipelines::begin_pass;
-use super::{Drawn, Gpu, GpuError, Picture, captions};
+use super::{DrawStats, Gpu, GpuError, Picture, captions};
 use crate::report::figures::{counted, grouped};
 
 pub struct TextPainter {
@@ -70,7 +70,7 @@ impl TextPainter {
         target: &wgpu::Texture,
         name: &str,
         picture: &Picture,
-        drawn: &Drawn,
+        drawn: &DrawStats,
     ) -> Result<(), GpuError> {
         self.context.set_pixels_per_point(picture.line_width as f32);
         let size = egui::vec2(target.width() as f32, target.height() as f32) / picture.line_width as f32;

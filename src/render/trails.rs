@@ -38,7 +38,7 @@ struct TrailTexture {
 struct TrailFrame {
     camera: Camera,
     time: f64,
-    era: u64,
+    generation: u64,
 }
 
 impl Trails {
@@ -70,8 +70,9 @@ impl Trails {
     /// Packs and uploads what this frame adds, and returns how many bytes that sent.
     pub fn upload(&mut self, gpu: &Gpu, painter: &mut ShapePainter, colors: &BallColors) -> u64 {
         let picture = painter.picture;
-        let now = TrailFrame { camera: picture.camera, time: picture.time(), era: picture.era };
-        self.earlier = self.latest.replace(now).filter(|then| then.era == now.era && then.time <= now.time);
+        let now = TrailFrame { camera: picture.camera, time: picture.time(), generation: picture.generation };
+        self.earlier =
+            self.latest.replace(now).filter(|then| then.generation == now.generation && then.time <= now.time);
         if self.earlier.is_none() || picture.turns.is_none() {
             self.streaks.clear();
         }

@@ -24,7 +24,7 @@ const RETRY: Duration = Duration::from_millis(250);
 
 /// The viewer as it was closed.
 #[derive(Serialize)]
-pub struct Ending {
+pub struct ExitSummary {
     scene: String,
     balls: usize,
     rects: usize,
@@ -51,7 +51,7 @@ pub(super) struct App {
     frames: u64,
     most_frames: Option<u64>,
     pub failure: Option<GpuError>,
-    on_close: Option<Box<dyn FnOnce(Ending)>>,
+    on_close: Option<Box<dyn FnOnce(ExitSummary)>>,
 }
 
 pub(super) fn sender_to(event_loop: &EventLoop<ViewerMessage>) -> MessageSender {
@@ -66,7 +66,7 @@ impl App {
         worker: Worker,
         launch: &Launch,
         open: impl FnOnce(&ActiveEventLoop) -> Result<ViewerWindow, GpuError> + 'static,
-        on_close: impl FnOnce(Ending) + 'static,
+        on_close: impl FnOnce(ExitSummary) + 'static,
     ) -> Result<Self, GpuError> {
         Ok(Self {
             session: Session::start(worker, launch, sender).map_err(|error| GpuError::Fault(error.to_string()))?,
@@ -119,8 +119,8 @@ impl App {
         let Self { session, window, frames, failure, on_close, .. } = self;
         let (world_view, camera) = (&session.client.frame.world_view, session.display.camera.current);
         // Any other failure means that there never was a window, and so there is no ending.
-        let fault = failure.take_if(|failure| matches!(failure, GpuError::Fault(_) | GpuError::DisplayLost));
-        let mut ending = Ending {
+        let fault = failure.take_if(|failure| matches!(failure, GpuError::Fault(_)));
+        let mut ending = ExitSummary {
             scene: session.client.frame.scene.name().into(),
             balls: world_view.balls.len(),
             rects: world_view.obstacles.all().rects.len(),

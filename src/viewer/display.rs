@@ -5,7 +5,7 @@ use super::clock::PlaybackClock;
 use super::launch::{Launch, opening_zoom};
 use super::simulation::{Jump, WorldFrame};
 use crate::engine::PathCorner;
-use crate::render::{ColorScale, Drawn, Look, Picture};
+use crate::render::{ColorScale, DrawStats, Look, Picture};
 
 pub struct WorldDisplay {
     pub camera: CameraControl,
@@ -13,20 +13,20 @@ pub struct WorldDisplay {
     pub scale: ColorScale,
     /// As in a [`Picture`].
     pub turns: Vec<PathCorner>,
-    era: u64,
+    generation: u64,
     /// What the last frame drew.
-    pub drawn: Drawn,
+    pub drawn: DrawStats,
 }
 
 impl WorldDisplay {
     pub fn new(launch: &Launch, frame: &WorldFrame) -> Self {
         let (camera, scale) =
             (CameraControl::new(launch.zoom, launch.follow.is_some()), ColorScale::of(&frame.world_view));
-        Self { camera, look: launch.look, scale, turns: Vec::new(), era: 0, drawn: Drawn::default() }
+        Self { camera, look: launch.look, scale, turns: Vec::new(), generation: 0, drawn: DrawStats::default() }
     }
 
     pub fn restart_trails(&mut self) {
-        self.era += 1;
+        self.generation += 1;
     }
 
     /// Adapts to a `frame` that is of another world than the one `before` it.
@@ -49,7 +49,7 @@ impl WorldDisplay {
             collisions: &frame.collisions,
             coming: frame.preview.as_ref().and_then(Option::as_deref),
             turns: self.look.needs_turns(frame.world_view.balls.len()).then_some(&self.turns),
-            era: self.era,
+            generation: self.generation,
             start_heights: Some(&frame.start_heights),
             tunnelled: frame.tunnelled.as_deref().unwrap_or_default(),
             fraction: if frame.paths.is_some() { clock.fraction() } else { 1.0 },

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::stats::{CellStats, SearchStats, bytes_of};
 use crate::broadphase::{Aabb, Pair};
+use crate::counting_sort::counting_sort;
 
 #[derive(Debug, Default)]
 pub(super) struct Buckets {
@@ -26,19 +27,9 @@ impl Buckets {
     /// Replaces the entries by those added since the last call, with a counting sort.
     pub fn sort(&mut self, cells: usize, boxes: &[Aabb]) {
         self.tests = 0;
-        self.starts.clear();
-        self.starts.resize(cells + 1, 0);
-        self.added.iter().for_each(|&[cell, _]| self.starts[cell as usize] += 1);
-        let mut end = 0;
-        for start in &mut self.starts {
-            end += *start;
-            *start = end;
-        }
-        self.entries.resize(self.added.len(), IndexedBox::default());
-        for [cell, index] in self.added.drain(..) {
-            self.starts[cell as usize] -= 1;
-            self.entries[self.starts[cell as usize] as usize] = IndexedBox { aabb: boxes[index as usize], index };
-        }
+        let entry = |&[cell, index]: &[u32; 2]| (cell as usize, IndexedBox { aabb: boxes[index as usize], index });
+        counting_sort(self.added.iter().map(entry), cells, &mut self.starts, &mut self.entries);
+        self.added.clear();
     }
 
     #[inline]

@@ -60,9 +60,9 @@ pub fn race_device(adapter: &AdapterArgs, is_named: bool) -> Result<Option<Rc<dy
 impl From<GpuError> for Failure {
     fn from(error: GpuError) -> Self {
         match error {
-            GpuError::NoDisplay(_) | GpuError::NoAdapter(_) => Self::NoGraphics(error.to_string()),
+            GpuError::Missing { .. } => Self::NoGraphics(error.to_string()),
             GpuError::TooLarge { .. } => Self::BadInput(error.to_string()),
-            GpuError::Fault(_) | GpuError::DisplayLost => Self::CannotGoOn(error.to_string()),
+            GpuError::Fault(_) => Self::CannotGoOn(error.to_string()),
         }
     }
 }

@@ -235,7 +235,7 @@ impl<'a> LocalBalls<'a> {
     #[inline(always)]
     pub fn sleeps_undisturbed(&self, entry: Entry) -> bool {
         let (columns, place) = self.locate(entry);
-        columns.rests.get(place).is_some_and(|rest| rest.is_asleep()) && self.active_of(entry).is_none()
+        columns.sleep_states.get(place).is_some_and(|rest| rest.is_asleep()) && self.active_of(entry).is_none()
     }
 
     /// Where a ball began the window.
@@ -364,7 +364,7 @@ impl<'a> LocalBalls<'a> {
                     true => tags[place].recent_hits = body.hits,
                     false => target.progress.insert()[place] = Progress { time: body.time, hits: body.hits },
                 }
-                if let Some(rest) = target.rests.get_mut(place) {
+                if let Some(rest) = target.sleep_states.get_mut(place) {
                     rest.calm = body.calm;
                 }
             }

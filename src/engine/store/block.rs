@@ -9,7 +9,7 @@ use super::extent::Extent;
 use super::stored_ball::StoredBall;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Circle, Rect, Vec2, larger};
-use crate::model::{Checksum, Rest};
+use crate::model::{Checksum, SleepState};
 
 /// Consecutive balls that share one [`Extent`].
 const CHUNK_BALLS: usize = 16;
@@ -112,11 +112,11 @@ impl Block {
 
     /// Lets `visit` change the rest of each ball that is awake, between steps. One that it puts to sleep is stopped.
     #[inline(always)]
-    pub fn update_awake(&mut self, mut visit: impl FnMut(Circle, &mut Rest)) {
+    pub fn update_awake(&mut self, mut visit: impl FnMut(Circle, &mut SleepState)) {
         let columns = &mut self.columns;
         for place in 0..columns.len() {
             let disc = Circle::new(columns.motions[place].position, columns.size(place).radius);
-            let Some(rest) = columns.rests.get_mut(place).filter(|rest| !rest.is_asleep()) else { continue };
+            let Some(rest) = columns.sleep_states.get_mut(place).filter(|rest| !rest.is_asleep()) else { continue };
             visit(disc, rest);
             if rest.is_asleep() {
                 (columns.motions[place].velocity, columns.tags[place].recent_hits) = (Vec2::ZERO, 0);
@@ -126,7 +126,7 @@ impl Block {
 
     /// Wakes a ball between steps.
     pub fn wake(&mut self, place: usize) {
-        self.columns.rests.get_mut(place).into_iter().for_each(Rest::wake);
+        self.columns.sleep_states.get_mut(place).into_iter().for_each(SleepState::wake);
     }
 
     /// Visits the places of each chunk whose extent is `wanted`. It skips a run of chunks if the extent around them all

@@ -18,14 +18,14 @@ pub(crate) struct Store {
 
 impl Store {
     /// Groups balls that are in id order into blocks of near neighbours.
-    pub fn load(State { balls, recent_hits, rests, .. }: &State, threads: &Threads) -> Self {
+    pub fn load(State { balls, recent_hits, sleep_states, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
         let stored = |&(_, id): &SortKey| StoredBall {
             ball: balls[id as usize],
             id,
             recent_hits: recent_hits[id as usize],
-            rest: rests.as_ref().map(|rests| rests[id as usize]),
+            rest: sleep_states.as_ref().map(|sleep_states| sleep_states[id as usize]),
         };
         let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
         Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))) }

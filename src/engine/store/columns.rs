@@ -6,7 +6,7 @@ use super::optional_column::OptionalColumn;
 use super::stored_ball::StoredBall;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Rect, Vec2};
-use crate::model::{Ball, Calm, Rest};
+use crate::model::{Ball, Calm, SleepState};
 use crate::physics::{Body, Motion};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,7 +55,7 @@ pub(crate) struct Columns {
     /// Present in the middle of a step.
     pub progress: OptionalColumn<Progress>,
     /// Present in a world that settles.
-    pub rests: OptionalColumn<Rest>,
+    pub sleep_states: OptionalColumn<SleepState>,
 }
 
 impl Columns {
@@ -65,7 +65,7 @@ impl Columns {
         own_sizes: OptionalColumn::ABSENT,
         shared_size: Size { radius: 0.0, mass: 0.0 },
         progress: OptionalColumn::ABSENT,
-        rests: OptionalColumn::ABSENT,
+        sleep_states: OptionalColumn::ABSENT,
     };
 
     #[inline(always)]
@@ -111,7 +111,7 @@ impl Columns {
         } else {
             self.progress.make_absent()
         }
-        self.rests.make_absent();
+        self.sleep_states.make_absent();
     }
 
     /// Starts to fetch the balls at `places`.
@@ -128,7 +128,7 @@ impl Columns {
         self.tags.clear();
         self.own_sizes.make_absent();
         self.progress.make_absent();
-        self.rests.make_absent();
+        self.sleep_states.make_absent();
     }
 
     /// Adds the balls at `places` of `source`, each with a size of its own.
@@ -142,8 +142,8 @@ impl Columns {
             if let Some(progress) = source.progress.get(place) {
                 self.progress.insert().push(progress);
             }
-            if let Some(rest) = source.rests.get(place) {
-                self.rests.insert().push(rest);
+            if let Some(rest) = source.sleep_states.get(place) {
+                self.sleep_states.insert().push(rest);
             }
         }
     }
@@ -162,7 +162,7 @@ impl Columns {
         close_gaps(Some(&mut self.tags), places.clone());
         close_gaps(self.own_sizes.as_mut(), places.clone());
         close_gaps(self.progress.as_mut(), places.clone());
-        close_gaps(self.rests.as_mut(), places);
+        close_gaps(self.sleep_states.as_mut(), places);
     }
 
     /// Becomes the balls at `places` of `source`.
@@ -174,8 +174,8 @@ impl Columns {
         self.refit(places.len(), sizes.is_none().then_some(source.shared_size), progress.is_some());
         sizes.inspect(|sizes| pick(self.own_sizes.insert(), sizes, places.clone()));
         progress.inspect(|progress| pick(self.progress.insert(), progress, places.clone()));
-        if let Some(rests) = source.rests.as_slice() {
-            self.rests.insert().extend(places.clone().map(|place| rests[place]));
+        if let Some(sleep_states) = source.sleep_states.as_slice() {
+            self.sleep_states.insert().extend(places.clone().map(|place| sleep_states[place]));
         }
         pick(&mut self.motions, &source.motions, places.clone());
         pick(&mut self.tags, &source.tags, places);
@@ -219,8 +219,8 @@ impl Columns {
                 tags.zip(progress).for_each(|((new, old), so_far)| *new = Tag { id: old.id, recent_hits: so_far.hits });
             }
         }
-        if let Some(rests) = source.rests.as_slice() {
-            self.rests.insert().extend(&rests[..count]);
+        if let Some(sleep_states) = source.sleep_states.as_slice() {
+            self.sleep_states.insert().extend(&sleep_states[..count]);
         }
         for place in source.sleepers().take_while(|&place| place < count) {
             self.motions[first + place] = source.motions[place];
@@ -230,12 +230,14 @@ impl Columns {
     /// The places of the balls that sleep, and so feel no gravity.
     #[inline(always)]
     pub fn sleepers(&self) -> impl Iterator<Item = usize> {
-        let rests = self.rests.as_slice().unwrap_or_default();
-        rests.iter().enumerate().filter(|(_, rest)| rest.is_asleep()).map(|(place, _)| place)
+        let sleep_states = self.sleep_states.as_slice().unwrap_or_default();
+        sleep_states.iter().enumerate().filter(|(_, rest)| rest.is_asleep()).map(|(place, _)| place)
     }
 
     pub fn is_all_asleep(&self) -> bool {
-        self.rests.as_slice().map_or(self.len() == 0, |rests| rests.iter().all(Rest::is_asleep))
+        self.sleep_states
+            .as_slice()
+            .map_or(self.len() == 0, |sleep_states| sleep_states.iter().all(SleepState::is_asleep))
     }
 
     /// A ball between steps.
@@ -243,7 +245,12 @@ impl Columns {
     pub fn get(&self, place: usize) -> StoredBall {
         let (Motion { position, velocity }, Size { radius, mass }) = (self.motions[place], self.size(place));
         let Tag { id, recent_hits } = self.tags[place];
-        StoredBall { ball: Ball { position, velocity, radius, mass }, id, recent_hits, rest: self.rests.get(place) }
+        StoredBall {
+            ball: Ball { position, velocity, radius, mass },
+            id,
+            recent_hits,
+            rest: self.sleep_states.get(place),
+        }
     }
 
     /// Replaces a ball between steps, or adds one if `place` is the length.
@@ -255,7 +262,7 @@ impl Columns {
         let (count, size) = (self.len().max(place + 1), Size::of(&ball));
         set(&mut self.motions, count, Motion::default(), (place, Motion::of(&ball)));
         set(&mut self.tags, count, Tag::default(), (place, Tag { id, recent_hits }));
-        rest.inspect(|&rest| set(self.rests.insert(), count, rest, (place, rest)));
+        rest.inspect(|&rest| set(self.sleep_states.insert(), count, rest, (place, rest)));
         match self.sizes() {
             Sizes::Shared(shared) if shared == size || count == 1 => self.shared_size = size,
             _ => set(self.own_sizes.insert(), count, self.shared_size, (place, size)),
@@ -267,7 +274,7 @@ impl Columns {
     pub fn body(&self, place: usize, kick: Vec2) -> Body {
         let (motion, Tag { id, recent_hits }) = (self.motions[place], self.tags[place]);
         let Size { radius, mass } = self.size(place);
-        let calm = self.rests.get(place).map_or(Calm::STIRRED, |rest| rest.calm);
+        let calm = self.sleep_states.get(place).map_or(Calm::STIRRED, |rest| rest.calm);
         let (Motion { position, velocity }, Progress { time, hits }) = match self.progress.get(place) {
             Some(progress) => (motion, progress),
             None if calm == Calm::ASLEEP => (motion, Progress::default()),

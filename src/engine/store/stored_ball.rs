@@ -1,6 +1,6 @@
 //! One ball of the store, with all of its columns together.
 
-use crate::model::{Ball, Calm, Rest};
+use crate::model::{Ball, Calm, SleepState};
 
 /// A ball, with what the next step needs to know about it.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +10,7 @@ pub(crate) struct StoredBall {
     /// Its collisions in the last whole step.
     pub recent_hits: u32,
     /// Only in a world that settles.
-    pub rest: Option<Rest>,
+    pub rest: Option<SleepState>,
 }
 
 impl StoredBall {

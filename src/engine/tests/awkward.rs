@@ -143,7 +143,7 @@ impl Dice<'_> {
 /// Puts some of the balls of a world that settles to sleep, and brings others close to it.
 pub fn lull(state: &mut State, random: &mut Pcg64Mcg) {
     let share = pick(random, &[0.0, 0.5, 0.9, 0.99]);
-    for (rest, ball) in state.rests.iter_mut().flatten().zip(&mut state.balls) {
+    for (rest, ball) in state.sleep_states.iter_mut().flatten().zip(&mut state.balls) {
         rest.calm = if random.random_bool(share) { Calm::ASLEEP } else { Calm(pick(random, &[0, 0, 3, 1000])) };
         if rest.is_asleep() {
             ball.velocity = Vec2::ZERO;

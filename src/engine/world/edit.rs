@@ -10,7 +10,7 @@ use crate::engine::sleep::{self, WakeDiscs};
 use crate::engine::step::StepContext;
 use crate::engine::store::{Store, StoredBall};
 use crate::geometry::{Circle, Vec2};
-use crate::model::{Ball, Color, Party, Rest, Settings, State, StateError, overlap};
+use crate::model::{Ball, Color, Party, Settings, SleepState, State, StateError, overlap};
 use crate::physics::Rules;
 
 impl World {
@@ -26,7 +26,7 @@ impl World {
         let ball = Ball { position, ..ball };
         self.check_room(id, &ball)?;
         self.images.iter_mut().for_each(|images| images.push(laps));
-        let rest = self.context.rules.settles.then(|| Rest::stirred_at(position));
+        let rest = self.context.rules.settles.then(|| SleepState::stirred_at(position));
         self.by_id.push(ball, self.store.push(StoredBall { ball, id: id as u32, recent_hits: 0, rest }));
         self.serials.add();
         Ok(id)
@@ -151,8 +151,8 @@ impl World {
 
     /// Goes on from a checked change of its own state, with every ball awake.
     fn restart_from(&mut self, mut state: State) {
-        state.rests = None;
-        state.fit_rests();
+        state.sleep_states = None;
+        state.fit_sleep_states();
         (self.store, self.by_id) = (Store::load(&state, &self.threads), ById::default());
         self.context =
             StepContext { keeps_log: self.context.keeps_log, ..StepContext::new(state.settings, state.obstacles) };
@@ -174,7 +174,7 @@ impl World {
         let (block, index) = self.by_id.place(id, &self.store).ok_or(StateError::Missing(Party::Ball(id)))?;
         let stored = self.store.blocks[block].get(index);
         let ball = change(self, stored.ball)?;
-        let rest = stored.rest.map(|_| Rest::stirred_at(ball.position));
+        let rest = stored.rest.map(|_| SleepState::stirred_at(ball.position));
         self.store.blocks[block].set(index, StoredBall { ball, rest, ..stored });
         self.wake_around([stored.ball]);
         self.by_id.replace(id, ball);

@@ -25,7 +25,7 @@ use super::store::{Block, Store};
 use super::threads::Threads;
 use super::{reference, sleep};
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Checksum, Color, Groups, Obstacles, Rest, Settings, State};
+use crate::model::{Ball, Checksum, Color, Groups, Obstacles, Settings, SleepState, State};
 use crate::physics::{Collision, CollisionCounts, Wedge};
 
 /// Balls, obstacles and walls, with the threads and buffers that step them.
@@ -141,12 +141,12 @@ impl World {
         let count = self.ball_count();
         let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); count];
         let mut recent_hits = vec![0; count];
-        let mut rests = self.context.rules.settles.then(|| vec![Rest::default(); count]);
+        let mut sleep_states = self.context.rules.settles.then(|| vec![SleepState::default(); count]);
         for stored in self.store.iter() {
             balls[stored.id as usize] = stored.ball;
             recent_hits[stored.id as usize] = stored.recent_hits;
-            if let Some((rests, rest)) = rests.as_mut().zip(stored.rest) {
-                rests[stored.id as usize] = rest;
+            if let Some((sleep_states, rest)) = sleep_states.as_mut().zip(stored.rest) {
+                sleep_states[stored.id as usize] = rest;
             }
         }
         let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
@@ -158,7 +158,7 @@ impl World {
             colors,
             groups: self.groups.clone(),
             images: self.images.clone(),
-            rests,
+            sleep_states,
             steps: self.steps,
         }
     }

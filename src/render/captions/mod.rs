@@ -10,7 +10,7 @@ use egui::{Align2, Color32, FontId, Ui};
 pub use self::wrapping::lines_for;
 use super::palette::{self, Rgba};
 use super::scale::Legend;
-use super::{DebugView, Drawn, Picture};
+use super::{DebugView, DrawStats, Picture};
 use crate::report::figures::{printable, rounded};
 
 /// In a narrower strip, the legends go under the caption and not beside it.
@@ -31,7 +31,7 @@ fn caption_text(ui: &Ui, caption: &str, width: f32) -> LayoutJob {
 }
 
 /// Fills `area` with a caption, and with the legends that explain the colours.
-pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn: &Drawn) {
+pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn: &DrawStats) {
     let painter = ui.painter_at(area);
     painter.rect_filled(area, 0.0, ui.visuals().panel_fill);
     let (mut free, is_one_row) = (area.shrink2(MARGIN), area.width() >= LEAST_WIDTH_FOR_ONE_ROW);
@@ -66,7 +66,7 @@ pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn:
 }
 
 /// What had to be left out of a picture.
-pub fn omissions(picture: &Picture, drawn: &Drawn) -> impl Iterator<Item = String> + use<> {
+pub fn omissions(picture: &Picture, drawn: &DrawStats) -> impl Iterator<Item = String> + use<> {
     let lacks_grid = picture.look.shows(DebugView::Grid) && picture.world_view.cell_size.is_none();
     let omissions = [
         drawn.notes.needs_zoom.then(|| "zoom in to see the debug view".into()),

@@ -4,7 +4,7 @@ mod sketches;
 
 use std::sync::Arc;
 
-use super::{Camera, DebugView, Drawn, Gpu, Look, Picture, Renderer};
+use super::{Camera, DebugView, DrawStats, Gpu, Look, Picture, Renderer};
 use crate::engine::{StoredBall, WorldView};
 use crate::geometry::{Circle, Shape, Vec2};
 use crate::model::StartHeights;
@@ -53,7 +53,7 @@ impl Picture<'_> {
 
 impl Renderer {
     /// Uploads a picture, draws it with no text, and submits that.
-    pub fn draw_alone(&mut self, gpu: &Gpu, picture: &Picture, target: &wgpu::Texture) -> Drawn {
+    pub fn draw_alone(&mut self, gpu: &Gpu, picture: &Picture, target: &wgpu::Texture) -> DrawStats {
         let drawn = self.upload(gpu, picture);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.draw(gpu, &mut encoder, picture, target, None);

@@ -4,9 +4,9 @@ use crate::geometry::{Circle, Obstacle, Rect, Shape};
 use crate::render::balls::BallPacker;
 use crate::render::palette::{ACCENT, HIGHLIGHT, OBSTACLE, Rgba, WARNING, with_opacity};
 use crate::render::shapes::{ShapePainter, Stroke};
-use crate::render::{Picture, Sketch};
+use crate::render::{Picture, ToolPreview};
 
-impl Sketch {
+impl ToolPreview {
     /// For a probe, it returns how many balls and how many obstacles that overlaps.
     pub(in crate::render) fn draw(self, painter: &mut ShapePainter, balls: &mut BallPacker) -> Option<[usize; 2]> {
         let (picture, stroke) = (painter.picture, Stroke::solid(ACCENT, 2.0));
@@ -28,7 +28,7 @@ impl Sketch {
                     painter.outline(obstacle.moved(shift).shape(), 0.0, stroke);
                 }
             }
-            Self::Doomed(obstacle) => painter.fill_over_balls([obstacle], WARNING),
+            Self::Deletion(obstacle) => painter.fill_over_balls([obstacle], WARNING),
             Self::Launch(ball, aim) => {
                 painter.outline(ball, 0.0, stroke);
                 painter.line(ball.center, aim, Stroke::dashed(ACCENT, 2.0));

@@ -111,7 +111,7 @@ fn the_probe_lights_exactly_what_it_overlaps() {
         let mut renderer = TestRenderer::new(&gpu, [400, 200]);
         // The rect's corner is 3.61 from the probe's centre, and 3 from it along x.
         for (radius, rects, rect_color) in [(3.5, 0, OBSTACLE), (3.7, 1, HIGHLIGHT)] {
-            let probe = Sketch::Probe(Circle::new(Vec2::new(17.0, 18.0), radius).into());
+            let probe = ToolPreview::Probe(Circle::new(Vec2::new(17.0, 18.0), radius).into());
             let image = renderer.render(&world(SHAPES), |picture| picture.sketch = Some(probe));
             assert_eq!(image.drawn.probed, Some([1, rects]));
             assert_color(image.at(13.7, 14.4), HIGHLIGHT);
@@ -195,7 +195,7 @@ fn an_obstacle_across_a_seam_shows_and_lights_up_on_both_sides_and_not_outside()
         peg = [{ x = 0, y = 0, radius = 3 }]",
     );
     let peg = world.obstacles().get(1);
-    let (probe, doomed) = (Sketch::Probe(Vec2::new(1.0, 9.0).into()), Sketch::Doomed(peg));
+    let (probe, doomed) = (ToolPreview::Probe(Vec2::new(1.0, 9.0).into()), ToolPreview::Deletion(peg));
     for gpu in adapters() {
         let mut renderer = TestRenderer::new(&gpu, [501, 200]);
         for (sketch, rect_color, peg_color) in

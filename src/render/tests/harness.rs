@@ -25,7 +25,7 @@ pub struct Screenshot {
     pub pixels: Vec<u8>,
     width: usize,
     camera: Camera,
-    pub drawn: Drawn,
+    pub drawn: DrawStats,
 }
 
 impl<'a> TestRenderer<'a> {

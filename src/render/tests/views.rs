@@ -166,9 +166,9 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
     let turns: Vec<_> = step.paths.turns(&world).collect();
     for gpu in adapters() {
         let mut renderer = TestRenderer::new(&gpu, SIZE);
-        let mut render = |world_view, zoom: f64, era| {
+        let mut render = |world_view, zoom: f64, generation| {
             renderer.render_view(world_view, |picture| {
-                (picture.look.trails, picture.turns, picture.era) = (true, Some(&turns[..]), era);
+                (picture.look.trails, picture.turns, picture.generation) = (true, Some(&turns[..]), generation);
                 picture.scale.top_speed = 1.0;
                 picture.camera.zoom_at(Vec2::new(150.0, 80.0), 10.0 * zoom);
             })

@@ -49,7 +49,7 @@ pub(super) fn from_file(
         .notes
         .extend((separation.moved > 0 && !overrides.separate).then(|| format!("{name}: `separate` {separation}")));
     assembler.place_swarms()?;
-    assembler.state.fit_rests();
+    assembler.state.fit_sleep_states();
     Ok(Built { state: assembler.state, separation, notes: assembler.notes, saved_heights: None })
 }
 
@@ -71,8 +71,8 @@ pub(super) fn from_snapshot(
     };
     // A sleeper may have lost its support to the separation.
     if separation.moved > 0 {
-        state.rests = None;
+        state.sleep_states = None;
     }
-    state.fit_rests();
+    state.fit_sleep_states();
     Ok(Built { state, separation, notes, saved_heights })
 }

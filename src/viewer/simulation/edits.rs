@@ -106,15 +106,15 @@ impl Edit {
                 let Some(party) = find(world, &obstacle) else { return Ok(EditEffect::Nothing) };
                 // Adding may be refused, so it comes first.
                 add(world, obstacle.moved(by))?;
-                remove(world, party).map(|()| EditEffect::Changed)?
+                world.remove_obstacle(party).map(|()| EditEffect::Changed)?
             }
             Self::Delete(obstacle) => {
-                changed_if(find(world, &obstacle).map(|party| remove(world, party)).transpose()?.is_some())
+                changed_if(find(world, &obstacle).map(|party| world.remove_obstacle(party)).transpose()?.is_some())
             }
             Self::DeleteAlong(stroke) => {
                 let parties = touched(world, stroke);
                 // From the last, so that the others keep their indices.
-                parties.iter().rev().try_for_each(|&party| remove(world, party))?;
+                parties.iter().rev().try_for_each(|&party| world.remove_obstacle(party))?;
                 changed_if(!parties.is_empty())
             }
             Self::Pull(pull) => changed_if(pull.is_some()),
@@ -133,11 +133,7 @@ fn add(world: &mut World, obstacle: Obstacle) -> Result<(), EditError> {
     if !obstacle.shape().overlaps(&bounds.into()) {
         return Err(EditError::OutsideWalls);
     }
-    let added = match obstacle {
-        Obstacle::Rect(rect) => world.add_rect(rect),
-        Obstacle::Segment(segment) => world.add_segment(segment),
-    };
-    added.map(drop).map_err(|error| explain(error, EditError::BallInTheWay))
+    world.add_obstacle(obstacle).map(drop).map_err(|error| explain(error, EditError::BallInTheWay))
 }
 
 /// By its shape, since its index may have changed while the request was under way.
@@ -150,15 +146,6 @@ fn find(world: &World, wanted: &Obstacle) -> Option<Party> {
 fn touched(world: &World, stroke: Segment) -> Vec<Party> {
     let obstacles = world.world_view().obstacles;
     obstacles.overlapping(&stroke.into()).into_iter().map(|index| obstacles.all().party(index)).collect()
-}
-
-fn remove(world: &mut World, party: Party) -> Result<(), EditError> {
-    let removed = match party {
-        Party::Rect(index) => world.remove_rect(index).map(drop),
-        Party::Segment(index) => world.remove_segment(index).map(drop),
-        Party::Ball(_) | Party::Wall(_) => Ok(()),
-    };
-    Ok(removed?)
 }
 
 /// The force of Attract or Repel.

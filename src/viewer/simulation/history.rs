@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::requests::Gesture;
-use super::source::SceneSource;
+use super::source::OpenScene;
 use super::tunnelled::Tunnelled;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{StartHeights, State};
@@ -13,7 +13,7 @@ const MOST_CHECKPOINTS: usize = 200;
 
 /// All that undoing brings back.
 pub struct Checkpoint {
-    pub source: SceneSource,
+    pub source: OpenScene,
     pub state: State,
     pub start_heights: StartHeights,
     pub tunnelled: Tunnelled,

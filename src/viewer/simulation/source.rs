@@ -7,7 +7,7 @@ use crate::scene::Scene;
 use crate::viewer::user_file::UserFile;
 
 #[derive(Clone)]
-pub struct SceneSource {
+pub struct OpenScene {
     pub scene: Arc<Scene>,
     /// What Restart reads again.
     pub file: Option<UserFile>,
@@ -19,7 +19,7 @@ pub struct SceneSource {
     pub is_regenerated: bool,
 }
 
-impl SceneSource {
+impl OpenScene {
     pub fn new(scene: Scene, file: Option<UserFile>, settings: Settings) -> Self {
         // A pipe cannot be read again.
         let file = file.filter(|_| scene.file().is_some());

@@ -10,7 +10,7 @@ use super::history::{Checkpoint, History, UndoDirection};
 use super::live_world::LiveWorld;
 use super::replies::{Jump, Reply, StepBatch, WorldFrame};
 use super::requests::{Gesture, Request};
-use super::source::SceneSource;
+use super::source::OpenScene;
 use crate::engine::{CancelCheck, Engine, Options, World};
 use crate::formats::{LoadError, Remedy, StateFormat};
 use crate::model::{Presentation, Settings};
@@ -27,7 +27,7 @@ const CHANGE_OF_SCENE: &str = "the change of scene";
 
 pub struct Worker {
     pub live: LiveWorld,
-    source: SceneSource,
+    source: OpenScene,
     history: History,
     /// As in a [`WorldFrame`].
     jump: Option<Jump>,
@@ -40,7 +40,7 @@ pub struct Worker {
 impl Worker {
     pub fn new(scene: Scene, world: World) -> Self {
         let file = scene.file().map(UserFile::at);
-        let source = SceneSource::new(scene, file, *world.settings());
+        let source = OpenScene::new(scene, file, *world.settings());
         let (history, jump, revision, benchmarks, batch, requests_done) = Default::default();
         Self { live: LiveWorld::new(world), source, history, jump, revision, benchmarks, batch, requests_done }
     }
@@ -190,7 +190,7 @@ impl Worker {
             notes.push("Your edits are gone. Undo (Ctrl+Z) brings them back.".into());
         }
         self.history.record(name, self.checkpoint());
-        self.enter(SceneSource::new(scene, file, *start.settings()), world, jump);
+        self.enter(OpenScene::new(scene, file, *start.settings()), world, jump);
         self.live.start_heights = start_heights;
         Ok(Some(Reply::Jumped((!notes.is_empty()).then(|| notes.join("\n")))))
     }
@@ -223,7 +223,7 @@ impl Worker {
         (self.live.start_heights, self.live.tunnelled) = (start_heights, tunnelled);
     }
 
-    fn enter(&mut self, source: SceneSource, world: World, jump: Jump) {
+    fn enter(&mut self, source: OpenScene, world: World, jump: Jump) {
         (self.source, self.live, self.history.open_gesture) = (source, LiveWorld::new(world), None);
         (self.jump, self.revision) = (self.jump.max(Some(jump)), self.revision + 1);
         self.benchmarks.forget_cell_sizes();
@@ -237,7 +237,7 @@ impl Worker {
         if format == StateFormat::Scene {
             // From now on, Restart comes back to this.
             file.folder.mount();
-            self.source = SceneSource::new(Scene::open(&file.path)?, Some(file.clone()), *self.live.world.settings());
+            self.source = OpenScene::new(Scene::open(&file.path)?, Some(file.clone()), *self.live.world.settings());
         }
         Ok(Some(Reply::Saved(file.path)))
     }

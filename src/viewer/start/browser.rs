@@ -9,7 +9,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::Window;
 
-use super::app::{App, Ending, sender_to};
+use super::app::{App, ExitSummary, sender_to};
 use super::link::Link;
 use super::message::ViewerMessage;
 use super::notices::NoticeKind;
@@ -50,7 +50,8 @@ async fn start() -> Result<(), Box<dyn Error>> {
         let window = Arc::new(window.map_err(|error| GpuError::Fault(error.to_string()))?);
         ViewerWindow::new(window, instance, surface, gpu).inspect(|_| page::ready())
     };
-    let on_close = |ending: Ending| page::fail(&format!("carom has stopped: {}", ending.fault.unwrap_or_default()));
+    let on_close =
+        |ending: ExitSummary| page::fail(&format!("carom has stopped: {}", ending.fault.unwrap_or_default()));
     let event_loop = EventLoop::with_user_event().build()?;
     let sender = sender_to(&event_loop);
     let app = App::new(sender.clone(), link.worker, &link.launch, open, on_close)?;

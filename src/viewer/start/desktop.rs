@@ -7,7 +7,7 @@ use winit::error::EventLoopError;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::Window;
 
-pub use super::app::Ending;
+pub use super::app::ExitSummary;
 use super::app::{App, sender_to};
 pub use super::launch::{FIRST_SCREEN, Launch};
 use super::simulation::Worker;
@@ -24,15 +24,20 @@ pub fn run(
     launch: &Launch,
     size: [u32; 2],
     adapter: AdapterChoice,
-    on_close: impl FnOnce(Ending) + 'static,
+    on_close: impl FnOnce(ExitSummary) + 'static,
 ) -> Result<(), GpuError> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|error| GpuError::NoDisplay(describe(&error)))?;
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| no_display(describe(&error)))?;
     let open = move |event_loop: &ActiveEventLoop| open_window(event_loop, size, &adapter);
     let mut worker = Worker::new(scene, world);
     worker.live.start_heights = start_heights;
     let mut app = App::new(sender_to(&event_loop), worker, launch, open, on_close)?;
     event_loop.run_app(&mut app).map_err(|error| GpuError::Fault(error.to_string()))?;
     app.failure.map_or(Ok(()), Err)
+}
+
+fn no_display(cause: String) -> GpuError {
+    let advice = "Run carom on a desktop or under `xvfb-run`, or use `carom render` to draw to a file and `carom bench` to measure";
+    GpuError::Missing { what: "display", cause: format!("{cause}. {advice}") }
 }
 
 /// Only X11 and Wayland give an `Os` error here. It hides its cause, and its text begins with a path in winit's source.
@@ -51,8 +56,7 @@ fn open_window(
     adapter: &AdapterChoice,
 ) -> Result<ViewerWindow, GpuError> {
     let attributes = Window::default_attributes().with_title("carom").with_inner_size(LogicalSize::new(width, height));
-    let window =
-        Arc::new(event_loop.create_window(attributes).map_err(|error| GpuError::NoDisplay(error.to_string()))?);
+    let window = Arc::new(event_loop.create_window(attributes).map_err(|error| no_display(error.to_string()))?);
     // Without the display's handle, GL finds no adapter for the window.
     let display = Box::new(event_loop.owned_display_handle());
     let instance = adapter.instance(wgpu::InstanceDescriptor::new_with_display_handle(display));

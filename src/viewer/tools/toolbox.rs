@@ -8,7 +8,7 @@ use super::pointer::{Pointer, Press};
 use crate::engine::StoredBall;
 use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
 use crate::model::Ball;
-use crate::render::Sketch;
+use crate::render::ToolPreview;
 use crate::viewer::simulation::{Edit, Gesture, Pull};
 
 /// An obstacle that is dragged out to fewer points than this could not be seen.
@@ -40,7 +40,7 @@ pub struct Toolbox {
     pub radius: f64,
     pub pointer: Pointer,
     /// What to draw at the pointer.
-    pub sketch: Option<Sketch>,
+    pub sketch: Option<ToolPreview>,
     pull: Option<Pull>,
     /// How many places have been tried for pouring.
     poured: usize,
@@ -137,22 +137,24 @@ impl Toolbox {
         Some(ToolAction::Edit(edit, press.gesture))
     }
 
-    fn sketch_at(&self, at: Vec2, picker: &Picker) -> Option<Sketch> {
+    fn sketch_at(&self, at: Vec2, picker: &Picker) -> Option<ToolPreview> {
         let brush = picker.ring(at, self.size);
         Some(match (self.tool, &self.pointer.press) {
             (Tool::Inspect, _) | (Tool::Rect, None) => return None,
-            (Tool::Probe, _) => Sketch::Probe(self.probe.at(brush)),
-            (Tool::Attract | Tool::Repel, _) => Sketch::Brush(picker.ring(at, PULL_REACH * self.size)),
-            (Tool::Pour | Tool::Erase, _) => Sketch::Brush(brush),
+            (Tool::Probe, _) => ToolPreview::Probe(self.probe.at(brush)),
+            (Tool::Attract | Tool::Repel, _) => ToolPreview::Brush(picker.ring(at, PULL_REACH * self.size)),
+            (Tool::Pour | Tool::Erase, _) => ToolPreview::Brush(brush),
             (Tool::Launch, press) => {
-                Sketch::Launch(Circle::new(press.map_or(at, |press| press.anchor), self.radius), at)
+                ToolPreview::Launch(Circle::new(press.map_or(at, |press| press.anchor), self.radius), at)
             }
-            (Tool::Segment, None) => Sketch::Brush(picker.ring(picker.snapped(at), 3.0)),
-            (Tool::Peg, None) => Sketch::Obstacle(Obstacle::Segment(Segment::peg(at, self.radius))),
-            (Tool::Rect | Tool::Segment | Tool::Peg, Some(press)) => Sketch::Obstacle(self.drawing(press, at, picker)?),
-            (Tool::Move, None) => Sketch::Obstacle(picker.obstacle_at(at)?),
-            (Tool::Move, Some(press)) => Sketch::Obstacle(press.obstacle?.moved(at - press.anchor)),
-            (Tool::Delete, _) => Sketch::Doomed(picker.obstacle_at(at)?),
+            (Tool::Segment, None) => ToolPreview::Brush(picker.ring(picker.snapped(at), 3.0)),
+            (Tool::Peg, None) => ToolPreview::Obstacle(Obstacle::Segment(Segment::peg(at, self.radius))),
+            (Tool::Rect | Tool::Segment | Tool::Peg, Some(press)) => {
+                ToolPreview::Obstacle(self.drawing(press, at, picker)?)
+            }
+            (Tool::Move, None) => ToolPreview::Obstacle(picker.obstacle_at(at)?),
+            (Tool::Move, Some(press)) => ToolPreview::Obstacle(press.obstacle?.moved(at - press.anchor)),
+            (Tool::Delete, _) => ToolPreview::Deletion(picker.obstacle_at(at)?),
         })
     }
 

@@ -62,7 +62,8 @@ impl ViewerWindow {
         gpu: Gpu,
     ) -> Result<Self, GpuError> {
         let format = pick_format(&surface.get_capabilities(&gpu.adapter).formats);
-        let format = format.ok_or_else(|| GpuError::NoAdapter(format!("{} cannot draw in this window", gpu.name())))?;
+        let format =
+            format.ok_or_else(|| GpuError::no_adapter(format!("{} cannot draw in this window", gpu.name())))?;
         let text = TextPainter::new(&gpu, format)?;
         text.context.set_os(platform::operating_system());
         let (scale, side) = (Some(window.scale_factor() as f32), Some(gpu.max_side() as usize));
@@ -109,7 +110,9 @@ impl ViewerWindow {
     pub fn present(&mut self, session: &mut Session) -> Result<Option<Duration>, GpuError> {
         // Once the X server has gone, nearly any call of winit's may panic.
         match quiet_panic::catch(|| self.draw(session)) {
-            Ok(Err(_)) | Err(_) if self.has_lost_display() => Err(GpuError::DisplayLost),
+            Ok(Err(_)) | Err(_) if self.has_lost_display() => {
+                Err(GpuError::Fault("the connection to the display was lost".into()))
+            }
             outcome => outcome.unwrap_or_else(|message| panic!("a frame {message}")),
         }
     }

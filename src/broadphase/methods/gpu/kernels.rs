@@ -31,7 +31,7 @@ impl Kernels {
         let can_compute =
             gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
         if !can_compute || (gpu.device.limits().max_storage_buffers_per_shader_stage as usize) < BINDINGS - 1 {
-            return Err(GpuError::NoAdapter(refusal));
+            return Err(GpuError::no_adapter(refusal));
         }
         let compiled = gpu.guard(|| {
             let device = &gpu.device;
@@ -65,7 +65,7 @@ impl Kernels {
             (layout, pipelines)
         });
         // OpenGL 3.3 may offer compute shaders as an extension, but wgpu can write them only for 4.3 and later.
-        let (layout, pipelines) = compiled.map_err(|error| GpuError::NoAdapter(format!("{refusal}\n\n{error}")))?;
+        let (layout, pipelines) = compiled.map_err(|error| GpuError::no_adapter(format!("{refusal}\n\n{error}")))?;
         Ok(Self { gpu, layout, pipelines })
     }
 

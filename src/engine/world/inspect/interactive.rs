@@ -11,7 +11,7 @@ use crate::engine::store::Block;
 use crate::engine::world::World;
 use crate::engine::world::by_id::ById;
 use crate::geometry::Vec2;
-use crate::model::{Ball, Rest};
+use crate::model::{Ball, SleepState};
 
 impl WorldView<'_> {
     /// A copy that another thread can draw while the world goes on.
@@ -35,7 +35,12 @@ impl Block {
             for place in 0..columns.len() {
                 let change = change(&columns.get(place).ball);
                 columns.motions[place].velocity += change;
-                columns.rests.get_mut(place).filter(|_| change != Vec2::ZERO).into_iter().for_each(Rest::wake);
+                columns
+                    .sleep_states
+                    .get_mut(place)
+                    .filter(|_| change != Vec2::ZERO)
+                    .into_iter()
+                    .for_each(SleepState::wake);
             }
         });
     }
