@@ -7,11 +7,10 @@ use web_time::Instant;
 
 use super::options::cell_limit;
 use super::profile::{Phase, Profile};
-use super::step::{CancelCheck, Outcome, StepContext, StepError};
+use super::step::{Outcome, StepContext, StepError, StepInput};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
-use super::threads::Threads;
 use crate::counting_sort::counting_sort;
-use crate::geometry::{Feature, Rect, Seams, Vec2};
+use crate::geometry::{Feature, Rect, Vec2};
 use crate::model::{Ball, Calm, SleepState};
 use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
 
@@ -78,15 +77,8 @@ impl NaiveGrid {
 }
 
 impl NaiveEngine {
-    pub fn step(
-        &mut self,
-        store: &mut Store,
-        context: &StepContext,
-        cell_size: Option<f64>,
-        threads: &Threads,
-        is_cancelled: CancelCheck,
-        outcome: &mut Outcome,
-    ) -> Result<(), StepError> {
+    pub fn step(&mut self, store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
+        let StepInput { context, options, threads, is_cancelled } = input;
         let Outcome { counts, crossings, profile, .. } = outcome;
         let mut clock = Instant::now();
         let (Some(any), settings) = (store.iter().next(), &context.settings) else { return Ok(()) };
@@ -94,7 +86,7 @@ impl NaiveEngine {
         let mut balls = std::mem::take(&mut self.balls);
         balls.resize(store.len(), any);
         store.iter().for_each(|stored| balls[stored.id as usize] = stored);
-        let grid = NaiveGrid::new(cell_size, covered, largest_radius, balls.len());
+        let grid = NaiveGrid::new(options.cell_size, covered, largest_radius, balls.len());
 
         self.cell_of.resize(balls.len(), 0);
         let seams = &context.rules.seams;
@@ -117,7 +109,7 @@ impl NaiveEngine {
         counting_sort(discs, grid.columns * grid.rows, &mut self.starts, &mut self.sorted);
         profile.serial_lap(Phase::Grid, &mut clock);
 
-        self.find_pairs(&grid, largest_radius, seams, threads, is_cancelled, profile);
+        self.find_pairs(&grid, largest_radius, input, profile);
         StepError::if_cancelled(is_cancelled)?;
         clock = Instant::now();
         threads.sort(&mut self.pairs);
@@ -155,15 +147,8 @@ impl NaiveEngine {
     }
 
     /// Tests each ball against the later ones in the cells that it could reach.
-    fn find_pairs(
-        &mut self,
-        grid: &NaiveGrid,
-        largest_radius: f64,
-        seams: &Seams,
-        threads: &Threads,
-        is_cancelled: CancelCheck,
-        profile: &mut Profile,
-    ) {
+    fn find_pairs(&mut self, grid: &NaiveGrid, largest_radius: f64, input: StepInput, profile: &mut Profile) {
+        let (StepInput { threads, is_cancelled, .. }, seams) = (input, &input.context.rules.seams);
         let Self { sorted, starts, found, .. } = self;
         found.resize_with(sorted.len().div_ceil(TASK_BALLS), Found::default);
         threads.map(found.iter_mut().zip(sorted.chunks(TASK_BALLS)).enumerate(), |(task, (found, discs))| {

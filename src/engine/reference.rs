@@ -6,17 +6,13 @@
 use web_time::Instant;
 
 use super::profile::{Phase, Profile};
-use super::step::{CancelCheck, Outcome, StepContext, StepError};
+use super::step::{Outcome, StepContext, StepError, StepInput};
 use super::store::{Block, Store, StoredBall};
 use crate::model::SleepState;
 use crate::physics::{Body, Event, Other, Wedge};
 
-pub(super) fn step(
-    store: &mut Store,
-    context: &StepContext,
-    is_cancelled: CancelCheck,
-    outcome: &mut Outcome,
-) -> Result<(), StepError> {
+pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
+    let StepInput { context, is_cancelled, .. } = input;
     let mut clock = Instant::now();
     let rules = &context.rules;
     let mut starts: Vec<StoredBall> = store.iter().collect();

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::options::Options;
 use super::profile::Profile;
+use super::threads::Threads;
 use crate::model::{ObstacleIndex, Obstacles, Settings};
 use crate::physics::{Body, Collision, CollisionCounts, Crossing, Event, Response, Rules, Wedge};
 
@@ -24,6 +26,15 @@ impl StepContext {
 
 /// Says whether to cancel the step. Every thread asks often, and once it has said yes it must keep saying so.
 pub(crate) type CancelCheck<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// What an engine is given for one step, besides the balls.
+#[derive(Clone, Copy)]
+pub(crate) struct StepInput<'a> {
+    pub context: &'a StepContext,
+    pub options: &'a Options,
+    pub threads: &'a Threads,
+    pub is_cancelled: CancelCheck<'a>,
+}
 
 /// Why a step did not finish. The world is then as it was before.
 #[derive(Clone, Copy, Debug, PartialEq)]

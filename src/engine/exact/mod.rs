@@ -33,13 +33,11 @@ use self::tiles::tuner::Tuner;
 use self::window::WindowJob;
 use super::options::Options;
 use super::profile::Phase;
-use super::step::{CancelCheck, Outcome, StepContext, StepError};
+use super::step::{Outcome, StepError, StepInput};
 use super::store::{Block, Store};
-use super::threads::Threads;
 use crate::geometry::Rect;
 
 pub(super) struct ExactEngine {
-    options: Options,
     pub simd: Level,
     /// More tiles at once than there are cores would only add halos and evict each other's caches.
     pub cores: usize,
@@ -56,26 +54,11 @@ impl ExactEngine {
     pub fn new(options: Options) -> Self {
         let (tiles, workspaces, scratch, failed) = Default::default();
         let cores = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-        Self {
-            options,
-            simd: options.simd_level(),
-            cores,
-            tuner: Tuner::new(options),
-            tiles,
-            workspaces,
-            scratch,
-            failed,
-        }
+        Self { simd: options.simd_level(), cores, tuner: Tuner::new(options), tiles, workspaces, scratch, failed }
     }
 
-    pub fn step(
-        &mut self,
-        store: &mut Store,
-        context: &StepContext,
-        threads: &Threads,
-        is_cancelled: CancelCheck,
-        outcome: &mut Outcome,
-    ) -> Result<(), StepError> {
+    pub fn step(&mut self, store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
+        let StepInput { context, threads, is_cancelled, .. } = input;
         if context.rules.settles && store.blocks.iter().all(|block| block.columns().is_all_asleep()) {
             return StepError::if_cancelled(is_cancelled);
         }
@@ -85,7 +68,7 @@ impl ExactEngine {
         outcome.profile.serial_lap(Phase::Grid, &mut clock);
 
         let is_parallel = self.workspaces.len() > 1;
-        let mut run = || self.run_windows(store, context, is_cancelled, outcome);
+        let mut run = || self.run_windows(store, input, outcome);
         if is_parallel { threads.enter(run) } else { run() }?;
         debug_assert_eq!(store.len(), self.scratch[0].len(), "each ball has just one owner");
         std::mem::swap(store, &mut self.scratch[0]);
@@ -94,14 +77,9 @@ impl ExactEngine {
     }
 
     /// Leaves the end of the step in `scratch[0]`.
-    fn run_windows(
-        &mut self,
-        start: &Store,
-        context: &StepContext,
-        is_cancelled: CancelCheck,
-        outcome: &mut Outcome,
-    ) -> Result<(), StepError> {
-        let Self { options, simd, tuner, tiles, workspaces, scratch: [latest, spare], failed, .. } = self;
+    fn run_windows(&mut self, start: &Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
+        let StepInput { context, options, is_cancelled, .. } = input;
+        let Self { simd, tuner, tiles, workspaces, scratch: [latest, spare], failed, .. } = self;
         let mut now = 0.0;
         while now < context.rules.dt {
             if now > 0.0 {

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{Fallback, f64x4, prelude::*};
 
-use super::columns::{Columns, Size, Sizes};
+use super::columns::{Columns, Size, Sizes, StoredBall};
 use super::extent::Extent;
-use super::stored_ball::StoredBall;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Circle, Rect, Vec2, larger};
 use crate::model::{Checksum, SleepState};

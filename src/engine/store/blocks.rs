@@ -1,8 +1,8 @@
 //! All the blocks of a world.
 
 use super::block::Block;
+use super::columns::StoredBall;
 use super::extent::Extent;
-use super::stored_ball::StoredBall;
 use crate::engine::threads::Threads;
 use crate::geometry::{Circle, Rect, Seams, Shape, Vec2};
 use crate::model::{Ball, State};

@@ -3,11 +3,33 @@
 use std::ops::Range;
 
 use super::optional_column::OptionalColumn;
-use super::stored_ball::StoredBall;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, Calm, SleepState};
 use crate::physics::{Body, Motion};
+
+/// A ball, with what the next step needs to know about it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StoredBall {
+    pub ball: Ball,
+    pub id: u32,
+    /// Its collisions in the last whole step.
+    pub recent_hits: u32,
+    /// Only in a world that settles.
+    pub rest: Option<SleepState>,
+}
+
+impl StoredBall {
+    #[inline(always)]
+    pub fn calm(&self) -> Calm {
+        self.rest.unwrap_or_default().calm
+    }
+
+    #[inline(always)]
+    pub fn is_asleep(&self) -> bool {
+        self.calm() == Calm::ASLEEP
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]

@@ -5,10 +5,9 @@ mod blocks;
 mod columns;
 mod extent;
 mod optional_column;
-mod stored_ball;
 
 pub(super) use block::Block;
 pub(super) use blocks::{BLOCK_BALLS, Store};
+pub(crate) use columns::StoredBall;
 pub(super) use columns::{Columns, Progress, Size};
 pub(crate) use extent::Extent;
-pub(crate) use stored_ball::StoredBall;

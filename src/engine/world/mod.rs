@@ -20,7 +20,7 @@ use super::exact::ExactEngine;
 use super::naive::NaiveEngine;
 use super::options::{Engine, Options, OptionsError};
 use super::profile::Phase;
-use super::step::{CancelCheck, Outcome, StepContext, StepError};
+use super::step::{CancelCheck, Outcome, StepContext, StepError, StepInput};
 use super::store::{Block, Store};
 use super::threads::Threads;
 use super::{reference, sleep};
@@ -98,10 +98,11 @@ impl World {
         let Self { store, context, exact, naive, threads, last_step, .. } = self;
         self.by_id = ById::default();
         last_step.clear();
+        let input = StepInput { context, options: &self.options, threads, is_cancelled };
         let result = match self.options.engine {
-            Engine::Exact => exact.step(store, context, threads, is_cancelled, last_step),
-            Engine::Reference => reference::step(store, context, is_cancelled, last_step),
-            Engine::Naive => naive.step(store, context, self.options.cell_size, threads, is_cancelled, last_step),
+            Engine::Exact => exact.step(store, input, last_step),
+            Engine::Reference => reference::step(store, input, last_step),
+            Engine::Naive => naive.step(store, input, last_step),
         };
         result.inspect_err(|_| last_step.clear())?;
         last_step.log.sort_unstable_by_key(|collision| collision.event);

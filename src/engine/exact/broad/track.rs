@@ -36,9 +36,9 @@ pub(crate) struct Track<T = f32> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LocalFrame {
     origin: Vec2,
-    /// LocalFrame units for each world unit.
+    /// Frame units for each world unit.
     pub scale: f64,
-    /// LocalFrame units in half of the span, for each world unit a second.
+    /// Frame units in half of the span, for each world unit a second.
     velocity_scale: f64,
     pub start: f64,
     middle: f64,

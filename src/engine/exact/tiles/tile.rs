@@ -95,19 +95,13 @@ impl Tile {
         step.crossings.append(&mut self.outcome.crossings);
     }
 
-    /// `own_block` is the block of the source that this tile wrote, and `target` the one that it now writes.
-    pub fn simulate(
-        &mut self,
-        job: &WindowJob,
-        own_block: Option<&Block>,
-        workspace: &mut Workspace,
-        target: &mut Block,
-    ) {
+    /// `own` is the block of the source that this tile wrote, and `target` the one that it now writes.
+    pub fn simulate(&mut self, job: &WindowJob, own: Option<&Block>, workspace: &mut Workspace, target: &mut Block) {
         self.outcome.clear();
         self.outcome.profile.tiles = 1;
         self.visitors = HaloDigest::default();
         self.border.clear();
-        self.error = dispatch!(job.simd, simd => self.simulate_with(simd, job, own_block, workspace, target)).err();
+        self.error = dispatch!(job.simd, simd => self.simulate_with(simd, job, own, workspace, target)).err();
     }
 
     fn simulate_with<S: Simd>(

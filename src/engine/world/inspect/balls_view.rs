@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::engine::store::{Block, Extent, Store, StoredBall};
-use crate::model::Checksum;
 
 /// A read-only view of all the balls.
 #[derive(Clone, Debug)]
@@ -39,10 +38,6 @@ impl BallsView<'_> {
 
     pub fn largest_radius(&self) -> f64 {
         self.0.extent().radius
-    }
-
-    pub fn checksum(&self) -> Checksum {
-        Checksum::joining(self.0.blocks.iter().map(Block::checksum))
     }
 
     /// Runs of at most about `longest` balls, which hold every group whose extent is `wanted`.

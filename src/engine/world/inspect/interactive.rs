@@ -11,12 +11,18 @@ use crate::engine::store::Block;
 use crate::engine::world::World;
 use crate::engine::world::by_id::ById;
 use crate::geometry::Vec2;
-use crate::model::{Ball, SleepState};
+use crate::model::{Ball, Checksum, SleepState};
 
 impl WorldView<'_> {
     /// A copy that another thread can draw while the world goes on.
     pub fn into_owned(self) -> WorldView<'static> {
         WorldView { balls: BallsView(Cow::Owned(self.balls.0.into_owned())), ..self }
+    }
+}
+
+impl BallsView<'_> {
+    pub fn checksum(&self) -> Checksum {
+        Checksum::joining(self.0.blocks.iter().map(Block::checksum))
     }
 }
 
