@@ -54,7 +54,7 @@ impl BallPacker {
         let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
         let runs = picture.runs_near(&view, TASK_BALLS);
         let count: usize = runs.iter().map(BallRun::len).sum();
-        let thinning = count.div_ceil(picture.ball_budget).next_power_of_two() as u32;
+        let thinning = picture.ball_budget.map_or(1, |budget| count.div_ceil(budget).next_power_of_two() as u32);
         self.buffer.resize(self.buffer.len().max(count), BallInstance::default());
 
         let mut rest = &mut self.buffer[..];

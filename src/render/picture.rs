@@ -110,7 +110,7 @@ pub struct Picture<'a> {
     pub selected: Option<StoredBall>,
     pub sketch: Option<ToolPreview>,
     /// If more balls than this are in view and they are specks, only about this many are drawn.
-    pub ball_budget: usize,
+    pub ball_budget: Option<usize>,
     /// Pixels for each point of the user interface, which sets the width of lines.
     pub line_width: f64,
 }
@@ -133,7 +133,7 @@ impl<'a> Picture<'a> {
             fraction: 1.0,
             selected: None,
             sketch: None,
-            ball_budget: usize::MAX,
+            ball_budget: None,
             line_width: 1.0,
         }
     }

@@ -57,7 +57,7 @@ impl BallPacker {
         let (seams, mut ids) = (picture.world_view.settings.seams(), Vec::new());
         picture.for_each_ball_under(probe, |stored, Circle { center, radius }| {
             ids.push(stored.id);
-            if ids.len() <= picture.ball_budget {
+            if picture.ball_budget.is_none_or(|budget| ids.len() <= budget) {
                 for shift in seams.shifts_of(&Rect::around(center, radius)) {
                     self.push(picture, Circle::new(center + shift, radius), HIGHLIGHT);
                 }

@@ -177,7 +177,7 @@ impl ViewerWindow {
         let mut output = self.text.context.run_ui(input, |ui| controls::run_frame(ui, session, &self.device));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
-        let picture = Picture { ball_budget: self.ball_budget.0, ..session.picture() };
+        let picture = Picture { ball_budget: Some(self.ball_budget.0), ..session.picture() };
         let drawn = self.renderer.upload(&self.gpu, &picture);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.renderer.draw(&self.gpu, &mut encoder, &picture, target, None);
