@@ -1,7 +1,7 @@
 //! The query of the page's address, which holds a scene and its settings. docs/browser.md lists its keys.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::ops::RangeInclusive;
 
@@ -13,31 +13,12 @@ use crate::engine::{Engine, Options, World};
 use crate::formats::text::quote;
 use crate::formats::{LoadError, closest_name};
 use crate::geometry::Vec2;
-
 use crate::model::{Settings, limits};
 use crate::render::{DebugView, Look};
 use crate::report::figures::typable;
 use crate::scene::Scene;
 
 const MOST_BYTES: usize = 2000;
-const KEYS: [&str; 16] = [
-    "scene",
-    "balls",
-    "seed",
-    "gravity",
-    "restitution",
-    "dt",
-    "settle",
-    "engine",
-    "cell_size",
-    "color",
-    "palette",
-    "trails",
-    "show",
-    "speed",
-    "paused",
-    "steps",
-];
 
 pub struct Link {
     pub worker: Worker,
@@ -46,9 +27,12 @@ pub struct Link {
     pub note: Option<String>,
 }
 
+#[derive(Default)]
 struct LinkQuery {
     values: BTreeMap<String, String>,
-    /// What is wrong with the values that have been read so far.
+    repeated: BTreeSet<String>,
+    /// The keys that have been asked for so far, and what is wrong with their values.
+    known: RefCell<Vec<&'static str>>,
     faults: RefCell<Vec<String>>,
 }
 
@@ -77,9 +61,7 @@ impl Link {
             follow: None,
             zoom: opening_zoom(&scene),
         };
-        if !query.faults.borrow().is_empty() {
-            return Err(query.faults.take().join("\n").into());
-        }
+        query.check()?;
         let start = scene.build()?;
         let world = World::new(&start, options)?;
         let mut worker = Worker::new(scene, world);
@@ -123,30 +105,35 @@ impl LinkQuery {
         if query.len() > MOST_BYTES {
             return Err(format!("it is longer than {MOST_BYTES} characters"));
         }
-        let (mut values, mut faults) = (BTreeMap::new(), Vec::new());
+        let mut parsed = Self::default();
         for (key, value) in form_urlencoded::parse(query.as_bytes()) {
             let key = key.trim().to_lowercase().replace('-', "_");
-            if values.insert(key.clone(), value.trim().to_lowercase()).is_some() && KEYS.contains(&key.as_str()) {
-                faults.push(format!("it gives `{key}` twice"));
-            }
+            parsed.repeated.extend(parsed.values.insert(key.clone(), value.trim().to_lowercase()).map(|_| key));
         }
-        faults.sort();
-        faults.dedup();
-        Ok(Self { values, faults: faults.into() })
+        Ok(parsed)
+    }
+
+    /// It comes after every key has been read, as does [`note`](Self::note).
+    fn check(&self) -> Result<(), String> {
+        let repeated = self.repeated.iter().filter(|key| self.known.borrow().contains(&key.as_str()));
+        let faults: Vec<_> = repeated.map(|key| format!("it gives `{key}` twice")).chain(self.faults.take()).collect();
+        if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
     }
 
     /// Sites add keys of their own to the links that pass through them, so an unknown one is no error.
     fn note(&self) -> Option<String> {
+        let known = self.known.borrow();
         let describe = |key: &String| {
-            let hint = closest_name(key, KEYS).map(|near| format!(" (did you mean `{near}`?)"));
+            let hint = closest_name(key, known.iter().copied()).map(|near| format!(" (did you mean `{near}`?)"));
             quote(key) + &hint.unwrap_or_default()
         };
-        let unknown: Vec<_> = self.values.keys().filter(|key| !KEYS.contains(&key.as_str())).map(describe).collect();
+        let unknown: Vec<_> = self.values.keys().filter(|key| !known.contains(&key.as_str())).map(describe).collect();
         (!unknown.is_empty()).then(|| format!("Unknown in the link, and ignored: {}", unknown.join(", ")))
     }
 
     /// `None` if the key is missing, or its value is bad, which is noted.
-    fn value<T>(&self, key: &str, expected: &str, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+    fn value<T>(&self, key: &'static str, expected: &str, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        self.known.borrow_mut().push(key);
         let text = self.values.get(key)?;
         let value = read(text);
         if value.is_none() {
@@ -155,20 +142,20 @@ impl LinkQuery {
         value
     }
 
-    fn number(&self, key: &str, range: RangeInclusive<f64>) -> Option<f64> {
+    fn number(&self, key: &'static str, range: RangeInclusive<f64>) -> Option<f64> {
         let expected = format!("a number from {} to {}", typable(*range.start()), typable(*range.end()));
         self.value(key, &expected, |text| text.parse().ok().filter(|number| range.contains(number)))
     }
 
     /// It may be written as `1e5`.
-    fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Option<u64> {
+    fn whole(&self, key: &'static str, range: RangeInclusive<u64>) -> Option<u64> {
         let exact = |number: f64| ((0.0..9e15).contains(&number) && number.fract() == 0.0).then_some(number as u64);
         let read = |text: &str| text.parse().ok().or(text.parse().ok().and_then(exact));
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
         self.value(key, &expected, |text| read(text).filter(|number| range.contains(number)))
     }
 
-    fn switch(&self, key: &str) -> Option<bool> {
+    fn switch(&self, key: &'static str) -> Option<bool> {
         self.value(key, "true or false", |text| match text {
             "" | "true" | "1" => Some(true),
             "false" | "0" => Some(false),
@@ -176,7 +163,7 @@ impl LinkQuery {
         })
     }
 
-    fn choice<T: Copy>(&self, key: &str, all: &[T], name: fn(T) -> &'static str) -> Option<T> {
+    fn choice<T: Copy>(&self, key: &'static str, all: &[T], name: fn(T) -> &'static str) -> Option<T> {
         let expected = format!("one of {}", all.iter().copied().map(name).collect::<Vec<_>>().join(", "));
         self.value(key, &expected, |text| all.iter().copied().find(|&choice| name(choice) == text))
     }
@@ -207,20 +194,16 @@ impl LinkQuery {
     }
 
     fn look(&self, own: Look) -> Look {
-        let expected =
-            format!("a list of {}", DebugView::ALL.iter().map(|view| view.name()).collect::<Vec<_>>().join(", "));
-        let views = self.value("show", &expected, |text| {
-            text.split_terminator(',')
-                .map(|name| DebugView::named(&name.trim().to_lowercase()))
-                .collect::<Option<Vec<_>>>()
+        let names: Vec<_> = DebugView::ALL.iter().map(|view| view.name()).collect();
+        let views: Option<Vec<_>> = self.value("show", &format!("a list of {}", names.join(", ")), |text| {
+            text.split_terminator(',').map(|name| DebugView::named(name.trim())).collect()
         });
+        let views = views.unwrap_or_default();
         Look {
             color_by: self.choice("color", Choice::ALL, Choice::name).unwrap_or(own.color_by),
             palette: self.choice("palette", Choice::ALL, Choice::name).unwrap_or(own.palette),
             trails: self.switch("trails").unwrap_or(own.trails),
-            views: std::array::from_fn(|view| {
-                views.as_ref().is_some_and(|views| views.contains(&DebugView::ALL[view]))
-            }),
+            views: std::array::from_fn(|view| views.contains(&DebugView::ALL[view])),
         }
     }
 }
