@@ -33,3 +33,10 @@ pub struct Launch {
     pub follow: Option<usize>,
     pub zoom: f64,
 }
+
+impl Default for Launch {
+    fn default() -> Self {
+        let (frames, steps, follow, look) = Default::default();
+        Self { frames, steps, paused: false, panel: true, guards_edits: true, look, speed: 1.0, follow, zoom: 1.0 }
+    }
+}

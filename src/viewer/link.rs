@@ -51,15 +51,12 @@ impl Link {
         let options = Options { engine: engine.unwrap_or_default(), cell_size, ..Options::default() };
         let physics = query.physics();
         let launch = Launch {
-            frames: None,
             steps: query.whole("steps", 0..=u64::MAX),
             paused: query.switch("paused").unwrap_or(false),
-            panel: true,
-            guards_edits: true,
             look: query.look(Look::of(&scene.presentation())),
             speed: query.number("speed", SPEEDS).unwrap_or(1.0),
-            follow: None,
             zoom: opening_zoom(&scene),
+            ..Launch::default()
         };
         query.check()?;
         let start = scene.build()?;

@@ -48,17 +48,7 @@ impl Harness {
 
     pub fn of(scene: Scene) -> Self {
         let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
-        let launch = Launch {
-            frames: None,
-            steps: None,
-            paused: true,
-            panel: true,
-            guards_edits: true,
-            look: Look::of(&scene.presentation()),
-            speed: 1.0,
-            follow: None,
-            zoom: 1.0,
-        };
+        let launch = Launch { paused: true, look: Look::of(&scene.presentation()), ..Launch::default() };
         let (sender, messages) = mpsc::channel();
         let sender = Arc::new(move |message| sender.send(message).unwrap_or_default());
         let mut viewer = Self {
