@@ -15,7 +15,6 @@ mod ball_budget;
 mod camera;
 mod clock;
 mod controls;
-mod device;
 mod display;
 mod files;
 mod input_queue;

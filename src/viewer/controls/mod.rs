@@ -15,8 +15,8 @@ mod widgets;
 
 use egui::Ui;
 
+pub use self::panel::DeviceInfo;
 use self::panel::PanelLayout;
-use super::device::DeviceInfo;
 use super::session::Session;
 use crate::render::captions;
 

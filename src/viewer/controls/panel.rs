@@ -4,7 +4,8 @@ use egui::{Button, Ui};
 
 use super::widgets::{button, row};
 use super::{figures, look, measure, scene, status, tools};
-use crate::viewer::device::DeviceInfo;
+use crate::render::Gpu;
+use crate::viewer::platform;
 use crate::viewer::session::Session;
 use crate::viewer::simulation::{Edit, Request, SimulationClient};
 use crate::viewer::tools::ToolAction;
@@ -14,6 +15,23 @@ const WIDTH: f32 = 310.0;
 const LEAST_WIDTH_FOR_SIDE: f32 = 600.0;
 /// The heights of a phone's main buttons, and of the rows in its tabs.
 const TOUCH_HEIGHTS: [f32; 2] = [32.0, 26.0];
+
+/// What the panel needs to know of the machine that shows it.
+#[derive(Default)]
+pub struct DeviceInfo {
+    /// The graphics adapter's name.
+    pub adapter: String,
+    /// Whether the processor does the drawing.
+    pub is_software: bool,
+    /// Whether it is worked mainly with fingers.
+    pub is_touch: bool,
+}
+
+impl DeviceInfo {
+    pub fn of(gpu: &Gpu) -> Self {
+        Self { adapter: gpu.name(), is_software: gpu.is_software(), is_touch: platform::is_touch_device() }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PanelLayout {

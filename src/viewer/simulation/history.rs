@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::live_world::Tunnelled;
 use super::requests::Gesture;
 use super::source::OpenScene;
-use super::tunnelled::Tunnelled;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{StartHeights, State};
 use crate::viewer::platform::HISTORY_BYTES;

@@ -1,6 +1,6 @@
 //! The world that is shown: its steps, and what is noted about them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,8 +10,8 @@ use web_time::Instant;
 use super::edits::{Edit, EditEffect, EditError, Pull};
 use super::replies::{StepBatch, StepPreview};
 use super::requests::PathRecording;
-use super::tunnelled::Tunnelled;
-use crate::engine::{BallHandle, CancelCheck, Paths, StepError, TunnelCheck, World};
+use crate::choice::Choice;
+use crate::engine::{BallHandle, CancelCheck, Engine, Paths, StepError, TunnelCheck, World};
 use crate::formats::StateFormat;
 use crate::model::{Appearance, Party, Presentation, StartHeights};
 use crate::physics::{Collision, Wedge};
@@ -167,5 +167,31 @@ impl LiveWorld {
             }))
         };
         self.preview = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
+    }
+}
+
+/// The ids of the balls that have passed through an obstacle, by the [`Engine`] that let them.
+#[derive(Clone, Default)]
+pub struct Tunnelled([BTreeSet<u32>; Engine::ALL.len()]);
+
+impl Tunnelled {
+    pub fn add(&mut self, engine: Engine, ids: BTreeSet<u32>) {
+        self.0[engine as usize].extend(ids);
+    }
+
+    /// Follows the ids of a world that has lost the balls `removed`, which is in order.
+    pub fn forget(&mut self, removed: &[usize]) {
+        let new_id = |&id: &u32| removed.binary_search(&(id as usize)).err().map(|before| id - before as u32);
+        self.0.iter_mut().for_each(|ids| *ids = ids.iter().filter_map(new_id).collect());
+    }
+
+    /// Under any engine, in order.
+    pub fn ids(&self) -> Vec<u32> {
+        self.0.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// By [`Engine`].
+    pub fn counts(&self) -> [usize; Engine::ALL.len()] {
+        self.0.each_ref().map(BTreeSet::len)
     }
 }

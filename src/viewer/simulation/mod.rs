@@ -15,7 +15,6 @@ mod runner;
 mod source;
 #[cfg(test)]
 mod tests;
-mod tunnelled;
 mod worker;
 
 pub use self::cell_benchmark::{CellCurve, round_size};

@@ -10,8 +10,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, TouchDeviceId, Tou
 use crate::engine::{Options, World};
 use crate::render::{Look, TextPainter};
 use crate::scene::Scene;
-use crate::viewer::controls;
-use crate::viewer::device::DeviceInfo;
+use crate::viewer::controls::{self, DeviceInfo};
 use crate::viewer::input_queue::InputQueue;
 use crate::viewer::launch::Launch;
 use crate::viewer::message::ViewerMessage;

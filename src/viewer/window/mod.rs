@@ -16,8 +16,7 @@ use winit::window::Window;
 
 use self::x11::X11Watch;
 use super::ball_budget::BallBudget;
-use super::controls;
-use super::device::DeviceInfo;
+use super::controls::{self, DeviceInfo};
 use super::input_queue::InputQueue;
 use super::platform;
 use super::session::Session;
