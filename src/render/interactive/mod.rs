@@ -4,8 +4,8 @@ mod sketches;
 
 use std::sync::Arc;
 
-use super::{Camera, DebugView, DrawStats, Gpu, Look, Picture, Renderer};
-use crate::engine::{StoredBall, WorldView};
+use super::{Camera, DebugView, DrawStats, Gpu, Look, Picture, RecordedStep, Renderer};
+use crate::engine::{CancelCheck, Paths, StoredBall, World, WorldView};
 use crate::geometry::{Circle, Shape, Vec2};
 use crate::model::StartHeights;
 
@@ -48,6 +48,15 @@ impl Picture<'_> {
                 }
             });
         }
+    }
+}
+
+impl RecordedStep {
+    /// Steps `world`. It is `None` if that fails.
+    pub fn take(world: &mut World, is_cancelled: CancelCheck) -> Option<Self> {
+        let mut paths = Paths::default();
+        paths.record_step(world, is_cancelled).ok()?;
+        Some(Self { world_view: world.world_view().into_owned(), paths, collisions: world.collisions().into() })
     }
 }
 

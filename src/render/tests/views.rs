@@ -2,7 +2,7 @@
 
 use super::harness::*;
 use crate::choice::Choice;
-use crate::engine::{Options, Paths, World};
+use crate::engine::Options;
 use crate::geometry::Vec2;
 use crate::model::StartHeights;
 use crate::render::palette::{ACCENT, FLOOR, HIGHLIGHT, Rgba, WARNING, heat, tile_color};
@@ -16,12 +16,6 @@ const SIZE: [u32; 2] = [400, 200];
 const BOUNCE: &str = "world = { width = 40, height = 20, dt = 1 }
     rect = [{ x = 20, y = 5, width = 4, height = 10 }]
     ball = [{ x = 10, y = 4, vx = 18, vy = 12, radius = 1, color = 'lime' }]";
-
-fn record_step(world: &mut World) -> RecordedStep {
-    let mut paths = Paths::default();
-    assert!(paths.record_step(world, &|| false).is_ok());
-    RecordedStep { world_view: world.world_view().into_owned(), paths, collisions: world.collisions().into() }
-}
 
 fn showing(view: DebugView) -> Look {
     Look { views: std::array::from_fn(|index| DebugView::ALL[index] == view), ..Look::default() }
@@ -47,7 +41,7 @@ impl Screenshot {
 #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
 fn a_path_has_its_balls_colour_and_bends_at_the_contact_in_the_last_step_and_the_coming_one() {
     let before = world(BOUNCE);
-    let (start, step) = (before.world_view(), record_step(&mut world(BOUNCE)));
+    let (start, step) = (before.world_view(), RecordedStep::take(&mut world(BOUNCE), &|| false).unwrap());
     for gpu in adapters() {
         let mut renderer = TestRenderer::new(&gpu, SIZE);
         let mut both = |view| {
@@ -162,7 +156,7 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
     let is_trail = |found: Rgba| found[1] > FLOOR[1] + 60;
     let before = world(BOUNCE);
     let mut world = world(BOUNCE);
-    let (start, step) = (before.world_view(), record_step(&mut world));
+    let (start, step) = (before.world_view(), RecordedStep::take(&mut world, &|| false).unwrap());
     let turns: Vec<_> = step.paths.turns(&world).collect();
     for gpu in adapters() {
         let mut renderer = TestRenderer::new(&gpu, SIZE);

@@ -11,7 +11,7 @@ use super::edits::{Edit, EditEffect, EditError, Pull};
 use super::replies::{StepBatch, StepPreview};
 use super::requests::PathRecording;
 use crate::choice::Choice;
-use crate::engine::{BallHandle, CancelCheck, Engine, Paths, StepError, TunnelCheck, World};
+use crate::engine::{BallHandle, CancelCheck, Engine, StepError, TunnelCheck, World};
 use crate::formats::StateFormat;
 use crate::model::{Appearance, Party, Presentation, StartHeights};
 use crate::physics::{Collision, Wedge};
@@ -29,7 +29,6 @@ pub struct LiveWorld {
     pub tunnelled: Tunnelled,
     /// Whether `tunnel_check` has the paths of the last step.
     pub has_paths: bool,
-
     pub preview: Option<StepPreview>,
     pull: Option<Pull>,
     selected: Option<BallHandle>,
@@ -41,18 +40,8 @@ pub struct LiveWorld {
 impl LiveWorld {
     pub fn new(world: World) -> Self {
         let (tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy) = Default::default();
-        Self {
-            start_heights: StartHeights::of(&world.world_view()),
-            world,
-            tunnel_check,
-            tunnelled,
-            has_paths,
-            preview,
-            pull,
-            selected,
-            recent,
-            start_energy,
-        }
+        let start_heights = StartHeights::of(&world.world_view());
+        Self { world, start_heights, tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy }
     }
 
     pub fn select(&mut self, id: Option<usize>) {
@@ -157,15 +146,7 @@ impl LiveWorld {
     }
 
     pub fn preview_step(&mut self, is_cancelled: CancelCheck) {
-        let record = |mut copy: World| {
-            let mut paths = Paths::default();
-            paths.record_step(&mut copy, is_cancelled).ok()?;
-            Some(Arc::new(RecordedStep {
-                world_view: copy.world_view().into_owned(),
-                paths,
-                collisions: copy.collisions().into(),
-            }))
-        };
+        let record = |mut copy| RecordedStep::take(&mut copy, is_cancelled).map(Arc::new);
         self.preview = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
     }
 }
