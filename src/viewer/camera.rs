@@ -47,10 +47,6 @@ impl CameraControl {
         }
     }
 
-    pub fn fit(&mut self) {
-        self.fit_at(1.0);
-    }
-
     /// Centres the world, at this many times its fitted size.
     pub fn fit_at(&mut self, zoom: f64) {
         self.fitted_zoom = Some(zoom);

@@ -39,7 +39,7 @@ impl WorldDisplay {
         if jump == Jump::ToAnotherScene {
             self.camera.fit_at(opening_zoom(&frame.scene));
         } else if frame.world_view.settings.bounds() != before.world_view.settings.bounds() {
-            self.camera.fit();
+            self.camera.fit_at(1.0);
         }
     }
 

@@ -20,6 +20,11 @@ pub(super) fn is_file_shortcut(event: &Event) -> bool {
     matches!(event, Event::Key { key: Key::S | Key::O, pressed: true, modifiers, .. } if modifiers.command)
 }
 
+/// A key that goes down and comes up.
+pub fn stroke(key: Key, modifiers: Modifiers) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
 impl InputQueue {
     /// Turns the events that have come since the last frame into those for this one.
     pub fn admit(&mut self, context: &egui::Context, events: &mut Vec<Event>) {
@@ -33,9 +38,7 @@ impl InputQueue {
         };
         if let Some(first) = events.iter().position(leaves) {
             self.waiting = events.split_off(first);
-            let modifiers = Modifiers::NONE;
-            let enter = |pressed| Event::Key { key: Key::Enter, physical_key: None, pressed, repeat: false, modifiers };
-            events.extend([true, false].map(enter));
+            events.extend(stroke(Key::Enter, Modifiers::NONE));
             context.request_repaint();
         }
     }

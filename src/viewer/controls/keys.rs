@@ -31,7 +31,7 @@ const BINDINGS: [Binding; 20] = [
     (Command(Key::Y), "Redo", |session| session.client.send(Request::Redo)),
     (Alone(Key::Comma), "Halve the speed", |session| session.playback.clock.scale_speed(0.5)),
     (Alone(Key::Period), "Double the speed", |session| session.playback.clock.scale_speed(2.0)),
-    (Alone(Key::F), "Fit the world to the window", |session| session.display.camera.fit()),
+    (Alone(Key::F), "Fit the world to the window", |session| session.display.camera.fit_at(1.0)),
     (Alone(Key::C), "Next colouring", |session| cycle(&mut session.display.look.color_by)),
     (Alone(Key::L), "Next palette", |session| cycle(&mut session.display.look.palette)),
     (Alone(Key::T), "Trails", |session| session.display.look.trails ^= true),

@@ -182,7 +182,7 @@ fn transport_buttons(ui: &mut Ui, size: egui::Vec2, Session { client, playback, 
         client.send(Request::RESTART);
     }
     if button(ui, size, "Fit", "Zoom so that the whole world is in view (F)") {
-        display.camera.fit();
+        display.camera.fit_at(1.0);
     }
 }
 

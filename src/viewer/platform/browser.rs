@@ -8,6 +8,7 @@ pub use std::rc::Rc as Shared;
 
 use egui::os::OperatingSystem;
 
+pub use self::page::is_touch_device;
 use crate::formats::{self, Files};
 use crate::scene::Scene;
 use crate::viewer::user_file::{UserFile, free_name};
@@ -33,7 +34,7 @@ pub mod page {
         #[wasm_bindgen(js_name = pixelRatio)]
         pub fn pixel_ratio() -> f64;
         #[wasm_bindgen(js_name = hasCoarsePointer)]
-        pub fn has_coarse_pointer() -> bool;
+        pub fn is_touch_device() -> bool;
         #[wasm_bindgen(js_name = showScene)]
         pub fn show_scene(name: &str, query: &str, is_unsaved: bool);
         #[wasm_bindgen(js_name = copyLink)]
@@ -116,11 +117,6 @@ pub fn pick_file(_answer: impl FnOnce(Result<PathBuf, String>)) {
 /// Whether this is a page that is higher than it is wide.
 pub fn is_upright_page() -> bool {
     page::canvas().client_height() > page::canvas().client_width()
-}
-
-/// Whether fingers are the main way of pointing.
-pub fn is_touch_device() -> bool {
-    page::has_coarse_pointer()
 }
 
 /// The system whose shortcuts apply.

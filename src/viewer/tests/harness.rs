@@ -11,7 +11,7 @@ use crate::engine::{Options, World};
 use crate::render::{Look, TextPainter};
 use crate::scene::Scene;
 use crate::viewer::controls::{self, DeviceInfo};
-use crate::viewer::input_queue::InputQueue;
+use crate::viewer::input_queue::{InputQueue, stroke};
 use crate::viewer::launch::Launch;
 use crate::viewer::message::ViewerMessage;
 use crate::viewer::session::Session;
@@ -160,11 +160,6 @@ impl Harness {
 
 pub fn button(pos: Pos2, pressed: bool) -> Event {
     Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
-}
-
-/// A key that goes down and comes up.
-pub fn stroke(key: Key, modifiers: Modifiers) -> [Event; 2] {
-    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
 }
 
 /// As egui-winit reports it. A finger that lands while no other is the pointer becomes the pointer.

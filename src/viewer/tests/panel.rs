@@ -2,9 +2,10 @@
 
 use egui::{Event, Key, Modifiers, Pos2};
 
-use super::harness::{Harness, button, stroke};
+use super::harness::{Harness, button};
 use crate::render::Look;
 use crate::scene::Scene;
+use crate::viewer::input_queue::stroke;
 use crate::viewer::simulation::Request;
 
 #[test]
