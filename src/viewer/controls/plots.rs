@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use egui::{Color32, RichText, Ui};
-use egui_plot::{Bar, BarChart, GridMark, Line, LineStyle, Plot, Points, VLine};
+use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, LineStyle, Plot, Points, VLine};
 
 use crate::engine::{Phase, WorldView};
 use crate::model::Ball;
 use crate::report::PHASE_COLORS;
 use crate::report::figures::rounded;
-use crate::viewer::simulation::CellCurve;
+use crate::viewer::simulation::{CellCurve, CellPoint};
 use crate::viewer::stats::{HISTORY, PhaseTimes};
 
 const BEST_COLOR: Color32 = Color32::from_rgb(110, 230, 140);
@@ -26,6 +26,10 @@ fn plot(name: &str) -> Plot<'_> {
         .show_x(false)
         .show_y(false)
         .set_margin_fraction(egui::vec2(0.0, 0.03))
+}
+
+fn line(points: Vec<[f64; 2]>, color: Color32) -> Line<'static> {
+    Line::new("", points).color(color).width(1.5).allow_hover(false)
 }
 
 /// The report's colour, made lighter for a dark panel.
@@ -70,34 +74,26 @@ pub(super) fn cell_sizes(ui: &mut Ui, curve: &CellCurve, is_whole: bool, slider:
     let parts = [("step", Color32::WHITE), ("grid", phase_color(Phase::Grid)), ("scan", phase_color(Phase::Scan))];
     let slowest = curve.points.iter().map(|point| point.step_ms).fold(0.0, f64::max);
     let [first, last] = [curve.points.first()?, curve.points.last()?].map(|point| point.size.log2());
-    let octaves = |input: egui_plot::GridInput| {
-        (input.bounds.0.ceil() as i32..=input.bounds.1 as i32)
-            .map(|value| GridMark { value: value.into(), step_size: 1.0 })
-            .collect()
+    let mark = |value, step_size| GridMark { value, step_size };
+    let octaves = |GridInput { bounds: (low, high), .. }| {
+        (low.ceil() as i32..=high as i32).map(|value| mark(value.into(), 1.0)).collect()
     };
     let frame = plot("cell sizes").height(130.0).show_axes(true).show_grid(true).grid_color(Color32::from_gray(70));
-    let frame = frame.custom_y_axes(vec![egui_plot::AxisHints::new_y().label_spacing(12.0..=16.0).min_thickness(24.0)]);
+    let frame = frame.custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=16.0).min_thickness(24.0)]);
     let frame = frame.y_grid_spacer(|input| {
         let step_size = round_number_below(input.bounds.1 / 2.0);
-        (0..=(input.bounds.1 / step_size) as u8)
-            .map(|index| GridMark { value: f64::from(index) * step_size, step_size })
-            .collect()
+        (0..=(input.bounds.1 / step_size) as u8).map(|index| mark(f64::from(index) * step_size, step_size)).collect()
     });
     let frame = frame.grid_spacing(8.0..=24.0).x_grid_spacer(octaves);
-    let frame = frame.custom_x_axes(vec![
-        egui_plot::AxisHints::new_x()
-            .label_spacing(10.0..=20.0)
-            .formatter(|mark, _| format!("{}", mark.value.exp2() as f32)),
-    ]);
+    let sizes =
+        AxisHints::new_x().label_spacing(10.0..=20.0).formatter(|mark, _| (mark.value.exp2() as f32).to_string());
+    let frame = frame.custom_x_axes(vec![sizes]);
     let shown = frame.show(ui, |plot| {
         plot.set_plot_bounds_x(first.min(slider.log2()) - 0.2..=last.max(slider.log2()) + 0.2);
         plot.set_plot_bounds_y(0.0..=(1.1 * slowest).min(3.0 * best.step_ms).max(1e-6));
         for (part, (_, color)) in parts.into_iter().enumerate() {
-            let points = curve
-                .points
-                .iter()
-                .map(|point| [point.size.log2(), [point.step_ms, point.grid_ms, point.scan_ms][part]]);
-            plot.line(Line::new("", points.collect::<Vec<_>>()).color(color).width(1.5).allow_hover(false));
+            let at = |point: &CellPoint| [point.size.log2(), [point.step_ms, point.grid_ms, point.scan_ms][part]];
+            plot.line(line(curve.points.iter().map(at).collect(), color));
         }
         plot.vline(
             VLine::new("", slider.log2()).color(SLIDER_COLOR).style(LineStyle::dashed_dense()).allow_hover(false),
@@ -152,7 +148,7 @@ pub(super) fn speeds(ui: &mut Ui, world_view: &WorldView, top_speed: f64) {
     ui.label(RichText::new(title).size(11.5).weak()).on_hover_text(meaning);
     let shown = plot("speeds").show(ui, |plot| {
         plot.bar_chart(bars.allow_hover(false));
-        plot.line(Line::new("", curve).color(Color32::from_rgb(230, 159, 0)).width(1.5).allow_hover(false));
+        plot.line(line(curve, Color32::from_rgb(230, 159, 0)));
     });
     shown.response.on_hover_text(meaning);
 }

@@ -17,7 +17,7 @@ mod source;
 mod tests;
 mod worker;
 
-pub use self::cell_benchmark::{CellCurve, round_size};
+pub use self::cell_benchmark::{CellCurve, CellPoint, round_size};
 pub use self::client::SimulationClient;
 pub use self::edits::{Edit, Pull};
 pub use self::replies::{Jump, Reply, StepBatch, WorldFrame};
