@@ -175,14 +175,10 @@ fn segments_are_drawn_and_a_ball_on_a_seam_shows_on_both_sides() {
     );
     for gpu in adapters() {
         let image = TestRenderer::new(&gpu, [501, 200]).render(&world, |_| ());
-        for (color, places) in [
-            (OBSTACLE, &[[16.0, 8.5], [16.4, 7.9], [22.6, 13.4], [31.7, 10.0]][..]),
-            (FLOOR, &[[16.8, 7.4], [23.1, 13.8], [31.7, 11.7], [12.0, 12.0]]),
-            ([255, 64, 32, 255], &[[39.0, 1.0], [1.0, 1.0], [39.0, 19.0], [0.5, 19.5]]),
-            (OUTSIDE, &[[41.0, 1.0], [-1.0, 1.0]]),
-        ] {
-            places.iter().for_each(|&[x, y]| assert_color(image.at(x, y), color));
-        }
+        image.assert_color_at(OBSTACLE, &[[16.0, 8.5], [16.4, 7.9], [22.6, 13.4], [31.7, 10.0]]);
+        image.assert_color_at(FLOOR, &[[16.8, 7.4], [23.1, 13.8], [31.7, 11.7], [12.0, 12.0]]);
+        image.assert_color_at([255, 64, 32, 255], &[[39.0, 1.0], [1.0, 1.0], [39.0, 19.0], [0.5, 19.5]]);
+        image.assert_color_at(OUTSIDE, &[[41.0, 1.0], [-1.0, 1.0]]);
     }
 }
 
@@ -202,14 +198,10 @@ fn an_obstacle_across_a_seam_shows_and_lights_up_on_both_sides_and_not_outside()
             [(None, OBSTACLE, OBSTACLE), (Some(probe), HIGHLIGHT, OBSTACLE), (Some(doomed), OBSTACLE, WARNING)]
         {
             let image = renderer.render(&world, |picture| picture.sketch = sketch);
-            for (color, places) in [
-                (rect_color, &[[38.0, 11.0], [2.0, 11.0]][..]),
-                (peg_color, &[[1.0, 1.0], [39.0, 1.0], [1.0, 19.0], [39.0, 19.0]]),
-                (FLOOR, &[[4.0, 11.0], [36.0, 1.0]]),
-                (OUTSIDE, &[[41.0, 11.0], [-1.0, 11.0], [-1.0, 1.0], [41.0, 19.0]]),
-            ] {
-                places.iter().for_each(|&[x, y]| assert_color(image.at(x, y), color));
-            }
+            image.assert_color_at(rect_color, &[[38.0, 11.0], [2.0, 11.0]]);
+            image.assert_color_at(peg_color, &[[1.0, 1.0], [39.0, 1.0], [1.0, 19.0], [39.0, 19.0]]);
+            image.assert_color_at(FLOOR, &[[4.0, 11.0], [36.0, 1.0]]);
+            image.assert_color_at(OUTSIDE, &[[41.0, 11.0], [-1.0, 11.0], [-1.0, 1.0], [41.0, 19.0]]);
         }
     }
 }

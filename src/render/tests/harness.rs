@@ -62,6 +62,11 @@ impl Screenshot {
         self.pixel(pixel.x as usize, pixel.y as usize)
     }
 
+    #[track_caller]
+    pub fn assert_color_at(&self, color: Rgba, places: &[[f64; 2]]) {
+        places.iter().for_each(|&[x, y]| assert_color(self.at(x, y), color));
+    }
+
     /// The area and the centre of a blob of `color` near `circle`, in world units, counting partly covered pixels.
     pub fn measure(&self, circle: Circle, channel: usize, full: u8) -> (f64, Vec2) {
         let area = self.camera.pixels_of(&Rect::around(circle.center, circle.radius)).grown(3.0);

@@ -96,11 +96,9 @@ fn the_heat_map_counts_each_cell_and_dims_the_balls_over_it() {
     for gpu in adapters() {
         let image = TestRenderer::new(&gpu, SIZE).render(&world, |picture| picture.look = showing(DebugView::Grid));
         assert_eq!(image.drawn.notes.fullest_cell, Some(2));
-        for (color, [x, y]) in
-            [(heat(1.0), [10.5, 9.5]), (heat(0.5), [30.5, 10.5]), (FLOOR, [9.5, 9.5]), (FLOOR, [20.5, 5.0])]
-        {
-            assert_color(image.at(x, y), color);
-        }
+        image.assert_color_at(heat(1.0), &[[10.5, 9.5]]);
+        image.assert_color_at(heat(0.5), &[[30.5, 10.5]]);
+        image.assert_color_at(FLOOR, &[[9.5, 9.5], [20.5, 5.0]]);
         assert!((heat(0.5)[1] + 30..128).contains(&image.at(35.0, 15.0)[1]), "{:?}", image.at(35.0, 15.0));
     }
 }

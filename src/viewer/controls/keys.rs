@@ -6,7 +6,6 @@ use crate::choice::Choice;
 use crate::engine::Engine;
 use crate::formats::StateFormat;
 use crate::render::DebugView;
-
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
 use crate::viewer::simulation::Request;
@@ -143,18 +142,12 @@ mod tests {
 
     #[test]
     fn on_azerty_digits_go_by_their_place_and_letters_by_their_name() {
-        let chord = |key, physical, modifiers| {
-            pressed_chord(&egui::Event::Key {
-                key,
-                physical_key: Some(physical),
-                pressed: true,
-                repeat: false,
-                modifiers,
-            })
+        let chord = |key, physical_key, modifiers| {
+            pressed_chord(&egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers })
         };
-        assert_eq!(chord(Key::Quote, Key::Num4, Modifiers::NONE), Some(Alone(Key::Num4)));
-        assert_eq!(chord(Key::Minus, Key::Num6, Modifiers::NONE), Some(Alone(Key::Num6)));
-        assert_eq!(chord(Key::Z, Key::W, Modifiers::COMMAND), Some(Command(Key::Z)));
-        assert_eq!(chord(Key::Z, Key::W, Modifiers::COMMAND | Modifiers::SHIFT), Some(Command(Key::Y)));
+        assert_eq!(chord(Key::Quote, Some(Key::Num4), Modifiers::NONE), Some(Alone(Key::Num4)));
+        assert_eq!(chord(Key::Minus, Some(Key::Num6), Modifiers::NONE), Some(Alone(Key::Num6)));
+        assert_eq!(chord(Key::Z, Some(Key::W), Modifiers::COMMAND), Some(Command(Key::Z)));
+        assert_eq!(chord(Key::Z, Some(Key::W), Modifiers::COMMAND | Modifiers::SHIFT), Some(Command(Key::Y)));
     }
 }

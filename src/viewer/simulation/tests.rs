@@ -8,12 +8,8 @@ use crate::engine::{Engine, Options, World};
 use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
 use crate::model::{Ball, Settings, State};
 use crate::scene::Scene;
+use crate::viewer::tests::harness::worker_of;
 use crate::viewer::user_file::UserFile;
-
-fn worker_of(scene: Scene) -> Worker {
-    let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
-    Worker::new(scene, world)
-}
 
 fn worker(name: &str) -> Worker {
     worker_of(Scene::built_in(name).unwrap())
@@ -256,9 +252,8 @@ fn a_study_of_cell_sizes_spans_the_automatic_one_and_leaves_the_world_alone() {
 
     let mut empty = worker("empty");
     empty.request(Request::Benchmark(Some(BenchmarkKind::CellSizes)));
-    assert!(
-        empty.answer(Request::ContinueBenchmark).contains("No ball is moving") && empty.frame().benchmark.is_none()
-    );
+    assert!(empty.answer(Request::ContinueBenchmark).contains("No ball is moving"));
+    assert!(empty.frame().benchmark.is_none());
 }
 
 #[test]
@@ -369,10 +364,7 @@ fn opening_with_separation_says_how_far_the_balls_moved() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut worker) = (folder.path().join("frame.csv"), worker("cradle"));
     std::fs::write(&path, "x,y,radius\n5,5,1\n6,5,1\n").unwrap();
-    assert!(
-        worker.answer(Request::Open { file: UserFile::at(&path), separate: false }).contains("the box \"separate\"")
-    );
-    assert!(
-        worker.answer(Request::Open { file: UserFile::at(&path), separate: true }).contains("Separating moved 2 balls")
-    );
+    let open = |separate| Request::Open { file: UserFile::at(&path), separate };
+    assert!(worker.answer(open(false)).contains("the box \"separate\""));
+    assert!(worker.answer(open(true)).contains("Separating moved 2 balls"));
 }

@@ -46,12 +46,11 @@ impl Harness {
     }
 
     pub fn of(scene: Scene) -> Self {
-        let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
         let launch = Launch { paused: true, look: Look::of(&scene.presentation()), ..Launch::default() };
         let (sender, messages) = mpsc::channel();
         let sender = Arc::new(move |message| sender.send(message).unwrap_or_default());
         let mut viewer = Self {
-            session: Session::start(Worker::new(scene, world), &launch, sender).unwrap(),
+            session: Session::start(worker_of(scene), &launch, sender).unwrap(),
             device: DeviceInfo::default(),
             size: egui::vec2(1280.0, 720.0),
             context: TextPainter::styled_context(),
@@ -156,6 +155,11 @@ impl Harness {
         let label = self.labels().into_iter().rfind(|label| label.text == text);
         label.unwrap_or_else(|| panic!("{text:?} is not shown")).rect.center()
     }
+}
+
+pub fn worker_of(scene: Scene) -> Worker {
+    let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
+    Worker::new(scene, world)
 }
 
 pub fn button(pos: Pos2, pressed: bool) -> Event {

@@ -5,17 +5,16 @@ use egui::{Event, TouchPhase, pos2};
 use super::{Picker, Tool, ToolAction, Toolbox};
 use crate::geometry::{Obstacle, Rect, Segment, Vec2};
 use crate::render::{Camera, ColorScale, Look, Picture};
+use crate::scene::Scene;
 use crate::viewer::simulation::{Edit, Gesture};
-use crate::viewer::tests::harness::{button, finger};
-use crate::{Options, Scene, World};
+use crate::viewer::tests::harness::{button, finger, worker_of};
 
 /// Each event is a frame, a tenth of a second after the last.
 fn actions(tool: Tool, events: impl IntoIterator<Item = Event>) -> Vec<ToolAction> {
-    let scene = Scene::from_toml("world = { width = 40, height = 20 }").unwrap();
-    let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
-    let (view, mut toolbox) = (world.world_view(), Toolbox::new(0.5));
+    let view = worker_of(Scene::from_toml("world = { width = 40, height = 20 }").unwrap()).frame().world_view;
+    let mut toolbox = Toolbox::new(0.5);
     let camera = Camera::fitting(&view.settings.bounds(), Rect::new(0.0, 0.0, 400.0, 200.0));
-    let picker = Picker(Picture::new(&view, camera, Look::of(&scene.presentation()), ColorScale::of(&view)));
+    let picker = Picker(Picture::new(&view, camera, Look::default(), ColorScale::of(&view)));
     toolbox.tool = tool;
     let frame = |(index, event)| {
         let now = index as f64 / 10.0;
