@@ -9,11 +9,10 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::launch::Launch;
 use super::message::{MessageSender, ViewerMessage};
 use super::platform::{IS_BROWSER, Shared};
 use super::session::Session;
-use super::simulation::{Reply, Worker};
+use super::simulation::Reply;
 use super::user_file::UserFile;
 use super::window::ViewerWindow;
 use crate::formats::StateFormat;
@@ -43,6 +42,7 @@ pub struct ExitSummary {
 }
 
 type Opener = Box<dyn FnOnce(&ActiveEventLoop) -> Result<ViewerWindow, GpuError>>;
+type OnClose = Box<dyn FnOnce(ExitSummary)>;
 
 pub(super) struct App {
     session: Session,
@@ -51,7 +51,7 @@ pub(super) struct App {
     frames: u64,
     most_frames: Option<u64>,
     pub failure: Option<GpuError>,
-    on_close: Option<Box<dyn FnOnce(ExitSummary)>>,
+    on_close: Option<OnClose>,
 }
 
 pub(super) fn sender_to(event_loop: &EventLoop<ViewerMessage>) -> MessageSender {
@@ -61,22 +61,10 @@ pub(super) fn sender_to(event_loop: &EventLoop<ViewerMessage>) -> MessageSender 
 }
 
 impl App {
-    pub fn new(
-        sender: MessageSender,
-        worker: Worker,
-        launch: &Launch,
-        open: impl FnOnce(&ActiveEventLoop) -> Result<ViewerWindow, GpuError> + 'static,
-        on_close: impl FnOnce(ExitSummary) + 'static,
-    ) -> Result<Self, GpuError> {
-        Ok(Self {
-            session: Session::start(worker, launch, sender).map_err(|error| GpuError::Fault(error.to_string()))?,
-            open: Some(Box::new(open)),
-            window: None,
-            frames: 0,
-            most_frames: launch.frames,
-            failure: None,
-            on_close: Some(Box::new(on_close)),
-        })
+    /// It ends by itself after `most_frames`.
+    pub fn new(session: Session, most_frames: Option<u64>, open: Opener, on_close: OnClose) -> Self {
+        let (open, on_close) = (Some(open), Some(on_close));
+        Self { session, open, window: None, frames: 0, most_frames, failure: None, on_close }
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), GpuError> {

@@ -14,6 +14,7 @@ use super::link::Link;
 use super::message::ViewerMessage;
 use super::notices::NoticeKind;
 use super::platform::{Folder, MOST_BALLS, page};
+use super::session::Session;
 use super::user_file::UserFile;
 use super::window::ViewerWindow;
 use crate::render::{Gpu, GpuError};
@@ -54,7 +55,8 @@ async fn start() -> Result<(), Box<dyn Error>> {
         |ending: ExitSummary| page::fail(&format!("carom has stopped: {}", ending.fault.unwrap_or_default()));
     let event_loop = EventLoop::with_user_event().build()?;
     let sender = sender_to(&event_loop);
-    let app = App::new(sender.clone(), link.worker, &link.launch, open, on_close)?;
+    let session = Session::start(link.worker, &link.launch, sender.clone())?;
+    let app = App::new(session, link.launch.frames, Box::new(open), Box::new(on_close));
 
     complaint.into_iter().for_each(|text| sender(ViewerMessage::Notice(NoticeKind::Error, text)));
     let [announce, complain] = [NoticeKind::Info, NoticeKind::Error].map(|kind| {

@@ -10,6 +10,7 @@ use winit::window::Window;
 pub use super::app::ExitSummary;
 use super::app::{App, sender_to};
 pub use super::launch::{FIRST_SCREEN, Launch};
+use super::session::Session;
 use super::simulation::Worker;
 use super::window::ViewerWindow;
 use crate::engine::World;
@@ -30,7 +31,9 @@ pub fn run(
     let open = move |event_loop: &ActiveEventLoop| open_window(event_loop, size, &adapter);
     let mut worker = Worker::new(scene, world);
     worker.live.start_heights = start_heights;
-    let mut app = App::new(sender_to(&event_loop), worker, launch, open, on_close)?;
+    let session =
+        Session::start(worker, launch, sender_to(&event_loop)).map_err(|error| GpuError::Fault(error.to_string()))?;
+    let mut app = App::new(session, launch.frames, Box::new(open), Box::new(on_close));
     event_loop.run_app(&mut app).map_err(|error| GpuError::Fault(error.to_string()))?;
     app.failure.map_or(Ok(()), Err)
 }
