@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use super::fields::NumberField;
 use super::keys::VIEWS;
+use super::widgets::NumberField;
 use crate::choice::Choice;
 use crate::render::Look;
 use crate::viewer::clock::SPEEDS;

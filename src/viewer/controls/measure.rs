@@ -2,9 +2,8 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::fields::NumberField;
 use super::plots::{self, phase_color};
-use super::widgets::table;
+use super::widgets::{NumberField, table};
 use crate::choice::Choice;
 use crate::engine::{Engine, Phase};
 use crate::report::figures::{abbreviated, or_dash, rounded};

@@ -1,6 +1,5 @@
 //! All that egui draws beside the world, and the input that it gathers.
 
-mod fields;
 mod figures;
 pub mod input;
 mod keys;

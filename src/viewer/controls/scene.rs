@@ -8,8 +8,7 @@ use std::path::Path;
 
 use egui::Ui;
 
-use super::fields::NumberField;
-use super::widgets::{button, row};
+use super::widgets::{NumberField, button, row};
 use crate::formats::StateFormat;
 use crate::model::{Settings, limits};
 use crate::report::figures::printable;

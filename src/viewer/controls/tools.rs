@@ -2,8 +2,7 @@
 
 use egui::{Button, Ui};
 
-use super::fields::NumberField;
-use super::widgets::row;
+use super::widgets::{NumberField, row};
 use crate::model::Settings;
 use crate::viewer::notices::Notices;
 use crate::viewer::tools::{ProbeShape, TOOLS, Tool, Toolbox};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::cell_benchmark::{CellBenchmark, CellCurve};
 use super::machine_benchmark::{MachineBenchmark, Timings};
-use super::requests::BenchmarkKind;
+use super::protocol::BenchmarkKind;
 use crate::engine::{CancelCheck, World};
 
 #[derive(Default)]

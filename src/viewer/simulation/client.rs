@@ -2,8 +2,7 @@
 
 use std::io;
 
-use super::replies::WorldFrame;
-use super::requests::Request;
+use super::protocol::{Request, WorldFrame};
 use super::runner::Simulation;
 use super::worker::Worker;
 use crate::engine::Options;

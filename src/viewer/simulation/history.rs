@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::live_world::Tunnelled;
-use super::requests::Gesture;
+use super::protocol::Gesture;
 use super::source::OpenScene;
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{StartHeights, State};

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::replies::Reply;
-use super::requests::Request;
+use super::protocol::{Reply, Request};
 use super::worker::Worker;
 use crate::formats::StateFormat;
 use crate::model::Presentation;

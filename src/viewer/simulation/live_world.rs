@@ -8,8 +8,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::edits::{Edit, EditEffect, EditError, Pull};
-use super::replies::{StepBatch, StepPreview};
-use super::requests::PathRecording;
+use super::protocol::{PathRecording, StepBatch, StepPreview};
 use crate::choice::Choice;
 use crate::engine::{BallHandle, CancelCheck, Engine, StepError, TunnelCheck, World};
 use crate::formats::StateFormat;

@@ -7,8 +7,7 @@ mod edits;
 mod history;
 mod live_world;
 mod machine_benchmark;
-mod replies;
-mod requests;
+mod protocol;
 #[cfg_attr(target_family = "wasm", path = "inline.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "threaded.rs")]
 mod runner;
@@ -20,6 +19,5 @@ mod worker;
 pub use self::cell_benchmark::{CellCurve, CellPoint, round_size};
 pub use self::client::SimulationClient;
 pub use self::edits::{Edit, Pull};
-pub use self::replies::{Jump, Reply, StepBatch, WorldFrame};
-pub use self::requests::{BenchmarkKind, Gesture, PathRecording, Request};
+pub use self::protocol::{BenchmarkKind, Gesture, Jump, PathRecording, Reply, Request, StepBatch, WorldFrame};
 pub use self::worker::{MOST_REFERENCE_BALLS, Worker};

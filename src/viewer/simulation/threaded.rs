@@ -7,8 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::replies::Reply;
-use super::requests::Request;
+use super::protocol::{Reply, Request};
 use super::worker::Worker;
 
 /// A batch of steps ends early after this long, so that frames and edits keep coming.

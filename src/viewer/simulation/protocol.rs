@@ -1,4 +1,4 @@
-//! What the world tells the viewer.
+//! What the viewer can ask of the world, and what the world answers.
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
@@ -7,15 +7,78 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cell_benchmark::{CellCurve, CellPoint};
+use super::edits::Edit;
 use super::machine_benchmark::Timings;
-use super::requests::BenchmarkKind;
 use crate::choice::Choice;
 use crate::engine::{Engine, Options, PathCorner, Paths, Profile, StoredBall, WorldView};
+use crate::formats::StateFormat;
 use crate::model::{Checksum, Presentation, Settings, StartHeights};
 use crate::physics::{Collision, CollisionCounts};
 use crate::render::{Look, RecordedStep};
 use crate::scene::Scene;
 use crate::viewer::user_file::UserFile;
+
+/// Counts the user's presses. All the edits of one press are undone together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gesture(pub u64);
+
+/// Which steps of a batch have their paths kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathRecording {
+    None,
+    Last,
+    /// The last one's paths, and the turns of all.
+    Every,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BenchmarkKind {
+    CellSizes,
+    Machine,
+}
+
+pub enum Request {
+    Advance {
+        steps: u64,
+        recording: PathRecording,
+    },
+    /// Records the next step on a copy of the world.
+    PreviewStep,
+    Load(Box<Scene>),
+    Open {
+        file: UserFile,
+        separate: bool,
+    },
+    /// Starts the scene again as its file is now, and keeps the physics that the user has set.
+    Restart {
+        balls: Option<usize>,
+        seed: Option<u64>,
+    },
+    Edit(Edit, Gesture),
+    /// Takes back the edits of a gesture that has not ended, and leaves no trace of them in the history.
+    Cancel(Gesture),
+    Undo,
+    Redo,
+    Configure(Options),
+    Select(Option<usize>),
+    Save {
+        stem: String,
+        /// A scene file or a snapshot.
+        format: StateFormat,
+        presentation: Presentation,
+    },
+    /// Begins a benchmark, or with `None` gives up the one that is under way.
+    Benchmark(Option<BenchmarkKind>),
+    /// Works on the benchmark for a moment.
+    ContinueBenchmark,
+    /// Does nothing, but like any request it ends a long step.
+    Interrupt,
+}
+
+impl Request {
+    /// With the same balls and seed.
+    pub const RESTART: Self = Self::Restart { balls: None, seed: None };
+}
 
 pub enum Reply {
     Frame(Box<WorldFrame>),
@@ -40,7 +103,7 @@ pub enum Jump {
     ToAnotherScene,
 }
 
-/// The answer to a [`Request::PreviewStep`](super::Request::PreviewStep). It is `None` if that step failed.
+/// The answer to a [`Request::PreviewStep`]. It is `None` if that step failed.
 pub type StepPreview = Option<Arc<RecordedStep>>;
 
 /// The world after a round of requests.
@@ -79,7 +142,7 @@ pub struct WorldFrame {
     pub benchmark: Option<(BenchmarkKind, f32)>,
     pub cell_curve: Option<CellCurve>,
     pub timings: Timings,
-    /// The answer to a [`Request::Advance`](super::Request::Advance).
+    /// The answer to a [`Request::Advance`].
     pub batch: Option<StepBatch>,
     /// How many requests have been carried out in all.
     pub requests_done: u64,
