@@ -6,7 +6,6 @@ use crate::choice::Choice;
 use crate::engine::Engine;
 use crate::formats::StateFormat;
 use crate::render::DebugView;
-
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::session::Session;
 use crate::viewer::simulation::Request;
@@ -31,7 +30,7 @@ const BINDINGS: [Binding; 20] = [
     (Command(Key::Y), "Redo", |session| session.client.send(Request::Redo)),
     (Alone(Key::Comma), "Halve the speed", |session| session.playback.clock.scale_speed(0.5)),
     (Alone(Key::Period), "Double the speed", |session| session.playback.clock.scale_speed(2.0)),
-    (Alone(Key::F), "Fit the world to the window", |session| session.display.camera.fit()),
+    (Alone(Key::F), "Fit the world to the window", |session| session.display.camera.fit_at(1.0)),
     (Alone(Key::C), "Next colouring", |session| cycle(&mut session.display.look.color_by)),
     (Alone(Key::L), "Next palette", |session| cycle(&mut session.display.look.palette)),
     (Alone(Key::T), "Trails", |session| session.display.look.trails ^= true),
@@ -143,18 +142,12 @@ mod tests {
 
     #[test]
     fn on_azerty_digits_go_by_their_place_and_letters_by_their_name() {
-        let chord = |key, physical, modifiers| {
-            pressed_chord(&egui::Event::Key {
-                key,
-                physical_key: Some(physical),
-                pressed: true,
-                repeat: false,
-                modifiers,
-            })
+        let chord = |key, physical_key, modifiers| {
+            pressed_chord(&egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers })
         };
-        assert_eq!(chord(Key::Quote, Key::Num4, Modifiers::NONE), Some(Alone(Key::Num4)));
-        assert_eq!(chord(Key::Minus, Key::Num6, Modifiers::NONE), Some(Alone(Key::Num6)));
-        assert_eq!(chord(Key::Z, Key::W, Modifiers::COMMAND), Some(Command(Key::Z)));
-        assert_eq!(chord(Key::Z, Key::W, Modifiers::COMMAND | Modifiers::SHIFT), Some(Command(Key::Y)));
+        assert_eq!(chord(Key::Quote, Some(Key::Num4), Modifiers::NONE), Some(Alone(Key::Num4)));
+        assert_eq!(chord(Key::Minus, Some(Key::Num6), Modifiers::NONE), Some(Alone(Key::Num6)));
+        assert_eq!(chord(Key::Z, Some(Key::W), Modifiers::COMMAND), Some(Command(Key::Z)));
+        assert_eq!(chord(Key::Z, Some(Key::W), Modifiers::COMMAND | Modifiers::SHIFT), Some(Command(Key::Y)));
     }
 }

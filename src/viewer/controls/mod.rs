@@ -1,6 +1,5 @@
 //! All that egui draws beside the world, and the input that it gathers.
 
-mod fields;
 mod figures;
 pub mod input;
 mod keys;
@@ -15,8 +14,8 @@ mod widgets;
 
 use egui::Ui;
 
+pub use self::panel::DeviceInfo;
 use self::panel::PanelLayout;
-use super::device::DeviceInfo;
 use super::session::Session;
 use crate::render::captions;
 

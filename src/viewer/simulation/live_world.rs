@@ -1,6 +1,6 @@
 //! The world that is shown: its steps, and what is noted about them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,10 +8,9 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::edits::{Edit, EditEffect, EditError, Pull};
-use super::replies::{StepBatch, StepPreview};
-use super::requests::PathRecording;
-use super::tunnelled::Tunnelled;
-use crate::engine::{BallHandle, CancelCheck, Paths, StepError, TunnelCheck, World};
+use super::protocol::{PathRecording, StepBatch, StepPreview};
+use crate::choice::Choice;
+use crate::engine::{BallHandle, CancelCheck, Engine, StepError, TunnelCheck, World};
 use crate::formats::StateFormat;
 use crate::model::{Appearance, Party, Presentation, StartHeights};
 use crate::physics::{Collision, Wedge};
@@ -29,7 +28,6 @@ pub struct LiveWorld {
     pub tunnelled: Tunnelled,
     /// Whether `tunnel_check` has the paths of the last step.
     pub has_paths: bool,
-
     pub preview: Option<StepPreview>,
     pull: Option<Pull>,
     selected: Option<BallHandle>,
@@ -41,18 +39,8 @@ pub struct LiveWorld {
 impl LiveWorld {
     pub fn new(world: World) -> Self {
         let (tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy) = Default::default();
-        Self {
-            start_heights: StartHeights::of(&world.world_view()),
-            world,
-            tunnel_check,
-            tunnelled,
-            has_paths,
-            preview,
-            pull,
-            selected,
-            recent,
-            start_energy,
-        }
+        let start_heights = StartHeights::of(&world.world_view());
+        Self { world, start_heights, tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy }
     }
 
     pub fn select(&mut self, id: Option<usize>) {
@@ -157,15 +145,33 @@ impl LiveWorld {
     }
 
     pub fn preview_step(&mut self, is_cancelled: CancelCheck) {
-        let record = |mut copy: World| {
-            let mut paths = Paths::default();
-            paths.record_step(&mut copy, is_cancelled).ok()?;
-            Some(Arc::new(RecordedStep {
-                world_view: copy.world_view().into_owned(),
-                paths,
-                collisions: copy.collisions().into(),
-            }))
-        };
+        let record = |mut copy| RecordedStep::take(&mut copy, is_cancelled).map(Arc::new);
         self.preview = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
+    }
+}
+
+/// The ids of the balls that have passed through an obstacle, by the [`Engine`] that let them.
+#[derive(Clone, Default)]
+pub struct Tunnelled([BTreeSet<u32>; Engine::ALL.len()]);
+
+impl Tunnelled {
+    pub fn add(&mut self, engine: Engine, ids: BTreeSet<u32>) {
+        self.0[engine as usize].extend(ids);
+    }
+
+    /// Follows the ids of a world that has lost the balls `removed`, which is in order.
+    pub fn forget(&mut self, removed: &[usize]) {
+        let new_id = |&id: &u32| removed.binary_search(&(id as usize)).err().map(|before| id - before as u32);
+        self.0.iter_mut().for_each(|ids| *ids = ids.iter().filter_map(new_id).collect());
+    }
+
+    /// Under any engine, in order.
+    pub fn ids(&self) -> Vec<u32> {
+        self.0.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// By [`Engine`].
+    pub fn counts(&self) -> [usize; Engine::ALL.len()] {
+        self.0.each_ref().map(BTreeSet::len)
     }
 }

@@ -10,9 +10,8 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, TouchDeviceId, Tou
 use crate::engine::{Options, World};
 use crate::render::{Look, TextPainter};
 use crate::scene::Scene;
-use crate::viewer::controls;
-use crate::viewer::device::DeviceInfo;
-use crate::viewer::input_queue::InputQueue;
+use crate::viewer::controls::{self, DeviceInfo};
+use crate::viewer::input_queue::{InputQueue, stroke};
 use crate::viewer::launch::Launch;
 use crate::viewer::message::ViewerMessage;
 use crate::viewer::session::Session;
@@ -47,22 +46,11 @@ impl Harness {
     }
 
     pub fn of(scene: Scene) -> Self {
-        let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
-        let launch = Launch {
-            frames: None,
-            steps: None,
-            paused: true,
-            panel: true,
-            guards_edits: true,
-            look: Look::of(&scene.presentation()),
-            speed: 1.0,
-            follow: None,
-            zoom: 1.0,
-        };
+        let launch = Launch { paused: true, look: Look::of(&scene.presentation()), ..Launch::default() };
         let (sender, messages) = mpsc::channel();
         let sender = Arc::new(move |message| sender.send(message).unwrap_or_default());
         let mut viewer = Self {
-            session: Session::start(Worker::new(scene, world), &launch, sender).unwrap(),
+            session: Session::start(worker_of(scene), &launch, sender).unwrap(),
             device: DeviceInfo::default(),
             size: egui::vec2(1280.0, 720.0),
             context: TextPainter::styled_context(),
@@ -169,13 +157,13 @@ impl Harness {
     }
 }
 
-pub fn button(pos: Pos2, pressed: bool) -> Event {
-    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+pub fn worker_of(scene: Scene) -> Worker {
+    let world = World::new(&scene.build().unwrap(), Options::default()).unwrap();
+    Worker::new(scene, world)
 }
 
-/// A key that goes down and comes up.
-pub fn stroke(key: Key, modifiers: Modifiers) -> [Event; 2] {
-    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+pub fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
 }
 
 /// As egui-winit reports it. A finger that lands while no other is the pointer becomes the pointer.
