@@ -237,10 +237,12 @@ fn resolve_surfaces(stored: &mut StoredBall, context: &StepContext, restitution:
         u64::from(closing > 0.0)
     };
     let (ball, mut counts) = (&mut stored.ball, CollisionCounts::default());
-    context.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |index, obstacle| {
-        let (normal, distance) = obstacle.way_out(ball.position);
-        *counts.against(context.obstacles.all().party(index)) += push_out(ball, normal, distance);
-    });
+    if !context.obstacles.all().is_empty() {
+        context.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |index, obstacle| {
+            let (normal, distance) = obstacle.way_out(ball.position);
+            *counts.against(context.obstacles.all().party(index)) += push_out(ball, normal, distance);
+        });
+    }
     let walls = &context.rules.bounds;
     for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
         if !context.rules.seams.replace(side) {
