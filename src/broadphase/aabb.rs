@@ -2,6 +2,7 @@
 
 use crate::geometry::Rect;
 use crate::model::Ball;
+use crate::physics::Motion;
 
 /// An axis-aligned box. Its edges belong to it, so boxes that touch overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,7 +43,7 @@ impl Aabb {
     /// The box that holds a ball's disc now and after `dt`, rounded outwards.
     pub(crate) fn swept(ball: &Ball, dt: f64) -> Self {
         let Rect { left, top, right, bottom } =
-            Rect::spanning(ball.position, ball.position + ball.velocity * dt).grown(ball.radius);
+            Rect::spanning(ball.position, Motion::of(ball).position_after(dt)).grown(ball.radius);
         let down = |edge: f64| if f64::from(edge as f32) > edge { (edge as f32).next_down() } else { edge as f32 };
         let up = |edge: f64| if f64::from(edge as f32) < edge { (edge as f32).next_up() } else { edge as f32 };
         Self::new(down(left), down(top), up(right), up(bottom))

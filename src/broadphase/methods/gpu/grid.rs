@@ -176,15 +176,10 @@ impl GpuGrid {
         let sent = self.submit(|_| {
             let queue = &self.kernels.gpu.queue;
             queue.write_buffer(&self.buffers[GridBuffer::Grid as usize], 0, bytemuck::bytes_of(&uniform));
-            let target = &self.buffers[GridBuffer::Boxes as usize];
-            if let Some(mut staged) =
-                wgpu::BufferSize::new(box_bytes).and_then(|size| queue.write_buffer_with(target, 0, size))
-            {
-                staged
-                    .slice(..)
-                    .into_chunks::<{ size_of::<Aabb>() }>()
-                    .0
-                    .write_iter(boxes.iter().map(|aabb| bytemuck::cast(aabb.edges())));
+            let (target, size) = (&self.buffers[GridBuffer::Boxes as usize], wgpu::BufferSize::new(box_bytes));
+            if let Some(mut staged) = size.and_then(|size| queue.write_buffer_with(target, 0, size)) {
+                let (slots, _) = staged.slice(..).into_chunks::<{ size_of::<Aabb>() }>();
+                slots.write_iter(boxes.iter().map(|aabb| bytemuck::cast(aabb.edges())));
             }
         });
         sent.and_then(|()| self.kernels.gpu.wait()).map_err(|error| error.to_string())?;

@@ -35,19 +35,12 @@ impl Kernels {
         }
         let compiled = gpu.guard(|| {
             let device = &gpu.device;
-            let entries: [_; BINDINGS] = std::array::from_fn(|binding| {
+            let types: [_; BINDINGS] = std::array::from_fn(|binding| {
                 let storage = wgpu::BufferBindingType::Storage { read_only: false };
                 let ty = if binding == 0 { wgpu::BufferBindingType::Uniform } else { storage };
-                let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-                wgpu::BindGroupLayoutEntry {
-                    binding: binding as u32,
-                    visibility: wgpu::ShaderStages::COMPUTE,
-                    ty,
-                    count: None,
-                }
+                wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
             });
-            let layout =
-                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+            let layout = gpu.bind_group_layout(wgpu::ShaderStages::COMPUTE, &types);
             let descriptor =
                 wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
             let pipeline_layout = device.create_pipeline_layout(&descriptor);
@@ -70,15 +63,7 @@ impl Kernels {
     }
 
     pub(super) fn bind(&self, buffers: &[wgpu::Buffer; BINDINGS]) -> wgpu::BindGroup {
-        let entries: [_; BINDINGS] = std::array::from_fn(|binding| wgpu::BindGroupEntry {
-            binding: binding as u32,
-            resource: buffers[binding].as_entire_binding(),
-        });
-        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.layout,
-            entries: &entries,
-        })
+        self.gpu.bind_group(&self.layout, &buffers.each_ref().map(wgpu::Buffer::as_entire_binding))
     }
 
     /// Runs each kernel on at least its number of threads.
