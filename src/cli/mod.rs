@@ -10,7 +10,6 @@ mod failure;
 mod graphics;
 mod help;
 mod lists;
-mod only;
 mod outputs;
 mod report;
 mod results;
@@ -20,7 +19,6 @@ mod signals;
 mod streams;
 mod stress;
 mod sweep;
-mod timing;
 mod verify;
 #[cfg_attr(any(not(feature = "viewer"), target_family = "wasm"), path = "no_view.rs")]
 mod view;

@@ -9,16 +9,15 @@ use serde::Serialize;
 use super::args::{EngineArgs, SceneArgs};
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
-use super::only::{self, BallSelector};
 use super::outputs::{self, Output, SAVE_FLAG};
-use super::streams::Streams;
+use super::streams::{BallSelector, Streams, select, selector};
 use crate::engine::{CancelCheck, Engine, TunnelCheck, World};
 use crate::formats::{Destination, StateFormat, scene_text};
 use crate::measure::{Collisions, Watcher, watched_step};
 use crate::model::Appearance;
 use crate::physics::CollisionCounts;
 use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, rounded};
-use crate::report::terms;
+use crate::report::verdicts;
 
 #[derive(Args, Debug)]
 #[command(after_help = "As a FILE, - is standard output.")]
@@ -43,7 +42,7 @@ pub struct RunCommand {
     #[arg(long, value_name = "FILE.csv")]
     collisions: Option<PathBuf>,
     /// Limit --trace and --collisions to these ids, ranges with both ends, and named swarms, as in 0,7,100..200
-    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = only::selector, requires = "by_ball")]
+    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = selector, requires = "by_ball")]
     only: Vec<BallSelector>,
     /// Write a row for each step: energy, collisions, pressures and sleepers
     #[arg(long, value_name = "FILE.csv")]
@@ -109,8 +108,7 @@ impl RunCommand {
             scene_text::check_size(&start).map_err(refusal)?;
         }
         let (first_step, energy_start) = (start.steps(), start.energy());
-        let mut streams =
-            Streams { trace, every: self.every, collisions, series, only: only::select(&self.only, &start)? };
+        let mut streams = Streams { trace, every: self.every, collisions, series, only: select(&self.only, &start)? };
         let mut world = World::new(&start, options)?;
         let begun = streams.begin(&start);
         drop(start);
@@ -221,7 +219,7 @@ impl fmt::Display for RunSummary {
         writeln!(out, "{}: {}, {}", self.scene, counted(self.balls, "ball"), counted(self.steps, "step"))?;
         writeln!(out, "  checksum    {}", self.checksum)?;
         writeln!(out, "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall")?;
-        for (name, text) in terms::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
+        for (name, text) in verdicts::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
             writeln!(out, "  {name:<12}{text}")?;
         }
         if self.is_settling {

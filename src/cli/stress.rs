@@ -6,8 +6,7 @@ use clap::Args;
 
 use super::args::{count, positive};
 use super::failure::Failure;
-use super::results::ReportWriter;
-use super::timing::TimingArgs;
+use super::results::{ReportWriter, TimingArgs};
 use crate::measure::stress::StressSearch;
 use crate::measure::{Effort, Harness};
 use crate::model::limits;

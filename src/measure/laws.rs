@@ -4,12 +4,11 @@ use std::f64::consts::PI;
 
 use serde::Serialize;
 
-use super::pressure::{virial_pressure, wall_pressure};
 use super::{MeasureError, Watcher, watched_step, watched_steps};
 use crate::engine::{Options, World};
 use crate::geometry::Vec2;
-use crate::model::{Ball, Obstacles, Settings, State};
-use crate::physics::CollisionCounts;
+use crate::model::{Ball, Obstacles, Party, Settings, State};
+use crate::physics::{Collision, CollisionCounts};
 use crate::scene::Scene;
 
 const GAS_BALLS: usize = 40_000;
@@ -186,4 +185,23 @@ impl Experiments<'_> {
         }
         Ok(LawCheck::new("digits of pi (Galperin)", case, collisions as f64, expected.into(), 0.0))
     }
+}
+
+/// The force on the walls in one step, over their length. `None` if there are none.
+pub fn wall_pressure(collisions: &[Collision], settings: &Settings) -> Option<f64> {
+    let [no_sides, no_floor] = settings.periodic;
+    let length = 2.0 * (if no_floor { 0.0 } else { settings.width } + if no_sides { 0.0 } else { settings.height });
+    let on_walls = collisions.iter().filter(|collision| matches!(collision.other, Party::Wall(_)));
+    (length > 0.0).then(|| on_walls.fold(0.0, |sum, collision| sum + collision.impulse) / settings.dt / length)
+}
+
+/// The pressure among the balls, by the virial theorem, in the step that `world` has just recorded.
+pub fn virial_pressure(world: &World, kinetic_energy: f64) -> f64 {
+    let (settings, seams) = (world.settings(), world.settings().seams());
+    // Against a surface both centres are the same, so that adds nothing.
+    let term = |collision: &Collision| {
+        seams.shortest(collision.centers[0] - collision.centers[1]).length() * collision.impulse
+    };
+    let virial: f64 = world.collisions().iter().map(term).sum();
+    (kinetic_energy + virial / (2.0 * settings.dt)) / settings.bounds().area()
 }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::figures::{abbreviated, counted};
 use super::markup::{self, Bar, PageFigure};
-use super::{comparison, plots, sweeps, tables, terms, verdicts};
+use super::{comparison, plots, sweeps, tables, verdicts};
 use crate::measure::{Measurement, Results};
 
 pub fn page(results: &Results, pictures: &[PageFigure]) -> String {
@@ -50,7 +50,7 @@ pub(super) fn body(results: &Results, pictures: &[PageFigure]) -> Markup {
         }
         @if is_plain { @for table in tables::bench(all) { (markup::table(&table)) } }
         @if let Some(table) = tables::frames(all) { (markup::table(&table)) }
-        p.machine { (terms::PAIRS) @if is_plain { " " (terms::TILES) } }
+        p.machine { (verdicts::PAIRS) @if is_plain { " " (verdicts::TILES) } }
         details open[all.len() == 1] {
             summary { "Phases, cells and scenes" }
             div.charts {

@@ -13,7 +13,6 @@ pub mod step_log;
 mod sweeps;
 mod tables;
 pub mod terminal;
-pub mod terms;
 pub mod verdicts;
 
 pub use markup::PageFigure;

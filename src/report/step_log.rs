@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::engine::{Engine, World};
-use crate::measure::pressure::{virial_pressure, wall_pressure};
+use crate::measure::laws::{virial_pressure, wall_pressure};
 use crate::model::{Ball, Groups, Party, State};
 use crate::physics::{Collision, CollisionCounts};
 

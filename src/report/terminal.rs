@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, presets};
 
 use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
 use super::tables::{self, ColumnSpec, TextTable, tabulate};
-use super::{comparison, phases_in_order, sweeps, terms, verdicts};
+use super::{comparison, phases_in_order, sweeps, verdicts};
 use crate::engine::Engine;
 use crate::measure::laws::LawCheck;
 use crate::measure::{Comparison, Gate, Measurement, Results, and_cell_size};
@@ -21,7 +21,7 @@ pub fn bench(results: &Results) -> String {
     let frames = tables::frames(&results.results).as_ref().map(render);
     let against = tables::against(&results.results).as_ref().map(render);
     let has_tiles = results.results.iter().any(|result| result.ran_on(Engine::Exact));
-    let legend = if has_tiles { [terms::PAIRS, terms::TILES].join("\n") } else { terms::PAIRS.into() };
+    let legend = if has_tiles { [verdicts::PAIRS, verdicts::TILES].join("\n") } else { verdicts::PAIRS.into() };
     page(results, title.into_iter().chain(body).chain([legend]).chain(frames).chain(against))
 }
 
@@ -118,7 +118,7 @@ fn details(result: &Measurement) -> String {
     let (drift, overlap) = (or_dash(result.energy_drift, rounded), rounded(result.max_overlap));
     let escaped = grouped(result.escaped);
     line("accuracy", format!("energy drift {drift}, worst overlap {overlap}, {escaped} escaped{tunnelled}"));
-    for (name, text) in terms::exceptions(result.collisions.guarded, result.squeezed, result.pinned) {
+    for (name, text) in verdicts::exceptions(result.collisions.guarded, result.squeezed, result.pinned) {
         line(name, text);
     }
     line("memory", format!("{} at the peak", tables::memory(result)));

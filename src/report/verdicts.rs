@@ -1,4 +1,4 @@
-//! The sentences that a run ends in, for the terminal and the HTML page alike.
+//! The sentences that a run ends in, and a few words on its terms, for the terminal and the HTML page alike.
 
 use statrs::statistics::Statistics;
 
@@ -123,4 +123,21 @@ fn stress(&StressVerdict { max_balls, fps, limited_by }: &StressVerdict) -> Stri
         StressLimit::Unknown => "The search did not finish",
     };
     format!("The most balls that keep {fps} frames a second: {}. {reason}.", grouped(max_balls))
+}
+
+/// docs/terms.md defines the terms in full.
+pub(super) const PAIRS: &str =
+    "Candidates are the pairs that the grid offers, and hits the collisions that exact tests foresee.";
+pub(super) const TILES: &str = "A thread steps a tile of the world through a window of time, with copies of the balls in a halo around \
+    it.\nA tile is redone if its halo was too thin.";
+
+/// For each exception to the plain rules that occurred, its name, and its count with its meaning.
+pub fn exceptions(guarded: u64, squeezed: u64, pinned: u64) -> impl Iterator<Item = (&'static str, String)> {
+    let all = [
+        ("guarded", guarded, "collisions made elastic, so that a cluster cannot collapse"),
+        ("squeezed", squeezed, "times that a jammed ball shrank by 0.05% for a step"),
+        ("pinned", pinned, "times that a rattling ball was held still for a step"),
+    ];
+    let occurred = all.into_iter().filter(|&(_, count, _)| count > 0);
+    occurred.map(|(name, count, meaning)| (name, format!("{} ({meaning})", grouped(count))))
 }

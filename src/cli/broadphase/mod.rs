@@ -1,7 +1,6 @@
 //! `carom broadphase`.
 
 mod input;
-mod methods;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,16 +8,19 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 
 use self::input::InputArgs;
-use self::methods::MethodArgs;
+use super::args::choice_parser;
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
+use super::graphics::{self, AdapterArgs};
+use super::lists::{self, Points};
 use super::outputs::{Output, is_dash, is_piping};
 use super::results::{ResultArgs, command_line, warn_of_debug_build};
 use crate::broadphase::Recording;
 use crate::broadphase::exchange::{PairCheck, write_boxes};
 use crate::broadphase::methods::Method;
+use crate::engine::Options;
 use crate::formats::{pairs, text};
-use crate::measure::race::{Race, Ranking};
+use crate::measure::race::{Race, RaceOptions, Ranking};
 use crate::model::limits;
 use crate::report::figures::counted;
 use crate::report::ranking;
@@ -123,5 +125,43 @@ fn judge(results: &Ranking) -> Result<(), Failure> {
         None if results.interrupted => Err(Failure::Interrupted),
         None if results.results.is_empty() => Err(Failure::CannotGoOn("no setting could be timed".into())),
         None => Ok(()),
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Methods")]
+struct MethodArgs {
+    /// The methods to time [default: all, but gpu only on a real GPU]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice_parser::<Method>())]
+    method: Vec<Method>,
+    /// The grids' cell sizes in world units, or `auto` [default: a range that suits the boxes]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::cell_sizes, allow_negative_numbers = true)]
+    cell_size: Vec<Points<Option<f64>>>,
+    /// Thread counts for tuned; the other methods use one [default: 1, and one for each core]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::counts)]
+    threads: Vec<Points<usize>>,
+    #[command(flatten)]
+    adapter: AdapterArgs,
+}
+
+impl MethodArgs {
+    fn is_given(&self) -> bool {
+        !(self.method.is_empty() && self.cell_size.is_empty() && self.threads.is_empty())
+    }
+
+    fn options(&self) -> Result<RaceOptions, Failure> {
+        let mut options = RaceOptions {
+            cell_sizes: lists::flatten(&self.cell_size, |size| size, Some(None)),
+            ..RaceOptions::default()
+        };
+        options.methods.retain(|method| self.method.is_empty() || self.method.contains(method));
+        if !self.threads.is_empty() {
+            options.threads = lists::flatten(&self.threads, |count| count, None);
+            Options { threads: options.threads.iter().copied().max(), ..Options::default() }.check()?;
+        }
+        if options.methods.contains(&Method::Gpu) {
+            options.gpu = graphics::race_device(&self.adapter, !self.method.is_empty())?;
+        }
+        Ok(options)
     }
 }

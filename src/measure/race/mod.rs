@@ -1,6 +1,5 @@
 //! Times broad phases against each other on the same frames, and checks every answer.
 
-mod advice;
 mod case;
 mod library;
 mod options;
