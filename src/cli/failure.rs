@@ -7,14 +7,19 @@ use crate::engine::OptionsError;
 use crate::formats::{LoadError, Remedy};
 use crate::measure::{DifferentWork, MeasureError};
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
+    #[error("{0}")]
     CheckFailed(String),
+    #[error("{0}")]
     BadInput(String),
     /// The work had to stop: a ball was wedged, memory ran out, or a write failed.
+    #[error("{0}")]
     CannotGoOn(String),
     /// No display, no adapter, or a build without graphics.
+    #[error("{0}")]
     NoGraphics(String),
+    #[error("interrupted")]
     Interrupted,
 }
 
@@ -27,7 +32,7 @@ impl Failure {
     pub fn of_all(outcomes: impl IntoIterator<Item = Result<(), Self>>) -> Result<(), Self> {
         let joined = outcomes.into_iter().filter_map(Result::err).reduce(|first, next| match (first, next) {
             (Self::Interrupted, only) | (only, Self::Interrupted) => only,
-            (first, next) => Self::CannotGoOn(format!("{}\n{}", first.into_cause(), next.message())),
+            (first, next) => Self::CannotGoOn(format!("{first}\n{}", next.message())),
         });
         joined.map_or(Ok(()), Err)
     }
@@ -42,17 +47,7 @@ impl Failure {
     }
 
     pub fn message(self) -> String {
-        let prefix = if matches!(self, Self::Interrupted) { "" } else { "error: " };
-        format!("{prefix}{}", self.into_cause())
-    }
-
-    fn into_cause(self) -> String {
-        match self {
-            Self::CheckFailed(cause) | Self::BadInput(cause) | Self::CannotGoOn(cause) | Self::NoGraphics(cause) => {
-                cause
-            }
-            Self::Interrupted => "interrupted".into(),
-        }
+        if matches!(self, Self::Interrupted) { self.to_string() } else { format!("error: {self}") }
     }
 }
 

@@ -10,17 +10,13 @@ pub struct Entry {
     pub steps: u64,
 }
 
-const fn entry(scene: &'static str, balls: usize, warmup: u64, steps: u64) -> Entry {
-    Entry { scene, balls, warmup, steps }
-}
-
 pub const ENTRIES: [Entry; 8] = [
-    entry("gas", 10_000, 60, 2000),
-    entry("gas", 100_000, 60, 400),
-    entry("dilute", 10_000, 60, 4000),
-    entry("dense", 10_000, 60, 800),
-    entry("fast", 10_000, 60, 250),
-    entry("mixed", 10_000, 60, 2000),
-    entry("maze", 10_000, 60, 1500),
-    entry("pile", 10_000, 600, 150),
+    Entry { scene: "gas", balls: 10_000, warmup: 60, steps: 2000 },
+    Entry { scene: "gas", balls: 100_000, warmup: 60, steps: 400 },
+    Entry { scene: "dilute", balls: 10_000, warmup: 60, steps: 4000 },
+    Entry { scene: "dense", balls: 10_000, warmup: 60, steps: 800 },
+    Entry { scene: "fast", balls: 10_000, warmup: 60, steps: 250 },
+    Entry { scene: "mixed", balls: 10_000, warmup: 60, steps: 2000 },
+    Entry { scene: "maze", balls: 10_000, warmup: 60, steps: 1500 },
+    Entry { scene: "pile", balls: 10_000, warmup: 600, steps: 150 },
 ];

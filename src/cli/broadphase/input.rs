@@ -12,7 +12,7 @@ use crate::engine::{Options, World};
 use crate::formats::frames::Selection;
 use crate::measure::{Watcher, usual_warmup, watched_steps};
 use crate::model::Settings;
-use crate::scene::{Input, Scene};
+use crate::scene::Scene;
 
 const SCENE_FRAMES: usize = 10;
 
@@ -43,22 +43,6 @@ fn reach_in_time(text: &str) -> Result<f64, String> {
 pub enum FrameSource {
     Frames(PathBuf),
     Scene(Scene),
-}
-
-impl FrameSource {
-    pub fn name(&self) -> String {
-        match self {
-            Self::Frames(path) => path.display().to_string(),
-            Self::Scene(scene) => scene.name().into(),
-        }
-    }
-
-    pub fn inputs(&self) -> Vec<Input> {
-        match self {
-            Self::Frames(path) => vec![Input::protected(path.clone())],
-            Self::Scene(scene) => scene.inputs(),
-        }
-    }
 }
 
 impl InputArgs {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
-use self::input::InputArgs;
+use self::input::{FrameSource, InputArgs};
 use super::args::choice_parser;
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
@@ -52,14 +52,17 @@ impl BroadphaseCommand {
     pub fn run(self) -> Result<(), Failure> {
         let options = self.is_timed().then(|| self.methods.options()).transpose()?;
         let source = self.input.open()?;
-        let mut inputs = source.inputs();
+        let (name, mut inputs) = match &source {
+            FrameSource::Frames(path) => (path.display().to_string(), vec![Input::protected(path.clone())]),
+            FrameSource::Scene(scene) => (scene.name().into(), scene.inputs()),
+        };
         inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::protected));
         let flags = [("--boxes", &self.boxes), ("--report", &self.output.report), ("--csv", &self.output.csv)];
         let files = Output::create_all(flags, &inputs)?;
         let (is_piping, [boxes, page, csv]) = (is_piping(&files), files);
         let recording = self.input.record(&source)?;
         for note in recording.notes().iter().chain(&recording.warnings()) {
-            console::note(format_args!("note: {}: {note}", source.name()));
+            console::note(format_args!("note: {name}: {note}"));
         }
         Output::fill(boxes, |file| write_boxes(&recording, file))?;
         if let Some(pairs) = &self.check {
@@ -71,7 +74,7 @@ impl BroadphaseCommand {
         };
 
         let adapter = options.gpu.as_ref().map(|gpu| gpu.adapter());
-        let mut results = Ranking { adapter, ..Ranking::of(&recording, source.name(), command_line()) };
+        let mut results = Ranking { adapter, ..Ranking::of(&recording, name, command_line()) };
         warn_of_debug_build(&results.machine);
         let (cases, progress) = (options.cases(&recording)?, TerminalProgress::start());
         Race::prepare(&recording, &progress)?.run(cases, self.repeats.map(usize::from), &mut results);

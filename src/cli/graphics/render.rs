@@ -17,7 +17,6 @@ use crate::model::StartHeights;
 use crate::render::{
     Camera, Canvas, ColorScale, Gpu, Look, Movie, Picture, Renderer, TextPainter, captions, write_png,
 };
-use crate::scene::Scene;
 
 /// After this many steps a trail has faded away, so a PNG need not draw earlier ones.
 const TRAIL_STEPS: u64 = 48;
@@ -78,7 +77,21 @@ impl RenderCommand {
         let (world, start_heights) = self.draw.start_world(&scene)?;
         let progress = TerminalProgress::start();
         let output = Output::create("--output", &self.output, &scene.inputs())?;
-        let mut capture = Capture::new(&self, &scene, world, start_heights)?;
+        let (gpu, format) = (Gpu::headless(&self.draw.adapter.choice())?, Canvas::FORMATS[0]);
+        let mut capture = Capture {
+            command: &self,
+            name: scene.name().into(),
+            look: self.draw.look.look(&scene),
+            scale: ColorScale::of(&world.world_view()),
+            start_heights,
+            world,
+            tunnels: TunnelCheck::default(),
+            has_paths: false,
+            canvas: Canvas::new(&gpu, self.size, format)?,
+            renderer: Renderer::new(&gpu, format),
+            text: (!self.plain).then(|| TextPainter::new(&gpu, format)).transpose()?,
+            gpu,
+        };
 
         let outcome = if extension == "png" {
             capture.still(output, &progress)
@@ -99,31 +112,7 @@ impl RenderCommand {
     }
 }
 
-impl<'a> Capture<'a> {
-    fn new(
-        command: &'a RenderCommand,
-        scene: &Scene,
-        world: World,
-        start_heights: StartHeights,
-    ) -> Result<Self, Failure> {
-        let gpu = Gpu::headless(&command.draw.adapter.choice())?;
-        let format = Canvas::FORMATS[0];
-        Ok(Self {
-            command,
-            name: scene.name().into(),
-            look: command.draw.look.look(scene),
-            scale: ColorScale::of(&world.world_view()),
-            start_heights,
-            world,
-            tunnels: TunnelCheck::default(),
-            has_paths: false,
-            canvas: Canvas::new(&gpu, command.size, format)?,
-            renderer: Renderer::new(&gpu, format),
-            text: (!command.plain).then(|| TextPainter::new(&gpu, format)).transpose()?,
-            gpu,
-        })
-    }
-
+impl Capture<'_> {
     /// Returns the number of frames, which is 1.
     fn still(&mut self, mut output: Output, progress: &TerminalProgress) -> Result<u64, Failure> {
         let look = self.look;
@@ -143,18 +132,11 @@ impl<'a> Capture<'a> {
     }
 
     /// Returns the number of frames. A movie that is cut short is finished with those that it has.
-    fn movie(
-        &mut self,
-        Output { path, file, .. }: Output,
-        is_gif: bool,
-        progress: &TerminalProgress,
-    ) -> Result<u64, Failure> {
+    fn movie(&mut self, output: Output, is_gif: bool, progress: &TerminalProgress) -> Result<u64, Failure> {
+        let Output { path, file, .. } = output;
         let (size, dt) = (self.command.size, self.world.settings().dt);
-        let every = self.command.every.unwrap_or(if is_gif {
-            ((Movie::LEAST_GIF_FRAME_SECONDS / dt).ceil() as u64).min(20)
-        } else {
-            1
-        });
+        let for_gif = ((Movie::LEAST_GIF_FRAME_SECONDS / dt).ceil() as u64).min(20);
+        let every = self.command.every.unwrap_or(if is_gif { for_gif } else { 1 });
         let failed = |error| Failure::writing(&path, error);
         let mut movie = if is_gif { Movie::gif } else { Movie::mp4 }(file, size, every as f64 * dt).map_err(failed)?;
         let steps = self.command.steps.unwrap_or(MOVIE_STEPS);
