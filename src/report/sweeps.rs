@@ -1,6 +1,6 @@
 //! The results of a sweep, as curves over the cell size and as scaling over threads and balls.
 
-use super::figures::{counted, grouped, or_dash, rounded};
+use super::figures::{counted, grouped, rounded};
 use super::tables::{self, TextTable};
 use crate::measure::{Change, Measurement, Results, by_cell_size};
 
@@ -64,13 +64,11 @@ pub(super) fn scaling_table(results: &Results) -> Option<TextTable> {
     let scaling = Some(scaling(results)).filter(|scaling| scaling.len() > curves(results).len().min(1))?;
     let mut table = tables::scaling(scaling.iter().map(|&(result, _)| result));
     if scaling.iter().any(|(result, base)| result.threads != base.threads) {
-        table.header.extend(["speed-up", "efficiency"].map(String::from));
-        for (row, (result, base)) in table.rows.iter_mut().zip(scaling) {
-            let speed_up = base.step_ms.mean / result.step_ms.mean;
-            let efficiency =
-                Some(100.0 * speed_up * base.threads as f64 / result.threads as f64).filter(|share| share.is_finite());
-            row.extend([format!("{speed_up:.2}"), or_dash(efficiency, |percent| format!("{percent:.0}%"))]);
-        }
+        let speed_up = |(result, base): &(&Measurement, &Measurement)| base.step_ms.mean / result.step_ms.mean;
+        table.add_column("speed-up", scaling.iter().map(|pair| format!("{:.2}", speed_up(pair))));
+        let shares = scaling.iter().map(|pair| 100.0 * speed_up(pair) * pair.1.threads as f64 / pair.0.threads as f64);
+        let cells = shares.map(|share| if share.is_finite() { format!("{share:.0}%") } else { "-".into() });
+        table.add_column("efficiency", cells);
     }
     Some(table)
 }

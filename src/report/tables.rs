@@ -43,26 +43,20 @@ const BALLS_PER_CELL: ColumnSpec =
     ("balls/cell", |result| or_dash(result.occupancy.as_ref(), |cells| rounded(cells.mean)));
 const ENERGY_DRIFT: ColumnSpec = ("energy drift", |result| or_dash(result.energy_drift, rounded));
 const OVERLAP: ColumnSpec = ("worst overlap", |result| rounded(result.max_overlap));
-const MEMORY: ColumnSpec = ("peak memory", memory);
+const MEMORY: ColumnSpec = ("peak memory", |result| or_dash(result.peak_memory_bytes, megabytes));
 
 pub(super) fn tabulate<'a, T: 'a>(
     title: impl Into<String>,
     results: impl IntoIterator<Item = &'a T>,
     columns: &[ColumnSpec<T>],
 ) -> TextTable {
-    TextTable {
-        title: title.into(),
-        header: columns.iter().map(|&(heading, _)| heading.into()).collect(),
-        rows: results.into_iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect()).collect(),
-    }
+    let header: Vec<&str> = columns.iter().map(|&(heading, _)| heading).collect();
+    let rows = results.into_iter().map(|result| columns.iter().map(|(_, cell)| cell(result)).collect());
+    TextTable::new(title, &header, rows.collect())
 }
 
 fn margin(times: &StepTimes) -> String {
     or_dash(times.relative_margin(), |margin| format!("±{:.1}%", 100.0 * margin))
-}
-
-pub(super) fn memory(result: &Measurement) -> String {
-    or_dash(result.peak_memory_bytes, megabytes)
 }
 
 /// All that `bench` shows of several results.
@@ -191,13 +185,12 @@ pub(super) fn frames(results: &[Measurement]) -> Option<TextTable> {
     let [width, height] = target.size;
     let title = format!("Frames of {width}x{height} on {} ({}){kind}", target.adapter, target.backend);
     let mut table = tabulate(title, results, &[SCENE, BALLS]);
-    table
-        .header
-        .extend(["upload ms", "draw ms", "GPU timer ms", "bytes uploaded", "frame ms", "95%"].map(String::from));
-    for (row, render) in table.rows.iter_mut().zip(results.iter().filter_map(|result| result.render.as_ref())) {
-        let [upload, draw, bytes, frame] =
-            [render.upload_ms, render.draw_ms, render.bytes_uploaded, render.frame_ms.mean].map(rounded);
-        row.extend([upload, draw, or_dash(render.gpu_ms, rounded), bytes, frame, margin(&render.frame_ms)]);
-    }
+    let renders = || results.iter().filter_map(|result| result.render.as_ref());
+    table.add_column("upload ms", renders().map(|render| rounded(render.upload_ms)));
+    table.add_column("draw ms", renders().map(|render| rounded(render.draw_ms)));
+    table.add_column("GPU timer ms", renders().map(|render| or_dash(render.gpu_ms, rounded)));
+    table.add_column("bytes uploaded", renders().map(|render| rounded(render.bytes_uploaded)));
+    table.add_column("frame ms", renders().map(|render| rounded(render.frame_ms.mean)));
+    table.add_column("95%", renders().map(|render| margin(&render.frame_ms)));
     Some(table)
 }

@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
+use super::figures::{abbreviated, counted, grouped, megabytes, or_dash, rounded};
 use super::tables::{self, ColumnSpec, TextTable, tabulate};
 use super::{comparison, phases_in_order, sweeps, verdicts};
 use crate::engine::Engine;
@@ -84,9 +84,8 @@ pub(super) fn bar(share: f64) -> String {
 pub(super) fn render(table: &TextTable) -> String {
     let mut text = comfy_table::Table::new();
     text.load_style(presets::NOTHING).set_header(&table.header).add_rows(&table.rows);
-    for (column, heading) in
-        text.column_iter_mut().zip(&table.header).skip(1).filter(|(_, heading)| !heading.is_empty())
-    {
+    let columns = text.column_iter_mut().zip(&table.header).skip(1);
+    for (column, heading) in columns.filter(|(_, heading)| !heading.is_empty()) {
         column.set_cell_alignment(if *heading == "verdict" { CellAlignment::Left } else { CellAlignment::Right });
     }
     format!("{}\n{}", table.title, text.trim_fmt())
@@ -121,7 +120,7 @@ fn details(result: &Measurement) -> String {
     for (name, text) in verdicts::exceptions(result.collisions.guarded, result.squeezed, result.pinned) {
         line(name, text);
     }
-    line("memory", format!("{} at the peak", tables::memory(result)));
+    line("memory", format!("{} at the peak", or_dash(result.peak_memory_bytes, megabytes)));
     let [candidates, tests, hits] = [result.candidates_per_step, counts.exact_tests, counts.hits].map(abbreviated);
     line("pairs", format!("{candidates} candidates, {tests} exact tests and {hits} hits a step"));
     if let Some(occupancy) = &result.occupancy {

@@ -48,9 +48,7 @@ pub(super) fn curve(ranking: &Ranking, method: &str) -> TextTable {
     ];
     if results.iter().any(|result| result.stats.device_ms.is_some()) {
         columns.push(("kernels ms", |result| or_dash(result.stats.device_ms, |times| rounded(times.kernels))));
-        columns.push(("transfers ms", |result| {
-            or_dash(result.stats.device_ms, |times| rounded(times.upload + times.download))
-        }));
+        columns.push(("transfers ms", |result| or_dash(result.stats.device_ms, |ms| rounded(ms.upload + ms.download))));
     } else {
         columns.insert(4, TESTS);
     }
