@@ -11,11 +11,8 @@ impl Recording {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let first = |find: fn(&Frame) -> Option<usize>| {
             self.frames().iter().enumerate().find_map(|(place, frame)| {
-                Some(format!(
-                    "id {} in frame {}",
-                    self.id_of(frame.units()[frame.original_of(find(frame)? as u32) as usize]),
-                    self.numbers[place]
-                ))
+                let unit = frame.units()[frame.original_of(find(frame)? as u32) as usize];
+                Some(format!("id {} in frame {}", self.id_of(unit), self.numbers[place]))
             })
         };
         let blurred = first(|frame| frame.boxes().iter().position(is_blurred)).map(|ball| {

@@ -17,11 +17,8 @@ use crate::scene::{Built, Scene};
 const INTERNALS: &str = "Engine internals";
 
 pub fn number_where(text: &str, expected: &str, accepts: impl Fn(f64) -> bool) -> Result<f64, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|&number: &f64| number.is_finite() && accepts(number))
-        .ok_or(format!("it must be {expected}"))
+    let number = text.trim().parse::<f64>().ok();
+    number.filter(|&number| number.is_finite() && accepts(number)).ok_or(format!("it must be {expected}"))
 }
 
 pub fn positive(text: &str) -> Result<f64, String> {

@@ -197,9 +197,8 @@ impl RunCommand {
                 || matches!(outputs::destination(path), Ok(Destination::Stream { .. } | Destination::Special(_)));
             StateFormat::of(path).or_else(|| is_stream().then_some(on_a_stream))
         };
-        if let Some(path) =
-            self.trace.as_ref().filter(|path| format_of(path, StateFormat::Xyz) != Some(StateFormat::Xyz))
-        {
+        let is_xyz = |path: &Path| format_of(path, StateFormat::Xyz) == Some(StateFormat::Xyz);
+        if let Some(path) = self.trace.as_ref().filter(|path| !is_xyz(path)) {
             return refuse(format!("--trace {}: the name must end in .xyz", path.display()));
         }
         if engine == Engine::Naive && self.collisions.is_some() {

@@ -19,17 +19,14 @@ pub struct ScenesCommand {
 impl ScenesCommand {
     pub fn run(self) -> Result<(), Failure> {
         let describe = |scene: &BuiltIn| json!({ "name": scene.name, "summary": scene.summary(), "toml": scene.text });
+        let line = |scene: &BuiltIn| format!("{:<10} {}", scene.name, scene.summary());
         match (self.name.as_deref().map(BuiltIn::find).transpose()?, self.json) {
             (Some(scene), true) => console::print_json_fields(describe(scene)),
             (Some(scene), false) => console::print(scene.text.trim_end()),
             (None, true) => {
-                console::print_json_fields(json!({ "scenes": BUILT_IN.iter().map(describe).collect::<Vec<_>>() }))
+                console::print_json_fields(json!({ "scenes": Vec::from_iter(BUILT_IN.iter().map(describe)) }))
             }
-            (None, false) => {
-                let lines: Vec<_> =
-                    BUILT_IN.iter().map(|scene| format!("{:<10} {}", scene.name, scene.summary())).collect();
-                console::print(lines.join("\n"))
-            }
+            (None, false) => console::print(BUILT_IN.iter().map(line).collect::<Vec<_>>().join("\n")),
         }
     }
 }

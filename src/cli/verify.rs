@@ -49,14 +49,8 @@ impl VerifyCommand {
         let options = self.engine.options()?;
         let progress = TerminalProgress::start();
         let check = |scene: Scene| {
-            Ok(verify(
-                scene.name(),
-                &self.scene.overrides.build(&scene)?,
-                options,
-                self.steps,
-                self.all_pairs,
-                &progress,
-            )?)
+            let start = self.scene.overrides.build(&scene)?;
+            Ok(verify(scene.name(), &start, options, self.steps, self.all_pairs, &progress)?)
         };
         let checks = self.scenes()?.into_iter().map(check).collect::<Result<Vec<_>, Failure>>()?;
         drop(progress);

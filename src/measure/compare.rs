@@ -169,13 +169,19 @@ pub(super) mod tests {
         saved_results().results.remove(0)
     }
 
-    fn with_times(times: [f64; 3]) -> Results {
-        let step_ms = StepTimes::of(&times.map(|time| vec![time]));
-        Results { results: vec![Measurement { step_ms, ..saved_measurement() }], ..saved_results() }
+    /// One with a repeat of a single step for each of `times`.
+    pub fn timed(times: &[f64]) -> Measurement {
+        let repeats: Vec<_> = times.iter().map(|&time| vec![time]).collect();
+        Measurement { step_ms: StepTimes::of(&repeats), ..saved_measurement() }
+    }
+
+    fn holding(result: Measurement) -> Results {
+        Results { results: vec![result], ..saved_results() }
     }
 
     #[test]
     fn a_change_is_judged_against_the_spread_of_the_repeats() {
+        let with_times = |times: [f64; 3]| holding(timed(&times));
         let change = |old, new| Comparison::between(&with_times(old), &with_times(new)).unwrap().rows.remove(0).step_ms;
         assert_eq!(change([0.99, 1.0, 1.01], [1.09, 1.1, 1.11]).beyond_noise, Some(true));
         assert_eq!(change([0.8, 1.0, 1.2], [0.9, 1.1, 1.3]).beyond_noise, Some(false));
@@ -184,10 +190,7 @@ pub(super) mod tests {
 
     #[test]
     fn candidates_are_compared_exactly_with_those_read_from_json() {
-        let with_candidates = |candidates_per_step| Results {
-            results: vec![Measurement { candidates_per_step, ..saved_measurement() }],
-            ..saved_results()
-        };
+        let with_candidates = |candidates_per_step| holding(Measurement { candidates_per_step, ..saved_measurement() });
         for total in 100_000..100_200 {
             let candidates = f64::from(total) / 7.0;
             let saved = serde_json::from_str(&serde_json::to_string(&with_candidates(candidates)).unwrap()).unwrap();

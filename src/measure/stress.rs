@@ -63,11 +63,8 @@ impl StressSearch<'_> {
         result.warnings.retain(|warning| warning == super::summary::ALL_ASLEEP);
         result.warnings.extend(contradiction(&result, results, budget_ms));
         let fits = result.frame_times().p99 <= budget_ms;
-        let soundness = if harness.options.engine == Engine::Naive {
-            Ok(())
-        } else {
-            check_invariants(&result, &settings, start_overlap)
-        };
+        let is_exact = harness.options.engine != Engine::Naive;
+        let soundness = if is_exact { check_invariants(&result, &settings, start_overlap) } else { Ok(()) };
         results.push(result);
         soundness.map(|()| (!fits).then_some(StressLimit::Time))
     }
@@ -143,7 +140,7 @@ fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f6
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::compare::tests::saved_measurement;
+    use crate::measure::compare::tests::{saved_measurement, timed};
 
     #[test]
     fn the_search_ends_within_five_percent_of_any_limit() {
@@ -162,11 +159,7 @@ mod tests {
 
     #[test]
     fn a_failure_is_doubted_if_the_other_sizes_contradict_it() {
-        let at = |balls, ms| Measurement {
-            balls,
-            step_ms: crate::measure::StepTimes::of(&[vec![ms]]),
-            ..saved_measurement()
-        };
+        let at = |balls, ms| Measurement { balls, ..timed(&[ms]) };
         let earlier = [at(512_000, 14.0), at(1_024_000, 28.0)];
         assert_eq!([85.0, 17.0, 16.0].map(|ms| is_doubtful(&at(528_000, ms), &earlier, 16.7)), [true, false, false]);
         assert!(is_doubtful(&at(1_024_000, 85.0), &earlier[..1], 16.7));

@@ -140,12 +140,10 @@ fn verdict(group: &[Measurement]) -> Option<CellVerdict> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::StepTimes;
-    use crate::measure::compare::tests::saved_measurement;
+    use crate::measure::compare::tests::timed;
 
     fn at(cell_size: f64, times: [f64; 3]) -> Measurement {
-        let step_ms = StepTimes::of(&times.map(|time| vec![time]));
-        Measurement { cell_size: Some(cell_size), cell_size_is_automatic: false, step_ms, ..saved_measurement() }
+        Measurement { cell_size: Some(cell_size), cell_size_is_automatic: false, ..timed(&times) }
     }
 
     #[test]

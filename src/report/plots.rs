@@ -33,10 +33,8 @@ pub(super) fn leading(results: &Results) -> Vec<PageFigure> {
 
 /// Those that look inside a step: of the winner if there is one, and otherwise of each result.
 pub(super) fn further(results: &Results) -> Vec<PageFigure> {
-    let largest_fitting = results
-        .stress
-        .as_ref()
-        .and_then(|verdict| results.results.iter().min_by_key(|result| result.balls.abs_diff(verdict.max_balls)));
+    let nearest = |balls| results.results.iter().min_by_key(|result| result.balls.abs_diff(balls));
+    let largest_fitting = results.stress.as_ref().and_then(|verdict| nearest(verdict.max_balls));
     let mut figures = Vec::new();
     for result in results.best.as_ref().or(largest_fitting).map_or(&results.results[..], std::slice::from_ref) {
         figures.push(PageFigure::new("Time by phase", charts::phases(result), format!("{}.", setting(result))));
@@ -56,13 +54,11 @@ fn against_budget(results: &[Measurement], verdict: &StressVerdict) -> Option<Pa
         points: sizes.iter().map(|result| (result.balls as f64, time(result))).collect(),
     };
     let (budget, ends) = (1000.0 / verdict.fps, [sizes.first()?, sizes.last()?]);
+    let level = ends.map(|result| (result.balls as f64, budget.min(1e12)));
     let curves = [
         curve("p99", &|result| result.frame_times().p99),
         curve("median", &|result| result.frame_times().median),
-        Series {
-            label: "frame budget".into(),
-            points: ends.map(|result| (result.balls as f64, budget.min(1e12))).into(),
-        },
+        Series { label: "frame budget".into(), points: level.into() },
     ];
     let caption = format!("A size fits while its p99 stays under {} ms.", rounded(budget));
     Some(PageFigure::new("Step time against the frame budget", charts::curves(["balls", "ms"], &curves), caption))

@@ -45,9 +45,8 @@ pub fn gate(gate: &Gate) -> String {
 /// The first warning of each kind, with how many more results have it.
 pub fn warnings(results: &Results) -> Vec<String> {
     let mut kinds: Vec<(&str, String, usize)> = Vec::new();
-    for (result, text) in
-        results.results.iter().flat_map(|result| result.warnings.iter().map(move |text| (result, text)))
-    {
+    let all = results.results.iter().flat_map(|result| result.warnings.iter().map(move |text| (result, text)));
+    for (result, text) in all {
         // A warning ends in its advice, which has no figures.
         let advice = text.rsplit(": ").next().unwrap_or(text);
         match kinds.iter_mut().find(|(known, ..)| *known == advice) {
@@ -95,11 +94,8 @@ fn cell_size(verdict: &CellVerdict) -> String {
     };
     let edge =
         if verdict.is_bracketed { "" } else { " That is an end of the range, so a better size may lie beyond it." };
-    let doubt = if verdict.is_contradicted {
-        " The times contradict each other, so do not trust small differences."
-    } else {
-        ""
-    };
+    let doubt = " The times contradict each other, so do not trust small differences.";
+    let doubt = if verdict.is_contradicted { doubt } else { "" };
     let percent = 100.0 * (verdict.automatic_over_best - 1.0);
     format!(
         "With {} on {}, the best cell size is {} world units ({} ball diameters).{edge} {range}. \

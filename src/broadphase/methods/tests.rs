@@ -35,9 +35,8 @@ fn each_method_but_the_nine_cells_finds_exactly_the_true_pairs() {
 #[test]
 fn nine_cells_miss_pairs_only_below_the_safe_size() {
     let mut missed = 0;
-    for (seed, frame) in
-        (0..200).flat_map(|seed| awkward_frames(seed, 300).0.into_iter().map(move |frame| (seed, frame)))
-    {
+    let frames_of = |seed| awkward_frames(seed, 300).0.into_iter().map(move |frame| (seed, frame));
+    for (seed, frame) in (0..200).flat_map(frames_of) {
         let least = frame.bounds().longer_side() / 1000.0 + 1e-12;
         let [safe, small] = [1.000_001, 0.3].map(|share| {
             let mut grid = Method::Grid3x3.start((share * frame.safe_cell_size()).max(least), &Threads::One).unwrap();

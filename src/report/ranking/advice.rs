@@ -36,18 +36,15 @@ pub fn headline(ranking: &Ranking) -> String {
         return "There are no boxes to choose a method by.".into();
     }
     let mut text = format!("The best is {}, at {} ms a frame.", setting(best), rounded(best.frame_ms.median));
-    if best
-        .cell_size
-        .is_some_and(|size| ranking.grids.iter().any(|grid| grid.method == best.method && size < grid.smallest_safe))
-    {
+    let is_unsafe =
+        |size: f64| ranking.grids.iter().any(|grid| grid.method == best.method && size < grid.smallest_safe);
+    if best.cell_size.is_some_and(is_unsafe) {
         text += &format!(" But it was right by luck: it is safe only from cell size {}.", ranking.safe_cell_size);
     }
     let is_textbook = |result: &&MethodResult| TEXTBOOK.into_iter().any(|method| result.is(method));
-    if let Some(textbook) =
-        ranking.leaders().into_iter().find(is_textbook).filter(|result| result.is_right() && !is_textbook(&best))
-    {
-        text +=
-            &format!(" To write into a game, take {}, at {} ms.", setting(textbook), rounded(textbook.frame_ms.median));
+    let textbook = ranking.leaders().into_iter().find(is_textbook);
+    if let Some(simple) = textbook.filter(|result| result.is_right() && !is_textbook(&best)) {
+        text += &format!(" To write into a game, take {}, at {} ms.", setting(simple), rounded(simple.frame_ms.median));
     }
     text
 }
@@ -103,11 +100,8 @@ fn why_slower(size: f64, other: &MethodResult, best: &MethodResult) -> Option<St
             .map(|count| count as f64)
     };
     let names = ["box tests", "cells to visit", "entries in the cells", "boxes in the fullest cell"];
-    let grown = names
-        .into_iter()
-        .zip(counts(other))
-        .zip(counts(best))
-        .filter(|&((_, now), before)| before > 0.0 && now > before);
+    let changes = names.into_iter().zip(counts(other)).zip(counts(best));
+    let grown = changes.filter(|&((_, now), before)| before > 0.0 && now > before);
     let ((name, now), before) = grown.max_by(|a, b| (a.0.1 - a.1).total_cmp(&(b.0.1 - b.1)))?;
     let slowdown = other.frame_ms.median / best.frame_ms.median;
     let [now, before] = [now, before].map(abbreviated);
