@@ -31,8 +31,6 @@ mod tests;
 #[cfg(feature = "tools")]
 pub(crate) mod truth;
 mod tuned;
-#[cfg(feature = "tools")]
-mod warnings;
 
 pub use aabb::Aabb;
 pub use frame::{Frame, InvalidBox};

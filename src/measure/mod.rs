@@ -2,7 +2,6 @@
 
 mod cell_sizes;
 mod compare;
-mod flags;
 mod gate;
 pub mod laws;
 mod machine;

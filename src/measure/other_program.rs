@@ -9,9 +9,9 @@ use std::time::Duration;
 use statrs::statistics::Statistics;
 use tempfile::TempDir;
 
-use super::flags::flags_of;
 use super::stats::{paired_ratio, paired_ratio_at};
 use super::{Against, Effort, Harness, MeasureError, Measurement, Results, Trial, Watcher, Workload};
+use crate::choice::Choice;
 use crate::engine::{Engine, Options};
 use crate::formats::text;
 use crate::model::State;
@@ -185,4 +185,18 @@ fn wait(mut child: Child, watcher: &dyn Watcher) -> std::io::Result<ExitStatus> 
         std::thread::sleep(POLL);
     }
     child.wait()
+}
+
+/// The flags that give `options`.
+pub(super) fn flags_of(options: &Options) -> Vec<String> {
+    let values = [
+        ("--engine", Some(options.engine.name().into())),
+        ("--threads", options.threads.map(|threads| threads.to_string())),
+        ("--cell-size", options.cell_size.map(|size| size.to_string())),
+        ("--simd", (!options.simd).then(|| "off".into())),
+        ("--tile-balls", options.tile_balls.map(|balls| balls.to_string())),
+        ("--halo", options.halo.map(|halo| halo.to_string())),
+        ("--windows", options.windows.map(|windows| windows.to_string())),
+    ];
+    values.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::flags::flags_of;
+use super::other_program::flags_of;
 use super::{MeasureError, Watcher, watched_step};
 use crate::engine::{Engine, Options, World};
 use crate::model::{Ball, State};

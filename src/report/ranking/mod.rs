@@ -1,12 +1,114 @@
-//! The results of `carom broadphase`, in words, tables and charts.
+//! The results of `carom broadphase`, laid out for a terminal and as an HTML page.
 
 mod advice;
-mod page;
 mod tables;
-mod terminal;
 
-pub(super) use advice::headline;
-pub(super) use page::body;
-pub use page::page;
-pub use tables::write_csv;
-pub use terminal::{check, text};
+use std::fmt;
+
+use maud::{Markup, html};
+
+pub(super) use self::advice::headline;
+pub use self::tables::write_csv;
+use super::charts::{self, CELL_AXIS, Series};
+use super::figures::{counted, grouped, rounded};
+use super::markup::{self, Bar, PageFigure};
+use super::terminal::{bar, render};
+use crate::broadphase::exchange::{MissedPair, PairCheck};
+use crate::measure::race::{MethodResult, RaceResults, Ranking};
+
+/// The curves, then the ranking, and last the answer.
+pub fn text(ranking: &Ranking) -> String {
+    let mut parts = vec![format!("{}\n{}", ranking.machine, advice::subject(ranking))];
+    for verdict in &ranking.grids {
+        let (mut table, curve) = (tables::curve(ranking, &verdict.method), ranking.curve(&verdict.method));
+        let slowest = curve.iter().map(|(_, result)| result.frame_ms.median).fold(0.0, f64::max);
+        let bars = curve.into_iter().map(|(size, result)| {
+            bar(0.5 * result.frame_ms.median / slowest)
+                + if Some(size) == verdict.best_cell_size { " best" } else { "" }
+        });
+        table.add_column("", bars);
+        parts.push(format!("{}\n{}", render(&table), advice::cell_size(verdict, ranking).join("\n")));
+    }
+    parts.extend((!ranking.results.is_empty()).then(|| render(&tables::leaders(ranking))));
+    parts.push([advice::caveats(ranking), vec![advice::headline(ranking)]].concat().join("\n"));
+    parts.join("\n\n")
+}
+
+impl fmt::Display for RaceResults {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&text(&self.0))
+    }
+}
+
+pub fn check(check: &PairCheck) -> String {
+    let mut lines = vec![format!(
+        "{} in {} at dt {}: {} missed, {} extra, {} repeated",
+        counted(check.pairs, "true pair"),
+        counted(check.frames, "frame"),
+        rounded(check.dt),
+        grouped(check.missed),
+        grouped(check.extra),
+        grouped(check.repeated)
+    )];
+    lines
+        .extend((check.missed > 0).then(|| "The first missed pairs, with boxes as [left, top, right, bottom]:".into()));
+    for MissedPair { frame, ids: [a, b], boxes: [first, second] } in &check.first_missed {
+        lines.push(format!("  frame {frame}: {a} {first:?} and {b} {second:?}"));
+    }
+    lines.join("\n")
+}
+
+pub fn page(ranking: &Ranking) -> String {
+    markup::document(&format!("carom broadphase: {}", ranking.input), &body(ranking))
+}
+
+pub(super) fn body(ranking: &Ranking) -> Markup {
+    html! {
+        p.machine { (ranking.machine) br; (advice::subject(ranking)) }
+        p.answer.failed[!ranking.results.iter().any(MethodResult::is_right)] { (advice::headline(ranking)) }
+        @for caveat in advice::caveats(ranking) { p.warning { (caveat) } }
+        div.charts {
+            (markup::bars("Milliseconds a frame", bars(ranking), "Each method at its advised setting. Shorter is better."))
+            @if let Some(figure) = curves(ranking) { (figure) }
+        }
+        (markup::table(&tables::leaders(ranking)))
+        @for verdict in &ranking.grids {
+            @let table = tables::curve(ranking, &verdict.method);
+            h2 { (table.title) }
+            p { (advice::cell_size(verdict, ranking).join(" ")) }
+            (markup::cells(&table))
+        }
+        (markup::command(&ranking.command))
+    }
+}
+
+fn bars(ranking: &Ranking) -> impl Iterator<Item = Bar> {
+    let bar = |result: &MethodResult| {
+        let threads = if result.threads > 1 { format!(", {} threads", result.threads) } else { String::new() };
+        let text = rounded(result.frame_ms.median) + if result.is_right() { "" } else { ", wrong" };
+        Bar { label: tables::name(result) + &threads, value: result.frame_ms.median, text, is_bad: !result.is_right() }
+    };
+    ranking.leaders().into_iter().map(bar)
+}
+
+fn curves(ranking: &Ranking) -> Option<PageFigure> {
+    // Far slower points would flatten the part that matters.
+    const SHOWN_SLOWDOWN: f64 = 4.0;
+    let curve_of = |method: &str| {
+        let mut curve = ranking.curve(method);
+        curve.retain(|(_, result)| result.is_right());
+        let fastest = curve.iter().map(|(_, result)| result.frame_ms.median).reduce(f64::min)?;
+        let points = curve.iter().map(|&(size, result)| (size, result.frame_ms.median));
+        Some(Series {
+            label: tables::name(curve[0].1),
+            points: points.filter(|&(_, time)| time <= SHOWN_SLOWDOWN * fastest).collect(),
+        })
+    };
+    let curves: Vec<Series> = ranking.grids.iter().filter_map(|verdict| curve_of(&verdict.method)).collect();
+    (!curves.is_empty()).then(|| {
+        let caption = format!(
+            "Sizes that miss pairs, or take over {SHOWN_SLOWDOWN} times as long as the best, are only in the tables."
+        );
+        PageFigure::new("Time against cell size", charts::curves([CELL_AXIS, "ms a frame"], &curves), caption)
+    })
+}
