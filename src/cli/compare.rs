@@ -55,11 +55,8 @@ impl CompareCommand {
     pub fn run(self) -> Result<(), Failure> {
         let comparison = Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?)?;
         let gate = self.gate.limits().judge(&[], Some(&comparison));
-        if self.json {
-            console::print_json_fields(Judged { comparison: &comparison, gate: gate.as_ref() })
-        } else {
-            console::print(terminal::comparison(&comparison, gate.as_ref()))
-        }?;
+        let judged = Judged { comparison: &comparison, gate: gate.as_ref() };
+        console::print_result(self.json, judged, terminal::comparison(&comparison, gate.as_ref()), false)?;
         enforce(gate, self.json)
     }
 }

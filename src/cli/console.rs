@@ -26,6 +26,11 @@ pub fn summarise(text: impl Display, is_piping: bool) -> Result<(), Failure> {
     print(text)
 }
 
+/// Prints `fields` if `is_json`, and otherwise the summary `text`.
+pub fn print_result(is_json: bool, fields: impl Serialize, text: impl Display, is_piping: bool) -> Result<(), Failure> {
+    if is_json { print_json_fields(fields) } else { summarise(text, is_piping) }
+}
+
 /// Prints a result that has its own `format` field.
 pub fn print_json(result: &impl Serialize) -> Result<(), Failure> {
     write_line(&serde_json::to_string_pretty(result).map_err(|error| Failure::CannotGoOn(error.to_string()))?)

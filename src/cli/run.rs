@@ -183,8 +183,7 @@ impl RunCommand {
                 "note: {FAST_GUARD_HINT}; --settle lets them lose that energy and come to rest"
             ));
         }
-        let printed =
-            if self.json { console::print_json_fields(&summary) } else { console::summarise(&summary, is_piping) };
+        let printed = console::print_result(self.json, &summary, &summary, is_piping);
         Failure::of_all([stepped, saved, streamed, printed])
     }
 

@@ -55,11 +55,8 @@ impl VerifyCommand {
         let checks = self.scenes()?.into_iter().map(check).collect::<Result<Vec<_>, Failure>>()?;
         drop(progress);
         let failure = checks.iter().find_map(|check| Some(describe_mismatch(check, check.mismatch.as_ref()?)));
-        if self.json {
-            console::print_json_fields(json!({ "passed": failure.is_none(), "scenes": checks }))?;
-        } else {
-            console::print(checks.iter().map(describe).collect::<Vec<_>>().join("\n"))?;
-        }
+        let text = checks.iter().map(describe).collect::<Vec<_>>().join("\n");
+        console::print_result(self.json, json!({ "passed": failure.is_none(), "scenes": checks }), text, false)?;
         failure.map_or(Ok(()), |message| Err(Failure::CheckFailed(message)))
     }
 
@@ -80,11 +77,8 @@ impl VerifyCommand {
         let (options, seed) = (self.engine.options()?, self.scene.overrides.seed.unwrap_or(1));
         let outcome = Experiments { options, seed, watcher: &TerminalProgress::start() }.run_all(&mut checks);
         let failed = checks.iter().filter(|check| !check.passed).count();
-        if self.json {
-            console::print_json_fields(json!({ "passed": failed == 0 && outcome.is_ok(), "checks": checks }))?;
-        } else {
-            console::print(terminal::laws(&checks))?;
-        }
+        let fields = json!({ "passed": failed == 0 && outcome.is_ok(), "checks": checks });
+        console::print_result(self.json, fields, terminal::laws(&checks), false)?;
         outcome?;
         let message = format!("{failed} of {} measurements are outside their tolerance", checks.len());
         if failed > 0 { Err(Failure::CheckFailed(message)) } else { Ok(()) }

@@ -109,11 +109,7 @@ impl BroadphaseCommand {
             false => (pairs.display().to_string(), text::read(pairs, limits::TABLE_BYTES)?),
         };
         let check = PairCheck::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;
-        if self.output.json {
-            console::print_json_fields(&check)
-        } else {
-            console::summarise(ranking::check(&check), is_piping)
-        }?;
+        console::print_result(self.output.json, &check, ranking::check(&check), is_piping)?;
         match check.missed {
             0 => Ok(()),
             missed => Err(Failure::CheckFailed(format!("{name} lacks {}", counted(missed, "pair")))),
