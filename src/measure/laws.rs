@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use serde::Serialize;
 
-use super::{MeasureError, Watcher, watched_step, watched_steps};
+use super::{MeasureResult, Watcher, watched_step, watched_steps};
 use crate::engine::{Options, World};
 use crate::geometry::Vec2;
 use crate::model::{Ball, Obstacles, Party, Settings, State};
@@ -47,7 +47,7 @@ pub struct Experiments<'a> {
 
 impl Experiments<'_> {
     /// Adds each check to `checks` as it is done.
-    pub fn run_all(&self, checks: &mut Vec<LawCheck>) -> Result<(), MeasureError> {
+    pub fn run_all(&self, checks: &mut Vec<LawCheck>) -> MeasureResult {
         for (fraction, compressibility) in COMPRESSIBILITY {
             checks.extend(self.rate_and_pressure(fraction, compressibility)?);
         }
@@ -65,24 +65,24 @@ impl Experiments<'_> {
     }
 
     /// A world that is `warmup` steps on from `start`. About `steps` more are to follow.
-    fn world_after(&self, label: &str, start: &State, warmup: u64, steps: u64) -> Result<World, MeasureError> {
+    fn world_after(&self, label: &str, start: &State, warmup: u64, steps: u64) -> MeasureResult<World> {
         self.watcher.begin(label, warmup + steps);
         let mut world = World::new(start, self.options)?;
         watched_steps(&mut world, self.watcher, warmup).map(|()| world)
     }
 
-    fn step(&self, world: &mut World) -> Result<CollisionCounts, MeasureError> {
+    fn step(&self, world: &mut World) -> MeasureResult<CollisionCounts> {
         watched_step(world, self.watcher, World::step_unless)
     }
 
     /// Unit discs of unit mass. The collapse guard is out of reach, so that the restitution is as stated.
-    fn gas(&self, fraction: f64, restitution: f64) -> Result<State, MeasureError> {
+    fn gas(&self, fraction: f64, restitution: f64) -> MeasureResult<State> {
         let world =
             format!("world = {{ area_fraction = {fraction}, restitution = {restitution}, collapse_guard = 1000 }}");
         Ok(Scene::from_toml(&format!("{world}\nswarm = [{{ count = {GAS_BALLS} }}]"))?.with_seed(self.seed).build()?)
     }
 
-    fn rate_and_pressure(&self, fraction: f64, compressibility: f64) -> Result<[LawCheck; 2], MeasureError> {
+    fn rate_and_pressure(&self, fraction: f64, compressibility: f64) -> MeasureResult<[LawCheck; 2]> {
         const MELTING_STEPS: u64 = 120;
         let start = self.gas(fraction, 1.0)?;
         let Settings { width, dt, .. } = *start.settings();
@@ -108,7 +108,7 @@ impl Experiments<'_> {
         ])
     }
 
-    fn periodic_pressure(&self, discs: usize, fraction: f64, published: f64) -> Result<LawCheck, MeasureError> {
+    fn periodic_pressure(&self, discs: usize, fraction: f64, published: f64) -> MeasureResult<LawCheck> {
         const MELTING_STEPS: u64 = 2000;
         let text =
             format!("world = {{ area_fraction = {fraction}, periodic = true }}\nswarm = [{{ count = {discs} }}]");
@@ -132,7 +132,7 @@ impl Experiments<'_> {
     }
 
     /// From a start in which every ball has the same speed.
-    fn maxwell(&self) -> Result<[LawCheck; 2], MeasureError> {
+    fn maxwell(&self) -> MeasureResult<[LawCheck; 2]> {
         const LAW: &str = "relaxation to Maxwell's distribution";
         const STEPS: u64 = 100;
         let mut start = self.gas(0.3, 1.0)?;
@@ -156,7 +156,7 @@ impl Experiments<'_> {
         ])
     }
 
-    fn haff(&self, restitution: f64) -> Result<LawCheck, MeasureError> {
+    fn haff(&self, restitution: f64) -> MeasureResult<LawCheck> {
         /// Few enough that the gas has not yet clustered.
         const COLLISIONS_PER_DISC: f64 = 4.0;
         let start = self.gas(0.1, restitution)?;
@@ -171,7 +171,7 @@ impl Experiments<'_> {
     }
 
     /// A heavy ball drives a light one against a wall. The number of collisions spells pi.
-    fn galperin(&self, digits: i32, expected: u32) -> Result<LawCheck, MeasureError> {
+    fn galperin(&self, digits: i32, expected: u32) -> MeasureResult<LawCheck> {
         let mass = 100_f64.powi(digits);
         let light = Ball::new(Vec2::new(3.0, 5.0), 0.5).with_mass(1.0);
         let heavy = Ball::new(Vec2::new(6.0, 5.0), 0.5).with_mass(mass).with_velocity(Vec2::new(-1.0, 0.0));

@@ -65,6 +65,8 @@ pub enum MeasureError {
     Interrupted,
 }
 
+pub type MeasureResult<T = ()> = Result<T, MeasureError>;
+
 /// Follows long work, and may stop it.
 pub trait Watcher: Sync {
     /// A new part of the work begins, which takes `steps` steps.
@@ -81,7 +83,7 @@ pub fn watched_step<R>(
     world: &mut World,
     watcher: &dyn Watcher,
     step: impl FnOnce(&mut World, CancelCheck) -> Result<R, StepError>,
-) -> Result<R, MeasureError> {
+) -> MeasureResult<R> {
     if watcher.should_stop() {
         return Err(MeasureError::Interrupted);
     }
@@ -94,7 +96,7 @@ pub fn watched_step<R>(
 }
 
 /// Takes `steps` steps, unless the watcher says to stop.
-pub fn watched_steps(world: &mut World, watcher: &dyn Watcher, steps: u64) -> Result<(), MeasureError> {
+pub fn watched_steps(world: &mut World, watcher: &dyn Watcher, steps: u64) -> MeasureResult {
     world
         .on_own_threads(|world| (0..steps).try_for_each(|_| watched_step(world, watcher, World::step_unless).map(drop)))
 }

@@ -10,7 +10,7 @@ use statrs::statistics::Statistics;
 use tempfile::TempDir;
 
 use super::stats::{paired_ratio, paired_ratio_at};
-use super::{Against, Effort, Harness, MeasureError, Measurement, Results, Trial, Watcher, Workload};
+use super::{Against, Effort, Harness, MeasureError, MeasureResult, Measurement, Results, Trial, Watcher, Workload};
 use crate::choice::Choice;
 use crate::engine::{Engine, Options};
 use crate::formats::text;
@@ -36,7 +36,7 @@ pub struct OtherProgram {
 
 impl OtherProgram {
     /// Fails at once if `program` is not a carom that runs.
-    pub fn new(program: PathBuf, limit_percent: Option<f64>, watcher: &dyn Watcher) -> Result<Self, MeasureError> {
+    pub fn new(program: PathBuf, limit_percent: Option<f64>, watcher: &dyn Watcher) -> MeasureResult<Self> {
         let folder =
             tempfile::tempdir().map_err(|error| MeasureError::CannotGoOn(format!("no temporary folder: {error}")))?;
         let other = Self { program, folder, limit: limit_percent.map(|percent| 1.0 + percent / 100.0) };
@@ -45,19 +45,13 @@ impl OtherProgram {
     }
 
     /// Hands over the state that the next work begins from. A snapshot suits any release, even one without the scene.
-    fn hand_over(&self, state: &State) -> Result<(), MeasureError> {
+    fn hand_over(&self, state: &State) -> MeasureResult {
         let path = self.folder.path().join(WORK_FILE);
         state.save(&path).map_err(|error| MeasureError::CannotGoOn(format!("cannot write {}: {error}", path.display())))
     }
 
     /// [`Workload::prepare`], which also gives the work to the other program.
-    pub fn prepare(
-        &self,
-        name: &str,
-        start: State,
-        effort: &Effort,
-        harness: &Harness,
-    ) -> Result<Workload, MeasureError> {
+    pub fn prepare(&self, name: &str, start: State, effort: &Effort, harness: &Harness) -> MeasureResult<Workload> {
         if takes_whole_warmup(&harness.options) {
             self.hand_over(&start)?;
             return Workload::prepare(name, start, effort, harness);
@@ -67,12 +61,7 @@ impl OtherProgram {
     }
 
     /// Like [`Workload::measure`] for the work that was last prepared, with a repeat of the other's beside each of ours.
-    pub fn measure(
-        &self,
-        workload: &Workload,
-        harness: &mut Harness,
-        results: &mut Vec<Measurement>,
-    ) -> Result<(), MeasureError> {
+    pub fn measure(&self, workload: &Workload, harness: &mut Harness, results: &mut Vec<Measurement>) -> MeasureResult {
         let (options, watcher, rounds) = (harness.options, harness.watcher, workload.repeats);
         let warmup = if takes_whole_warmup(&options) { workload.warmup } else { workload.lead_in };
         let work = self.folder.path().join(WORK_FILE).display().to_string();
@@ -124,7 +113,7 @@ impl OtherProgram {
         interval.is_none_or(|[low, high]| (low..=high).contains(&limit))
     }
 
-    fn check_work(&self, trial: &Trial, theirs: &[Measurement]) -> Result<(), MeasureError> {
+    fn check_work(&self, trial: &Trial, theirs: &[Measurement]) -> MeasureResult {
         match trial.ending.as_ref().map(|ending| ending.checksum.to_string()).zip(theirs.last()) {
             Some((ours, theirs)) if ours != theirs.checksum => Err(self.refuse(format_args!(
                 "it does different work: {} ends in the checksum {} there, and {ours} here",
@@ -136,7 +125,7 @@ impl OtherProgram {
     }
 
     /// Runs one repeat of its `bench`.
-    fn bench(&self, arguments: &[impl AsRef<OsStr>], watcher: &dyn Watcher) -> Result<Measurement, MeasureError> {
+    fn bench(&self, arguments: &[impl AsRef<OsStr>], watcher: &dyn Watcher) -> MeasureResult<Measurement> {
         let [output, messages] = ["results.json", "messages.txt"].map(|name| self.folder.path().join(name));
         let run = || {
             let mut command = Command::new(&self.program);

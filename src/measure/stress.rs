@@ -1,6 +1,6 @@
 //! Finds the most balls that keep a frame rate.
 
-use super::{Effort, Harness, MeasureError, Measurement, Results, StressLimit, StressVerdict, Workload};
+use super::{Effort, Harness, MeasureError, MeasureResult, Measurement, Results, StressLimit, StressVerdict, Workload};
 use crate::counting::counted;
 use crate::engine::Engine;
 use crate::geometry::Vec2;
@@ -26,7 +26,7 @@ pub struct StressSearch<'a> {
 
 impl StressSearch<'_> {
     /// Leaves in `results` each size that was tried, and the verdict so far.
-    pub fn run(&self, harness: &mut Harness, results: &mut Results) -> Result<(), MeasureError> {
+    pub fn run(&self, harness: &mut Harness, results: &mut Results) -> MeasureResult {
         let Results { results, stress, .. } = results;
         let verdict = stress.insert(StressVerdict { max_balls: 0, fps: self.fps, limited_by: StressLimit::Unknown });
         narrow_down(self.first_balls, self.most_balls, verdict, |balls| self.limit_at(balls, harness, results))
@@ -38,7 +38,7 @@ impl StressSearch<'_> {
         balls: usize,
         harness: &mut Harness,
         results: &mut Vec<Measurement>,
-    ) -> Result<Option<StressLimit>, MeasureError> {
+    ) -> MeasureResult<Option<StressLimit>> {
         memory::release_freed();
         if memory::ensure_room(balls as u64 * memory::MOST_BYTES_PER_BALL, "the next size").is_err() {
             return Ok(Some(StressLimit::Memory));
@@ -98,8 +98,8 @@ fn narrow_down(
     first: usize,
     most: usize,
     verdict: &mut StressVerdict,
-    mut limit_at: impl FnMut(usize) -> Result<Option<StressLimit>, MeasureError>,
-) -> Result<(), MeasureError> {
+    mut limit_at: impl FnMut(usize) -> MeasureResult<Option<StressLimit>>,
+) -> MeasureResult {
     let (mut balls, mut too_many) = (first.clamp(1, most), None);
     loop {
         match limit_at(balls)? {
@@ -120,7 +120,7 @@ fn narrow_down(
     }
 }
 
-fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f64) -> Result<(), MeasureError> {
+fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f64) -> MeasureResult {
     let has_gravity = settings.gravity != Vec2::ZERO;
     let coordinate_rounding = 1e-13 * settings.longer_side() / result.mean_diameter;
     let give = if has_gravity { crate::physics::Rules::GIVE } else { 0.0 };

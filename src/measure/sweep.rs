@@ -2,7 +2,7 @@
 
 use super::cell_sizes::{by_cell_size, range_around, round_size};
 use super::stats::is_as_good;
-use super::{CellVerdict, Harness, MeasureError, Measurement, Results, Trial, Workload};
+use super::{CellVerdict, Harness, MeasureError, MeasureResult, Measurement, Results, Trial, Workload};
 use crate::counting::counted;
 use crate::engine::Options;
 
@@ -15,7 +15,7 @@ const MAX_DOUBLINGS: i32 = 7;
 const MOST_BATCHES: usize = 2;
 
 /// Cell sizes, a factor of root two apart, from too small to too large.
-pub fn bracketing_cell_sizes(workload: &Workload, harness: &mut Harness) -> Result<Vec<Option<f64>>, MeasureError> {
+pub fn bracketing_cell_sizes(workload: &Workload, harness: &mut Harness) -> MeasureResult<Vec<Option<f64>>> {
     let options = harness.options;
     let label = format!("{}: finding a range of cell sizes", workload.name);
     harness.watcher.begin(&label, 9 * workload.steps_per_repeat());
@@ -50,7 +50,7 @@ pub fn run(
     settings: &SweepOptions,
     harness: &mut Harness,
     results: &mut Results,
-) -> Result<(), MeasureError> {
+) -> MeasureResult {
     let SweepOptions { cell_sizes, threads, may_repeat } = settings;
     let asks_for_automatic = cell_sizes.contains(&None);
     let mut trials = Vec::new();
@@ -96,7 +96,7 @@ pub struct SweepOptions {
     pub may_repeat: bool,
 }
 
-fn check_agreement(measured: &[Measurement]) -> Result<(), MeasureError> {
+fn check_agreement(measured: &[Measurement]) -> MeasureResult {
     let describe = |Measurement { checksum, threads, cell_size, .. }: &Measurement| {
         format!("{checksum} with {} and cell size {}", counted(*threads, "thread"), cell_size.unwrap_or_default())
     };

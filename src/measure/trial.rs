@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{AdapterRecord, MeasureError, Measurement, Occupancy, Watcher, watched_step, watched_steps};
+use super::{AdapterRecord, MeasureError, MeasureResult, Measurement, Occupancy, Watcher, watched_step, watched_steps};
 use crate::counting::counted;
 use crate::engine::{Engine, Options, Profile, TunnelCheck, World};
 use crate::memory::PeakWatch;
@@ -58,7 +58,7 @@ pub struct Harness<'a> {
 
 impl Harness<'_> {
     /// A world for steps of which only the end matters. The exact engine reaches the reference engine's state much sooner.
-    pub(super) fn untimed_world(&self, start: &State) -> Result<World, MeasureError> {
+    pub(super) fn untimed_world(&self, start: &State) -> MeasureResult<World> {
         let Options { engine, threads, .. } = self.options;
         let engine = if engine == Engine::Reference { Engine::Exact } else { engine };
         Ok(World::new(start, Options { engine, threads, ..Options::default() })?)
@@ -83,7 +83,7 @@ pub fn usual_warmup(start: &State) -> u64 {
 }
 
 impl Workload {
-    pub fn prepare(name: &str, start: State, effort: &Effort, harness: &Harness) -> Result<Self, MeasureError> {
+    pub fn prepare(name: &str, start: State, effort: &Effort, harness: &Harness) -> MeasureResult<Self> {
         let Harness { options, watcher, .. } = *harness;
         options.check_for(&start)?;
         let (warmup, steps) = effort.steps_for(&start, options.engine);
@@ -113,7 +113,7 @@ impl Workload {
     }
 
     /// Runs all repeats. What was measured before an interruption is kept in `results`.
-    pub fn measure(&self, harness: &mut Harness, results: &mut Vec<Measurement>) -> Result<(), MeasureError> {
+    pub fn measure(&self, harness: &mut Harness, results: &mut Vec<Measurement>) -> MeasureResult {
         let mut trial = self.begin_trial(harness);
         let outcome = (0..self.repeats).try_for_each(|_| trial.repeat(harness));
         results.extend(trial.summary(harness));
@@ -153,7 +153,7 @@ impl<'a> Trial<'a> {
         Self { workload, options, repeats: Vec::new(), ending: None, memory: PeakWatch::start() }
     }
 
-    pub fn repeat(&mut self, harness: &mut Harness) -> Result<(), MeasureError> {
+    pub fn repeat(&mut self, harness: &mut Harness) -> MeasureResult {
         let mut world = self.start_world(harness.watcher)?;
         let repeat = world.on_own_threads(|world| time_steps(world, self.workload.steps, harness))?;
         self.memory.sample();
@@ -171,7 +171,7 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    fn start_world(&self, watcher: &dyn Watcher) -> Result<World, MeasureError> {
+    fn start_world(&self, watcher: &dyn Watcher) -> MeasureResult<World> {
         crate::memory::release_freed();
         let mut world = World::new(&self.workload.state, self.options)?;
         crate::memory::release_freed();
@@ -179,7 +179,7 @@ impl<'a> Trial<'a> {
         Ok(world)
     }
 
-    fn inspect(&self, world: &World, repeat: &TimedRepeat, watcher: &dyn Watcher) -> Result<TrialEnd, MeasureError> {
+    fn inspect(&self, world: &World, repeat: &TimedRepeat, watcher: &dyn Watcher) -> MeasureResult<TrialEnd> {
         let has_grid = self.options.engine != Engine::Reference;
         let cell_size = self.options.cell_size.or(repeat.profile.mean_cell_size()).filter(|_| has_grid);
         let threads = if has_grid { world.threads() } else { 1 };
@@ -195,7 +195,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Takes the timed steps once more, with the check that would have slowed them.
-    fn count_tunnelled(&self, watcher: &dyn Watcher) -> Result<usize, MeasureError> {
+    fn count_tunnelled(&self, watcher: &dyn Watcher) -> MeasureResult<usize> {
         let (mut world, mut tunnels) = (self.start_world(watcher)?, TunnelCheck::default());
         for _ in 0..self.workload.steps {
             watched_step(&mut world, watcher, |world, is_cancelled| tunnels.step(world, is_cancelled))?;
@@ -208,7 +208,7 @@ pub(super) fn milliseconds(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1000.0
 }
 
-fn time_steps(world: &mut World, steps: u64, harness: &mut Harness) -> Result<TimedRepeat, MeasureError> {
+fn time_steps(world: &mut World, steps: u64, harness: &mut Harness) -> MeasureResult<TimedRepeat> {
     let mut repeat = TimedRepeat::default();
     // The first frame makes the buffers, which no later one does.
     if let Some(timer) = &mut harness.frames {

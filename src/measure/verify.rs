@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::other_program::flags_of;
-use super::{MeasureError, Watcher, watched_step};
+use super::{MeasureError, MeasureResult, Watcher, watched_step};
 use crate::engine::{Engine, Options, World};
 use crate::model::{Ball, State};
 use crate::physics::CollisionCounts;
@@ -48,7 +48,7 @@ pub fn verify(
     steps: u64,
     force_reference: bool,
     watcher: &dyn Watcher,
-) -> Result<Verification, MeasureError> {
+) -> MeasureResult<Verification> {
     let balls = start.balls().len();
     let is_small = balls * (balls + start.obstacles.len()) <= MAX_REFERENCE_PAIRS;
     let standard = if is_small || force_reference {

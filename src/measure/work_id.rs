@@ -1,6 +1,6 @@
 //! What makes two results comparable: they stepped the same balls through the same steps to the same end.
 
-use super::{Effort, Harness, MeasureError, Measurement, watched_steps};
+use super::{Effort, Harness, MeasureResult, Measurement, watched_steps};
 use crate::counting::counted;
 use crate::scene::Scene;
 
@@ -52,7 +52,7 @@ impl WorkId {
 
     /// [`check_comparable`](Self::check_comparable) for jobs that have yet to be timed. The checksums, which take an
     /// untimed run, come last.
-    pub fn check_jobs(jobs: &[(Scene, Effort)], old: &[Measurement], harness: &Harness) -> Result<(), MeasureError> {
+    pub fn check_jobs(jobs: &[(Scene, Effort)], old: &[Measurement], harness: &Harness) -> MeasureResult {
         let mut works = Vec::new();
         for (scene, effort) in jobs {
             let start = scene.build()?;

@@ -15,7 +15,7 @@ use crate::broadphase::stats::Instrumented;
 use crate::broadphase::truth::TruePairs;
 use crate::broadphase::{Frame, Recording};
 use crate::measure::trial::milliseconds;
-use crate::measure::{MeasureError, Watcher};
+use crate::measure::{MeasureError, MeasureResult, Watcher};
 use crate::memory::ensure_room;
 
 const STRETCH_FRAMES: usize = 5;
@@ -47,7 +47,7 @@ struct CaseRun<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub fn prepare(recording: &'a Recording, watcher: &'a dyn Watcher) -> Result<Self, MeasureError> {
+    pub fn prepare(recording: &'a Recording, watcher: &'a dyn Watcher) -> MeasureResult<Self> {
         let mut race = Self { frames: recording.frames(), truths: Vec::new(), watcher };
         let batches = race.frames.chunks(rayon::current_num_threads());
         watcher.begin("finding the true pairs", batches.len() as u64);
@@ -93,12 +93,12 @@ impl<'a> Race<'a> {
         ranking.conclude();
     }
 
-    fn check_interrupt(&self) -> Result<(), MeasureError> {
+    fn check_interrupt(&self) -> MeasureResult {
         if self.watcher.should_stop() { Err(MeasureError::Interrupted) } else { Ok(()) }
     }
 
     /// `runs` is how many frames each case is to run in all.
-    fn precheck(&self, case_runs: &mut [CaseRun], runs: usize) -> Result<(), MeasureError> {
+    fn precheck(&self, case_runs: &mut [CaseRun], runs: usize) -> MeasureResult {
         let hardest =
             self.frames.iter().zip(&self.truths).max_by_key(|(frame, truth)| frame.boxes().len() + truth.pairs().len());
         let Some((hardest, _)) = hardest else { return Ok(()) };
@@ -113,7 +113,7 @@ impl<'a> Race<'a> {
         Ok(())
     }
 
-    fn run_rounds(&self, case_runs: &mut [CaseRun], rounds: &[Range<usize>], runs: usize) -> Result<(), MeasureError> {
+    fn run_rounds(&self, case_runs: &mut [CaseRun], rounds: &[Range<usize>], runs: usize) -> MeasureResult {
         let mut order: Vec<&mut CaseRun> = case_runs.iter_mut().filter(|run| run.skipped.is_none()).collect();
         self.watcher.begin(&format!("timing {} settings", order.len()), (order.len() * rounds.len()) as u64);
         for stretch in rounds {
