@@ -96,10 +96,9 @@ impl Output {
     /// A file that has failed is dropped in silence, since [`write`](Self::write) has said why.
     pub fn finish(self) -> Result<(), Failure> {
         if self.has_failed() {
-            Ok(())
-        } else {
-            judge(self.file.finish(), &self.path, self.is_standard_output).map(drop)
+            return Ok(());
         }
+        judge(self.file.finish(), &self.path, self.is_standard_output).map(drop)
     }
 
     /// Writes all of the file, if it was asked for.

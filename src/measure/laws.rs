@@ -145,9 +145,8 @@ impl Experiments<'_> {
         let mean = squares.iter().sum::<f64>() / count;
         let moment = squares.iter().map(|square| square * square).sum::<f64>() / count / (mean * mean);
         // In two dimensions the squared speed is distributed exponentially.
-        let gaps = (0..)
-            .zip(&squares)
-            .map(|(rank, square)| (1.0 - (-square / mean).exp() - (f64::from(rank) + 0.5) / count).abs());
+        let gap = |rank: u32, square: f64| (1.0 - (-square / mean).exp() - (f64::from(rank) + 0.5) / count).abs();
+        let gaps = (0..).zip(&squares).map(|(rank, &square)| gap(rank, square));
         // A true sample exceeds this Kolmogorov-Smirnov distance once in a thousand.
         let critical = 1.95 / count.sqrt();
         Ok([

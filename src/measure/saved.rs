@@ -40,9 +40,8 @@ impl SavedResults {
         }
         let FormatProbe { format, grids } = serde_json::from_str(text).map_err(problem_of)?;
         if format != JSON_FORMAT {
-            return Err(Problem::new(format!(
-                "it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom"
-            )));
+            let cause = format!("it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom");
+            return Err(Problem::new(cause));
         }
         let saved = match grids {
             Some(_) => Self::Race(serde_json::from_str(text).map_err(problem_of)?),
@@ -102,12 +101,10 @@ fn is_sound(result: &Measurement) -> bool {
 impl Results {
     /// Reads the output of `bench`, `sweep` or `stress`.
     pub fn load(path: &Path) -> Result<Self, LoadError> {
-        match SavedResults::load(path)? {
-            SavedResults::Timings(results) => Ok(*results),
-            SavedResults::Race(_) => {
-                Err(Problem::new("results of broadphase cannot be compared; `carom report` shows several")
-                    .in_file(path.display()))
-            }
-        }
+        let SavedResults::Timings(results) = SavedResults::load(path)? else {
+            let cause = "results of broadphase cannot be compared; `carom report` shows several";
+            return Err(Problem::new(cause).in_file(path.display()));
+        };
+        Ok(*results)
     }
 }

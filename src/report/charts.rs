@@ -109,16 +109,14 @@ pub(super) fn curves(names: [&str; 2], curves: &[Series]) -> Chart {
 pub(super) fn phases_by_cell_size(curve: &[(f64, &Measurement)]) -> Chart {
     let slowest = curve.iter().map(|(_, result)| result.step_ms.mean).fold(0.0, f64::max);
     svg(SIZE, |area| {
-        let x = (curve[0].0..curve[curve.len() - 1].0)
-            .log_scale()
-            .with_key_points(ticks(curve.iter().map(|&(size, _)| size)));
+        let sizes = ticks(curve.iter().map(|&(size, _)| size));
+        let x = (curve[0].0..curve[curve.len() - 1].0).log_scale().with_key_points(sizes);
         let mut chart = axes(area).build_cartesian_2d(x, 0.0..slowest * 1.1)?;
         draw_mesh!(chart, [CELL_AXIS, "ms a step"], |&x| short(x));
         // The tallest stack goes first, so that the lower ones cover its foot.
         for (index, name) in phase_names().enumerate().collect::<Vec<_>>().into_iter().rev() {
-            let tops = curve
-                .iter()
-                .map(|&(size, result)| (size, phases_in_order(result).take(index + 1).map(|(_, time)| time).sum()));
+            let top = |result| phases_in_order(result).take(index + 1).map(|(_, time)| time).sum::<f64>();
+            let tops = curve.iter().map(|&(size, result)| (size, top(result)));
             chart.draw_series(AreaSeries::new(tops, 0.0, color(index)))?.label(name).legend(swatch(color(index)));
         }
         draw_legend!(chart);
@@ -194,10 +192,8 @@ pub(super) fn scene(state: &State) -> (Chart, String) {
                 area.draw(&Circle::new(pixel(end), radius as i32, color(6).filled()))?;
             }
         }
-        let images = balls
-            .iter()
-            .enumerate()
-            .flat_map(|(id, &ball)| shifts().map(move |shift| (id, Ball { position: ball.position + shift, ..ball })));
+        let moved = |ball: Ball, shift: Vec2| Ball { position: ball.position + shift, ..ball };
+        let images = (0..balls.len()).flat_map(|id| shifts().map(move |shift| (id, moved(balls[id], shift))));
         for (id, ball) in images.filter(|(_, ball)| view.grown(ball.radius).contains(ball.position)) {
             let color = state.color(id).map_or(color(4), |color| RGBColor(color.rgb[0], color.rgb[1], color.rgb[2]));
             let radius = (ball.radius * scale).clamp(4.0, 1e6) as i32;

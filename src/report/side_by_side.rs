@@ -115,9 +115,8 @@ fn label(line: &WorkRow) -> String {
 
 fn times(names: &[&str], lines: &[WorkRow]) -> TextTable {
     let row = |line: &WorkRow| {
-        let cells = line
-            .iter()
-            .map(|&result| or_dash(result, |result| rounded(result.step_ms.median) + &options(result, line, false)));
+        let cell = |result: &Measurement| rounded(result.step_ms.median) + &options(result, line, false);
+        let cells = line.iter().map(|&result| or_dash(result, cell));
         [label(line)].into_iter().chain(cells).chain([first(line).checksum.clone()]).collect()
     };
     let header = [&["work"], names, &["checksum"]].concat();

@@ -61,12 +61,11 @@ impl InputArgs {
             ("--settle", overrides.settle),
             ("--warmup", self.warmup.is_some_and(|steps| steps > 0)),
         ];
-        match for_scenes.into_iter().find(|&(_, is_given)| is_given) {
-            Some((flag, _)) => {
-                Err(Failure::BadInput(format!("{flag} is for a scene, and {} is taken as it is", self.name.display())))
-            }
-            None => Ok(FrameSource::Frames(self.name.clone())),
+        if let Some((flag, _)) = for_scenes.into_iter().find(|&(_, is_given)| is_given) {
+            let path = self.name.display();
+            return Err(Failure::BadInput(format!("{flag} is for a scene, and {path} is taken as it is")));
         }
+        Ok(FrameSource::Frames(self.name.clone()))
     }
 
     pub fn record(&self, source: &FrameSource) -> Result<Recording, Failure> {

@@ -149,10 +149,8 @@ impl MethodArgs {
     }
 
     fn options(&self) -> Result<RaceOptions, Failure> {
-        let mut options = RaceOptions {
-            cell_sizes: lists::flatten(&self.cell_size, |size| size, Some(None)),
-            ..RaceOptions::default()
-        };
+        let cell_sizes = lists::flatten(&self.cell_size, |size| size, Some(None));
+        let mut options = RaceOptions { cell_sizes, ..RaceOptions::default() };
         options.methods.retain(|method| self.method.is_empty() || self.method.contains(method));
         if !self.threads.is_empty() {
             options.threads = lists::flatten(&self.threads, |count| count, None);

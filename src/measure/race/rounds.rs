@@ -136,8 +136,8 @@ impl<'a> Race<'a> {
         // The lead-in runs backwards towards the first timed frame, so that this too comes after a neighbouring frame.
         let lead_in = (1..=LEAD_IN_FRAMES).rev().map(|ahead| (stretch.start + ahead).min(self.frames.len() - 1));
         let (mut pairs, mut samples) = (Vec::new(), Vec::new());
-        for (place, frame) in lead_in.chain(stretch.clone()).take_while(|_| self.check_interrupt().is_ok()).enumerate()
-        {
+        let frames = lead_in.chain(stretch.clone()).take_while(|_| !self.watcher.should_stop());
+        for (place, frame) in frames.enumerate() {
             pairs.clear();
             let start = Instant::now();
             method.build(&self.frames[frame]);

@@ -99,10 +99,8 @@ fn curves(ranking: &Ranking) -> Option<PageFigure> {
         curve.retain(|(_, result)| result.is_right());
         let fastest = curve.iter().map(|(_, result)| result.frame_ms.median).reduce(f64::min)?;
         let points = curve.iter().map(|&(size, result)| (size, result.frame_ms.median));
-        Some(Series {
-            label: tables::name(curve[0].1),
-            points: points.filter(|&(_, time)| time <= SHOWN_SLOWDOWN * fastest).collect(),
-        })
+        let points = points.filter(|&(_, time)| time <= SHOWN_SLOWDOWN * fastest).collect();
+        Some(Series { label: tables::name(curve[0].1), points })
     };
     let curves: Vec<Series> = ranking.grids.iter().filter_map(|verdict| curve_of(&verdict.method)).collect();
     (!curves.is_empty()).then(|| {
