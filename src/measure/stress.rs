@@ -1,6 +1,6 @@
 //! Finds the most balls that keep a frame rate.
 
-use super::{Effort, Harness, MeasureError, Measurement, Results, StressLimit, StressVerdict, Workload};
+use super::{Effort, Harness, MeasureError, MeasureResult, Measurement, Results, StressLimit, StressVerdict, Workload};
 use crate::counting::counted;
 use crate::engine::Engine;
 use crate::geometry::Vec2;
@@ -26,7 +26,7 @@ pub struct StressSearch<'a> {
 
 impl StressSearch<'_> {
     /// Leaves in `results` each size that was tried, and the verdict so far.
-    pub fn run(&self, harness: &mut Harness, results: &mut Results) -> Result<(), MeasureError> {
+    pub fn run(&self, harness: &mut Harness, results: &mut Results) -> MeasureResult {
         let Results { results, stress, .. } = results;
         let verdict = stress.insert(StressVerdict { max_balls: 0, fps: self.fps, limited_by: StressLimit::Unknown });
         narrow_down(self.first_balls, self.most_balls, verdict, |balls| self.limit_at(balls, harness, results))
@@ -38,7 +38,7 @@ impl StressSearch<'_> {
         balls: usize,
         harness: &mut Harness,
         results: &mut Vec<Measurement>,
-    ) -> Result<Option<StressLimit>, MeasureError> {
+    ) -> MeasureResult<Option<StressLimit>> {
         memory::release_freed();
         if memory::ensure_room(balls as u64 * memory::MOST_BYTES_PER_BALL, "the next size").is_err() {
             return Ok(Some(StressLimit::Memory));
@@ -63,11 +63,8 @@ impl StressSearch<'_> {
         result.warnings.retain(|warning| warning == super::summary::ALL_ASLEEP);
         result.warnings.extend(contradiction(&result, results, budget_ms));
         let fits = result.frame_times().p99 <= budget_ms;
-        let soundness = if harness.options.engine == Engine::Naive {
-            Ok(())
-        } else {
-            check_invariants(&result, &settings, start_overlap)
-        };
+        let is_exact = harness.options.engine != Engine::Naive;
+        let soundness = if is_exact { check_invariants(&result, &settings, start_overlap) } else { Ok(()) };
         results.push(result);
         soundness.map(|()| (!fits).then_some(StressLimit::Time))
     }
@@ -101,8 +98,8 @@ fn narrow_down(
     first: usize,
     most: usize,
     verdict: &mut StressVerdict,
-    mut limit_at: impl FnMut(usize) -> Result<Option<StressLimit>, MeasureError>,
-) -> Result<(), MeasureError> {
+    mut limit_at: impl FnMut(usize) -> MeasureResult<Option<StressLimit>>,
+) -> MeasureResult {
     let (mut balls, mut too_many) = (first.clamp(1, most), None);
     loop {
         match limit_at(balls)? {
@@ -123,7 +120,7 @@ fn narrow_down(
     }
 }
 
-fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f64) -> Result<(), MeasureError> {
+fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f64) -> MeasureResult {
     let has_gravity = settings.gravity != Vec2::ZERO;
     let coordinate_rounding = 1e-13 * settings.longer_side() / result.mean_diameter;
     let give = if has_gravity { crate::physics::Rules::GIVE } else { 0.0 };
@@ -143,7 +140,7 @@ fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f6
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::compare::tests::saved_measurement;
+    use crate::measure::compare::tests::{saved_measurement, timed};
 
     #[test]
     fn the_search_ends_within_five_percent_of_any_limit() {
@@ -162,11 +159,7 @@ mod tests {
 
     #[test]
     fn a_failure_is_doubted_if_the_other_sizes_contradict_it() {
-        let at = |balls, ms| Measurement {
-            balls,
-            step_ms: crate::measure::StepTimes::of(&[vec![ms]]),
-            ..saved_measurement()
-        };
+        let at = |balls, ms| Measurement { balls, ..timed(&[ms]) };
         let earlier = [at(512_000, 14.0), at(1_024_000, 28.0)];
         assert_eq!([85.0, 17.0, 16.0].map(|ms| is_doubtful(&at(528_000, ms), &earlier, 16.7)), [true, false, false]);
         assert!(is_doubtful(&at(1_024_000, 85.0), &earlier[..1], 16.7));

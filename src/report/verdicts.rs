@@ -1,4 +1,4 @@
-//! The sentences that a run ends in, for the terminal and the HTML page alike.
+//! The sentences that a run ends in, and a few words on its terms, for the terminal and the HTML page alike.
 
 use statrs::statistics::Statistics;
 
@@ -45,9 +45,8 @@ pub fn gate(gate: &Gate) -> String {
 /// The first warning of each kind, with how many more results have it.
 pub fn warnings(results: &Results) -> Vec<String> {
     let mut kinds: Vec<(&str, String, usize)> = Vec::new();
-    for (result, text) in
-        results.results.iter().flat_map(|result| result.warnings.iter().map(move |text| (result, text)))
-    {
+    let all = results.results.iter().flat_map(|result| result.warnings.iter().map(move |text| (result, text)));
+    for (result, text) in all {
         // A warning ends in its advice, which has no figures.
         let advice = text.rsplit(": ").next().unwrap_or(text);
         match kinds.iter_mut().find(|(known, ..)| *known == advice) {
@@ -95,11 +94,8 @@ fn cell_size(verdict: &CellVerdict) -> String {
     };
     let edge =
         if verdict.is_bracketed { "" } else { " That is an end of the range, so a better size may lie beyond it." };
-    let doubt = if verdict.is_contradicted {
-        " The times contradict each other, so do not trust small differences."
-    } else {
-        ""
-    };
+    let doubt = " The times contradict each other, so do not trust small differences.";
+    let doubt = if verdict.is_contradicted { doubt } else { "" };
     let percent = 100.0 * (verdict.automatic_over_best - 1.0);
     format!(
         "With {} on {}, the best cell size is {} world units ({} ball diameters).{edge} {range}. \
@@ -123,4 +119,21 @@ fn stress(&StressVerdict { max_balls, fps, limited_by }: &StressVerdict) -> Stri
         StressLimit::Unknown => "The search did not finish",
     };
     format!("The most balls that keep {fps} frames a second: {}. {reason}.", grouped(max_balls))
+}
+
+/// docs/terms.md defines the terms in full.
+pub(super) const PAIRS: &str =
+    "Candidates are the pairs that the grid offers, and hits the collisions that exact tests foresee.";
+pub(super) const TILES: &str = "A thread steps a tile of the world through a window of time, with copies of the balls in a halo around \
+    it.\nA tile is redone if its halo was too thin.";
+
+/// For each exception to the plain rules that occurred, its name, and its count with its meaning.
+pub fn exceptions(guarded: u64, squeezed: u64, pinned: u64) -> impl Iterator<Item = (&'static str, String)> {
+    let all = [
+        ("guarded", guarded, "collisions made elastic, so that a cluster cannot collapse"),
+        ("squeezed", squeezed, "times that a jammed ball shrank by 0.05% for a step"),
+        ("pinned", pinned, "times that a rattling ball was held still for a step"),
+    ];
+    let occurred = all.into_iter().filter(|&(_, count, _)| count > 0);
+    occurred.map(|(name, count, meaning)| (name, format!("{} ({meaning})", grouped(count))))
 }

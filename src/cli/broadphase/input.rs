@@ -12,7 +12,7 @@ use crate::engine::{Options, World};
 use crate::formats::frames::Selection;
 use crate::measure::{Watcher, usual_warmup, watched_steps};
 use crate::model::Settings;
-use crate::scene::{Input, Scene};
+use crate::scene::Scene;
 
 const SCENE_FRAMES: usize = 10;
 
@@ -45,22 +45,6 @@ pub enum FrameSource {
     Scene(Scene),
 }
 
-impl FrameSource {
-    pub fn name(&self) -> String {
-        match self {
-            Self::Frames(path) => path.display().to_string(),
-            Self::Scene(scene) => scene.name().into(),
-        }
-    }
-
-    pub fn inputs(&self) -> Vec<Input> {
-        match self {
-            Self::Frames(path) => vec![Input::protected(path.clone())],
-            Self::Scene(scene) => scene.inputs(),
-        }
-    }
-}
-
 impl InputArgs {
     pub fn open(&self) -> Result<FrameSource, Failure> {
         if !Scene::names_ball_file(&self.name) {
@@ -77,12 +61,11 @@ impl InputArgs {
             ("--settle", overrides.settle),
             ("--warmup", self.warmup.is_some_and(|steps| steps > 0)),
         ];
-        match for_scenes.into_iter().find(|&(_, is_given)| is_given) {
-            Some((flag, _)) => {
-                Err(Failure::BadInput(format!("{flag} is for a scene, and {} is taken as it is", self.name.display())))
-            }
-            None => Ok(FrameSource::Frames(self.name.clone())),
+        if let Some((flag, _)) = for_scenes.into_iter().find(|&(_, is_given)| is_given) {
+            let path = self.name.display();
+            return Err(Failure::BadInput(format!("{flag} is for a scene, and {path} is taken as it is")));
         }
+        Ok(FrameSource::Frames(self.name.clone()))
     }
 
     pub fn record(&self, source: &FrameSource) -> Result<Recording, Failure> {

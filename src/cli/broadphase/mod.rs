@@ -1,24 +1,26 @@
 //! `carom broadphase`.
 
 mod input;
-mod methods;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
-use self::input::InputArgs;
-use self::methods::MethodArgs;
+use self::input::{FrameSource, InputArgs};
+use super::args::choice_parser;
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
+use super::graphics::{self, AdapterArgs};
+use super::lists::{self, Points};
 use super::outputs::{Output, is_dash, is_piping};
 use super::results::{ResultArgs, command_line, warn_of_debug_build};
 use crate::broadphase::Recording;
 use crate::broadphase::exchange::{PairCheck, write_boxes};
 use crate::broadphase::methods::Method;
+use crate::engine::Options;
 use crate::formats::{pairs, text};
-use crate::measure::race::{Race, Ranking};
+use crate::measure::race::{Race, RaceOptions, Ranking};
 use crate::model::limits;
 use crate::report::figures::counted;
 use crate::report::ranking;
@@ -50,14 +52,17 @@ impl BroadphaseCommand {
     pub fn run(self) -> Result<(), Failure> {
         let options = self.is_timed().then(|| self.methods.options()).transpose()?;
         let source = self.input.open()?;
-        let mut inputs = source.inputs();
+        let (name, mut inputs) = match &source {
+            FrameSource::Frames(path) => (path.display().to_string(), vec![Input::protected(path.clone())]),
+            FrameSource::Scene(scene) => (scene.name().into(), scene.inputs()),
+        };
         inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::protected));
         let flags = [("--boxes", &self.boxes), ("--report", &self.output.report), ("--csv", &self.output.csv)];
         let files = Output::create_all(flags, &inputs)?;
         let (is_piping, [boxes, page, csv]) = (is_piping(&files), files);
         let recording = self.input.record(&source)?;
         for note in recording.notes().iter().chain(&recording.warnings()) {
-            console::note(format_args!("note: {}: {note}", source.name()));
+            console::note(format_args!("note: {name}: {note}"));
         }
         Output::fill(boxes, |file| write_boxes(&recording, file))?;
         if let Some(pairs) = &self.check {
@@ -69,7 +74,7 @@ impl BroadphaseCommand {
         };
 
         let adapter = options.gpu.as_ref().map(|gpu| gpu.adapter());
-        let mut results = Ranking { adapter, ..Ranking::of(&recording, source.name(), command_line()) };
+        let mut results = Ranking { adapter, ..Ranking::of(&recording, name, command_line()) };
         warn_of_debug_build(&results.machine);
         let (cases, progress) = (options.cases(&recording)?, TerminalProgress::start());
         Race::prepare(&recording, &progress)?.run(cases, self.repeats.map(usize::from), &mut results);
@@ -104,11 +109,7 @@ impl BroadphaseCommand {
             false => (pairs.display().to_string(), text::read(pairs, limits::TABLE_BYTES)?),
         };
         let check = PairCheck::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;
-        if self.output.json {
-            console::print_json_fields(&check)
-        } else {
-            console::summarise(ranking::check(&check), is_piping)
-        }?;
+        console::print_result(self.output.json, &check, ranking::check(&check), is_piping)?;
         match check.missed {
             0 => Ok(()),
             missed => Err(Failure::CheckFailed(format!("{name} lacks {}", counted(missed, "pair")))),
@@ -123,5 +124,41 @@ fn judge(results: &Ranking) -> Result<(), Failure> {
         None if results.interrupted => Err(Failure::Interrupted),
         None if results.results.is_empty() => Err(Failure::CannotGoOn("no setting could be timed".into())),
         None => Ok(()),
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Methods")]
+struct MethodArgs {
+    /// The methods to time [default: all, but gpu only on a real GPU]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice_parser::<Method>())]
+    method: Vec<Method>,
+    /// The grids' cell sizes in world units, or `auto` [default: a range that suits the boxes]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::cell_sizes, allow_negative_numbers = true)]
+    cell_size: Vec<Points<Option<f64>>>,
+    /// Thread counts for tuned; the other methods use one [default: 1, and one for each core]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::counts)]
+    threads: Vec<Points<usize>>,
+    #[command(flatten)]
+    adapter: AdapterArgs,
+}
+
+impl MethodArgs {
+    fn is_given(&self) -> bool {
+        !(self.method.is_empty() && self.cell_size.is_empty() && self.threads.is_empty())
+    }
+
+    fn options(&self) -> Result<RaceOptions, Failure> {
+        let cell_sizes = lists::flatten(&self.cell_size, |size| size, Some(None));
+        let mut options = RaceOptions { cell_sizes, ..RaceOptions::default() };
+        options.methods.retain(|method| self.method.is_empty() || self.method.contains(method));
+        if !self.threads.is_empty() {
+            options.threads = lists::flatten(&self.threads, |count| count, None);
+            Options { threads: options.threads.iter().copied().max(), ..Options::default() }.check()?;
+        }
+        if options.methods.contains(&Method::Gpu) {
+            options.gpu = graphics::race_device(&self.adapter, !self.method.is_empty())?;
+        }
+        Ok(options)
     }
 }
