@@ -91,11 +91,11 @@ impl BenchCommand {
         if !self.scenes.is_empty() {
             return self.scenes.iter().map(|name| Ok((scene_args.open(name)?, effort))).collect();
         }
-        let mut entries: Vec<_> = suite::ENTRIES.iter().collect();
+        let mut entries: Vec<_> = suite::CASES.iter().collect();
         entries.dedup_by(|a, b| a.scene == b.scene && scene_args.balls.is_some());
         // The suite's step counts suit only its own sizes and the engines that have a grid.
         let keeps_steps = scene_args.balls.is_none() && engine != Engine::Reference;
-        let job = |entry: &suite::Entry| {
+        let job = |entry: &suite::SuiteCase| {
             let scene = scene_args.overrides.open(entry.scene, scene_args.balls.or(Some(entry.balls)))?;
             let steps = effort.steps.or(keeps_steps.then_some(entry.steps));
             Ok((scene, Effort { warmup: effort.warmup.or(Some(entry.warmup)), steps, ..effort }))

@@ -156,8 +156,8 @@ pub(crate) fn read_presentation(path: &Path) -> Presentation {
 struct SnapshotHeader {
     settings: Settings,
     steps: u64,
-    rect_count: u64,
-    segment_count: u64,
+    /// By kind.
+    obstacle_counts: [u64; 2],
     ball_count: u64,
     name_bytes: u32,
     has_heights: bool,
@@ -172,8 +172,8 @@ impl SnapshotHeader {
 
     fn body_bytes(&self) -> u128 {
         let lists = [
-            (self.rect_count, RECT_BYTES),
-            (self.segment_count, SEGMENT_BYTES),
+            (self.obstacle_counts[0], RECT_BYTES),
+            (self.obstacle_counts[1], SEGMENT_BYTES),
             (self.ball_count, BALL_BYTES),
             (self.balls_if(self.settings.seams().exist()), IMAGE_BYTES),
             (self.balls_if(self.settings.is_settling()), REST_BYTES),
@@ -209,16 +209,8 @@ fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Prob
     let [has_heights, _, _, _] = input.take_if(version > 2)?.map(|switch| switch != 0);
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
     let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle };
-    let mut header = SnapshotHeader {
-        settings,
-        steps,
-        rect_count,
-        segment_count,
-        ball_count,
-        name_bytes,
-        has_heights,
-        view: Vec::new(),
-    };
+    let (obstacle_counts, view) = ([rect_count, segment_count], Vec::new());
+    let mut header = SnapshotHeader { settings, steps, obstacle_counts, ball_count, name_bytes, has_heights, view };
 
     // The counts must match the file before any memory is given to them.
     let length = u128::from(length.unwrap_or(0));
@@ -235,20 +227,15 @@ fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Prob
 }
 
 fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(State, Option<StartHeights>), Problem> {
-    let SnapshotHeader { settings, steps, rect_count, segment_count, ball_count, name_bytes, has_heights, .. } =
-        *header;
-    let (mut obstacles, counts) =
-        (Obstacles::default(), ObstacleKind::ALL.into_iter().zip([rect_count, segment_count]));
+    let SnapshotHeader { settings, steps, obstacle_counts, ball_count, name_bytes, has_heights, .. } = *header;
+    let (mut obstacles, counts) = (Obstacles::default(), ObstacleKind::ALL.into_iter().zip(obstacle_counts));
     StateError::check_ball_count(ball_count as usize).map_err(Problem::new)?;
     counts
         .clone()
         .try_for_each(|(kind, count)| obstacles.check_room_for(count as usize, kind))
         .map_err(Problem::new)?;
-    Problem::unless_room_for(
-        (ball_count + rect_count + segment_count) * BYTES_PER_BALL,
-        format_args!("{ball_count} balls"),
-    )?;
-
+    let things = ball_count + obstacle_counts.iter().sum::<u64>();
+    Problem::unless_room_for(things * BYTES_PER_BALL, format_args!("{ball_count} balls"))?;
     for (kind, count) in counts {
         (0..count).try_for_each(|_| input.take_obstacle(kind).map(|obstacle| obstacles.push(obstacle)))?;
     }

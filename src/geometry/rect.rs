@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Vec2, larger, smaller};
 
 /// An axis-aligned rectangle. It includes its edges, and may have no width or no height.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     /// The least x.
     pub left: f64,

@@ -91,26 +91,14 @@ impl Shape {
     }
 }
 
-impl From<Vec2> for Shape {
-    fn from(point: Vec2) -> Self {
-        Self::Point(point)
-    }
+macro_rules! converts {
+    ($($from:ty => $case:ident),*) => {$(
+        impl From<$from> for Shape {
+            fn from(shape: $from) -> Self {
+                Self::$case(shape)
+            }
+        }
+    )*};
 }
 
-impl From<Circle> for Shape {
-    fn from(circle: Circle) -> Self {
-        Self::Circle(circle)
-    }
-}
-
-impl From<Rect> for Shape {
-    fn from(rect: Rect) -> Self {
-        Self::Rect(rect)
-    }
-}
-
-impl From<Segment> for Shape {
-    fn from(segment: Segment) -> Self {
-        Self::Segment(segment)
-    }
-}
+converts!(Vec2 => Point, Circle => Circle, Rect => Rect, Segment => Segment);

@@ -19,7 +19,6 @@ mod party;
 mod presentation;
 mod rest;
 mod settings;
-mod start_heights;
 mod state;
 
 pub use audit::Audit;
@@ -32,10 +31,9 @@ pub(crate) use groups::Groups;
 pub(crate) use obstacle_index::ObstacleIndex;
 pub(crate) use obstacles::{Obstacles, check_obstacle};
 pub use party::Party;
-pub(crate) use presentation::{Appearance, Presentation};
+pub(crate) use presentation::{Appearance, Presentation, StartHeights};
 #[cfg(feature = "render")]
 pub(crate) use presentation::{ColorBy, Palette};
 pub(crate) use rest::{Calm, SleepState};
 pub use settings::Settings;
-pub(crate) use start_heights::StartHeights;
 pub use state::State;

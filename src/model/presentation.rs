@@ -1,9 +1,9 @@
 //! How a scene would like to be shown: the `[view]` table of a scene file. None of it affects the physics.
 
+use std::sync::Arc;
+
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
-
-use super::StartHeights;
 
 /// A longer caption would not fit under the world.
 const MOST_CAPTION_LETTERS: usize = 200;
@@ -60,4 +60,16 @@ pub(crate) enum Palette {
     Ember,
     Dusk,
     Turbo,
+}
+
+/// How low each ball began, for the colouring that shows mixing. By id, from 0 for the highest ball to 255 for the lowest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct StartHeights(pub Arc<Vec<u8>>);
+
+impl StartHeights {
+    /// Balls that were added later take the colours in turn, so that pouring lays stripes.
+    #[inline(always)]
+    pub fn of_ball(&self, id: u32) -> u8 {
+        self.0.get(id as usize).copied().unwrap_or(id as u8)
+    }
 }

@@ -31,7 +31,7 @@ impl ColorScale {
         Self {
             top_speed: top_speed(&sample, world_view),
             top_hits: top_hits.max(LEAST_TOP_HITS),
-            radii: least_radius.map_or([default_radius; 2], |least| [least, world_view.balls.largest_radius()]),
+            radii: least_radius.map_or([default_radius; 2], |least| [least, world_view.balls.extent().radius]),
         }
     }
 

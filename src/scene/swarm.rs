@@ -1,7 +1,7 @@
 //! The sizes, masses and velocities of a generated swarm.
 
 use super::clumps::Clumping;
-use super::file::{Between, Finite, Positive, Region, Share, SwarmTable, Two};
+use super::file::{Between, Positive, Region, SwarmTable, Two};
 use super::random::Random;
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
@@ -103,26 +103,21 @@ impl SwarmTable {
 
     /// Where the balls may start: the swarm's region, as far as it lies in `world`.
     pub fn region_in(&self, world: &Rect) -> Result<Rect, String> {
-        let region = match (self.region, self.region_share) {
+        let Vec2 { x: width, y: height } = world.size();
+        let [left, top, right, bottom] = match (self.region, self.region_share) {
             (None, None) => return Ok(*world),
-            (Some(region), None) => region,
+            (Some(Region { left, top, right, bottom }), None) => [left, top, right, bottom].map(|edge| Some(edge?.0)),
             (None, Some(Region { left, top, right, bottom })) => {
-                let edge = |share: Option<Share>, side: f64| share.map(|share| Finite(share.0 * side));
-                let Vec2 { x: width, y: height } = world.size();
-                Region {
-                    left: edge(left, width),
-                    top: edge(top, height),
-                    right: edge(right, width),
-                    bottom: edge(bottom, height),
-                }
+                [(left, width), (top, height), (right, width), (bottom, height)]
+                    .map(|(share, side)| Some(share?.0 * side))
             }
             (Some(_), Some(_)) => return Err("give either `region` or `region_share`".into()),
         };
         let region = Rect::new(
-            region.left.map_or(world.left, |edge| edge.0.max(world.left)),
-            region.top.map_or(world.top, |edge| edge.0.max(world.top)),
-            region.right.map_or(world.right, |edge| edge.0.min(world.right)),
-            region.bottom.map_or(world.bottom, |edge| edge.0.min(world.bottom)),
+            left.map_or(world.left, |edge| edge.max(world.left)),
+            top.map_or(world.top, |edge| edge.max(world.top)),
+            right.map_or(world.right, |edge| edge.min(world.right)),
+            bottom.map_or(world.bottom, |edge| edge.min(world.bottom)),
         );
         if region.width() > 0.0 && region.height() > 0.0 {
             Ok(region)

@@ -15,8 +15,8 @@ use crate::formats::{LoadError, closest_name};
 use crate::geometry::Vec2;
 use crate::model::{Settings, limits};
 use crate::render::{DebugView, Look};
-use crate::report::figures::typable;
 use crate::scene::Scene;
+use crate::viewer::typable::typable;
 
 const MOST_BYTES: usize = 2000;
 

@@ -36,6 +36,7 @@ mod stats;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod typable;
 mod user_file;
 mod window;
 

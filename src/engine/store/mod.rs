@@ -7,7 +7,7 @@ mod extent;
 mod optional_column;
 
 pub(super) use block::Block;
-pub(super) use blocks::{BLOCK_BALLS, Store};
+pub(crate) use blocks::{BLOCK_BALLS, Store};
 pub(crate) use columns::StoredBall;
 pub(super) use columns::{Columns, Progress, Size};
 pub(crate) use extent::Extent;

@@ -39,7 +39,7 @@ impl Picture<'_> {
     /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam
     /// the circle is the image that lies under the shape.
     pub fn for_each_ball_under(&self, shape: &Shape, mut visit: impl FnMut(&StoredBall, Circle)) {
-        for image in self.world_view.settings.seams().images_of(*shape, self.world_view.balls.largest_radius()) {
+        for image in self.world_view.settings.seams().images_of(*shape, self.world_view.balls.extent().radius) {
             let back = shape.search_box().top_left() - image.search_box().top_left();
             self.for_each_ball_near(&image.search_box(), |stored| {
                 let (center, radius) = (self.position_of(stored), stored.ball.radius);

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use egui::{Button, DragValue, RichText, Slider, SliderClamping, Ui};
 
 use crate::formats::text::quote;
-use crate::report::figures::typable;
 use crate::viewer::notices::{NoticeKind, Notices};
+use crate::viewer::typable::typable;
 
 /// A row of `count` equal places, whose size it gives to `contents`.
 pub fn row<R>(ui: &mut Ui, count: u8, contents: impl FnOnce(&mut Ui, egui::Vec2) -> R) -> R {

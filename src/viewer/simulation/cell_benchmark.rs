@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use crate::engine::{CancelCheck, Options, OptionsError, Phase, Profile, StepError, World};
 use crate::model::State;
-use crate::report::figures::typable;
+use crate::viewer::typable::typable;
 
 /// The sizes are the automatic one times the root of 2 to these powers. The nearest come first.
 const POWERS: [i32; 12] = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, 6];

@@ -6,7 +6,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::engine::{CancelCheck, Options, StepError, World};
-use crate::measure::suite::{ENTRIES, Entry};
+use crate::measure::suite::{CASES, SuiteCase};
 use crate::scene::Scene;
 
 const MOST_BALLS: usize = 10_000;
@@ -26,11 +26,11 @@ pub struct SceneTiming {
     pub checksum: crate::Checksum,
 }
 
-fn entries() -> impl Iterator<Item = &'static Entry> {
-    ENTRIES.iter().filter(|entry| entry.balls <= MOST_BALLS)
+fn entries() -> impl Iterator<Item = &'static SuiteCase> {
+    CASES.iter().filter(|entry| entry.balls <= MOST_BALLS)
 }
 
-fn all_steps(entry: &Entry) -> u64 {
+fn all_steps(entry: &SuiteCase) -> u64 {
     entry.warmup + entry.steps / SHORTENING
 }
 
@@ -92,7 +92,7 @@ impl MachineBenchmark {
 }
 
 impl TimedScene {
-    fn timing(&self, &Entry { scene, warmup, steps, .. }: &Entry) -> SceneTiming {
+    fn timing(&self, &SuiteCase { scene, warmup, steps, .. }: &SuiteCase) -> SceneTiming {
         let (steps, seconds, threads) = (steps / SHORTENING, self.time.as_secs_f64(), self.world.threads());
         SceneTiming {
             scene,

@@ -20,7 +20,7 @@ use crate::viewer::simulation::{Worker, WorldFrame};
 /// It only keeps a broken test from hanging.
 const DEADLINE: Duration = Duration::from_secs(300);
 
-pub struct Harness {
+pub struct TestViewer {
     pub session: Session,
     pub device: DeviceInfo,
     /// Of the window, in points.
@@ -40,7 +40,7 @@ pub struct DrawnText {
     pub is_cut_off: bool,
 }
 
-impl Harness {
+impl TestViewer {
     pub fn built_in(name: &str) -> Self {
         Self::of(Scene::built_in(name).unwrap())
     }

@@ -1,19 +1,19 @@
 //! The layouts for small screens.
 
-use super::harness::Harness;
+use super::harness::TestViewer;
 
 /// Upright and on their sides, from the smallest.
 const PHONES: [[f32; 2]; 5] = [[320.0, 568.0], [390.0, 760.0], [568.0, 320.0], [667.0, 375.0], [844.0, 390.0]];
 
-fn phone(scene: &str, size: [f32; 2]) -> Harness {
-    let mut viewer = Harness::built_in(scene);
+fn phone(scene: &str, size: [f32; 2]) -> TestViewer {
+    let mut viewer = TestViewer::built_in(scene);
     (viewer.size, viewer.device.is_touch) = (size.into(), true);
     viewer.idle(3);
     viewer
 }
 
 #[track_caller]
-fn assert_nothing_is_cut_off(viewer: &Harness) {
+fn assert_nothing_is_cut_off(viewer: &TestViewer) {
     let cut: Vec<_> = viewer.labels().into_iter().filter(|label| label.is_cut_off).map(|label| label.text).collect();
     assert!(cut.is_empty(), "at {:?}: {cut:?}", viewer.size);
 }

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Pos2, TouchPhase, vec2};
 
-use super::harness::{Harness, button, finger};
+use super::harness::{TestViewer, button, finger};
 use crate::model::{Checksum, Obstacles};
 use crate::scene::Scene;
 use crate::viewer::autosave::{Autosave, DraftAction};
@@ -14,16 +14,16 @@ const BENCH: &str = "world = { width = 40, height = 20 }
     peg = [{ x = 20, y = 10, radius = 0.5 }]
     ball = [{ x = 21, y = 10, radius = 0.25 }]";
 
-fn viewer_of(text: &str) -> Harness {
-    Harness::of(Scene::from_toml(text).unwrap())
+fn viewer_of(text: &str) -> TestViewer {
+    TestViewer::of(Scene::from_toml(text).unwrap())
 }
 
-fn obstacles(viewer: &Harness) -> Obstacles {
+fn obstacles(viewer: &TestViewer) -> Obstacles {
     viewer.world().world_view.obstacles.all().clone()
 }
 
 /// All that an edit would change.
-fn contents(viewer: &Harness) -> (Checksum, Obstacles, [Option<&'static str>; 2], bool) {
+fn contents(viewer: &TestViewer) -> (Checksum, Obstacles, [Option<&'static str>; 2], bool) {
     let frame = viewer.world();
     (frame.checksum(), obstacles(viewer), frame.history, frame.unsaved.is_some())
 }
@@ -59,7 +59,7 @@ fn two_fingers_move_only_the_camera_with_any_tool_however_late_the_second_lands(
 fn one_finger_pours_by_a_tap_and_for_as_long_as_it_is_held_unless_the_system_takes_it() {
     let mut viewer = viewer_of(BENCH);
     let at = viewer.press(Key::Num5).on_screen([10.0, 10.0]);
-    let balls = |viewer: &Harness| viewer.world().world_view.balls.len();
+    let balls = |viewer: &TestViewer| viewer.world().world_view.balls.len();
     let tapped =
         balls(viewer.frame(finger(1, TouchPhase::Start, at, true)).frame(finger(1, TouchPhase::End, at, true)));
     let held = balls(viewer.frame(finger(2, TouchPhase::Start, at, true)).idle(30));
@@ -70,7 +70,7 @@ fn one_finger_pours_by_a_tap_and_for_as_long_as_it_is_held_unless_the_system_tak
 #[test]
 fn a_press_that_closes_a_list_does_nothing_else() {
     for is_quick in [false, true] {
-        let mut viewer = Harness::built_in("empty");
+        let mut viewer = TestViewer::built_in("empty");
         let at = viewer.press(Key::Num0).click_on("empty").on_screen([80.0, 50.0]);
         assert!(viewer.shows("hourglass"));
         if is_quick {
@@ -151,7 +151,7 @@ fn an_obstacle_is_refused_outside_the_walls_and_comes_round_past_a_seam() {
 #[test]
 fn a_draft_is_stored_once_after_each_edit_and_removed_when_nothing_is_unsaved() {
     let (mut viewer, mut autosave) = (viewer_of(BENCH), Autosave::default());
-    let mut due = |viewer: &Harness, is_dragging| autosave.due(viewer.world(), is_dragging);
+    let mut due = |viewer: &TestViewer, is_dragging| autosave.due(viewer.world(), is_dragging);
     assert_eq!(due(viewer.press(Key::N), false), None);
     assert_eq!(due(viewer.press(Key::Num0).draw(&[[5.0, 5.0]]), true), None);
     assert_eq!([due(&viewer, false), due(viewer.press(Key::N), false)], [Some(DraftAction::Store), None]);

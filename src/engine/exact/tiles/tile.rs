@@ -37,7 +37,7 @@ pub(crate) struct Workspace {
 }
 
 /// A region of the world, and what happened there in the current window.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[repr(align(128))]
 pub(crate) struct Tile {
     /// The regions of all tiles cover the plane.
@@ -68,24 +68,8 @@ pub(crate) struct Tile {
 
 impl Tile {
     pub fn new(region: Rect, stats: TileStats) -> Self {
-        let (halo, was_redone, outcome, error, crowding, visitors, border, has_failed) = Default::default();
-        Self {
-            region,
-            outline: region,
-            stats,
-            halo_factor: 1.0,
-            halo,
-            core: region,
-            is_due: true,
-            was_redone,
-            outcome,
-            error,
-            crowding,
-            disorder: 1.0,
-            visitors,
-            border,
-            has_failed,
-        }
+        let (outline, core) = (region, region);
+        Self { region, outline, core, stats, halo_factor: 1.0, is_due: true, disorder: 1.0, ..Self::default() }
     }
 
     /// Adds this tile's collisions to the step's.

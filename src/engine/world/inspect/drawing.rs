@@ -1,9 +1,10 @@
 //! What a picture of a world needs to know.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::balls_view::BallsView;
+use crate::engine::store::{Block, Extent, Store, StoredBall};
 use crate::engine::world::World;
 use crate::geometry::Rect;
 use crate::model::{Color, ObstacleIndex, Settings};
@@ -19,7 +20,7 @@ pub(crate) struct TileOutline {
 #[derive(Clone, Debug)]
 pub(crate) struct WorldView<'a> {
     pub settings: Settings,
-    pub balls: BallsView<'a>,
+    pub balls: Cow<'a, Store>,
     pub obstacles: Arc<ObstacleIndex>,
     pub colors: Arc<Vec<Option<Color>>>,
     pub steps: u64,
@@ -33,12 +34,52 @@ impl World {
     pub(crate) fn world_view(&self) -> WorldView<'_> {
         WorldView {
             settings: self.context.settings,
-            balls: BallsView(Cow::Borrowed(&self.store)),
+            balls: Cow::Borrowed(&self.store),
             obstacles: Arc::clone(&self.context.obstacles),
             colors: Arc::clone(&self.colors),
             steps: self.steps(),
             tiles: self.exact.tiles.iter().map(|tile| TileOutline { region: tile.region, halo: tile.halo }).collect(),
             cell_size: self.options().cell_size.or(self.profile().mean_cell_size()),
         }
+    }
+}
+
+/// Some balls that lie near each other, and were stepped by one tile.
+#[derive(Clone)]
+pub(crate) struct BallRun<'a> {
+    pub tile: usize,
+    block: &'a Block,
+    places: Range<usize>,
+}
+
+impl Store {
+    /// Searches all the balls for one.
+    pub fn find(&self, id: usize) -> Option<StoredBall> {
+        self.iter().find(|stored| stored.id as usize == id)
+    }
+
+    /// Runs of at most about `longest` balls, which hold every group whose extent is `wanted`.
+    pub fn runs(&self, longest: usize, wanted: impl Fn(&Extent) -> bool) -> Vec<BallRun<'_>> {
+        let mut runs: Vec<BallRun> = Vec::new();
+        for (tile, block) in self.blocks.iter().enumerate() {
+            block.for_each_chunk(&wanted, |places| match runs.last_mut() {
+                Some(run) if (run.tile, run.places.end) == (tile, places.start) && run.len() < longest => {
+                    run.places.end = places.end;
+                }
+                _ => runs.push(BallRun { tile, block, places }),
+            });
+        }
+        runs
+    }
+}
+
+impl BallRun<'_> {
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = StoredBall> {
+        self.places.clone().map(|place| self.block.get(place))
     }
 }

@@ -4,25 +4,24 @@ use std::borrow::Cow;
 
 use fearless_simd::Fallback;
 
-use super::balls_view::BallsView;
 use super::drawing::WorldView;
 use crate::engine::profile::{Phase, Profile};
-use crate::engine::store::Block;
+use crate::engine::store::{Block, Store};
 use crate::engine::world::World;
 use crate::engine::world::by_id::ById;
 use crate::geometry::Vec2;
-use crate::model::{Ball, Checksum, SleepState};
+use crate::model::{Ball, Checksum};
 
 impl WorldView<'_> {
     /// A copy that another thread can draw while the world goes on.
     pub fn into_owned(self) -> WorldView<'static> {
-        WorldView { balls: BallsView(Cow::Owned(self.balls.0.into_owned())), ..self }
+        WorldView { balls: Cow::Owned(self.balls.into_owned()), ..self }
     }
 }
 
-impl BallsView<'_> {
+impl Store {
     pub fn checksum(&self) -> Checksum {
-        Checksum::joining(self.0.blocks.iter().map(Block::checksum))
+        Checksum::joining(self.blocks.iter().map(Block::checksum))
     }
 }
 
@@ -41,12 +40,9 @@ impl Block {
             for place in 0..columns.len() {
                 let change = change(&columns.get(place).ball);
                 columns.motions[place].velocity += change;
-                columns
-                    .sleep_states
-                    .get_mut(place)
-                    .filter(|_| change != Vec2::ZERO)
-                    .into_iter()
-                    .for_each(SleepState::wake);
+                if let Some(sleep) = columns.sleep_states.get_mut(place).filter(|_| change != Vec2::ZERO) {
+                    sleep.wake();
+                }
             }
         });
     }

@@ -1,8 +1,6 @@
 //! What the tools read from a world, beyond its public API.
 
 #[cfg(feature = "render")]
-mod balls_view;
-#[cfg(feature = "render")]
 mod drawing;
 #[cfg(feature = "viewer")]
 mod interactive;
@@ -12,7 +10,7 @@ mod playback;
 
 pub(crate) use paths::TunnelCheck;
 #[cfg(feature = "render")]
-pub(crate) use {balls_view::BallRun, drawing::WorldView, paths::Paths, playback::PathCorner};
+pub(crate) use {drawing::BallRun, drawing::WorldView, paths::Paths, playback::PathCorner};
 
 use super::World;
 use crate::engine::options::Options;

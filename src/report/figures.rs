@@ -1,10 +1,5 @@
 //! Numbers and names as people like to read them.
 
-#[cfg(feature = "viewer")]
-mod typable;
-
-#[cfg(feature = "viewer")]
-pub use self::typable::typable;
 pub use crate::counting::{counted, grouped};
 
 /// Three significant digits, or all whole ones.

@@ -1,6 +1,6 @@
-//! Numbers for the fields and links of the viewer.
+//! Numbers for fields and links.
 
-use super::rounded;
+use crate::report::figures::rounded;
 
 /// About three significant digits, in a form that can be typed: `60`, `0.0167`, `1e-20`.
 pub fn typable(value: f64) -> String {
