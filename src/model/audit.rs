@@ -61,11 +61,7 @@ pub(super) fn energy(balls: &[Ball], settings: &Settings) -> f64 {
 /// An overlap that is too deep for a start. The same state always names the same one.
 pub(super) fn first_overlap(balls: &[Ball], settings: &Settings, obstacles: &ObstacleIndex) -> Option<StateError> {
     let finder = OverlapFinder::new(balls, settings, obstacles);
-    let deepest_of = |ball| {
-        let mut deepest = overlap::Deepest::default();
-        finder.for_each_overlap(ball, |other, overlap| deepest.note(other, overlap));
-        deepest.refuse(ball).err()
-    };
+    let deepest_of = |ball| overlap::refuse_deepest(ball, |report| finder.for_each_overlap(ball, report)).err();
     match balls.len() {
         count @ ..PARALLEL_BALLS => (0..count).find_map(deepest_of),
         count => (0..count).into_par_iter().by_exponential_blocks().find_map_first(deepest_of),

@@ -41,18 +41,13 @@ pub fn for_each_with_surfaces(
     });
 }
 
-/// The deepest of one ball's overlaps that are too deep for a start.
-#[derive(Default)]
-pub struct Deepest(Option<(Party, f64)>);
-
-impl Deepest {
-    pub fn note(&mut self, other: Party, overlap: f64) {
-        if overlap > self.0.map_or(ALLOWED_AT_START, |(_, deepest)| deepest) {
-            self.0 = Some((other, overlap));
+/// Refuses the deepest of the overlaps that `find` reports for one ball, if it is too deep for a start.
+pub fn refuse_deepest(ball: usize, find: impl FnOnce(&mut dyn FnMut(Party, f64))) -> Result<(), StateError> {
+    let mut deepest = None;
+    find(&mut |other, overlap| {
+        if overlap > deepest.map_or(ALLOWED_AT_START, |(_, deepest)| deepest) {
+            deepest = Some((other, overlap));
         }
-    }
-
-    pub fn refuse(self, ball: usize) -> Result<(), StateError> {
-        self.0.map_or(Ok(()), |(other, overlap)| Err(StateError::Overlap { ball, other, overlap }))
-    }
+    });
+    deepest.map_or(Ok(()), |(other, overlap)| Err(StateError::Overlap { ball, other, overlap }))
 }

@@ -140,11 +140,9 @@ impl World {
         if settings.seams().exist() {
             resized.check_overlaps()?;
         }
-        resized.balls.iter().enumerate().try_for_each(|(id, ball)| {
-            let mut deepest = overlap::Deepest::default();
-            overlap::for_each_with_walls(ball, &settings.walls(), |wall, depth| deepest.note(wall, depth));
-            deepest.refuse(id)
-        })?;
+        for (id, ball) in resized.balls.iter().enumerate() {
+            overlap::refuse_deepest(id, |report| overlap::for_each_with_walls(ball, &settings.walls(), report))?;
+        }
         self.restart_from(resized);
         Ok(())
     }
@@ -194,19 +192,13 @@ impl World {
 
     /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.
     fn check_room(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
-        let mut deepest = overlap::Deepest::default();
-        overlap::for_each_with_surfaces(
-            ball,
-            &self.context.settings.walls(),
-            &self.context.obstacles,
-            |other, depth| deepest.note(other, depth),
-        );
-        let seams = &self.context.rules.seams;
-        for other in self.store.overlapping(Circle::new(ball.position, ball.radius).into(), seams) {
-            if other.id as usize != id {
-                deepest.note(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball, seams));
+        let StepContext { settings, obstacles, rules: Rules { seams, .. }, .. } = &self.context;
+        let near = self.store.overlapping(Circle::new(ball.position, ball.radius).into(), seams);
+        overlap::refuse_deepest(id, |report| {
+            overlap::for_each_with_surfaces(ball, &settings.walls(), obstacles, &mut *report);
+            for other in near.iter().filter(|other| other.id as usize != id) {
+                report(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball, seams));
             }
-        }
-        deepest.refuse(id)
+        })
     }
 }

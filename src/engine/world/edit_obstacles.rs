@@ -50,13 +50,11 @@ impl World {
         self.obstacles().check_room_for(1, obstacle.kind())?;
         check_obstacle(party, &obstacle, self.settings())?;
         let seams = &self.context.rules.seams;
-        self.balls_overlapping(obstacle.shape()).into_iter().try_for_each(|(id, ball)| {
-            let mut deepest = overlap::Deepest::default();
-            for center in seams.images().map(|image| ball.position + seams.shift_to(image)) {
-                deepest.note(party, overlap::at_distance(&ball, obstacle.signed_distance(center)));
-            }
-            deepest.refuse(id)
-        })?;
+        for (id, ball) in self.balls_overlapping(obstacle.shape()) {
+            let centers = seams.images().map(|image| ball.position + seams.shift_to(image));
+            let depths = centers.map(|center| overlap::at_distance(&ball, obstacle.signed_distance(center)));
+            overlap::refuse_deepest(id, |report| depths.for_each(|depth| report(party, depth)))?;
+        }
         Arc::make_mut(&mut self.context.obstacles).add(obstacle);
         Ok(number)
     }
