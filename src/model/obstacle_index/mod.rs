@@ -38,7 +38,7 @@ impl ObstacleIndex {
         let mut keys = vec![ObstacleKey::new(obstacle.kind(), self.all.count(obstacle.kind()))];
         self.all.push(obstacle);
         // As with the carries of a counter, an obstacle is rebuilt only when its tree grows by half.
-        while let Some(tree) = self.trees.pop_if(|tree| tree.len() <= 2 * keys.len()) {
+        while let Some(tree) = self.trees.pop_if(|tree| tree.len <= 2 * keys.len()) {
             tree.for_each_near(&Rect::EVERYWHERE, |key| keys.push(key));
         }
         self.trees.extend(Tree::new(keys, &self.all, &self.world));
@@ -77,18 +77,13 @@ impl ObstacleIndex {
 
     /// The part of the world that no obstacle reaches through a seam. It is inside out if there is none.
     pub fn interior(&self) -> Rect {
-        let (world, extent) = (self.world, self.extent());
-        Rect::new(
-            extent.right - world.right,
-            extent.bottom - world.bottom,
-            world.right + extent.left,
-            world.bottom + extent.top,
-        )
+        let (Rect { right: width, bottom: height, .. }, extent) = (self.world, self.extent());
+        Rect::new(extent.right - width, extent.bottom - height, width + extent.left, height + extent.top)
     }
 
     /// Whether a search of `area` would take no more than about `budget` tests of boxes.
     pub fn can_search_within(&self, area: &Rect, mut budget: usize) -> bool {
-        self.trees.iter().all(|tree| tree.spend_on_search(area, &mut budget))
+        self.trees.iter().all(|tree| tree.root.spend_on_search(area, &mut budget))
     }
 
     /// The indices of the obstacles that share a point with `shape`, in order.

@@ -111,6 +111,6 @@ fn a_new_obstacle_leaves_the_large_tree_as_it_is() {
     let mut index = index_of((0..3000).map(|_| any_obstacle(random)), SIDE);
     for _ in 0..1000 {
         index.add(any_obstacle(random));
-        assert!(index.trees[0].len() == 3000 && index.trees.len() <= 11);
+        assert!(index.trees[0].len == 3000 && index.trees.len() <= 11);
     }
 }

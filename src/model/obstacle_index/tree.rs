@@ -17,13 +17,13 @@ const UNEVEN_DEPTH: usize = 40;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
-    root: Node,
+    pub root: Node,
     /// How many obstacles it was built with.
-    len: usize,
+    pub len: usize,
 }
 
 #[derive(Clone, Debug)]
-struct Node {
+pub(super) struct Node {
     bounds: Rect,
     content: Content,
 }
@@ -56,10 +56,6 @@ impl Tree {
         Some(Self { root: Builder { all, world, spacing }.node(&mut keys, 0), len })
     }
 
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     /// This tree once `removed` has gone. Its boxes stay as large as they were.
     pub fn without(self, removed: ObstacleKey) -> Option<Self> {
         Some(Self { root: self.root.without(removed)?, ..self })
@@ -73,11 +69,6 @@ impl Tree {
             Content::Grid(grid) => grid.for_each_near(area, &mut visit),
             _ => self.root.for_each_near(area, &mut visit),
         }
-    }
-
-    /// Takes the tests that a search of `area` would make from `budget`. Returns false if that runs out.
-    pub fn spend_on_search(&self, area: &Rect, budget: &mut usize) -> bool {
-        self.root.spend_on_search(area, budget)
     }
 }
 
@@ -106,7 +97,8 @@ impl Node {
         }
     }
 
-    fn spend_on_search(&self, area: &Rect, budget: &mut usize) -> bool {
+    /// Takes the tests that a search of `area` would make from `budget`. Returns false if that runs out.
+    pub fn spend_on_search(&self, area: &Rect, budget: &mut usize) -> bool {
         let cost = match &self.content {
             _ if !self.may_touch(area) => 0,
             Content::Grid(grid) => grid.cost_of_search(area),
