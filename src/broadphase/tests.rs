@@ -7,6 +7,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{Aabb, BroadPhase, Frame, Pair, Tuned};
 use crate::engine::Threads;
+use crate::engine::tests::matching::vector_levels;
 use crate::geometry::Vec2;
 use crate::model::Ball;
 
@@ -68,12 +69,7 @@ pub fn assert_exact(method: &mut dyn BroadPhase, frame: &Frame, context: &str) {
 
 #[test]
 fn tuned_is_exact_on_any_threads_and_vector_instructions() {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let narrower = [best.as_avx2().map(Level::Avx2), best.as_sse2().map(Level::Sse2)];
-    #[cfg(not(target_arch = "x86_64"))]
-    let narrower = [None];
-    for (seed, simd) in (0..200).zip(narrower.into_iter().flatten().chain([best, Level::fallback()]).cycle()) {
+    for (seed, simd) in (0..200).zip(vector_levels().into_iter().chain([Level::fallback()]).cycle()) {
         let mut tuned = Tuned::single_threaded().with_simd(simd);
         awkward_frames(seed, 700).0.iter().for_each(|frame| assert_exact(&mut tuned, frame, &format!("seed {seed}")));
     }

@@ -10,7 +10,7 @@ mod sleep;
 mod step;
 mod store;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod threads;
 mod world;
 

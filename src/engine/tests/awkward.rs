@@ -14,33 +14,29 @@ pub fn pick<T: Copy>(random: &mut Pcg64Mcg, choices: &[T]) -> T {
 
 /// Rects, mixed radii, gravity, restitution and bullets. Half of the scenes keep to whole numbers, which makes ties.
 pub fn boxed_scene(random: &mut Pcg64Mcg) -> State {
-    let on_lattice = random.random_bool(0.5);
-    let draw = |random: &mut Pcg64Mcg, low: f64, high: f64| {
-        let value = random.random_range(low..high);
-        if on_lattice { value.round() } else { value }
-    };
-    let mut settings = Settings::new(draw(random, 12.0, 60.0), draw(random, 12.0, 60.0));
-    settings.dt = pick(random, &[0.125, 0.25, 0.05]);
-    settings.gravity = pick(random, &[[0.0, 0.0], [0.0, 0.0], [0.0, 16.0], [-5.0, 9.0]]).into();
-    settings.restitution = pick(random, &[1.0, 1.0, 0.9, 0.5, 0.0]);
-    settings.collapse_guard = pick(random, &[4, 4, 1, 12]);
+    let mut dice = Dice { on_lattice: random.random_bool(0.5), random };
+    let mut settings = Settings::new(dice.between(12.0, 60.0), dice.between(12.0, 60.0));
+    settings.dt = pick(dice.random, &[0.125, 0.25, 0.05]);
+    settings.gravity = pick(dice.random, &[[0.0, 0.0], [0.0, 0.0], [0.0, 16.0], [-5.0, 9.0]]).into();
+    settings.restitution = pick(dice.random, &[1.0, 1.0, 0.9, 0.5, 0.0]);
+    settings.collapse_guard = pick(dice.random, &[4, 4, 1, 12]);
 
     let mut rects = Vec::new();
-    for _ in 0..pick(random, &[0, 3, 12]) {
-        let corner = Vec2::new(draw(random, -2.0, settings.width), draw(random, -2.0, settings.height));
-        let size = Vec2::new(draw(random, 0.0, 9.0), pick(random, &[0.0, 0.0, 1.0, 3.0]));
-        rects.push(Rect::spanning(corner, corner + if random.random() { size } else { size.transposed() }));
+    for _ in 0..pick(dice.random, &[0, 3, 12]) {
+        let corner = Vec2::new(dice.between(-2.0, settings.width), dice.between(-2.0, settings.height));
+        let size = Vec2::new(dice.between(0.0, 9.0), pick(dice.random, &[0.0, 0.0, 1.0, 3.0]));
+        rects.push(Rect::spanning(corner, corner + if dice.random.random() { size } else { size.transposed() }));
     }
 
-    let radii =
-        pick::<&[f64]>(random, &[&[0.5], &[1.0], &[0.5, 0.5, 0.5, 0.5, 1.0, 2.0], &[0.25, 0.25, 0.5, 0.5, 0.5, 5.0]]);
-    let (speed, bullet_share) = (pick(random, &[2.0, 8.0]), pick(random, &[0.0, 0.02]));
+    let mixes: [&[f64]; 4] = [&[0.5], &[1.0], &[0.5, 0.5, 0.5, 0.5, 1.0, 2.0], &[0.25, 0.25, 0.5, 0.5, 0.5, 5.0]];
+    let radii = pick(dice.random, &mixes);
+    let (speed, bullet_share) = (pick(dice.random, &[2.0, 8.0]), pick(dice.random, &[0.0, 0.02]));
     let mut balls: Vec<Ball> = Vec::new();
-    for _ in 0..pick(random, &[20, 150, 500]) {
-        let center = Vec2::new(draw(random, 0.0, settings.width), draw(random, 0.0, settings.height));
-        let radius = pick(random, radii);
-        let speed = if random.random_bool(bullet_share) { 300.0 } else { speed };
-        let velocity = Vec2::new(draw(random, -speed, speed), draw(random, -speed, speed));
+    for _ in 0..pick(dice.random, &[20, 150, 500]) {
+        let center = Vec2::new(dice.between(0.0, settings.width), dice.between(0.0, settings.height));
+        let radius = pick(dice.random, radii);
+        let speed = if dice.random.random_bool(bullet_share) { 300.0 } else { speed };
+        let velocity = Vec2::new(dice.between(-speed, speed), dice.between(-speed, speed));
         // Balls may touch each other, but not a surface: one that fits a gap exactly is wedged, which is slow to find.
         let fits = settings.bounds().signed_distance(center) < -radius
             && rects.iter().all(|rect| rect.signed_distance(center) > radius)

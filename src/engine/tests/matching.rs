@@ -17,7 +17,7 @@ use crate::physics::{Collision, CollisionCounts};
 const STEPS: usize = 6;
 
 /// Every set of vector instructions that this processor has, since other machines will choose the narrower ones.
-fn vector_levels() -> Vec<Level> {
+pub fn vector_levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let narrower =
@@ -75,10 +75,8 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
         assert!(audit.max_overlap < allowed && audit.escaped == 0, "seed {seed}: {audit:?}");
     }
     // The scenes must really reach the hard paths.
-    assert!(
-        profile.redone_tiles > 1000 && profile.merged_windows > 100 && profile.undone_batches > 1000,
-        "{profile:?}"
-    );
+    assert!(profile.redone_tiles > 1000 && profile.merged_windows > 100, "{profile:?}");
+    assert!(profile.undone_batches > 1000, "{profile:?}");
     assert!(profile.spans > profile.tiles + 100, "tiles must cut spans of their own: {profile:?}");
     assert!(profile.merged_windows < profile.windows / 2, "most windows must stand on the halo check: {profile:?}");
     (counts, ties)
@@ -87,20 +85,16 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
 #[test]
 fn the_exact_engine_matches_the_reference_on_awkward_scenes() {
     let (counts, ties) = compare_engines(awkward::boxed_scene, None);
-    assert!(
-        counts.rect > 1000 && counts.guarded > 1000 && counts.squeezed > 0 && ties > 1000,
-        "{counts:?}, {ties} ties"
-    );
+    assert!(counts.rect > 1000 && counts.guarded > 1000 && counts.squeezed > 0, "{counts:?}");
+    assert!(ties > 1000, "{ties} ties");
 }
 
 #[test]
 fn the_exact_engine_matches_the_reference_among_seams_segments_and_sleepers() {
     // Many of these wedge, and the reference engine would take minutes to count a million collisions in each.
     let (counts, ties) = compare_engines(awkward::open_scene, Some(10_000));
-    assert!(
-        counts.rect > 1000 && counts.segment > 10_000 && counts.pinned > 100 && ties > 1000,
-        "{counts:?}, {ties} ties"
-    );
+    assert!(counts.rect > 1000 && counts.segment > 10_000 && counts.pinned > 100, "{counts:?}");
+    assert!(ties > 1000, "{ties} ties");
 }
 
 /// Takes one step with both engines, and returns its collisions.

@@ -1,5 +1,5 @@
 //! Tests of the engines that need their insides.
 
 mod awkward;
-mod matching;
+pub mod matching;
 mod plans;
