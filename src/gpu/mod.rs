@@ -4,6 +4,8 @@ pub(crate) mod quiet_panic;
 
 use std::sync::{Arc, OnceLock};
 
+use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, Instance, ShaderStages, Surface};
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
     /// There is no adapter, or no display.
@@ -38,10 +40,10 @@ pub struct Gpu {
 }
 
 impl AdapterChoice {
-    pub fn instance(&self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    pub fn instance(&self, descriptor: wgpu::InstanceDescriptor) -> Instance {
         // carom makes no indirect calls. Validating them needs a compute shader, which some drivers refuse.
         let flags = descriptor.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
-        wgpu::Instance::new(wgpu::InstanceDescriptor { backends: self.backends, flags, ..descriptor })
+        Instance::new(wgpu::InstanceDescriptor { backends: self.backends, flags, ..descriptor })
     }
 
     pub fn missing_driver(&self) -> GpuError {
@@ -53,7 +55,7 @@ impl AdapterChoice {
     }
 
     /// The most powerful adapter that suits.
-    fn pick(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter, GpuError> {
+    fn pick(&self, instance: &Instance, surface: Option<&Surface>) -> Result<wgpu::Adapter, GpuError> {
         use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
         let mut adapters = pollster::block_on(instance.enumerate_adapters(self.backends));
         adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
@@ -71,10 +73,8 @@ impl AdapterChoice {
             if names.is_empty() {
                 return self.missing_driver();
             }
-            GpuError::no_adapter(format!(
-                "none is named {wanted:?}; --adapter can choose among {}",
-                names.join(" and ")
-            ))
+            let names = names.join(" and ");
+            GpuError::no_adapter(format!("none is named {wanted:?}; --adapter can choose among {names}"))
         })
     }
 }
@@ -93,11 +93,7 @@ impl Gpu {
         Self::open(&choice.instance(wgpu::InstanceDescriptor::new_without_display_handle()), None, choice)
     }
 
-    pub fn open(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
-        choice: &AdapterChoice,
-    ) -> Result<Self, GpuError> {
+    pub fn open(instance: &Instance, surface: Option<&Surface>, choice: &AdapterChoice) -> Result<Self, GpuError> {
         let adapter = choice.pick(instance, surface)?;
         pollster::block_on(Self::connect(adapter.limits(), adapter))
     }
@@ -109,10 +105,8 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
-            GpuError::no_adapter(format!(
-                "{} cannot be opened ({error}); try another --backend",
-                describe(&adapter.get_info())
-            ))
+            let name = describe(&adapter.get_info());
+            GpuError::no_adapter(format!("{name} cannot be opened ({error}); try another --backend"))
         })?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
@@ -167,21 +161,13 @@ impl Gpu {
     }
 
     /// The bindings are numbered from 0, here and in [`bind_group`](Self::bind_group).
-    pub(crate) fn bind_group_layout(
-        &self,
-        visibility: wgpu::ShaderStages,
-        types: &[wgpu::BindingType],
-    ) -> wgpu::BindGroupLayout {
+    pub(crate) fn bind_group_layout(&self, visibility: ShaderStages, types: &[BindingType]) -> BindGroupLayout {
         let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries: Vec<_> = (0..).zip(types).map(entry).collect();
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
     }
 
-    pub(crate) fn bind_group(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: &[wgpu::BindingResource],
-    ) -> wgpu::BindGroup {
+    pub(crate) fn bind_group(&self, layout: &BindGroupLayout, resources: &[BindingResource]) -> BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
