@@ -107,22 +107,15 @@ impl Options {
             expected: &str,
             accepts: impl Fn(T) -> bool,
         ) -> Result<(), OptionsError> {
-            match value.filter(|&value| !accepts(value)) {
-                Some(value) => {
-                    Err(OptionsError::OutOfRange { option, expected: expected.into(), given: format!("{value:?}") })
-                }
-                None => Ok(()),
-            }
+            let Some(value) = value.filter(|&value| !accepts(value)) else { return Ok(()) };
+            Err(OptionsError::OutOfRange { option, expected: expected.into(), given: format!("{value:?}") })
         }
-        require("the thread count", self.threads, &format!("from 1 to {MAX_THREADS}"), |n| {
-            (1..=MAX_THREADS).contains(&n)
-        })?;
+        let (threads, windows) = (format!("from 1 to {MAX_THREADS}"), format!("from 1 to {MAX_WINDOWS}"));
+        require("the thread count", self.threads, &threads, |count| (1..=MAX_THREADS).contains(&count))?;
         require("the cell size", self.cell_size, "positive and finite", |size| size > 0.0 && size.is_finite())?;
         require("the tile size", self.tile_balls, "at least 1 ball", |balls| balls > 0)?;
         require("the halo", self.halo, "finite and not negative", |halo| halo >= 0.0 && halo.is_finite())?;
-        require("the window count", self.windows, &format!("from 1 to {MAX_WINDOWS}"), |n| {
-            (1..=MAX_WINDOWS).contains(&n)
-        })
+        require("the window count", self.windows, &windows, |count| (1..=MAX_WINDOWS).contains(&count))
     }
 
     /// Checks that the grid over `balls` balls that fill `covered` fits in memory.

@@ -24,9 +24,8 @@ impl Threads {
             Some(1) => Ok(Self::One),
             Some(count) => {
                 let pool = ThreadPoolBuilder::new().num_threads(count).thread_name(|index| format!("carom-{index}"));
-                pool.build()
-                    .map(|pool| Self::Own(pool.into()))
-                    .map_err(|error| OptionsError::Threads(error.to_string()))
+                let pool = pool.build().map_err(|error| OptionsError::Threads(error.to_string()))?;
+                Ok(Self::Own(pool.into()))
             }
         }
     }

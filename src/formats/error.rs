@@ -96,8 +96,6 @@ impl Problem {
 pub(crate) fn closest_name<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given: String = given.chars().take(64).flat_map(char::to_lowercase).collect();
     let distances = names.into_iter().map(|name| (strsim::damerau_levenshtein(&given, name), name));
-    distances
-        .filter(|&(distance, name)| distance <= name.len().div_ceil(3))
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
+    let close = distances.filter(|&(distance, name)| distance <= name.len().div_ceil(3));
+    close.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
 }

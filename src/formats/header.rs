@@ -51,10 +51,8 @@ impl Header {
                 if found == required.len() && !header.is_title_of(body, required) {
                     return Ok((header, body));
                 }
-                let near = required
-                    .iter()
-                    .filter(|name| header.headings.iter().any(|heading| may_mean(heading, name)))
-                    .count();
+                let is_near = |name: &str| header.headings.iter().any(|heading| may_mean(heading, name));
+                let near = required.iter().filter(|name| is_near(name)).count();
                 if near > nearest.0 {
                     nearest = (near, line, header.headings);
                 }

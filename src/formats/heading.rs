@@ -170,10 +170,8 @@ impl Heading {
         let joined = self.words.concat();
         let has_any = |known: &[&str]| self.words.iter().any(|word| known.contains(&word.as_str()));
         let is_along = |axes: &[char], stems: &[&str]| {
-            [joined.strip_suffix(axes), joined.strip_prefix(axes)]
-                .into_iter()
-                .flatten()
-                .any(|stem| stems.contains(&stem))
+            let rests = [joined.strip_suffix(axes), joined.strip_prefix(axes)];
+            rests.into_iter().flatten().any(|rest| stems.contains(&rest))
         };
         match (self.component, self.numbered_component()) {
             (Some((Vector::Position, 2..)), _) | (None, Some((Vector::Position, 2..))) => Some(Hazard::Depth),

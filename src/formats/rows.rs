@@ -109,25 +109,21 @@ impl<'a> BallRows<'a> {
             }
             RowSource::Table(table) => {
                 let names = ["x", "y", "radius", "vx", "vy", "frame", "mass"];
-                notes = table.for_each_row(
-                    wanted,
-                    names,
-                    ["id", "group", "color"],
-                    |line, numbers, [id, group, color]| {
-                        let [x, y, radius, vx, vy, frame, mass] = numbers;
-                        if frame.is_some_and(|frame| frame.abs() > GREATEST_FRAME) {
-                            return Err(format!(
-                                "a `frame` beyond {GREATEST_FRAME:e} cannot be told from the next: count from 0"
-                            ));
-                        } else if !is_wanted(frame.unwrap_or_default()) {
-                            return Ok(());
-                        }
-                        let ball = ball([x, y, radius]).with_velocity([vx, vy].map(Option::unwrap_or_default).into());
-                        let (ball, color) = (ball.with_mass(mass.unwrap_or(ball.mass)), color.map(ColorCell::Text));
-                        // Adding zero makes -0 and 0 one frame.
-                        visit(Row { line, frame: frame.map(|frame| frame + 0.0), ball, id, group, color, image: None })
-                    },
-                )?;
+                let labels = ["id", "group", "color"];
+                notes = table.for_each_row(wanted, names, labels, |line, numbers, [id, group, color]| {
+                    let [x, y, radius, vx, vy, frame, mass] = numbers;
+                    if frame.is_some_and(|frame| frame.abs() > GREATEST_FRAME) {
+                        return Err(format!(
+                            "a `frame` beyond {GREATEST_FRAME:e} cannot be told from the next: count from 0"
+                        ));
+                    } else if !is_wanted(frame.unwrap_or_default()) {
+                        return Ok(());
+                    }
+                    let ball = ball([x, y, radius]).with_velocity([vx, vy].map(Option::unwrap_or_default).into());
+                    let (ball, color) = (ball.with_mass(mass.unwrap_or(ball.mass)), color.map(ColorCell::Text));
+                    // Adding zero makes -0 and 0 one frame.
+                    visit(Row { line, frame: frame.map(|frame| frame + 0.0), ball, id, group, color, image: None })
+                })?;
             }
         }
         let unused = self.radius.filter(|_| has_own_radius);

@@ -218,9 +218,8 @@ fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Prob
         u128::from(HEADER_BYTES[version as usize - 1] + u64::from(view_bytes) + HASH_BYTES) + header.body_bytes();
     if expected != length {
         let fault = if expected > length { "cut short (truncated) or damaged" } else { "damaged" };
-        return Err(Problem::new(format!(
-            "the snapshot is {fault}: it has {length} bytes, and its header says {expected}"
-        )));
+        let cause = format!("the snapshot is {fault}: it has {length} bytes, and its header says {expected}");
+        return Err(Problem::new(cause));
     }
     header.view = input.take_list(view_bytes.into())?;
     Ok((header, input))
@@ -230,10 +229,9 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     let SnapshotHeader { settings, steps, obstacle_counts, ball_count, name_bytes, has_heights, .. } = *header;
     let (mut obstacles, counts) = (Obstacles::default(), ObstacleKind::ALL.into_iter().zip(obstacle_counts));
     StateError::check_ball_count(ball_count as usize).map_err(Problem::new)?;
-    counts
-        .clone()
-        .try_for_each(|(kind, count)| obstacles.check_room_for(count as usize, kind))
-        .map_err(Problem::new)?;
+    for (kind, count) in counts.clone() {
+        obstacles.check_room_for(count as usize, kind).map_err(Problem::new)?;
+    }
     let things = ball_count + obstacle_counts.iter().sum::<u64>();
     Problem::unless_room_for(things * BYTES_PER_BALL, format_args!("{ball_count} balls"))?;
     for (kind, count) in counts {
@@ -253,10 +251,8 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
         state.images.get_or_insert_default().push([input.take()?, input.take()?].map(i64::from_le_bytes));
     }
     for _ in 0..header.balls_if(settings.is_settling()) {
-        state
-            .sleep_states
-            .get_or_insert_default()
-            .push(SleepState { anchor: input.take_floats()?.into(), calm: Calm(u32::from_le_bytes(input.take()?)) });
+        let (anchor, calm) = (input.take_floats()?.into(), Calm(u32::from_le_bytes(input.take()?)));
+        state.sleep_states.get_or_insert_default().push(SleepState { anchor, calm });
     }
     let (names, numbers) = (input.take_list(name_bytes.into())?, input.take_list(header.balls_if(name_bytes > 0))?);
     let heights = input.take_list(header.balls_if(has_heights))?;
@@ -264,10 +260,9 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     if u64::from_le_bytes(input.take()?) != computed {
         return Err(Problem::new("the snapshot is damaged: its integrity check fails"));
     }
-    String::from_utf8_lossy(&names)
-        .lines()
-        .try_for_each(|name| state.groups.assign(0..0, name))
-        .map_err(Problem::new)?;
+    for name in String::from_utf8_lossy(&names).lines() {
+        state.groups.assign(0..0, name).map_err(Problem::new)?;
+    }
     state.groups.numbers = numbers;
     Ok((state, has_heights.then(|| StartHeights(heights.into()))))
 }

@@ -43,9 +43,7 @@ impl Label {
         }
         let field = field.to_lowercase();
         let has_any = |known: &[&str]| field.split([' ', ':', '.']).any(|word| known.contains(&word));
-        [(Self::Sum, &SUM_WORDS[..]), (Self::Mean, &MEAN_WORDS[..])]
-            .into_iter()
-            .find_map(|(label, words)| has_any(words).then_some(label))
+        has_any(&SUM_WORDS).then_some(Self::Sum).or_else(|| has_any(&MEAN_WORDS).then_some(Self::Mean))
     }
 }
 

@@ -149,10 +149,8 @@ mod tests {
             narrow_down(1000, 1_000_000, &mut verdict, |balls| Ok((balls > truth).then_some(StressLimit::Memory)))
                 .unwrap();
             let reachable = truth.min(1_000_000);
-            assert!(
-                verdict.max_balls <= reachable && verdict.max_balls as f64 * 1.05 >= reachable as f64,
-                "{truth}: {verdict:?}"
-            );
+            let is_close = verdict.max_balls <= reachable && verdict.max_balls as f64 * 1.05 >= reachable as f64;
+            assert!(is_close, "{truth}: {verdict:?}");
             assert_eq!(verdict.limited_by, if truth > 1_000_000 { StressLimit::Request } else { StressLimit::Memory });
         }
     }

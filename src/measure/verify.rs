@@ -143,9 +143,7 @@ mod tests {
         let (none, one) = (CollisionCounts::default(), CollisionCounts { squeezed: 1, ..CollisionCounts::default() });
         assert!(difference((&world, one), (&world, one)).is_none());
         let mismatch = difference((&world, one), (&world, none)).unwrap();
-        assert_eq!(
-            (mismatch.ball, mismatch.expected_counts, mismatch.found_counts),
-            (None, [0, 0, 0, 0, 1, 0, 0], [0; 7])
-        );
+        assert_eq!(mismatch.ball, None);
+        assert_eq!((mismatch.expected_counts, mismatch.found_counts), ([0, 0, 0, 0, 1, 0, 0], [0; 7]));
     }
 }

@@ -72,11 +72,8 @@ impl Ball {
         } else if 2.0 * radius * (1.0 - limits::START_OVERLAP) > settings.width.min(settings.height) {
             Err(format!("its radius {radius:?} cannot fit in a world of {} by {}", settings.width, settings.height))
         } else if !limits::MASS.contains(&mass) {
-            Err(format!(
-                "its mass must be positive, from {:e} to {:e}, not {mass:?}",
-                limits::MASS.start(),
-                limits::MASS.end()
-            ))
+            let (least, most) = (limits::MASS.start(), limits::MASS.end());
+            Err(format!("its mass must be positive, from {least:e} to {most:e}, not {mass:?}"))
         } else {
             Ok(())
         }

@@ -59,10 +59,8 @@ fn describe_overlap(other: &str, overlap: f64, is_wall: bool) -> String {
     if is_wall && overlap > 1.0 {
         return format!("lies outside the world, beyond {other}");
     }
-    format!(
-        "overlaps {other} by {overlap:.4}, as depth over the sum of the radii; a start allows {}",
-        limits::START_OVERLAP
-    )
+    let allowed = limits::START_OVERLAP;
+    format!("overlaps {other} by {overlap:.4}, as depth over the sum of the radii; a start allows {allowed}")
 }
 
 impl StateError {

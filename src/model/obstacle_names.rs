@@ -28,9 +28,7 @@ mod tests {
     fn pegs_and_segments_are_named_apart() {
         let (peg, slope) = (Segment::peg(Vec2::ZERO, 1.0), Segment::new(Vec2::ZERO, Vec2::new(1.0, 1.0), 0.0));
         let all = Obstacles { rects: Vec::new(), segments: vec![slope, peg, slope, peg] };
-        assert_eq!(
-            [0, 1, 2, 3].map(|index| all.name_of(Party::Segment(index))),
-            ["segment 0", "peg 0", "segment 1", "peg 1"]
-        );
+        let names = [0, 1, 2, 3].map(|index| all.name_of(Party::Segment(index)));
+        assert_eq!(names, ["segment 0", "peg 0", "segment 1", "peg 1"]);
     }
 }

@@ -1,7 +1,7 @@
 //! All the obstacles of a world, and the limits on them.
 
 use super::{Party, Settings, StateError, limits};
-use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment};
+use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 
 /// Each has an *index* among all, which the engine uses, and a *number* among its kind, which users see.
 ///
@@ -139,13 +139,8 @@ fn check_rect(rect: &Rect) -> Result<(), String> {
 fn check_segment(&Segment { from, to, radius }: &Segment, settings: &Settings) -> Result<(), String> {
     let (times, limit) = (limits::SEGMENT_REACH, limits::SEGMENT_REACH * settings.longer_side());
     let bound = || format!("{limit:?}, which is {times} times the world's longer side");
-    if let Some(end) = [from, to].into_iter().find(|end| !end.is_finite() || end.max_abs() > limit) {
-        Err(format!(
-            "its end ({:?}, {:?}) must be finite, and no further from the origin than {}",
-            end.x,
-            end.y,
-            bound()
-        ))
+    if let Some(Vec2 { x, y }) = [from, to].into_iter().find(|end| !end.is_finite() || end.max_abs() > limit) {
+        Err(format!("its end ({x:?}, {y:?}) must be finite, and no further from the origin than {}", bound()))
     } else if !(0.0..=limit).contains(&radius) {
         Err(format!("its radius {radius:?} must be from 0 to {}", bound()))
     } else {

@@ -78,10 +78,8 @@ impl Settings {
 
     /// The corner that gravity pulls towards.
     pub(crate) fn lowest_corner(&self) -> Vec2 {
-        Vec2::new(
-            if self.gravity.x > 0.0 { self.width } else { 0.0 },
-            if self.gravity.y > 0.0 { self.height } else { 0.0 },
-        )
+        let lowest = |pull: f64, side| if pull > 0.0 { side } else { 0.0 };
+        Vec2::new(lowest(self.gravity.x, self.width), lowest(self.gravity.y, self.height))
     }
 
     pub(crate) fn check(&self) -> Result<(), StateError> {

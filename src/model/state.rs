@@ -119,9 +119,8 @@ impl State {
             energy += ball.kinetic_energy();
             if energy > limits::KINETIC_ENERGY {
                 let limit = limits::KINETIC_ENERGY;
-                return Err(invalid(format!(
-                    "its velocity takes the kinetic energy past {limit:e}, which is the limit"
-                )));
+                let cause = format!("its velocity takes the kinetic energy past {limit:e}, which is the limit");
+                return Err(invalid(cause));
             }
         }
         Ok(())

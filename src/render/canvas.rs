@@ -50,14 +50,10 @@ impl Canvas {
         for top in (0..height).step_by(band_rows as usize) {
             let rows = band_rows.min(height - top);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                    ..self.texture.as_image_copy()
-                },
-                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
-            );
+            let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
+            let source = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+            let extent = wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 };
+            encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, extent);
             gpu.queue.submit([encoder.finish()]);
             gpu.read(&buffer, |band| {
                 band.chunks(padded_row as usize)

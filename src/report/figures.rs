@@ -52,10 +52,8 @@ mod tests {
 
     #[test]
     fn figures_keep_three_digits() {
-        assert_eq!(
-            [0.0, 0.012345, 5.0, 123.45, 12345.6, -2e-15].map(rounded),
-            ["0", "0.0123", "5.00", "123", "12,346", "-2.00e-15"]
-        );
+        let shown = [0.0, 0.012345, 5.0, 123.45, 12345.6, -2e-15].map(rounded);
+        assert_eq!(shown, ["0", "0.0123", "5.00", "123", "12,346", "-2.00e-15"]);
         assert_eq!(abbreviated(12_340_000.0), "12.3 M");
     }
 }

@@ -17,9 +17,8 @@ pub(super) fn offset_into(bounds: &Rect, world: &Rect) -> Option<Vec2> {
     let rounded = Vec2::new(centring.x.round(), centring.y.round()) + Vec2::ZERO;
     // An origin at the centre, one at the middle of a side, and then any other.
     let Vec2 { x, y } = world.center();
-    [Vec2::new(x, y), Vec2::new(x, 0.0), Vec2::new(0.0, y), Vec2::new(x, 2.0 * y), rounded, centring]
-        .into_iter()
-        .find(fits)
+    let offsets = [Vec2::new(x, y), Vec2::new(x, 0.0), Vec2::new(0.0, y), Vec2::new(x, 2.0 * y), rounded, centring];
+    offsets.into_iter().find(fits)
 }
 
 /// The part of the plane to make the world of `balls`. Along a periodic axis that is the `cell` of their file, so

@@ -55,10 +55,9 @@ impl Lattice {
 
     /// Half a space across, and a whole row down.
     fn pitch(&self) -> Vec2 {
-        Vec2::new(
-            self.area.width() / (self.half_spaces + usize::from(self.wraps[0])).max(1) as f64,
-            self.area.height() / (self.rows - 1 + usize::from(self.wraps[1])).max(1) as f64,
-        )
+        let across = self.half_spaces + usize::from(self.wraps[0]);
+        let down = self.rows - 1 + usize::from(self.wraps[1]);
+        Vec2::new(self.area.width() / across.max(1) as f64, self.area.height() / down.max(1) as f64)
     }
 
     /// The distance between the nearest two sites.

@@ -134,12 +134,8 @@ impl Scene {
     /// How many balls the scene's generated swarms make, if it has any.
     pub fn generated_balls(&self) -> Option<usize> {
         let SceneSource::Text { file, .. } = &self.source else { return None };
-        let written = file
-            .tables
-            .swarm
-            .iter()
-            .filter_map(|swarm| Some(swarm.get_ref().count?.0))
-            .reduce(usize::saturating_add)?;
+        let counts = file.tables.swarm.iter().filter_map(|swarm| Some(swarm.get_ref().count?.0));
+        let written = counts.reduce(usize::saturating_add)?;
         Some(self.overrides.balls.unwrap_or(written))
     }
 

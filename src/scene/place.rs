@@ -120,10 +120,8 @@ impl Placer<'_> {
     fn is_free(&self, center: Vec2, radius: f64) -> bool {
         let radius = radius * (1.0 + CLEARANCE);
         let touches = |other: usize| {
-            let (offset, reach) = (
-                self.obstacles.seams().shortest(self.balls[other].position - center),
-                self.balls[other].radius + radius,
-            );
+            let offset = self.obstacles.seams().shortest(self.balls[other].position - center);
+            let reach = self.balls[other].radius + radius;
             offset.dot(offset) < reach * reach
         };
         let mut is_free = !self.placed.any_near(&Ball::new(center, radius), touches);

@@ -220,10 +220,8 @@ mod tests {
                     &engine=naive&cell_size=7.5&color=start&palette=ember&trails=true&show=grid,paths&speed=0.5";
         assert_eq!(reopened(full), (full.into(), None));
         assert_eq!(reopened("").0, "scene=swarm&balls=1200");
-        assert_eq!(
-            reopened("Scene=GAS&balls=1e3&gravity=0%2C+0&restitution=1&cell-size=4&").0,
-            "scene=gas&balls=1000&cell_size=4.0"
-        );
+        let untidy = "Scene=GAS&balls=1e3&gravity=0%2C+0&restitution=1&cell-size=4&";
+        assert_eq!(reopened(untidy).0, "scene=gas&balls=1000&cell_size=4.0");
     }
 
     #[test]

@@ -73,9 +73,8 @@ impl Quadtree {
         for &own in &self.items[self.nodes[node].own.clone()] {
             let others = &self.inherited[start..];
             self.tests += others.len() as u64;
-            pairs.extend(
-                others.iter().filter(|other| own.aabb.overlaps(&other.aabb)).map(|other| [own.index, other.index]),
-            );
+            let overlapping = others.iter().filter(|other| own.aabb.overlaps(&other.aabb));
+            pairs.extend(overlapping.map(|other| [own.index, other.index]));
             self.inherited.push(own);
         }
         self.nodes[node].children.clone().for_each(|child| self.visit(child, start, pairs));

@@ -55,8 +55,6 @@ fn faults_are_told_apart() {
     let truth = TruePairs::of(&frame).unwrap();
     assert_eq!(truth.errors_in(&[[2, 1], [0, 1]], &frame), PairErrors::default());
     assert_eq!(truth.errors_in(&[[1, 0], [0, 1]], &frame), PairErrors { missed: vec![[1, 2]], extra: 0, repeated: 1 });
-    assert_eq!(
-        truth.errors_in(&[[0, 3], [1, 2], [3, 3], [7, 99]], &frame),
-        PairErrors { missed: vec![[0, 1]], extra: 3, repeated: 0 }
-    );
+    let errors = truth.errors_in(&[[0, 3], [1, 2], [3, 3], [7, 99]], &frame);
+    assert_eq!(errors, PairErrors { missed: vec![[0, 1]], extra: 3, repeated: 0 });
 }

@@ -60,10 +60,8 @@ impl Store {
         for image in seams.images_of(shape, self.extent().radius) {
             let area = image.search_box();
             let is_touched = |ball: &Ball| image.overlaps(&Circle::new(ball.position, ball.radius).into());
-            self.for_each_within(
-                |extent| extent.may_touch(&area),
-                |stored| found.extend(is_touched(&stored.ball).then_some(stored)),
-            );
+            let keep = |stored: StoredBall| found.extend(is_touched(&stored.ball).then_some(stored));
+            self.for_each_within(|extent| extent.may_touch(&area), keep);
         }
         found.sort_unstable_by_key(|stored| stored.id);
         found.dedup_by_key(|stored| stored.id);

@@ -257,9 +257,7 @@ impl Columns {
     }
 
     pub fn is_all_asleep(&self) -> bool {
-        self.sleep_states
-            .as_slice()
-            .map_or(self.len() == 0, |sleep_states| sleep_states.iter().all(SleepState::is_asleep))
+        self.sleep_states.as_slice().map_or(self.len() == 0, |states| states.iter().all(SleepState::is_asleep))
     }
 
     /// A ball between steps.

@@ -130,10 +130,8 @@ fn the_phases_cover_the_step() {
         world.last_step.profile.thread_time().as_secs_f64() / start.elapsed().as_secs_f64()
     };
     let best = (0..50).map(coverage).fold(0.0, f64::max);
-    assert!(
-        (0.97..=1.0).contains(&best) && !world.last_step.profile.phases.contains(&std::time::Duration::ZERO),
-        "{best}"
-    );
+    assert!((0.97..=1.0).contains(&best), "{best}");
+    assert!(!world.last_step.profile.phases.contains(&std::time::Duration::ZERO));
 }
 
 #[test]

@@ -58,11 +58,8 @@ pub(in crate::formats) fn split_frames(mut text: &str) -> Result<Vec<XyzFrame<'_
             let lengths = text.split_inclusive('\n').take(count + 1).map(str::len);
             let (lines, length) = lengths.fold((0, 0), |(lines, total), length| (lines + 1, total + length));
             if lines <= count {
-                let cause = format!(
-                    "the frame is cut short: it announces {} and has {}",
-                    counted(count, "ball"),
-                    lines.max(1) - 1
-                );
+                let (announced, found) = (counted(count, "ball"), lines.max(1) - 1);
+                let cause = format!("the frame is cut short: it announces {announced} and has {found}");
                 return Err(Problem::at(count_line, cause));
             }
             frames.push(XyzFrame { count_line, count, text: &text[..length] });

@@ -24,14 +24,10 @@ pub(crate) fn write_frame(state: &State, is_chosen: impl Fn(usize) -> bool, out:
     let [x, y] = settings.periodic.map(|is_periodic| if is_periodic { 'T' } else { 'F' });
     let chosen = || state.balls().iter().enumerate().filter(|&(id, _)| is_chosen(id));
     writeln!(out, "{}", chosen().count())?;
-    writeln!(
-        out,
-        "Lattice=\"{:?} 0.0 0.0 0.0 {:?} 0.0 0.0 0.0 {thickness:?}\" Properties={PROPERTIES}{optional} pbc=\"{x} {y} F\" Step={} Time={:?}",
-        settings.width,
-        settings.height,
-        state.steps(),
-        state.steps() as f64 * settings.dt,
-    )?;
+    let (width, height, step) = (settings.width, settings.height, state.steps());
+    write!(out, "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {thickness:?}\" ")?;
+    let time = step as f64 * settings.dt;
+    writeln!(out, "Properties={PROPERTIES}{optional} pbc=\"{x} {y} F\" Step={step} Time={time:?}")?;
     for (id, &Ball { position: Vec2 { x, y }, velocity, radius, mass }) in chosen() {
         let (Vec2 { x: vx, y: vy }, Vec2 { x: px, y: py }) = (velocity, velocity * mass);
         write!(out, "X {x:?} {y:?} 0.0 {vx:?} {vy:?} 0.0 {radius:?} {mass:?} {id} {px:?} {py:?} 0.0 {mass:?}")?;

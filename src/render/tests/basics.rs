@@ -24,10 +24,8 @@ fn circles_have_the_place_size_and_colour_of_their_balls() {
             [(Circle::new([6.3, 5.1].into(), 3.0), 0, 255), (Circle::new([14.0, 14.7].into(), 1.25), 1, 192)]
         {
             let (area, center) = image.measure(circle, channel, full);
-            assert!(
-                (area / (std::f64::consts::PI * circle.radius.powi(2)) - 1.0).abs() < 0.005,
-                "{area} for {circle:?}"
-            );
+            let exact = std::f64::consts::PI * circle.radius.powi(2);
+            assert!((area / exact - 1.0).abs() < 0.005, "{area} for {circle:?}");
             assert!((center - circle.center).length() < 0.005, "{center:?} for {circle:?}");
         }
         assert_color(image.at(-2.0, 10.0), OUTSIDE);
@@ -125,10 +123,8 @@ fn the_probe_lights_exactly_what_it_overlaps() {
 #[ignore = "needs Vulkan and GL adapters: run tests/run.sh"]
 fn a_lost_device_or_too_large_a_picture_is_an_error() {
     for gpu in adapters() {
-        assert!(matches!(
-            Canvas::new(&gpu, [gpu.max_side() + 1, 1], Canvas::FORMATS[0]),
-            Err(GpuError::TooLarge { .. })
-        ));
+        let too_wide = Canvas::new(&gpu, [gpu.max_side() + 1, 1], Canvas::FORMATS[0]);
+        assert!(matches!(too_wide, Err(GpuError::TooLarge { .. })));
         let canvas = Canvas::new(&gpu, [8, 8], Canvas::FORMATS[0]).unwrap();
         gpu.device.destroy();
         assert!(canvas.read(&gpu).unwrap_err().to_string().starts_with("the graphics device failed"));

@@ -85,8 +85,6 @@ impl Screenshot {
 
 #[track_caller]
 pub fn assert_color(found: Rgba, expected: Rgba) {
-    assert!(
-        found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 1),
-        "{found:?} is not {expected:?}"
-    );
+    let is_close = found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 1);
+    assert!(is_close, "{found:?} is not {expected:?}");
 }

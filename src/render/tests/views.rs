@@ -54,11 +54,8 @@ fn a_path_has_its_balls_colour_and_bends_at_the_contact_in_the_last_step_and_the
             ]
         };
         for image in both(DebugView::Paths) {
-            image.has_line(
-                GREEN,
-                &[[13.0, 6.0], [19.0, 10.0], [16.0, 12.0]],
-                &[[10.0, 10.0], [13.0, 7.0], [19.6, 10.0]],
-            );
+            let on_path = [[13.0, 6.0], [19.0, 10.0], [16.0, 12.0]];
+            image.has_line(GREEN, &on_path, &[[10.0, 10.0], [13.0, 7.0], [19.6, 10.0]]);
         }
         for image in both(DebugView::Contacts) {
             image.has_line(HIGHLIGHT, &[[20.0, 10.0]], &[[13.0, 6.0]]);
@@ -75,11 +72,8 @@ fn clearance_is_one_radius_from_obstacles_and_walls_and_only_a_tunnelled_ball_is
     for gpu in adapters() {
         let mut renderer = TestRenderer::new(&gpu, SIZE);
         let image = renderer.render(&world, |picture| picture.look = showing(DebugView::Clearance));
-        image.has_line(
-            ACCENT,
-            &[[19.0, 10.0], [22.0, 16.0], [19.29, 4.29], [1.0, 10.0], [30.0, 19.0]],
-            &[[19.0, 4.0], [18.5, 10.0]],
-        );
+        let on_line = [[19.0, 10.0], [22.0, 16.0], [19.29, 4.29], [1.0, 10.0], [30.0, 19.0]];
+        image.has_line(ACCENT, &on_line, &[[19.0, 4.0], [18.5, 10.0]]);
         let image = renderer.render(&world, |picture| picture.tunnelled = &[1]);
         image.has_line(WARNING, &[[34.2, 10.0], [32.0, 7.8]], &[[11.3, 4.0], [34.7, 10.0]]);
     }
@@ -170,10 +164,8 @@ fn a_fast_balls_trail_is_unbroken_round_a_bounce_and_stays_in_the_world_as_the_c
             let image = render(&step.world_view, zoom, 0);
             for along in (0..=16).map(|part| f64::from(part) / 2.0) {
                 let (x, rise) = (19.0 - along, along / 1.5);
-                assert!(
-                    is_trail(image.at(x, 10.0 - rise)) && is_trail(image.at(x, 10.0 + rise)),
-                    "a gap at {x}, at zoom {zoom}"
-                );
+                let is_unbroken = is_trail(image.at(x, 10.0 - rise)) && is_trail(image.at(x, 10.0 + rise));
+                assert!(is_unbroken, "a gap at {x}, at zoom {zoom}");
             }
             assert_color(image.at(10.0, 10.0), FLOOR);
         }

@@ -11,10 +11,8 @@ use crate::scene::separate::{Separation, separate_state};
 fn check_travel(state: &State) -> Result<(), StateError> {
     let top_speed = limits::CROSSINGS_PER_STEP * state.settings.longer_side() / state.settings.dt;
     let Some(id) = state.balls.iter().position(|ball| ball.velocity.max_abs() > top_speed) else { return Ok(()) };
-    let cause = format!(
-        "at its speed it would cross the world over {:e} times in a step, which is the limit",
-        limits::CROSSINGS_PER_STEP
-    );
+    let limit = limits::CROSSINGS_PER_STEP;
+    let cause = format!("at its speed it would cross the world over {limit:e} times in a step, which is the limit");
     Err(StateError::Invalid { party: Party::Ball(id), cause })
 }
 
@@ -47,10 +45,8 @@ impl Assembler<'_> {
         let advice = |origin: &Origin, bounds: Rect| {
             let Source::File { path, offset, .. } = &origin.source else { return None };
             let Vec2 { x, y } = *offset + fit::offset_into(&bounds, &world)?;
-            Some((
-                path.clone(),
-                format!("`offset = [{x}, {y}]` beside the `file` would bring all of it into the world"),
-            ))
+            let advice = format!("`offset = [{x}, {y}]` beside the `file` would bring all of it into the world");
+            Some((path.clone(), advice))
         };
         for origin in self.ball_origins.iter() {
             let Some(stray) = origin.ids.clone().find(|&id| !world.contains(balls[id].position)) else { continue };

@@ -45,9 +45,8 @@ pub(super) fn from_file(
     assembler.wrap_balls();
     assembler.check_origins_of_files()?;
     let separation = assembler.check_given_balls()?;
-    assembler
-        .notes
-        .extend((separation.moved > 0 && !overrides.separate).then(|| format!("{name}: `separate` {separation}")));
+    let is_unasked = separation.moved > 0 && !overrides.separate;
+    assembler.notes.extend(is_unasked.then(|| format!("{name}: `separate` {separation}")));
     assembler.place_swarms()?;
     assembler.state.fit_sleep_states();
     Ok(Built { state: assembler.state, separation, notes: assembler.notes, saved_heights: None })

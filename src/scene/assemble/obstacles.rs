@@ -12,10 +12,9 @@ impl Assembler<'_> {
     /// Pegs come after all other segments, and scattered rects after all other rects.
     pub fn add_obstacles(&mut self) -> Result<(), LoadError> {
         let tables = &self.file.tables;
-        tables
-            .rect
-            .iter()
-            .try_for_each(|table| self.add_list(ObstacleKind::Rect, table.get_ref().list(), table.span()))?;
+        for table in &tables.rect {
+            self.add_list(ObstacleKind::Rect, table.get_ref().list(), table.span())?;
+        }
         for table in &tables.segment {
             self.add_list(ObstacleKind::Segment, table.get_ref().list(), table.span())?;
         }

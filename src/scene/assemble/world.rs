@@ -17,18 +17,15 @@ impl Assembler<'_> {
         let from_file = self.cell.periodic.filter(|_| self.file.is_bare_table);
         let periodic = spec.periodic.map(|axes| axes.0).or(from_file).unwrap_or_default();
         if self.cell.periodic.is_some_and(|own| own != periodic) {
-            self.notes.push(format!(
-                "{}: its XYZ file is not periodic in the same way as its [world], which holds",
-                self.name
-            ));
+            let note = "its XYZ file is not periodic in the same way as its [world], which holds";
+            self.notes.push(format!("{}: {note}", self.name));
         }
         let (width, height) = match (spec.width, spec.height, spec.area_fraction, spec.aspect) {
             _ if self.file.is_bare_table => self.fit_world(periodic)?,
             (Some(width), Some(height), None, None) => (width.0, height.0),
             (None, None, Some(_), _) if self.state.balls.is_empty() => {
-                return Err(
-                    self.error_at(table.span(), "a world that is sized by `area_fraction` needs at least one ball")
-                );
+                let cause = "a world that is sized by `area_fraction` needs at least one ball";
+                return Err(self.error_at(table.span(), cause));
             }
             (None, None, Some(fraction), aspect) => {
                 let covered: f64 = self.state.balls.iter().map(|ball| PI * ball.radius * ball.radius).sum();

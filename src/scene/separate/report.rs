@@ -20,11 +20,8 @@ pub struct Separation {
 
 impl Separation {
     pub(super) fn between(before: &[Vec2], after: &[Ball], seams: &Seams) -> Self {
-        let moves = before
-            .iter()
-            .zip(after)
-            .map(|(&from, to)| seams.shortest(to.position - from).length())
-            .filter(|&length| length > 0.0);
+        let distances = before.iter().zip(after).map(|(&from, to)| seams.shortest(to.position - from).length());
+        let moves = distances.filter(|&length| length > 0.0);
         let (moved, furthest, total) = moves.fold((0, 0.0, 0.0), |(count, furthest, total), length| {
             (count + 1, f64::max(furthest, length), total + length)
         });

@@ -43,9 +43,7 @@ mod tests {
         assert_eq!(shown(-2e-16, elastic), "energy drift -2.0e-16");
         assert_eq!(shown(-0.375, Settings { restitution: 0.5, ..elastic }), "energy lost 37.5%");
         assert_eq!(shown(0.25, Settings { restitution: 0.5, ..elastic }), "energy gain 25.0%");
-        assert_eq!(
-            shown(1.5, Settings { gravity: [9.0, 0.0].into(), periodic: [true; 2], ..elastic }),
-            "energy gain 150.0%"
-        );
+        let falling_forever = Settings { gravity: [9.0, 0.0].into(), periodic: [true; 2], ..elastic };
+        assert_eq!(shown(1.5, falling_forever), "energy gain 150.0%");
     }
 }

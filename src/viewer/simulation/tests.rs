@@ -74,10 +74,8 @@ fn a_restart_reads_the_file_again_and_keeps_only_the_physics_that_the_user_set()
     write("7", 5);
     worker.request(Request::RESTART);
     let restarted = worker.state();
-    assert_eq!(
-        (restarted.balls().len(), restarted.settings().gravity.y, restarted.settings().restitution),
-        (5, 7.0, 0.25)
-    );
+    let settings = restarted.settings();
+    assert_eq!((restarted.balls().len(), settings.gravity.y, settings.restitution), (5, 7.0, 0.25));
     write("oops", 5);
     assert!(worker.answer(Request::RESTART).starts_with("refused: "));
     assert_eq!(worker.state(), restarted);

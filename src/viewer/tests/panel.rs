@@ -20,10 +20,8 @@ fn a_scene_opens_with_its_own_look_and_a_restart_keeps_the_users() {
     let mut viewer = TestViewer::built_in("cradle");
     let chosen = viewer.press(Key::C).press(Key::L).press(Key::T).press(Key::G).session.display.look;
     assert_eq!(viewer.press(Key::R).session.display.look, chosen);
-    assert_eq!(
-        viewer.choose("bounce").session.display.look,
-        Look::of(&Scene::built_in("bounce").unwrap().presentation())
-    );
+    let own_look = Look::of(&Scene::built_in("bounce").unwrap().presentation());
+    assert_eq!(viewer.choose("bounce").session.display.look, own_look);
 }
 
 #[test]

@@ -108,10 +108,8 @@ fn no_drag_makes_an_obstacle_too_small_to_see() {
     let there_and_back = [[20.0, 5.0], [25.0, 8.0], [20.0, 5.0]];
     viewer.press(Key::Num9).draw(&[[9.8, 10.0], [10.2, 10.0]]).draw(&there_and_back);
     assert_eq!(obstacles(viewer.press(Key::Num7).draw(&there_and_back)).len(), 1);
-    assert_eq!(
-        obstacles(viewer.press(Key::Num0).draw(&there_and_back)).segments[1].radius,
-        viewer.session.toolbox.radius
-    );
+    let radius = obstacles(viewer.press(Key::Num0).draw(&there_and_back)).segments[1].radius;
+    assert_eq!(radius, viewer.session.toolbox.radius);
 }
 
 #[test]
