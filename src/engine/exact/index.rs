@@ -57,7 +57,7 @@ indexes!(Slot, Entry);
 pub const MOST_PLACES: usize = 64;
 const _: () = assert!(MOST_PLACES <= u64::BITS as usize && MOST_PLACES.is_power_of_two());
 
-/// An item for each ball of a batch. The remainder never changes a place, but spares the bounds check.
+/// An item for each ball of a batch. Indexing wraps, which changes no valid place but spares a bounds check.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(crate) struct ByPlace<T>(pub [T; MOST_PLACES]);

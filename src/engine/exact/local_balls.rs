@@ -75,7 +75,7 @@ pub(crate) struct LocalBalls<'a> {
     departed: &'a [Entry],
     /// The entries from this one on are copies.
     first_copy: usize,
-    /// Of the tile's own balls, if they are known to share one.
+    /// The size of the tile's own balls, if they are known to share one.
     shared_size: Option<Size>,
     /// By entry.
     active_of: &'a mut [ActiveIndex],
@@ -206,7 +206,7 @@ impl<'a> LocalBalls<'a> {
         self.first_copy - self.departed.len()
     }
 
-    /// The tile owns the entries before the first of these two, apart from those listed in the second.
+    /// The first copy, and the departed. The tile owns every entry before that copy, except the departed.
     pub fn ownership(&self) -> (Entry, &[Entry]) {
         (Entry(self.first_copy as u32), self.departed)
     }

@@ -29,7 +29,7 @@ pub(super) const BALLS_FOR_BINNING: usize = 32;
 pub(super) const TRAVEL_PER_SPAN: f64 = 0.33;
 /// Beginning a span costs about as much for each ball as testing this many vectors of candidates.
 const SPAN_COST: f64 = 2.0;
-/// And about this many for itself.
+/// The fixed cost of beginning a span, in the same unit.
 const SPAN_OVERHEAD: f64 = 200.0;
 /// The filter's slack assumes that a span is not a vanishing part of its step.
 const SHORTEST_SPAN: f64 = 1.0 / (1 << 24) as f64;
@@ -40,7 +40,7 @@ const PREDICTED_AT_ONCE: usize = 1 << 16;
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub(super) struct Solver {
-    /// Of the last span.
+    /// The grid of the last span.
     pub grid: Grid,
     scan: Scan,
     /// The survivors of the scan.

@@ -19,7 +19,7 @@ pub(crate) struct Partition<'a> {
     /// A region is cut further if the average ball would share its cell with more than this many, even in the finest
     /// automatic grid. With `None`, there are only as many regions as were asked for.
     pub most_cellmates: Option<f64>,
-    /// It is given each region.
+    /// Called with each finished region.
     pub emit: &'a mut dyn FnMut(Rect),
 }
 

@@ -45,7 +45,7 @@ pub(crate) struct Tile {
     /// The region, cut off at any seam that parts it from another.
     pub outline: Rect,
     pub stats: TileStats,
-    /// How much wider a halo than the others' it has been found to need.
+    /// Its halo as a multiple of the usual one. Redos raise it.
     pub halo_factor: f64,
     pub halo: f64,
     /// Its outline, and whatever else a redo has found that it must cover. The halo lies around this.

@@ -18,7 +18,7 @@ use crate::physics::Rules;
 
 /// Work is counted in the time that a ball takes in a window if it does not collide. An event costs this much.
 const WORK_PER_EVENT: f64 = 6.0;
-/// And an empty cell this much.
+/// The work of an empty cell, in the same unit.
 const WORK_PER_CELL: f64 = 0.02;
 /// A thread is not worth waking for less work than this.
 const LEAST_TILE_WORK: f64 = 800.0;
