@@ -19,7 +19,7 @@ const SMALL_BALLS: usize = 600;
 
 #[derive(Args, Debug)]
 pub struct VerifyCommand {
-    /// The scene to check [default: every built-in scene, with at most 600 balls]
+    /// The scene [default: every built-in scene, with at most 600 balls]
     #[arg(value_name = "SCENE")]
     name: Option<PathBuf>,
     /// How many steps to compare
