@@ -1,6 +1,6 @@
 //! The reference engine: test every pair, resolve the earliest event, and repeat.
 //!
-//! The exact engine calls the same `Rules::predict_*` and `collide_*` on the same bodies, in the same order of events.
+//! The exact engine calls the same `Rules::predict_*` and `collide_*`, and each ball meets its events in the same order.
 //! It only leaves out predictions that its filter shows to be misses. Compare `resolve` here with `Batch::collide`.
 
 use web_time::Instant;

@@ -175,7 +175,9 @@ impl Batch {
     }
 
     /// Resolves each event as the reference engine does, after saving its balls for an undo. Pairs that are still closing
-    /// go to `candidates`.
+    /// go to `candidates`. The events come in any order, and [`attempt`](Self::attempt) then checks that this was safe.
+    ///
+    /// `ARE_RULES_PLAIN` means no seams and no sleep, where `collide_pair` comes down to `collide_plain_pair`.
     #[inline(always)]
     fn collide<const ARE_RULES_PLAIN: bool>(
         &mut self,

@@ -42,6 +42,7 @@ impl Pending {
             == self.stamp
     }
 
+    /// Whether it is an event of one ball: with a wall, a seam or an obstacle.
     #[inline(always)]
     pub fn is_against_surface(&self) -> bool {
         self.active_balls[0] == self.active_balls[1]
