@@ -9,8 +9,9 @@ use super::console;
 use super::failure::Failure;
 use crate::choice::Choice;
 use crate::engine::{Engine, Options};
+use crate::geometry::Vec2;
 use crate::model::{State, limits};
-use crate::report::figures::long_step_hint;
+use crate::report::figures::{counted, rounded};
 use crate::scene::{Built, Scene};
 
 /// The heading of the flags that few users need.
@@ -46,6 +47,20 @@ pub fn time_step(text: &str) -> Result<f64, String> {
     dt.ok_or(format!("it must be from {:e} to {:e}", limits::DT.start(), limits::DT.end()))
 }
 
+/// The whole number of steps that is nearest to `--time`, and at least one unless that is 0.
+pub fn steps_in(seconds: f64, dt: f64) -> Result<u64, Failure> {
+    let steps = (seconds / dt).round().max(f64::from(seconds > 0.0));
+    if steps >= u64::MAX as f64 {
+        return Err(Failure::BadInput(format!("--time {seconds:?} is {steps:.1e} steps, which cannot be counted")));
+    } else if (steps * dt - seconds).abs() > 1e-3 * seconds {
+        let (steps, taken) = (counted(steps as u64, "step"), rounded(steps * dt));
+        console::note(format_args!(
+            "note: --time {seconds} is no whole number of steps, so it is {steps}, or {taken} s"
+        ));
+    }
+    Ok(steps as u64)
+}
+
 /// Changes to a scene, apart from its number of balls.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Scene")]
@@ -65,9 +80,12 @@ pub struct SceneOverrides {
     /// Push overlapping balls apart on loading, and report how far they moved
     #[arg(long)]
     pub separate: bool,
-    /// Let balls under gravity come to rest and sleep
-    #[arg(long)]
+    /// Let resting balls sleep, even if the scene says `settle = false`
+    #[arg(long, overrides_with = "no_settle")]
     pub settle: bool,
+    /// Keep every ball awake
+    #[arg(long)]
+    pub no_settle: bool,
 }
 
 impl SceneOverrides {
@@ -79,6 +97,7 @@ impl SceneOverrides {
         let scene = self.frame.into_iter().fold(scene, Scene::with_frame);
         let scene = self.radius.into_iter().fold(scene, Scene::with_radius);
         let scene = if self.settle { scene.with_settling() } else { scene };
+        let scene = if self.no_settle { scene.without_settling() } else { scene };
         Ok(if self.separate { scene.with_separation() } else { scene })
     }
 
@@ -94,13 +113,9 @@ impl SceneOverrides {
         if self.separate {
             console::note(format_args!("{}: --separate {separation}", scene.name()));
         }
-        if state.settings().settle && !state.settings().is_settling() {
-            let switch = if self.settle { "--settle" } else { "`settle`" };
-            console::note(format_args!("note: {} has no gravity, so {switch} has no effect", scene.name()));
-        }
-        let least_radius = state.balls().iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min);
-        if let Some(limit) = state.settings().exceeded_step_limit(least_radius) {
-            console::note(format_args!("note: {}: {}", scene.name(), long_step_hint(limit)));
+        if self.settle && !state.settings().is_settling() {
+            let lack = if state.settings().gravity == Vec2::ZERO { "gravity" } else { "restitution below 1" };
+            console::note(format_args!("note: {} has no {lack}, so --settle has no effect", scene.name()));
         }
         Ok(built)
     }

@@ -54,6 +54,7 @@ impl BenchCommand {
             let start_other = |program| OtherProgram::new(program, limits.time, harness.watcher);
             let other = self.against.clone().map(start_other).transpose()?;
             if let Some(old) = &baseline {
+                suite::check_same(old.suite.as_deref(), report.results.suite.as_deref())?;
                 WorkId::check_jobs(&jobs, &old.results, harness)?;
             }
             for (scene, effort) in &jobs {
@@ -82,7 +83,7 @@ impl BenchCommand {
     fn is_standard_suite(&self) -> bool {
         let TimingArgs { scene: SceneArgs { balls, overrides }, effort, .. } = &self.timing;
         let changes = (*balls, overrides.seed, overrides.dt, effort.steps, effort.warmup);
-        self.scenes.is_empty() && !overrides.settle && changes == (None, None, None, None, None)
+        self.scenes.is_empty() && !overrides.no_settle && changes == (None, None, None, None, None)
     }
 
     fn jobs(&self, engine: Engine) -> Result<Vec<(Scene, Effort)>, Failure> {

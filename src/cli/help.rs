@@ -9,8 +9,8 @@ const MAIN_FLAGS: [(&str, &str); 8] = [
     ("sweep", "cell_size threads balls steps repeats json report csv"),
     ("broadphase", "method cell_size dt radius frames boxes check json report csv"),
     ("stress", "fps balls max_balls threads render json report csv"),
-    ("run", "steps balls seed dt threads save trace every collisions series json"),
-    ("render", "output steps size balls color palette trails show follow zoom plain"),
+    ("run", "steps time balls seed dt threads save trace every collisions series json"),
+    ("render", "output steps time size balls color palette trails show follow zoom plain"),
     ("verify", "steps balls all_pairs physics json"),
 ];
 /// A longer text is cut to its first sentence.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, Args, value_parser};
 use serde::Serialize;
 
-use super::args::{EngineArgs, SceneArgs};
+use super::args::{EngineArgs, SceneArgs, not_negative, steps_in};
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
 use super::outputs::{self, Output, SAVE_FLAG};
@@ -16,7 +16,7 @@ use crate::formats::{Destination, StateFormat, scene_text};
 use crate::measure::{Collisions, Watcher, watched_step};
 use crate::model::Appearance;
 use crate::physics::CollisionCounts;
-use crate::report::figures::{FAST_GUARD_HINT, counted, grouped, rounded};
+use crate::report::figures::{counted, grouped, rounded};
 use crate::report::verdicts;
 
 #[derive(Args, Debug)]
@@ -29,6 +29,9 @@ pub struct RunCommand {
     /// How many steps to take
     #[arg(long, value_name = "N", default_value_t = 600)]
     steps: u64,
+    /// Run for this many seconds of the world's time, in place of --steps
+    #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true, conflicts_with = "steps")]
+    time: Option<f64>,
     /// Write the end state as a scene file (.toml), .csv, .xyz or .snap. After Ctrl-C, it is the last whole step
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -69,6 +72,8 @@ struct RunSummary {
     /// Of this run. `total_steps` includes those before a snapshot.
     steps: u64,
     total_steps: u64,
+    /// In each step.
+    substeps: u32,
     interrupted: bool,
     checksum: String,
     collisions: Collisions,
@@ -107,6 +112,7 @@ impl RunCommand {
             let refusal = |cause| Failure::BadInput(format!("--save {}: {cause}", path.display()));
             scene_text::check_size(&start).map_err(refusal)?;
         }
+        let steps = self.time.map_or(Ok(self.steps), |seconds| steps_in(seconds, start.settings().dt))?;
         let (first_step, energy_start) = (start.steps(), start.energy());
         let mut streams = Streams { trace, every: self.every, collisions, series, only: select(&self.only, &start)? };
         let mut world = World::new(&start, options)?;
@@ -117,10 +123,10 @@ impl RunCommand {
         let mut tunnels =
             (self.count_tunnelling || TunnelCheck::is_needed_for(options.engine)).then(TunnelCheck::default);
         let mut counts = CollisionCounts::default();
-        progress.begin(scene.name(), self.steps);
+        progress.begin(scene.name(), steps);
         let stepped = world.on_own_threads(|world| {
             begun?;
-            for taken in 1..=self.steps {
+            for taken in 1..=steps {
                 let step = |world: &mut World, is_cancelled: CancelCheck| match &mut tunnels {
                     Some(tunnels) => tunnels.step(world, is_cancelled),
                     None => world.step_unless(is_cancelled),
@@ -161,6 +167,7 @@ impl RunCommand {
             periodic: end.settings().periodic,
             steps: end.steps() - first_step,
             total_steps: end.steps(),
+            substeps: end.substeps(),
             interrupted,
             checksum: end.checksum().to_string(),
             collisions: counts.into(),
@@ -177,11 +184,6 @@ impl RunCommand {
         };
         if matches!(save_format, Some(StateFormat::Csv | StateFormat::Xyz)) && audit.is_too_deep_for_a_start() {
             console::note("note: the saved balls overlap, so they load only with --separate; a .snap opens as it is");
-        }
-        if counts.guarded_fast > 0 {
-            console::note(format_args!(
-                "note: {FAST_GUARD_HINT}; --settle lets them lose that energy and come to rest"
-            ));
         }
         let printed = console::print_result(self.json, &summary, &summary, is_piping);
         Failure::of_all([stepped, saved, streamed, printed])
@@ -214,7 +216,8 @@ impl fmt::Display for RunSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Collisions { ball, rect, segment, wall, .. } = self.collisions;
         let [ball, rect, segment, wall] = [ball, rect, segment, wall].map(grouped);
-        writeln!(out, "{}: {}, {}", self.scene, counted(self.balls, "ball"), counted(self.steps, "step"))?;
+        let (balls, steps) = (counted(self.balls, "ball"), counted(self.steps, "step"));
+        writeln!(out, "{}: {balls}, {steps}{}", self.scene, verdicts::of_substeps(self.substeps))?;
         writeln!(out, "  checksum    {}", self.checksum)?;
         writeln!(out, "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall")?;
         for (name, text) in verdicts::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {

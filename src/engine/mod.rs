@@ -1,13 +1,15 @@
 //! The engines, and the [`World`] that drives one of them.
 
 mod exact;
+mod island;
 mod naive;
 mod options;
 mod prefetch;
 mod profile;
 mod reference;
-mod sleep;
+mod rest;
 mod step;
+mod stepper;
 mod store;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -11,7 +11,6 @@ use super::step::{Outcome, StepContext, StepError, StepInput};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use crate::counting_sort::counting_sort;
 use crate::geometry::{Feature, Rect, Vec2};
-use crate::model::{Ball, Calm, SleepState};
 use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
 
 /// Balls for one parallel task.
@@ -78,7 +77,7 @@ impl NaiveGrid {
 
 impl NaiveEngine {
     pub fn step(&mut self, store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
-        let StepInput { context, options, threads, is_cancelled } = input;
+        let StepInput { context, options, threads, is_cancelled, .. } = input;
         let Outcome { counts, crossings, profile, .. } = outcome;
         let mut clock = Instant::now();
         let (Some(any), settings) = (store.iter().next(), &context.settings) else { return Ok(()) };
@@ -92,8 +91,8 @@ impl NaiveEngine {
         let seams = &context.rules.seams;
         let advance = |(stored, cell): (&mut StoredBall, &mut u32)| {
             stored.recent_hits = 0;
-            let motion = Motion::of(&stored.ball).kicked(context.rules.kick_for(stored.calm()));
-            let (position, laps) = seams.wrap(motion.position_after(settings.dt));
+            let motion = Motion::of(&stored.ball).kicked(context.rules.kick_for(&stored.contacts.unwrap_or_default()));
+            let (position, laps) = seams.wrap(motion.position_after(context.rules.dt));
             let (column, row) = grid.cell(position);
             (stored.ball.position, stored.ball.velocity, *cell) =
                 (position, motion.velocity, (row * grid.columns + column) as u32);
@@ -122,7 +121,8 @@ impl NaiveEngine {
 
         let finish = |stored: &mut StoredBall| {
             let counts = resolve_surfaces(stored, context, settings.restitution);
-            stored.ball.velocity = Motion::of(&stored.ball).kicked(context.rules.kick_for(stored.calm())).velocity;
+            stored.ball.velocity =
+                Motion::of(&stored.ball).kicked(context.rules.kick_for(&stored.contacts.unwrap_or_default())).velocity;
             counts
         };
         *counts +=
@@ -203,8 +203,8 @@ fn resolve_pair(a: &mut StoredBall, b: &mut StoredBall, restitution: f64, rules:
     let normal = if distance > 0.0 { offset * (1.0 / distance) } else { Vec2::new(1.0, 0.0) };
     let closing = (a.ball.velocity - b.ball.velocity).dot(normal).max(0.0);
     let knock = |hitter: &StoredBall, sleeper: &mut StoredBall| {
-        if sleeper.is_asleep() && rules.knocks(&hitter.ball, hitter.calm(), &sleeper.ball, closing) {
-            sleeper.rest = sleeper.rest.map(|rest| SleepState { calm: Calm::STIRRED, ..rest });
+        if let Some(contacts) = sleeper.contacts.as_mut().filter(|contacts| contacts.is_asleep()) {
+            rules.knock((hitter.ball.mass, 0), (&sleeper.ball, contacts), closing);
         }
     };
     knock(a, b);
@@ -218,7 +218,9 @@ fn resolve_pair(a: &mut StoredBall, b: &mut StoredBall, restitution: f64, rules:
     for (stored, share) in [(a, -share), (b, 1.0 - share)] {
         stored.ball.position += normal * (depth * share);
         stored.ball.velocity += normal * (bounce * share);
-        stored.recent_hits += u32::from(bounce > 0.0);
+        if bounce > 0.0 && !stored.is_asleep() {
+            count_hit(stored, normal * share, rules);
+        }
     }
     bounce > 0.0
 }
@@ -227,28 +229,36 @@ fn resolve_surfaces(stored: &mut StoredBall, context: &StepContext, restitution:
     if stored.is_asleep() {
         return CollisionCounts::default();
     }
-    let push_out = |ball: &mut Ball, normal: Vec2, distance: f64| {
+    let push_out = |stored: &mut StoredBall, normal: Vec2, distance: f64| {
+        let ball = &mut stored.ball;
         if distance >= ball.radius {
             return 0;
         }
         let closing = -ball.velocity.dot(normal).min(0.0);
         ball.position += normal * (ball.radius - distance);
         ball.velocity += normal * ((1.0 + restitution) * closing);
+        if closing > 0.0 {
+            count_hit(stored, normal, &context.rules);
+        }
         u64::from(closing > 0.0)
     };
-    let (ball, mut counts) = (&mut stored.ball, CollisionCounts::default());
+    let mut counts = CollisionCounts::default();
     if !context.obstacles.all().is_empty() {
-        context.obstacles.for_each_near(&Rect::around(ball.position, ball.radius), |index, obstacle| {
-            let (normal, distance) = obstacle.way_out(ball.position);
-            *counts.against(context.obstacles.all().party(index)) += push_out(ball, normal, distance);
+        context.obstacles.for_each_near(&Rect::around(stored.ball.position, stored.ball.radius), |index, obstacle| {
+            let (normal, distance) = obstacle.way_out(stored.ball.position);
+            *counts.against(context.obstacles.all().party(index)) += push_out(stored, normal, distance);
         });
     }
     let walls = &context.rules.bounds;
-    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(ball.position)) {
+    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(stored.ball.position)) {
         if !context.rules.seams.replace(side) {
-            counts.wall += push_out(ball, -walls.normal(side, ball.position), distance);
+            counts.wall += push_out(stored, -walls.normal(side, stored.ball.position), distance);
         }
     }
-    stored.recent_hits += counts.total() as u32;
     counts
+}
+
+fn count_hit(stored: &mut StoredBall, push: Vec2, rules: &Rules) {
+    stored.recent_hits += 1;
+    stored.contacts.iter_mut().for_each(|contacts| rules.count_turn(contacts, push));
 }

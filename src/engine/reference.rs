@@ -8,7 +8,6 @@ use web_time::Instant;
 use super::profile::{Phase, Profile};
 use super::step::{Outcome, StepContext, StepError, StepInput};
 use super::store::{Block, Store, StoredBall};
-use crate::model::SleepState;
 use crate::physics::{Body, Event, Other, Wedge};
 
 pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
@@ -17,8 +16,10 @@ pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -
     let rules = &context.rules;
     let mut starts: Vec<StoredBall> = store.iter().collect();
     starts.sort_unstable_by_key(|start| start.id);
-    let mut bodies: Vec<Body> =
-        starts.iter().map(|start| rules.begin_step(start.id, &start.ball, start.recent_hits, start.calm())).collect();
+    let mut bodies: Vec<Body> = starts
+        .iter()
+        .map(|start| rules.begin_step(start.id, &start.ball, start.contacts.unwrap_or_default()))
+        .collect();
     let predict = |body| {
         StepError::if_cancelled(is_cancelled).map(|()| first_event(body, &bodies, context, &mut outcome.profile))
     };
@@ -45,8 +46,9 @@ pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -
     let ended = bodies.iter().zip(starts).map(|(body, start)| StoredBall {
         ball: rules.end_step(body),
         id: body.id,
-        recent_hits: body.hits,
-        rest: start.rest.map(|rest| SleepState { calm: body.calm, ..rest }),
+        recent_hits: body.all_hits(),
+        contacts: start.contacts.map(|_| body.contacts.at_end_of_step(rules.dt - body.time)),
+        calm: start.calm,
     });
     store.blocks = vec![Block::new(ended)];
     outcome.profile.serial_lap(Phase::Events, &mut clock);

@@ -10,19 +10,25 @@ use super::{LoadError, Problem};
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 use crate::memory::BYTES_PER_BALL;
 use crate::model::{
-    Appearance, Ball, Calm, Color, Obstacles, Presentation, Settings, SleepState, StartHeights, State, StateError,
+    Activity, Appearance, Ball, Calm, Color, Contacts, Obstacles, Presentation, Settings, StartHeights, State,
+    StateError,
 };
 
 const MAGIC: [u8; 8] = *b"CAROMSNP";
-const NEWEST_VERSION: u32 = 3;
+const NEWEST_VERSION: u32 = 4;
 /// By version.
-const HEADER_BYTES: [u64; 3] = [88, 104, 112];
+const HEADER_BYTES: [u64; 4] = [88, 104, 112, 112];
 const RECT_BYTES: u64 = 32;
 const SEGMENT_BYTES: u64 = 40;
 const BALL_BYTES: u64 = 56;
 const IMAGE_BYTES: u64 = 16;
-const REST_BYTES: u64 = 20;
+const CONTACTS_BYTES: u64 = 12;
+const CALM_BYTES: u64 = 24;
+/// Versions 2 and 3 have an anchor and a count of calm steps in place of those two.
+const CALM_STEPS_BYTES: u64 = 20;
 const HASH_BYTES: u64 = 8;
+/// By their codes. No ball is knocked between steps.
+const ACTIVITIES: [Activity; 3] = [Activity::Awake, Activity::LightSleep, Activity::CagedSleep];
 
 /// A stream, and the hash of all that has passed through it.
 struct Hashed<T> {
@@ -92,8 +98,12 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
     let names = state.groups.names().join("\n");
     let (view, heights) =
         (toml::to_string(&appearance.presentation).map_err(io::Error::other)?, &appearance.start_heights);
-    let needs_second = !state.segments().is_empty() || periodic != [false; 2] || settle || !names.is_empty();
-    let version: u32 = if !view.is_empty() || heights.is_some() { 3 } else { 1 + u32::from(needs_second) };
+    let needs_second = !state.segments().is_empty() || periodic != [false; 2] || !settle || !names.is_empty();
+    let mut version: u32 = if !view.is_empty() || heights.is_some() { 3 } else { 1 + u32::from(needs_second) };
+    // An older release would run these by other rules: it has no streaks or substeps, and lets elastic balls sleep.
+    if state.settings.is_lossy() || state.substeps() > 1 || (version > 1 && settle && gravity != Vec2::ZERO) {
+        version = 4;
+    }
     out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
     out.put_floats([width, height, dt, gravity.x, gravity.y, restitution])?;
@@ -120,9 +130,13 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
         out.put(&state.color(id).map_or([0; 4], |Color { rgb: [red, green, blue] }| [red, green, blue, 1]))?;
     }
     state.images.iter().flatten().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
-    for SleepState { anchor, calm } in state.sleep_states.iter().flatten() {
-        out.put_floats([anchor.x, anchor.y])?;
-        out.put(&calm.0.to_le_bytes())?;
+    for &Contacts { streak, idle, activity, turns, side, has_slept, .. } in state.contacts.iter().flatten() {
+        let code = ACTIVITIES.iter().position(|&known| known == activity).unwrap_or_default();
+        out.put([streak.to_le_bytes(), idle.to_le_bytes()].as_flattened())?;
+        out.put(&[code as u8, turns, side as u8, has_slept.into()])?;
+    }
+    for &Calm { anchor, duration } in state.calms.iter().flatten() {
+        out.put_floats([anchor.x, anchor.y, duration])?;
     }
     if state.groups.exist() {
         out.put(names.as_bytes())?;
@@ -154,6 +168,7 @@ pub(crate) fn read_presentation(path: &Path) -> Presentation {
 
 /// All that comes before the obstacles.
 struct SnapshotHeader {
+    version: u32,
     settings: Settings,
     steps: u64,
     /// By kind.
@@ -170,13 +185,24 @@ impl SnapshotHeader {
         if is_present { self.ball_count } else { 0 }
     }
 
+    /// How many balls have contacts, a calm, and a count of calm steps.
+    fn rest_counts(&self) -> [u64; 3] {
+        let settings = &self.settings;
+        let has_calm_steps = (2..4).contains(&self.version) && settings.settle && settings.gravity != Vec2::ZERO;
+        [self.version >= 4 && settings.is_lossy(), self.version >= 4 && settings.is_settling(), has_calm_steps]
+            .map(|is_present| self.balls_if(is_present))
+    }
+
     fn body_bytes(&self) -> u128 {
+        let [contacts, calms, calm_steps] = self.rest_counts();
         let lists = [
             (self.obstacle_counts[0], RECT_BYTES),
             (self.obstacle_counts[1], SEGMENT_BYTES),
             (self.ball_count, BALL_BYTES),
             (self.balls_if(self.settings.seams().exist()), IMAGE_BYTES),
-            (self.balls_if(self.settings.is_settling()), REST_BYTES),
+            (contacts, CONTACTS_BYTES),
+            (calms, CALM_BYTES),
+            (calm_steps, CALM_STEPS_BYTES),
             (self.name_bytes.into(), 1),
             (self.balls_if(self.name_bytes > 0), 1),
             (self.balls_if(self.has_heights), 1),
@@ -208,9 +234,11 @@ fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Prob
     let view_bytes = u32::from_le_bytes(input.take_if(version > 2)?);
     let [has_heights, _, _, _] = input.take_if(version > 2)?.map(|switch| switch != 0);
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
+    let settle = settle || version == 1;
     let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle };
     let (obstacle_counts, view) = ([rect_count, segment_count], Vec::new());
-    let mut header = SnapshotHeader { settings, steps, obstacle_counts, ball_count, name_bytes, has_heights, view };
+    let mut header =
+        SnapshotHeader { version, settings, steps, obstacle_counts, ball_count, name_bytes, has_heights, view };
 
     // The counts must match the file before any memory is given to them.
     let length = u128::from(length.unwrap_or(0));
@@ -250,10 +278,7 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     for _ in 0..header.balls_if(settings.seams().exist()) {
         state.images.get_or_insert_default().push([input.take()?, input.take()?].map(i64::from_le_bytes));
     }
-    for _ in 0..header.balls_if(settings.is_settling()) {
-        let (anchor, calm) = (input.take_floats()?.into(), Calm(u32::from_le_bytes(input.take()?)));
-        state.sleep_states.get_or_insert_default().push(SleepState { anchor, calm });
-    }
+    read_rest(header, &mut input, &mut state)?;
     let (names, numbers) = (input.take_list(name_bytes.into())?, input.take_list(header.balls_if(name_bytes > 0))?);
     let heights = input.take_list(header.balls_if(has_heights))?;
     let computed = input.hash.digest();
@@ -265,4 +290,31 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     }
     state.groups.numbers = numbers;
     Ok((state, has_heights.then(|| StartHeights(heights.into()))))
+}
+
+fn read_rest(header: &SnapshotHeader, input: &mut Hashed<impl Read>, state: &mut State) -> Result<(), Problem> {
+    let ([contact_count, calm_count, calm_step_count], settings) = (header.rest_counts(), header.settings);
+    let (contacts, calms) = (state.contacts.insert(Vec::new()), state.calms.insert(Vec::new()));
+    for _ in 0..contact_count {
+        let (streak, idle) = (u32::from_le_bytes(input.take()?), f32::from_le_bytes(input.take()?).max(0.0));
+        let [code, turns, side, has_slept] = input.take()?;
+        let activity = ACTIVITIES[usize::from(code) % ACTIVITIES.len()];
+        let (side, has_slept) = ((side as i8).signum(), has_slept != 0);
+        contacts.push(Contacts { streak, idle, earlier_hits: 0, activity, turns, side, has_slept });
+    }
+    for _ in 0..calm_count {
+        let [x, y, duration] = input.take_floats()?;
+        calms.push(Calm { anchor: Vec2::new(x, y), duration });
+    }
+    for ball in &state.balls[..calm_step_count as usize] {
+        let (anchor, steps) = (input.take_floats()?.into(), u32::from_le_bytes(input.take()?));
+        let duration = f64::from(steps) * settings.dt * (settings.gravity.length() / ball.radius).sqrt();
+        let (activity, duration) = match steps {
+            u32::MAX => (Activity::CagedSleep, Calm::SLEEPY),
+            _ => (Activity::Awake, duration),
+        };
+        contacts.push(Contacts { activity, ..Contacts::default() });
+        calms.push(Calm { anchor, duration });
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::stats::noise_between;
 use super::verdict::{Change, Comparison, ComparisonRow, StressLimit, StressVerdict, Unmatched};
-use super::{DifferentWork, Measurement, Results, StepTimes, WorkId};
+use super::{DifferentWork, Measurement, Results, StepTimes, WorkId, suite};
 use crate::counting::counted;
 
 /// Two runs of one program differ by this share more often than their repeats suggest.
@@ -32,6 +32,7 @@ impl Change {
 
 impl Comparison {
     pub fn between(old: &Results, new: &Results) -> Result<Self, DifferentWork> {
+        suite::check_same(old.suite.as_deref(), new.suite.as_deref())?;
         let mut notes = Vec::new();
         if !old.machine.is_like(&new.machine) {
             notes.push("a different machine or build, so times and counts may differ for that alone".into());

@@ -50,6 +50,9 @@ pub struct Measurement {
     #[serde(default)]
     pub segments: usize,
     pub dt: f64,
+    /// In each step.
+    #[serde(default = "one_substep")]
+    pub substeps: u32,
     pub mean_diameter: f64,
     pub engine: String,
     pub threads: usize,
@@ -86,6 +89,10 @@ pub struct Measurement {
     /// Every timed step in milliseconds, by repeat. It is exported as CSV only.
     #[serde(skip)]
     pub samples: Vec<Vec<f64>>,
+}
+
+fn one_substep() -> u32 {
+    1
 }
 
 /// How another program did on the same work, in rounds that alternated with this one's repeats.

@@ -123,7 +123,7 @@ fn narrow_down(
 fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f64) -> MeasureResult {
     let has_gravity = settings.gravity != Vec2::ZERO;
     let coordinate_rounding = 1e-13 * settings.longer_side() / result.mean_diameter;
-    let give = if has_gravity { crate::physics::Rules::GIVE } else { 0.0 };
+    let give = if has_gravity || settings.is_lossy() { crate::physics::Rules::GIVE } else { 0.0 };
     let keeps_energy = !has_gravity && settings.restitution == 1.0;
     let fault = if result.escaped > 0 {
         format!("{} escaped", counted(result.escaped, "ball"))

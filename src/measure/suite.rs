@@ -1,7 +1,10 @@
 //! The standard suite: the same work on every machine, and so the same checksums.
 
-/// Any change to the entries, or to the scenes that they name, needs a new version here.
-pub const NAME: &str = "standard-1";
+use super::DifferentWork;
+use crate::formats::text::quote;
+
+/// Any change to the entries, to the scenes that they name or to their physics needs a new version here.
+pub const NAME: &str = "standard-2";
 
 pub struct SuiteCase {
     pub scene: &'static str,
@@ -18,5 +21,18 @@ pub const CASES: [SuiteCase; 8] = [
     SuiteCase { scene: "fast", balls: 10_000, warmup: 60, steps: 250 },
     SuiteCase { scene: "mixed", balls: 10_000, warmup: 60, steps: 2000 },
     SuiteCase { scene: "maze", balls: 10_000, warmup: 60, steps: 1500 },
-    SuiteCase { scene: "pile", balls: 10_000, warmup: 600, steps: 150 },
+    // The heaviest part of its fall. Soon afterwards it sleeps.
+    SuiteCase { scene: "pile", balls: 10_000, warmup: 75, steps: 80 },
 ];
+
+/// Refuses results of two versions of the suite, since a scene does other work in each.
+pub fn check_same(old: Option<&str>, new: Option<&str>) -> Result<(), DifferentWork> {
+    match old.zip(new) {
+        Some((old, new)) if old != new => Err(DifferentWork(format!(
+            "the new results are of the suite {}, and the old of {}; save the old anew, or compare single scenes",
+            quote(new),
+            quote(old)
+        ))),
+        _ => Ok(()),
+    }
+}

@@ -36,6 +36,7 @@ impl Trial<'_> {
             rects: state.rects().len(),
             segments: state.segments().len(),
             dt,
+            substeps: state.substeps(),
             mean_diameter: state.balls().iter().map(|ball| 2.0 * ball.radius).fold(0.0, |a, b| a + b)
                 / balls.max(1) as f64,
             engine: self.options.engine.name().into(),

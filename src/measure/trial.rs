@@ -11,6 +11,7 @@ use crate::physics::CollisionCounts;
 
 /// Each repeat takes the last of the warm-up steps again, to fill the caches and let the engine tune itself.
 const LEAD_IN_STEPS: u64 = 20;
+const STEPS_TO_REST: u64 = 600;
 
 /// How much to measure. A number that is not given follows from the scene alone, so that every machine does the same work.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +31,8 @@ impl Effort {
             Engine::Reference => (10 * self.ball_steps / (balls * balls)).clamp(1, 200),
             _ => (self.ball_steps / balls).clamp(10, 1000),
         };
-        (self.warmup.unwrap_or(usual_warmup(start)), self.steps.unwrap_or(usual_steps))
+        let steps = self.steps.unwrap_or(usual_steps.min(steps_to_land(start).unwrap_or(u64::MAX)));
+        (self.warmup.unwrap_or(usual_warmup(start, steps)), steps)
     }
 }
 
@@ -77,9 +79,18 @@ pub struct Workload {
     pub(super) repeats: usize,
 }
 
-/// A lattice melts within a second, but a pile takes ten to fall.
-pub fn usual_warmup(start: &State) -> u64 {
-    if start.settings().gravity.length() > 0.0 { 600 } else { 60 }
+/// The steps to take before `steps` that are measured. A lattice melts within a second, but a pile takes ten to come to
+/// rest. One that settles would by then be asleep, so its measured steps are the last of its fall.
+pub fn usual_warmup(start: &State, steps: u64) -> u64 {
+    let unless_settling = if start.settings().gravity.length() > 0.0 { STEPS_TO_REST } else { 60 };
+    steps_to_land(start).map_or(unless_settling, |landing| landing.saturating_sub(steps))
+}
+
+/// In a world that settles, the steps in which a ball falls through all of it.
+fn steps_to_land(start: &State) -> Option<u64> {
+    let settings = start.settings();
+    let steps = (settings.fall_time() / settings.dt).round() as u64;
+    settings.is_settling().then(|| steps.clamp(10, STEPS_TO_REST))
 }
 
 impl Workload {

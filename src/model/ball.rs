@@ -75,7 +75,21 @@ impl Ball {
             let (least, most) = (limits::MASS.start(), limits::MASS.end());
             Err(format!("its mass must be positive, from {least:e} to {most:e}, not {mass:?}"))
         } else {
-            Ok(())
+            self.check_substeps(settings)
         }
+    }
+
+    pub(crate) fn check_substeps(&self, settings: &Settings) -> Result<(), String> {
+        let (substeps, limit) = (settings.substeps_for(self.radius), limits::SUBSTEPS);
+        if substeps <= limit {
+            return Ok(());
+        }
+        Err(format!(
+            "under this gravity, its radius {:?} cuts a step of dt = {:?} into {substeps:.0} substeps, and the limit is \
+             {limit}: shorten dt to {:.2e} or less",
+            self.radius,
+            settings.dt,
+            0.99 * settings.dt * limit / substeps
+        ))
     }
 }

@@ -1,4 +1,4 @@
-//! What the tools need to warn a user about a world.
+//! What the tools need to measure a world, or to warn a user about it.
 
 use super::{Audit, Obstacles, Settings, overlap};
 
@@ -16,11 +16,9 @@ impl Obstacles {
 }
 
 impl Settings {
-    /// The longest step in which a ball of this radius lies still under gravity, if `dt` is longer. Gravity acts in
-    /// kicks, so beyond it a resting ball hops, and a pile swells and gains energy.
-    pub(crate) fn exceeded_step_limit(&self, radius: f64) -> Option<f64> {
-        /// How many radii a ball may fall from rest in one step.
-        const FALL: f64 = 0.25;
-        Some((2.0 * FALL * radius / self.gravity.length()).sqrt()).filter(|&limit| self.dt > limit)
+    /// The seconds in which a ball falls from rest through the whole world. Without gravity that is not finite.
+    pub(crate) fn fall_time(&self) -> f64 {
+        let depth = self.bounds().size().dot(self.gravity.abs()) / self.gravity.length();
+        (2.0 * depth / self.gravity.length()).sqrt()
     }
 }

@@ -1,6 +1,7 @@
 //! Finds the balls near a ball, whatever their sizes and however they are spread.
 //!
-//! Checks and generators use this index. It shares nothing with the engine's grid, so it can judge the engine.
+//! Checks, generators and the rules of sleep use this index. It shares nothing with the grid that finds collisions, so it
+//! can judge that.
 
 use super::Ball;
 use crate::geometry::{Rect, Seams, Vec2};
@@ -40,17 +41,20 @@ impl DiscIndex {
 
     /// An empty index for balls with the radii of `balls`. It is fastest if they come to lie within `bounds`.
     pub fn with_room_for(balls: &[Ball], bounds: &Rect) -> Self {
-        let mut census = vec![(0_usize, 0.0_f64); 1 << 11];
-        for ball in balls {
-            let (count, max_radius) = &mut census[usize::from(Self::size_class(ball.radius))];
-            *count += 1;
-            *max_radius = max_radius.max(ball.radius);
+        // From the largest balls to the smallest: an exponent, how many have it, and their greatest radius.
+        let mut census: Vec<(u16, usize, f64)> = Vec::new();
+        for run in balls.chunk_by(|a, b| a.radius == b.radius) {
+            let exponent = Self::size_class(run[0].radius);
+            let place = census.partition_point(|class| class.0 > exponent);
+            if census.get(place).is_none_or(|class| class.0 != exponent) {
+                census.insert(place, (exponent, 0, 0.0));
+            }
+            census[place] = (exponent, census[place].1 + run.len(), census[place].2.max(run[0].radius));
         }
-        let present = census.into_iter().enumerate().rev().filter(|(_, (count, _))| *count > 0);
-        let classes = present.map(|(exponent, (count, max_radius))| {
+        let classes = census.into_iter().map(|(exponent, count, max_radius)| {
             let cells_per_unit = 0.25 / max_radius;
             SizeClass {
-                exponent: exponent as u16,
+                exponent,
                 max_radius,
                 origin: bounds.top_left(),
                 cells_per_unit,
@@ -71,13 +75,34 @@ impl DiscIndex {
         (radius.abs().to_bits() >> 52) as u16
     }
 
+    /// Makes room for one more id, if there is a grid for balls of about this radius.
+    pub fn try_grow(&mut self, radius: f64) -> bool {
+        self.next.push(END);
+        let class = self.classes.iter_mut().find(|class| class.exponent == Self::size_class(radius));
+        class.map(|class| class.max_radius = class.max_radius.max(radius)).is_some()
+    }
+
     /// Adds a ball whose radius the index was given room for.
     pub fn insert(&mut self, id: usize, ball: &Ball) {
+        self.next[id] = std::mem::replace(Self::head_for(&mut self.classes, ball), id as u32);
+    }
+
+    /// Takes out a ball, which must be as it was inserted.
+    pub fn remove(&mut self, id: usize, ball: &Ball) {
+        let (after, mut link) = (self.next[id], Self::head_for(&mut self.classes, ball));
+        while *link != id as u32 {
+            let earlier = *link as usize;
+            link = &mut self.next[earlier];
+        }
+        *link = after;
+    }
+
+    fn head_for<'a>(classes: &'a mut [SizeClass], ball: &Ball) -> &'a mut u32 {
         let exponent = Self::size_class(ball.radius);
-        let class = self.classes.iter_mut().find(|class| class.exponent == exponent).expect("room was made for it");
+        let class = classes.iter_mut().find(|class| class.exponent == exponent).expect("room was made for it");
         let (column, row) = class.cell(ball.position);
         let bucket = class.bucket(column, row);
-        self.next[id] = std::mem::replace(&mut class.heads[bucket], id as u32);
+        &mut class.heads[bucket]
     }
 
     /// Whether `test` holds for some ball near `ball`. Every ball that touches it is tried, some maybe twice.

@@ -36,3 +36,5 @@ pub const TABLE_BYTES: u64 = 64 << 30;
 /// How often a ball of a scene may cross the world in one step. A hundredth of this already wedges a lone ball, and among
 /// many balls the wedge would take minutes to find.
 pub const CROSSINGS_PER_STEP: f64 = 1e8;
+/// The substeps that gravity may cut one step into.
+pub const SUBSTEPS: f64 = 100_000.0;

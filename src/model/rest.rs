@@ -1,36 +1,80 @@
-//! How near a ball is to sleep, in a world that settles.
+//! What a lossy world remembers about a ball, so that it can cool, rest and sleep.
 
 use crate::geometry::Vec2;
 
+/// All of that which a collision reads or writes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Contacts {
+    /// How many collisions in a row have come after hardly any travel.
+    pub streak: u32,
+    /// Seconds since the last collision that counted for the streak.
+    pub idle: f32,
+    /// In the middle of a substep, its collisions there before this streak began.
+    pub earlier_hits: u32,
+    pub activity: Activity,
+    /// How often its collisions have changed from pushing it to one side of gravity to pushing it to the other.
+    pub turns: u8,
+    /// The side of the last such push: 1, -1, or 0 for none.
+    pub side: i8,
+    /// Whether it has slept at its anchor.
+    pub has_slept: bool,
+}
+
+/// Whether a ball sleeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Activity {
+    /// Hit hard in this substep, which will end its calm.
+    Knocked,
+    Awake,
+    /// Asleep on level ground, until anything touches it.
+    LightSleep,
+    /// Asleep between its neighbours.
+    CagedSleep,
+}
+
+/// Where a ball last stirred, and how long ago.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct SleepState {
-    /// Where it last stirred.
+pub(crate) struct Calm {
     pub anchor: Vec2,
-    pub calm: Calm,
+    /// In the ball's own unit of time, the root of its radius over gravity.
+    pub duration: f64,
 }
 
-/// The steps since a ball stirred. A sleeper counts as calmer than any other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Calm(pub u32);
-
-impl Calm {
-    /// Only such a ball can knock a sleeper awake.
-    pub const STIRRED: Self = Self(0);
-    pub const WOKEN: Self = Self(1);
-    pub const ASLEEP: Self = Self(u32::MAX);
-}
-
-impl SleepState {
-    pub fn stirred_at(anchor: Vec2) -> Self {
-        Self { anchor, calm: Calm::STIRRED }
+impl Default for Contacts {
+    #[inline(always)]
+    fn default() -> Self {
+        Self {
+            streak: 0,
+            idle: f32::INFINITY,
+            earlier_hits: 0,
+            activity: Activity::Awake,
+            turns: 0,
+            side: 0,
+            has_slept: false,
+        }
     }
+}
 
+impl Contacts {
     #[inline(always)]
     pub fn is_asleep(&self) -> bool {
-        self.calm == Calm::ASLEEP
+        self.activity >= Activity::LightSleep
     }
 
-    pub fn wake(&mut self) {
-        self.calm = self.calm.min(Calm::WOKEN);
+    /// At the end of a substep, after `remaining` seconds with no collision.
+    #[inline(always)]
+    pub fn at_end_of_step(self, remaining: f64) -> Self {
+        Self { idle: self.idle + remaining as f32, earlier_hits: 0, ..self }
+    }
+}
+
+impl Calm {
+    /// Waking cuts a calm to this. No substep is longer.
+    pub const WOKEN: f64 = 0.25;
+    /// From then on it may sleep.
+    pub const SLEEPY: f64 = 5.0;
+
+    pub fn stirred_at(anchor: Vec2) -> Self {
+        Self { anchor, duration: 0.0 }
     }
 }

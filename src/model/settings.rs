@@ -13,17 +13,18 @@ pub struct Settings {
     pub width: f64,
     /// The y of the bottom wall. The top wall is at 0.
     pub height: f64,
-    /// The length of a step, in seconds.
+    /// The length of a step, in seconds. It says how often the caller sees the world, and not what happens there.
     pub dt: f64,
     /// Acceleration, in world units a second squared. Positive y is down.
     pub gravity: Vec2,
     /// From 0, where collisions keep none of their closing speed, to 1, where they keep all of it.
     pub restitution: f64,
-    /// A collision is elastic if either ball has had this many in this step and the one before.
+    /// Once a ball has had twice this many collisions in a row with hardly any travel between them, more and more of
+    /// them are elastic. That keeps a cluster from collapsing.
     pub collapse_guard: u32,
     /// For x and for y, whether the axis has no walls, so that a ball which leaves comes back on the other side.
     pub periodic: [bool; 2],
-    /// Whether balls under gravity come to rest and sleep. It has no effect without gravity.
+    /// Whether balls that have come to rest fall asleep. They do so only under gravity, with a restitution below 1.
     pub settle: bool,
 }
 
@@ -38,7 +39,7 @@ impl Settings {
             restitution: 1.0,
             collapse_guard: 4,
             periodic: [false; 2],
-            settle: false,
+            settle: true,
         }
     }
 
@@ -68,8 +69,17 @@ impl Settings {
         Vec2::new(part(self.gravity.x, self.periodic[0]), part(self.gravity.y, self.periodic[1]))
     }
 
+    pub(crate) fn is_lossy(&self) -> bool {
+        self.restitution < 1.0
+    }
+
     pub(crate) fn is_settling(&self) -> bool {
-        self.settle && self.gravity != Vec2::ZERO
+        self.settle && self.is_lossy() && self.gravity != Vec2::ZERO
+    }
+
+    /// Into how many substeps a ball of this radius cuts a step. In one of them it falls a 32nd of its radius from rest.
+    pub(crate) fn substeps_for(&self, radius: f64) -> f64 {
+        (4.0 * self.dt * (self.gravity.length() / radius).sqrt()).ceil().max(1.0)
     }
 
     pub(crate) fn longer_side(&self) -> f64 {

@@ -1,7 +1,9 @@
 //! A whole world at the end of a step, in id order.
 
 use super::audit::{self, Audit};
-use super::{Ball, Checksum, Color, Groups, ObstacleIndex, Obstacles, Party, Settings, SleepState, StateError, limits};
+use super::{
+    Ball, Calm, Checksum, Color, Contacts, Groups, ObstacleIndex, Obstacles, Party, Settings, StateError, limits,
+};
 use crate::geometry::{Rect, Segment, Vec2};
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
@@ -12,15 +14,17 @@ pub struct State {
     pub(crate) settings: Settings,
     pub(crate) obstacles: Obstacles,
     pub(crate) balls: Vec<Ball>,
-    /// Each ball's collisions in the last step, which the collapse guard counts.
+    /// Each ball's collisions in the last substep.
     pub(crate) recent_hits: Vec<u32>,
     /// By ball id. Balls past its end have no colour.
     pub(crate) colors: Vec<Option<Color>>,
     pub(crate) groups: Groups,
     /// By ball id, the laps that it has made along each axis. Only in a periodic world.
     pub(crate) images: Option<Vec<[i64; 2]>>,
+    /// By ball id. Only in a lossy world.
+    pub(crate) contacts: Option<Vec<Contacts>>,
     /// By ball id. Only in a world that settles.
-    pub(crate) sleep_states: Option<Vec<SleepState>>,
+    pub(crate) calms: Option<Vec<Calm>>,
     pub(crate) steps: u64,
 }
 
@@ -33,7 +37,7 @@ impl State {
         let mut state = Self::unchecked(settings, Obstacles::of_rects(rects), balls);
         state.check_numbers()?;
         state.wrap_balls();
-        state.fit_sleep_states();
+        state.fit_rest();
         state.check_overlaps()?;
         Ok(state)
     }
@@ -69,7 +73,8 @@ impl State {
             colors: Vec::new(),
             groups: Groups::default(),
             images: None,
-            sleep_states: None,
+            contacts: None,
+            calms: None,
             steps: 0,
         }
     }
@@ -90,16 +95,30 @@ impl State {
         moved
     }
 
-    /// Gives each ball a rest if the world settles, and otherwise none. The balls must have their places.
-    pub(crate) fn fit_sleep_states(&mut self) {
-        self.sleep_states = self.settings.is_settling().then(|| self.sleep_states.take().unwrap_or_default());
-        let Some(sleep_states) = &mut self.sleep_states else { return };
-        sleep_states.extend(self.balls[sleep_states.len()..].iter().map(|ball| SleepState::stirred_at(ball.position)));
-        for (rest, ball) in sleep_states.iter_mut().zip(&self.balls) {
-            if !rest.anchor.is_finite() || (rest.is_asleep() && ball.velocity != Vec2::ZERO) {
-                *rest = SleepState::stirred_at(ball.position);
+    /// Gives each ball the contacts and the calm that the world's settings call for. The balls must have their places.
+    pub(crate) fn fit_rest(&mut self) {
+        self.contacts = self.settings.is_lossy().then(|| self.contacts.take().unwrap_or_default());
+        self.calms = self.settings.is_settling().then(|| self.calms.take().unwrap_or_default());
+        let Some(contacts) = &mut self.contacts else { return };
+        contacts.resize(self.balls.len(), Contacts::default());
+        let calm_count = self.calms.as_ref().map_or(0, Vec::len);
+        for contacts in &mut contacts[calm_count..] {
+            *contacts = Contacts { streak: contacts.streak, idle: contacts.idle, ..Contacts::default() };
+        }
+        let Some(calms) = &mut self.calms else { return };
+        calms.extend(self.balls[calm_count..].iter().map(|ball| Calm::stirred_at(ball.position)));
+        for ((contacts, calm), ball) in contacts.iter_mut().zip(calms).zip(&self.balls) {
+            let is_sound = calm.anchor.is_finite() && calm.duration >= 0.0;
+            if !is_sound || (contacts.is_asleep() && ball.velocity != Vec2::ZERO) {
+                (*contacts, *calm) = (Contacts::default(), Calm::stirred_at(ball.position));
             }
         }
+    }
+
+    /// Wakes every ball, as if it had just stirred.
+    pub(crate) fn stir_all(&mut self) {
+        self.calms = None;
+        self.fit_rest();
     }
 
     pub(crate) fn check_numbers(&self) -> Result<(), StateError> {
@@ -184,7 +203,16 @@ impl State {
 
     /// Whether a ball sleeps, which it can only in a world that [settles](Settings::settle).
     pub fn is_asleep(&self, id: usize) -> bool {
-        self.sleep_states.as_ref().and_then(|sleep_states| sleep_states.get(id)).is_some_and(SleepState::is_asleep)
+        self.contacts.as_ref().and_then(|contacts| contacts.get(id)).is_some_and(Contacts::is_asleep)
+    }
+
+    /// Into how many substeps gravity cuts each step. The smallest ball decides.
+    pub fn substeps(&self) -> u32 {
+        self.settings.substeps_for(self.least_radius()) as u32
+    }
+
+    pub(crate) fn least_radius(&self) -> f64 {
+        self.balls.iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min)
     }
 
     /// How many steps led to this state.

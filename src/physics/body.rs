@@ -1,38 +1,37 @@
-//! A ball in the middle of a step.
+//! A ball in the middle of a substep.
 
 use super::Motion;
 use crate::geometry::Vec2;
-use crate::model::{Ball, Calm};
+use crate::model::{Ball, Contacts};
 
-/// A ball as of its own last event in this step, or as of the step's start.
+/// A ball as of its own last event in this substep, or as of the substep's start.
 #[derive(Clone, Copy, Debug, Default)]
 // All that a prediction reads is in the first cache line.
 #[repr(C)]
 pub(crate) struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
-    /// The time into the step at which the ball was at `position`.
+    /// The time into the substep at which the ball was at `position`.
     pub time: f64,
     pub radius: f64,
     pub id: u32,
-    /// Collisions so far in this step.
+    /// The collisions of this substep that count towards give and pin. In a lossy world, a new streak starts them again.
     pub hits: u32,
     /// It rises with each event of any kind, which shows an earlier prediction to be void.
     pub revision: u32,
     /// The least depth of a further event at exactly `time`.
     pub next_depth: u32,
     pub mass: f64,
-    /// Collisions in the step before.
-    pub earlier_hits: u32,
-    pub calm: Calm,
+    /// Used only in a lossy world.
+    pub contacts: Contacts,
 }
 
 impl Body {
     /// Takes up a ball that was stored at `time`, with no collision still due at that instant.
     #[inline(always)]
-    pub fn resume(id: u32, ball: &Ball, earlier_hits: u32, calm: Calm, time: f64, hits: u32) -> Self {
+    pub fn resume(id: u32, ball: &Ball, contacts: Contacts, time: f64, hits: u32) -> Self {
         let Ball { position, velocity, radius, mass } = *ball;
-        Self { position, velocity, time, radius, mass, id, hits, earlier_hits, calm, revision: 0, next_depth: 0 }
+        Self { position, velocity, time, radius, mass, id, hits, contacts, revision: 0, next_depth: 0 }
     }
 
     /// The ball at `self.time`.
@@ -56,6 +55,25 @@ impl Body {
     pub(super) fn advance_to(&mut self, time: f64, depth: u32) {
         (self.position, self.time) = (self.position_at(time), time);
         (self.next_depth, self.revision) = (depth + 1, self.revision.wrapping_add(1));
+    }
+
+    /// Moves the ball to an event that may leave its streak alone.
+    #[inline(always)]
+    pub(super) fn coast_to(&mut self, time: f64, depth: u32) {
+        self.contacts.idle = self.idle_at(time);
+        self.advance_to(time, depth);
+    }
+
+    /// The seconds from its last collision that counted for its streak, until `time`.
+    #[inline(always)]
+    pub(super) fn idle_at(&self, time: f64) -> f32 {
+        self.contacts.idle + (time - self.time) as f32
+    }
+
+    /// All of its collisions so far in this substep.
+    #[inline(always)]
+    pub fn all_hits(&self) -> u32 {
+        self.hits + self.contacts.earlier_hits
     }
 
     /// Whether `other`, which lies at `offset`, draws nearer at all. If not, the two cannot collide.

@@ -21,12 +21,12 @@ pub struct CollisionCounts {
     pub wall: u64,
     /// Those of the above in which the collapse guard overrode a restitution below 1.
     pub guarded: u64,
-    /// Not collisions, but balls that gave under gravity, counted once for each step in which they did.
+    /// Not collisions, but balls that gave, counted once for each substep in which they did.
     pub squeezed: u64,
-    /// Likewise, balls that were pinned in a world that settles.
+    /// Likewise, balls that were pinned.
     pub pinned: u64,
-    /// The guarded collisions that were too fast for a world that settles to guard.
-    pub(crate) guarded_fast: u64,
+    /// The collisions after which gravity kept a ball against a surface.
+    pub(crate) landed: u64,
 }
 
 impl CollisionCounts {
@@ -63,7 +63,7 @@ impl CollisionCounts {
     #[inline(always)]
     fn count_exceptions(&mut self, response: &Response) {
         self.guarded += u64::from(response.guarded);
-        self.guarded_fast += u64::from(response.guarded_fast);
+        self.landed += u64::from(response.landed);
         self.squeezed += u64::from(response.squeezed);
         self.pinned += u64::from(response.pinned);
     }
@@ -78,7 +78,7 @@ impl AddAssign for CollisionCounts {
         self.guarded += other.guarded;
         self.squeezed += other.squeezed;
         self.pinned += other.pinned;
-        self.guarded_fast += other.guarded_fast;
+        self.landed += other.landed;
     }
 }
 
@@ -110,7 +110,7 @@ pub struct Collision {
     pub impulse: f64,
     /// Whether the collapse guard made it elastic.
     pub guarded: bool,
-    /// Its place in the order of the step.
+    /// Its place in the order of its substep.
     pub(crate) event: Event,
     /// Where the centres of its two balls were, or twice that of its one.
     pub(crate) centers: [Vec2; 2],

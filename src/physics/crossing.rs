@@ -20,7 +20,7 @@ pub(crate) struct Crossing {
 impl Rules {
     /// Resolves an event at the seam on `side`.
     pub fn cross(&self, event: &Event, side: Feature, body: &mut Body) -> Result<Crossing, Wedge> {
-        body.advance_to(event.time(), event.depth);
+        body.coast_to(event.time(), event.depth);
         if self.seams.are_spanned_by(body.velocity.abs() * (self.dt / f64::from(WEDGE_LIMIT))) {
             return Err(Wedge::of_laps(body));
         }

@@ -69,7 +69,7 @@ impl Event {
         Self::new(time, a.depth_at(time).max(b.depth_at(time)), a.id.min(b.id), Other::Ball(a.id.max(b.id)))
     }
 
-    /// Seconds into the step.
+    /// Seconds into the substep.
     #[inline(always)]
     pub fn time(&self) -> f64 {
         f64::from_bits(self.time_bits)

@@ -1,4 +1,4 @@
-//! The law of motion. Between its events a ball moves in a straight line, and gravity acts as a kick at each end of a step.
+//! The law of motion. Between its events a ball moves in a straight line, and gravity acts as a kick at each end of a substep.
 
 use crate::geometry::Vec2;
 use crate::model::Ball;
@@ -27,7 +27,7 @@ impl Motion {
         Self { velocity: self.velocity + kick, ..self }
     }
 
-    /// At the end of a step of which `remaining` is left, with the second `kick` applied.
+    /// At the end of a substep of which `remaining` is left, with the second `kick` applied.
     #[inline(always)]
     pub fn at_end_of_step(self, remaining: f64, kick: Vec2) -> Self {
         Self { position: self.position_after(remaining), ..self }.kicked(kick)

@@ -5,7 +5,7 @@ use crate::geometry::contact::{Tolerance, time_to_disc, time_to_line};
 use crate::geometry::{Circle, Feature, Image, Vec2, larger, smaller};
 use crate::model::Obstacles;
 
-/// Closing speeds below this share of the speed that gravity adds in a step are ignored. Otherwise a heavy ball at
+/// Closing speeds below this share of the speed that gravity adds in a substep are ignored. Otherwise a heavy ball at
 /// rest on a light one passes ever smaller impulses down for ever.
 const CLOSING_PER_FALL_SPEED: f64 = 1e-12;
 

@@ -1,13 +1,15 @@
-//! The constants of a step, derived once from the settings.
+//! The constants of a substep, derived once from the settings.
 
 use super::{Body, Motion};
 use crate::geometry::{Image, Rect, Seams, Vec2};
-use crate::model::{Ball, Calm, Settings};
+use crate::model::{Ball, Contacts, Settings};
 
-/// Under gravity, a ball gives from this collision of a step onwards.
+/// Under gravity or in a lossy world, a ball gives from this collision of a substep onwards.
 const GIVE_AFTER_HITS: u32 = 64;
+/// In a lossy world under gravity, a ball is pinned from this collision of a substep until its end.
+const PIN_AFTER_HITS: u32 = 128;
 
-/// A step fails once one ball has had this many collisions in it, or a chain at one instant is longer than this.
+/// A step fails once one ball has had this many collisions in a substep, or a chain at one instant is longer than this.
 /// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
 /// the count. It also fails if a ball is fast enough to make this many laps of a periodic world.
 pub(super) const WEDGE_LIMIT: u32 = 1_000_000;
@@ -18,63 +20,79 @@ pub(crate) struct Rules {
     /// The edges of the world, whether they are walls or seams.
     pub bounds: Rect,
     pub seams: Seams,
+    /// How many substeps a step has.
+    pub substeps: u32,
+    /// The length of one of them. An engine takes one at a time.
     pub dt: f64,
     pub(super) gravity: Vec2,
+    pub(super) gravity_length: f64,
+    /// The unit vector against gravity, if there is any.
+    pub(super) up: Vec2,
     pub(super) restitution: f64,
+    /// At least 1.
     pub(super) collapse_guard: u32,
-    /// The speed that gravity adds in a step.
+    /// The speed that gravity adds in a substep.
     pub(super) fall_speed: f64,
-    /// [`GIVE_AFTER_HITS`], or never without gravity.
+    /// [`GIVE_AFTER_HITS`] and [`PIN_AFTER_HITS`], or never.
     pub(super) give_after_hits: u32,
+    pub(super) pin_after_hits: u32,
     half_kick: Vec2,
     /// [`WEDGE_LIMIT`], which a test may lower to reach many wedges quickly.
     pub wedge_limit: u32,
+    pub is_lossy: bool,
     pub settles: bool,
-    pub(super) gravity_length: f64,
 }
 
 impl Rules {
     /// The share of its radius that a ball loses when it gives.
     pub const GIVE: f64 = 0.0005;
 
-    pub fn new(settings: &Settings) -> Self {
-        let Settings { dt, gravity, restitution, collapse_guard, .. } = *settings;
+    /// The rules of a world whose smallest ball has `least_radius`.
+    pub fn new(settings: &Settings, least_radius: f64) -> Self {
+        let Settings { gravity, restitution, collapse_guard, .. } = *settings;
+        let substeps = settings.substeps_for(least_radius);
+        let (dt, has_gravity, is_lossy) = (settings.dt / substeps, gravity != Vec2::ZERO, settings.is_lossy());
         Self {
             bounds: settings.bounds(),
             seams: settings.seams(),
+            substeps: substeps as u32,
             dt,
             gravity,
-            restitution,
-            collapse_guard,
-            fall_speed: gravity.length() * dt,
-            give_after_hits: if gravity == Vec2::ZERO { u32::MAX } else { GIVE_AFTER_HITS },
-            wedge_limit: WEDGE_LIMIT,
-            settles: settings.is_settling(),
             gravity_length: gravity.length(),
+            up: if has_gravity { -gravity.normalized() } else { Vec2::ZERO },
+            restitution,
+            collapse_guard: collapse_guard.max(1),
+            fall_speed: gravity.length() * dt,
+            give_after_hits: if has_gravity || is_lossy { GIVE_AFTER_HITS } else { u32::MAX },
+            pin_after_hits: if has_gravity && is_lossy { PIN_AFTER_HITS } else { u32::MAX },
             half_kick: gravity * (dt / 2.0),
+            wedge_limit: WEDGE_LIMIT,
+            is_lossy,
+            settles: settings.is_settling(),
         }
     }
 
-    /// A ball at the start of a step, with the first half of gravity applied.
+    /// A ball at the start of a substep, with the first half of gravity applied.
     #[inline(always)]
-    pub fn begin_step(&self, id: u32, ball: &Ball, earlier_hits: u32, calm: Calm) -> Body {
-        let velocity = Motion::of(ball).kicked(self.kick_for(calm)).velocity;
-        Body::resume(id, &ball.with_velocity(velocity), earlier_hits, calm, 0.0, 0)
+    pub fn begin_step(&self, id: u32, ball: &Ball, contacts: Contacts) -> Body {
+        let velocity = Motion::of(ball).kicked(self.kick_for(&contacts)).velocity;
+        Body::resume(id, &ball.with_velocity(velocity), contacts, 0.0, 0)
     }
 
-    /// The ball at the end of the step, with the second half of gravity applied.
+    /// The ball at the end of the substep, with the second half of gravity applied.
     #[inline(always)]
     pub fn end_step(&self, body: &Body) -> Ball {
-        let Motion { position, velocity } = body.motion().at_end_of_step(self.dt - body.time, self.kick_for(body.calm));
+        let Motion { position, velocity } =
+            body.motion().at_end_of_step(self.dt - body.time, self.kick_for(&body.contacts));
         Ball { position, velocity, ..body.as_stored() }
     }
 
     #[inline(always)]
-    pub fn kick_for(&self, calm: Calm) -> Vec2 {
-        if calm == Calm::ASLEEP { Vec2::ZERO } else { self.half_kick }
+    pub fn kick_for(&self, contacts: &Contacts) -> Vec2 {
+        if contacts.is_asleep() { Vec2::ZERO } else { self.half_kick }
     }
 
-    /// The velocity that gravity adds at each end of a step, to a ball that is awake.
+    /// The velocity that gravity adds at each end of a substep, to a ball that is awake.
     #[inline(always)]
     pub fn half_kick(&self) -> Vec2 {
         self.half_kick
@@ -88,7 +106,13 @@ impl Rules {
     /// Whether two balls collide by [`collide_plain_pair`](Self::collide_plain_pair).
     #[inline(always)]
     pub fn are_plain(&self) -> bool {
-        !(self.seams.exist() | self.settles)
+        !(self.seams.exist() | self.is_lossy)
+    }
+
+    /// The square of the *settling speed* of a ball: the root of gravity times its radius.
+    #[inline(always)]
+    pub(super) fn settling_speed_squared(&self, radius: f64) -> f64 {
+        self.gravity_length * radius
     }
 
     /// The radius at which `body` collides.

@@ -1,78 +1,99 @@
-//! The rules by which balls come to rest. docs/physics.md states them.
+//! The rules by which balls fall asleep and wake. docs/physics.md states them.
 //!
 //! Speeds are measured in a ball's *settling speed*, the root of gravity times its radius, so no rule depends on units.
 
-use super::{Body, Rules};
-use crate::geometry::Vec2;
-use crate::model::{Ball, Calm, SleepState};
+use super::Rules;
+use crate::geometry::{Circle, Vec2};
+use crate::model::{Activity, Ball, Calm, Contacts};
 
-/// A collision is fast from this many settling speeds on.
-const FAST_SPEEDS: f64 = 2.0;
-/// From this collision of a step until its end, a ball is pinned.
-const PIN_AFTER_HITS: u32 = 128;
-/// A ball that has this many times the mass of another crushes it.
-const CRUSHING_MASS: f64 = 8.0;
 /// A ball has stirred once it is this many radii from its anchor.
 const STIR_RADII: f64 = 0.5;
 /// It then wakes the balls whose centres are within this many times the sum of the radii.
 pub(crate) const WAKE_REACH: f64 = 1.5;
-/// A ball sleeps after the time in which its settling speed covers this many radii...
-const SLEEP_RADII: f64 = 5.0;
-/// ...but no sooner than this, or a long step would put a woken ball straight back to sleep.
-const LEAST_CALM: Calm = Calm(6);
+/// A caged sleeper wakes if it feels a ball at this many settling speeds, and as much again for each collision of that
+/// ball's streak. So a blow goes on into a pile, and a rattle does not.
+const KNOCK_SPEED: f64 = 0.25;
+/// A ball is caged after this many turns.
+const CAGED_TURNS: u8 = 8;
+/// A ball that has slept where it lies may sleep again after this much calm.
+const CALM_TO_SLEEP_AGAIN: f64 = 0.75;
+/// A light sleeper was slower than this across gravity...
+const LIGHT_SLIDING_SPEED: f64 = 0.001;
+/// ...and along it, at which it would hop a 50th of its radius.
+const LIGHT_HOPPING_SPEED: f64 = 0.2;
+/// A push is straight up or down if less than this share of it is to one side.
+const STRAIGHT: f64 = 1e-9;
 
 impl Rules {
-    /// Whether balls that close at `approach / distance` are fast, `radius` being that of the smaller.
+    /// To which side of gravity `push` goes: 1, -1, or 0 for neither.
     #[inline(always)]
-    pub(super) fn is_fast(&self, approach: f64, distance_squared: f64, radius: f64) -> bool {
-        self.gravity_length > 0.0
-            && approach * approach >= (FAST_SPEEDS * FAST_SPEEDS * self.gravity_length) * radius * distance_squared
+    pub(super) fn side_of(&self, push: Vec2) -> i8 {
+        let (across, least) = (self.up.cross(push), STRAIGHT * push.sum_abs());
+        i8::from(across > least) - i8::from(across < -least)
     }
 
-    /// Whether a ball is still and acts as a peg.
+    /// Takes in that a collision has pushed a ball along `push`.
     #[inline(always)]
-    pub(super) fn is_immovable(&self, body: &Body) -> bool {
-        self.settles & ((body.calm == Calm::ASLEEP) | (body.hits >= PIN_AFTER_HITS))
+    pub fn count_turn(&self, contacts: &mut Contacts, push: Vec2) {
+        let side = if self.settles { self.side_of(push) } else { 0 };
+        contacts.turns = contacts.turns.saturating_add(u8::from(side * contacts.side < 0));
+        contacts.side = if side == 0 { contacts.side } else { side };
     }
 
-    /// Stops a ball if the collision that it has just had pins it. Returns 1 if so.
+    /// Wakes the ball that is hit, if it sleeps and this is enough. The hitter is given as its mass and its streak.
     #[inline(always)]
-    pub(super) fn pin_if_due(&self, body: &mut Body) -> u8 {
-        let is_due = self.settles & (body.hits == PIN_AFTER_HITS);
-        if is_due {
-            body.velocity = Vec2::ZERO;
+    pub fn knock(&self, (mass, streak): (f64, u32), (ball, contacts): (&Ball, &mut Contacts), closing: f64) {
+        let felt = closing * (mass / (mass + ball.mass));
+        let least = KNOCK_SPEED * (1.0 + f64::from(streak));
+        if contacts.is_asleep() && felt * felt > least * least * self.settling_speed_squared(ball.radius) {
+            contacts.activity = Activity::Knocked;
+        } else if contacts.activity == Activity::LightSleep {
+            contacts.activity = Activity::Awake;
         }
-        is_due.into()
     }
 
-    /// Whether `body` meets a pinned ball that it is crushing. The guard must spare that collision: had the light ball
-    /// gone on rattling it would have taken all the speed, and the heavy one would now bounce off with it.
+    /// Counts the substep that an awake ball has just taken. If it stirred, this returns its old anchor.
     #[inline(always)]
-    pub(super) fn crushes(&self, body: &Body, peg: &Body) -> bool {
-        (peg.hits >= PIN_AFTER_HITS) & (body.mass >= CRUSHING_MASS * peg.mass)
-    }
-
-    /// Whether `hitter`, which has this `calm` and closes at this speed, wakes `sleeper`.
-    #[inline(always)]
-    pub fn knocks(&self, hitter: &Ball, calm: Calm, sleeper: &Ball, closing: f64) -> bool {
-        let felt = closing * (hitter.mass / (hitter.mass + sleeper.mass));
-        calm == Calm::STIRRED && felt > (self.gravity_length * sleeper.radius).sqrt()
-    }
-
-    /// Counts the step that an awake ball has just taken. If it stirred, this returns its old anchor.
-    #[inline(always)]
-    pub fn count_calm(&self, position: Vec2, radius: f64, rest: &mut SleepState) -> Option<Vec2> {
-        let (drift, limit) = (self.seams.shortest(position - rest.anchor), STIR_RADII * radius);
-        if drift.dot(drift) > limit * limit {
-            return Some(std::mem::replace(rest, SleepState::stirred_at(position)).anchor);
+    pub fn count_calm(&self, disc: Circle, contacts: &mut Contacts, calm: &mut Calm) -> Option<Vec2> {
+        let (drift, limit) = (self.seams.shortest(disc.center - calm.anchor), STIR_RADII * disc.radius);
+        let old_anchor = (drift.dot(drift) > limit * limit).then(|| std::mem::replace(&mut calm.anchor, disc.center));
+        contacts.has_slept &= old_anchor.is_none();
+        if old_anchor.is_some() || contacts.activity == Activity::Knocked {
+            (calm.duration, contacts.turns) = (0.0, 0);
+        } else {
+            calm.duration += self.dt * (self.gravity_length / disc.radius).sqrt();
         }
-        rest.calm = Calm((rest.calm.0 + 1).min(Calm::ASLEEP.0 - 1));
-        None
+        contacts.activity = Activity::Awake;
+        old_anchor
     }
 
+    /// The sleep that a ball is ready for, if it has collided in this substep. It still needs [support](super::Support).
     #[inline(always)]
-    pub fn is_due_to_sleep(&self, radius: f64, calm: Calm) -> bool {
-        let seconds = f64::from(calm.0) * self.dt;
-        calm >= LEAST_CALM && seconds * seconds * self.gravity_length >= SLEEP_RADII * SLEEP_RADII * radius
+    pub fn sleep_for(&self, ball: &Ball, contacts: &Contacts, calm: &Calm) -> Option<Activity> {
+        let is_under =
+            |speed: f64, limit: f64| speed * speed < limit * limit * self.settling_speed_squared(ball.radius);
+        let is_caged = contacts.turns >= CAGED_TURNS;
+        if calm.duration < Calm::SLEEPY {
+            // It must have moved less than it would under the least acceleration that stirs a ball in time.
+            let drift = self.seams.shortest(ball.position - calm.anchor);
+            let limit = STIR_RADII * ball.radius * (calm.duration * calm.duration) / (Calm::SLEEPY * Calm::SLEEPY);
+            let is_unmoved = contacts.has_slept && drift.dot(drift) <= limit * limit;
+            return (is_caged && is_unmoved && calm.duration >= CALM_TO_SLEEP_AGAIN).then_some(Activity::CagedSleep);
+        }
+        let is_still = is_under(self.up.cross(ball.velocity), LIGHT_SLIDING_SPEED)
+            && is_under(self.up.dot(ball.velocity), LIGHT_HOPPING_SPEED);
+        if is_caged { Some(Activity::CagedSleep) } else { is_still.then_some(Activity::LightSleep) }
+    }
+
+    /// Puts a ball at `position` to sleep, which ends its streak.
+    pub fn put_to_sleep(activity: Activity, position: Vec2, contacts: &mut Contacts, calm: &mut Calm) {
+        *contacts = Contacts { activity, has_slept: true, ..Contacts::default() };
+        *calm = Calm { anchor: position, duration: Calm::SLEEPY };
+    }
+
+    /// Makes a ball that sleeps, or is about to, begin its calm again.
+    pub fn wake(contacts: &mut Contacts, calm: &mut Calm) {
+        (contacts.activity, contacts.turns) = (contacts.activity.min(Activity::Awake), 0);
+        calm.duration = calm.duration.min(Calm::WOKEN);
     }
 }

@@ -27,7 +27,7 @@ impl Rules {
     /// Whether the event that `body` has just had ends the step. Ask after each, of the lower ball first.
     #[inline(always)]
     pub fn wedge(&self, body: &Body) -> Option<Wedge> {
-        let is_wedged = (body.hits >= self.wedge_limit) | (body.next_depth > self.wedge_limit + 1);
+        let is_wedged = (body.all_hits() >= self.wedge_limit) | (body.next_depth > self.wedge_limit + 1);
         let cause =
             "a million collisions did not get it through one step. Give it more room or less speed, or shorten dt";
         is_wedged.then_some(Wedge { ball: body.id as usize, position: body.position, cause })

@@ -4,7 +4,7 @@ use super::order::sixfold_order;
 use super::palette::{ASLEEP, Rgba, tile_color, with_opacity};
 use super::{Look, Picture};
 use crate::engine::StoredBall;
-use crate::model::{Color, ColorBy, Palette, StartHeights};
+use crate::model::{Calm, Color, ColorBy, Palette, StartHeights};
 
 /// Steps of a ramp.
 const SHADES: usize = 128;
@@ -68,7 +68,9 @@ impl<'a> BallColors<'a> {
             ColorBy::Collisions => stored.recent_hits as f32 * self.per_hit,
             ColorBy::Size => (ball.radius as f32 / self.least_radius).ln() * self.per_log_radius,
             ColorBy::Sleep if stored.is_asleep() => 1.0,
-            ColorBy::Sleep => 0.95 * AWAKE_SHARE as f32 * (1.0 - 8.0 / (8.0 + stored.calm().0 as f32)),
+            ColorBy::Sleep => {
+                0.95 * AWAKE_SHARE as f32 * (stored.calm.unwrap_or_default().duration / Calm::SLEEPY).min(1.0) as f32
+            }
             ColorBy::Order => self.order.as_ref().map_or(0.0, |order| order[stored.id as usize]),
             ColorBy::Start => self.start_heights.map_or(0.0, |heights| f32::from(heights.of_ball(stored.id)) / 255.0),
         };

@@ -70,7 +70,7 @@ impl ColorScale {
             ColorBy::Sleep => (
                 "rest",
                 ["stirring".into(), "asleep".into()],
-                "How near a ball is to falling asleep. Balls sleep only while \"settle\" is ticked",
+                "How near a ball is to falling asleep. Balls sleep only under gravity, with a restitution below 1",
             ),
             ColorBy::Order => (
                 "sixfold order",

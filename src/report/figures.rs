@@ -37,15 +37,6 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// What a user is told, once, when a world that does not settle guards a fast collision.
-pub const FAST_GUARD_HINT: &str =
-    "the collapse guard made a fast collision elastic, so balls rebound more than their restitution allows";
-
-/// What a user is told when the time step is over `limit`, which is the longest that suits the gravity.
-pub fn long_step_hint(limit: f64) -> String {
-    format!("a time step over {} s is too long for this gravity: piles swell and gain energy", rounded(limit))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

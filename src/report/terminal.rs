@@ -102,7 +102,11 @@ fn details(result: &Measurement) -> String {
     let (repeats, steps) = (counted(result.repeats, "repeat"), counted(result.steps, "step"));
     let mut lines = vec![
         format!("{}: {balls}, {} engine, {threads}{cell_size}", result.scene, result.engine),
-        format!("{repeats} of {steps}, after {} of warm-up\n", grouped(result.warmup)),
+        format!(
+            "{repeats} of {steps}{}, after {} of warm-up\n",
+            verdicts::of_substeps(result.substeps),
+            grouped(result.warmup)
+        ),
     ];
     let mut line = |label: &str, text: String| lines.push(format!("  {label:<11}{text}"));
     let margin = times.relative_margin().map(|margin| format!(" ± {:.1}%", 100.0 * margin)).unwrap_or_default();

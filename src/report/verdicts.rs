@@ -131,9 +131,14 @@ pub(super) const TILES: &str = "A thread steps a tile of the world through a win
 pub fn exceptions(guarded: u64, squeezed: u64, pinned: u64) -> impl Iterator<Item = (&'static str, String)> {
     let all = [
         ("guarded", guarded, "collisions made elastic, so that a cluster cannot collapse"),
-        ("squeezed", squeezed, "times that a jammed ball shrank by 0.05% for a step"),
-        ("pinned", pinned, "times that a rattling ball was held still for a step"),
+        ("squeezed", squeezed, "times that a jammed ball shrank by 0.05% for a substep"),
+        ("pinned", pinned, "times that a rattling ball was held still for a substep"),
     ];
     let occurred = all.into_iter().filter(|&(_, count, _)| count > 0);
     occurred.map(|(name, count, meaning)| (name, format!("{} ({meaning})", grouped(count))))
+}
+
+/// What follows a number of steps, if gravity cuts each into several.
+pub fn of_substeps(substeps: u32) -> String {
+    if substeps > 1 { format!(" of {} substeps each", grouped(substeps)) } else { String::new() }
 }

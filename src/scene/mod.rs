@@ -180,10 +180,17 @@ impl Scene {
         self
     }
 
-    /// Lets balls under gravity come to rest, as `settle = true` in a scene file does.
+    /// Lets balls that have come to rest fall asleep, even if the scene says `settle = false`.
     #[must_use]
     pub fn with_settling(mut self) -> Self {
-        self.overrides.settle = true;
+        self.overrides.settle = Some(true);
+        self
+    }
+
+    /// Keeps every ball awake, as `settle = false` in a scene file does.
+    #[must_use]
+    pub fn without_settling(mut self) -> Self {
+        self.overrides.settle = Some(false);
         self
     }
 

@@ -4,8 +4,6 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::report::figures::FAST_GUARD_HINT;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoticeKind {
     Info,
@@ -23,7 +21,6 @@ pub struct Notice {
 #[derive(Default)]
 pub struct Notices {
     pub current: Option<Notice>,
-    pub has_hinted_settling: bool,
 }
 
 impl Notices {
@@ -43,13 +40,6 @@ impl Notices {
     pub fn append(&mut self, text: &str) {
         let earlier = self.current.take().map(|notice| notice.text + "\n");
         self.show(NoticeKind::Info, earlier.unwrap_or_default() + text);
-    }
-
-    /// It is given once, and never in place of another notice.
-    pub fn hint_settling(&mut self) {
-        if self.current.is_none() && !std::mem::replace(&mut self.has_hinted_settling, true) {
-            self.append(&format!("Note: {FAST_GUARD_HINT}. Ticking \"settle\" lets them come to rest."));
-        }
     }
 
     /// Drops a notice whose time is up, or else returns the time that it has left.

@@ -166,7 +166,7 @@ impl Session {
             self.display.scale.follow(ColorScale::of(&frame.world_view));
         }
         if frame.jump == Some(Jump::ToAnotherScene) {
-            (self.notices.has_hinted_settling, self.toolbox.radius) = (false, self.display.scale.radii[0]);
+            self.toolbox.radius = self.display.scale.radii[0];
         }
         // Trails fade with the steps, so in a paused world those of erased balls would stay.
         if !self.is_running() && frame.world_view.balls.len() < before.world_view.balls.len() {
@@ -175,9 +175,6 @@ impl Session {
         let Some(batch) = batch else { return };
         self.playback.note_steps(batch.steps);
         self.stats.note_batch(&batch, self.playback.is_paused);
-        if batch.counts.guarded_fast > 0 {
-            self.notices.hint_settling();
-        }
         self.display.turns.extend(batch.turns);
     }
 

@@ -235,6 +235,25 @@ fn against_refuses_a_program_that_is_no_carom_or_does_other_work() {
 
 #[test]
 fn stress_warns_when_it_has_timed_only_sleepers() {
-    let error = Desk::new().expect(0, "stress pile --settle --balls 100 --max-balls 100 --fps 1e-6 --steps 2").1;
+    let error = Desk::new().expect(0, "stress pile --warmup 600 --balls 100 --max-balls 100 --fps 1e-6 --steps 2").1;
     assert_has(&error, &["every ball was asleep"]);
+}
+
+#[test]
+fn a_pile_is_timed_while_it_falls() {
+    let result = &Desk::new().json("bench pile --balls 1000 --repeats 1")["results"][0];
+    assert!(number(&result["collisions"]["ball"]) > 100_000.0 && result["substeps"] == 1, "{result}");
+}
+
+#[test]
+fn results_of_two_versions_of_the_suite_are_not_compared() {
+    let desk = Desk::new();
+    let mut results: serde_json::Value = serde_json::from_str(include_str!("../released/bench-format-1.json")).unwrap();
+    for suite in ["standard-1", "standard-2"] {
+        results["suite"] = suite.into();
+        desk.write(&format!("{suite}.json"), results.to_string());
+    }
+    for line in ["compare standard-1.json standard-2.json", "bench --baseline standard-1.json"] {
+        assert_has(&desk.expect(2, line).1, &["standard-1", "standard-2", "cannot be compared"]);
+    }
 }

@@ -106,7 +106,7 @@ fn resuming_a_snapshot_gives_the_same_bits_as_never_stopping() {
 }
 
 #[test]
-fn a_version_1_snapshot_opens_whole_and_goes_on_as_it_always_did() {
+fn a_version_1_snapshot_opens_whole_and_goes_on() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/snapshot-version-1.snap");
     let state = Scene::open(path).unwrap().build().unwrap();
     assert_eq!(
@@ -115,8 +115,9 @@ fn a_version_1_snapshot_opens_whole_and_goes_on_as_it_always_did() {
     );
     assert_eq!((state.color(0).unwrap().rgb, state.color(1)), ([255, 99, 71], None));
     let mut world = world(&state);
-    world.advance(100).unwrap();
-    assert_eq!(world.checksum().to_string(), "047ab418000c615c");
+    assert_eq!(world.checksum().to_string(), "f775fcadee7acec4");
+    world.advance(1000).unwrap();
+    assert!(world.asleep_count() > 35 && world.state().audit().max_overlap < 0.001);
 }
 
 fn released(name: &str) -> State {
@@ -124,7 +125,7 @@ fn released(name: &str) -> State {
 }
 
 #[test]
-fn a_version_2_snapshot_opens_whole_and_goes_on_like_its_scene() {
+fn a_version_2_snapshot_opens_whole_with_its_sleepers() {
     // The swarm of this start has a drift, which scene-2.toml itself no longer gives it.
     let (start, scene) = (released("scene-2-start.snap"), released("scene-2.toml"));
     assert_eq!(
@@ -136,18 +137,29 @@ fn a_version_2_snapshot_opens_whole_and_goes_on_like_its_scene() {
         assert_eq!(*old, new.with_velocity(old.velocity));
         assert!((old.velocity - new.velocity - drift * f64::from(id > 0)).length() < 1e-12 && drift.y == 0.0);
     }
-    let (state, mut unbroken) = (released("snapshot-version-2.snap"), world(&start));
-    unbroken.advance(state.steps()).unwrap();
-    assert_eq!(state, unbroken.state());
-    assert!((1..61).contains(&unbroken.asleep_count()) && (0..61).any(|id| state.image(id) != [0, 0]));
+    let state = released("snapshot-version-2.snap");
     let mut resumed = world(&state);
-    assert_eq!((resumed.advance(100), resumed.state()), (unbroken.advance(100), unbroken.state()));
-    assert_eq!(resumed.checksum().to_string(), "2b57c3fed5bceed1");
+    assert_eq!((state.settings(), state.segments(), state.steps()), (scene.settings(), scene.segments(), 200));
+    assert_eq!((state.checksum().to_string(), resumed.asleep_count()), ("bc4cb27842045a7f".into(), 39));
+    assert!((0..61).any(|id| state.image(id) != [0, 0]));
+    resumed.advance(1000).unwrap();
+    assert!(resumed.asleep_count() > 50 && resumed.state().audit().max_overlap < 0.001);
+}
+
+#[test]
+fn a_version_4_snapshot_opens_whole_and_goes_on_like_its_scene() {
+    let (state, mut unbroken) = (released("snapshot-version-4.snap"), world(&released("scene-4.toml")));
+    unbroken.advance(state.steps()).unwrap();
+    assert!(state == unbroken.state() && state.substeps() == 3 && (10..60).contains(&unbroken.asleep_count()));
 }
 
 #[test]
 fn a_version_3_snapshot_opens_whole_and_goes_on_like_its_scene() {
     let (state, mut unbroken) = (released("snapshot-version-3.snap"), world(&released("scene-3.toml")));
+    let mut settings = *unbroken.settings();
+    // The snapshot has stored what was then the default.
+    settings.settle = false;
+    unbroken.set_settings(settings).unwrap();
     unbroken.advance(state.steps()).unwrap();
     assert!(state == unbroken.state() && state.group(0) == Some("pequeño"));
 }
@@ -161,23 +173,25 @@ fn a_saved_scene_file_opens_whole() {
 
 #[test]
 fn a_snapshot_has_the_oldest_version_that_holds_it() {
-    assert_eq!([built_in("maze", 20), released("scene-2.toml")].map(|state| saved(&state, "a.snap")[8]), [1, 2]);
+    let states = [built_in("maze", 20), released("scene-3.toml"), released("scene-2.toml"), built_in("pile", 20)];
+    assert_eq!(states.map(|state| saved(&state, "a.snap")[8]), [1, 2, 4, 4]);
 }
 
 #[test]
 fn a_snapshot_that_is_cut_altered_or_newer_is_refused() {
-    let (whole, second) = (saved(&built_in("maze", 20), "a.snap"), saved(&released("scene-2.toml"), "a.snap"));
+    let (whole, fourth) = (saved(&built_in("maze", 20), "a.snap"), saved(&built_in("pile", 20), "a.snap"));
+    let second = include_bytes!("../released/snapshot-version-2.snap").to_vec();
     let third = include_bytes!("../released/snapshot-version-3.snap").to_vec();
     for (whole, at) in
-        [&whole, &second, &third].into_iter().flat_map(|whole| (0..whole.len()).map(move |at| (whole, at)))
+        [&whole, &second, &third, &fourth].into_iter().flat_map(|whole| (0..whole.len()).map(move |at| (whole, at)))
     {
         assert!(load("a.snap", &whole[..at]).unwrap_err().to_string().contains("cut short"), "{at}");
         let mut altered = whole.clone();
         altered[at] ^= 1 << (at % 8);
         assert!(load("a.snap", altered).unwrap_err().to_string().contains("damaged"), "{at}");
     }
-    let newer = [&whole[..8], &[4], &whole[9..]].concat();
-    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 4"));
+    let newer = [&whole[..8], &[5], &whole[9..]].concat();
+    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 5"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod any_step;
 mod columns;
 mod editing;
 mod files;
@@ -17,6 +18,7 @@ mod same_bits;
 mod segments;
 mod separating;
 mod settling;
+mod support;
 
 use carom::{Engine, Options, Scene, State, World};
 

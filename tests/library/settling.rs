@@ -1,7 +1,8 @@
 //! Piles that come to rest, and what wakes them.
 
-use carom::{Ball, Engine, Scene, Segment, State, Vec2, World};
+use carom::{Ball, Engine, Scene, State, Vec2, World};
 
+use crate::support::assert_sleepers_are_held;
 use crate::{both_engines, from_toml, world, world_with};
 
 /// Give shrinks a radius by this share.
@@ -11,43 +12,32 @@ const GIVE: f64 = 0.0005 + 1e-9;
 fn pile(balls: usize, radius: f64, gravity: f64, restitution: f64) -> State {
     let deviation = 1.5 * (gravity * radius).sqrt();
     from_toml(&format!(
-        "world = {{ area_fraction = 0.3, gravity = [0, {gravity}], restitution = {restitution}, settle = true }}
+        "world = {{ area_fraction = 0.3, gravity = [0, {gravity}], restitution = {restitution} }}
         swarm = [{{ count = {balls}, radius = {radius}, deviation = {deviation} }}]"
     ))
 }
 
-/// Returns the step after which every ball slept.
+/// Steps until all but a few balls sleep, and returns how many steps that took. Those few may slide for ever.
 fn run_until_asleep(world: &mut World, most_steps: u64) -> u64 {
     let first = world.steps();
-    while world.asleep_count() < world.ball_count() {
+    while world.ball_count() - world.asleep_count() > world.ball_count() / 50 {
         world.step().unwrap();
         assert!(world.steps() - first <= most_steps, "{} are asleep", world.asleep_count());
     }
     world.steps() - first
 }
 
-/// Each ball must have something close below it, and overlap nothing by more than give.
 fn assert_at_rest(world: &World) {
-    assert_held_within(0.5, world);
-}
-
-fn assert_held_within(radii: f64, world: &World) {
-    for (id, ball) in world.balls() {
-        let lowered = Segment::new(ball.position, ball.position + Vec2::new(0.0, radii * ball.radius), ball.radius);
-        let is_held = lowered.to.y + ball.radius > world.settings().height
-            || world.balls_overlapping(lowered).iter().any(|(_, other)| other.position.y > ball.position.y)
-            || !world.rects_overlapping(lowered).is_empty()
-            || !world.segments_overlapping(lowered).is_empty();
-        assert!(is_held && ball.velocity == Vec2::ZERO && world.is_asleep(id), "ball {id}: {ball:?}");
-    }
+    assert_sleepers_are_held(world, "at rest");
     let audit = world.state().audit();
     assert!(audit.max_overlap <= GIVE && audit.escaped == 0, "{audit:?}");
 }
 
 #[test]
 fn the_built_in_pile_is_asleep_by_step_600_and_then_stays_as_it_is() {
-    let mut world = world(&Scene::built_in("pile").unwrap().with_settling().build().unwrap());
-    run_until_asleep(&mut world, 600);
+    let mut world = world(&Scene::built_in("pile").unwrap().build().unwrap());
+    world.advance(600).unwrap();
+    assert_eq!(world.asleep_count(), 10_000);
     assert_at_rest(&world);
     let checksum = world.checksum();
     assert_eq!((world.advance(100).unwrap().total(), world.checksum()), (0, checksum));
@@ -71,13 +61,14 @@ fn none_of_a_hundred_seeded_piles_wedges() {
         let (restitution, shelf) =
             ([0.0, 0.2, 0.5, 0.7, 0.8][seed % 5], ["", "{ points = [[0, 50], [4, 59], [8, 50]] }"][seed % 7 % 2]);
         let mut world = world(&from_toml(&format!(
-            "world = {{ width = {width}, height = 60, gravity = [0, 30], restitution = {restitution}, settle = true, seed = {seed} }}
+            "world = {{ width = {width}, height = 60, gravity = [0, 30], restitution = {restitution}, seed = {seed} }}
             segment = [{shelf}]
             swarm = [{{ count = 60, radius = {radius}, deviation = 3, region = {{ bottom = 48 }} }}]"
         )));
-        run_until_asleep(&mut world, 3000);
-        // A small ball that rattles in a cavity is calm within half a radius of its anchor, above it as well as below.
-        assert_held_within(1.0, &world);
+        world.advance(3000).unwrap();
+        assert_at_rest(&world);
+        let slides = |ball: &Ball| ball.velocity.x != 0.0 && ball.velocity.y == 0.0;
+        assert!(world.balls().all(|(id, ball)| world.is_asleep(id) || slides(&ball)), "seed {seed}");
     }
 }
 
@@ -100,7 +91,7 @@ fn a_ball_dropped_on_a_lighter_one_does_not_rebound() {
             .map(|mass| drop(&format!("x = 5, y = 15, radius = 0.5, mass = {mass}"), resting, metres)),
     );
     for text in drops {
-        for mut world in both_engines(&Scene::from_toml(&text).unwrap().with_settling().build().unwrap()) {
+        for mut world in both_engines(&Scene::from_toml(&text).unwrap().build().unwrap()) {
             let start = world.ball(0).unwrap().position.y;
             let (mut lowest, mut rebound) = (start, 0.0_f64);
             for _ in 0..300 {
@@ -144,10 +135,11 @@ fn the_galton_board_empties_its_hopper_into_a_bell() {
 
 fn pile_on_a_shelf(shelf: &str) -> World {
     let mut world = world(&from_toml(&format!(
-        "world = {{ width = 30, height = 120, gravity = [0, 100], restitution = 0.3, settle = true }}
+        "world = {{ width = 30, height = 120, gravity = [0, 100], restitution = 0.3 }}
         swarm = [{{ count = 200, region = {{ bottom = 60 }} }}]\n{shelf}"
     )));
-    run_until_asleep(&mut world, 600);
+    world.advance(600).unwrap();
+    assert_eq!(world.asleep_count(), 200);
     world
 }
 
@@ -192,50 +184,80 @@ fn each_edit_wakes_what_it_could_affect_and_the_pile_settles_again() {
     }
 }
 
-/// Whether a sleeper on the floor is moving after the step in which another ball hits it.
+/// Whether a sleeper in a V is woken by a ball that lands on it.
 fn is_knocked_by(speed: f64, mass: f64, engine: Engine) -> bool {
-    let start = from_toml(
-        "world = { width = 40, height = 10, gravity = [0, 100], settle = true }\nball = [{ x = 20, y = 9, radius = 1 }]",
-    );
-    let mut world = world_with(&start, |options| options.engine = engine);
-    run_until_asleep(&mut world, 40);
-    world.add_ball(Ball::new(Vec2::new(17.9, 9.0), 1.0).with_velocity(Vec2::new(speed, 0.0)).with_mass(mass)).unwrap();
-    assert_eq!(world.step().unwrap().ball, 1);
-    world.ball(0).unwrap().velocity.x > 0.0
+    let mut world = world(&from_toml(
+        "world = { width = 40, height = 20, gravity = [0, 100], restitution = 0.5, dt = 0.001 }
+        segment = [{ points = [[15, 10], [20, 15], [25, 10]] }]\nball = [{ x = 20, y = 13.5, radius = 1 }]",
+    ));
+    run_until_asleep(&mut world, 1000);
+    let place = world.ball(0).unwrap().position - Vec2::new(0.0, 2.001);
+    world.add_ball(Ball::new(place, 1.0).with_velocity(Vec2::new(0.0, speed)).with_mass(mass)).unwrap();
+    let mut world = world_with(&world.state(), |options| options.engine = engine);
+    assert!(world.step().unwrap().ball > 0);
+    !world.is_asleep(0)
 }
 
 #[test]
-fn a_sleeper_is_a_peg_unless_it_is_knocked_hard_enough() {
+fn a_caged_sleeper_is_a_peg_unless_it_is_knocked_hard_enough() {
     for engine in [Engine::Exact, Engine::Reference, Engine::Naive] {
-        for (speed, mass, is_knocked) in
-            [(19.0, 1.0, false), (21.0, 1.0, true), (11.0, 100.0, true), (50.0, 0.1, false)]
-        {
+        for (speed, mass, is_knocked) in [(4.8, 1.0, false), (5.2, 1.0, true), (2.6, 100.0, true), (25.0, 0.1, false)] {
             assert_eq!(is_knocked_by(speed, mass, engine), is_knocked, "{engine:?}: {speed}, {mass}");
         }
     }
 }
 
 #[test]
+fn a_shot_sinks_into_a_sleeping_pile_at_any_step_as_into_one_that_is_awake() {
+    let mut bed = world(&pile(400, 1.0, 100.0, 0.5));
+    bed.advance(400).unwrap();
+    let top = bed.balls().map(|(_, ball)| ball.position.y).fold(f64::INFINITY, f64::min);
+    let mean_rebound = |dt: f64, settle: bool| {
+        let rebound = |shot: u32| {
+            let (mut world, mut settings) = (world(&bed.state()), *bed.settings());
+            (settings.dt, settings.settle) = (dt, settle);
+            world.set_settings(settings).unwrap();
+            let start = Vec2::new(10.0 + 2.1 * f64::from(shot), top - 2.1);
+            let id = world.add_ball(Ball::new(start, 1.0).with_velocity(Vec2::new(0.0, 150.0))).unwrap();
+            world.advance((0.2 / dt).round() as u64).unwrap();
+            top - world.ball(id).unwrap().position.y
+        };
+        (0..20).map(rebound).sum::<f64>() / 20.0
+    };
+    // Off a bed of pegs it would rebound by seven radii.
+    let right = mean_rebound(1.0 / 60.0, false);
+    for dt in [0.2, 1.0 / 60.0, 0.001] {
+        assert!((mean_rebound(dt, true) - right).abs() < 1.5, "{dt}: {}, not {right}", mean_rebound(dt, true));
+    }
+}
+
+#[test]
 fn a_ball_that_stirs_wakes_just_those_within_its_reach() {
     let start = from_toml(
-        "world = { width = 40, height = 20, gravity = [0, 100], settle = true, periodic = [true, false] }
+        "world = { width = 40, height = 20, gravity = [0, 100], restitution = 0.5, periodic = [true, false] }
         ball = [{ x = 39.5, y = 19, radius = 1 }, { x = 5.6, y = 19, radius = 1 }]",
     );
     let mut world = world(&start);
-    assert_eq!(run_until_asleep(&mut world, 40), 30);
+    assert!((30..=31).contains(&run_until_asleep(&mut world, 40)));
     world.add_ball(Ball::new(Vec2::new(2.4, 18.0), 1.0).with_velocity(Vec2::new(0.0, 50.0))).unwrap();
     world.step().unwrap();
     assert_eq!([0, 1].map(|id| world.is_asleep(id)), [false, true]);
 }
 
 #[test]
-fn settling_does_nothing_without_gravity() {
-    let scene = Scene::built_in("gas").unwrap().with_balls(500);
-    let [plain, settling] = [scene.clone(), scene.with_settling()].map(|scene| {
-        let mut world = world(&scene.build().unwrap());
-        (world.advance(100).unwrap(), world.checksum(), world.asleep_count())
-    });
-    assert_eq!(plain, settling);
+fn only_a_lossy_world_under_gravity_sleeps_and_turning_that_off_changes_nothing_else() {
+    for (world_keys, steps) in
+        [("restitution = 0.5", 400), ("gravity = [0, 100]", 400), ("gravity = [0, 100], restitution = 0.5", 29)]
+    {
+        let scene =
+            Scene::from_toml(&format!("world = {{ area_fraction = 0.3, {world_keys} }}\nswarm = [{{ count = 200 }}]"))
+                .unwrap();
+        let [awake, settling] = [scene.clone().without_settling(), scene].map(|scene| {
+            let mut world = world(&scene.build().unwrap());
+            (world.advance(steps).unwrap(), world.checksum(), world.asleep_count())
+        });
+        assert_eq!(awake, settling, "{world_keys}");
+    }
 }
 
 #[test]

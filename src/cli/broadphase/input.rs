@@ -59,6 +59,7 @@ impl InputArgs {
             ("--seed", overrides.seed.is_some()),
             ("--separate", overrides.separate),
             ("--settle", overrides.settle),
+            ("--no-settle", overrides.no_settle),
             ("--warmup", self.warmup.is_some_and(|steps| steps > 0)),
         ];
         if let Some((flag, _)) = for_scenes.into_iter().find(|&(_, is_given)| is_given) {
@@ -85,7 +86,7 @@ impl InputArgs {
         // A frame costs as much as a few boxes even if it is empty.
         let bytes = (start.balls().len() as u64 + 10).saturating_mul(frames).saturating_mul(Recording::BYTES_PER_BOX);
         crate::memory::ensure_room(bytes, format_args!("{frames} frames")).map_err(Failure::CannotGoOn)?;
-        let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start)), TerminalProgress::start());
+        let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start, frames)), TerminalProgress::start());
         progress.begin(scene.name(), warmup.saturating_add(frames - 1));
         let (mut world, mut recording) = (World::new(&start, Options::default())?, Recording::default());
         let (settings, dt) = (start.settings(), self.scene.overrides.dt.unwrap_or(start.settings().dt));

@@ -6,6 +6,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::args::{DrawArgs, picture_size};
+use crate::cli::args::{not_negative, steps_in};
 use crate::cli::console::{self, TerminalProgress};
 use crate::cli::failure::Failure;
 use crate::cli::outputs::Output;
@@ -33,6 +34,9 @@ pub struct RenderCommand {
     /// How many steps to take [default: 0 for a PNG, or 1 with --show; 240 for a movie]
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
+    /// Run for this many seconds of the world's time, in place of --steps
+    #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true, conflicts_with = "steps")]
+    time: Option<f64>,
     /// Steps for each frame of a movie [default: 1, or as many as keep a GIF to 50 frames a second]
     #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
     every: Option<u64>,
@@ -53,6 +57,8 @@ pub struct RenderCommand {
 struct Capture<'a> {
     command: &'a RenderCommand,
     name: String,
+    /// As given by `--steps` or `--time`.
+    steps: Option<u64>,
     look: Look,
     world: World,
     tunnels: TunnelCheck,
@@ -75,12 +81,14 @@ impl RenderCommand {
         }
         let scene = self.draw.scene.open(&self.name)?;
         let (world, start_heights) = self.draw.start_world(&scene)?;
+        let steps = self.time.map(|seconds| steps_in(seconds, world.settings().dt)).transpose()?.or(self.steps);
         let progress = TerminalProgress::start();
         let output = Output::create("--output", &self.output, &scene.inputs())?;
         let (gpu, format) = (Gpu::headless(&self.draw.adapter.choice())?, Canvas::FORMATS[0]);
         let mut capture = Capture {
             command: &self,
             name: scene.name().into(),
+            steps,
             look: self.draw.look.look(&scene),
             scale: ColorScale::of(&world.world_view()),
             start_heights,
@@ -105,7 +113,8 @@ impl RenderCommand {
             let (file, checksum) = (self.output.to_string_lossy(), world.checksum().to_string());
             return console::print_json_fields(json!({
                 "file": file, "size": self.size, "frames": frames, "adapter": adapter,
-                "balls": world.ball_count(), "steps": world.steps(), "checksum": checksum,
+                "balls": world.ball_count(), "steps": world.steps(), "substeps": world.substeps(),
+                "checksum": checksum,
             }));
         }
         console::print(format_args!("wrote {} at step {}, drawn by {adapter}", self.output.display(), world.steps()))
@@ -117,7 +126,7 @@ impl Capture<'_> {
     fn still(&mut self, mut output: Output, progress: &TerminalProgress) -> Result<u64, Failure> {
         let look = self.look;
         // A debug view shows the last step, so it needs one.
-        let steps = self.command.steps.unwrap_or(look.views.contains(&true).into());
+        let steps = self.steps.unwrap_or(look.views.contains(&true).into());
         progress.begin(&self.name, steps);
         for left in (0..steps).rev() {
             if look.trails && left < TRAIL_STEPS {
@@ -139,7 +148,7 @@ impl Capture<'_> {
         let every = self.command.every.unwrap_or(if is_gif { for_gif } else { 1 });
         let failed = |error| Failure::writing(&path, error);
         let mut movie = if is_gif { Movie::gif } else { Movie::mp4 }(file, size, every as f64 * dt).map_err(failed)?;
-        let steps = self.command.steps.unwrap_or(MOVIE_STEPS);
+        let steps = self.steps.unwrap_or(MOVIE_STEPS);
         progress.begin(&self.name, steps);
         let (mut frames, mut is_damaged) = (0, false);
         let outcome = (0..=steps).try_for_each(|step| {

@@ -2,19 +2,22 @@
 
 use super::window::WindowJob;
 use crate::geometry::{Rect, Vec2, larger};
+use crate::model::Contacts;
 use crate::physics::{Body, Event};
 
 /// Two discs that collide may be this share of their coordinates apart, by rounding.
 const CONTACT_SLACK: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default)]
+// Without padding, so that an active ball is two cache lines.
+#[repr(C, packed(4))]
 pub(crate) struct BallHistory {
     /// Where it was at the start of the window. This jumps with the ball at a seam.
     origin: Vec2,
-    /// The furthest that it has been from `origin`, along either axis.
-    displacement: f64,
-    /// Its events, and its velocity and calm after each. The rest of its state follows from these.
+    /// Its events, and its velocity and contacts after each. The rest of its state follows from these.
     digest: u64,
+    /// The furthest that it has been from `origin`, along either axis.
+    displacement: f32,
 }
 
 impl BallHistory {
@@ -36,13 +39,8 @@ impl BallHistory {
     #[inline(always)]
     pub fn extended_to(self, end: Vec2, velocity: Vec2, time_slack: f64) -> Self {
         // The ball moves a little within the rounding of a time.
-        Self {
-            displacement: larger(
-                self.displacement,
-                ((end - self.origin).abs() + velocity.abs() * time_slack).max_abs(),
-            ),
-            ..self
-        }
+        let distance = ((end - self.origin).abs() + velocity.abs() * time_slack).max_abs();
+        Self { displacement: larger(self.displacement, distance as f32), ..self }
     }
 
     /// Adds an event, which has just been resolved for `body`.
@@ -52,7 +50,7 @@ impl BallHistory {
         // A new field must be digested too, unless it is constant or follows from the events.
         let Body {
             velocity,
-            calm,
+            contacts: Contacts { streak, idle, activity, turns, side, earlier_hits: _, has_slept: _ },
             position: _,
             time: _,
             hits: _,
@@ -61,9 +59,10 @@ impl BallHistory {
             id: _,
             radius: _,
             mass: _,
-            earlier_hits: _,
         } = *body;
-        let cause = mix(time, parties).wrapping_add(depth | u64::from(calm.0) << 32);
+        let rest = u64::from(u32::from_le_bytes([activity as u8, turns, side as u8, 0])) << 32;
+        let cause = mix(time, parties).wrapping_add(depth | rest).rotate_left(7)
+            ^ (u64::from(streak) | u64::from(idle.to_bits()) << 32);
         Self { digest: mix(self.digest ^ velocity.x.to_bits(), cause ^ velocity.y.to_bits()), ..self }
     }
 
@@ -75,7 +74,7 @@ impl BallHistory {
     /// A box around everything that the ball's disc has touched. The radius is the full one, even if the ball gave.
     #[inline(always)]
     pub fn footprint(&self, body: &Body) -> Rect {
-        let reach = self.displacement + body.radius;
+        let reach = f64::from(self.displacement) * (1.0 + f64::from(f32::EPSILON)) + body.radius;
         Rect::around(self.origin, reach + CONTACT_SLACK * (reach + self.origin.sum_abs()))
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+pub(super) use crate::engine::store::set_bits;
+
 /// A ball's index among its tile's local balls. It holds for a whole window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry(pub u32);
@@ -83,14 +85,4 @@ impl<T> IndexMut<Place> for ByPlace<T> {
         debug_assert!((place.0 as usize) < MOST_PLACES);
         &mut self.0[place.0 as usize % MOST_PLACES]
     }
-}
-
-/// The places of the bits that are set, from the lowest. Its length is known, so a `Vec` can take it without checks.
-#[inline(always)]
-pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
-    (0..bits.count_ones()).map(move |_| {
-        let place = bits.trailing_zeros();
-        bits &= bits - 1;
-        place
-    })
 }

@@ -20,7 +20,6 @@ pub(crate) struct ActiveBall {
     pub body: Body,
     pub history: BallHistory,
     pub in_grid: GridPosition,
-    pub entry: Entry,
 }
 
 /// Where the grid of this span has a ball.
@@ -34,8 +33,8 @@ pub(crate) struct GridPosition {
 impl ActiveBall {
     /// For a ball that has not collided since the window's `start`.
     #[inline(always)]
-    fn new(body: Body, entry: Entry, in_grid: GridPosition, start: f64) -> Self {
-        Self { body, history: BallHistory::starting_at(body.position_at(start)), in_grid, entry }
+    fn new(body: Body, in_grid: GridPosition, start: f64) -> Self {
+        Self { body, history: BallHistory::starting_at(body.position_at(start)), in_grid }
     }
 }
 
@@ -64,6 +63,7 @@ pub(crate) struct GatherBuffers {
     departed: Vec<Entry>,
     active_of: Vec<ActiveIndex>,
     active_balls: Vec<ActiveBall>,
+    active_entries: Vec<Entry>,
 }
 
 /// In the order of their entries: the tile's own block, the balls that have come into its region, and its halo.
@@ -80,6 +80,8 @@ pub(crate) struct LocalBalls<'a> {
     /// By entry.
     active_of: &'a mut [ActiveIndex],
     pub active_balls: &'a mut Vec<ActiveBall>,
+    /// The entry of each of those.
+    pub active_entries: &'a mut Vec<Entry>,
     pub nearest_image: NearestImage,
     /// Around all the centres at the start of the span, each at its nearest image.
     pub bounds: Rect,
@@ -97,7 +99,7 @@ impl<'a> LocalBalls<'a> {
         job: &WindowJob,
         memory: &'a mut GatherBuffers,
     ) -> Self {
-        let GatherBuffers { zones, nearby, copied, departed, active_of, active_balls } = memory;
+        let GatherBuffers { zones, nearby, copied, departed, active_of, active_balls, active_entries } = memory;
         let start = job.window.start;
         let (seams, world) = (&job.context.rules.seams, &job.context.rules.bounds);
         let nearest_image = NearestImage::new(&NearestImage::outline(&region, seams), seams);
@@ -172,6 +174,7 @@ impl<'a> LocalBalls<'a> {
         }
 
         active_balls.clear();
+        active_entries.clear();
         active_of.clear();
         active_of.resize(in_place.len() + copied.len(), ActiveIndex::NONE);
         let staying = own_block.map_or(Rect::NOWHERE, |block| block.extent().centers.clamped_to(&region));
@@ -186,6 +189,7 @@ impl<'a> LocalBalls<'a> {
             shared_size,
             active_of,
             active_balls,
+            active_entries,
             nearest_image,
             bounds,
             kick: job.context.rules.half_kick(),
@@ -235,7 +239,7 @@ impl<'a> LocalBalls<'a> {
     #[inline(always)]
     pub fn sleeps_undisturbed(&self, entry: Entry) -> bool {
         let (columns, place) = self.locate(entry);
-        columns.sleep_states.get(place).is_some_and(|rest| rest.is_asleep()) && self.active_of(entry).is_none()
+        columns.is_asleep(place) && self.active_of(entry).is_none()
     }
 
     /// Where a ball began the window.
@@ -257,6 +261,13 @@ impl<'a> LocalBalls<'a> {
         }
     }
 
+    /// The same once the window's events are resolved, with the history extended to the window's end.
+    #[inline(always)]
+    pub fn at_end(&self, entry: Entry, job: &WindowJob) -> (Body, BallHistory) {
+        let (body, history) = self.current(entry);
+        (body, history.extended_to(body.position_at(job.window.end), body.velocity, job.time_slack()))
+    }
+
     /// `count` balls or fewer, spread evenly.
     pub fn sample(&self, count: usize) -> impl ExactSizeIterator<Item = Body> {
         (0..self.len() as u32).step_by(self.len().div_ceil(count)).map(|entry| self.current(Entry(entry)).0)
@@ -276,7 +287,7 @@ impl<'a> LocalBalls<'a> {
             #[inline(always)]
             |place, motion, time, radius| visit(self.in_place.len() + place, motion, time, radius),
         );
-        for ActiveBall { body, entry, .. } in self.active_balls.iter() {
+        for (ActiveBall { body, .. }, entry) in self.active_balls.iter().zip(self.active_entries.iter()) {
             visit(entry.0 as usize, body.motion(), body.time, body.radius);
         }
     }
@@ -300,7 +311,8 @@ impl<'a> LocalBalls<'a> {
     pub fn activate(&mut self, entry: Entry, in_grid: impl FnOnce(Entry) -> GridPosition) -> ActiveIndex {
         if self.active_of[entry] == ActiveIndex::NONE {
             self.active_of[entry] = ActiveIndex(self.active_balls.len() as u32);
-            self.active_balls.push(ActiveBall::new(self.first_body(entry), entry, in_grid(entry), self.start));
+            self.active_balls.push(ActiveBall::new(self.first_body(entry), in_grid(entry), self.start));
+            self.active_entries.push(entry);
         }
         self.active_of[entry]
     }
@@ -336,7 +348,8 @@ impl<'a> LocalBalls<'a> {
                         let entry = Entry((first_entry + place) as u32);
                         active_of[index as usize] = ActiveIndex(next.start);
                         next.start += 1;
-                        ActiveBall::new(columns.body(place, kick), entry, in_grid(entry), start)
+                        self.active_entries.push(entry);
+                        ActiveBall::new(columns.body(place, kick), in_grid(entry), start)
                     },
                 ));
             }
@@ -348,24 +361,25 @@ impl<'a> LocalBalls<'a> {
     /// Writes the tile's own balls as they are at the end of the window, each at its entry. The departed are among them.
     #[inline(always)]
     pub fn write(&self, job: &WindowJob, target: &mut Columns) {
-        let (rules, is_last, in_place) = (job.context.rules, job.is_last_window(), self.in_place.len());
+        let (rules, is_last, in_place) = (&job.context.rules, job.is_last_window(), self.in_place.len());
         let end = is_last.then_some(rules.dt);
         // First every ball as if it had not collided, and then the active ones again. A choice for each would be mispredicted.
         target.refit(self.first_copy, self.shared_size, !is_last);
         target.set_undisturbed(0, self.in_place, in_place, self.kick, end);
         target.set_undisturbed(in_place, self.copied, self.first_copy - in_place, self.kick, end);
         let (motions, tags) = (&mut target.motions[..self.first_copy], &mut target.tags[..self.first_copy]);
-        for ActiveBall { body, entry, .. } in self.active_balls.iter() {
+        for (ActiveBall { body, .. }, entry) in self.active_balls.iter().zip(self.active_entries.iter()) {
             let place = entry.0 as usize;
             if place < motions.len() {
                 let ball = if is_last { rules.end_step(body) } else { body.as_stored() };
                 motions[place] = Motion::of(&ball);
                 match is_last {
-                    true => tags[place].recent_hits = body.hits,
+                    true => tags[place].recent_hits = body.all_hits(),
                     false => target.progress.insert()[place] = Progress { time: body.time, hits: body.hits },
                 }
-                if let Some(rest) = target.sleep_states.get_mut(place) {
-                    rest.calm = body.calm;
+                if let Some(contacts) = target.contacts.get_mut(place) {
+                    *contacts =
+                        if is_last { body.contacts.at_end_of_step(rules.dt - body.time) } else { body.contacts };
                 }
             }
         }

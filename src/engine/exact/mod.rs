@@ -1,6 +1,6 @@
 //! The fast engine. It gives the reference engine's bits, using a grid, a vector filter and parallel tiles.
 //!
-//! A step is cut into windows of time, and the world into tiles. Each window goes:
+//! A substep is cut into windows of time, and the world into tiles. Each window goes:
 //!
 //! ```text
 //!               ┌ tile 0: gather → (grid → scan → events)+ → write back ┐
@@ -58,10 +58,7 @@ impl ExactEngine {
     }
 
     pub fn step(&mut self, store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
-        let StepInput { context, threads, is_cancelled, .. } = input;
-        if context.rules.settles && store.blocks.iter().all(|block| block.columns().is_all_asleep()) {
-            return StepError::if_cancelled(is_cancelled);
-        }
+        let StepInput { context, threads, .. } = input;
         let (mut clock, workers) = (Instant::now(), threads.count().min(self.cores));
         self.tuner.begin_step(store, &context.rules, workers, &mut self.tiles);
         self.workspaces.resize_with(workers.min(self.tiles.len()), Workspace::default);
@@ -78,7 +75,7 @@ impl ExactEngine {
 
     /// Leaves the end of the step in `scratch[0]`.
     fn run_windows(&mut self, start: &Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
-        let StepInput { context, options, is_cancelled, .. } = input;
+        let StepInput { context, options, is_cancelled, lists_footprints, .. } = input;
         let Self { simd, tuner, tiles, workspaces, scratch: [latest, spare], failed, .. } = self;
         let mut now = 0.0;
         while now < context.rules.dt {
@@ -88,7 +85,17 @@ impl ExactEngine {
             let source = if now == 0.0 { start } else { &*spare };
             let window = tuner.begin_window(now, source, &context.rules, tiles);
             let (reach, interior) = (tuner.reach(window.duration()), context.obstacles.interior());
-            let job = WindowJob { source, context, options, simd: *simd, is_cancelled, window, reach, interior };
+            let job = WindowJob {
+                source,
+                context,
+                options,
+                simd: *simd,
+                is_cancelled,
+                lists_footprints,
+                window,
+                reach,
+                interior,
+            };
             latest.blocks.resize_with(tiles.len(), Block::default);
 
             let (earlier_profile, earlier_collisions) = (std::mem::take(&mut outcome.profile), outcome.counts.total());

@@ -39,6 +39,7 @@ pub(crate) struct WindowJob<'a> {
     pub options: &'a Options,
     pub simd: Level,
     pub is_cancelled: CancelCheck<'a>,
+    pub lists_footprints: bool,
     pub window: Interval,
     /// A typical ball's radius plus its travel in the window.
     pub reach: f64,

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use fearless_simd::{Fallback, f64x4, prelude::*};
 
+use super::bits::Bits;
 use super::columns::{Columns, Size, Sizes, StoredBall};
 use super::extent::Extent;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Circle, Rect, Vec2, larger};
-use crate::model::{Checksum, SleepState};
+use crate::model::{Calm, Checksum, Contacts};
 
 /// Consecutive balls that share one [`Extent`].
 const CHUNK_BALLS: usize = 16;
@@ -23,11 +24,14 @@ pub(crate) struct Block {
     chunks: Vec<Extent>,
     groups: Vec<Extent>,
     extent: Extent,
+    /// The places of the balls that are awake. Only in a world that settles.
+    awake: Bits,
 }
 
 impl Default for Block {
     fn default() -> Self {
-        Self { columns: Columns::default(), chunks: Vec::new(), groups: Vec::new(), extent: Extent::EMPTY }
+        let (columns, chunks, groups, awake) = Default::default();
+        Self { columns, chunks, groups, extent: Extent::EMPTY, awake }
     }
 }
 
@@ -60,6 +64,8 @@ impl Block {
         self.groups.clear();
         self.groups.extend(self.chunks.chunks(GROUP_CHUNKS).map(Extent::around));
         self.extent = Extent::around(&self.groups);
+        let contacts = self.columns.calms.as_slice().and(self.columns.contacts.as_slice()).unwrap_or_default();
+        self.awake.refill(contacts, |contacts| !contacts.is_asleep());
     }
 
     pub fn len(&self) -> usize {
@@ -90,6 +96,9 @@ impl Block {
     /// Replaces a ball between steps, or adds one if `place` is the length.
     pub fn set(&mut self, place: usize, stored: StoredBall) {
         self.columns.set(place, stored);
+        if stored.calm.is_some() {
+            self.awake.set(place, !stored.is_asleep());
+        }
         self.chunks.resize(self.len().div_ceil(CHUNK_BALLS), Extent::EMPTY);
         self.groups.resize(self.chunks.len().div_ceil(GROUP_CHUNKS), Extent::EMPTY);
         let (own, chunk) = (extent_of(Fallback::new(), &self.columns, place..place + 1, 0.0), place / CHUNK_BALLS);
@@ -109,23 +118,29 @@ impl Block {
         self.refill(kept.into_iter());
     }
 
-    /// Lets `visit` change the rest of each ball that is awake, between steps. One that it puts to sleep is stopped.
+    /// The places of the balls that are awake, in a world that settles.
+    pub fn awake(&self) -> &Bits {
+        &self.awake
+    }
+
+    /// Lets `visit` change the rest of each ball that is awake in a world that settles. It must put none to sleep.
     #[inline(always)]
-    pub fn update_awake(&mut self, mut visit: impl FnMut(Circle, &mut SleepState)) {
-        let columns = &mut self.columns;
-        for place in 0..columns.len() {
-            let disc = Circle::new(columns.motions[place].position, columns.size(place).radius);
-            let Some(rest) = columns.sleep_states.get_mut(place).filter(|rest| !rest.is_asleep()) else { continue };
-            visit(disc, rest);
-            if rest.is_asleep() {
-                (columns.motions[place].velocity, columns.tags[place].recent_hits) = (Vec2::ZERO, 0);
-            }
+    pub fn update_awake(&mut self, mut visit: impl FnMut(Circle, &mut Contacts, &mut Calm)) {
+        for place in self.awake.iter() {
+            let disc = self.columns.disc(place);
+            visit(disc, &mut self.columns.contacts.insert()[place], &mut self.columns.calms.insert()[place]);
         }
     }
 
-    /// Wakes a ball between steps.
-    pub fn wake(&mut self, place: usize) {
-        self.columns.sleep_states.get_mut(place).into_iter().for_each(SleepState::wake);
+    /// Changes the rest of a ball in a world that settles. If that puts it to sleep, it is stopped.
+    #[inline(always)]
+    pub fn change_rest(&mut self, place: usize, change: impl FnOnce(&mut Contacts, &mut Calm)) {
+        let columns = &mut self.columns;
+        change(&mut columns.contacts.insert()[place], &mut columns.calms.insert()[place]);
+        self.awake.set(place, !columns.is_asleep(place));
+        if columns.is_asleep(place) {
+            (columns.motions[place].velocity, columns.tags[place].recent_hits) = (Vec2::ZERO, 0);
+        }
     }
 
     /// Visits the places of each chunk whose extent is `wanted`. It skips a run of chunks if the extent around them all

@@ -18,14 +18,15 @@ pub(crate) struct Store {
 
 impl Store {
     /// Groups balls that are in id order into blocks of near neighbours.
-    pub fn load(State { balls, recent_hits, sleep_states, .. }: &State, threads: &Threads) -> Self {
+    pub fn load(State { balls, recent_hits, contacts, calms, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
         let stored = |&(_, id): &SortKey| StoredBall {
             ball: balls[id as usize],
             id,
             recent_hits: recent_hits[id as usize],
-            rest: sleep_states.as_ref().map(|sleep_states| sleep_states[id as usize]),
+            contacts: contacts.as_ref().map(|contacts| contacts[id as usize]),
+            calm: calms.as_ref().map(|calms| calms[id as usize]),
         };
         let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
         Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))) }
@@ -39,8 +40,14 @@ impl Store {
         self.blocks.iter().flat_map(Block::iter)
     }
 
-    pub fn count_asleep(&self) -> usize {
-        self.blocks.iter().map(|block| block.columns().sleepers().count()).sum()
+    /// In a world that settles.
+    pub fn count_awake(&self) -> usize {
+        self.blocks.iter().map(|block| block.awake().count()).sum()
+    }
+
+    pub fn least_radius(&self) -> f64 {
+        let sizes = self.blocks.iter().flat_map(|block| block.columns().sizes_in_use());
+        sizes.map(|size| size.radius).fold(f64::INFINITY, f64::min)
     }
 
     /// Adds a ball between steps, and returns its block and its place there. The next step sorts it in.

@@ -4,30 +4,32 @@ use std::ops::Range;
 
 use super::optional_column::OptionalColumn;
 use crate::engine::prefetch::prefetch;
-use crate::geometry::{Rect, Vec2};
-use crate::model::{Ball, Calm, SleepState};
+use crate::geometry::{Circle, Rect, Vec2};
+use crate::model::{Ball, Calm, Contacts};
 use crate::physics::{Body, Motion};
 
 /// A ball, with what the next step needs to know about it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct StoredBall {
     pub ball: Ball,
     pub id: u32,
-    /// Its collisions in the last whole step.
+    /// Its collisions in the last whole substep.
     pub recent_hits: u32,
+    /// Only in a lossy world.
+    pub contacts: Option<Contacts>,
     /// Only in a world that settles.
-    pub rest: Option<SleepState>,
+    pub calm: Option<Calm>,
 }
 
 impl StoredBall {
     #[inline(always)]
-    pub fn calm(&self) -> Calm {
-        self.rest.unwrap_or_default().calm
+    pub fn is_asleep(&self) -> bool {
+        self.contacts.is_some_and(|contacts| contacts.is_asleep())
     }
 
     #[inline(always)]
-    pub fn is_asleep(&self) -> bool {
-        self.calm() == Calm::ASLEEP
+    pub fn disc(&self) -> Circle {
+        Circle::new(self.ball.position, self.ball.radius)
     }
 }
 
@@ -76,8 +78,10 @@ pub(crate) struct Columns {
     shared_size: Size,
     /// Present in the middle of a step.
     pub progress: OptionalColumn<Progress>,
+    /// Present in a lossy world.
+    pub contacts: OptionalColumn<Contacts>,
     /// Present in a world that settles.
-    pub sleep_states: OptionalColumn<SleepState>,
+    pub calms: OptionalColumn<Calm>,
 }
 
 impl Columns {
@@ -87,7 +91,8 @@ impl Columns {
         own_sizes: OptionalColumn::ABSENT,
         shared_size: Size { radius: 0.0, mass: 0.0 },
         progress: OptionalColumn::ABSENT,
-        sleep_states: OptionalColumn::ABSENT,
+        contacts: OptionalColumn::ABSENT,
+        calms: OptionalColumn::ABSENT,
     };
 
     #[inline(always)]
@@ -133,7 +138,8 @@ impl Columns {
         } else {
             self.progress.make_absent()
         }
-        self.sleep_states.make_absent();
+        self.contacts.make_absent();
+        self.calms.make_absent();
     }
 
     /// Starts to fetch the balls at `places`.
@@ -150,7 +156,8 @@ impl Columns {
         self.tags.clear();
         self.own_sizes.make_absent();
         self.progress.make_absent();
-        self.sleep_states.make_absent();
+        self.contacts.make_absent();
+        self.calms.make_absent();
     }
 
     /// Adds the balls at `places` of `source`, each with a size of its own.
@@ -161,12 +168,9 @@ impl Columns {
             self.motions.push(source.motions[place]);
             self.tags.push(source.tags[place]);
             sizes.push(source.size(place));
-            if let Some(progress) = source.progress.get(place) {
-                self.progress.insert().push(progress);
-            }
-            if let Some(rest) = source.sleep_states.get(place) {
-                self.sleep_states.insert().push(rest);
-            }
+            self.progress.extend_from(&source.progress, [place]);
+            self.contacts.extend_from(&source.contacts, [place]);
+            self.calms.extend_from(&source.calms, [place]);
         }
     }
 
@@ -184,7 +188,8 @@ impl Columns {
         close_gaps(Some(&mut self.tags), places.clone());
         close_gaps(self.own_sizes.as_mut(), places.clone());
         close_gaps(self.progress.as_mut(), places.clone());
-        close_gaps(self.sleep_states.as_mut(), places);
+        close_gaps(self.contacts.as_mut(), places.clone());
+        close_gaps(self.calms.as_mut(), places);
     }
 
     /// Becomes the balls at `places` of `source`.
@@ -196,9 +201,8 @@ impl Columns {
         self.refit(places.len(), sizes.is_none().then_some(source.shared_size), progress.is_some());
         sizes.inspect(|sizes| pick(self.own_sizes.insert(), sizes, places.clone()));
         progress.inspect(|progress| pick(self.progress.insert(), progress, places.clone()));
-        if let Some(sleep_states) = source.sleep_states.as_slice() {
-            self.sleep_states.insert().extend(places.clone().map(|place| sleep_states[place]));
-        }
+        self.contacts.extend_from(&source.contacts, places.clone());
+        self.calms.extend_from(&source.calms, places.clone());
         pick(&mut self.motions, &source.motions, places.clone());
         pick(&mut self.tags, &source.tags, places);
     }
@@ -241,23 +245,45 @@ impl Columns {
                 tags.zip(progress).for_each(|((new, old), so_far)| *new = Tag { id: old.id, recent_hits: so_far.hits });
             }
         }
-        if let Some(sleep_states) = source.sleep_states.as_slice() {
-            self.sleep_states.insert().extend(&sleep_states[..count]);
+        if source.contacts.as_slice().is_some() {
+            self.carry_rest(first, source, count, end);
         }
-        for place in source.sleepers().take_while(|&place| place < count) {
-            self.motions[first + place] = source.motions[place];
+    }
+
+    /// The part of [`set_undisturbed`](Self::set_undisturbed) that only a lossy world needs.
+    fn carry_rest(&mut self, first: usize, source: &Self, count: usize, end: Option<f64>) {
+        self.contacts.extend_from(&source.contacts, 0..count);
+        self.calms.extend_from(&source.calms, 0..count);
+        for (place, contacts) in self.contacts.insert()[first..].iter_mut().enumerate() {
+            if contacts.is_asleep() {
+                self.motions[first + place] = source.motions[place];
+            } else if let Some(end) = end {
+                self.tags[first + place].recent_hits += contacts.earlier_hits;
+                *contacts = contacts.at_end_of_step(end - source.progress.get(place).unwrap_or_default().time);
+            }
         }
     }
 
     /// The places of the balls that sleep, and so feel no gravity.
     #[inline(always)]
     pub fn sleepers(&self) -> impl Iterator<Item = usize> {
-        let sleep_states = self.sleep_states.as_slice().unwrap_or_default();
-        sleep_states.iter().enumerate().filter(|(_, rest)| rest.is_asleep()).map(|(place, _)| place)
+        let contacts = self.calms.as_slice().and(self.contacts.as_slice()).unwrap_or_default();
+        contacts.iter().enumerate().filter(|(_, contacts)| contacts.is_asleep()).map(|(place, _)| place)
+    }
+
+    #[inline(always)]
+    pub fn is_asleep(&self, place: usize) -> bool {
+        self.contacts.get(place).is_some_and(|contacts| contacts.is_asleep())
     }
 
     pub fn is_all_asleep(&self) -> bool {
-        self.sleep_states.as_slice().map_or(self.len() == 0, |states| states.iter().all(SleepState::is_asleep))
+        (0..self.len()).all(|place| self.is_asleep(place))
+    }
+
+    /// A ball's disc between steps.
+    #[inline(always)]
+    pub fn disc(&self, place: usize) -> Circle {
+        Circle::new(self.motions[place].position, self.size(place).radius)
     }
 
     /// A ball between steps.
@@ -269,12 +295,13 @@ impl Columns {
             ball: Ball { position, velocity, radius, mass },
             id,
             recent_hits,
-            rest: self.sleep_states.get(place),
+            contacts: self.contacts.get(place),
+            calm: self.calms.get(place),
         }
     }
 
     /// Replaces a ball between steps, or adds one if `place` is the length.
-    pub fn set(&mut self, place: usize, StoredBall { ball, id, recent_hits, rest }: StoredBall) {
+    pub fn set(&mut self, place: usize, StoredBall { ball, id, recent_hits, contacts, calm }: StoredBall) {
         fn set<T: Copy>(column: &mut Vec<T>, count: usize, filler: T, (place, item): (usize, T)) {
             column.resize(count, filler);
             column[place] = item;
@@ -282,7 +309,8 @@ impl Columns {
         let (count, size) = (self.len().max(place + 1), Size::of(&ball));
         set(&mut self.motions, count, Motion::default(), (place, Motion::of(&ball)));
         set(&mut self.tags, count, Tag::default(), (place, Tag { id, recent_hits }));
-        rest.inspect(|&rest| set(self.sleep_states.insert(), count, rest, (place, rest)));
+        contacts.inspect(|&contacts| set(self.contacts.insert(), count, contacts, (place, contacts)));
+        calm.inspect(|&calm| set(self.calms.insert(), count, calm, (place, calm)));
         match self.sizes() {
             Sizes::Shared(shared) if shared == size || count == 1 => self.shared_size = size,
             _ => set(self.own_sizes.insert(), count, self.shared_size, (place, size)),
@@ -292,15 +320,15 @@ impl Columns {
     /// A ball at the start of a window. If that is the start of a step, one that is awake is given `kick`.
     #[inline(always)]
     pub fn body(&self, place: usize, kick: Vec2) -> Body {
-        let (motion, Tag { id, recent_hits }) = (self.motions[place], self.tags[place]);
+        let (motion, id) = (self.motions[place], self.tags[place].id);
         let Size { radius, mass } = self.size(place);
-        let calm = self.sleep_states.get(place).map_or(Calm::STIRRED, |rest| rest.calm);
+        let contacts = self.contacts.get(place).unwrap_or_default();
         let (Motion { position, velocity }, Progress { time, hits }) = match self.progress.get(place) {
             Some(progress) => (motion, progress),
-            None if calm == Calm::ASLEEP => (motion, Progress::default()),
+            None if contacts.is_asleep() => (motion, Progress::default()),
             None => (motion.kicked(kick), Progress::default()),
         };
-        Body::resume(id, &Ball { position, velocity, radius, mass }, recent_hits, calm, time, hits)
+        Body::resume(id, &Ball { position, velocity, radius, mass }, contacts, time, hits)
     }
 
     /// Where a ball is at `now`, which is the start of a window.

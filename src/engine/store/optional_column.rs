@@ -39,6 +39,14 @@ impl<T: Copy> OptionalColumn<T> {
         &mut self.items
     }
 
+    /// Adds the items at `places` of `source`, if that is present.
+    #[inline(always)]
+    pub fn extend_from(&mut self, source: &Self, places: impl IntoIterator<Item = usize>) {
+        if let Some(items) = source.as_slice() {
+            self.insert().extend(places.into_iter().map(|place| items[place]));
+        }
+    }
+
     pub fn make_absent(&mut self) {
         self.items.clear();
         self.is_present = false;

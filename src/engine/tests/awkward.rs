@@ -4,9 +4,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
-use crate::engine::Options;
+use crate::engine::{Options, World};
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Calm, Obstacles, Settings, State, limits};
+use crate::model::{Activity, Ball, Obstacles, Settings, State, limits};
+use crate::physics::Rules;
+use crate::scene::Scene;
 
 pub fn pick<T: Copy>(random: &mut Pcg64Mcg, choices: &[T]) -> T {
     *choices.choose(random).unwrap()
@@ -83,7 +85,7 @@ pub fn open_scene(random: &mut Pcg64Mcg) -> State {
         }
     }
     // A light ball that a very heavy one presses against something rattles until it is pinned.
-    if settings.is_settling() {
+    if settings.is_lossy() && settings.gravity != Vec2::ZERO {
         state.balls.iter_mut().step_by(3).for_each(|ball| ball.mass *= 1e5);
     }
     State::new(settings, state.obstacles.rects, state.balls).unwrap().with_segments(state.obstacles.segments).unwrap()
@@ -136,15 +138,48 @@ impl Dice<'_> {
     }
 }
 
-/// Puts some of the balls of a world that settles to sleep, and brings others close to it.
+/// Gives some of the balls of a lossy world a streak. If it settles, it puts some to sleep and brings others close to it.
 pub fn lull(state: &mut State, random: &mut Pcg64Mcg) {
-    let share = pick(random, &[0.0, 0.5, 0.9, 0.99]);
-    for (rest, ball) in state.sleep_states.iter_mut().flatten().zip(&mut state.balls) {
-        rest.calm = if random.random_bool(share) { Calm::ASLEEP } else { Calm(pick(random, &[0, 0, 3, 1000])) };
-        if rest.is_asleep() {
+    for contacts in state.contacts.iter_mut().flatten() {
+        (contacts.streak, contacts.idle) = pick(random, &[(0, f32::INFINITY), (0, 0.01), (7, 0.0), (1000, 1e-4)]);
+    }
+    let (share, light_share) = (pick(random, &[0.0, 0.5, 0.9, 0.9, 0.99]), pick(random, &[0.0, 0.2]));
+    let rests = state.contacts.iter_mut().flatten().zip(state.calms.iter_mut().flatten());
+    for ((contacts, calm), ball) in rests.zip(&mut state.balls) {
+        (calm.duration, contacts.turns) = pick(random, &[(0.0, 0), (0.0, 0), (1.0, 7), (4.9, 0), (100.0, 8)]);
+        if random.random_bool(share) {
+            let activity = if random.random_bool(light_share) { Activity::LightSleep } else { Activity::CagedSleep };
+            Rules::put_to_sleep(activity, ball.position, contacts, calm);
             ball.velocity = Vec2::ZERO;
         }
     }
+}
+
+/// A small pile with pegs that has nearly come to rest, with a few balls thrown at it.
+pub fn struck_pile(random: &mut Pcg64Mcg) -> State {
+    let (width, periodic) = (pick(random, &[9, 20, 60]), random.random_bool(0.3));
+    let (restitution, radius) = (pick(random, &[0.0, 0.3, 0.6]), pick(random, &["0.5", "[0.3, 0.8]"]));
+    let text = format!(
+        "world = {{ width = {width}, height = 40, gravity = [0, 30], restitution = {restitution}, periodic = [{periodic}, false] }}
+        peg = [{{ x = 4, y = 37, radius = 0.7 }}]
+        swarm = [{{ count = {}, radius = {radius}, deviation = 1, region = {{ top = 28, bottom = 36 }} }}]",
+        pick(random, &[width / 2, 2 * width])
+    );
+    let start = Scene::from_toml(&text)
+        .unwrap()
+        .with_seed(random.random())
+        .with_dt(pick(random, &[0.02, 0.1]))
+        .build()
+        .unwrap();
+    let mut world = World::new(&start, Options { threads: Some(1), ..Options::default() }).unwrap();
+    world.advance((random.random_range(1.5..4.0) / start.settings.dt) as u64).unwrap();
+    for _ in 0..3 {
+        let position = Vec2::new(random.random_range(1.0..f64::from(width - 1)), random.random_range(32.0..39.0));
+        let velocity = Vec2::new(random.random_range(-1.0..1.0), 1.0) * pick(random, &[0.1, 5.0, 100.0]);
+        // Its place may be taken.
+        world.add_ball(Ball::new(position, 0.5).with_velocity(velocity).with_mass(pick(random, &[0.25, 10.0]))).ok();
+    }
+    world.state()
 }
 
 /// The same scene in other units and, sometimes, in a far corner of a vast world.

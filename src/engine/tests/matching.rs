@@ -2,6 +2,8 @@
 //!
 //! `CAROM_TEST_SCENES=100000 cargo test --release matches_the_reference` runs more of them.
 
+use std::collections::BTreeSet;
+
 use fearless_simd::Level;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -13,6 +15,7 @@ use crate::engine::{Engine, Options, World};
 use crate::geometry::Vec2;
 use crate::model::{Ball, Settings, State};
 use crate::physics::{Collision, CollisionCounts};
+use crate::scene::Scene;
 
 const STEPS: usize = 6;
 
@@ -36,20 +39,18 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
         let random = &mut Pcg64Mcg::seed_from_u64(seed);
         let (scale, offset) = pick(random, &[(1.0, 0.0), (1.0, 0.0), (1.0, 0.0), (1e-9, 0.0), (1e6, 0.0), (1.0, 1e8)]);
         let mut start = awkward::rescaled(&make(random), scale, offset);
-        if start.settings.is_settling() {
-            awkward::lull(&mut start, random);
-        }
+        awkward::lull(&mut start, random);
         let mut options = awkward::options(random, scale);
         // A seam spreads the balls over all of a vast world, and a grid of tiny cells over that takes long to clear.
         options.cell_size.take_if(|_| offset > 0.0 && start.settings.seams().exist());
         let mut exact = World::new(&start, options).unwrap();
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
-        exact.exact.cores = usize::MAX;
+        exact.stepper.exact.cores = usize::MAX;
         if let Some(limit) = wedge_limit {
             (exact.context.rules.wedge_limit, reference.context.rules.wedge_limit) = (limit, limit);
         }
         if options.simd {
-            exact.exact.simd = levels[seed as usize % levels.len()];
+            exact.stepper.exact.simd = levels[seed as usize % levels.len()];
         }
         exact.record_collisions(true);
         reference.record_collisions(true);
@@ -71,7 +72,8 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
             (audit.max_overlap, audit.escaped),
             "seed {seed}"
         );
-        let allowed = if start.settings.gravity == Vec2::ZERO { 1e-9 } else { 0.0005 + 1e-9 } + offset * 1e-14;
+        let may_give = start.settings.gravity != Vec2::ZERO || start.settings.is_lossy();
+        let allowed = if may_give { 0.0005 + 1e-9 } else { 1e-9 } + offset * 1e-14;
         assert!(audit.max_overlap < allowed && audit.escaped == 0, "seed {seed}: {audit:?}");
     }
     // The scenes must really reach the hard paths.
@@ -95,6 +97,35 @@ fn the_exact_engine_matches_the_reference_among_seams_segments_and_sleepers() {
     let (counts, ties) = compare_engines(awkward::open_scene, Some(10_000));
     assert!(counts.rect > 1000 && counts.segment > 10_000 && counts.pinned > 100, "{counts:?}");
     assert!(ties > 1000, "{ties} ties");
+}
+
+#[test]
+fn the_exact_engine_matches_the_reference_on_struck_piles_and_across_a_snapshot() {
+    let scenes = std::env::var("CAROM_TEST_SCENES").map_or(100, |count| count.parse().unwrap());
+    let (folder, mut island_steps, mut sleeps) = (tempfile::tempdir().unwrap(), 0, BTreeSet::new());
+    for seed in 0..scenes {
+        let random = &mut Pcg64Mcg::seed_from_u64(seed);
+        let (start, options) = (awkward::struck_pile(random), awkward::options(random, 1.0));
+        let mut exact = World::new(&start, options).unwrap();
+        let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
+        for step in 0..16 {
+            if step == 8 {
+                exact.state().save(folder.path().join("a.snap")).unwrap();
+                exact =
+                    World::new(&Scene::open(folder.path().join("a.snap")).unwrap().build().unwrap(), options).unwrap();
+            }
+            exact.stepper.exact.cores = usize::MAX;
+            exact.record_collisions(true);
+            reference.record_collisions(true);
+            let context = format!("seed {seed}, step {step}, {options:?}");
+            assert_eq!(exact.step(), reference.step(), "{context}");
+            assert!(exact.collisions() == reference.collisions() && exact.state() == reference.state(), "{context}");
+            let Profile { owned, windows, .. } = exact.last_step.profile;
+            island_steps += u32::from(owned < windows * start.balls.len() as u64);
+        }
+        sleeps.extend(exact.state().contacts.unwrap().iter().map(|contacts| contacts.activity));
+    }
+    assert!(island_steps > 100 && sleeps.len() == 3, "{island_steps} steps on an island, {sleeps:?}");
 }
 
 /// Takes one step with both engines, and returns its collisions.

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use crate::engine::profile::Profile;
 use crate::engine::step::StepError;
 use crate::engine::{Engine, Options, World};
-use crate::model::State;
+use crate::geometry::Vec2;
+use crate::model::{Ball, Settings, State};
 use crate::scene::Scene;
 
 fn scene(name: &str, balls: usize) -> State {
@@ -19,12 +20,32 @@ fn from_toml(text: &str) -> State {
 /// A world that plans for all of its threads, however few cores this machine has.
 fn uncapped(start: &State, options: Options) -> World {
     let mut world = World::new(start, options).unwrap();
-    world.exact.cores = usize::MAX;
+    world.stepper.exact.cores = usize::MAX;
     world
 }
 
 fn on_threads(threads: usize) -> Options {
     Options { threads: Some(threads), ..Options::default() }
+}
+
+fn with_substeps(state: State) -> State {
+    State { settings: Settings { dt: 0.2, ..state.settings }, ..state }
+}
+
+/// A sleeping row of balls on a floor, with some `drops` just above it that fall at `speed`.
+fn rained_on(balls: u32, drops: u32, speed: f64) -> State {
+    let settings =
+        Settings { gravity: Vec2::new(0.0, 100.0), restitution: 0.5, ..Settings::new(2.01 * f64::from(balls), 50.0) };
+    let ball_at = |x: f64, y| Ball::new(Vec2::new(x, y), 1.0);
+    let row = (0..balls).map(|index| ball_at(2.01 * (f64::from(index) + 0.5), 49.0)).collect();
+    let mut world = World::new(&State::new(settings, vec![], row).unwrap(), Options::default()).unwrap();
+    world.advance(40).unwrap();
+    assert_eq!(world.asleep_count(), balls as usize);
+    for index in 0..drops {
+        let x = settings.width * (f64::from(index) + 0.51) / f64::from(drops);
+        world.add_ball(ball_at(x, 46.0).with_velocity(Vec2::new(0.0, speed))).unwrap();
+    }
+    with_substeps(world.state())
 }
 
 /// The sum of the profiles of some steps.
@@ -71,8 +92,11 @@ fn a_squeezed_ball_is_counted_whatever_tile_its_partner_is_in() {
 #[test]
 fn a_step_that_is_cancelled_at_any_point_leaves_the_world_as_it_was() {
     let tiled = Options { tile_balls: Some(100), windows: Some(3), ..on_threads(2) };
-    for engine in [Engine::Exact, Engine::Reference, Engine::Naive] {
-        let start = scene("fast", 400);
+    // Among them are substeps on the whole store, on an island, and first on one and then on the other.
+    let starts =
+        [scene("fast", 400), with_substeps(scene("pile", 100)), rained_on(300, 1, 0.0), rained_on(300, 9, 200.0)];
+    let engines = [Engine::Exact, Engine::Reference, Engine::Naive];
+    for (start, engine) in starts.into_iter().flat_map(|start| engines.map(|engine| (start.clone(), engine))) {
         let [mut world, mut unbroken] = [(); 2].map(|()| World::new(&start, Options { engine, ..tiled }).unwrap());
         let mut cancelled = 0;
         let counts = loop {
@@ -110,6 +134,14 @@ fn far_clumps_and_a_clump_in_a_haze_cost_no_more_than_a_gas() {
     for text in [include_str!("../../../benches/cliffs/clumps.toml"), include_str!("../../../benches/cliffs/haze.toml")]
     {
         assert!(candidates(&from_toml(text)) < 2 * gas, "{text}");
+    }
+}
+
+#[test]
+fn a_few_balls_that_fall_on_sleepers_cost_the_same_however_many_sleep() {
+    for sleepers in [5000, 50_000] {
+        let profile = profile_of(&mut uncapped(&rained_on(sleepers, 5, 0.0), on_threads(2)), 3);
+        assert!(profile.resolved > 100 && profile.population() < 200 * profile.windows, "{profile:?}");
     }
 }
 

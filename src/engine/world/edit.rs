@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::World;
 use super::by_id::ById;
 use super::handles::Removal;
-use crate::engine::sleep::{self, WakeDiscs};
+use crate::engine::rest::wake::{WakeDiscs, wake_near};
 use crate::engine::step::StepContext;
 use crate::engine::store::{Store, StoredBall};
 use crate::geometry::{Circle, Vec2};
-use crate::model::{Ball, Color, Party, Settings, SleepState, State, StateError, overlap};
+use crate::model::{Ball, Calm, Color, Contacts, Party, Settings, State, StateError, limits, overlap};
 use crate::physics::Rules;
 
 impl World {
@@ -26,8 +26,13 @@ impl World {
         let ball = Ball { position, ..ball };
         self.check_room(id, &ball)?;
         self.images.iter_mut().for_each(|images| images.push(laps));
-        let rest = self.context.rules.settles.then(|| SleepState::stirred_at(position));
-        self.by_id.push(ball, self.store.push(StoredBall { ball, id: id as u32, recent_hits: 0, rest }));
+        let stored = self.stirred(ball, id as u32);
+        let place = self.store.push(stored);
+        self.by_id.push(ball, place);
+        self.stepper.island.push(place, stored.disc());
+        if ball.radius < self.context.least_radius {
+            self.context.update(self.context.settings, ball.radius);
+        }
         self.serials.add();
         Ok(id)
     }
@@ -71,6 +76,8 @@ impl World {
             }
         }
         self.by_id = ById::default();
+        self.stepper.island.forget();
+        self.context.update(self.context.settings, self.store.least_radius());
         self.wake_around(removed.iter().map(|stored| stored.ball));
         removed.sort_unstable_by_key(|stored| stored.id);
         Ok(removed.into_iter().map(|stored| stored.ball).collect())
@@ -122,15 +129,18 @@ impl World {
     /// Changes the world's size or physics. A new size, seam or gravity wakes every ball.
     ///
     /// # Errors
-    /// If a setting is out of range, or a ball does not fit in the new size.
+    /// If a setting is out of range, a ball does not fit in the new size, or a step would need too many substeps.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), StateError> {
         settings.check()?;
         let old = self.context.settings;
         if (settings.bounds(), settings.periodic) == (old.bounds(), old.periodic) {
-            if settings.is_settling() != old.is_settling() || (old.is_settling() && settings.gravity != old.gravity) {
+            self.check_substeps(&settings)?;
+            let memory =
+                |settings: &Settings| (settings.is_lossy(), settings.is_settling().then_some(settings.gravity));
+            if memory(&settings) != memory(&old) {
                 self.restart_from(State { settings, ..self.state() });
             }
-            (self.context.settings, self.context.rules) = (settings, Rules::new(&settings));
+            self.context.update(settings, self.context.least_radius);
             return Ok(());
         }
         let mut resized = State { settings, ..self.state() };
@@ -149,11 +159,10 @@ impl World {
 
     /// Goes on from a checked change of its own state, with every ball awake.
     fn restart_from(&mut self, mut state: State) {
-        state.sleep_states = None;
-        state.fit_sleep_states();
+        state.stir_all();
         (self.store, self.by_id) = (Store::load(&state, &self.threads), ById::default());
-        self.context =
-            StepContext { keeps_log: self.context.keeps_log, ..StepContext::new(state.settings, state.obstacles) };
+        self.stepper.island.forget();
+        self.context = StepContext { keeps_log: self.context.keeps_log, ..StepContext::of(&state) };
         self.images = state.images;
     }
 
@@ -172,22 +181,38 @@ impl World {
         let (block, index) = self.by_id.place(id, &self.store).ok_or(StateError::Missing(Party::Ball(id)))?;
         let stored = self.store.blocks[block].get(index);
         let ball = change(self, stored.ball)?;
-        let rest = stored.rest.map(|_| SleepState::stirred_at(ball.position));
-        self.store.blocks[block].set(index, StoredBall { ball, rest, ..stored });
+        let changed = StoredBall { recent_hits: stored.recent_hits, ..self.stirred(ball, stored.id) };
+        self.store.blocks[block].set(index, changed);
         self.wake_around([stored.ball]);
         self.by_id.replace(id, ball);
         Ok(())
     }
 
+    /// A ball with no past.
+    fn stirred(&self, ball: Ball, id: u32) -> StoredBall {
+        let Rules { is_lossy, settles, .. } = self.context.rules;
+        let (contacts, calm) = (is_lossy.then(Contacts::default), settles.then(|| Calm::stirred_at(ball.position)));
+        StoredBall { ball, id, recent_hits: 0, contacts, calm }
+    }
+
     fn wake_around(&mut self, balls: impl IntoIterator<Item = Ball>) {
         if self.context.rules.settles {
             let wakers = [WakeDiscs::of(balls.into_iter().map(|ball| Circle::new(ball.position, ball.radius)))];
-            self.store.blocks.iter_mut().for_each(|block| sleep::wake(block, &wakers, &self.context.rules.seams));
+            self.store.blocks.iter_mut().for_each(|block| wake_near(block, &wakers, &self.context.rules.seams));
         }
     }
 
     fn check_ball(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
         ball.check(&self.context.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })
+    }
+
+    fn check_substeps(&self, settings: &Settings) -> Result<(), StateError> {
+        if settings.substeps_for(self.context.least_radius) <= limits::SUBSTEPS {
+            return Ok(());
+        }
+        self.balls().try_for_each(|(id, ball)| {
+            ball.check_substeps(settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })
+        })
     }
 
     /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::World;
 use super::handles::Removal;
-use crate::engine::sleep;
+use crate::engine::rest::wake::wake_heaps;
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment};
 use crate::model::{Party, StateError, check_obstacle, overlap};
 
@@ -65,7 +65,7 @@ impl World {
         let exists = |&(kind, number): &(ObstacleKind, usize)| number < all.count(kind);
         let (kind, number) = party.as_obstacle().filter(exists).ok_or(StateError::Missing(party))?;
         let (obstacle, seams) = (all.get(all.index_of(kind, number)), &self.context.rules.seams);
-        sleep::wake_heaps(&mut self.store, seams, |ball| {
+        wake_heaps(&mut self.store, seams, |ball| {
             seams.images().any(|image| obstacle.signed_distance(ball.position + seams.shift_to(image)) <= ball.radius)
         });
         let removal = Removal::of(&[number]);

@@ -11,21 +11,16 @@ mod query;
 
 use std::sync::Arc;
 
-use web_time::Instant;
-
 use self::by_id::ById;
 pub use self::handles::BallHandle;
 use self::handles::Serials;
-use super::exact::ExactEngine;
-use super::naive::NaiveEngine;
-use super::options::{Engine, Options, OptionsError};
-use super::profile::Phase;
+use super::options::{Options, OptionsError};
 use super::step::{CancelCheck, Outcome, StepContext, StepError, StepInput};
+use super::stepper::{Stepper, SubstepWatch};
 use super::store::{Block, Store};
 use super::threads::Threads;
-use super::{reference, sleep};
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Checksum, Color, Groups, Obstacles, Settings, SleepState, State};
+use crate::model::{Ball, Calm, Checksum, Color, Contacts, Groups, Obstacles, Settings, State};
 use crate::physics::{Collision, CollisionCounts, Wedge};
 
 /// Balls, obstacles and walls, with the threads and buffers that step them.
@@ -52,8 +47,7 @@ pub struct World {
     options: Options,
     threads: Threads,
     serials: Serials,
-    pub(super) exact: ExactEngine,
-    naive: NaiveEngine,
+    pub(super) stepper: Stepper,
     pub(super) last_step: Outcome,
 }
 
@@ -66,7 +60,7 @@ impl World {
         options.check_for(state)?;
         let threads = Threads::start(options.threads)?;
         Ok(Self {
-            context: StepContext::new(state.settings, state.obstacles.clone()),
+            context: StepContext::of(state),
             store: Store::load(state, &threads),
             by_id: ById::default(),
             colors: state.colors.clone().into(),
@@ -74,8 +68,7 @@ impl World {
             images: state.images.clone(),
             steps: state.steps,
             options,
-            exact: ExactEngine::new(options),
-            naive: NaiveEngine::default(),
+            stepper: Stepper::new(options),
             threads,
             serials: Serials::new(state.balls.len()),
             last_step: Outcome::default(),
@@ -95,28 +88,23 @@ impl World {
 
     /// [`step`](Self::step), unless `is_cancelled` says to cancel it on the way.
     pub(crate) fn step_unless(&mut self, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
-        let Self { store, context, exact, naive, threads, last_step, .. } = self;
+        self.step_watched(is_cancelled, &mut |_| {})
+    }
+
+    fn step_watched(&mut self, is_cancelled: CancelCheck, watch: SubstepWatch) -> Result<CollisionCounts, StepError> {
+        let Self { store, context, stepper, threads, last_step, .. } = self;
         self.by_id = ById::default();
         last_step.clear();
-        let input = StepInput { context, options: &self.options, threads, is_cancelled };
-        let result = match self.options.engine {
-            Engine::Exact => exact.step(store, input, last_step),
-            Engine::Reference => reference::step(store, input, last_step),
-            Engine::Naive => naive.step(store, input, last_step),
-        };
-        result.inspect_err(|_| last_step.clear())?;
-        last_step.log.sort_unstable_by_key(|collision| collision.event);
+        let input = StepInput { context, options: &self.options, threads, is_cancelled, lists_footprints: false };
+        // Gravity brings several parallel passes, for which the threads had better stay awake.
+        let has_passes = store.blocks.len() > 1 && context.settings.gravity != Vec2::ZERO;
+        let mut step = || stepper.step(store, input, last_step, watch);
+        if has_passes { threads.enter(step) } else { step() }.inspect_err(|_| last_step.clear())?;
         if let Some(images) = &mut self.images {
-            store.wrap(&context.rules.seams, &mut last_step.crossings);
             for crossing in &last_step.crossings {
                 let image = &mut images[crossing.ball as usize];
                 *image = [0, 1].map(|axis| image[axis].saturating_add(crossing.laps[axis]));
             }
-        }
-        if context.rules.settles {
-            let mut clock = Instant::now();
-            sleep::end_step(store, &context.rules, threads);
-            last_step.profile.lap(Phase::WriteBack, &mut clock);
         }
         self.steps = self.steps.saturating_add(1);
         Ok(last_step.counts)
@@ -142,13 +130,13 @@ impl World {
         let count = self.ball_count();
         let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); count];
         let mut recent_hits = vec![0; count];
-        let mut sleep_states = self.context.rules.settles.then(|| vec![SleepState::default(); count]);
+        let mut contacts = self.context.rules.is_lossy.then(|| vec![Contacts::default(); count]);
+        let mut calms = self.context.rules.settles.then(|| vec![Calm::default(); count]);
         for stored in self.store.iter() {
-            balls[stored.id as usize] = stored.ball;
-            recent_hits[stored.id as usize] = stored.recent_hits;
-            if let Some((sleep_states, rest)) = sleep_states.as_mut().zip(stored.rest) {
-                sleep_states[stored.id as usize] = rest;
-            }
+            let id = stored.id as usize;
+            (balls[id], recent_hits[id]) = (stored.ball, stored.recent_hits);
+            contacts.iter_mut().zip(stored.contacts).for_each(|(all, own)| all[id] = own);
+            calms.iter_mut().zip(stored.calm).for_each(|(all, own)| all[id] = own);
         }
         let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
         State {
@@ -159,7 +147,8 @@ impl World {
             colors,
             groups: self.groups.clone(),
             images: self.images.clone(),
-            sleep_states,
+            contacts,
+            calms,
             steps: self.steps,
         }
     }
@@ -172,7 +161,7 @@ impl World {
 
     /// Frees all but the balls themselves. The next step has to tune itself anew.
     pub(crate) fn release_buffers(&mut self) {
-        (self.exact, self.naive) = (ExactEngine::new(self.options), NaiveEngine::default());
+        self.stepper = Stepper::new(self.options);
     }
 
     /// The same value as [`State::checksum`], without copying the balls.
@@ -209,6 +198,11 @@ impl World {
         self.steps
     }
 
+    /// Into how many substeps gravity cuts each step. The smallest ball decides.
+    pub fn substeps(&self) -> u32 {
+        self.context.rules.substeps
+    }
+
     /// How the world is stepped.
     pub fn options(&self) -> &Options {
         &self.options
@@ -225,7 +219,7 @@ impl World {
         if options.threads != self.options.threads {
             self.threads = Threads::start(options.threads)?;
         }
-        self.exact = ExactEngine::new(options);
+        self.stepper = Stepper::new(options);
         self.options = options;
         Ok(())
     }

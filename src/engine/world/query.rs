@@ -38,7 +38,7 @@ impl World {
 
     /// How many balls sleep.
     pub fn asleep_count(&self) -> usize {
-        self.store.count_asleep()
+        if self.context.rules.settles { self.ball_count() - self.store.count_awake() } else { 0 }
     }
 
     /// A name for the ball with this id, which stays true when other balls are removed.

@@ -21,7 +21,7 @@ pub(in crate::scene) struct Overrides {
     pub frame: Option<f64>,
     pub radius: Option<f64>,
     pub separate: bool,
-    pub settle: bool,
+    pub settle: Option<bool>,
 }
 
 pub(super) struct Assembler<'a> {

@@ -48,7 +48,7 @@ pub(super) fn from_file(
     let is_unasked = separation.moved > 0 && !overrides.separate;
     assembler.notes.extend(is_unasked.then(|| format!("{name}: `separate` {separation}")));
     assembler.place_swarms()?;
-    assembler.state.fit_sleep_states();
+    assembler.state.fit_rest();
     Ok(Built { state: assembler.state, separation, notes: assembler.notes, saved_heights: None })
 }
 
@@ -59,7 +59,7 @@ pub(super) fn from_snapshot(
     overrides: Overrides,
 ) -> Result<Built, LoadError> {
     state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
-    state.settings.settle |= overrides.settle;
+    state.settings.settle = overrides.settle.unwrap_or(state.settings.settle);
     let refuse = |error| Problem::new(error).in_file(name);
     state.check_numbers_with_saved(|_| true).map_err(refuse)?;
     state.wrap_balls();
@@ -70,8 +70,8 @@ pub(super) fn from_snapshot(
     };
     // A sleeper may have lost its support to the separation.
     if separation.moved > 0 {
-        state.sleep_states = None;
+        state.calms = None;
     }
-    state.fit_sleep_states();
+    state.fit_rest();
     Ok(Built { state, separation, notes, saved_heights })
 }

@@ -44,7 +44,7 @@ impl Assembler<'_> {
             restitution: spec.restitution.map_or(defaults.restitution, |share| share.0),
             collapse_guard: spec.collapse_guard.map_or(defaults.collapse_guard, |guard| guard.0),
             periodic,
-            settle: self.overrides.settle || spec.settle == Some(true),
+            settle: self.overrides.settle.or(spec.settle).unwrap_or(defaults.settle),
             ..defaults
         };
         self.state.settings.check().map_err(|error| self.explain(error))

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, Session { client, display, stats, .. }: &mut Session) {
 /// A name, a value and a meaning.
 fn energy(change: Option<f64>, settings: &Settings) -> (&'static str, String, &'static str) {
     let is_driven = settings.gravity != settings.gravity_with_potential();
-    if settings.restitution == 1.0 && !settings.is_settling() && !is_driven {
+    if settings.restitution == 1.0 && !is_driven {
         let meaning =
             "The relative change of energy since the start or the last edit. Without gravity it is only rounding";
         let drift = or_dash(change, |drift| if drift == 0.0 { "0".into() } else { format!("{drift:+.1e}") });

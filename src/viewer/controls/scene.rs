@@ -117,9 +117,10 @@ fn physics(ui: &mut Ui, physics: &mut Settings, own: &Settings, notices: &mut No
     }
     let meaning = "The share of their closing speed that two things keep when they collide. At 1 no energy is lost";
     NumberField::new("restitution", meaning, 0.0..=1.0).slider(ui, &mut physics.restitution, notices);
-    let meaning = "The seconds in one step. Collisions are exact at any length, but gravity needs a short one";
+    let meaning = "The seconds in one step. It says how often you see the world, and not what happens there";
     let span = if (0.001..=0.2).contains(&own.dt) { 0.001..=0.2 } else { own.dt / 16.0..=own.dt * 12.0 };
     NumberField::new("time step", meaning, limits::DT).spanning(span).slider(ui, &mut physics.dt, notices);
-    ui.checkbox(&mut physics.settle, "settle")
-        .on_hover_text("Balls under gravity come to rest and sleep, and then cost no time");
+    ui.checkbox(&mut physics.settle, "settle").on_hover_text(
+        "Balls that have come to rest fall asleep, and then cost no time. It needs gravity, and a restitution below 1",
+    );
 }

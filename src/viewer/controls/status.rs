@@ -6,7 +6,7 @@ use crate::choice::Choice;
 use crate::engine::Engine;
 use crate::model::{Obstacles, Party};
 use crate::render::captions;
-use crate::report::figures::{counted, grouped, long_step_hint, or_dash, printable, rounded};
+use crate::report::figures::{counted, grouped, or_dash, printable, rounded};
 use crate::viewer::notices::NoticeKind;
 use crate::viewer::session::Session;
 use crate::viewer::simulation::{BenchmarkKind, WorldFrame};
@@ -50,7 +50,6 @@ fn status_lines(session: &Session) -> impl Iterator<Item = StatusLine> {
     let (frame, picture) = (&client.frame, session.picture());
     let all = frame.world_view.obstacles.all();
     let slowdown = playback.clock.slowdown().filter(|_| session.is_running());
-    let step_limit = frame.world_view.settings.exceeded_step_limit(display.scale.radii[0]);
     let shows_coming = display.look.needs_paths() && picture.paths.is_none() && picture.coming.is_some();
     let are_bullets = display.scale.top_speed * frame.world_view.settings.dt > 4.0 * display.scale.radii[0];
     let engine = frame.options.engine;
@@ -70,7 +69,6 @@ fn status_lines(session: &Session) -> impl Iterator<Item = StatusLine> {
             BenchmarkKind::CellSizes => ("timing the cell sizes".into(), false),
         }),
         slowdown.map(|kept| (slowdown_note(kept, playback.clock.speed, engine), true)),
-        step_limit.filter(|_| frame.world_view.balls.len() > 0).map(|limit| (long_step_hint(limit), true)),
         frame.asleep.filter(|&count| count > 0).map(|count| (format!("{} asleep", grouped(count)), false)),
         frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
         display.drawn.probed.map(|[balls, obstacles]| {

@@ -22,7 +22,7 @@ struct Feature {
 const NOTHING: Feature = Feature { name: "", world: "", swarm: "", tables: "" };
 
 /// A new feature is one more row.
-const FEATURES: [Feature; 9] = [
+const FEATURES: [Feature; 10] = [
     Feature { name: "seams", world: "periodic = [true, false]", ..NOTHING },
     Feature { name: "rects", tables: "[[rect]]\nx = -2\ny = HALF\nwidth = 5\nheight = 1", ..NOTHING },
     Feature {
@@ -31,7 +31,8 @@ const FEATURES: [Feature; 9] = [
         ..NOTHING
     },
     Feature { name: "gravity", world: "gravity = [0, 80]\nrestitution = 0.6", ..NOTHING },
-    Feature { name: "sleep", world: "settle = true", ..NOTHING },
+    Feature { name: "no sleep", world: "settle = false", ..NOTHING },
+    Feature { name: "a long step", world: "dt = 0.05", ..NOTHING },
     Feature { name: "sizes", swarm: "radius = [0.6, 1.4]", ..NOTHING },
     Feature { name: "names", swarm: "name = 'pequeño'", ..NOTHING },
     Feature { name: "colours", swarm: "color = 'tomato'", ..NOTHING },

@@ -265,7 +265,9 @@ impl Grid {
         self.count_cells();
         self.fill_slots(simd);
         let in_grid = self.positions();
-        local.active_balls.iter_mut().for_each(|active| active.in_grid = in_grid(active.entry));
+        for (active, &entry) in local.active_balls.iter_mut().zip(local.active_entries.iter()) {
+            active.in_grid = in_grid(entry);
+        }
         debug_assert!(self.starts.is_sorted() && self.starts.last() == Some(&(self.entry_in_slot.len() as u32)));
         debug_assert!((0..).zip(&self.entry_in_slot).all(|(slot, &entry)| self.slot_of_entry[..][entry] == Slot(slot)));
     }

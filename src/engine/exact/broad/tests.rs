@@ -19,7 +19,7 @@ use crate::engine::step::StepContext;
 use crate::engine::store::Store;
 use crate::engine::threads::Threads;
 use crate::geometry::{Rect, Seams, Vec2};
-use crate::model::{Ball, Calm, Obstacles, Settings, State};
+use crate::model::{Ball, Contacts, Obstacles, Settings, State};
 use crate::physics::{Body, Rules};
 
 const SPAN: Interval = Interval { start: 0.0, end: 0.1 };
@@ -41,9 +41,10 @@ fn random_ball(random: &mut Pcg64Mcg) -> Ball {
 fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u32; 2]>) {
     let (source, context) = (
         &Store::load(&State::unchecked(settings(), Obstacles::default(), balls.to_vec()), &Threads::One),
-        &StepContext::new(settings(), Obstacles::default()),
+        &StepContext::of(&State::unchecked(settings(), Obstacles::default(), Vec::new())),
     );
     let job = WindowJob {
+        lists_footprints: false,
         source,
         context,
         options: &Options::default(),
@@ -80,9 +81,10 @@ fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u3
 
 #[test]
 fn the_scan_offers_each_colliding_pair_once_at_any_cell_size() {
-    let (rules, random) = (Rules::new(&settings()), &mut Pcg64Mcg::seed_from_u64(1));
+    let (rules, random) = (Rules::new(&settings(), 1.0), &mut Pcg64Mcg::seed_from_u64(1));
     let balls: Vec<Ball> = (0..900).map(|_| random_ball(random)).collect();
-    let bodies: Vec<Body> = (0..).zip(&balls).map(|(id, ball)| rules.begin_step(id, ball, 0, Calm::STIRRED)).collect();
+    let bodies: Vec<Body> =
+        (0..).zip(&balls).map(|(id, ball)| rules.begin_step(id, ball, Contacts::default())).collect();
     let all_pairs = bodies.iter().flat_map(|a| bodies[a.id as usize + 1..].iter().map(move |b| (a, b)));
     let colliding = all_pairs.filter(|(a, b)| rules.time_of_pair(a, b).is_some_and(|time| time < SPAN.end));
     let colliding: BTreeSet<[u32; 2]> = colliding.map(|(a, b)| [a.id, b.id]).collect();
@@ -109,7 +111,7 @@ fn passes<S: Simd>(simd: S, bodies: [&Body; 2], rect: &Rect, origin: Vec2) -> [b
 fn the_filter_passes_the_barest_touch_far_from_its_origin_and_rejects_a_clear_miss() {
     let random = &mut Pcg64Mcg::seed_from_u64(2);
     let body = |center: Vec2, speed: f64| {
-        Body::resume(0, &Ball::new(center, 1.0).with_velocity(Vec2::new(speed, 0.0)), 0, Calm::STIRRED, 0.0, 0)
+        Body::resume(0, &Ball::new(center, 1.0).with_velocity(Vec2::new(speed, 0.0)), Contacts::default(), 0.0, 0)
     };
     for _ in 0..2000 {
         let (origin, speed) = (

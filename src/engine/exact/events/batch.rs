@@ -104,7 +104,7 @@ impl Batch {
         if self.event_count == 0 {
             return Ok(None);
         }
-        self.wanted = (self.wanted + 0.3).min(MOST_WANTED as f32);
+        self.wanted = (self.wanted + (0.025 * self.wanted).min(0.3)).min(MOST_WANTED as f32);
         let (counts, logged, crossed) = (state.outcome.counts, state.outcome.log.len(), state.outcome.crossings.len());
         while let Err(rollback) = self.attempt(simd, state, predictor) {
             self.undo(simd, state);
@@ -177,7 +177,7 @@ impl Batch {
     /// Resolves each event as the reference engine does, after saving its balls for an undo. Pairs that are still closing
     /// go to `candidates`. The events come in any order, and [`attempt`](Self::attempt) then checks that this was safe.
     ///
-    /// `ARE_RULES_PLAIN` means no seams and no sleep, where `collide_pair` comes down to `collide_plain_pair`.
+    /// `ARE_RULES_PLAIN` means no seams and no losses, where `collide_pair` comes down to `collide_plain_pair`.
     #[inline(always)]
     fn collide<const ARE_RULES_PLAIN: bool>(
         &mut self,

@@ -120,8 +120,10 @@ impl Queue {
             self.next_bucket += 1;
         }
         // Fetching the other cache line of each ball now overlaps the waits, which would otherwise come one by one.
-        let far_lines =
-            taken[..count].iter().flat_map(|pending| pending.active_balls).map(|active| active_balls[active].entry.0);
+        let far_lines = taken[..count]
+            .iter()
+            .flat_map(|pending| pending.active_balls)
+            .map(|active| active_balls[active].in_grid.slot.0);
         std::hint::black_box(far_lines.fold(0, |all, line| all | line));
         count
     }

@@ -77,6 +77,7 @@ impl Tile {
         step.counts += self.outcome.counts;
         step.log.append(&mut self.outcome.log);
         step.crossings.append(&mut self.outcome.crossings);
+        step.footprints.append(&mut self.outcome.footprints);
     }
 
     /// `own` is the block of the source that this tile wrote, and `target` the one that it now writes.
@@ -124,6 +125,9 @@ impl Tile {
         solver.solve_window(simd, &mut TileWindow { job, region: *region, local, stats, outcome, clock })?;
         self.crowding = solver.grid.crowding;
         stage!(simd, self.collect_border_balls(simd, job, local, &solver.grid));
+        if job.lists_footprints {
+            self.list_footprints(job, local);
+        }
 
         let spacing = self.stats.density(&local.bounds.grown(job.reach), local.len()).sqrt().recip();
         self.disorder += solver.grid.travel * self.outcome.profile.spans as f64 / spacing / TRAVEL_BETWEEN_SORTS;
@@ -185,6 +189,16 @@ impl Tile {
         }
     }
 
+    /// Lists what each of the tile's own balls has touched, unless it slept throughout.
+    fn list_footprints(&mut self, job: &WindowJob, local: &LocalBalls) {
+        for entry in (0..local.ownership().0.0).map(Entry).filter(|&entry| !local.sleeps_undisturbed(entry)) {
+            let (body, history) = local.at_end(entry, job);
+            if !body.contacts.is_asleep() && self.region.owns(local.first_center(entry)) {
+                self.outcome.footprints.push((body.id, history.footprint(&body)));
+            }
+        }
+    }
+
     #[inline(always)]
     fn examine_all(&mut self, job: &WindowJob, local: &LocalBalls) {
         (0..local.len() as u32).for_each(|entry| self.examine(Entry(entry), job, local));
@@ -192,8 +206,7 @@ impl Tile {
 
     #[inline(always)]
     fn examine(&mut self, entry: Entry, job: &WindowJob, local: &LocalBalls) {
-        let (body, history) = local.current(entry);
-        let history = history.extended_to(body.position_at(job.window.end), body.velocity, job.time_slack());
+        let (body, history) = local.at_end(entry, job);
         let footprint = history.footprint(&body);
         if job.context.rules.seams.overlap(&footprint, &self.outline) & !self.outline.surrounds(&footprint) {
             match self.region.owns(local.first_center(entry)) {

@@ -38,7 +38,13 @@ impl World {
             obstacles: Arc::clone(&self.context.obstacles),
             colors: Arc::clone(&self.colors),
             steps: self.steps(),
-            tiles: self.exact.tiles.iter().map(|tile| TileOutline { region: tile.region, halo: tile.halo }).collect(),
+            tiles: self
+                .stepper
+                .exact
+                .tiles
+                .iter()
+                .map(|tile| TileOutline { region: tile.region, halo: tile.halo })
+                .collect(),
             cell_size: self.options().cell_size.or(self.profile().mean_cell_size()),
         }
     }

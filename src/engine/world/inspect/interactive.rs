@@ -11,6 +11,7 @@ use crate::engine::world::World;
 use crate::engine::world::by_id::ById;
 use crate::geometry::Vec2;
 use crate::model::{Ball, Checksum};
+use crate::physics::Rules;
 
 impl WorldView<'_> {
     /// A copy that another thread can draw while the world goes on.
@@ -40,8 +41,10 @@ impl Block {
             for place in 0..columns.len() {
                 let change = change(&columns.get(place).ball);
                 columns.motions[place].velocity += change;
-                if let Some(sleep) = columns.sleep_states.get_mut(place).filter(|_| change != Vec2::ZERO) {
-                    sleep.wake();
+                if let Some((contacts, calm)) = columns.contacts.get_mut(place).zip(columns.calms.get_mut(place))
+                    && change != Vec2::ZERO
+                {
+                    Rules::wake(contacts, calm);
                 }
             }
         });

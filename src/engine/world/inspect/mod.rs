@@ -7,8 +7,9 @@ mod interactive;
 mod paths;
 #[cfg(feature = "render")]
 mod playback;
+mod tunnelling;
 
-pub(crate) use paths::TunnelCheck;
+pub(crate) use tunnelling::TunnelCheck;
 #[cfg(feature = "render")]
 pub(crate) use {drawing::BallRun, drawing::WorldView, paths::Paths, playback::PathCorner};
 

@@ -1,11 +1,9 @@
 //! The true path of every ball through one step, bounces included.
 
-use std::collections::BTreeSet;
-
 use crate::counting_sort::counting_sort;
-use crate::engine::options::Engine;
 use crate::engine::step::{CancelCheck, StepError};
-use crate::engine::store::{Block, StoredBall};
+use crate::engine::stepper::{SubstepEnd, SubstepWatch};
+use crate::engine::store::{Block, Store, StoredBall};
 use crate::engine::world::World;
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::Party;
@@ -15,16 +13,23 @@ use crate::physics::{CollisionCounts, Crossing};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Waypoint {
     /// The share of the step that has passed.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only pictures need it"))]
     pub fraction: f64,
     pub position: Vec2,
 }
 
-/// A collision, as one of its balls saw it, or a crossing of a seam.
+/// A collision, as one of its balls saw it, a crossing of a seam, or the end of a substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bend {
     pub arrival: Waypoint,
     /// Where its centre went on from. That is elsewhere only at a seam.
     pub departure: Vec2,
+}
+
+impl Bend {
+    pub(super) fn at(fraction: f64, position: Vec2) -> Self {
+        Self { arrival: Waypoint { fraction, position }, departure: position }
+    }
 }
 
 /// Where each ball began the last step and where it bounced. Its end is in the world.
@@ -36,49 +41,41 @@ pub(crate) struct Paths {
     pub(super) first_bend: Vec<u32>,
     pub(super) bends: Vec<Bend>,
     /// How far from its end, along either axis, any ball that bounced or crossed a seam has been.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only pictures need it"))]
     pub furthest_bounce: f64,
+    /// While a step is recorded, its bends so far. Each has its ball's id.
+    pub(super) unsorted: Vec<(usize, Bend)>,
 }
 
 impl Paths {
-    /// Steps `world` and records the paths.
-    pub fn record_step(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
-        self.starts.resize(world.ball_count(), Vec2::ZERO);
-        world.store.iter().for_each(|stored| self.starts[stored.id as usize] = stored.ball.position);
-        let was_recording = std::mem::replace(&mut world.context.keeps_log, true);
-        let counts = world.step_unless(is_cancelled);
-        world.context.keeps_log = was_recording;
-        self.sort_bends(world);
-        let furthest_in = |block: &Block| {
-            let bounced = block.iter().filter(|end| end.recent_hits > 0 || self.legs(end).nth(1).is_some());
-            let strays = bounced
-                .flat_map(|end| self.legs(&end).map(move |[from, _]| (from.position - end.ball.position).max_abs()));
-            strays.fold(0.0, f64::max)
-        };
-        self.furthest_bounce = world.threads.map(&world.store.blocks, furthest_in).into_iter().fold(0.0, f64::max);
-        counts
+    pub(super) fn begin(&mut self, store: &Store) {
+        self.starts.resize(store.len(), Vec2::ZERO);
+        store.iter().for_each(|stored| self.starts[stored.id as usize] = stored.ball.position);
+        self.unsorted.clear();
     }
 
-    /// Lists the step's bends by ball.
-    fn sort_bends(&mut self, world: &World) {
-        let (dt, seams) = (world.settings().dt, &world.context.rules.seams);
-        let bounces = world.collisions().iter().flat_map(|collision| {
+    /// Adds the collisions and crossings of a substep, which begins at the fraction `start` and takes up `share`.
+    pub(super) fn add_bends(&mut self, end: SubstepEnd, start: f64, share: f64) {
+        let rules = &end.input.context.rules;
+        let fraction_at = |time: f64| start + share * (time / rules.dt);
+        let bounces = end.outcome.log.iter().flat_map(|collision| {
             let partner = if let Party::Ball(id) = collision.other { Some(id) } else { None };
-            [collision.ball].into_iter().chain(partner).zip(collision.centers).map(move |(id, center)| {
-                (
-                    Some(collision.event),
-                    id,
-                    Bend { arrival: Waypoint { fraction: collision.time / dt, position: center }, departure: center },
-                )
-            })
+            let balls = [collision.ball].into_iter().chain(partner).zip(collision.centers);
+            balls.map(move |(id, center)| (Some(collision.event), id, Bend::at(fraction_at(collision.time), center)))
         });
-        let jumps = world.last_step.crossings.iter().map(|&Crossing { ball, event, laps, position }| {
-            let fraction = event.map_or(1.0, |event| event.time() / dt);
-            let arrival = Waypoint { fraction, position: position + seams.length_of(laps) };
+        let jumps = end.outcome.crossings.iter().map(|&Crossing { ball, event, laps, position }| {
+            let fraction = fraction_at(event.map_or(rules.dt, |event| event.time()));
+            let arrival = Waypoint { fraction, position: position + rules.seams.length_of(laps) };
             (event, ball as usize, Bend { arrival, departure: position })
         });
         let mut bends: Vec<_> = bounces.chain(jumps).collect();
-        bends.sort_by_key(|&(event, _, bend)| (bend.arrival.fraction.to_bits(), event.is_none(), event));
-        let latest_first = bends.iter().rev().map(|&(_, id, bend)| (id, bend));
+        bends.sort_by_key(|&(event, ..)| (event.is_none(), event));
+        self.unsorted.extend(bends.into_iter().map(|(_, id, bend)| (id, bend)));
+    }
+
+    /// Lists the bends by ball.
+    pub(super) fn sort_bends(&mut self) {
+        let latest_first = self.unsorted.iter().rev().copied();
         counting_sort(latest_first, self.starts.len(), &mut self.first_bend, &mut self.bends);
     }
 
@@ -94,11 +91,14 @@ impl Paths {
         })
     }
 
-    /// The ids of the balls whose centres went into or through an obstacle in the step that `world` has just taken.
-    pub fn tunnelled(&self, world: &World) -> Vec<u32> {
+    /// The ids of the balls whose centres went into or through an obstacle in a substep. These paths must have begun
+    /// with it, and then begin with the next.
+    pub(super) fn tunnelled_in(&mut self, end: SubstepEnd) -> Vec<u32> {
+        self.add_bends(end, 0.0, 1.0);
+        self.sort_bends();
         let crosses_an_obstacle = |[from, to]: [Waypoint; 2]| {
             let (start, motion, mut crosses) = (Circle::new(from.position, 0.0), to.position - from.position, false);
-            world.context.obstacles.for_each_near(&Rect::spanning(from.position, to.position), |_, obstacle| {
+            end.input.context.obstacles.for_each_near(&Rect::spanning(from.position, to.position), |_, obstacle| {
                 crosses |= obstacle.signed_distance(from.position) > 0.0 && obstacle.swept_by(&start, motion).is_some();
             });
             crosses
@@ -106,35 +106,22 @@ impl Paths {
         let in_block = |block: &Block| -> Vec<u32> {
             block.iter().filter(|end| self.legs(end).any(crosses_an_obstacle)).map(|end| end.id).collect()
         };
-        world.threads.map(&world.store.blocks, in_block).concat()
+        let ids = end.input.threads.map(&end.store.blocks, in_block).concat();
+        self.begin(end.store);
+        ids
     }
 }
 
-/// Counts the balls that pass through an obstacle, by watching their paths. It works the same for every engine.
-#[derive(Debug, Default)]
-pub(crate) struct TunnelCheck {
-    pub paths: Paths,
-    /// The ids of the balls that have passed through an obstacle at least once.
-    pub culprits: BTreeSet<u32>,
-}
-
-impl TunnelCheck {
-    /// Only the naive engine is watched unasked, since watching slows a step down.
-    pub fn is_needed_for(engine: Engine) -> bool {
-        engine == Engine::Naive
-    }
-
-    /// Steps `world` under watch.
-    pub fn step(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
-        let counts = self.paths.record_step(world, is_cancelled)?;
-        if !world.obstacles().is_empty() {
-            self.culprits.extend(self.paths.tunnelled(world));
-        }
-        Ok(counts)
-    }
-
-    /// How many balls have passed through an obstacle at least once.
-    pub fn count(&self) -> usize {
-        self.culprits.len()
+impl World {
+    /// A step that keeps its log, whether the caller has asked for that or not.
+    pub(super) fn step_logged(
+        &mut self,
+        is_cancelled: CancelCheck,
+        watch: SubstepWatch,
+    ) -> Result<CollisionCounts, StepError> {
+        let was_recording = std::mem::replace(&mut self.context.keeps_log, true);
+        let counts = self.step_watched(is_cancelled, watch);
+        self.context.keeps_log = was_recording;
+        counts
     }
 }

@@ -1,11 +1,16 @@
 //! The paths of a step, as pictures need them: for trails, and for frames between two steps.
 
-use super::paths::{Bend, Paths, TunnelCheck};
+use super::paths::{Bend, Paths};
+use super::tunnelling::TunnelCheck;
 use crate::engine::step::{CancelCheck, StepError};
-use crate::engine::store::StoredBall;
+use crate::engine::stepper::SubstepWatch;
+use crate::engine::store::{Block, StoredBall};
 use crate::engine::world::World;
 use crate::geometry::Vec2;
 use crate::physics::{CollisionCounts, Motion};
+
+/// Gravity bends a path at the end of every substep. A step keeps up to this many of those bends, which is enough to draw.
+const ARC_BENDS: u32 = 16;
 
 /// A place where a ball's path is not straight, for drawing the trail behind it.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +24,45 @@ pub(crate) struct PathCorner {
 }
 
 impl Paths {
+    /// Steps `world` and records the paths.
+    pub fn record_step(&mut self, world: &mut World, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
+        self.record_watched(world, is_cancelled, &mut |_| {})
+    }
+
+    fn record_watched(
+        &mut self,
+        world: &mut World,
+        is_cancelled: CancelCheck,
+        watch: SubstepWatch,
+    ) -> Result<CollisionCounts, StepError> {
+        self.begin(&world.store);
+        let substeps = world.substeps();
+        let counts = world.step_logged(is_cancelled, &mut |end| {
+            let (taken, share) = (end.index + 1, f64::from(substeps).recip());
+            self.add_bends(end, f64::from(end.index) * share, share);
+            if taken < substeps
+                && (taken.is_multiple_of(substeps.div_ceil(ARC_BENDS))
+                    || (end.input.context.rules.settles && end.store.count_awake() == 0))
+            {
+                let bend = |position| Bend::at(f64::from(taken) * share, position);
+                self.unsorted.extend(end.store.iter().map(|stored| (stored.id as usize, bend(stored.ball.position))));
+            }
+            watch(end);
+        });
+        if counts.is_err() {
+            self.begin(&world.store);
+        }
+        self.sort_bends();
+        let furthest_in = |block: &Block| {
+            let bounced = block.iter().filter(|end| end.recent_hits > 0 || self.legs(end).nth(1).is_some());
+            let strays = bounced
+                .flat_map(|end| self.legs(&end).map(move |[from, _]| (from.position - end.ball.position).max_abs()));
+            strays.fold(0.0, f64::max)
+        };
+        self.furthest_bounce = world.threads.map(&world.store.blocks, furthest_in).into_iter().fold(0.0, f64::max);
+        counts
+    }
+
     /// The turns of the step that `world` has just taken, each ball's in time order.
     pub fn turns(&self, world: &World) -> impl Iterator<Item = PathCorner> + use<'_> {
         let began = world.steps().saturating_sub(1) as f64;
@@ -52,7 +96,7 @@ impl TunnelCheck {
         is_cancelled: CancelCheck,
     ) -> Result<CollisionCounts, StepError> {
         match (watch, record) {
-            (true, _) => self.step(world, is_cancelled),
+            (true, _) => self.watch(world, |paths, world, watch| paths.record_watched(world, is_cancelled, watch)),
             (false, true) => self.paths.record_step(world, is_cancelled),
             (false, false) => world.step_unless(is_cancelled),
         }
