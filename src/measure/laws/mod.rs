@@ -1,12 +1,14 @@
 //! Measures the engine against known laws of hard discs. docs/physics.md gives the laws and their sources.
 
+mod lossy;
+
 use std::f64::consts::PI;
 
 use serde::Serialize;
 
-use super::{MeasureResult, Watcher, watched_step, watched_steps};
 use crate::engine::{Options, World};
 use crate::geometry::Vec2;
+use crate::measure::{MeasureResult, Watcher, watched_step, watched_steps};
 use crate::model::{Ball, Obstacles, Party, Settings, State};
 use crate::physics::{Collision, CollisionCounts};
 use crate::scene::Scene;
@@ -55,9 +57,7 @@ impl Experiments<'_> {
             checks.push(self.periodic_pressure(discs, fraction, published)?);
         }
         checks.extend(self.maxwell()?);
-        for restitution in [0.95, 0.9, 0.8] {
-            checks.push(self.haff(restitution)?);
-        }
+        self.lossy_laws(checks)?;
         for (digits, expected) in (0..).zip([3, 31, 314, 3141, 31_415, 314_159]) {
             checks.push(self.galperin(digits, expected)?);
         }
@@ -75,10 +75,9 @@ impl Experiments<'_> {
         watched_step(world, self.watcher, World::step_unless)
     }
 
-    /// Unit discs of unit mass. The collapse guard is out of reach, so that the restitution is as stated.
+    /// Unit discs of unit mass.
     fn gas(&self, fraction: f64, restitution: f64) -> MeasureResult<State> {
-        let world =
-            format!("world = {{ area_fraction = {fraction}, restitution = {restitution}, collapse_guard = 1000 }}");
+        let world = format!("world = {{ area_fraction = {fraction}, restitution = {restitution} }}");
         Ok(Scene::from_toml(&format!("{world}\nswarm = [{{ count = {GAS_BALLS} }}]"))?.with_seed(self.seed).build()?)
     }
 
@@ -88,7 +87,7 @@ impl Experiments<'_> {
         let Settings { width, dt, .. } = *start.settings();
         let (density, temperature) = (fraction / PI, start.energy() / GAS_BALLS as f64);
         let pressure = compressibility * density * temperature;
-        let rate = 2.0 * density * 2.0 * (temperature * PI).sqrt() * (compressibility - 1.0) / (2.0 * fraction);
+        let rate = enskog_rate(compressibility, temperature);
         let wall_rate = 4.0 * width * pressure / (2.0 * PI * temperature).sqrt();
         let steps = (WALL_COLLISIONS / wall_rate / dt).ceil() as u64;
 
@@ -155,20 +154,6 @@ impl Experiments<'_> {
         ])
     }
 
-    fn haff(&self, restitution: f64) -> MeasureResult<LawCheck> {
-        /// Few enough that the gas has not yet clustered.
-        const COLLISIONS_PER_DISC: f64 = 4.0;
-        let start = self.gas(0.1, restitution)?;
-        let case = format!("restitution {restitution}");
-        let (mut world, mut per_disc) = (self.world_after(&case, &start, 0, 40)?, 0.0);
-        while per_disc < COLLISIONS_PER_DISC {
-            per_disc += 2.0 * self.step(&mut world)?.ball as f64 / GAS_BALLS as f64;
-        }
-        let measured = (start.energy() / world.state().energy()).ln() / per_disc;
-        let theory = (1.0 - restitution * restitution) / 2.0;
-        Ok(LawCheck::new("cooling for each collision (Haff)", case, measured, theory, 0.03 * theory))
-    }
-
     /// A heavy ball drives a light one against a wall. The number of collisions spells pi.
     fn galperin(&self, digits: i32, expected: u32) -> MeasureResult<LawCheck> {
         let mass = 100_f64.powi(digits);
@@ -184,6 +169,11 @@ impl Experiments<'_> {
         }
         Ok(LawCheck::new("digits of pi (Galperin)", case, collisions as f64, expected.into(), 0.0))
     }
+}
+
+/// The collisions that a unit disc of unit mass has in a second.
+fn enskog_rate(compressibility: f64, temperature: f64) -> f64 {
+    2.0 * (temperature / PI).sqrt() * (compressibility - 1.0)
 }
 
 /// The force on the walls in one step, over their length. `None` if there are none.
