@@ -16,20 +16,22 @@ use crate::scene::Scene;
 
 /// With no scene named, each built-in one is cut down to this, which the reference engine steps in a moment.
 const SMALL_BALLS: usize = 600;
+/// One that settles runs for much longer, and is cut down further.
+const SMALL_PILE_BALLS: usize = 150;
 
 #[derive(Args, Debug)]
 pub struct VerifyCommand {
     /// The scene [default: every built-in scene, with at most 600 balls]
     #[arg(value_name = "SCENE")]
     name: Option<PathBuf>,
-    /// How many steps to compare
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    steps: u64,
+    /// How many steps to compare [default: 100, or until it cools or sleeps]
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
     /// Use the reference engine even on a large scene, however long that takes
     #[arg(long)]
     all_pairs: bool,
     /// Instead, hold collision rates, pressures, cooling and more to their theory
-    #[arg(long, conflicts_with_all = ["name", "steps", "all_pairs", "balls", "dt", "frame", "radius", "settle"])]
+    #[arg(long, conflicts_with_all = ["name", "steps", "all_pairs", "balls", "dt", "frame", "radius", "settle", "no_settle"])]
     physics: bool,
     /// Print the results as JSON
     #[arg(long)]
@@ -63,8 +65,10 @@ impl VerifyCommand {
     fn scenes(&self) -> Result<Vec<Scene>, Failure> {
         let shrunk = |name| {
             let scene = self.scene.overrides.open(name, None)?;
-            let balls = scene.generated_balls().map(|own| self.scene.balls.unwrap_or(own.min(SMALL_BALLS)));
-            Ok(balls.into_iter().fold(scene, Scene::with_balls))
+            let Some(own) = scene.generated_balls() else { return Ok(scene) };
+            let settles = scene.clone().with_balls(own.min(SMALL_PILE_BALLS)).build()?.settings().is_settling();
+            let most = if settles { SMALL_PILE_BALLS } else { SMALL_BALLS };
+            Ok(scene.with_balls(self.scene.balls.unwrap_or(own.min(most))))
         };
         match &self.name {
             Some(name) => Ok(vec![self.scene.open(name)?]),
@@ -86,10 +90,12 @@ impl VerifyCommand {
 }
 
 fn describe(check: &Verification) -> String {
-    let Verification { scene, balls, steps, standard, variants, checksum, mismatch } = check;
+    let Verification { scene, balls, steps, standard, standard_steps, variants, checksum, mismatch } = check;
     let verdict = if mismatch.is_some() { "DIFFERS" } else { "ok" };
+    let until = format!(" to step {standard_steps}, and then against a single tile");
+    let until = if standard_steps < steps { &until[..] } else { "" };
     let (balls, steps, ways) = (counted(*balls, "ball"), counted(*steps, "step"), variants.len());
-    format!("{scene}: {verdict}. {balls}, {steps}, checksum {checksum}; {ways} settings against `{standard}`")
+    format!("{scene}: {verdict}. {balls}, {steps}, checksum {checksum}; {ways} settings against `{standard}`{until}")
 }
 
 fn describe_mismatch(check: &Verification, mismatch: &Mismatch) -> String {

@@ -5,11 +5,20 @@ use serde::Serialize;
 use super::other_program::flags_of;
 use super::{MeasureError, MeasureResult, Watcher, watched_step};
 use crate::engine::{Engine, Options, World};
+use crate::geometry::Vec2;
 use crate::model::{Ball, State};
 use crate::physics::CollisionCounts;
 
 /// The reference engine takes up to about a tenth of a second for a step of this size.
 const MAX_REFERENCE_PAIRS: usize = 2500 * 2500;
+
+/// Where the user gives no number of steps, it takes these, and more while a lossy scene has yet to cool or sleep...
+const USUAL_STEPS: u64 = 100;
+/// ...up to this many steps or seconds.
+const MOST_STEPS: u64 = 20_000;
+const MOST_SECONDS: f64 = 60.0;
+/// In those further steps, the reference engine stops at this many tests of a pair or an obstacle: about ten seconds.
+const MOST_REFERENCE_TESTS: f64 = 1e9;
 
 pub const COUNT_NAMES: &str = "ball, rect, wall, guarded, squeezed, segment, pinned";
 
@@ -20,6 +29,8 @@ pub struct Verification {
     pub steps: u64,
     /// The way of stepping that the others are held to.
     pub standard: String,
+    /// For how many of the steps that was so. A single tile was the standard for the rest.
+    pub standard_steps: u64,
     pub variants: Vec<String>,
     /// The standard's, after `steps` steps.
     pub checksum: String,
@@ -45,16 +56,17 @@ pub fn verify(
     name: &str,
     start: &State,
     options: Options,
-    steps: u64,
+    steps: Option<u64>,
     force_reference: bool,
     watcher: &dyn Watcher,
 ) -> MeasureResult<Verification> {
     let balls = start.balls().len();
     let is_small = balls * (balls + start.obstacles.len()) <= MAX_REFERENCE_PAIRS;
+    let one_tile = Options { threads: Some(1), tile_balls: Some(balls.max(1)), ..Options::default() };
     let standard = if is_small || force_reference {
         Options { engine: Engine::Reference, ..Options::default() }
     } else {
-        Options { threads: Some(1), tile_balls: Some(balls), ..Options::default() }
+        one_tile
     };
     let diameter = start.balls().iter().map(|ball| 2.0 * ball.radius).sum::<f64>() / balls as f64;
     let tiles = |count: usize| Some((balls / count).max(1));
@@ -75,13 +87,23 @@ pub fn verify(
     };
     let variants: Vec<Options> = [options].into_iter().chain(variations.map(accepted)).collect();
 
-    watcher.begin(name, steps.saturating_mul(1 + variants.len() as u64));
+    watcher.begin(name, steps.unwrap_or(USUAL_STEPS).saturating_mul(1 + variants.len() as u64));
     let mut expected = World::new(start, standard)?;
     let mut worlds = variants.iter().map(|&variant| World::new(start, variant)).collect::<Result<Vec<_>, _>>()?;
-    let (mut mismatch, mut steps_taken) = (None, 0);
-    while steps_taken < steps && mismatch.is_none() {
+    let (mut mismatch, mut steps_taken, mut standard_steps, mut tests) = (None, 0, 0, 0.0);
+    let (start_energy, tests_per_pair) = (start.energy(), 1.0 + start.obstacles.len() as f64 / balls as f64);
+    while mismatch.is_none()
+        && steps.map_or_else(|| should_go_on(&expected, steps_taken, start_energy), |steps| steps_taken < steps)
+    {
+        let is_too_dear =
+            steps.is_none() && !force_reference && steps_taken >= USUAL_STEPS && tests > MOST_REFERENCE_TESTS;
+        if is_too_dear && *expected.options() != one_tile {
+            expected.set_options(one_tile)?;
+        }
         let expected_counts = watched_step(&mut expected, watcher, World::step_unless)?;
+        tests += expected.profile().exact_tests as f64 * tests_per_pair;
         steps_taken += 1;
+        standard_steps += u64::from(*expected.options() == standard);
         for world in &mut worlds {
             let counts = watched_step(world, watcher, World::step_unless).map_err(|error| match error {
                 MeasureError::Wedge { .. } => {
@@ -97,10 +119,28 @@ pub fn verify(
         balls,
         steps: steps_taken,
         standard: describe(&standard),
+        standard_steps,
         variants: variants.iter().map(describe).collect(),
         checksum: expected.checksum().to_string(),
         mismatch,
     })
+}
+
+/// Whether a world that has taken `steps` has still to show what its losses do.
+fn should_go_on(world: &World, steps: u64, start_energy: f64) -> bool {
+    let (settings, seconds) = (world.settings(), steps as f64 * world.settings().dt);
+    if steps < USUAL_STEPS {
+        true
+    } else if !settings.is_lossy() || steps >= MOST_STEPS || seconds >= MOST_SECONDS {
+        false
+    } else if settings.is_settling() {
+        // A few balls may slide for ever.
+        100 * world.asleep_count() < 99 * world.ball_count()
+    } else if settings.gravity == Vec2::ZERO {
+        world.state().energy() > 0.1 * start_energy
+    } else {
+        seconds < 1.5 * settings.fall_time()
+    }
 }
 
 fn difference(

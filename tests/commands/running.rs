@@ -82,11 +82,18 @@ fn the_pressure_is_the_kinetic_energy_and_the_virial_over_the_area() {
 }
 
 #[test]
-fn a_fast_collision_that_is_guarded_brings_one_hint_that_names_settling() {
+fn a_pile_sleeps_with_no_flag_and_no_note_unless_sleep_is_turned_off() {
     let desk = Desk::new();
-    let hints = |line: &str| desk.expect(0, line).1.matches("--settle").count();
-    assert_eq!(["run pile --balls 300", "run pile --balls 300 --settle", "run gas --balls 300"].map(hints), [1, 0, 0]);
+    desk.write("awake.toml", desk.expect(0, "scenes pile").0.replace("[world]", "[world]\nsettle = false"));
+    desk.write("elastic.toml", "world = { width = 9, height = 9, gravity = [0, 1] }");
+    let asleep = |words: &str| number(&desk.json(&format!("run {words} --balls 100 --time 4"))["asleep"]) > 95.0;
+    assert_eq!(
+        ["pile", "pile --no-settle", "awake.toml", "awake.toml --settle"].map(asleep),
+        [true, false, false, true]
+    );
+    assert_eq!(desk.expect(0, "run pile --balls 100 --dt 0.2 --steps 20").1, "");
     assert_has(&desk.expect(0, "run gas --balls 300 --settle").1, &["no gravity, so --settle has no effect"]);
+    assert_has(&desk.expect(0, "run elastic.toml --settle").1, &["no restitution below 1, so --settle has no effect"]);
 }
 
 #[test]
@@ -175,7 +182,7 @@ fn verify_names_the_first_step_and_ball_that_differ() {
 #[test]
 fn the_laws_of_physics_hold() {
     let checks = Desk::new().json("verify --physics");
-    assert!(checks["passed"] == true && checks["checks"].as_array().unwrap().len() == 25);
+    assert!(checks["passed"] == true && checks["checks"].as_array().unwrap().len() == 39);
 }
 
 #[test]
@@ -277,10 +284,50 @@ fn a_saved_scene_file_reopens_with_the_same_state_and_an_elastic_one_goes_on_ali
 }
 
 #[test]
-fn a_time_step_that_is_too_long_for_the_gravity_gets_a_note() {
-    let note = |line: &str| Desk::new().expect(0, &format!("run {line} --steps 0")).1;
-    assert_has(&note("pile --dt 0.2"), &["a time step over 0.0707 s is too long for this gravity"]);
-    assert_eq!([note("pile --dt 0.07"), note("gas --dt 0.2")], ["", ""]);
+fn time_gives_the_steps_and_a_long_step_has_substeps() {
+    let desk = Desk::new();
+    let steps = |words: &str| {
+        let summary = desk.json(&format!("run pile --balls 20 {words}"));
+        [&summary["steps"], &summary["substeps"]].map(number)
+    };
+    let lines = ["--time 2", "--time 2 --dt 0.2", "--time 0", "--time 1e-9"];
+    assert_eq!(lines.map(steps), [[120.0, 1.0], [10.0, 8.0], [0.0, 1.0], [1.0, 1.0]]);
+    let (summary, note) = desk.expect(0, "run pile --balls 20 --time 0.45 --dt 0.2");
+    assert_has(&(summary + &note), &["2 steps of 8 substeps each", "so it is 2 steps, or 0.400 s"]);
+    for (words, cause) in [
+        ("--time 1 --steps 5", "cannot be used with"),
+        ("--time -1", "not negative"),
+        ("--time 1e300", "counted"),
+        ("--dt 9999", "dt = 9999"),
+    ] {
+        assert_has(&desk.expect(2, &format!("run pile --balls 20 {words}")).1, &[cause]);
+    }
+}
+
+#[test]
+fn no_arc_over_an_obstacle_counts_as_tunnelling() {
+    let desk = Desk::new();
+    desk.write(
+        "a.toml",
+        "world = { width = 40, height = 40, gravity = [0, 100], dt = 1 }
+        segment = [{ from = [15, 30], to = [15, 40] }]\nball = [{ x = 5, y = 38, vx = 20, vy = -50, radius = 1 }]",
+    );
+    for engine in ["exact", "naive"] {
+        assert_eq!(desk.json(&format!("run a.toml --steps 1 --count-tunnelling --engine {engine}"))["tunnelled"], 0);
+    }
+}
+
+#[test]
+fn verify_goes_on_until_its_scene_has_cooled_or_sleeps() {
+    let desk = Desk::new();
+    desk.write("cooling.toml", "world = { area_fraction = 0.1, restitution = 0.9 }\nswarm = [{ count = 100 }]");
+    let end_of = |scene: &str| {
+        let steps = &desk.json(&format!("verify {scene} --balls 100"))["scenes"][0]["steps"];
+        desk.json(&format!("run {scene} --balls 100 --steps {steps}"))
+    };
+    let [gas, pile, cooled] = ["gas", "pile", "cooling.toml"].map(end_of);
+    assert!(gas["steps"] == 100 && number(&pile["asleep"]) >= 99.0, "{pile}");
+    assert!(number(&cooled["energy_end"]) < 0.1 * number(&cooled["energy_start"]), "{cooled}");
 }
 
 #[test]
