@@ -87,7 +87,7 @@ fn entries(start: &State) -> Result<Vec<Entry>, Box<dyn Error>> {
 
 fn compare(case: &str, rounds: u16) -> Result<(), Box<dyn Error>> {
     let (name, count) = case.split_once(':').ok_or("a case is a scene and a ball count, like gas:10000")?;
-    let start = Scene::built_in(name)?.with_balls(count.parse()?).build()?;
+    let start = Scene::built_in(name)?.with_balls(count.parse()?).without_settling().build()?;
     let is_pile = start.settings().gravity.length() > 0.0;
     let (warmup, steps) = (if is_pile { 600 } else { 20 }, (500_000 / start.balls().len() as u64).clamp(10, 200));
     let mut entries = entries(&start)?;
@@ -122,10 +122,10 @@ fn compare(case: &str, rounds: u16) -> Result<(), Box<dyn Error>> {
 /// Times a pile from its start, with carom's settling and Box2D's sleep on.
 fn compare_settling(rounds: u16) -> Result<(), Box<dyn Error>> {
     const STEPS: u64 = 600;
-    let start = Scene::built_in("pile")?.with_settling().build()?;
+    let start = Scene::built_in("pile")?.build()?;
     let threads = std::thread::available_parallelism()?.get();
     println!("\npile with sleep, its first {STEPS} steps on {threads} threads");
-    println!("  carom ms a step  Box2D, 4 substeps  carom over Box2D");
+    println!("  carom ms a step  Box2D, 4 substeps  Box2D over carom");
     for _ in 0..rounds {
         let contenders: [Box<dyn Contender>; 2] =
             [Box::new(World::new(&start, Options::default())?), Box::new(box2d::Box2d::new(&start, threads, 4))];
@@ -134,7 +134,7 @@ fn compare_settling(rounds: u16) -> Result<(), Box<dyn Error>> {
             contender.advance(STEPS);
             clock.elapsed().as_secs_f64() * 1000.0 / STEPS as f64
         });
-        println!("  {ours:>15.3}{theirs:>19.3}{:>18.2}", ours / theirs);
+        println!("  {ours:>15.3}{theirs:>19.3}{:>18.2}", theirs / ours);
     }
     Ok(())
 }
