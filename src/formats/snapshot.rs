@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::text::unreadable;
 use super::{LoadError, Problem};
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
-use crate::memory::BYTES_PER_BALL;
+use crate::memory::{BYTES_PER_BALL, bytes_for_losses};
 use crate::model::{
     Activity, Appearance, Ball, Calm, Color, Contacts, Obstacles, Presentation, Settings, StartHeights, State,
     StateError,
@@ -261,7 +261,8 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
         obstacles.check_room_for(count as usize, kind).map_err(Problem::new)?;
     }
     let things = ball_count + obstacle_counts.iter().sum::<u64>();
-    Problem::unless_room_for(things * BYTES_PER_BALL, format_args!("{ball_count} balls"))?;
+    let bytes = things * BYTES_PER_BALL + ball_count * bytes_for_losses(settings.is_lossy());
+    Problem::unless_room_for(bytes, format_args!("{ball_count} balls"))?;
     for (kind, count) in counts {
         (0..count).try_for_each(|_| input.take_obstacle(kind).map(|obstacle| obstacles.push(obstacle)))?;
     }

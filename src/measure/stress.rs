@@ -40,7 +40,9 @@ impl StressSearch<'_> {
         results: &mut Vec<Measurement>,
     ) -> MeasureResult<Option<StressLimit>> {
         memory::release_freed();
-        if memory::ensure_room(balls as u64 * memory::MOST_BYTES_PER_BALL, "the next size").is_err() {
+        let has_lost_energy = results.iter().any(|result| result.energy_drift.is_some_and(|drift| drift < -ROUNDING));
+        let bytes = memory::MOST_BYTES_PER_BALL + memory::bytes_for_losses(has_lost_energy);
+        if memory::ensure_room(balls as u64 * bytes, "the next size").is_err() {
             return Ok(Some(StressLimit::Memory));
         }
         let start = match self.scene.clone().with_balls(balls).build() {

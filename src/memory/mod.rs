@@ -10,6 +10,11 @@ pub(crate) use process::{MOST_BYTES_PER_BALL, PeakWatch, release_freed};
 
 /// What a world usually needs for each ball, from loading to saving.
 pub(crate) const BYTES_PER_BALL: u64 = 200;
+
+/// What a ball needs beyond an elastic one's memory, for its streak, its sleep and the undo of substeps.
+pub(crate) fn bytes_for_losses(is_lossy: bool) -> u64 {
+    if is_lossy { 250 } else { 0 }
+}
 /// Needs below this are not worth the time of asking the system.
 const TRIVIAL_BYTES: u64 = 32 << 20;
 /// A browser does not say what is free, and a phone's closes a tab that takes much more than this.

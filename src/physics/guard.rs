@@ -8,6 +8,10 @@ use crate::model::Activity;
 
 /// A collision adds to a streak if the ball has crossed less than this share of its radius since its last.
 const STREAK_GAP: f64 = 0.05;
+/// A streak this long is a rattle, which no gas reaches, and it takes a wider gap to end it. Each end chills a pile, and
+/// a colder pile needs more collisions to bear its load.
+const RATTLE_STREAK: u32 = 16;
+const RATTLE_GAP: f64 = 0.125;
 /// A contact is resting below this many times the speed that gravity adds in a substep.
 const RESTING_FALL_SPEEDS: f64 = 2.0;
 /// So is the end of a hop, below this many settling speeds. Guarding those would keep a lone ball hopping for ever.
@@ -35,7 +39,8 @@ impl Rules {
     #[inline(always)]
     pub(super) fn streak_after(body: &Body, time: f64, closing: f64) -> u32 {
         let gap = closing * f64::from(body.idle_at(time));
-        if gap < STREAK_GAP * body.radius { body.contacts.streak.wrapping_add(1) } else { 0 }
+        let widest = if body.contacts.streak < RATTLE_STREAK { STREAK_GAP } else { RATTLE_GAP };
+        if gap < widest * body.radius { body.contacts.streak.wrapping_add(1) } else { 0 }
     }
 
     /// Whether a collision is elastic when the lesser streak of its balls is `streak`. Each time that a streak doubles,

@@ -9,8 +9,9 @@ use crate::physics::WAKE_REACH;
 /// A ball's first cover allows for this many times the travel that its velocity gives, and this many radii more.
 const TRAVEL_ALLOWANCE: f64 = 1.25;
 const SPARE_RADII: f64 = 0.125;
-/// Its cover takes in a further ring of sleepers for each halving of its speed down to this many settling speeds, since
-/// a knock goes on from sleeper to sleeper.
+/// A knock goes on from sleeper to sleeper. So the cover grows by this many radii for each halving of the ball's speed,
+/// down to this many settling speeds.
+const RADII_PER_KNOCK: f64 = 1.25;
 const LAST_KNOCK_SPEED: f64 = 0.5;
 
 const NO_MEMBER: u32 = u32::MAX;
@@ -60,7 +61,7 @@ impl Members {
             }
             let knocks = speed / (LAST_KNOCK_SPEED * (gravity * ball.radius).sqrt());
             if self.add_near(&cover, whole) && knocks > 1.0 {
-                cover = cover.grown(2.0 * ball.radius * libm::log2(knocks));
+                cover = cover.grown(RADII_PER_KNOCK * ball.radius * libm::log2(knocks));
                 self.add_near(&cover, whole);
             }
             self.list[number].cover = cover;

@@ -8,8 +8,8 @@ use crate::physics::{Rules, WAKE_REACH};
 /// Discs that disturb the balls near them.
 #[derive(Debug)]
 pub(crate) struct WakeDiscs {
-    /// Each is [`grown`].
-    discs: Vec<Ball>,
+    discs: Vec<Circle>,
+    /// Around them all, once they are [`grown`].
     bounds: Rect,
 }
 
@@ -21,7 +21,7 @@ impl WakeDiscs {
     }
 
     pub fn add(&mut self, disc: Circle) {
-        self.discs.push(grown(disc));
+        self.discs.push(disc);
         self.bounds = self.bounds.union(&Rect::around(disc.center, WAKE_REACH * disc.radius));
     }
 }
@@ -42,8 +42,10 @@ pub(super) fn within_reach(
     let centers = Rect::bounding(places.iter().map(|&place| columns.disc(place).center));
     let area = around(&Extent { centers, ..*block.extent() });
     let near = wakers.iter().filter(|wakers| seams.overlap(&wakers.bounds, &area)).flat_map(|wakers| &wakers.discs);
-    let near: Vec<Ball> =
-        near.filter(|disc| seams.overlap(&Rect::around(disc.position, disc.radius), &area)).copied().collect();
+    let near: Vec<Ball> = near
+        .map(|&disc| grown(disc))
+        .filter(|disc| seams.overlap(&Rect::around(disc.position, disc.radius), &area))
+        .collect();
     if near.is_empty() {
         return Vec::new();
     }

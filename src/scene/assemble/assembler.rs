@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::formats::xyz::Cell;
 use crate::formats::{Listed, LoadError, Problem, Remedy};
 use crate::geometry::Vec2;
-use crate::memory::BYTES_PER_BALL;
+use crate::memory::{BYTES_PER_BALL, bytes_for_losses};
 use crate::model::{Obstacles, Party, Settings, State, StateError};
 use crate::scene::file::{Finite, SceneFile, Two};
 use crate::scene::origins::{Origins, Source};
@@ -82,7 +82,9 @@ impl<'a> Assembler<'a> {
 
     /// Checks that there is room for `what`, which takes as much as this many `balls`.
     pub fn check_memory(&self, balls: usize, what: std::fmt::Arguments) -> Result<(), LoadError> {
-        Problem::unless_room_for(balls as u64 * BYTES_PER_BALL, what).map_err(|problem| problem.in_file(self.name))
+        let is_lossy = self.file.tables.world.get_ref().restitution.is_some_and(|share| share.0 < 1.0);
+        Problem::unless_room_for(balls as u64 * (BYTES_PER_BALL + bytes_for_losses(is_lossy)), what)
+            .map_err(|problem| problem.in_file(self.name))
     }
 
     /// Takes over a file's notes, and moves its items by the table's `offset`.
