@@ -87,7 +87,8 @@ pub fn verify(
     };
     let variants: Vec<Options> = [options].into_iter().chain(variations.map(accepted)).collect();
 
-    watcher.begin(name, steps.unwrap_or(USUAL_STEPS).saturating_mul(1 + variants.len() as u64));
+    let world_count = 1 + variants.len() as u64;
+    watcher.begin(name, steps.unwrap_or(USUAL_STEPS).saturating_mul(world_count));
     let mut expected = World::new(start, standard)?;
     let mut worlds = variants.iter().map(|&variant| World::new(start, variant)).collect::<Result<Vec<_>, _>>()?;
     let (mut mismatch, mut steps_taken, mut standard_steps, mut tests) = (None, 0, 0, 0.0);
@@ -95,6 +96,12 @@ pub fn verify(
     while mismatch.is_none()
         && steps.map_or_else(|| should_go_on(&expected, steps_taken, start_energy), |steps| steps_taken < steps)
     {
+        if steps.is_none() && steps_taken > 0 && u64::is_multiple_of(steps_taken, USUAL_STEPS) {
+            watcher.begin(
+                &format!("{name}: from step {steps_taken}, until it cools or sleeps"),
+                USUAL_STEPS * world_count,
+            );
+        }
         let is_too_dear =
             steps.is_none() && !force_reference && steps_taken >= USUAL_STEPS && tests > MOST_REFERENCE_TESTS;
         if is_too_dear && *expected.options() != one_tile {

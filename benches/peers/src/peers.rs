@@ -14,7 +14,7 @@ use clap::Parser;
 #[derive(Parser)]
 struct Arguments {
     /// Scenes, each with a ball count after a colon; or `settle`
-    #[arg(default_values = ["gas:10000", "gas:100000", "dilute:10000", "dense:10000", "fast:10000", "mixed:10000", "maze:10000", "pile:10000", "settle"])]
+    #[arg(default_values = ["gas:10000", "gas:100000", "dilute:10000", "dense:10000", "fast:10000", "mixed:10000", "maze:10000", "settle"])]
     cases: Vec<String>,
     /// How often each engine is timed. They take turns, and the median is reported
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
