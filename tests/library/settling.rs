@@ -68,7 +68,7 @@ fn none_of_a_hundred_seeded_piles_wedges() {
         world.advance(3000).unwrap();
         assert_at_rest(&world);
         let slides = |ball: &Ball| ball.velocity.x != 0.0 && ball.velocity.y == 0.0;
-        assert!(world.balls().all(|(id, ball)| world.is_asleep(id) || slides(&ball)), "seed {seed}");
+        assert!(world.balls().all(|(id, ball)| world.is_asleep(id) || slides(ball)), "seed {seed}");
     }
 }
 

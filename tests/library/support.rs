@@ -36,7 +36,7 @@ fn nearby(id: usize, ball: &Ball, world: &World) -> Vec<Vec2> {
 #[track_caller]
 pub fn assert_sleepers_are_held(world: &World, context: &str) {
     for (id, ball) in world.balls().filter(|&(id, _)| world.is_asleep(id)) {
-        let angles: Vec<f64> = nearby(id, &ball, world).iter().map(|offset| offset.x.atan2(offset.y)).collect();
+        let angles: Vec<f64> = nearby(id, ball, world).iter().map(|offset| offset.x.atan2(offset.y)).collect();
         let nearest_on =
             |side: f64| angles.iter().map(|angle| side * angle).filter(|&angle| angle > -1e-6).fold(9.0, f64::min);
         let is_held = nearest_on(1.0) + nearest_on(-1.0) < std::f64::consts::PI;
