@@ -41,6 +41,11 @@ pub fn count(text: &str) -> Result<usize, String> {
 }
 
 /// Seconds, as a decimal or a fraction.
+pub fn duration(text: &str) -> Result<f64, String> {
+    let (seconds, parts) = text.split_once('/').unwrap_or((text, "1"));
+    Ok(not_negative(seconds)? / positive(parts)?)
+}
+
 pub fn time_step(text: &str) -> Result<f64, String> {
     let (seconds, parts) = text.split_once('/').unwrap_or((text, "1"));
     let dt = Some(positive(seconds)? / positive(parts)?).filter(|dt| limits::DT.contains(dt));

@@ -113,7 +113,7 @@ pub struct EffortArgs {
     /// Timed steps in each repeat [default: chosen from the ball count]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub steps: Option<u64>,
-    /// Steps before the timed ones [default: 60, or 600 under gravity]
+    /// Steps before the timed ones [default: 60; under gravity, enough to fall]
     #[arg(long, value_name = "N")]
     pub warmup: Option<u64>,
     /// How often the timed steps are repeated from the same state [default: 5; 12 for sweep, 1 for stress]

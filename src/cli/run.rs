@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, Args, value_parser};
 use serde::Serialize;
 
-use super::args::{EngineArgs, SceneArgs, not_negative, steps_in};
+use super::args::{EngineArgs, SceneArgs, duration, steps_in};
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
 use super::outputs::{self, Output, SAVE_FLAG};
@@ -30,7 +30,7 @@ pub struct RunCommand {
     #[arg(long, value_name = "N", default_value_t = 600)]
     steps: u64,
     /// Run for this many seconds of the world's time, in place of --steps
-    #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true, conflicts_with = "steps")]
+    #[arg(long, value_name = "SECONDS", value_parser = duration, allow_negative_numbers = true, conflicts_with = "steps")]
     time: Option<f64>,
     /// Write the end state as a scene file (.toml), .csv, .xyz or .snap. After Ctrl-C, it is the last whole step
     #[arg(long, value_name = "FILE")]

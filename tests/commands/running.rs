@@ -290,7 +290,7 @@ fn time_gives_the_steps_and_a_long_step_has_substeps() {
         let summary = desk.json(&format!("run pile --balls 20 {words}"));
         [&summary["steps"], &summary["substeps"]].map(number)
     };
-    let lines = ["--time 2", "--time 2 --dt 0.2", "--time 0", "--time 1e-9"];
+    let lines = ["--time 2", "--time 4/2 --dt 0.2", "--time 0", "--time 1e-9"];
     assert_eq!(lines.map(steps), [[120.0, 1.0], [10.0, 8.0], [0.0, 1.0], [1.0, 1.0]]);
     let (summary, note) = desk.expect(0, "run pile --balls 20 --time 0.45 --dt 0.2");
     assert_has(&(summary + &note), &["2 steps of 8 substeps each", "so it is 2 steps, or 0.400 s"]);

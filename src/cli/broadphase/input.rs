@@ -29,7 +29,7 @@ pub struct InputArgs {
     /// Take this many frames [default: all of a file, 10 of a scene]
     #[arg(long, value_name = "N", value_parser = count)]
     frames: Option<usize>,
-    /// A scene's steps before its first frame [default: 60, or 600 under gravity]
+    /// A scene's steps before its first frame [default: 60; under gravity, enough to fall]
     #[arg(long, value_name = "N")]
     warmup: Option<u64>,
     #[command(flatten)]

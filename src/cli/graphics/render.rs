@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::args::{DrawArgs, picture_size};
-use crate::cli::args::{not_negative, steps_in};
+use crate::cli::args::{duration, steps_in};
 use crate::cli::console::{self, TerminalProgress};
 use crate::cli::failure::Failure;
 use crate::cli::outputs::Output;
@@ -35,7 +35,7 @@ pub struct RenderCommand {
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// Run for this many seconds of the world's time, in place of --steps
-    #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true, conflicts_with = "steps")]
+    #[arg(long, value_name = "SECONDS", value_parser = duration, allow_negative_numbers = true, conflicts_with = "steps")]
     time: Option<f64>,
     /// Steps for each frame of a movie [default: 1, or as many as keep a GIF to 50 frames a second]
     #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
