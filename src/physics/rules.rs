@@ -6,8 +6,9 @@ use crate::model::{Ball, Contacts, Settings};
 
 /// Under gravity or in a lossy world, a ball gives from this collision of a substep onwards.
 const GIVE_AFTER_HITS: u32 = 64;
-/// In a lossy world under gravity, a ball is pinned from this collision of a substep until its end.
-const PIN_AFTER_HITS: u32 = 128;
+/// In a lossy world under gravity, a ball is pinned from this collision of a substep until its end. A pin destroys
+/// momentum, so it is kept for true jams. A ball that is pressed by `m` times its mass needs only about `3 sqrt(m)`.
+const PIN_AFTER_HITS: u32 = 16_384;
 
 /// A step fails once one ball has had this many collisions in a substep, or a chain at one instant is longer than this.
 /// Both tests are needed: a gap a hair wider than the ball never gains depth, and a jammed row takes seconds to reach
@@ -33,9 +34,9 @@ pub(crate) struct Rules {
     pub(super) collapse_guard: u32,
     /// The speed that gravity adds in a substep.
     pub(super) fall_speed: f64,
-    /// [`GIVE_AFTER_HITS`] and [`PIN_AFTER_HITS`], or never.
+    /// [`GIVE_AFTER_HITS`] and [`PIN_AFTER_HITS`], or never. A test may lower the second to reach many pins quickly.
     pub(super) give_after_hits: u32,
-    pub(super) pin_after_hits: u32,
+    pub pin_after_hits: u32,
     half_kick: Vec2,
     /// [`WEDGE_LIMIT`], which a test may lower to reach many wedges quickly.
     pub wedge_limit: u32,

@@ -132,7 +132,7 @@ pub fn exceptions(guarded: u64, squeezed: u64, pinned: u64) -> impl Iterator<Ite
     let all = [
         ("guarded", guarded, "collisions made elastic, so that a cluster cannot collapse"),
         ("squeezed", squeezed, "times that a jammed ball shrank by 0.05% for a substep"),
-        ("pinned", pinned, "times that a rattling ball was held still for a substep"),
+        ("pinned", pinned, "times that a jammed ball was held still for a substep"),
     ];
     let occurred = all.into_iter().filter(|&(_, count, _)| count > 0);
     occurred.map(|(name, count, meaning)| (name, format!("{} ({meaning})", grouped(count))))

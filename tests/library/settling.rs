@@ -271,5 +271,5 @@ fn threads_tiles_and_cell_sizes_change_no_bit_as_a_pile_settles() {
         world.add_ball(Ball::new(Vec2::new(9.0, 2.0), 1.0).with_velocity(Vec2::new(0.0, 300.0))).unwrap();
         (counts, world.advance(60).unwrap(), world.state())
     });
-    assert!(ends.iter().all(|end| *end == ends[0]) && ends[0].0.pinned > 0);
+    assert!(ends.iter().all(|end| *end == ends[0]) && ends[0].0.squeezed > 0);
 }

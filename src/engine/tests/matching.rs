@@ -46,8 +46,11 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
         let mut exact = World::new(&start, options).unwrap();
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
         exact.stepper.exact.cores = usize::MAX;
-        if let Some(limit) = wedge_limit {
-            (exact.context.rules.wedge_limit, reference.context.rules.wedge_limit) = (limit, limit);
+        for rules in [&mut exact.context.rules, &mut reference.context.rules] {
+            rules.wedge_limit = wedge_limit.unwrap_or(rules.wedge_limit);
+            if rules.pin_after_hits < u32::MAX {
+                rules.pin_after_hits = 128;
+            }
         }
         if options.simd {
             exact.stepper.exact.simd = levels[seed as usize % levels.len()];
