@@ -11,6 +11,7 @@ use super::step::{Outcome, StepContext, StepError, StepInput};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use crate::counting_sort::counting_sort;
 use crate::geometry::{Feature, Rect, Vec2};
+use crate::model::Marks;
 use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
 
 /// Balls for one parallel task.
@@ -260,5 +261,5 @@ fn resolve_surfaces(stored: &mut StoredBall, context: &StepContext, restitution:
 
 fn count_hit(stored: &mut StoredBall, push: Vec2, rules: &Rules) {
     stored.recent_hits += 1;
-    stored.contacts.iter_mut().for_each(|contacts| rules.count_turn(contacts, push));
+    stored.contacts.iter_mut().for_each(|contacts| rules.count_push(contacts, push, Marks::BRACED));
 }

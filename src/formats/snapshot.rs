@@ -10,7 +10,7 @@ use super::{LoadError, Problem};
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 use crate::memory::{BYTES_PER_BALL, bytes_for_losses};
 use crate::model::{
-    Activity, Appearance, Ball, Calm, Color, Contacts, Obstacles, Presentation, Settings, StartHeights, State,
+    Activity, Appearance, Ball, Calm, Color, Contacts, Marks, Obstacles, Presentation, Settings, StartHeights, State,
     StateError,
 };
 
@@ -130,10 +130,10 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
         out.put(&state.color(id).map_or([0; 4], |Color { rgb: [red, green, blue] }| [red, green, blue, 1]))?;
     }
     state.images.iter().flatten().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
-    for &Contacts { streak, idle, activity, turns, side, has_slept, .. } in state.contacts.iter().flatten() {
+    for &Contacts { streak, idle, activity, turns, side, marks, .. } in state.contacts.iter().flatten() {
         let code = ACTIVITIES.iter().position(|&known| known == activity).unwrap_or_default();
         out.put([streak.to_le_bytes(), idle.to_le_bytes()].as_flattened())?;
-        out.put(&[code as u8, turns, side as u8, has_slept.into()])?;
+        out.put(&[code as u8, turns, side as u8, marks.0])?;
     }
     for &Calm { anchor, duration } in state.calms.iter().flatten() {
         out.put_floats([anchor.x, anchor.y, duration])?;
@@ -298,10 +298,10 @@ fn read_rest(header: &SnapshotHeader, input: &mut Hashed<impl Read>, state: &mut
     let (contacts, calms) = (state.contacts.insert(Vec::new()), state.calms.insert(Vec::new()));
     for _ in 0..contact_count {
         let (streak, idle) = (u32::from_le_bytes(input.take()?), f32::from_le_bytes(input.take()?).max(0.0));
-        let [code, turns, side, has_slept] = input.take()?;
+        let [code, turns, side, marks] = input.take()?;
         let activity = ACTIVITIES[usize::from(code) % ACTIVITIES.len()];
-        let (side, has_slept) = ((side as i8).signum(), has_slept != 0);
-        contacts.push(Contacts { streak, idle, earlier_hits: 0, activity, turns, side, has_slept });
+        let (side, marks) = ((side as i8).signum(), Marks(marks));
+        contacts.push(Contacts { streak, idle, earlier_hits: 0, activity, turns, side, marks });
     }
     for _ in 0..calm_count {
         let [x, y, duration] = input.take_floats()?;

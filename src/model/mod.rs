@@ -34,6 +34,6 @@ pub use party::Party;
 pub(crate) use presentation::{Appearance, Presentation, StartHeights};
 #[cfg(feature = "render")]
 pub(crate) use presentation::{ColorBy, Palette};
-pub(crate) use rest::{Activity, Calm, Contacts};
+pub(crate) use rest::{Activity, Calm, Contacts, Marks};
 pub use settings::Settings;
 pub use state::State;

@@ -16,8 +16,33 @@ pub(crate) struct Contacts {
     pub turns: u8,
     /// The side of the last such push: 1, -1, or 0 for none.
     pub side: i8,
-    /// Whether it has slept at its anchor.
-    pub has_slept: bool,
+    pub marks: Marks,
+}
+
+/// What has happened to a ball at its anchor, as bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Marks(pub u8);
+
+impl Marks {
+    pub const SLEPT: Self = Self(1);
+    /// Something fixed has pushed it to each side of gravity, directly or through a chain of balls.
+    pub const BRACED: Self = Self(2 | 4);
+
+    /// Takes over the brace that `pusher` has, if any, for a push to `side`.
+    #[inline(always)]
+    pub fn inherit_brace(&mut self, pusher: Self, side: i8) {
+        self.0 |= pusher.0 & (u8::from(side > 0) << 1 | u8::from(side < 0) << 2);
+    }
+
+    #[inline(always)]
+    pub fn has(self, marks: Self) -> bool {
+        self.0 & marks.0 == marks.0
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, marks: Self) {
+        self.0 &= !marks.0;
+    }
 }
 
 /// Whether a ball sleeps.
@@ -50,12 +75,19 @@ impl Default for Contacts {
             activity: Activity::Awake,
             turns: 0,
             side: 0,
-            has_slept: false,
+            marks: Marks::default(),
         }
     }
 }
 
 impl Contacts {
+    /// Forgets what has held it in place.
+    #[inline(always)]
+    pub fn leave_cage(&mut self) {
+        self.turns = 0;
+        self.marks.remove(Marks::BRACED);
+    }
+
     #[inline(always)]
     pub fn is_asleep(&self) -> bool {
         self.activity >= Activity::LightSleep

@@ -2,7 +2,7 @@
 
 use super::{Body, Event, Other, Rules};
 use crate::geometry::{Vec2, larger};
-use crate::model::Obstacles;
+use crate::model::{Marks, Obstacles};
 
 /// The outcome of an event, seen from its ball, or from the lower of its two.
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +40,8 @@ impl Rules {
         }
         let streak =
             self.extend_streak(low, event.time(), closing).min(self.extend_streak(high, event.time(), closing));
-        self.count_turn(&mut low.contacts, direction);
-        self.count_turn(&mut high.contacts, -direction);
+        self.count_push(&mut low.contacts, direction, high.contacts.marks);
+        self.count_push(&mut high.contacts, -direction, low.contacts.marks);
         let response = self.exchange(event, [low, high], direction, self.guards(streak));
         Response { pinned: self.pin_if_due(low) + self.pin_if_due(high), ..response }
     }
@@ -99,7 +99,7 @@ impl Rules {
             if !self.is_resting(body, closing) {
                 guarded = self.guards(self.extend_streak(body, body.time, closing)) & may_guard;
             }
-            self.count_turn(&mut body.contacts, normal);
+            self.count_push(&mut body.contacts, normal, Marks::BRACED);
         }
         // A ball flies at its mid-step velocity. Reflecting the velocity that it would truly have at this instant
         // conserves energy under gravity, and lets the ball come to rest.

@@ -30,7 +30,7 @@ fn assert_near(found: Vec2, right: [f64; 2], tolerance: f64, world: &World) {
 
 #[test]
 fn a_gas_cools_as_it_does_with_a_short_step_and_almost_no_guard() {
-    // With the weak gravity, a long step holds more collisions for each ball than would pin one that rattles.
+    // With the weak gravity, a long step holds more collisions for each ball than make one give that rattles.
     for (fraction, deviation, restitution, gravity) in [
         (0.1, 240, 0.8, 0),
         (0.3, 240, 0.9, 0),
@@ -56,12 +56,12 @@ fn a_gas_cools_as_it_does_with_a_short_step_and_almost_no_guard() {
 
 #[test]
 fn a_pile_sleeps_as_soon_and_lies_as_high_at_any_step_and_in_any_units() {
-    let settle = |rate: f64, radius: f64, gravity: f64| {
+    let settle = |rate: f64, radius: f64, gravity: f64, seed: u64| {
         let (unit, deviation) = ((radius / gravity).sqrt(), 1.5 * (radius * gravity).sqrt());
         let mut world = world(&start_at(
             rate,
             &format!(
-                "world = {{ area_fraction = 0.3, gravity = [0, {gravity}], restitution = 0.5 }}
+                "world = {{ area_fraction = 0.3, gravity = [0, {gravity}], restitution = 0.5, seed = {seed} }}
             swarm = [{{ count = 1600, radius = {radius}, deviation = {deviation} }}]"
             ),
         ));
@@ -71,6 +71,11 @@ fn a_pile_sleeps_as_soon_and_lies_as_high_at_any_step_and_in_any_units() {
         }
         let height: f64 = world.balls().map(|(_, ball)| (world.settings().height - ball.position.y) / radius).sum();
         (world.steps() as f64 / rate / unit, height)
+    };
+    // One pile's time is off by up to 15% by chance.
+    let settle = |rate, radius, gravity| {
+        let piles = (1..=3).map(|seed| settle(rate, radius, gravity, seed));
+        piles.fold((0.0, 0.0), |sum, (time, height)| (sum.0 + time, sum.1 + height))
     };
     let (usual_time, usual_height) = settle(60.0, 1.0, 100.0);
     for (rate, (radius, gravity)) in
@@ -258,4 +263,84 @@ fn dead_balls_do_not_wedge_in_gaps_of_exactly_one_diameter() {
         let audit = run_for(7.0, world(&start_at(rate, text))).state().audit();
         assert!(audit.max_overlap <= 0.0005 + 1e-9 && audit.escaped == 0, "{audit:?}");
     }
+}
+
+/// The velocity of the centre of mass along x.
+fn drift(world: &World) -> f64 {
+    let sum = |of: fn(&Ball) -> f64| world.balls().map(|(_, ball)| of(ball)).sum::<f64>();
+    sum(|ball| ball.mass * ball.velocity.x) / sum(|ball| ball.mass)
+}
+
+#[test]
+fn nothing_smooth_and_level_takes_momentum_from_a_cluster() {
+    let row: String = (10..19).map(|place| format!("{{ x = {}, y = 39, radius = 1 }}, ", 2 * place)).collect();
+    for (height, restitution, balls) in [
+        // A light ball rattles between two heavy ones in mid-air, or under a heavy one on the floor.
+        (
+            4000,
+            0.5,
+            "{ x = 20, y = 10, radius = 3, mass = 1000, vx = 22 }, { x = 45, y = 10, radius = 1, vx = 20 }, { x = 50, y = 10, radius = 3, mass = 1000, vx = 18 }",
+        ),
+        (
+            4000,
+            0.9,
+            "{ x = 20, y = 10, radius = 3, mass = 1e6, vx = 22 }, { x = 45, y = 10, radius = 1, vx = 20 }, { x = 50, y = 10, radius = 3, mass = 1e6, vx = 18 }",
+        ),
+        (40, 0.5, "{ x = 20000, y = 39, radius = 1 }, { x = 20000.01, y = 30, radius = 4, mass = 1000 }"),
+        (40, 0.5, "{ x = 20000, y = 39, radius = 1 }, { x = 20000.01, y = 30, radius = 4, mass = 10000 }"),
+        // A slider runs into a row that sleeps.
+        (
+            40,
+            0.0,
+            "{ x = 10, y = 39, radius = 1, vx = 3 }, { x = 20, y = 39, radius = 1 }, { x = 22, y = 39, radius = 1 }",
+        ),
+        (40, 0.5, &format!("{row}{{ x = 12, y = 39, radius = 1, vx = 1 }}")),
+        (40, 0.9, &format!("{row}{{ x = 12, y = 39, radius = 1, vx = 1 }}")),
+    ] {
+        let text = format!(
+            "world = {{ width = 40000, height = {height}, gravity = [0, 10], restitution = {restitution} }}\nball = [{balls}]"
+        );
+        let right = drift(&world(&from_toml(&text)));
+        for world in ends_of(12.0, &text) {
+            assert!(
+                (drift(&world) - right).abs() < 0.003,
+                "{}, not {right}, at {}: {text}",
+                drift(&world),
+                world.settings().dt
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pile_on_an_endless_floor_sleeps_only_if_it_does_not_drift() {
+    for rate in [0.5, 10.0, 60.0] {
+        for (tilt, speed) in [(0.0, 0.0), (0.0, 0.1), (0.0, 4.0), (0.2, 0.0), (1.0, 0.0)] {
+            let text = format!(
+                "world = {{ width = 30, height = 40, gravity = [{tilt}, 10], restitution = 0.5, periodic = [true, false] }}
+                swarm = [{{ count = 100, radius = 1, deviation = 1, velocity = [{speed}, 0] }}]"
+            );
+            let (world, right) = (run_for(24.0, world(&start_at(rate, &text))), speed + 24.0 * tilt);
+            assert!((drift(&world) - right).abs() < 0.01, "{}, not {right}, at {rate}: {text}", drift(&world));
+            assert_eq!(world.asleep_count() > 95, right == 0.0, "{} sleep at {rate}: {text}", world.asleep_count());
+        }
+    }
+}
+
+#[test]
+fn heavy_balls_sink_as_far_into_light_ones_at_any_step() {
+    let [long, short] = [10.0, 300.0].map(|rate| {
+        let energy = |seed| {
+            let text = format!(
+                "world = {{ width = 40, height = 40, gravity = [0, 10], restitution = 0.5, seed = {seed} }}
+                swarm = [
+                    {{ count = 60, radius = 1, deviation = 1, region = {{ top = 20 }} }},
+                    {{ count = 40, radius = 1, mass = 1000, deviation = 1, region = {{ bottom = 20 }} }},
+                ]"
+            );
+            run_for(20.0, world(&start_at(rate, &text))).state().energy()
+        };
+        (1..=6).map(energy).sum::<f64>()
+    });
+    assert!((long / short - 1.0).abs() < 0.1, "{long} against {short}");
 }

@@ -50,7 +50,7 @@ impl BallHistory {
         // A new field must be digested too, unless it is constant or follows from the events.
         let Body {
             velocity,
-            contacts: Contacts { streak, idle, activity, turns, side, earlier_hits: _, has_slept: _ },
+            contacts: Contacts { streak, idle, activity, turns, side, marks, earlier_hits: _ },
             position: _,
             time: _,
             hits: _,
@@ -60,7 +60,7 @@ impl BallHistory {
             radius: _,
             mass: _,
         } = *body;
-        let rest = u64::from(u32::from_le_bytes([activity as u8, turns, side as u8, 0])) << 32;
+        let rest = u64::from(u32::from_le_bytes([activity as u8, turns, side as u8, marks.0])) << 32;
         let cause = mix(time, parties).wrapping_add(depth | rest).rotate_left(7)
             ^ (u64::from(streak) | u64::from(idle.to_bits()) << 32);
         Self { digest: mix(self.digest ^ velocity.x.to_bits(), cause ^ velocity.y.to_bits()), ..self }

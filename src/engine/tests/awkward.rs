@@ -6,7 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::engine::{Options, World};
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Activity, Ball, Obstacles, Settings, State, limits};
+use crate::model::{Activity, Ball, Marks, Obstacles, Settings, State, limits};
 use crate::physics::Rules;
 use crate::scene::Scene;
 
@@ -147,6 +147,7 @@ pub fn lull(state: &mut State, random: &mut Pcg64Mcg) {
     let rests = state.contacts.iter_mut().flatten().zip(state.calms.iter_mut().flatten());
     for ((contacts, calm), ball) in rests.zip(&mut state.balls) {
         (calm.duration, contacts.turns) = pick(random, &[(0.0, 0), (0.0, 0), (1.0, 7), (4.9, 0), (100.0, 8)]);
+        contacts.marks = pick(random, &[Marks::default(), Marks(2), Marks::BRACED, Marks::BRACED]);
         if random.random_bool(share) {
             let activity = if random.random_bool(light_share) { Activity::LightSleep } else { Activity::CagedSleep };
             Rules::put_to_sleep(activity, ball.position, contacts, calm);
