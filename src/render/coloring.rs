@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn no_one_colour_takes_over_a_pile_or_a_crowd() {
         for (name, steps, color_by) in [("pile", 400, ColorBy::Collisions), ("crowd", 30, ColorBy::Speed)] {
-            let start = Scene::built_in(name).unwrap().with_balls(2000).build().unwrap();
+            let start = Scene::built_in(name).unwrap().with_balls(2000).without_settling().build().unwrap();
             let mut world = World::new(&start, Options::default()).unwrap();
             let mut scale = ColorScale::of(&world.world_view());
             world.advance(steps).unwrap();

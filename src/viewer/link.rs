@@ -216,7 +216,7 @@ mod tests {
 
     #[test]
     fn a_link_holds_every_setting_that_differs_from_its_scene() {
-        let full = "scene=gas&balls=300&seed=18446744073709551615&gravity=-1.5,1e-7&restitution=0.25&dt=0.01&settle=true\
+        let full = "scene=gas&balls=300&seed=18446744073709551615&gravity=-1.5,1e-7&restitution=0.25&dt=0.01&settle=false\
                     &engine=naive&cell_size=7.5&color=start&palette=ember&trails=true&show=grid,paths&speed=0.5";
         assert_eq!(reopened(full), (full.into(), None));
         assert_eq!(reopened("").0, "scene=swarm&balls=1200");

@@ -337,3 +337,11 @@ fn a_scene_file_that_the_naive_engine_has_left_with_overlaps_opens_again() {
     let reopened = desk.json("run a.toml --steps 0");
     assert!(reopened["balls"] == 500 && number(&reopened["max_overlap"]) < 1e-9);
 }
+
+#[test]
+fn a_stored_snapshot_with_sleepers_is_saved_again_byte_for_byte() {
+    let (desk, stored) = (Desk::new(), include_bytes!("../released/snapshot-version-4.snap"));
+    desk.write("a.snap", stored);
+    desk.expect(0, "run a.snap --steps 0 --save b.snap");
+    assert!(std::fs::read(desk.path("b.snap")).unwrap() == stored);
+}

@@ -152,11 +152,6 @@ fn a_version_4_snapshot_opens_whole_and_goes_on_like_its_scene() {
     unbroken.advance(state.steps()).unwrap();
     assert!(state.checksum() == unbroken.checksum() && state.substeps() == 3 && unbroken.asleep_count() == 30);
     assert!(unbroken.balls().all(|(id, _)| state.is_asleep(id) == unbroken.is_asleep(id)));
-    let folder = tempdir().unwrap();
-    state.save(folder.path().join("a.snap")).unwrap();
-    assert!(
-        std::fs::read(folder.path().join("a.snap")).unwrap() == include_bytes!("../released/snapshot-version-4.snap")
-    );
 }
 
 #[test]

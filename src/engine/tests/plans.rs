@@ -139,10 +139,13 @@ fn far_clumps_and_a_clump_in_a_haze_cost_no_more_than_a_gas() {
 
 #[test]
 fn a_few_balls_that_fall_on_sleepers_cost_the_same_however_many_sleep() {
-    for sleepers in [5000, 50_000] {
-        let profile = profile_of(&mut uncapped(&rained_on(sleepers, 5, 0.0), on_threads(2)), 3);
-        assert!(profile.resolved > 100 && profile.population() < 200 * profile.windows, "{profile:?}");
-    }
+    let [few, many] = [5000, 50_000].map(|sleepers| {
+        let mut world = uncapped(&rained_on(sleepers, 5, 0.0), on_threads(2));
+        let (profile, awake) = (profile_of(&mut world, 3), (world.ball_count() - world.asleep_count()) as u64);
+        assert!(profile.resolved > 100 && profile.population() < 2 * awake * profile.windows, "{awake}: {profile:?}");
+        profile.population()
+    });
+    assert!(2 * many < 3 * few, "{many} against {few}");
 }
 
 #[test]

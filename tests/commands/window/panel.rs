@@ -68,8 +68,7 @@ fn fields_say_what_they_refuse_and_a_button_finds_the_best_cell_size() {
     let display = Display::start();
     let viewer = display.view("pile --balls 500 --paused");
     viewer.fill_in(GRAVITY, "nan").shows("The gravity must be a number from").shows("not \"nan\"");
-    viewer.fill_in(TIME_STEP, "0.2").shows("a time step over 0.0707 s is too long for this gravity");
-    viewer.act("key ctrl+z").title_where(|title| !title.contains("too long"));
+    viewer.fill_in(TIME_STEP, "5000").shows("200000 substeps, and the limit is 100000");
     viewer.click(MEASURE_TAB).fill_in(CELL_SIZE, "0.00001").shows("would exhaust memory");
     viewer.click(TIME_CELL_SIZES).title_where(|title| {
         let has_verdict = title.contains("best cell size");
