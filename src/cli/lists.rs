@@ -22,6 +22,16 @@ pub fn counts(text: &str) -> Result<Points<usize>, String> {
     Ok(Points(values.into_iter().map(|value| value.round() as usize).collect()))
 }
 
+/// Rates or times. A range of them doubles.
+pub fn positives(text: &str) -> Result<Points<f64>, String> {
+    let in_range = |text: &str| {
+        Some(positive(text)?)
+            .filter(|value| (1e-20..=1e20).contains(value))
+            .ok_or("it must be from 1e-20 to 1e20".to_owned())
+    };
+    expand(text, in_range, 2.0).map(Points)
+}
+
 /// All the values of a list, each once, or `fallback` for an empty one.
 pub fn flatten<T: Copy + PartialEq, U>(items: &[Points<T>], wrap: impl Fn(T) -> U, fallback: Option<U>) -> Vec<U> {
     let mut values = Vec::new();

@@ -116,7 +116,7 @@ pub struct EffortArgs {
     /// Steps before the timed ones [default: 60; under gravity, enough to fall]
     #[arg(long, value_name = "N")]
     pub warmup: Option<u64>,
-    /// How often the timed steps are repeated from the same state [default: 5; 12 for sweep, 1 for stress]
+    /// How often the timed steps are repeated from the same state [default: 5; 12 for sweep; 1 for each visit of stress]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub repeats: Option<u16>,
 }

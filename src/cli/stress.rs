@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{count, positive};
+use super::args::count;
 use super::failure::Failure;
+use super::lists::{self, Points};
 use super::results::{ReportWriter, TimingArgs};
-use crate::measure::stress::StressSearch;
+use crate::measure::stress::{Budget, StressSearch};
 use crate::measure::{Effort, Harness};
 use crate::model::limits;
 use crate::report::terminal;
@@ -15,15 +16,21 @@ use crate::report::terminal;
 /// With this many steps, the p99 time overlooks the one slowest.
 const STEPS: u64 = 100;
 const FIRST_BALLS: usize = 1000;
+const USUAL_FPS: f64 = 60.0;
+const MOST_BUDGETS: usize = 16;
 
 #[derive(Args, Debug)]
 pub struct StressCommand {
     /// The scene to grow, from --balls or from 1,000 balls
     #[arg(value_name = "SCENE", default_value = "gas")]
     name: PathBuf,
-    /// The frame rate that 99 steps in 100 must keep
-    #[arg(long, default_value_t = 60.0, value_parser = positive, allow_negative_numbers = true)]
-    fps: f64,
+    /// The frame rates that 99 steps in 100 must keep [default: 60]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = lists::positives, allow_negative_numbers = true)]
+    fps: Vec<Points<f64>>,
+    /// Or the milliseconds that they may take
+    #[arg(long, value_name = "MS", value_delimiter = ',', value_parser = lists::positives, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "fps")]
+    budget_ms: Vec<Points<f64>>,
     /// Try no more balls than this
     #[arg(long, value_name = "N", value_parser = count)]
     max_balls: Option<usize>,
@@ -42,7 +49,7 @@ impl StressCommand {
         let search = StressSearch {
             scene: &scene,
             effort: Effort { steps: effort.steps.or(Some(STEPS)), ..effort.effort(0, 1) },
-            fps: self.fps,
+            budgets: self.budgets()?,
             first_balls: scene_args.balls.unwrap_or(own_balls.min(FIRST_BALLS)),
             most_balls: self.max_balls.unwrap_or(limits::BALLS).min(limits::BALLS),
         };
@@ -53,5 +60,17 @@ impl StressCommand {
         };
         let report = ReportWriter::open(output, &scene.inputs())?;
         report.fill(options, self.timing.frame_timer()?, measure, terminal::stress).map(drop)
+    }
+
+    fn budgets(&self) -> Result<Vec<Budget>, Failure> {
+        let of_rate = |fps: f64| Budget { ms: 1000.0 / fps, fps: Some(fps) };
+        let budgets = match self.budget_ms.is_empty() {
+            true => lists::flatten(&self.fps, of_rate, Some(of_rate(USUAL_FPS))),
+            false => lists::flatten(&self.budget_ms, |ms| Budget { ms, fps: None }, None),
+        };
+        if budgets.len() > MOST_BUDGETS {
+            return Err(Failure::BadInput(format!("one search takes at most {MOST_BUDGETS} rates or budgets")));
+        }
+        Ok(budgets)
     }
 }

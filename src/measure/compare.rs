@@ -2,14 +2,14 @@
 
 use super::stats::noise_between;
 use super::verdict::{Change, Comparison, ComparisonRow, StressLimit, StressVerdict, Unmatched};
-use super::{DifferentWork, Measurement, Results, StepTimes, WorkId, suite};
+use super::{DifferentWork, Machine, Measurement, Results, StepTimes, WorkId, suite};
 use crate::counting::counted;
 
 /// Two runs of one program differ by this share more often than their repeats suggest.
 const LEAST_NOISE_PERCENT: f64 = 3.0;
 
 impl Change {
-    fn new(old: f64, new: f64, noise_percent: Option<f64>) -> Self {
+    pub(super) fn new(old: f64, new: f64, noise_percent: Option<f64>) -> Self {
         let percent = if old == new { 0.0 } else { 100.0 * (new / old - 1.0) };
         let beyond_noise = noise_percent.map(|noise| percent.abs() > noise);
         Self { old, new, percent: percent.is_finite().then_some(percent), noise_percent, beyond_noise }
@@ -25,6 +25,10 @@ impl Change {
         self.percent.unwrap_or(f64::INFINITY)
     }
 
+    pub(super) fn of_means(old: &StepTimes, new: &StepTimes) -> Self {
+        Self::new(old.mean, new.mean, noise_percent(&old.repeat_means, &new.repeat_means))
+    }
+
     pub fn of_times(old: &StepTimes, new: &StepTimes) -> Self {
         Self::new(old.median, new.median, noise_percent(&old.repeat_medians, &new.repeat_medians))
     }
@@ -33,13 +37,7 @@ impl Change {
 impl Comparison {
     pub fn between(old: &Results, new: &Results) -> Result<Self, DifferentWork> {
         suite::check_same(old.suite.as_deref(), new.suite.as_deref())?;
-        let mut notes = Vec::new();
-        if !old.machine.is_like(&new.machine) {
-            notes.push("a different machine or build, so times and counts may differ for that alone".into());
-        }
-        for (_, side) in [(old, "old"), (new, "new")].into_iter().filter(|(results, _)| results.interrupted) {
-            notes.push(format!("the {side} run was interrupted"));
-        }
+        let mut notes = notes_on_runs([old, new].map(|run| (&run.machine, run.interrupted)));
         let works: Vec<WorkId> = new.results.iter().map(WorkId::of).collect();
         let searches = old.stress.as_ref().zip(new.stress.as_ref());
         // Two searches may have started from different sizes, and then share no work.
@@ -76,17 +74,38 @@ impl Comparison {
     }
 }
 
+/// Each run is given as its machine, and whether it was interrupted.
+pub(super) fn notes_on_runs([old, new]: [(&Machine, bool); 2]) -> Vec<String> {
+    let machines = "a different machine or build, so times and counts may differ for that alone";
+    let notes = [
+        (!old.0.is_like(new.0), machines),
+        (old.1, "the old run was interrupted"),
+        (new.1, "the new run was interrupted"),
+    ];
+    notes.into_iter().filter(|&(is_due, _)| is_due).map(|(_, note)| note.into()).collect()
+}
+
+/// Of the budget that did worst.
 fn change_of_most_balls([old, new]: [&StressVerdict; 2], notes: &mut Vec<String>) -> Result<Change, DifferentWork> {
-    if old.fps != new.fps {
-        let (new, old) = (new.fps, old.fps);
-        return Err(DifferentWork(format!("the new search is for {new} frames a second, and the old for {old}")));
+    let [olds, news] = [old, new].map(StressVerdict::all_budgets);
+    let [old_ms, new_ms] = [&olds, &news].map(|all| Vec::from_iter(all.iter().map(|budget| budget.budget_ms)));
+    if old_ms != new_ms {
+        return Err(DifferentWork(format!(
+            "the new search is for frames of {new_ms:.4?} ms, and the old for {old_ms:.4?}"
+        )));
     }
-    for (_, side) in
-        [(old, "old"), (new, "new")].into_iter().filter(|(search, _)| search.limited_by != StressLimit::Time)
-    {
-        notes.push(format!("the {side} search was not ended by the frame rate, so more balls may keep it"));
+    for (search, side) in [(old, "old"), (new, "new")] {
+        if search.all_budgets().iter().any(|budget| budget.limited_by != StressLimit::Time) {
+            notes.push(format!("the {side} search was not ended by the frame rate, so more balls may keep it"));
+        }
+        notes.extend(search.is_too_busy.then(|| format!("the machine was too busy for the {side} search")));
     }
-    Ok(Change::new(old.max_balls as f64, new.max_balls as f64, None))
+    if old.budgets.is_empty() != new.budgets.is_empty() {
+        notes.push("one search counted the machine's bursts against its sizes, and so found fewer balls".into());
+    }
+    let changes =
+        olds.iter().zip(&news).map(|(old, new)| Change::new(old.max_balls as f64, new.max_balls as f64, None));
+    Ok(changes.min_by(|a, b| a.rise().total_cmp(&b.rise())).expect("a search has a budget"))
 }
 
 /// For each new result, an old one of the same work. None is taken twice, and those with the same options pair up first.

@@ -6,6 +6,7 @@ mod gate;
 pub mod laws;
 mod machine;
 mod other_program;
+mod quiet;
 pub mod race;
 mod record;
 mod saved;
@@ -14,6 +15,7 @@ pub mod stress;
 pub mod suite;
 mod summary;
 pub mod sweep;
+pub mod ties;
 mod trial;
 mod verdict;
 pub mod verify;
@@ -29,7 +31,7 @@ pub use record::{
 };
 pub use saved::SavedResults;
 pub use trial::{Effort, FrameCost, FrameTimer, Harness, Trial, Workload, usual_warmup};
-pub use verdict::{CellVerdict, Change, Comparison, Gate, StressLimit, StressVerdict, Unmatched};
+pub use verdict::{BudgetVerdict, CellVerdict, Change, Comparison, Gate, StressLimit, StressVerdict, Unmatched};
 pub use work_id::{DifferentWork, WorkId};
 
 use crate::broadphase::truth::MOST_PAIRS;

@@ -25,7 +25,7 @@ pub struct Results {
     pub suite: Option<String>,
     pub interrupted: bool,
     pub results: Vec<Measurement>,
-    /// Of a sweep: the fastest of `results`.
+    /// Of a sweep: the fastest of `results`, or the one that is advised among its ties.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub best: Option<Measurement>,
     /// Of a sweep: the automatic cell size, for each ball count and thread count.
@@ -65,6 +65,9 @@ pub struct Measurement {
     pub repeats: usize,
     pub checksum: String,
     pub step_ms: StepTimes,
+    /// Of `stress`: the p99 of its frames without the machine's bursts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_p99_ms: Option<f64>,
     pub collisions: Collisions,
     pub squeezed: u64,
     #[serde(default)]
@@ -119,6 +122,9 @@ pub struct StepTimes {
     pub median: f64,
     pub p99: f64,
     pub worst: f64,
+    /// The mean and the greatest of the steps, each with its least time in any repeat.
+    pub quiet_mean: Option<f64>,
+    pub busiest: Option<f64>,
     /// The 95% confidence interval of the mean, from two repeats or more.
     pub ci95: Option<[f64; 2]>,
     pub repeat_means: Vec<f64>,
@@ -201,6 +207,11 @@ impl Measurement {
     /// The times that must fit a frame rate: of whole frames if they were drawn, and otherwise of steps.
     pub fn frame_times(&self) -> &StepTimes {
         self.render.as_ref().map_or(&self.step_ms, |render| &render.frame_ms)
+    }
+
+    /// What `stress` held to its budget.
+    pub fn judged_p99(&self) -> f64 {
+        self.own_p99_ms.unwrap_or(self.frame_times().p99)
     }
 }
 

@@ -56,11 +56,14 @@ impl SavedResults {
         match self {
             Self::Timings(results) => {
                 let mut all = results.results.iter().chain(&results.automatic).chain(&results.best);
-                let has_bad_rate = results.stress.as_ref().is_some_and(|verdict| verdict.fps <= 0.0);
+                let has_bad_rate = results
+                    .stress
+                    .as_ref()
+                    .is_some_and(|verdict| verdict.all_budgets().iter().any(|budget| !is_positive(budget.budget_ms)));
                 all.find(|result| has_bad_rate || !is_sound(result)).map(|result| &result.scene[..])
             }
             Self::Race(ranking) => {
-                let mut all = ranking.results.iter();
+                let mut all = ranking.results.iter().chain(&ranking.best);
                 let unsound =
                     all.find(|result| !are_sound(&result.frame_ms) || !result.cell_size.is_none_or(is_positive));
                 unsound.map(|result| &result.method[..])
@@ -82,7 +85,7 @@ fn is_positive(figure: f64) -> bool {
 }
 
 fn are_sound(times: &StepTimes) -> bool {
-    [times.mean, times.median, times.p99].into_iter().all(is_positive)
+    [times.mean, times.median, times.p99].into_iter().chain(times.quiet_mean).chain(times.busiest).all(is_positive)
 }
 
 fn is_sound(result: &Measurement) -> bool {
@@ -92,6 +95,7 @@ fn is_sound(result: &Measurement) -> bool {
     };
     are_sound(&result.step_ms)
         && are_sound(result.frame_times())
+        && is_positive(result.judged_p99())
         && result.balls <= crate::model::limits::BALLS
         && result.given_cell_size().is_none_or(is_positive)
         && amounts.all(|amount| (0.0..=GREATEST_FIGURE).contains(amount))
@@ -102,7 +106,7 @@ impl Results {
     /// Reads the output of `bench`, `sweep` or `stress`.
     pub fn load(path: &Path) -> Result<Self, LoadError> {
         let SavedResults::Timings(results) = SavedResults::load(path)? else {
-            let cause = "results of broadphase cannot be compared; `carom report` shows several";
+            let cause = "results of broadphase can be compared only with others of broadphase, by `carom compare`";
             return Err(Problem::new(cause).in_file(path.display()));
         };
         Ok(*results)

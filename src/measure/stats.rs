@@ -15,11 +15,13 @@ impl StepTimes {
         let repeat_means: Vec<f64> = repeats.iter().map(|times| times.iter().mean()).collect();
         let margin =
             relative_variance(&repeat_means).map(|(variance, freedom)| mean * student(0.95, freedom) * variance.sqrt());
+        let fastest = fastest_of_each(repeats);
         Self {
             mean,
             median: median(&all),
-            // The nearest rank, so that it is a time that some step really took.
-            p99: all[(all.len() * 99).div_ceil(100) - 1],
+            p99: percentile(&all, 99),
+            quiet_mean: Some(fastest.iter().mean()),
+            busiest: fastest.into_iter().reduce(f64::max),
             worst: all[all.len() - 1],
             ci95: margin.map(|margin| [(mean - margin).max(0.0), mean + margin]),
             repeat_means,
@@ -27,10 +29,28 @@ impl StepTimes {
         }
     }
 
+    /// The same, but each step counts for the mean and the percentiles only with its fastest time.
+    pub fn of_fastest(repeats: &[Vec<f64>]) -> Self {
+        let (all, Self { mean, median, p99, .. }) = (Self::of(repeats), Self::of(&[fastest_of_each(repeats)]));
+        Self { mean, median, p99, ci95: all.ci95.map(|ends| ends.map(|end| end * mean / all.mean)), ..all }
+    }
+
     /// Half the width of the confidence interval, as a share of the mean.
     pub fn relative_margin(&self) -> Option<f64> {
         self.ci95.map(|[_, high]| high / self.mean - 1.0)
     }
+}
+
+/// Each step's least time in any repeat. Other work only ever adds time, and a step's own work is the same in each.
+pub(super) fn fastest_of_each(repeats: &[Vec<f64>]) -> Vec<f64> {
+    let steps = repeats.iter().map(Vec::len).max().unwrap_or_default();
+    let times_of = |step| repeats.iter().filter_map(move |times: &Vec<f64>| times.get(step).copied());
+    (0..steps).filter_map(|step| times_of(step).reduce(f64::min)).collect()
+}
+
+/// The nearest rank, so that it is a value that really occurred.
+pub(super) fn percentile(sorted: &[f64], percent: usize) -> f64 {
+    sorted[(sorted.len() * percent).div_ceil(100) - 1]
 }
 
 /// The relative difference between the means of `a` and `b` that noise exceeds one time in twenty, by Welch's test.
@@ -84,13 +104,13 @@ fn student(confidence: f64, freedom: f64) -> f64 {
         .inverse_cdf(0.5 + confidence / 2.0)
 }
 
-fn sorted(values: &[f64]) -> Vec<f64> {
+pub(super) fn sorted(values: &[f64]) -> Vec<f64> {
     let mut values = values.to_vec();
     values.sort_unstable_by(f64::total_cmp);
     values
 }
 
-fn median(sorted: &[f64]) -> f64 {
+pub(super) fn median(sorted: &[f64]) -> f64 {
     (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
 }
 
@@ -102,6 +122,12 @@ mod tests {
     fn percentiles_are_times_that_steps_took() {
         let times = StepTimes::of(&[(1..=200).rev().map(f64::from).collect()]);
         assert_eq!((times.median, times.p99, times.worst, times.ci95), (100.5, 198.0, 200.0, None));
+    }
+
+    #[test]
+    fn a_burst_is_told_from_a_busy_step() {
+        let times = StepTimes::of_fastest(&[vec![1.0, 30.0, 7.0], vec![9.0, 1.0, 7.5], vec![1.5]]);
+        assert_eq!((times.mean, times.median, times.busiest, times.worst), (3.0, 1.0, Some(7.0), 30.0));
     }
 
     #[test]

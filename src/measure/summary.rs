@@ -66,6 +66,7 @@ impl Trial<'_> {
             peak_memory_bytes: self.memory.bytes(),
             render: harness.frames.as_ref().map(|timer| render_record(timer.target(), &self.repeats)),
             against: None,
+            own_p99_ms: None,
             warnings: asleep.into_iter().chain(warnings(&step_ms, *steps)).collect(),
             step_ms,
             samples,
@@ -102,17 +103,13 @@ fn render_record(target: AdapterRecord, repeats: &[TimedRepeat]) -> RenderRecord
     let frames: Vec<&FrameCost> = repeats.iter().flat_map(|repeat| &repeat.frames).collect();
     let mean =
         |value: fn(&FrameCost) -> f64| frames.iter().map(|&frame| value(frame)).sum::<f64>() / frames.len() as f64;
-    let whole_frames = |repeat: &TimedRepeat| {
-        let drawn = repeat.frames.iter().map(|frame| milliseconds(frame.upload + frame.draw));
-        repeat.step_ms.iter().zip(drawn).map(|(step, drawn)| step + drawn).collect()
-    };
     RenderRecord {
         target,
         upload_ms: mean(|frame| milliseconds(frame.upload)),
         draw_ms: mean(|frame| milliseconds(frame.draw)),
         gpu_ms: Some(mean(|frame| frame.gpu.map_or(f64::NAN, milliseconds))).filter(|time| time.is_finite()),
         bytes_uploaded: mean(|frame| frame.bytes as f64),
-        frame_ms: StepTimes::of(&repeats.iter().map(whole_frames).collect::<Vec<_>>()),
+        frame_ms: StepTimes::of(&repeats.iter().map(TimedRepeat::frame_ms).collect::<Vec<_>>()),
     }
 }
 

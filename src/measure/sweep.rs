@@ -1,7 +1,7 @@
 //! Times a workload over cell sizes and thread counts, and says which cell size is best.
 
-use super::cell_sizes::{by_cell_size, range_around, round_size};
-use super::stats::is_as_good;
+use super::cell_sizes::{by_cell_size, round_size};
+use super::ties::{self, FlatRange, Timing};
 use super::{CellVerdict, Harness, MeasureError, MeasureResult, Measurement, Results, Trial, Workload};
 use crate::counting::counted;
 use crate::engine::Options;
@@ -11,8 +11,8 @@ const BRACKET_SLOWDOWN: f64 = 2.5;
 /// It never goes further from the automatic size than this many doublings.
 const MAX_DOUBLINGS: i32 = 7;
 
-/// The repeats are taken at most this often.
-const MOST_BATCHES: usize = 2;
+/// While a lead is in doubt, its contenders take the repeats up to this often.
+const MOST_BATCHES: usize = 3;
 
 /// Cell sizes, a factor of root two apart, from too small to too large.
 pub fn bracketing_cell_sizes(workload: &Workload, harness: &mut Harness) -> MeasureResult<Vec<Option<f64>>> {
@@ -65,26 +65,31 @@ pub fn run(
     }
     let (balls, settings) = (counted(workload.state.balls().len(), "ball"), counted(trials.len(), "setting"));
     let mut label = format!("{}, {balls}: {settings}", workload.name);
-    let (count, mut batches_left) = (trials.len(), if *may_repeat { MOST_BATCHES } else { 1 });
+    let (mut due, mut batches_left) = (Vec::from_iter(0..trials.len()), if *may_repeat { MOST_BATCHES } else { 1 });
     let (measured, outcome) = loop {
-        harness.watcher.begin(&label, workload.steps_per_repeat().saturating_mul((count * workload.repeats) as u64));
-        // Every other round runs backwards, which cancels a steady drift within the rounds too.
-        let mut turns = (0..workload.repeats)
-            .flat_map(|round| (0..count).map(move |turn| if round % 2 == 0 { turn } else { count - 1 - turn }));
-        let outcome = turns.try_for_each(|index| trials[index].repeat(harness));
+        harness
+            .watcher
+            .begin(&label, workload.steps_per_repeat().saturating_mul((due.len() * workload.repeats) as u64));
+        let outcome = (0..workload.repeats).try_for_each(|_| {
+            let outcome = due.iter().try_for_each(|&place| trials[place].repeat(harness));
+            // Every other round runs backwards, which cancels a steady drift within the rounds too.
+            due.reverse();
+            outcome
+        });
         let measured: Vec<Measurement> = trials.iter().filter_map(|trial| trial.summary(harness)).collect();
-        let is_in_doubt = verdicts(&measured).any(|verdict| verdict.is_contradicted);
+        let contenders = contenders(&measured);
+        due.retain(|place| contenders.contains(place));
         batches_left -= 1;
-        if batches_left == 0 || outcome.is_err() || !is_in_doubt {
+        if batches_left == 0 || outcome.is_err() || due.len() < 2 {
             break (measured, outcome);
         }
-        label = format!("{}: the times contradict each other, so measuring again", workload.name);
+        label = format!("{}: the lead is in doubt, so measuring again", workload.name);
     };
     let agreement = check_agreement(&measured);
     results.verdicts.extend(verdicts(&measured));
     results.automatic.extend(measured.iter().filter(|result| result.cell_size_is_automatic).cloned());
     results.results.extend(measured.into_iter().filter(|result| asks_for_automatic || !result.cell_size_is_automatic));
-    results.best = results.results.iter().min_by(|a, b| a.step_ms.mean.total_cmp(&b.step_ms.mean)).cloned();
+    results.best = advised(&results.results).cloned();
     agreement.and(outcome)
 }
 
@@ -92,7 +97,7 @@ pub fn run(
 pub struct SweepOptions {
     pub cell_sizes: Vec<Option<f64>>,
     pub threads: Vec<Option<usize>>,
-    /// Whether the repeats may be taken again if their times contradict each other.
+    /// Whether the repeats may be taken again while a lead is in doubt.
     pub may_repeat: bool,
 }
 
@@ -104,35 +109,67 @@ fn check_agreement(measured: &[Measurement]) -> MeasureResult {
     Err(MeasureError::Check(format!("the checksums differ: {}, but {}", describe(a), describe(b))))
 }
 
-fn verdicts(measured: &[Measurement]) -> impl Iterator<Item = CellVerdict> {
-    measured.chunk_by(|a, b| a.threads == b.threads).filter_map(verdict)
+/// The results of each ball count and thread count.
+fn groups(measured: &[Measurement]) -> impl Iterator<Item = &[Measurement]> {
+    measured.chunk_by(|a, b| (a.balls, a.threads) == (b.balls, b.threads))
 }
 
-/// `group` shares its ball count and thread count.
+fn timings<'a>(results: impl IntoIterator<Item = &'a Measurement>) -> Vec<Timing<'a>> {
+    results.into_iter().map(|result| result.step_ms.timing()).collect()
+}
+
+/// The places of those that need more rounds. The automatic size goes along, since it is held to the best.
+fn contenders(measured: &[Measurement]) -> Vec<usize> {
+    let (mut places, mut first) = (Vec::new(), 0);
+    for group in groups(measured) {
+        let mut own = ties::contenders(&timings(group));
+        own.extend(group.iter().position(|result| result.cell_size_is_automatic).filter(|_| !own.is_empty()));
+        places.extend(own.into_iter().map(|place| first + place));
+        first += group.len();
+    }
+    places
+}
+
+/// The advised size of `group`, or its first result if it has no given size.
+pub fn best_of(group: &[Measurement]) -> &Measurement {
+    let curve = by_cell_size(group, Measurement::given_cell_size);
+    FlatRange::of(&timings(curve.iter().map(|&(_, result)| result))).map_or(&group[0], |range| curve[range.advised].1)
+}
+
+/// Of the groups that are close to the fastest, the one with the fewest threads.
+fn advised(results: &[Measurement]) -> Option<&Measurement> {
+    let bests: Vec<&Measurement> = groups(results).map(best_of).collect();
+    let fastest = bests[ties::fastest(&timings(bests.iter().copied()))?].step_ms.timing();
+    bests.into_iter().filter(|best| best.step_ms.timing().is_close_to(fastest)).min_by_key(|best| best.threads)
+}
+
+fn verdicts(measured: &[Measurement]) -> impl Iterator<Item = CellVerdict> {
+    groups(measured).filter_map(verdict)
+}
+
 fn verdict(group: &[Measurement]) -> Option<CellVerdict> {
     let automatic = group.iter().find(|result| result.cell_size_is_automatic)?;
     let curve = by_cell_size(group, Measurement::given_cell_size);
-    let (at, &(best_cell_size, best)) =
-        curve.iter().enumerate().min_by(|a, b| a.1.1.step_ms.mean.total_cmp(&b.1.1.step_ms.mean))?;
-    let is_near = |result: &Measurement| {
-        is_as_good((result.step_ms.mean, &result.step_ms.repeat_means), (best.step_ms.mean, &best.step_ms.repeat_means))
-    };
-    let [low, high] = range_around(&curve, at, is_near);
+    let FlatRange { fastest, ends, advised } = FlatRange::of(&timings(curve.iter().map(|&(_, result)| result)))?;
+    let ((best_cell_size, best), [low, high]) = (curve[advised], ends.map(|end| curve[end].0));
+    let lead = curve[fastest].1.step_ms.timing();
+    let is_tied = |result: &Measurement| result.step_ms.timing().ties_with(lead);
     let is_within = |size: f64| (low..=high).contains(&size);
     // A true curve has one dip, and the automatic size lies about on it.
     let has_second_dip =
-        curve.iter().any(|&(size, result)| !is_within(size) && result.step_ms.mean < 1.03 * best.step_ms.mean);
-    let is_automatic_off = low < high && is_within(automatic.cell_size?) && !is_near(automatic);
+        curve.iter().any(|&(size, result)| !is_within(size) && result.step_ms.timing().is_close_to(lead));
+    let is_automatic_off = low < high && is_within(automatic.cell_size?) && !is_tied(automatic);
     Some(CellVerdict {
         balls: best.balls,
         threads: best.threads,
         best_cell_size,
         best_in_diameters: best_cell_size / best.mean_diameter,
         as_good: [low, high],
+        tied: curve.iter().filter(|(_, result)| is_tied(result)).map(|&(size, _)| size).collect(),
         is_contradicted: has_second_dip || is_automatic_off,
-        is_bracketed: at > 0 && at + 1 < curve.len(),
+        is_bracketed: fastest > 0 && fastest + 1 < curve.len(),
         automatic_cell_size: automatic.cell_size?,
-        automatic_over_best: automatic.step_ms.mean / best.step_ms.mean,
+        automatic_over_best: automatic.step_ms.timing().time / best.step_ms.timing().time,
     })
     .filter(|_| best.balls > 0)
 }
@@ -150,9 +187,10 @@ mod tests {
     fn the_verdict_names_the_best_size_and_those_within_its_noise() {
         let automatic = Measurement { cell_size_is_automatic: true, ..at(5.0, [1.1; 3]) };
         let group =
-            [at(16.0, [2.0; 3]), at(2.0, [1.5; 3]), at(4.0, [0.95, 1.0, 1.05]), at(8.0, [1.1, 0.98, 1.07]), automatic];
+            [at(16.0, [2.0; 3]), at(2.0, [1.5; 3]), at(4.0, [1.0, 1.02, 1.05]), at(8.0, [1.1, 1.06, 1.07]), automatic];
         let verdict = verdict(&group).unwrap();
         assert_eq!((verdict.best_cell_size, verdict.best_in_diameters, verdict.as_good), (4.0, 2.0, [4.0, 8.0]));
+        assert_eq!(verdict.tied, [4.0, 8.0]);
         assert!(verdict.is_bracketed && (verdict.automatic_over_best - 1.1).abs() < 1e-9);
     }
 
@@ -163,7 +201,7 @@ mod tests {
             let verdict = verdict(&[at(2.0, [1.0; 3]), at(4.0, second), at(8.0, [last; 3]), automatic]).unwrap();
             (verdict.as_good[1], verdict.is_contradicted)
         };
-        assert_eq!(judge([0.6, 1.0, 2.0], 2.0, 1.0), (2.0, false));
+        assert_eq!(judge([1.3, 1.4, 9.0], 2.0, 1.0), (2.0, false));
         assert_eq!(judge([1.01; 3], 2.0, 1.0), (4.0, false));
         assert_eq!(judge([1.01; 3], 2.0, 1.227), (4.0, true));
         assert_eq!(judge([1.5; 3], 1.01, 1.0), (2.0, true));

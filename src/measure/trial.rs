@@ -145,8 +145,20 @@ pub struct Trial<'a> {
 pub(super) struct TimedRepeat {
     pub step_ms: Vec<f64>,
     pub frames: Vec<FrameCost>,
+    pub work: Vec<StepWork>,
     pub counts: CollisionCounts,
     pub profile: Profile,
+}
+
+/// The counts that a step's time follows: the balls that it stepped, its candidates and its collisions.
+pub(super) type StepWork = [u64; 3];
+
+impl TimedRepeat {
+    /// Each step, with its drawing if it was drawn.
+    pub fn frame_ms(&self) -> Vec<f64> {
+        let drawn = self.frames.iter().map(|frame| milliseconds(frame.upload + frame.draw));
+        self.step_ms.iter().zip(drawn.chain(std::iter::repeat(0.0))).map(|(step, drawn)| step + drawn).collect()
+    }
 }
 
 /// What every repeat ends in.
@@ -232,7 +244,9 @@ fn time_steps(world: &mut World, steps: u64, harness: &mut Harness) -> MeasureRe
         })?;
         repeat.step_ms.push(milliseconds(elapsed.max(Duration::from_nanos(1))));
         repeat.counts += counts;
-        repeat.profile += world.profile();
+        let profile = world.profile();
+        repeat.work.push([profile.owned + profile.halo_copies, profile.candidates, counts.total()]);
+        repeat.profile += profile;
         if let Some(timer) = &mut harness.frames {
             repeat.frames.push(timer.draw(world).map_err(MeasureError::CannotGoOn)?);
         }

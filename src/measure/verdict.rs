@@ -88,6 +88,36 @@ pub struct StressVerdict {
     pub max_balls: usize,
     pub fps: f64,
     pub limited_by: StressLimit,
+    pub range: Option<[usize; 2]>,
+    /// The fields above are those of the first.
+    #[serde(default)]
+    pub budgets: Vec<BudgetVerdict>,
+    /// Whether other work left too few steps alone for an answer.
+    #[serde(default)]
+    pub is_too_busy: bool,
+}
+
+/// The most balls whose frames fit one budget.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct BudgetVerdict {
+    pub budget_ms: f64,
+    /// `None` if it was given in milliseconds.
+    pub fps: Option<f64>,
+    pub max_balls: usize,
+    /// Where the true count lies, if the time ended the search.
+    pub range: Option<[usize; 2]>,
+    pub limited_by: StressLimit,
+}
+
+impl StressVerdict {
+    /// A saved result may have only the fields of its one rate.
+    pub fn all_budgets(&self) -> Vec<BudgetVerdict> {
+        let &Self { max_balls, fps, limited_by, range, .. } = self;
+        let (budget_ms, fps) =
+            self.budgets.first().map_or((1000.0 / fps, Some(fps)), |first| (first.budget_ms, first.fps));
+        let first = BudgetVerdict { budget_ms, fps, max_balls, range, limited_by };
+        [first].into_iter().chain(self.budgets.iter().skip(1).copied()).collect()
+    }
 }
 
 /// The answer of a sweep for one ball count and thread count.
@@ -99,7 +129,10 @@ pub struct CellVerdict {
     pub best_in_diameters: f64,
     /// The cell sizes around the best that are as good within noise.
     pub as_good: [f64; 2],
-    /// Whether the best size has a slower one on each side.
+    /// All the sizes that cannot be told from the fastest.
+    #[serde(default)]
+    pub tied: Vec<f64>,
+    /// Whether the fastest size has a slower one on each side.
     pub is_bracketed: bool,
     /// Whether the times disagree with each other, so that noise may have chosen the best.
     #[serde(default)]

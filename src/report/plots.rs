@@ -7,7 +7,7 @@ use super::figures::{counted, rounded};
 use super::markup::PageFigure;
 use super::sweeps;
 use super::tables::setting;
-use crate::measure::{Measurement, Results, StressVerdict, by_cell_size};
+use crate::measure::{BudgetVerdict, Measurement, Results, StressVerdict, by_cell_size};
 
 /// Those that show the answer.
 pub(super) fn leading(results: &Results) -> Vec<PageFigure> {
@@ -53,14 +53,15 @@ fn against_budget(results: &[Measurement], verdict: &StressVerdict) -> Option<Pa
         label: label.into(),
         points: sizes.iter().map(|result| (result.balls as f64, time(result))).collect(),
     };
-    let (budget, ends) = (1000.0 / verdict.fps, [sizes.first()?, sizes.last()?]);
-    let level = ends.map(|result| (result.balls as f64, budget.min(1e12)));
-    let curves = [
-        curve("p99", &|result| result.frame_times().p99),
-        curve("median", &|result| result.frame_times().median),
-        Series { label: "frame budget".into(), points: level.into() },
-    ];
-    let caption = format!("A size fits while its p99 stays under {} ms.", rounded(budget));
+    let ends = [sizes.first()?, sizes.last()?];
+    let level = |BudgetVerdict { budget_ms, .. }| Series {
+        label: format!("budget of {} ms", rounded(budget_ms)),
+        points: ends.map(|result| (result.balls as f64, budget_ms.min(1e12))).into(),
+    };
+    let mut curves = vec![curve("own p99", &Measurement::judged_p99), curve("p99", &|result| result.frame_times().p99)];
+    curves.extend(verdict.all_budgets().into_iter().map(level));
+    let caption =
+        "A size fits while its own p99, which is without the machine's bursts, stays under the budget.".to_owned();
     Some(PageFigure::new("Step time against the frame budget", charts::curves(["balls", "ms"], &curves), caption))
 }
 

@@ -2,6 +2,7 @@
 
 use super::figures::{counted, grouped, rounded};
 use super::tables::{self, TextTable};
+use crate::measure::sweep::best_of;
 use crate::measure::{Change, Measurement, Results, by_cell_size};
 
 /// The results of one ball count and thread count.
@@ -9,7 +10,7 @@ pub(super) struct SweepCurve<'a> {
     pub title: String,
     /// The given sizes in order, and then the automatic one.
     pub results: Vec<&'a Measurement>,
-    /// The fastest of those that were asked for. A given size goes before the automatic one.
+    /// The advised one of those that were asked for. A given size goes before the automatic one.
     pub best: &'a Measurement,
 }
 
@@ -20,13 +21,6 @@ fn is_same_curve(a: &Measurement, b: &Measurement) -> bool {
 fn groups(results: &Results) -> impl Iterator<Item = &[Measurement]> {
     let all = if results.best.is_some() { &results.results[..] } else { &[] };
     all.chunk_by(is_same_curve)
-}
-
-fn best_of(group: &[Measurement]) -> &Measurement {
-    let order = |a: &&Measurement, b: &&Measurement| {
-        a.cell_size_is_automatic.cmp(&b.cell_size_is_automatic).then(a.step_ms.mean.total_cmp(&b.step_ms.mean))
-    };
-    group.iter().min_by(order).expect("a group is not empty")
 }
 
 /// Those that have several cell sizes.
@@ -45,8 +39,9 @@ impl SweepCurve<'_> {
         let mut table = tables::curve(format!("{}, checksum {}", self.title, self.best.checksum), &self.results);
         let over_best = self.results.iter().map(|&result| match std::ptr::eq(result, self.best) {
             true => "best".into(),
-            false => tables::percent(&Change::exact(self.best.step_ms.mean, result.step_ms.mean)),
+            false => tables::percent(&Change::exact(self.best.step_ms.timing().time, result.step_ms.timing().time)),
         });
+        table.add_column("quiet ms", self.results.iter().map(|result| rounded(result.step_ms.timing().time)));
         table.add_column("over best", over_best);
         table
     }

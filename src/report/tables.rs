@@ -4,7 +4,7 @@ use statrs::statistics::Statistics;
 
 use super::figures::{abbreviated, counted, grouped, megabytes, or_dash, rounded};
 use super::{phase_ms, phase_names};
-use crate::measure::{Against, Change, Measurement, Results, StepTimes};
+use crate::measure::{Against, Change, Measurement, Results, StepTimes, StressVerdict};
 
 pub(super) struct TextTable {
     pub title: String,
@@ -167,14 +167,24 @@ pub(super) fn scaling<'a>(results: impl IntoIterator<Item = &'a Measurement>) ->
 pub(super) fn stress(results: &Results) -> TextTable {
     let median: ColumnSpec = ("median ms", |result| rounded(result.frame_times().median));
     let p99: ColumnSpec = ("p99 ms", |result| rounded(result.frame_times().p99));
-    let budget_ms = results.stress.as_ref().map_or(0.0, |verdict| 1000.0 / verdict.fps);
-    let title = format!("Sizes tried, against {} ms a frame", rounded(budget_ms));
+    let own_p99: ColumnSpec = ("own p99 ms", |result| rounded(result.judged_p99()));
+    let repeats: ColumnSpec = ("repeats", |result| result.repeats.to_string());
     let mut sizes: Vec<&Measurement> = results.results.iter().collect();
     sizes.sort_by_key(|result| result.balls);
-    let mut table =
-        tabulate(title, sizes.clone(), &[SCENE, BALLS, median, p99, COLLISION_RATE, ENERGY_DRIFT, OVERLAP, MEMORY]);
-    let fits = sizes.iter().map(|result| if result.frame_times().p99 <= budget_ms { "yes" } else { "no" }.into());
-    table.add_column("fits", fits);
+    let columns = [BALLS, repeats, median, p99, own_p99, COLLISION_RATE, ENERGY_DRIFT, OVERLAP, MEMORY];
+    let title = format!(
+        "Sizes of {} tried; the own p99 is without the machine's bursts",
+        sizes.first().map_or("", |first| &first.scene)
+    );
+    let mut table = tabulate(title, sizes.clone(), &columns);
+    let budgets =
+        Vec::from_iter(results.stress.iter().flat_map(StressVerdict::all_budgets).map(|budget| budget.budget_ms));
+    let least_kept =
+        |result: &&Measurement| budgets.iter().copied().filter(|&ms| result.judged_p99() <= ms).reduce(f64::min);
+    table.add_column(
+        "fits",
+        sizes.iter().map(|result| least_kept(result).map_or("no".into(), |ms| rounded(ms) + " ms")),
+    );
     table
 }
 

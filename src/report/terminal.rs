@@ -27,17 +27,17 @@ pub fn bench(results: &Results) -> String {
 
 pub fn sweep(results: &Results) -> String {
     let curves = sweeps::curves(results).into_iter().map(|curve| {
-        let slowest = curve.results.iter().map(|result| result.step_ms.mean).fold(0.0, f64::max);
+        let slowest = curve.results.iter().map(|result| result.step_ms.timing().time).fold(0.0, f64::max);
         let mut table = curve.table();
-        table.add_column("", curve.results.iter().map(|result| bar(result.step_ms.mean / slowest)));
+        table.add_column("", curve.results.iter().map(|result| bar(result.step_ms.timing().time / slowest)));
         table
     });
-    page(results, curves.chain(sweeps::scaling_table(results)).map(|table| render(&table)))
+    answer_first(results, curves.chain(sweeps::scaling_table(results)).map(|table| render(&table)))
 }
 
 pub fn stress(results: &Results) -> String {
     let tables = [tables::stress(results)].into_iter().chain(tables::frames(&results.results));
-    page(results, tables.map(|table| render(&table)))
+    answer_first(results, tables.map(|table| render(&table)))
 }
 
 /// A comparison of two saved results, and last its answer.
@@ -67,6 +67,11 @@ pub fn laws(checks: &[LawCheck]) -> String {
     let by_law = sorted.chunk_by(|a, b| a.law == b.law);
     let tables = by_law.map(|checks| render(&tabulate(checks[0].law, checks.iter().copied(), &columns)));
     tables.collect::<Vec<_>>().join("\n\n")
+}
+
+fn answer_first(results: &Results, body: impl Iterator<Item = String>) -> String {
+    let head = [verdicts::of(results).join("\n"), results.machine.to_string()];
+    head.into_iter().chain(body).collect::<Vec<_>>().join("\n\n")
 }
 
 /// The machine, the body, any comparison, and last the answer.

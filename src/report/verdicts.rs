@@ -5,11 +5,16 @@ use statrs::statistics::Statistics;
 use super::figures::{abbreviated, counted, grouped, rounded};
 use super::sweeps;
 use crate::engine::Engine;
-use crate::measure::{CellVerdict, Gate, Measurement, Results, StressLimit, StressVerdict, and_cell_size};
+use crate::measure::{
+    BudgetVerdict, CellVerdict, Gate, Measurement, Results, StressLimit, StressVerdict, and_cell_size,
+};
 
 const NAIVE_SEARCH: &str = "The naive engine searches as many cells as the largest ball needs, so it misses no overlap at \
     any size. A search of nine cells does miss pairs once cells are narrower than the greatest diameter. For a game's \
     grid, ask `carom broadphase`.";
+
+const TOO_BUSY: &str =
+    "the machine is too busy for an answer, so more balls may fit: close other programs, or use fewer --threads";
 
 /// The answer to the question that was asked, apart from that of a gate.
 pub fn of(results: &Results) -> Vec<String> {
@@ -19,7 +24,7 @@ pub fn of(results: &Results) -> Vec<String> {
         results.results.iter().filter(is_own).count() > 1
     };
     sentences.extend(results.verdicts.iter().filter(has_curve).map(cell_size));
-    sentences.extend(results.stress.as_ref().map(stress));
+    sentences.extend(results.stress.iter().flat_map(StressVerdict::all_budgets).map(stress));
     sentences.extend(against(&results.results));
     sentences.extend(results.comparison.as_ref().map(super::comparison::answer));
     if sentences.is_empty() {
@@ -60,7 +65,8 @@ pub fn warnings(results: &Results) -> Vec<String> {
     let with_count = |(_, text, more)| {
         if more > 0 { format!("{text} (and likewise {})", counted(more, "other result")) } else { text }
     };
-    kinds.into_iter().map(with_count).collect()
+    let too_busy = results.stress.as_ref().is_some_and(|verdict| verdict.is_too_busy).then(|| TOO_BUSY.into());
+    kinds.into_iter().map(with_count).chain(too_busy).collect()
 }
 
 fn throughput(results: &[Measurement]) -> Option<String> {
@@ -110,7 +116,7 @@ fn cell_size(verdict: &CellVerdict) -> String {
     )
 }
 
-fn stress(&StressVerdict { max_balls, fps, limited_by }: &StressVerdict) -> String {
+fn stress(BudgetVerdict { budget_ms, fps, max_balls, range, limited_by }: BudgetVerdict) -> String {
     let reason = match limited_by {
         StressLimit::Time => "With more, the p99 time no longer fits a frame",
         StressLimit::Memory => "More would not fit in memory",
@@ -118,7 +124,9 @@ fn stress(&StressVerdict { max_balls, fps, limited_by }: &StressVerdict) -> Stri
         StressLimit::Request => "No more were tried",
         StressLimit::Unknown => "The search did not finish",
     };
-    format!("The most balls that keep {fps} frames a second: {}. {reason}.", grouped(max_balls))
+    let aim = fps.map_or(format!("fit in {budget_ms} ms a frame"), |fps| format!("keep {fps} frames a second"));
+    let range = range.map(|[low, high]| format!(" (from {} to {})", grouped(low), grouped(high))).unwrap_or_default();
+    format!("The most balls that {aim}: {}{range}. {reason}.", grouped(max_balls))
 }
 
 /// docs/terms.md defines the terms in full.

@@ -85,10 +85,11 @@ fn sweep_covers_every_setting_and_names_the_best() {
             (results.len(), output["verdicts"].as_array().unwrap().len(), desk.read("a.csv").lines().count()),
             (20, 4, 21)
         );
+        // The best is close to the fastest of the advised sizes, each of which is close to the fastest of its curve.
+        let time = |result: &Value| number(&result["step_ms"]["quiet_mean"]);
         assert!(
-            results
-                .iter()
-                .all(|result| number(&output["best"]["step_ms"]["mean"]) <= number(&result["step_ms"]["mean"]))
+            results.contains(&output["best"])
+                && results.iter().all(|result| time(&output["best"]) <= 1.04 * 1.04 * time(result))
         );
         assert!(results[..10].iter().all(|result| result["checksum"] == results[0]["checksum"]));
         assert!(
@@ -145,6 +146,27 @@ fn stress_stops_at_each_kind_of_limit() {
     desk.write("box.toml", "world = { width = 40, height = 40 }\nswarm = [{ count = 100, deviation = 1 }]");
     let (most, limit) = verdict("box.toml --fps 1e-6");
     assert!((400.0..460.0).contains(&most) && limit == "room", "{most}, {limit}");
+}
+
+#[test]
+fn one_stress_search_answers_several_budgets() {
+    let (desk, line) = (Desk::new(), "stress gas --steps 3 --warmup 2 --max-balls 2000");
+    let output = desk.json(&format!("{line} --budget-ms 1e9,1e-9"));
+    let answer = |place: usize| ["budget_ms", "max_balls"].map(|field| number(&output["budgets"][place][field]));
+    assert_eq!([answer(0), answer(1)], [[1e9, 2000.0], [1e-9, 0.0]]);
+    assert!(output["max_balls"] == 2000 && output["range"].is_null() && output["budgets"][1]["range"][0] == 0);
+    let out = desk.expect(0, &format!("{line} --fps 1e-6,1e-5")).0;
+    assert!(
+        out.starts_with("The most balls that keep 0.000001 frames") && out.contains("keep 0.00001 frames"),
+        "{out}"
+    );
+    for (words, cause) in [
+        ("--fps 1..1e9", "at most 16"),
+        ("--fps 60 --budget-ms 4", "cannot be used with"),
+        ("--fps 1e-320", "from 1e-20"),
+    ] {
+        assert_has(&desk.expect(2, &format!("{line} {words}")).1, &[cause]);
+    }
 }
 
 #[test]

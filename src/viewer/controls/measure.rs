@@ -12,9 +12,6 @@ use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::simulation::{BenchmarkKind, MOST_REFERENCE_BALLS, Request, SimulationClient, round_size};
 use crate::viewer::stats::PerfStats;
 
-/// Times within this factor of each other may change places in the next measurement.
-const NOISE: f64 = 1.1;
-
 /// By [`Phase`].
 const PHASE_MEANINGS: [&str; Phase::ALL.len()] = [
     "Sorting the balls into cells. Smaller cells make it slower",
@@ -118,12 +115,8 @@ pub fn cell_curve(ui: &mut Ui, client: &mut SimulationClient, radius: f64) {
     let Some(best) = client.frame.best_cell() else { return };
 
     let [size, time, automatic_time] = [best.size, best.step_ms, curve.automatic.step_ms].map(rounded);
-    let mut rivals =
-        curve.points.iter().filter(|point| point.step_ms <= NOISE * best.step_ms).map(|point| rounded(point.size));
-    let as_good = rivals
-        .next()
-        .zip(rivals.next_back())
-        .map(|(least, most)| format!(" Sizes from {least} to {most} come too close to tell apart."));
+    let tied = curve.tied_sizes().filter(|[least, most]| least < most).map(|sizes| sizes.map(rounded));
+    let as_good = tied.map(|[least, most]| format!(" Sizes from {least} to {most} come too close to tell apart."));
     ui.label(format!(
         "The best size is {size}, at {time} ms; auto takes {automatic_time} ms.{} Smaller cells are more to visit, \
          and larger ones offer more pairs to scan.",

@@ -6,13 +6,16 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::engine::{CancelCheck, Options, OptionsError, Phase, Profile, StepError, World};
+use crate::measure::ties::{self, FlatRange, Timing};
 use crate::model::State;
 use crate::viewer::typable::typable;
 
 /// The sizes are the automatic one times the root of 2 to these powers. The nearest come first.
 const POWERS: [i32; 12] = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, 6];
 /// Each size is timed once in each round, so that a busy moment does not spoil it.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 7;
+/// After this many, only the sizes that may yet lead are timed.
+const ROUNDS_FOR_ALL: usize = 3;
 /// They let the engine tune itself.
 const UNTIMED_STEPS: u64 = 2;
 /// The automatic size's trial lasts at least this long, since a browser's clock is coarse.
@@ -49,8 +52,22 @@ impl CellCurve {
         self.points.iter().map(|point| point.size).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
+    /// The advised one among those that cannot be told apart.
     pub fn best(&self) -> Option<&CellPoint> {
-        self.points.iter().min_by(|a, b| a.step_ms.total_cmp(&b.step_ms))
+        FlatRange::of(&self.timings()).map(|range| &self.points[range.advised])
+    }
+
+    /// The least and the greatest size of those.
+    pub fn tied_sizes(&self) -> Option<[f64; 2]> {
+        FlatRange::of(&self.timings()).map(|range| range.ends.map(|end| self.points[end].size))
+    }
+
+    fn timings(&self) -> Vec<Timing<'static>> {
+        self.points.iter().map(|point| Timing { time: point.step_ms, rounds: &[] }).collect()
+    }
+
+    fn is_contender(&self, size: f64) -> bool {
+        ties::contenders(&self.timings()).into_iter().any(|place| self.points[place].size == size)
     }
 
     fn note(&mut self, point: CellPoint, is_automatic: bool) {
@@ -91,6 +108,11 @@ impl CellBenchmark {
         let cell_size = power
             .zip(self.curve.as_ref())
             .map(|(power, curve)| round_size(curve.automatic.size * 2_f64.sqrt().powi(power)));
+        let is_out = cell_size.zip(self.curve.as_ref()).is_some_and(|(size, curve)| !curve.is_contender(size));
+        if is_out && self.trials_done >= ROUNDS_FOR_ALL * Self::TRIALS_IN_A_ROUND {
+            self.trials_done += 1;
+            return Ok(self.curve.clone());
+        }
         match World::new(&self.start, Options { cell_size, ..self.options }) {
             Ok(mut world) => match self.time(&mut world, is_cancelled) {
                 Ok(point) => {
