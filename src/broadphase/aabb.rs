@@ -1,8 +1,7 @@
 //! The box that a broad phase works on.
 
 use crate::geometry::Rect;
-use crate::model::Ball;
-use crate::physics::Motion;
+use crate::model::limits;
 
 /// An axis-aligned box. Its edges belong to it, so boxes that touch overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,11 +17,27 @@ pub struct Aabb {
     pub bottom: f32,
 }
 
+/// A box that a frame cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("box {index} must have left <= right and top <= bottom, all within {:e} of the origin", limits::COORDINATE)]
+#[non_exhaustive]
+pub struct InvalidBox {
+    /// Its place in the list.
+    pub index: usize,
+}
+
 /// A box with its index in the frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct IndexedBox {
     pub aabb: Aabb,
     pub index: u32,
+}
+
+impl IndexedBox {
+    /// Each of `boxes`, with its place among them.
+    pub fn all(boxes: &[Aabb]) -> impl Iterator<Item = Self> {
+        (0..).zip(boxes).map(|(index, &aabb)| Self { aabb, index })
+    }
 }
 
 impl Aabb {
@@ -40,13 +55,16 @@ impl Aabb {
             & (other.top <= self.bottom)
     }
 
-    /// The box that holds a ball's disc now and after `dt`, rounded outwards.
-    pub(crate) fn swept(ball: &Ball, dt: f64) -> Self {
-        let Rect { left, top, right, bottom } =
-            Rect::spanning(ball.position, Motion::of(ball).position_after(dt)).grown(ball.radius);
+    /// The least box that holds `rect`.
+    pub(crate) fn around(Rect { left, top, right, bottom }: Rect) -> Self {
         let down = |edge: f64| if f64::from(edge as f32) > edge { (edge as f32).next_down() } else { edge as f32 };
         let up = |edge: f64| if f64::from(edge as f32) < edge { (edge as f32).next_up() } else { edge as f32 };
         Self::new(down(left), down(top), up(right), up(bottom))
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        let is_in_range = self.edges().iter().all(|edge| f64::from(edge.abs()) <= limits::COORDINATE);
+        is_in_range && self.left <= self.right && self.top <= self.bottom
     }
 
     pub(crate) fn as_rect(&self) -> Rect {

@@ -1,8 +1,9 @@
 //! The boxes of one instant.
 
-use super::Aabb;
+use super::aabb::{Aabb, InvalidBox};
+use super::item::Item;
+use super::layers::Layers;
 use crate::geometry::{Rect, Seams, Vec2};
-use crate::model::{Ball, limits};
 
 /// The boxes of one instant. A box's *index* is its place in [`boxes`](Self::boxes).
 ///
@@ -16,15 +17,10 @@ pub struct Frame {
     pub(super) centers: Vec<[f32; 2]>,
     /// For each copy, the index of its original.
     pub(super) originals: Vec<u32>,
-}
-
-/// A box that a [`Frame`] cannot hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("box {index} must have left <= right and top <= bottom, all within {:e} of the origin", limits::COORDINATE)]
-#[non_exhaustive]
-pub struct InvalidBox {
-    /// Its place in the list.
-    pub index: usize,
+    /// By index. A box past its end is in layer 0.
+    pub(super) layer_by_box: Vec<u8>,
+    pub(super) layers: Option<Layers>,
+    pub(super) queries: Vec<Aabb>,
 }
 
 impl Frame {
@@ -37,7 +33,7 @@ impl Frame {
         frame.refill(boxes).map(|()| frame)
     }
 
-    /// Replaces the boxes as [`new`](Self::new) would, but keeps the memory.
+    /// Replaces the boxes as [`new`](Self::new) would, but keeps the memory. The frame then has no layers or queries.
     ///
     /// # Errors
     /// As for `new`. The frame then holds the boxes before the invalid one.
@@ -46,6 +42,9 @@ impl Frame {
         self.units.clear();
         self.centers.clear();
         self.originals.clear();
+        self.layer_by_box.clear();
+        self.queries.clear();
+        self.layers = None;
         (0..).zip(boxes).try_for_each(|(unit, aabb)| self.push(unit, aabb, aabb.center()))
     }
 
@@ -59,37 +58,85 @@ impl Frame {
         &self.units
     }
 
-    /// The boxes that hold `balls`, each with its unit, now and after `dt`. The world's top-left corner is at `origin`.
-    pub(super) fn of_balls(balls: &[(u32, Ball)], dt: f64, seams: &Seams, origin: Vec2) -> Result<Self, InvalidBox> {
-        let moved = |ball: &Ball, by: Vec2| Ball { position: ball.position + by, ..*ball };
-        let wrapped = |ball: &Ball| match seams.wrap(ball.position - origin).1 {
-            [0, 0] => *ball,
-            laps => moved(ball, -seams.length_of(laps)),
-        };
-        let mut frame = Self::default();
-        balls.iter().try_for_each(|(unit, ball)| frame.push_ball(*unit, &wrapped(ball), dt))?;
+    /// Makes it a game's frame, whose boxes are in the layers `by_box`, in order. Those for which that has none are in layer 0.
+    pub fn set_layers(&mut self, layers: &Layers, by_box: impl IntoIterator<Item = u8>) {
+        self.layers = Some(layers.clone());
+        self.layer_by_box.clear();
+        self.layer_by_box.extend(by_box.into_iter().take(self.boxes.len()));
+    }
 
-        let (units, world) =
-            (frame.units.iter().max().map_or(0, |last| last + 1), seams.confined(&Rect::EVERYWHERE).moved(origin));
+    /// Which layers pair, and the statics. With `None`, all boxes pair and there are no statics.
+    pub fn layers(&self) -> Option<&Layers> {
+        self.layers.as_ref()
+    }
+
+    /// The layer of a box, or of a static if `index` is past the boxes.
+    #[inline]
+    pub fn layer_of(&self, index: u32) -> u8 {
+        let usual = if (index as usize) < self.boxes.len() { 0 } else { Layers::STATIC };
+        self.layer_by_box.get(index as usize).copied().unwrap_or(usual)
+    }
+
+    /// Gives it the areas that a race will [query](super::BroadPhase::query).
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new). It then has none.
+    pub fn set_queries(&mut self, areas: impl IntoIterator<Item = Aabb>) -> Result<(), InvalidBox> {
+        self.queries = areas.into_iter().collect();
+        let Some(index) = self.queries.iter().position(|area| !area.is_valid()) else { return Ok(()) };
+        self.queries.clear();
+        Err(InvalidBox { index })
+    }
+
+    /// The areas that a race will query.
+    pub fn queries(&self) -> &[Aabb] {
+        &self.queries
+    }
+
+    /// The boxes of `items`, which gain their copies at the seams. The world's top-left corner is at `origin`.
+    pub(super) fn of_items(items: &mut Vec<Item>, seams: &Seams, origin: Vec2) -> Result<Self, InvalidBox> {
+        let (mut frame, count) = (Self::default(), items.len());
+        for item in items.iter_mut() {
+            *item = item.moved(-seams.length_of(seams.wrap(item.center() - origin).1));
+            frame.push_item(item)?;
+        }
+        let (units, world) = (frame.unit_count(), seams.confined(&Rect::EVERYWHERE).moved(origin));
         for image in seams.images().skip(1) {
-            for (index, (unit, ball)) in balls.iter().enumerate() {
-                let copy = moved(&wrapped(ball), seams.shift_to(image));
-                if Aabb::swept(&copy, dt).as_rect().overlaps(&world) {
-                    frame.push_ball(unit + image.0 * units, &copy, dt).map_err(|_| InvalidBox { index })?;
-                    frame.originals.push(index as u32);
+            for index in 0..count {
+                let copy =
+                    Item { unit: items[index].unit + image.0 * units, ..items[index].moved(seams.shift_to(image)) };
+                if Aabb::around(copy.swept()).as_rect().overlaps(&world) {
+                    frame.push_copy(&copy, index as u32)?;
+                    items.push(copy);
                 }
             }
         }
         Ok(frame)
     }
 
-    pub(super) fn push_ball(&mut self, unit: u32, ball: &Ball, dt: f64) -> Result<(), InvalidBox> {
-        self.push(unit, Aabb::swept(ball, dt), [ball.position.x as f32, ball.position.y as f32])
+    /// One more than the greatest unit.
+    pub(super) fn unit_count(&self) -> u32 {
+        self.units.iter().max().map_or(0, |last| last + 1)
+    }
+
+    pub(super) fn push_copy(&mut self, copy: &Item, original: u32) -> Result<(), InvalidBox> {
+        self.push_item(copy).map_err(|_| InvalidBox { index: original as usize })?;
+        self.originals.push(original);
+        Ok(())
+    }
+
+    pub(super) fn push_item(&mut self, item: &Item) -> Result<(), InvalidBox> {
+        let center = item.center();
+        self.push(item.unit, Aabb::around(item.swept()), [center.x as f32, center.y as f32])?;
+        if item.layer != 0 {
+            self.layer_by_box.resize(self.boxes.len() - 1, 0);
+            self.layer_by_box.push(item.layer);
+        }
+        Ok(())
     }
 
     fn push(&mut self, unit: u32, aabb: Aabb, center: [f32; 2]) -> Result<(), InvalidBox> {
-        let is_in_range = aabb.edges().iter().all(|edge| f64::from(edge.abs()) <= limits::COORDINATE);
-        if !(is_in_range && aabb.left <= aabb.right && aabb.top <= aabb.bottom) {
+        if !aabb.is_valid() {
             return Err(InvalidBox { index: self.boxes.len() });
         }
         self.boxes.push(aabb);

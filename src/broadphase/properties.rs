@@ -1,6 +1,6 @@
 //! The sizes, counts and warnings that a race asks of boxes, frames and recordings.
 
-use super::{Aabb, Frame, Recording};
+use super::{Aabb, Frame, Layers, Pair, Recording};
 
 /// A box is blurred if one step of an `f32` is more than this share of its side.
 const MOST_BLUR: f64 = 0.01;
@@ -18,6 +18,13 @@ impl Aabb {
         [f64::from(self.right) - f64::from(self.left), f64::from(self.bottom) - f64::from(self.top)]
     }
 
+    /// The part that lies in `bounds`, if any.
+    pub(crate) fn within(&self, bounds: &Self) -> Option<Self> {
+        let (left, top) = (self.left.max(bounds.left), self.top.max(bounds.top));
+        self.overlaps(bounds)
+            .then(|| Self::new(left, top, self.right.min(bounds.right), self.bottom.min(bounds.bottom)))
+    }
+
     pub(crate) fn longer_side(&self) -> f64 {
         let [width, height] = self.size();
         width.max(height)
@@ -30,10 +37,51 @@ impl Frame {
         self.boxes.len() - self.originals.len()
     }
 
-    /// The index of the box that this one is a copy of, or else its own.
+    pub(crate) fn statics(&self) -> &[Aabb] {
+        self.layers().map_or(&[], Layers::statics)
+    }
+
+    /// The boxes and the statics.
+    pub(crate) fn index_count(&self) -> usize {
+        self.boxes.len() + self.statics().len()
+    }
+
+    /// A box or a static.
+    pub(super) fn aabb_of(&self, index: u32) -> Aabb {
+        *self.boxes.get(index as usize).unwrap_or_else(|| &self.statics()[index as usize - self.boxes.len()])
+    }
+
+    /// How many groups of layers it has boxes in, and at least one.
+    pub(crate) fn group_count(&self) -> usize {
+        let Some(layers) = self.layers() else { return 1 };
+        let groups = (0..self.boxes.len() as u32).map(|index| layers.table.group_of[usize::from(self.layer_of(index))]);
+        groups.collect::<rustc_hash::FxHashSet<_>>().len().max(1)
+    }
+
+    /// Whether it has layers, statics or queries.
+    pub(crate) fn is_game(&self) -> bool {
+        self.layers.is_some() || !self.queries.is_empty()
+    }
+
+    /// Whether the layers of two boxes or statics pair.
+    pub(super) fn wants(&self, [a, b]: Pair) -> bool {
+        self.layers().is_none_or(|layers| layers.pair(self.layer_of(a), self.layer_of(b)))
+    }
+
+    pub(super) fn has_copies(&self) -> bool {
+        !self.originals.is_empty() || self.layers().is_some_and(|layers| !layers.static_originals.is_empty())
+    }
+
+    /// The index of the box or the static that this one is a copy of, or else its own.
     pub(super) fn original_of(&self, index: u32) -> u32 {
-        let copy = (index as usize).checked_sub(self.original_count());
-        copy.and_then(|copy| self.originals.get(copy)).copied().unwrap_or(index)
+        let (originals, first, end) = match self.layers() {
+            Some(layers) if index as usize >= self.boxes.len() => {
+                (&layers.static_originals[..], self.boxes.len(), self.index_count())
+            }
+            _ => (&self.originals[..], 0, self.boxes.len()),
+        };
+        let copy = (index as usize + originals.len()).checked_sub(end);
+        copy.and_then(|copy| originals.get(copy)).map_or(index, |original| first as u32 + original)
     }
 
     /// The box around all the boxes.
@@ -41,7 +89,7 @@ impl Frame {
         self.boxes.iter().copied().reduce(Aabb::union).unwrap_or_default()
     }
 
-    /// Every `stride`th box.
+    /// Every `stride`th box, static and query.
     pub(crate) fn thinned(&self, stride: usize) -> Self {
         fn thin<T: Copy>(items: &[T], stride: usize) -> Vec<T> {
             items.iter().step_by(stride).copied().collect()
@@ -51,6 +99,12 @@ impl Frame {
             units: thin(&self.units, stride),
             centers: thin(&self.centers, stride),
             originals: Vec::new(),
+            layer_by_box: thin(&self.layer_by_box, stride),
+            layers: self
+                .layers
+                .clone()
+                .map(|layers| Layers { statics: thin(&layers.statics, stride).into(), ..layers }),
+            queries: thin(&self.queries, stride),
         }
     }
 
@@ -76,6 +130,21 @@ impl Recording {
         self.frames().iter().map(|frame| frame.boxes().len()).sum()
     }
 
+    /// Without the copies at seams.
+    pub(crate) fn static_count(&self) -> usize {
+        let layers = self.frames().first().and_then(Frame::layers);
+        layers.map_or(0, |layers| layers.statics.len() - layers.static_originals.len())
+    }
+
+    /// What the input calls a box or a static of `frame`.
+    pub(super) fn id_at(&self, frame: &Frame, index: u32) -> String {
+        let index = frame.original_of(index) as usize;
+        frame
+            .units()
+            .get(index)
+            .map_or_else(|| self.given_statics[index - frame.boxes.len()].0.clone(), |&unit| self.id_of(unit))
+    }
+
     /// The mean and the greatest diameter of the balls.
     pub(crate) fn diameters(&self) -> [f64; 2] {
         [self.diameters[0] / self.box_count().max(1) as f64, self.diameters[1]]
@@ -90,8 +159,7 @@ impl Recording {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let first = |find: fn(&Frame) -> Option<usize>| {
             self.frames().iter().enumerate().find_map(|(place, frame)| {
-                let unit = frame.units()[frame.original_of(find(frame)? as u32) as usize];
-                Some(format!("id {} in frame {}", self.id_of(unit), self.numbers[place]))
+                Some(format!("id {} in frame {}", self.id_at(frame, find(frame)? as u32), self.numbers[place]))
             })
         };
         let blurred = first(|frame| frame.boxes().iter().position(is_blurred)).map(|ball| {

@@ -1,82 +1,64 @@
 //! A run of frames, from a simulation or from a user's file.
 
-use std::path::Path;
+use rustc_hash::FxHashMap;
 
-use super::{Frame, InvalidBox};
-use crate::formats::frames::{self, Frames, Selection, Sighting};
-use crate::formats::text::quote;
-use crate::formats::xyz::Cell;
-use crate::formats::{Listed, LoadError, Problem};
+use super::item::Item;
+use super::{Frame, InvalidBox, Layers};
 use crate::geometry::{Seams, Vec2};
-use crate::model::{Ball, limits};
+use crate::model::Ball;
+
+/// The layer of a unit that is given none.
+pub(super) const USUAL_LAYER: &str = "ball";
+pub(super) const STATIC_LAYER: &str = "static";
 
 /// Frames in the order of time.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
-    frames: Vec<Frame>,
+    pub(super) frames: Vec<Frame>,
     /// What the input calls each frame, in rising order.
     pub(crate) numbers: Vec<f64>,
     /// What it calls each unit. Without ids this is empty, and a unit goes by its number.
     pub(super) ids: Vec<String>,
+    /// What it calls each layer. It is empty if the input has none.
+    pub(super) layer_names: Vec<String>,
+    /// The statics as they were given, each with its id.
+    pub(super) given_statics: Vec<(String, Item)>,
+    /// The same in the order of their boxes, with the copies at seams.
+    pub(super) static_items: Vec<Item>,
+    /// The seams of the last frame, and the top-left corner of its world.
+    pub(super) world: (Seams, Vec2),
+    /// What each box of each frame was made from, if a check will need that.
+    pub(super) items: Option<Vec<Vec<Item>>>,
     /// The sum and the greatest of the balls' diameters.
     pub(super) diameters: [f64; 2],
     /// How far ahead the boxes of the last frame reach, in seconds.
     pub(crate) dt: f64,
-    notes: Vec<String>,
+    pub(super) notes: Vec<String>,
 }
 
 impl Recording {
-    /// What a recording holds for each box.
-    pub(crate) const BYTES_PER_BOX: u64 = 28;
-
-    /// Every frame of a table or an XYZ file, as it is. A ball's box holds its disc now and after `dt` seconds.
-    ///
-    /// # Errors
-    /// If the file cannot be read, a ball is out of range, or a frame has an id twice.
-    pub fn open(path: impl AsRef<Path>, dt: f64) -> Result<Self, LoadError> {
-        Self::open_part(path.as_ref(), dt, Selection::default(), None)
-    }
-
-    /// `radius` is for a file that has none.
-    pub(crate) fn open_part(
-        path: &Path,
-        dt: f64,
-        selection: Selection,
-        radius: Option<f64>,
-    ) -> Result<Self, LoadError> {
-        let in_file = |problem: Problem| problem.in_file(path.display());
-        if !(0.0..=*limits::DT.end()).contains(&dt) {
-            return Err(in_file(Problem::new(format!("dt must be from 0 to {:e}, not {dt}", limits::DT.end()))));
-        }
-        Self::of_frames(frames::read(path, selection, radius)?, dt).map_err(in_file)
-    }
+    /// What a recording holds for each box, and for each item that it keeps.
+    pub(crate) const BYTES_PER_BOX: u64 = 29;
+    pub(crate) const BYTES_PER_ITEM: u64 = size_of::<Item>() as u64;
 
     /// Adds a frame, in which the balls' units count from 0. A ball's box holds its disc now and after `dt` seconds.
     ///
     /// # Errors
     /// If a box is out of range. Nothing is added then.
     pub fn push<'a>(&mut self, balls: impl IntoIterator<Item = &'a Ball>, dt: f64) -> Result<(), InvalidBox> {
-        self.push_across(&Seams::default(), balls, dt)
-    }
-
-    /// [`push`](Self::push), for a world with these `seams`.
-    pub(crate) fn push_across<'a>(
-        &mut self,
-        seams: &Seams,
-        balls: impl IntoIterator<Item = &'a Ball>,
-        dt: f64,
-    ) -> Result<(), InvalidBox> {
-        let balls: Vec<(u32, Ball)> = (0..).zip(balls.into_iter().copied()).collect();
-        self.add_frame(&balls, dt, seams, Vec2::ZERO)?;
-        self.numbers.push(self.numbers.last().map_or(0.0, |last| last + 1.0));
-        Ok(())
-    }
-
-    fn add_frame(&mut self, balls: &[(u32, Ball)], dt: f64, seams: &Seams, origin: Vec2) -> Result<(), InvalidBox> {
-        self.frames.push(Frame::of_balls(balls, dt, seams, origin)?);
-        self.diameters = balls.iter().map(|(_, ball)| ball).fold(self.diameters, with_diameter);
+        let mut items = (0..).zip(balls).map(|(unit, ball)| Item::of_ball(unit, ball, dt)).collect();
+        let frame = Frame::of_items(&mut items, &Seams::default(), Vec2::ZERO)?;
+        self.add_frame(frame, items);
         self.dt = dt;
         Ok(())
+    }
+
+    /// Adds a frame as it is, with any layers and queries.
+    pub fn push_frame(&mut self, frame: Frame) {
+        let sides = frame.boxes().iter().map(|aabb| aabb.as_rect().size().max_abs());
+        self.diameters = sides.fold(self.diameters, with_diameter);
+        self.numbers.push(self.numbers.last().map_or(0.0, |last| last + 1.0));
+        self.frames.push(frame);
     }
 
     /// The frames.
@@ -89,57 +71,38 @@ impl Recording {
         &self.notes
     }
 
-    fn of_frames(Frames { sightings, numbers, cells, ids }: Frames, dt: f64) -> Result<Self, Problem> {
-        let Listed { items, lines, notes } = sightings;
-        if items.len() > limits::BALLS {
-            return Err(Problem::new(format!("it has {} rows, and the limit is {}", items.len(), limits::BALLS)));
+    /// `items` are those that `frame` was made from.
+    pub(super) fn add_frame(&mut self, frame: Frame, items: Vec<Item>) {
+        let originals = &items[..items.len() - frame.originals.len()];
+        self.diameters = originals.iter().map(Item::diameter).fold(self.diameters, with_diameter);
+        self.numbers.push(self.numbers.last().map_or(0.0, |last| last + 1.0));
+        self.frames.push(frame);
+        if let Some(kept) = &mut self.items {
+            kept.push(items);
         }
-        Problem::unless_room_for(items.len() as u64 * (2 * Self::BYTES_PER_BOX + 4), "its boxes")?;
-        let mut order: Vec<u32> = (0..items.len() as u32).collect();
-        order.sort_by(|&a, &b| items[a as usize].frame.total_cmp(&items[b as usize].frame));
-        // The frame and the line on which each unit was last seen.
-        let mut last_seen = vec![None; ids.len()];
-        let (mut recording, mut later) = (Self { ids, dt, notes, ..Self::default() }, &order[..]);
-        for (place, (&number, cell)) in numbers.iter().zip(cells).enumerate() {
-            let rows;
-            (rows, later) = later.split_at(later.partition_point(|&row| items[row as usize].frame <= number));
-            let line_of = |index: usize| lines[rows[index] as usize] as usize;
-            let mut balls = Vec::with_capacity(rows.len());
-            for (index, Sighting { unit, ball, .. }) in rows.iter().map(|&row| items[row as usize]).enumerate() {
-                let line = line_of(index);
-                if let Some(unit) = unit
-                    && let Some((seen_in, first_line)) = last_seen[unit as usize].replace((place, line))
-                    && seen_in == place
-                {
-                    let id = quote(&recording.ids[unit as usize]);
-                    let cause = format!("id {id} is in this frame twice, here and on line {first_line}");
-                    return Err(Problem::at(line, cause)
-                        .with_hint("rows of different instants must differ in a column `frame`"));
-                }
-                if ball.radius < 0.0 {
-                    return Err(Problem::at(line, format!("a radius cannot be negative, and this is {}", ball.radius)));
-                }
-                balls.push((unit.unwrap_or(index as u32), ball));
+    }
+
+    /// Gives every frame these `layers`, with the statics that were given.
+    pub(super) fn share(&mut self, layers: Layers) -> Result<(), InvalidBox> {
+        // Statics that share an id count as one. So the further ones go last, as copies of the first.
+        let (mut firsts, mut repeats) = (FxHashMap::default(), Vec::new());
+        for (id, item) in std::mem::take(&mut self.given_statics) {
+            match *firsts.entry(id.clone()).or_insert(self.given_statics.len()) {
+                first if first == self.given_statics.len() => self.given_statics.push((id, item)),
+                _ => repeats.push((id, item)),
             }
-            let (seams, origin) = seams_of(&cell)?;
-            recording.add_frame(&balls, recording.dt, &seams, origin).map_err(|InvalidBox { index }| {
-                let cause = format!("the ball's box reaches further than {:e} from the origin", limits::COORDINATE);
-                Problem::at(line_of(index), cause)
-            })?;
         }
-        Ok(Self { numbers, ..recording })
+        self.given_statics.append(&mut repeats);
+        self.static_items = (0..).zip(&self.given_statics).map(|(unit, &(_, item))| Item { unit, ..item }).collect();
+        let Frame { boxes, originals, .. } = Frame::of_items(&mut self.static_items, &self.world.0, self.world.1)?;
+        let copies = (firsts.len()..self.given_statics.len()).chain(originals.into_iter().map(|place| place as usize));
+        let static_originals = copies.map(|place| firsts[&self.given_statics[place].0] as u32).collect();
+        let layers = Layers { statics: boxes.into(), static_originals, ..layers };
+        self.frames.iter_mut().for_each(|frame| frame.layers = Some(layers.clone()));
+        Ok(())
     }
 }
 
-/// The seams of a file's frame, and the top-left corner of its world.
-fn seams_of(cell: &Cell) -> Result<(Seams, Vec2), Problem> {
-    match (cell.periodic.filter(|axes| axes.contains(&true)), cell.bounds) {
-        (Some(periodic), Some(bounds)) => Ok((Seams::new(bounds.size(), periodic), bounds.top_left())),
-        (Some(_), None) => Err(Problem::new(Cell::NEEDS_BOUNDS)),
-        (None, _) => Ok((Seams::default(), Vec2::ZERO)),
-    }
-}
-
-fn with_diameter([sum, greatest]: [f64; 2], ball: &Ball) -> [f64; 2] {
-    [sum + 2.0 * ball.radius, greatest.max(2.0 * ball.radius)]
+fn with_diameter([sum, greatest]: [f64; 2], diameter: f64) -> [f64; 2] {
+    [sum + diameter, greatest.max(diameter)]
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::BroadPhase;
+use super::{BroadPhase, Layered};
 
 pub(crate) trait Instrumented: BroadPhase {
     /// What the last frame took, or why the method could not finish it.
@@ -40,7 +40,33 @@ pub(crate) struct AdapterName {
     pub software: bool,
 }
 
+/// The statics count only for their memory, since they are built once.
+impl<M: Instrumented + Clone, S: Instrumented> Instrumented for Layered<M, S> {
+    fn stats(&self) -> Result<SearchStats, String> {
+        let has_statics = !self.statics.frame.boxes().is_empty();
+        let statics = has_statics.then(|| self.statics.method.stats()).transpose()?;
+        let sum = SearchStats { memory_bytes: statics.and_then(|stats| stats.memory_bytes), ..SearchStats::default() };
+        self.groups
+            .iter()
+            .filter(|group| group.is_built)
+            .try_fold(sum, |sum, group| Ok(sum.plus(group.method.stats()?)))
+    }
+}
+
 impl SearchStats {
+    fn plus(self, other: Self) -> Self {
+        let add = |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(|a, b| a + b);
+        let cells = self.cells.into_iter().chain(other.cells).reduce(|a, b| CellStats {
+            count: a.count + b.count,
+            occupied: a.occupied + b.occupied,
+            entries: a.entries + b.entries,
+            fullest: a.fullest.max(b.fullest),
+        });
+        let (box_tests, memory_bytes) =
+            (add(self.box_tests, other.box_tests), add(self.memory_bytes, other.memory_bytes));
+        Self { box_tests, memory_bytes, cells, device_ms: None }
+    }
+
     pub fn counted(box_tests: u64, memory_bytes: u64) -> Self {
         Self { box_tests: Some(box_tests), memory_bytes: Some(memory_bytes), ..Self::default() }
     }

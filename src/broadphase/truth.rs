@@ -28,17 +28,24 @@ pub(crate) struct PairErrors {
 impl TruePairs {
     /// `None` if the frame has more than [`MOST_PAIRS`].
     pub fn of(frame: &Frame) -> Option<Self> {
-        let mut items: Vec<(Aabb, u32)> = frame.boxes().iter().copied().zip(0..).collect();
+        overlaps_in(frame).map(|pairs| Self::of_overlaps(pairs, frame))
+    }
+
+    /// The same for the answers to its queries, as [`answers_as_pairs`] gives them.
+    pub fn of_queries(frame: &Frame) -> Option<Self> {
+        let mut queries: Vec<_> = frame.queries().iter().copied().zip(frame.index_count() as u32..).collect();
         let mut pairs = Vec::new();
-        if !items.is_empty() {
-            MedianTree::of(&mut items).find_within(&mut pairs);
+        if !queries.is_empty() && frame.index_count() > 0 {
+            MedianTree::of(&mut queries).find_against(&MedianTree::of(&mut items_of(frame)), &mut pairs);
         }
-        (pairs.len() <= MOST_PAIRS).then(|| {
-            let fingerprint = (pairs.len(), digest(&pairs));
-            let mut pairs = of_originals(distinct(pairs), frame);
-            pairs.shrink_to_fit();
-            Self { pairs, fingerprint }
-        })
+        (pairs.len() <= MOST_PAIRS).then(|| Self::of_overlaps(pairs, frame))
+    }
+
+    fn of_overlaps(pairs: Vec<Pair>, frame: &Frame) -> Self {
+        let fingerprint = (pairs.len(), digest(&pairs));
+        let mut pairs = of_originals(distinct(pairs), frame);
+        pairs.shrink_to_fit();
+        Self { pairs, fingerprint }
     }
 
     pub fn pairs(&self) -> &[Pair] {
@@ -63,8 +70,36 @@ impl TruePairs {
     }
 }
 
+/// The pairs as a method finds them, in which a copy at a seam is a box of its own. `None` beyond [`MOST_PAIRS`].
+pub(super) fn overlaps_in(frame: &Frame) -> Option<Vec<Pair>> {
+    let layer_of = |item: &(Aabb, u32)| frame.layers().map(|_| frame.layer_of(item.1));
+    let (mut items, mut pairs) = (items_of(frame), Vec::new());
+    items.sort_by_key(layer_of);
+    // Each layer has a tree, and one of its boxes that stands for it.
+    let trees: Vec<_> =
+        items.chunk_by_mut(|a, b| layer_of(a) == layer_of(b)).map(|own| (own[0].1, MedianTree::of(own))).collect();
+    for (place, (own, tree)) in trees.iter().enumerate() {
+        if frame.wants([*own, *own]) {
+            tree.find_within(&mut pairs);
+        }
+        for (_, other) in trees[..place].iter().filter(|(other, _)| frame.wants([*own, *other])) {
+            tree.find_against(other, &mut pairs);
+        }
+    }
+    (pairs.len() <= MOST_PAIRS).then_some(pairs)
+}
+
+/// Numbers the queries on from the boxes and the statics, so that an answer is a pair like any other.
+pub(crate) fn answers_as_pairs(answers: &mut [Pair], frame: &Frame) {
+    answers.iter_mut().for_each(|[query, _]| *query = query.saturating_add(frame.index_count() as u32));
+}
+
+fn items_of(frame: &Frame) -> Vec<(Aabb, u32)> {
+    frame.boxes().iter().chain(frame.statics()).copied().zip(0..).collect()
+}
+
 /// Each pair once, in order.
-fn distinct(mut pairs: Vec<Pair>) -> Vec<Pair> {
+pub(super) fn distinct(mut pairs: Vec<Pair>) -> Vec<Pair> {
     pairs.iter_mut().for_each(|pair| *pair = ordered(*pair));
     pairs.sort_unstable();
     pairs.dedup();
@@ -73,7 +108,7 @@ fn distinct(mut pairs: Vec<Pair>) -> Vec<Pair> {
 
 /// Puts the originals in place of the copies. A box that spans a periodic world meets its own copy, which is no pair.
 fn of_originals(mut pairs: Vec<Pair>, frame: &Frame) -> Vec<Pair> {
-    if frame.original_count() == frame.boxes().len() {
+    if !frame.has_copies() {
         return pairs;
     }
     pairs.retain(|&[a, b]| frame.original_of(a) != frame.original_of(b));
@@ -81,7 +116,7 @@ fn of_originals(mut pairs: Vec<Pair>, frame: &Frame) -> Vec<Pair> {
     distinct(pairs)
 }
 
-fn ordered([a, b]: Pair) -> Pair {
+pub(super) fn ordered([a, b]: Pair) -> Pair {
     [a.min(b), a.max(b)]
 }
 

@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::args::not_negative;
 use super::console;
 use super::failure::Failure;
-use crate::measure::{Comparison, Gate, GateLimits, Results};
-use crate::report::{terminal, verdicts};
+use crate::measure::race::RaceComparison;
+use crate::measure::{Comparison, Gate, GateLimits, SavedResults};
+use crate::report::{ranking, terminal, verdicts};
 
 #[derive(Args, Debug)]
 pub struct CompareCommand {
@@ -44,19 +45,36 @@ impl GateArgs {
 }
 
 #[derive(Serialize)]
-struct Judged<'a> {
+struct Judged<'a, C> {
     #[serde(flatten)]
-    comparison: &'a Comparison,
+    comparison: &'a C,
     #[serde(skip_serializing_if = "Option::is_none")]
     gate: Option<&'a Gate>,
 }
 
 impl CompareCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let comparison = Comparison::between(&Results::load(&self.old)?, &Results::load(&self.new)?)?;
-        let gate = self.gate.limits().judge(&[], Some(&comparison));
-        let judged = Judged { comparison: &comparison, gate: gate.as_ref() };
-        console::print_result(self.json, judged, terminal::comparison(&comparison, gate.as_ref()), false)?;
+        match (SavedResults::load(&self.old)?, SavedResults::load(&self.new)?) {
+            (SavedResults::Timings(old), SavedResults::Timings(new)) => {
+                let comparison = Comparison::between(&old, &new)?;
+                self.show(&comparison, self.gate.limits().judge(&[], Some(&comparison)), terminal::comparison)
+            }
+            (SavedResults::Race(old), SavedResults::Race(new)) => {
+                let comparison = RaceComparison::between(&old, &new)?;
+                self.show(&comparison, comparison.judge(self.gate.limits()), ranking::comparison)
+            }
+            _ => Err(Failure::BadInput("results of broadphase can be compared only with others of broadphase".into())),
+        }
+    }
+
+    fn show<C: Serialize>(
+        &self,
+        comparison: &C,
+        gate: Option<Gate>,
+        as_text: fn(&C, Option<&Gate>) -> String,
+    ) -> Result<(), Failure> {
+        let judged = Judged { comparison, gate: gate.as_ref() };
+        console::print_result(self.json, judged, as_text(comparison, gate.as_ref()), false)?;
         enforce(gate, self.json)
     }
 }

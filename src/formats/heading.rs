@@ -61,7 +61,7 @@ impl Heading {
     }
 
     fn new(text: String) -> Self {
-        let key = text.trim_start_matches('#').to_lowercase().replace(['_', ' '], "");
+        let key = key_of(&text);
         let is_axis = |rest: &str| matches!(words_of(rest).concat().as_str(), "x" | "y" | "z" | "0" | "1" | "2" | "3");
         let name = text.split_once(['(', '[', '/']).filter(|&(_, rest)| !is_axis(rest)).map(|(name, _)| name);
         let (words, has_unit) = (words_of(name.unwrap_or(&text)), name.is_some());
@@ -191,10 +191,16 @@ impl Heading {
     }
 }
 
+/// A heading without its letter case and word breaks.
+pub(super) fn key_of(text: &str) -> String {
+    text.trim_start_matches('#').to_lowercase().replace(['_', ' '], "")
+}
+
 /// The component that one of carom's own column names stands for.
 pub(super) fn component_named(name: &str) -> Option<(Vector, usize)> {
-    let (stem, letter) = name.split_at(name.len() - 1);
-    Some((vector_named(stem)?, ["x", "y"].iter().position(|&axis| axis == letter)?))
+    let (axis, stem) =
+        ['x', 'y'].into_iter().enumerate().find_map(|(axis, letter)| Some((axis, name.strip_suffix(letter)?)))?;
+    Some((vector_named(stem)?, axis))
 }
 
 fn vector_named(stem: &str) -> Option<Vector> {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::rows::EDGES;
 use super::table::Table;
 use super::{StateFormat, is_plain_file, lowercase_extension, snapshot, text, xyz};
 
@@ -33,7 +34,8 @@ impl FileKind {
         if text.lines().any(opens_scene_table) {
             Some(Self::Scene)
         } else {
-            (xyz::is_at_start_of(text) || Table::find(text, &["x", "y"]).is_ok()).then_some(Self::Balls)
+            let is_table = Table::find(text, &["x", "y"]).is_ok() || Table::find(text, &EDGES).is_ok();
+            (xyz::is_at_start_of(text) || is_table).then_some(Self::Balls)
         }
     }
 }

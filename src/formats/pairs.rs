@@ -1,4 +1,4 @@
-//! The pairs that a user's program found in recorded frames.
+//! The pairs that a user's program found in recorded frames, and the time that it took.
 
 use std::io;
 
@@ -30,5 +30,21 @@ pub(crate) fn for_each_pair(
         let ids = [filled("a", a)?, filled("b", b)?].map(|id| plain_id(id.unwrap_or_default()));
         visit(line, frame.map_err(|cause| format!("column `frame`: {cause}"))?, ids)
     });
+    notes.map(drop)
+}
+
+/// Reads a table of `ms` and perhaps `frame`. `visit` gets each row's frame and its milliseconds.
+pub(crate) fn for_each_time(
+    text: &str,
+    mut visit: impl FnMut(Option<f64>, f64) -> Result<(), String>,
+) -> Result<(), Problem> {
+    const MILLISECONDS: std::ops::RangeInclusive<f64> = 0.0..=1e9;
+    let notes =
+        Table::find(text, &["ms"])?.for_each_row(Purpose::Pairs.into(), ["ms", "frame"], [], |_, [ms, frame], []| {
+            match ms.unwrap_or_default() {
+                ms if MILLISECONDS.contains(&ms) => visit(frame.map(|frame| frame + 0.0), ms),
+                ms => Err(format!("column `ms` must be from 0 to {:e}, not {ms}", MILLISECONDS.end())),
+            }
+        });
     notes.map(drop)
 }

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use super::columns::{Purpose, Wanted};
+use super::heading::key_of;
 use super::table::Table;
 use super::xyz::{self, Cell};
 use super::{Problem, StateFormat};
-use crate::geometry::Vec2;
+use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
 
 const GREATEST_FRAME: f64 = 9e15;
+pub(super) const EDGES: [&str; 4] = ["left", "top", "right", "bottom"];
 
 /// One ball in one frame. A text is `None` if the file has no such column.
 pub(super) struct Row<'a> {
@@ -17,7 +19,10 @@ pub(super) struct Row<'a> {
     /// An XYZ file's frames count from 0.
     pub frame: Option<f64>,
     pub ball: Ball,
+    /// In a table of boxes. The ball then has only its velocity.
+    pub edges: Option<Rect>,
     pub id: Option<&'a str>,
+    pub layer: Option<&'a str>,
     pub group: Option<&'a str>,
     pub color: Option<ColorCell<'a>>,
     pub image: Option<[i64; 2]>,
@@ -35,10 +40,13 @@ pub(super) struct BallRows<'a> {
     purpose: Purpose,
     /// For a file that has none.
     radius: Option<f64>,
+    /// The key of the column that holds the layers.
+    layer_key: Option<String>,
 }
 
 enum RowSource<'a> {
     Table(Table<'a>),
+    Boxes(Table<'a>),
     Xyz(Vec<xyz::XyzFrame<'a>>),
 }
 
@@ -46,15 +54,27 @@ impl<'a> BallRows<'a> {
     pub fn of(path: &Path, text: &'a str, purpose: Purpose, radius: Option<f64>) -> Result<Self, Problem> {
         let source = match StateFormat::of(path) == Some(StateFormat::Xyz) || xyz::is_at_start_of(text) {
             true => RowSource::Xyz(xyz::split_frames(text)?),
-            false => RowSource::Table(find_table(text, radius)?),
+            false => match (find_table(text, radius), Table::find(text, &EDGES)) {
+                (Ok(table), _) => RowSource::Table(table),
+                (Err(_), Ok(table)) if purpose == Purpose::Boxes => RowSource::Boxes(table),
+                (Err(_), Err(problem)) if purpose == Purpose::Boxes && Table::find(text, &EDGES[..1]).is_ok() => {
+                    return Err(problem);
+                }
+                (Err(problem), _) => return Err(problem),
+            },
         };
-        Ok(Self { source, purpose, radius })
+        Ok(Self { source, purpose, radius, layer_key: None })
+    }
+
+    /// Reads each row's layer from the column with this name, if there is one.
+    pub fn with_layers_in(self, column: &str) -> Self {
+        Self { layer_key: Some(key_of(column)), ..self }
     }
 
     /// No frame has more rows than this, nor with `None` all of them together.
     pub fn most_rows(&self, frame: Option<usize>) -> usize {
         match (&self.source, frame) {
-            (RowSource::Table(table), _) => table.most_rows(),
+            (RowSource::Table(table) | RowSource::Boxes(table), _) => table.most_rows(),
             (RowSource::Xyz(frames), Some(place)) => frames[place].count,
             (RowSource::Xyz(frames), None) => frames.iter().map(|frame| frame.count).sum(),
         }
@@ -65,13 +85,13 @@ impl<'a> BallRows<'a> {
         let mut numbers = Vec::new();
         match &self.source {
             RowSource::Xyz(frames) => return Ok((0..frames.len()).map(|place| place as f64).collect()),
-            RowSource::Table(table) if table.has_column("frame") => {
+            RowSource::Table(table) | RowSource::Boxes(table) if table.has_column("frame") => {
                 _ = self.for_each(&|_| true, |row| {
                     numbers.extend(row.frame.filter(|frame| numbers.last() != Some(frame)));
                     Ok(())
                 })?
             }
-            RowSource::Table(_) => {}
+            RowSource::Table(_) | RowSource::Boxes(_) => {}
         }
         numbers.sort_unstable_by(f64::total_cmp);
         numbers.dedup();
@@ -81,7 +101,7 @@ impl<'a> BallRows<'a> {
     /// What the frame at `place` says about its world. A table says nothing.
     pub fn cell(&self, place: usize) -> Result<Cell, Problem> {
         match &self.source {
-            RowSource::Table(_) => Ok(Cell::default()),
+            RowSource::Table(_) | RowSource::Boxes(_) => Ok(Cell::default()),
             RowSource::Xyz(frames) => frames[place].cell(),
         }
     }
@@ -93,6 +113,8 @@ impl<'a> BallRows<'a> {
         mut visit: impl FnMut(Row) -> Result<(), String>,
     ) -> Result<Vec<String>, Problem> {
         let wanted = Wanted { purpose: self.purpose, has_default_radius: self.radius.is_some() };
+        // Where no layers are read, the id is read twice in their place, and not used.
+        let layer_key = self.layer_key.as_deref().unwrap_or("id");
         let (mut notes, mut has_own_radius) = (Vec::new(), false);
         let mut ball = |[x, y, radius]: [Option<f64>; 3]| {
             has_own_radius |= radius.is_some();
@@ -102,27 +124,39 @@ impl<'a> BallRows<'a> {
         match &self.source {
             RowSource::Xyz(frames) => {
                 for (number, frame) in (0..).map(f64::from).zip(frames).filter(|&(number, _)| is_wanted(number)) {
-                    let note =
-                        frame.for_each_row(wanted, &mut ball, |row| visit(Row { frame: Some(number), ..row }))?;
+                    let note = frame.for_each_row(wanted, self.layer_key.as_deref(), &mut ball, |row| {
+                        visit(Row { frame: Some(number), ..row })
+                    })?;
                     notes.extend(note.filter(|note| !notes.contains(note)));
                 }
             }
             RowSource::Table(table) => {
                 let names = ["x", "y", "radius", "vx", "vy", "frame", "mass"];
-                let labels = ["id", "group", "color"];
-                notes = table.for_each_row(wanted, names, labels, |line, numbers, [id, group, color]| {
+                let labels = ["id", "group", "color", layer_key];
+                notes = table.for_each_row(wanted, names, labels, |line, numbers, [id, group, color, layer]| {
                     let [x, y, radius, vx, vy, frame, mass] = numbers;
-                    if frame.is_some_and(|frame| frame.abs() > GREATEST_FRAME) {
-                        return Err(format!(
-                            "a `frame` beyond {GREATEST_FRAME:e} cannot be told from the next: count from 0"
-                        ));
-                    } else if !is_wanted(frame.unwrap_or_default()) {
+                    let frame = checked_frame(frame)?;
+                    if !is_wanted(frame.unwrap_or_default()) {
                         return Ok(());
                     }
                     let ball = ball([x, y, radius]).with_velocity([vx, vy].map(Option::unwrap_or_default).into());
                     let (ball, color) = (ball.with_mass(mass.unwrap_or(ball.mass)), color.map(ColorCell::Text));
-                    // Adding zero makes -0 and 0 one frame.
-                    visit(Row { line, frame: frame.map(|frame| frame + 0.0), ball, id, group, color, image: None })
+                    visit(Row { line, frame, ball, edges: None, id, layer, group, color, image: None })
+                })?;
+            }
+            RowSource::Boxes(table) => {
+                let names = ["left", "top", "right", "bottom", "vx", "vy", "frame"];
+                notes = table.for_each_row(wanted, names, ["id", layer_key], |line, numbers, [id, layer]| {
+                    let ([left, top, right, bottom, vx, vy, _], frame) =
+                        (numbers.map(Option::unwrap_or_default), checked_frame(numbers[6])?);
+                    if !is_wanted(frame.unwrap_or_default()) {
+                        return Ok(());
+                    }
+                    let (ball, edges) = (
+                        Ball::new(Vec2::ZERO, 0.0).with_velocity(Vec2::new(vx, vy)),
+                        Some(Rect::new(left, top, right, bottom)),
+                    );
+                    visit(Row { line, frame, ball, edges, id, layer, group: None, color: None, image: None })
                 })?;
             }
         }
@@ -130,6 +164,14 @@ impl<'a> BallRows<'a> {
         notes.extend(unused.map(|radius| format!("it has a column `radius`, so the radius {radius} is not used")));
         Ok(notes)
     }
+}
+
+fn checked_frame(frame: Option<f64>) -> Result<Option<f64>, String> {
+    if frame.is_some_and(|frame| frame.abs() > GREATEST_FRAME) {
+        return Err(format!("a `frame` beyond {GREATEST_FRAME:e} cannot be told from the next: count from 0"));
+    }
+    // Adding zero makes -0 and 0 one frame.
+    Ok(frame.map(|frame| frame + 0.0))
 }
 
 fn find_table(text: &str, radius: Option<f64>) -> Result<Table<'_>, Problem> {

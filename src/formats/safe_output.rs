@@ -44,6 +44,5 @@ pub(crate) fn is_trajectory(path: &Path) -> bool {
 
 /// Users' text as it may stand in a table, where a spreadsheet must not run it as a formula.
 pub(crate) fn as_cell(text: &str) -> String {
-    let is_risky = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    format!("{}{text}", if is_risky && text.parse::<i128>().is_err() { "'" } else { "" })
+    format!("{}{text}", if text::looks_like_formula(text) { "'" } else { "" })
 }

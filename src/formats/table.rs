@@ -53,7 +53,7 @@ impl<'a> Table<'a> {
         &self,
         wanted: Wanted,
         names: [&'static str; N],
-        labels: [&'static str; L],
+        labels: [&str; L],
         mut visit: impl FnMut(usize, [Option<f64>; N], [Option<&str>; L]) -> Result<(), String>,
     ) -> Result<Vec<String>, Problem> {
         let (headings, in_header) = (&self.header.headings, |cause| Problem::at(self.header.line, cause));

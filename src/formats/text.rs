@@ -75,3 +75,9 @@ pub(crate) fn quote(text: &str) -> String {
         None => format!("{text:?}"),
     }
 }
+
+/// Whether a spreadsheet might run a cell that holds `text`.
+pub(super) fn looks_like_formula(text: &str) -> bool {
+    let is_risky = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    is_risky && text.parse::<i128>().is_err()
+}

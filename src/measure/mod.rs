@@ -49,8 +49,8 @@ pub enum MeasureError {
     Options(#[from] OptionsError),
     #[error("step {step}: {wedge}")]
     Wedge { step: u64, wedge: Wedge },
-    #[error("frame {frame} has more than {MOST_PAIRS} overlapping pairs, which is the limit")]
-    TooManyPairs { frame: f64 },
+    #[error("frame {frame} has more than {MOST_PAIRS} {what}, which is the limit")]
+    TooManyPairs { frame: f64, what: &'static str },
     /// Drawing or writing failed, or memory ran short.
     #[error("{0}")]
     CannotGoOn(String),

@@ -63,7 +63,7 @@ impl SavedResults {
                 all.find(|result| has_bad_rate || !is_sound(result)).map(|result| &result.scene[..])
             }
             Self::Race(ranking) => {
-                let mut all = ranking.results.iter().chain(&ranking.best);
+                let mut all = ranking.results.iter().chain(&ranking.best).chain(&ranking.tied);
                 let unsound =
                     all.find(|result| !are_sound(&result.frame_ms) || !result.cell_size.is_none_or(is_positive));
                 unsound.map(|result| &result.method[..])

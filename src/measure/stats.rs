@@ -61,18 +61,6 @@ pub fn noise_between(a: &[f64], b: &[f64]) -> Option<f64> {
     Some(if variance > 0.0 { student(0.95, freedom) * variance.sqrt() } else { 0.0 })
 }
 
-/// Whether a setting is as good as the best one. Each has its typical time, and its time in each round.
-///
-/// The rounds are paired, so a drift of the machine between them cancels. However great the noise, a setting that measured
-/// much slower is not called as good.
-pub fn is_as_good((time, rounds): (f64, &[f64]), (best, best_rounds): (f64, &[f64])) -> bool {
-    const NEGLIGIBLE: f64 = 1.02;
-    const PLAINLY_SLOWER: f64 = 1.1;
-    let may_be_equal =
-        || paired_ratio(rounds, best_rounds).and_then(|(_, interval)| interval).is_some_and(|[low, _]| low <= 1.0);
-    time <= best * NEGLIGIBLE || (time <= best * PLAINLY_SLOWER && may_be_equal())
-}
-
 /// The typical ratio of `times` to `others`, and its 95% interval. Each pair was measured in one round, and a time with no
 /// partner is left out.
 pub fn paired_ratio(times: &[f64], others: &[f64]) -> Option<(f64, Option<[f64; 2]>)> {

@@ -6,6 +6,9 @@ use super::figures::{abbreviated, counted, grouped, or_dash, rounded};
 use super::tables::{TextTable, percent};
 use crate::measure::{Change, Comparison, Unmatched, and_cell_size};
 
+pub(super) const TIMES: [&str; 2] = ["slower", "faster"];
+pub(super) const COUNTS: [&str; 2] = ["more", "fewer"];
+
 pub(super) fn answer(comparison: &Comparison) -> String {
     if let Some(change) = &comparison.max_balls {
         let [old, new] = [change.old, change.new].map(|balls| grouped(balls as u64));
@@ -47,8 +50,6 @@ pub(super) fn remarks(comparison: &Comparison) -> Vec<String> {
 }
 
 pub(super) fn table(comparison: &Comparison) -> TextTable {
-    const TIMES: [&str; 2] = ["slower", "faster"];
-    const COUNTS: [&str; 2] = ["more", "fewer"];
     let mut rows = Vec::new();
     for row in &comparison.rows {
         let mut setting =
@@ -60,15 +61,18 @@ pub(super) fn table(comparison: &Comparison) -> TextTable {
             ("candidates", Some(&row.candidates_per_step), COUNTS),
             ("exact tests", row.exact_tests_per_step.as_ref(), COUNTS),
         ] {
-            let show = if words == TIMES { rounded } else { abbreviated };
             rows.extend(change.map(|change| {
-                let cells = [figure.into(), show(change.old), show(change.new), percent(change), judge(change, words)];
-                std::mem::take(&mut setting).into_iter().chain(cells).collect()
+                std::mem::take(&mut setting).into_iter().chain(cells_of(figure, change, words)).collect()
             }));
         }
     }
     let header = ["scene", "balls", "threads", "cell size", "figure", "old", "new", "change", "verdict"];
     TextTable::new("Against the old results", &header, rows)
+}
+
+pub(super) fn cells_of(figure: &str, change: &Change, words: [&str; 2]) -> [String; 5] {
+    let show = if words == TIMES { rounded } else { abbreviated };
+    [figure.into(), show(change.old), show(change.new), percent(change), judge(change, words)]
 }
 
 fn judge(change: &Change, [up, down]: [&str; 2]) -> String {

@@ -39,9 +39,14 @@ fn every_method_is_checked_and_one_that_misses_is_never_the_best() {
     }
     let missed: Vec<f64> = results_of(&output, "grid-3x3").map(|result| number(&result["missed"])).collect();
     assert!(missed[0] > 100.0 && missed[1] == 0.0, "{missed:?}");
+    let mean = |result: &Value| number(&result["frame_ms"]["mean"]);
     let right = output["results"].as_array().unwrap().iter().filter(|result| result["missed"] == 0);
-    let fastest = right.map(|result| number(&result["frame_ms"]["median"])).fold(f64::INFINITY, f64::min);
-    assert!(output["best"]["missed"] == 0 && number(&output["best"]["frame_ms"]["median"]) == fastest);
+    let (fastest, best, tied) =
+        (right.map(mean).fold(f64::INFINITY, f64::min), &output["best"], output["tied"].as_array().unwrap());
+    assert!(best["missed"] == 0 && mean(best) <= 1.04 * fastest && number(&best["frame_ms"]["busiest"]) >= mean(best));
+    assert!(
+        mean(&tied[0]) == fastest && tied.contains(best) && tied.iter().all(|result| mean(result) <= 1.25 * fastest)
+    );
     assert_eq!(desk.column("a.csv", "missed").iter().sum::<f64>(), missed[0]);
     let answers = ["The best is", "MISSED", "The smallest safe size is", "of the greatest", "box tests"];
     assert_has(&desk.read("a.html"), &answers);
@@ -163,6 +168,15 @@ fn a_setting_that_would_exhaust_the_memory_is_skipped_with_its_reason() {
 }
 
 #[test]
+fn the_default_sizes_leave_no_gap_between_a_busy_frames_best_and_an_idle_ones() {
+    let desk = Desk::new();
+    desk.write("a.csv", "frame,x,y,radius\n0,0,0,1\n0,700,700,1\n1,0,0,1\n1,1,1,1\n");
+    desk.expect(0, "broadphase a.csv --method grid --repeats 1 --csv b.csv");
+    let sizes = desk.column("b.csv", "cell_size");
+    assert!(sizes[sizes.len() - 1] > 1000.0 && sizes.windows(2).all(|two| two[1] < 1.55 * two[0]), "{sizes:?}");
+}
+
+#[test]
 fn what_would_distort_the_answer_is_noted() {
     let desk = Desk::new();
     let crowd: String = (0..200).map(|unit| format!("{unit},0,4\n")).collect();
@@ -228,6 +242,12 @@ fn a_software_adapter_runs_only_when_named_and_is_marked() {
         result["software"] == true && result["missed"] == 0 && is_timed_apart
     };
     assert!(results_of(&output, "gpu").filter(is_sound).count() == 2 && output["best"]["method"] == "sap");
+    let game = "broadphase maze --balls 500 --frames 2 --cell-size 9 --repeats 1 --adapter llvmpipe --method gpu --queries 40 --query-radius 6";
+    let game = desk.json(game);
+    assert!(
+        number(&game["statics"]) > 0.0 && number(&game["answers"]) > 80.0 && is_sound(&&game["results"][0]),
+        "{game}"
+    );
     assert_has(&desk.expect(0, &format!("{line} --method gpu")).0, &["SOFTWARE", "kernels ms"]);
 }
 

@@ -1,6 +1,5 @@
 //! The commands of the guides, run as they are printed.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use crate::{Desk, Launch, assert_has, expect_exit};
@@ -43,14 +42,9 @@ fn the_guide_to_numpy_prints_what_it_shows_and_agrees_with_theory() {
 #[test]
 #[ignore = "needs Python: run tests/run.sh"]
 fn the_guide_to_broad_phases_leads_from_a_table_to_a_checked_answer() {
-    let (desk, mut table) = (Desk::new(), String::from("frame,id,x,y,vx,vy,radius\n"));
-    for (frame, unit) in (120..124).flat_map(|frame| (frame - 120..300).map(move |unit| (frame, unit))) {
-        let (x, y) = (unit * unit % 701 - 400 + frame, unit * 37 % 499);
-        writeln!(table, "{frame},orc{unit},{x},{y},60,-{},{}", unit % 90, 4 + unit % 37).unwrap();
-    }
-    desk.write("game.csv", table);
-    assert_has(
-        &follow(include_str!("../../docs/broadphase.md"), &desk),
-        &["The best is", "0 missed, 0 extra, 0 repeated"],
-    );
+    let desk = Desk::new();
+    let answers =
+        ["The best is", "300 statics", "200 queries", "Yours: 0 missed, 0 extra, 0 repeated", "The gate passed."];
+    assert_has(&follow(include_str!("../../docs/broadphase.md"), &desk), &answers);
+    assert_has(&desk.read("game.html"), &["The best is", "bullet:enemy"]);
 }

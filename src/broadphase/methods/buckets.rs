@@ -7,7 +7,7 @@ use crate::broadphase::stats::{CellStats, SearchStats, bytes_of};
 use crate::broadphase::{Aabb, Pair};
 use crate::counting_sort::counting_sort;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Buckets {
     /// The cell and the index of each entry, as they were added.
     added: Vec<[u32; 2]>,
@@ -50,6 +50,20 @@ impl Buckets {
             if own.aabb.overlaps(&other.aabb) && keep(&other.aabb) {
                 pairs.push([own.index, other.index]);
             }
+        }
+    }
+
+    /// Tests `own` against some rows of a grid whose cells start at `first_bucket`, where no box is in two cells.
+    #[inline]
+    pub fn test_rows(
+        &mut self,
+        own: IndexedBox,
+        (first_bucket, columns): (usize, usize),
+        [[left, top], [right, bottom]]: [[usize; 2]; 2],
+        found: &mut Vec<Pair>,
+    ) {
+        for row in (top..bottom + 1).map(|row| first_bucket + row * columns) {
+            self.test(own, self.places(row + left..row + right + 1), found, |_| true);
         }
     }
 

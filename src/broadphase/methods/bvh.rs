@@ -3,11 +3,11 @@
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use crate::broadphase::stats::{Instrumented, SearchStats};
-use crate::broadphase::{BroadPhase, Frame, Pair};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
 const NODE_SIZE: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Bvh {
     tree: Option<StaticAABB2DIndex<f32>>,
     stack: Vec<usize>,
@@ -32,6 +32,14 @@ impl BroadPhase for Bvh {
                 }
             };
             tree.visit_query_with_stack(aabb.min_x, aabb.min_y, aabb.max_x, aabb.max_y, &mut found, &mut self.stack);
+        }
+    }
+
+    fn query(&mut self, _: &Frame, areas: &[Aabb], found: &mut Vec<Pair>) {
+        let Some(tree) = &self.tree else { return };
+        for (place, area) in (0..).zip(areas) {
+            let mut add = |index: usize| found.push([place, index as u32]);
+            tree.visit_query_with_stack(area.left, area.top, area.right, area.bottom, &mut add, &mut self.stack);
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::broadphase::Aabb;
 /// Square cells with a corner at the origin, over a box.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct CellMap {
+    pub bounds: Aabb,
     per_unit: f64,
     /// The corner of the first cell, counted in cells from the origin.
     first: [f64; 2],
@@ -16,7 +17,7 @@ impl CellMap {
     pub fn over(bounds: Aabb, size: f64) -> Self {
         let per_unit = 1.0 / size;
         let first = [bounds.left, bounds.top].map(|edge| (f64::from(edge) * per_unit).floor());
-        let mut cells = Self { per_unit, first, columns: 0, rows: 0 };
+        let mut cells = Self { bounds, per_unit, first, columns: 0, rows: 0 };
         [cells.columns, cells.rows] = cells.at(bounds.right, bounds.bottom).map(|last| last.saturating_add(1));
         cells
     }
@@ -42,6 +43,12 @@ impl CellMap {
     pub fn for_each_touched(&self, aabb: &Aabb, mut visit: impl FnMut([usize; 2])) {
         let ([left, top], [right, bottom]) = (self.at(aabb.left, aabb.top), self.at(aabb.right, aabb.bottom));
         (top..bottom + 1).for_each(|row| (left..right + 1).for_each(|column| visit([column, row])));
+    }
+
+    /// The first and the last cell that `area` touches, if it touches the box.
+    #[inline]
+    pub fn span_of(&self, area: &Aabb) -> Option<[[usize; 2]; 2]> {
+        area.within(&self.bounds).map(|part| [self.at(part.left, part.top), self.at(part.right, part.bottom)])
     }
 
     /// Two boxes may share several cells. This one, at the top-left corner of their overlap, reports them.

@@ -2,9 +2,11 @@
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
+use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::stats::{Instrumented, SearchStats};
-use crate::broadphase::{BroadPhase, Frame, Pair};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
+#[derive(Clone)]
 pub(super) struct DenseGrid {
     cell_size: f64,
     cells: CellMap,
@@ -29,6 +31,17 @@ impl BroadPhase for DenseGrid {
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
         for cell in 0..self.cells.count() {
             self.buckets.test_within(cell, pairs, |a, b| self.cells.number(self.cells.reporting(a, b)) == cell);
+        }
+    }
+
+    fn query(&mut self, _: &Frame, areas: &[Aabb], found: &mut Vec<Pair>) {
+        let Self { cells, buckets, .. } = self;
+        for own in IndexedBox::all(areas) {
+            let Some(part) = own.aabb.within(&cells.bounds) else { continue };
+            cells.for_each_touched(&part, |cell| {
+                let places = buckets.places(cells.number(cell)..cells.number(cell) + 1);
+                buckets.test(own, places, found, |other| cells.reporting(&part, other) == cell);
+            });
         }
     }
 }

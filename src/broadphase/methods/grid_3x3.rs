@@ -4,9 +4,11 @@
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
+use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::stats::{Instrumented, SearchStats};
-use crate::broadphase::{BroadPhase, Frame, Pair};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
+#[derive(Clone)]
 pub(super) struct Grid3x3 {
     cell_size: f64,
     cells: CellMap,
@@ -41,6 +43,15 @@ impl BroadPhase for Grid3x3 {
                         buckets.test(own, buckets.places(next_row + first..next_row + end), pairs, |_| true);
                     }
                 }
+            }
+        }
+    }
+
+    fn query(&mut self, _: &Frame, areas: &[Aabb], found: &mut Vec<Pair>) {
+        // A box is taken to reach half a cell from its centre.
+        for own in IndexedBox::all(areas) {
+            if let Some(span) = self.cells.span_of(&Aabb::around(own.aabb.as_rect().grown(self.cell_size / 2.0))) {
+                self.buckets.test_rows(own, (0, self.cells.columns), span, found);
             }
         }
     }

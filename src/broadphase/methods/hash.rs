@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
+use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::stats::{Instrumented, SearchStats};
-use crate::broadphase::{BroadPhase, Frame, Pair};
+use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
+#[derive(Clone)]
 pub(super) struct HashGrid {
     cell_size: f64,
     cells: CellMap,
@@ -37,6 +39,27 @@ impl BroadPhase for HashGrid {
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
         for (&cell, &bucket) in &self.occupied {
             self.buckets.test_within(bucket as usize, pairs, |a, b| self.cells.reporting(a, b) == cell);
+        }
+    }
+
+    fn query(&mut self, _: &Frame, areas: &[Aabb], found: &mut Vec<Pair>) {
+        let Self { cells, occupied, buckets, .. } = self;
+        for own in IndexedBox::all(areas) {
+            let Some((part, [first, last])) = own.aabb.within(&cells.bounds).zip(cells.span_of(&own.aabb)) else {
+                continue;
+            };
+            let mut test = |cell: [usize; 2], bucket: u32| {
+                let places = buckets.places(bucket as usize..bucket as usize + 1);
+                buckets.test(own, places, found, |other| cells.reporting(&part, other) == cell);
+            };
+            // A vast area is mostly empty cells.
+            if (last[0] - first[0] + 1).saturating_mul(last[1] - first[1] + 1) > occupied.len() {
+                occupied.iter().for_each(|(&cell, &bucket)| test(cell, bucket));
+            } else {
+                cells.for_each_touched(&part, |cell| {
+                    occupied.get(&cell).into_iter().for_each(|&bucket| test(cell, bucket))
+                });
+            }
         }
     }
 }

@@ -3,9 +3,11 @@
 
 use super::buckets::Buckets;
 use super::cells::CellMap;
+use crate::broadphase::aabb::IndexedBox;
 use crate::broadphase::stats::{Instrumented, SearchStats};
 use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 
+#[derive(Clone)]
 pub(super) struct MultiGrid {
     finest_size: f64,
     levels: Vec<GridLevel>,
@@ -77,6 +79,16 @@ impl BroadPhase for MultiGrid {
                             .test(own, places.start.max(place + 1).min(places.end)..places.end, pairs, |_| true);
                     }
                 }
+            }
+        }
+    }
+
+    fn query(&mut self, _: &Frame, areas: &[Aabb], found: &mut Vec<Pair>) {
+        for own in IndexedBox::all(areas) {
+            for GridLevel { cells, first_bucket, .. } in &self.levels {
+                let Some([first, last]) = cells.span_of(&own.aabb) else { continue };
+                let span = [first.map(|first| first.saturating_sub(1)), last];
+                self.buckets.test_rows(own, (*first_bucket, cells.columns), span, found);
             }
         }
     }

@@ -11,7 +11,7 @@ const LEAF_BOXES: usize = 24;
 /// Boxes that coincide could be split for ever.
 const MOST_DEPTH: u32 = 48;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Quadtree {
     /// In the order of the nodes, each node's own boxes before those of its children.
     items: Vec<IndexedBox>,
@@ -21,6 +21,7 @@ pub(super) struct Quadtree {
     tests: u64,
 }
 
+#[derive(Clone)]
 struct QuadNode {
     region: Aabb,
     own: Range<usize>,
@@ -61,6 +62,16 @@ impl Quadtree {
         boundary
     }
 
+    fn find_in(&mut self, node: usize, area: IndexedBox, found: &mut Vec<Pair>) {
+        let QuadNode { region, own, children } = self.nodes[node].clone();
+        if region.overlaps(&area.aabb) {
+            self.tests += own.len() as u64;
+            let overlapping = self.items[own].iter().filter(|other| area.aabb.overlaps(&other.aabb));
+            found.extend(overlapping.map(|other| [area.index, other.index]));
+            children.for_each(|child| self.find_in(child, area, found));
+        }
+    }
+
     /// `from_above` is where the parent's part of the stack starts.
     fn visit(&mut self, node: usize, from_above: usize, pairs: &mut Vec<Pair>) {
         let start = self.inherited.len();
@@ -85,15 +96,19 @@ impl Quadtree {
 impl BroadPhase for Quadtree {
     fn build(&mut self, frame: &Frame) {
         self.items.clear();
-        self.items.extend((0..).zip(frame.boxes()).map(|(index, &aabb)| IndexedBox { aabb, index }));
+        self.items.extend(IndexedBox::all(frame.boxes()));
         self.nodes.clear();
+        self.tests = 0;
         self.nodes.push(QuadNode { region: frame.bounds(), own: 0..self.items.len(), children: 0..0 });
         self.split(0, 0);
     }
 
     fn search(&mut self, _: &Frame, pairs: &mut Vec<Pair>) {
-        self.tests = 0;
         self.visit(0, 0, pairs);
+    }
+
+    fn query(&mut self, _: &Frame, areas: &[Aabb], found: &mut Vec<Pair>) {
+        IndexedBox::all(areas).for_each(|own| self.find_in(0, own, found));
     }
 }
 

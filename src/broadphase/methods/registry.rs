@@ -10,11 +10,12 @@ use super::hash::HashGrid;
 use super::levels::MultiGrid;
 use super::quadtree::Quadtree;
 use super::sap::Sap;
-use crate::broadphase::Tuned;
 use crate::broadphase::stats::{AdapterName, Instrumented};
+use crate::broadphase::{Layered, Tuned};
 use crate::choice::choices;
 use crate::engine::Threads;
 
+/// From the simplest to write or to take on, which is the order of advice among ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
     Grid,
@@ -58,14 +59,15 @@ impl Method {
     /// `None` for `gpu`, which needs a [`GpuDevice`]. Only `tuned` uses `threads`.
     pub fn start(self, cell_size: f64, threads: &Threads) -> Option<Box<dyn Instrumented>> {
         Some(match self {
-            Self::Grid => Box::new(DenseGrid::new(cell_size)),
-            Self::Grid3x3 => Box::new(Grid3x3::new(cell_size)),
-            Self::Hash => Box::new(HashGrid::new(cell_size)),
-            Self::Levels => Box::new(MultiGrid::new(cell_size)),
-            Self::Sap => Box::<Sap>::default(),
-            Self::Quadtree => Box::<Quadtree>::default(),
-            Self::Bvh => Box::<Bvh>::default(),
-            Self::Broccoli => Box::<Broccoli>::default(),
+            Self::Grid => Box::new(Layered::new(DenseGrid::new(cell_size))),
+            // A wall is far larger than a cell, so it cannot go in one by its centre.
+            Self::Grid3x3 => Box::new(Layered::with_statics_in(Grid3x3::new(cell_size), DenseGrid::new(cell_size))),
+            Self::Hash => Box::new(Layered::new(HashGrid::new(cell_size))),
+            Self::Levels => Box::new(Layered::new(MultiGrid::new(cell_size))),
+            Self::Sap => Box::new(Layered::new(Sap::default())),
+            Self::Quadtree => Box::new(Layered::new(Quadtree::default())),
+            Self::Bvh => Box::new(Layered::new(Bvh::default())),
+            Self::Broccoli => Box::new(Layered::new(Broccoli::default())),
             Self::Tuned => Box::new(Tuned::on(threads.clone())),
             Self::Gpu => return None,
         })

@@ -7,10 +7,13 @@ use crate::broadphase::{Aabb, BroadPhase, Frame, Pair};
 /// An insertion sort that has moved each box this far on average gives way to a general sort.
 const MOST_MOVES: usize = 32;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sap {
     /// With x and y swapped if the boxes are spread more along y.
     sorted: Vec<SortedBox>,
+    is_tall: bool,
+    /// Once there has been a query, the greatest right edge up to each place.
+    greatest_right: Vec<f32>,
     /// By unit, the index of a box that is still to be listed.
     unlisted: Vec<Option<u32>>,
     tests: u64,
@@ -26,10 +29,12 @@ struct SortedBox {
 impl BroadPhase for Sap {
     fn build(&mut self, frame: &Frame) {
         let is_tall = variance(frame, |aabb| aabb.top) > 1.5 * variance(frame, |aabb| aabb.left);
-        let item = |index: u32| {
-            let Aabb { left, top, right, bottom } = frame.boxes()[index as usize];
-            let aabb = if is_tall { Aabb::new(top, left, bottom, right) } else { Aabb::new(left, top, right, bottom) };
-            SortedBox { aabb, index, unit: frame.units()[index as usize] }
+        (self.is_tall, self.tests) = (is_tall, 0);
+        self.greatest_right.clear();
+        let item = |index: u32| SortedBox {
+            aabb: along_axis(frame.boxes()[index as usize], is_tall),
+            index,
+            unit: frame.units()[index as usize],
         };
         let units = frame.units().iter().max().map_or(0, |&last| last as usize + 1);
         self.unlisted.resize(units.max(self.unlisted.len()), None);
@@ -51,8 +56,31 @@ impl BroadPhase for Sap {
                 }
             }
         }
-        self.tests = tests;
+        self.tests += tests;
     }
+
+    fn query(&mut self, _: &Frame, areas: &[Aabb], found: &mut Vec<Pair>) {
+        if self.greatest_right.is_empty() {
+            let mut greatest = f32::NEG_INFINITY;
+            self.greatest_right.extend(self.sorted.iter().map(|item| {
+                greatest = greatest.max(item.aabb.right);
+                greatest
+            }));
+        }
+        for (place, own) in (0..).zip(areas.iter().map(|&area| along_axis(area, self.is_tall))) {
+            let later = &self.sorted[self.greatest_right.partition_point(|&right| right < own.left)..];
+            for other in later.iter().take_while(|other| other.aabb.left <= own.right) {
+                self.tests += 1;
+                if own.overlaps(&other.aabb) {
+                    found.push([place, other.index]);
+                }
+            }
+        }
+    }
+}
+
+fn along_axis(aabb: Aabb, is_tall: bool) -> Aabb {
+    if is_tall { Aabb::new(aabb.top, aabb.left, aabb.bottom, aabb.right) } else { aabb }
 }
 
 fn variance(frame: &Frame, edge: impl Fn(&Aabb) -> f32) -> f64 {

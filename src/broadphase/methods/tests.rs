@@ -1,8 +1,9 @@
 //! The methods, and the independent search that checks them in a race, against all pairs.
 
 use super::Method;
-use crate::broadphase::tests::{all_pairs, assert_exact, awkward_frames, found_by};
-use crate::broadphase::truth::{PairErrors, TruePairs};
+use crate::broadphase::flattened::Flattened;
+use crate::broadphase::tests::{all_answers, all_pairs, assert_exact, awkward_frames, awkward_game, found_by};
+use crate::broadphase::truth::{PairErrors, TruePairs, answers_as_pairs};
 use crate::broadphase::{Aabb, Frame};
 use crate::choice::Choice;
 use crate::engine::Threads;
@@ -10,8 +11,10 @@ use crate::engine::Threads;
 #[test]
 fn the_independent_search_finds_what_all_pairs_does() {
     let mut pairs = 0;
-    for frame in (0..400).flat_map(|seed| awkward_frames(seed, 400).0) {
-        let expected = all_pairs(&frame);
+    for frame in (0..400).flat_map(|seed| [awkward_frames(seed, 400).0, awkward_game(seed, 200).0].concat()) {
+        let (expected, mut answers) = (all_pairs(&frame), all_answers(&frame));
+        answers_as_pairs(&mut answers, &frame);
+        assert_eq!(TruePairs::of_queries(&frame).unwrap().errors_in(&answers, &frame), PairErrors::default());
         assert!(TruePairs::of(&frame).unwrap().pairs() == expected);
         pairs += expected.len();
     }
@@ -30,6 +33,30 @@ fn each_method_but_the_nine_cells_finds_exactly_the_true_pairs() {
             }
         }
     }
+}
+
+#[test]
+fn each_method_takes_layers_statics_and_queries() {
+    let (mut pairs, mut answers) = (0, 0);
+    for seed in 0..300 {
+        let (frames, cell_size) = awkward_game(seed, 300);
+        let safe_size = frames.iter().map(|frame| 1.000_001 * frame.safe_cell_size()).fold(cell_size, f64::max);
+        for kind in Method::ALL.iter().filter(|&&kind| kind != Method::Gpu) {
+            let mut method =
+                kind.start(if *kind == Method::Grid3x3 { safe_size } else { cell_size }, &Threads::One).unwrap();
+            for frame in &frames {
+                assert_exact(&mut *method, frame, &format!("{kind:?}, seed {seed}"));
+                method.stats().unwrap();
+            }
+        }
+        let mut unaware = Method::Sap.start(cell_size, &Threads::One).unwrap();
+        let mut flattened = Flattened::new(&mut *unaware);
+        for frame in &frames {
+            assert_exact(&mut flattened, frame, &format!("flattened, seed {seed}"));
+            (pairs, answers) = (pairs + all_pairs(frame).len(), answers + all_answers(frame).len());
+        }
+    }
+    assert!(pairs > 100_000 && answers > 100_000, "{pairs} pairs, {answers} answers");
 }
 
 #[test]

@@ -54,6 +54,15 @@ impl Strips {
         (self.numbers::<S>(y) & (self.count as i32 - 1)).simd_eq(strip as i32)
     }
 
+    /// Each strip that `aabb` touches, once.
+    #[inline(always)]
+    pub fn touched_by<S: Simd>(self, simd: S, aabb: &Aabb) -> impl Iterator<Item = usize> + use<S> {
+        let (first, last) =
+            (self.numbers::<S>(S::f32s::splat(simd, aabb.top)), self.numbers::<S>(S::f32s::splat(simd, aabb.bottom)));
+        let (first, last_strip) = (first[0], self.count - 1);
+        (first..last[0].min(first + last_strip as i32) + 1).map(move |number| number as usize & last_strip)
+    }
+
     /// Refills `lists`, one for each strip, with `boxes`, whose indices count from `first_index`.
     #[inline(always)]
     pub fn assign<S: Simd>(self, simd: S, boxes: &[Aabb], first_index: u32, lists: &mut Vec<Vec<IndexedBox>>) {

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::game::GameArgs;
 use crate::broadphase::Recording;
 use crate::cli::args::{SceneArgs, SceneOverrides, count, not_negative, time_step};
 use crate::cli::console::TerminalProgress;
 use crate::cli::failure::Failure;
 use crate::engine::{Options, World};
-use crate::formats::frames::Selection;
+use crate::formats::frames::FrameOptions;
 use crate::measure::{Watcher, usual_warmup, watched_steps};
 use crate::model::Settings;
 use crate::scene::Scene;
@@ -34,6 +35,8 @@ pub struct InputArgs {
     warmup: Option<u64>,
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    pub game: GameArgs,
 }
 
 fn reach_in_time(text: &str) -> Result<f64, String> {
@@ -48,6 +51,11 @@ pub enum FrameSource {
 impl InputArgs {
     pub fn open(&self) -> Result<FrameSource, Failure> {
         if !Scene::names_ball_file(&self.name) {
+            if self.game.layer_column.is_some() {
+                return Err(Failure::BadInput(
+                    "--layer-column is for a file; a scene's layers are the names of its balls".into(),
+                ));
+            }
             // With a `dt` of 0 the boxes hold the discs alone, and the scene keeps its own step.
             let overrides =
                 SceneOverrides { dt: self.scene.overrides.dt.filter(|&dt| dt > 0.0), ..self.scene.overrides.clone() };
@@ -69,30 +77,37 @@ impl InputArgs {
         Ok(FrameSource::Frames(self.name.clone()))
     }
 
-    pub fn record(&self, source: &FrameSource) -> Result<Recording, Failure> {
-        match source {
-            FrameSource::Scene(scene) => self.simulate(scene),
+    /// A recording that `is_checked` keeps what a check of a user's pairs needs.
+    pub fn record(&self, source: &FrameSource, is_checked: bool) -> Result<Recording, Failure> {
+        let mut recording = match source {
+            FrameSource::Scene(scene) => self.simulate(scene, is_checked)?,
             FrameSource::Frames(path) => {
                 let SceneOverrides { dt, frame, radius, .. } = self.scene.overrides;
-                let (dt, selection) =
-                    (dt.unwrap_or(Settings::new(1.0, 1.0).dt), Selection { first: frame, count: self.frames });
-                Ok(Recording::open_part(path, dt, selection, radius)?)
+                let options = FrameOptions {
+                    first: frame,
+                    count: self.frames,
+                    radius,
+                    layer_column: self.game.layer_column.as_deref(),
+                };
+                Recording::empty(is_checked).read(path, dt.unwrap_or(Settings::new(1.0, 1.0).dt), options)?
             }
-        }
+        };
+        self.game.apply_to(&mut recording).map(|()| recording)
     }
 
-    fn simulate(&self, scene: &Scene) -> Result<Recording, Failure> {
+    fn simulate(&self, scene: &Scene, is_checked: bool) -> Result<Recording, Failure> {
         let (start, frames) = (self.scene.overrides.build(scene)?, self.frames.unwrap_or(SCENE_FRAMES) as u64);
         // A frame costs as much as a few boxes even if it is empty.
-        let bytes = (start.balls().len() as u64 + 10).saturating_mul(frames).saturating_mul(Recording::BYTES_PER_BOX);
+        let bytes_per_box = Recording::BYTES_PER_BOX + u64::from(is_checked) * Recording::BYTES_PER_ITEM;
+        let bytes = (start.balls().len() as u64 + 10).saturating_mul(frames).saturating_mul(bytes_per_box);
         crate::memory::ensure_room(bytes, format_args!("{frames} frames")).map_err(Failure::CannotGoOn)?;
         let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start, frames)), TerminalProgress::start());
         progress.begin(scene.name(), warmup.saturating_add(frames - 1));
-        let (mut world, mut recording) = (World::new(&start, Options::default())?, Recording::default());
-        let (settings, dt) = (start.settings(), self.scene.overrides.dt.unwrap_or(start.settings().dt));
+        let (mut world, mut recording) = (World::new(&start, Options::default())?, Recording::empty(is_checked));
+        let dt = self.scene.overrides.dt.unwrap_or(start.settings().dt);
         for frame in 0..frames {
             watched_steps(&mut world, &progress, if frame == 0 { warmup } else { 1 })?;
-            let pushed = recording.push_across(&settings.seams(), world.balls().map(|(_, ball)| ball), dt);
+            let pushed = recording.push_world(&world, dt);
             pushed.map_err(|error| Failure::BadInput(format!("{}: {error}", scene.name())))?;
         }
         Ok(recording)

@@ -1,13 +1,15 @@
 //! `carom broadphase`.
 
+mod game;
 mod input;
+mod own_program;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
 use self::input::{FrameSource, InputArgs};
+use self::own_program::OwnProgramArgs;
 use super::args::choice_parser;
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
@@ -15,66 +17,79 @@ use super::graphics::{self, AdapterArgs};
 use super::lists::{self, Points};
 use super::outputs::{Output, is_dash, is_piping};
 use super::results::{ResultArgs, command_line, warn_of_debug_build};
-use crate::broadphase::Recording;
-use crate::broadphase::exchange::{PairCheck, write_boxes};
+use crate::broadphase::exchange::write_boxes;
 use crate::broadphase::methods::Method;
 use crate::engine::Options;
-use crate::formats::{pairs, text};
-use crate::measure::race::{Race, RaceOptions, Ranking};
-use crate::model::limits;
+use crate::measure::race::{Race, RaceOptions, Ranking, YOURS};
 use crate::report::figures::counted;
 use crate::report::ranking;
 use crate::scene::Input;
 
 #[derive(Args, Debug)]
-#[command(after_help = "A table needs the columns x, y and radius (or --radius), and may have frame, id, vx and vy.\n\
-                        A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points.")]
+#[command(
+    after_help = "A table needs x,y,radius or left,top,right,bottom, and may have frame, id, layer, vx and vy.\n\
+                        A LIST is values and ranges between commas: 2,4,8 or 2..32, or 2..32:9 for nine points."
+)]
 pub struct BroadphaseCommand {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     methods: MethodArgs,
-    /// How often each frame is timed [default: chosen from the input's size]
+    /// How often each frame is timed [default: chosen from the input's size, and more while the lead is in doubt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Methods")]
     repeats: Option<u16>,
-    /// Write frame,id,left,top,right,bottom for your own program. Nothing is timed unless a flag asks for it
-    #[arg(long, value_name = "FILE.csv", help_heading = "Your own program")]
-    boxes: Option<PathBuf>,
-    /// Check your program's frame,a,b against the true pairs. Nothing is timed, and - is standard input
-    #[arg(long, value_name = "PAIRS.csv", help_heading = "Your own program")]
-    #[arg(conflicts_with_all = ["report", "csv"])]
-    check: Option<PathBuf>,
+    #[command(flatten)]
+    own: OwnProgramArgs,
     #[command(flatten)]
     output: ResultArgs,
 }
 
 impl BroadphaseCommand {
     pub fn run(self) -> Result<(), Failure> {
+        if self.own.check.is_some()
+            && self.own.times.is_none()
+            && (self.output.report.is_some() || self.output.csv.is_some())
+        {
+            return Err(Failure::BadInput("--check alone times nothing, so --report and --csv need --times".into()));
+        }
         let options = self.is_timed().then(|| self.methods.options()).transpose()?;
         let source = self.input.open()?;
         let (name, mut inputs) = match &source {
             FrameSource::Frames(path) => (path.display().to_string(), vec![Input::protected(path.clone())]),
             FrameSource::Scene(scene) => (scene.name().into(), scene.inputs()),
         };
-        inputs.extend(self.check.clone().filter(|path| !is_dash(path)).map(Input::protected));
-        let flags = [("--boxes", &self.boxes), ("--report", &self.output.report), ("--csv", &self.output.csv)];
+        let others = [&self.own.check, &self.own.times, &self.input.game.statics].into_iter().flatten();
+        inputs.extend(others.filter(|path| !is_dash(path)).cloned().map(Input::protected));
+        let flags = [("--boxes", &self.own.boxes), ("--report", &self.output.report), ("--csv", &self.output.csv)];
         let files = Output::create_all(flags, &inputs)?;
         let (is_piping, [boxes, page, csv]) = (is_piping(&files), files);
-        let recording = self.input.record(&source)?;
+        let recording = self.input.record(&source, self.own.check.is_some())?;
+        if self.own.boxes.is_some() || self.own.check.is_some() {
+            recording.check_ids().map_err(Failure::BadInput)?;
+        }
         for note in recording.notes().iter().chain(&recording.warnings()) {
             console::note(format_args!("note: {name}: {note}"));
         }
         Output::fill(boxes, |file| write_boxes(&recording, file))?;
-        if let Some(pairs) = &self.check {
-            return self.check_pairs(pairs, &recording, is_piping);
-        }
+        let check = self.own.check_pairs(&recording)?;
         let Some(options) = options else {
-            let (rows, frames) = (counted(recording.row_count(), "row"), counted(recording.frames().len(), "frame"));
+            if let Some(check) = check {
+                console::print_result(self.output.json, &check, ranking::check(&check), is_piping)?;
+                return self.own.judge(Some(&check.findings));
+            }
+            let (rows, frames) = (
+                counted(recording.frames().iter().map(|frame| frame.index_count()).sum::<usize>(), "row"),
+                counted(recording.frames().len(), "frame"),
+            );
             return console::summarise(format_args!("Wrote {rows} of boxes, for {frames}."), is_piping);
         };
 
         let adapter = options.gpu.as_ref().map(|gpu| gpu.adapter());
-        let mut results = Ranking { adapter, ..Ranking::of(&recording, name, command_line()) };
+        let (layer_pairs, check) = (self.input.game.pairs.clone(), check.map(|check| check.findings));
+        let yours = check.as_ref().map(|findings| self.own.result(&recording, findings)).transpose()?.flatten();
+        let results = Vec::from_iter(yours);
+        let mut results =
+            Ranking { adapter, layer_pairs, check, results, ..Ranking::of(&recording, name, command_line()) };
         warn_of_debug_build(&results.machine);
         let (cases, progress) = (options.cases(&recording)?, TerminalProgress::start());
         Race::prepare(&recording, &progress)?.run(cases, self.repeats.map(usize::from), &mut results);
@@ -85,6 +100,7 @@ impl BroadphaseCommand {
         Failure::of_all([
             // After a device has failed, its settings are among the skipped, but through no fault of their own.
             options.gpu.map_or(Ok(()), |gpu| gpu.check()).map_err(Failure::CannotGoOn),
+            self.own.judge(results.check.as_ref()),
             judge(&results),
             Output::fill(page, |file| file.write_all(ranking::page(&results).as_bytes())),
             Output::fill(csv, |file| ranking::write_csv(&results, file)),
@@ -98,28 +114,20 @@ impl BroadphaseCommand {
 
     fn is_timed(&self) -> bool {
         let wants_results = self.output.json || self.output.report.is_some() || self.output.csv.is_some();
-        self.check.is_none()
-            && (self.boxes.is_none() || wants_results || self.methods.is_given() || self.repeats.is_some())
-    }
-
-    fn check_pairs(&self, pairs: &Path, recording: &Recording, is_piping: bool) -> Result<(), Failure> {
-        let truths = Race::prepare(recording, &TerminalProgress::start())?.truths;
-        let (name, text) = match is_dash(pairs) {
-            true => (pairs::STANDARD_INPUT.into(), pairs::read_standard_input()?),
-            false => (pairs.display().to_string(), text::read(pairs, limits::TABLE_BYTES)?),
-        };
-        let check = PairCheck::of_table(&text, recording, &truths).map_err(|problem| problem.in_file(&name))?;
-        console::print_result(self.output.json, &check, ranking::check(&check), is_piping)?;
-        match check.missed {
-            0 => Ok(()),
-            missed => Err(Failure::CheckFailed(format!("{name} lacks {}", counted(missed, "pair")))),
+        match self.own.check {
+            Some(_) => self.own.times.is_some(),
+            None => self.own.boxes.is_none() || wants_results || self.methods.is_given() || self.repeats.is_some(),
         }
     }
 }
 
-/// `grid-3x3` is known to miss pairs in small cells. Any other wrong answer fails the command.
+/// `grid-3x3` is known to miss pairs in small cells. A wrong answer from any other of carom's methods fails the command.
 fn judge(results: &Ranking) -> Result<(), Failure> {
-    match results.results.iter().find(|result| !result.is_right() && !result.is(Method::Grid3x3)) {
+    match results
+        .results
+        .iter()
+        .find(|result| !result.is_right() && !result.is(Method::Grid3x3) && result.method != YOURS)
+    {
         Some(wrong) => Err(Failure::CheckFailed(format!("{} did not find exactly the true pairs", wrong.method))),
         None if results.interrupted => Err(Failure::Interrupted),
         None if results.results.is_empty() => Err(Failure::CannotGoOn("no setting could be timed".into())),

@@ -88,12 +88,15 @@ impl XyzFrame<'_> {
     pub fn for_each_row(
         &self,
         wanted: Wanted,
+        layer_key: Option<&str>,
         mut disc: impl FnMut([Option<f64>; 3]) -> Ball,
         mut visit: impl FnMut(Row) -> Result<(), String>,
     ) -> Result<Option<String>, Problem> {
         let headings = comment::headings(self.comment()).map_err(|cause| self.in_comment(cause))?;
         let mut columns = self.columns(&headings, wanted)?;
-        let position = |key| headings.iter().position(|heading| heading.key == key);
+        let position = |key: &str| headings.iter().position(|heading| heading.key == key);
+        let layer = layer_key.and_then(position);
+        columns.forget(layer.iter().map(|&layer| &headings[layer]));
         let [id, group, color] = ["id", "group", "color"].map(position);
         let shares = position("color:0").filter(|_| position("color:2").is_some());
         let mut read_row = |fields: &[&str], line| {
@@ -103,10 +106,10 @@ impl XyzFrame<'_> {
             }
             let [x, y, radius, motion @ .., across, down] = columns.read(|position| fields[position], parse_fortran)?;
             let (ball, image) = (with_motion(disc([x, y, radius]), motion)?, across.zip(down).map(image).transpose()?);
-            let [id, group, color] = [id, group, color].map(|position| Some(fields[position?]));
+            let [id, layer, group, color] = [id, layer, group, color].map(|position| Some(fields[position?]));
             let shares = shares.and_then(|first| fields[first..].first_chunk().copied());
             let color = color.map(ColorCell::Text).or(shares.map(ColorCell::Shares));
-            visit(Row { line, frame: None, ball, id, group, color, image })
+            visit(Row { line, frame: None, ball, edges: None, id, layer, group, color, image })
         };
         let mut fields = Vec::new();
         for (line, row) in (self.count_line + 2..).zip(self.text.lines().skip(1)) {

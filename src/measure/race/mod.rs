@@ -1,6 +1,7 @@
 //! Times broad phases against each other on the same frames, and checks every answer.
 
 mod case;
+mod compare;
 mod options;
 mod precheck;
 mod ranking;
@@ -8,8 +9,9 @@ mod rounds;
 mod samples;
 
 use case::{Implementation, RaceCase};
+pub use compare::RaceComparison;
 pub use options::RaceOptions;
-pub use ranking::{GridVerdict, MethodResult, Ranking};
+pub use ranking::{GridVerdict, MethodResult, Ranking, YOURS};
 pub use rounds::Race;
 
 use super::Watcher;
@@ -48,11 +50,11 @@ pub fn race(recording: &Recording, methods: &mut [(&str, &mut dyn BroadPhase)]) 
 }
 
 impl RaceResults {
-    /// A method's median time for a frame in milliseconds, on one thread and at its advised cell size. It is `None` if the
+    /// A method's time for the mean frame in milliseconds, on one thread and at its advised cell size. It is `None` if the
     /// method was skipped, or gave a wrong answer.
     pub fn milliseconds(&self, method: &str) -> Option<f64> {
         let mut leaders = self.0.leaders().into_iter();
         let own = leaders.find(|result| result.method == method && result.threads == 1 && result.is_right());
-        own.map(|result| result.frame_ms.median)
+        own.map(|result| result.frame_ms.mean)
     }
 }

@@ -12,7 +12,7 @@ use crate::measure::cell_sizes::round_size;
 /// The default curve starts with this many sizes that rise by root two...
 const CLOSE_SIZES: i32 = 9;
 /// ...and reaches any larger size that matters in at most this many more.
-const MOST_FURTHER_SIZES: f64 = 4.0;
+const MOST_FURTHER_SIZES: f64 = 16.0;
 
 pub struct RaceOptions {
     pub methods: Vec<Method>,
@@ -68,7 +68,7 @@ impl RaceOptions {
 /// The lengths that decide which cell sizes are worth trying.
 struct LengthScales {
     mean_side: f64,
-    /// Between neighbours, if the boxes were spread evenly over their bounds.
+    /// Between neighbours, if the boxes of a group of layers were spread evenly over their bounds.
     spacing: f64,
     safe: f64,
 }
@@ -83,7 +83,7 @@ impl LengthScales {
             .fold((0.0, 0.0), |(sum, count), side| (sum + side, count + 1.0));
         let mean_side = sum / count;
         let spacing_of = |frame: &Frame| {
-            let (bounds, count) = (frame.bounds(), frame.boxes().len().max(1) as f64);
+            let (bounds, count) = (frame.bounds(), (frame.boxes().len() / frame.group_count()).max(1) as f64);
             (bounds.size().iter().product::<f64>() / count).sqrt().max(bounds.longer_side() / count)
         };
         let spacing = recording.frames().iter().map(spacing_of).fold(0.0, f64::max);

@@ -1,8 +1,8 @@
 //! Finds the settings that would take minutes or exhaust the memory, before they are timed.
 
-use std::time::Instant;
+use std::time::Duration;
 
-use super::case::RaceCase;
+use super::case::{RaceCase, time_frame};
 use crate::broadphase::methods::Method;
 use crate::broadphase::{Aabb, Frame};
 
@@ -18,7 +18,12 @@ const GROWTH: usize = 4;
 const LEAST_TELLING_SECONDS: f64 = 0.02;
 
 pub(super) struct Precheck {
-    footprints: Vec<Footprint>,
+    frames: Vec<Footprint>,
+    statics: Footprint,
+    /// Of the hardest frame with its statics and queries, as one heap.
+    flattened: Footprint,
+    /// How many structures a frame's layers can need.
+    groups: f64,
     /// Ever more of the boxes of the hardest frame, and last all of them.
     probes: Vec<Frame>,
 }
@@ -32,31 +37,48 @@ struct Footprint {
     sides: f64,
 }
 
+impl Footprint {
+    fn of(boxes: &[Aabb]) -> Self {
+        let sum = |of: fn([f64; 2]) -> f64| boxes.iter().map(|aabb| of(aabb.size())).sum();
+        let (area, sides) = (sum(|[width, height]| width * height), sum(|[width, height]| width + height));
+        Self {
+            bounds: boxes.iter().copied().reduce(Aabb::union).unwrap_or_default(),
+            boxes: boxes.len() as f64,
+            area,
+            sides,
+        }
+    }
+}
+
 impl Precheck {
     pub fn new(frames: &[Frame], hardest: &Frame) -> Self {
-        let footprint = |frame: &Frame| {
-            let sum = |of: fn([f64; 2]) -> f64| frame.boxes().iter().map(|aabb| of(aabb.size())).sum();
-            let (area, sides) = (sum(|[width, height]| width * height), sum(|[width, height]| width + height));
-            Footprint { bounds: frame.bounds(), boxes: frame.boxes().len() as f64, area, sides }
-        };
-        let is_large = |stride: usize| hardest.boxes().len() / stride > FIRST_PROBE_BOXES;
+        let is_large = |stride: usize| (hardest.index_count() + hardest.queries().len()) / stride > FIRST_PROBE_BOXES;
         let strides = std::iter::successors(Some(1), |&stride| is_large(stride).then_some(stride * GROWTH));
         let mut probes: Vec<Frame> = strides.map(|stride| hardest.thinned(stride)).collect();
         probes.reverse();
-        Self { footprints: frames.iter().map(footprint).collect(), probes }
+        Self {
+            frames: frames.iter().map(|frame| Footprint::of(frame.boxes())).collect(),
+            statics: Footprint::of(hardest.statics()),
+            flattened: Footprint::of(&[hardest.boxes(), hardest.statics(), hardest.queries()].concat()),
+            groups: hardest.group_count() as f64,
+            probes,
+        }
     }
 
     /// Fails, with the reason, if a frame needs too much memory.
     pub fn check_room(&self, case: &RaceCase) -> Result<(), String> {
         let (Some(method), Some(size)) = (case.method(), case.cell_size) else { return Ok(()) };
-        let most = |of: &dyn Fn(&Footprint) -> f64| self.footprints.iter().map(of).fold(0.0, f64::max);
+        let other = if method == Method::Gpu { &self.flattened } else { &self.statics };
+        let most = |of: &dyn Fn(&Footprint) -> f64| self.frames.iter().chain([other]).map(of).fold(0.0, f64::max);
         let cells = match method {
             Method::Hash => 0.0,
-            _ => most(&|frame| frame.bounds.size().map(|side| side / size + 2.0).iter().product()),
+            _ => self.groups * most(&|frame| frame.bounds.size().map(|side| side / size + 2.0).iter().product()),
         };
+        let entries_of = |frame: &Footprint| frame.area / size / size + frame.sides / size;
         let entries = match method {
-            Method::Grid3x3 | Method::Levels => 0.0,
-            _ => most(&|frame| frame.area / size / size + frame.sides / size),
+            Method::Levels => 0.0,
+            Method::Grid3x3 => entries_of(&self.statics),
+            _ => most(&entries_of),
         };
         let furthest =
             most(&|frame| frame.bounds.edges().into_iter().fold(1e-18, |far, edge| f64::from(edge.abs()).max(far)));
@@ -75,14 +97,11 @@ impl Precheck {
     /// while the growth of the time allows. `runs` is how many frames the case would run.
     pub fn check_time(&self, case: &mut RaceCase, allowed: f64, runs: usize) -> Result<(), String> {
         case.with_method(|method| {
-            let (mut pairs, mut before) = (Vec::new(), f64::INFINITY);
+            let (mut pairs, mut answers, mut before) = (Vec::new(), Vec::new(), f64::INFINITY);
             for (place, probe) in self.probes.iter().enumerate() {
                 let mut time = || {
-                    let start = Instant::now();
-                    pairs.clear();
-                    method.build(probe);
-                    method.search(probe, &mut pairs);
-                    let seconds = start.elapsed().as_secs_f64();
+                    let seconds =
+                        time_frame(method, probe, &mut pairs, &mut answers).iter().sum::<Duration>().as_secs_f64();
                     method.stats().map(|_| seconds)
                 };
                 let projected = |seconds: f64| {

@@ -1,15 +1,20 @@
 //! A case's timed frames, and their summary.
 
 use super::case::RaceCase;
-use super::ranking::MethodResult;
+use super::ranking::{MethodResult, YOURS};
+use crate::broadphase::check::CheckFindings;
 use crate::broadphase::stats::{CellStats, DeviceTimes, SearchStats};
 use crate::measure::StepTimes;
+
+/// A time of 0 would make no ratio.
+pub(super) const LEAST_MS: f64 = 1e-6;
 
 /// One timed frame.
 pub(super) struct FrameSample {
     pub frame: usize,
     pub build_ms: f64,
     pub search_ms: f64,
+    pub query_ms: f64,
     pub missed: u64,
     pub extra: u64,
     pub stats: SearchStats,
@@ -17,16 +22,23 @@ pub(super) struct FrameSample {
 
 impl FrameSample {
     pub fn milliseconds(&self) -> f64 {
-        self.build_ms + self.search_ms
+        self.build_ms + self.search_ms + self.query_ms
     }
 }
 
-/// `turns` has the samples of each round, and `frames` is how many the race has. `None` if there is no sample.
-pub(super) fn summarize(case: &RaceCase, turns: &[Vec<FrameSample>], frames: usize) -> Option<MethodResult> {
-    let samples: Vec<&FrameSample> = turns.iter().flatten().collect();
+/// `passes` has the samples of each pass through the race's `frames`, in order. `None` if there is no sample.
+pub(super) fn summarize(case: &RaceCase, passes: &[Vec<FrameSample>], frames: usize) -> Option<MethodResult> {
+    let samples: Vec<&FrameSample> = passes.iter().flatten().collect();
     let times: Vec<Vec<f64>> =
-        turns.iter().map(|samples| samples.iter().map(FrameSample::milliseconds).collect()).collect();
-    let mean = |of: fn(&FrameSample) -> f64| samples.iter().copied().map(of).sum::<f64>() / samples.len() as f64;
+        passes.iter().map(|samples| samples.iter().map(FrameSample::milliseconds).collect()).collect();
+    let fastest_of = |frame| {
+        passes
+            .iter()
+            .filter_map(|pass| pass.get(frame))
+            .min_by(|a: &&FrameSample, b| a.milliseconds().total_cmp(&b.milliseconds()))
+    };
+    let fastest: Vec<&FrameSample> = (0..frames).filter_map(fastest_of).collect();
+    let mean = |of: fn(&FrameSample) -> f64| fastest.iter().copied().map(of).sum::<f64>() / fastest.len() as f64;
     // A frame counts once, with the worst of its repeats.
     let mut errors = vec![None; frames];
     for sample in &samples {
@@ -39,13 +51,37 @@ pub(super) fn summarize(case: &RaceCase, turns: &[Vec<FrameSample>], frames: usi
         cell_size: case.cell_size,
         threads: case.threads(),
         software: case.is_on_software_adapter(),
-        frame_ms: StepTimes::of(&times),
+        frame_ms: StepTimes::of_fastest(&times),
         build_ms: mean(|sample| sample.build_ms),
         search_ms: mean(|sample| sample.search_ms),
+        query_ms: mean(|sample| sample.query_ms),
         missed: errors.iter().flatten().map(|&(missed, _)| missed).sum(),
         extra: errors.iter().flatten().map(|&(_, extra)| extra).sum(),
         frames_checked: errors.iter().flatten().count(),
     })
+}
+
+impl MethodResult {
+    /// Of a user's program, from its `times` for each frame and the check of its pairs.
+    pub fn yours(times: &[Vec<f64>], findings: &CheckFindings) -> Self {
+        // Its passes are not known, and were not taken in turns with the others.
+        let fastest = times.iter().map(|times| times.iter().copied().fold(f64::INFINITY, f64::min).max(LEAST_MS));
+        let frame_ms = StepTimes::of(&[fastest.collect()]);
+        Self {
+            method: YOURS.into(),
+            cell_size: None,
+            threads: 1,
+            software: false,
+            build_ms: 0.0,
+            search_ms: frame_ms.mean,
+            query_ms: 0.0,
+            frame_ms,
+            missed: findings.missed,
+            extra: findings.extra + findings.repeated,
+            frames_checked: times.len(),
+            stats: SearchStats::default(),
+        }
+    }
 }
 
 fn typical_stats(samples: &[&FrameSample]) -> Option<SearchStats> {

@@ -1,7 +1,8 @@
 //! The answer of a race, in sentences.
 
+use crate::broadphase::check::CheckFindings;
 use crate::broadphase::methods::Method;
-use crate::measure::race::{GridVerdict, MethodResult, Ranking};
+use crate::measure::race::{GridVerdict, MethodResult, Ranking, YOURS};
 use crate::report::figures::{abbreviated, counted, grouped, rounded};
 
 /// The methods that are simple enough to write into a game.
@@ -10,16 +11,33 @@ const TEXTBOOK: [Method; 6] =
 
 /// What was raced.
 pub(super) fn subject(ranking: &Ranking) -> String {
-    let frames = ranking.frames.max(1) as f64;
-    format!(
+    let each = |count: u64| grouped((count as f64 / ranking.frames.max(1) as f64).round() as u64);
+    let mut text = format!(
         "{}: {} at dt {}, with {} boxes and {} overlapping pairs in the mean one. Diameters: mean {}, greatest {}.",
         ranking.input,
         counted(ranking.frames, "frame"),
         rounded(ranking.dt),
-        grouped((ranking.boxes as f64 / frames).round() as u64),
-        grouped((ranking.pairs as f64 / frames).round() as u64),
+        each(ranking.boxes as u64),
+        each(ranking.pairs),
         rounded(ranking.mean_diameter),
         rounded(ranking.greatest_diameter)
+    );
+    text.extend((ranking.statics > 0).then(|| format!(" It has {}.", counted(ranking.statics, "static"))));
+    text.extend(
+        (!ranking.layer_pairs.is_empty())
+            .then(|| format!(" Only these layers pair: {}.", ranking.layer_pairs.join(",").replace(',', ", "))),
+    );
+    text.extend((ranking.queries > 0).then(|| {
+        format!(" The mean frame's {} queries find {} boxes.", each(ranking.queries as u64), each(ranking.answers))
+    }));
+    text
+}
+
+pub(super) fn findings(findings: &CheckFindings) -> String {
+    let [missed, extra, repeated] = [findings.missed, findings.extra, findings.repeated].map(grouped);
+    format!(
+        "{missed} missed, {extra} extra, {repeated} repeated, {} that only rounding decides",
+        counted(findings.grazes, "graze")
     )
 }
 
@@ -35,18 +53,39 @@ pub fn headline(ranking: &Ranking) -> String {
     if ranking.boxes == 0 {
         return "There are no boxes to choose a method by.".into();
     }
-    let mut text = format!("The best is {}, at {} ms a frame.", setting(best), rounded(best.frame_ms.median));
-    let is_unsafe =
-        |size: f64| ranking.grids.iter().any(|grid| grid.method == best.method && size < grid.smallest_safe);
-    if best.cell_size.is_some_and(is_unsafe) {
+    let busiest =
+        best.frame_ms.busiest.filter(|_| ranking.frames > 1).map(|ms| format!(", and {} for the busiest", rounded(ms)));
+    let mut text = format!(
+        "The best is {}, at {} ms a frame{}.",
+        setting(best),
+        rounded(best.frame_ms.mean),
+        busiest.unwrap_or_default()
+    );
+    if ranking.is_lucky(best) {
         text += &format!(" But it was right by luck: it is safe only from cell size {}.", ranking.safe_cell_size);
+    }
+    text.extend(ties(ranking, best));
+    if let Some(yours) = ranking.results.iter().find(|result| result.method == YOURS && !ranking.is_tied(result)) {
+        let times = rounded(yours.frame_ms.mean / best.frame_ms.mean);
+        text +=
+            &format!(" Yours takes {times} times as long{}.", if yours.is_right() { "" } else { ", and MISSES pairs" });
     }
     let is_textbook = |result: &&MethodResult| TEXTBOOK.into_iter().any(|method| result.is(method));
     let textbook = ranking.leaders().into_iter().find(is_textbook);
-    if let Some(simple) = textbook.filter(|result| result.is_right() && !is_textbook(&best)) {
-        text += &format!(" To write into a game, take {}, at {} ms.", setting(simple), rounded(simple.frame_ms.median));
+    if let Some(simple) = textbook.filter(|result| result.is_right() && !is_textbook(&best) && best.method != YOURS) {
+        text += &format!(" To write into a game, take {}, at {} ms.", setting(simple), rounded(simple.frame_ms.mean));
     }
     text
+}
+
+fn ties(ranking: &Ranking, best: &MethodResult) -> Option<String> {
+    let mut others: Vec<&MethodResult> = ranking.results.iter().filter(|result| ranking.is_tied(result)).collect();
+    others.retain(|other| other.setting() != best.setting());
+    let named = others.chunk_by(|a, b| a.method == b.method && a.cell_size.is_some()).map(|same| {
+        let more = same[1..].iter().filter_map(|result| result.cell_size).map(|size| format!(" or {size}"));
+        setting(same[0]) + &more.collect::<String>()
+    });
+    (!others.is_empty()).then(|| format!(" It cannot be told from {}.", named.collect::<Vec<_>>().join("; ")))
 }
 
 fn setting(result: &MethodResult) -> String {
@@ -103,7 +142,7 @@ fn why_slower(size: f64, other: &MethodResult, best: &MethodResult) -> Option<St
     let changes = names.into_iter().zip(counts(other)).zip(counts(best));
     let grown = changes.filter(|&((_, now), before)| before > 0.0 && now > before);
     let ((name, now), before) = grown.max_by(|a, b| (a.0.1 - a.1).total_cmp(&(b.0.1 - b.1)))?;
-    let slowdown = other.frame_ms.median / best.frame_ms.median;
+    let slowdown = other.frame_ms.mean / best.frame_ms.mean;
     let [now, before] = [now, before].map(abbreviated);
     (slowdown > 1.05 && other.is_right())
         .then(|| format!("At {size} it takes {slowdown:.2} times as long, with {now} {name} instead of {before}."))
@@ -116,8 +155,22 @@ pub(super) fn caveats(ranking: &Ranking) -> Vec<String> {
         let checked = ranking.results.iter().map(|result| result.frames_checked).min().unwrap_or_default();
         caveats.push(format!("The run was interrupted: these are its results so far, from {checked} of its frames."));
     }
+    caveats.extend(
+        ranking.is_too_busy.then(|| "Other work kept the cores busy, so more threads may gain more than this.".into()),
+    );
     if let Some(adapter) = ranking.adapter.as_ref().filter(|adapter| adapter.software) {
         caveats.push(format!("gpu ran on {}, a SOFTWARE adapter, so its times are not a GPU's.", adapter.name));
+    }
+    if let Some(check) = &ranking.check {
+        caveats.push(format!("Yours: {}.", findings(check)));
+        let differences = [
+            (true, "it timed itself, at another moment and in its own language"),
+            (check.discs, "it tests the discs, where the others stop at their boxes"),
+            (ranking.queries > 0, "the others' times include the queries, and its answers to them are not checked"),
+        ];
+        let differences: Vec<&str> =
+            differences.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
+        caveats.push(format!("Compare yours with care: {}.", differences.join("; ")));
     }
     if ranking.frames == 1 && ranking.results.iter().any(|result| result.is(Method::Sap)) {
         caveats.push("With one frame nothing moves, so sap finds its order ready. Record several.".into());
