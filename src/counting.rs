@@ -9,7 +9,11 @@ pub fn grouped(count: impl TryInto<u64>) -> String {
 
 /// `1 ball`, `2,000 balls`.
 pub fn counted(count: impl TryInto<u64> + Copy, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
+    counted_as(count, noun, &format!("{noun}s"))
+}
+
+pub fn counted_as(count: impl TryInto<u64> + Copy, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if matches!(count.try_into(), Ok(1)) { one } else { many })
 }
 
 #[test]

@@ -84,8 +84,10 @@ impl PairCheck {
             Problem::new(format!("frame {number} of the input has more than {MOST_PAIRS} pairs, which is the limit"))
         };
         let mut truth = BTreeMap::new();
-        for pair in overlaps_in(frame).ok_or_else(too_many)? {
-            let deepest = truth.entry(ordered(pair.map(|index| frame.original_of(index)))).or_insert(Overlap::Apart);
+        let originals_of = |pair: Pair| ordered(pair.map(|index| frame.original_of(index)));
+        let overlaps = overlaps_in(frame).ok_or_else(too_many)?;
+        for &pair in &overlaps {
+            let deepest = truth.entry(originals_of(pair)).or_insert(Overlap::Apart);
             *deepest = overlap_of(pair).max(*deepest);
         }
         let (mentions, found) = (found.len(), distinct(found));
@@ -108,6 +110,8 @@ impl PairCheck {
         findings.extra += extra;
         findings.repeated += (mentions - found.len()) as u64;
         let listed = missed.iter().take(MOST_LISTED - findings.first_missed.len());
+        // At a seam, it is a copy that overlaps.
+        let listed = listed.filter_map(|&missed| overlaps.iter().find(|&&pair| originals_of(pair) == missed));
         findings.first_missed.extend(listed.map(|&pair| MissedPair::of(pair, frame, number, recording)));
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::recording::STATIC_LAYER;
-use super::{Pair, Recording};
+use super::{Frame, Pair, Recording};
+use crate::formats::frames::STATIC_LAYER;
 use crate::formats::safe_output::as_cell;
 use crate::formats::text::quote;
 use crate::formats::{Problem, pairs};
@@ -23,8 +23,10 @@ enum Named {
 pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     let has_layers = !recording.layer_names.is_empty() || !recording.given_statics.is_empty();
+    let has_copies = recording.frames().iter().any(Frame::has_copies);
+    let further = [has_layers.then_some("layer"), has_copies.then_some("seam_copy")];
     csv.write_record(
-        ["frame", "id", "left", "top", "right", "bottom"].into_iter().chain(has_layers.then_some("layer")),
+        ["frame", "id", "left", "top", "right", "bottom"].into_iter().chain(further.into_iter().flatten()),
     )?;
     for (frame, number) in recording.frames().iter().zip(&recording.numbers) {
         let number = number.to_string();
@@ -33,7 +35,9 @@ pub(crate) fn write_boxes(recording: &Recording, out: impl Write) -> io::Result<
             let edges = frame.aabb_of(index).edges().map(|edge| format!("{:?}", f64::from(edge)));
             let (id, layer) =
                 (as_cell(&recording.id_at(frame, index)), as_cell(recording.layer_name(frame.layer_of(index))));
-            csv.write_record([&number, &id].into_iter().chain(&edges).chain(has_layers.then_some(&layer)))?;
+            let copy = u8::from(frame.original_of(index) != index).to_string();
+            let further = [has_layers.then_some(&layer), has_copies.then_some(&copy)];
+            csv.write_record([&number, &id].into_iter().chain(&edges).chain(further.into_iter().flatten()))?;
         }
     }
     csv.flush()

@@ -21,6 +21,11 @@ pub struct Frame {
     pub(super) layer_by_box: Vec<u8>,
     pub(super) layers: Option<Layers>,
     pub(super) queries: Vec<Aabb>,
+    /// A query that crosses a seam has copies too. For each, this is the place of its original.
+    pub(super) query_originals: Vec<u32>,
+    /// The seams, and the world's top-left corner.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only a race asks queries across seams"))]
+    pub(super) world: (Seams, Vec2),
 }
 
 impl Frame {
@@ -44,6 +49,7 @@ impl Frame {
         self.originals.clear();
         self.layer_by_box.clear();
         self.queries.clear();
+        self.query_originals.clear();
         self.layers = None;
         (0..).zip(boxes).try_for_each(|(unit, aabb)| self.push(unit, aabb, aabb.center()))
     }
@@ -83,6 +89,7 @@ impl Frame {
     /// As for [`new`](Self::new). It then has none.
     pub fn set_queries(&mut self, areas: impl IntoIterator<Item = Aabb>) -> Result<(), InvalidBox> {
         self.queries = areas.into_iter().collect();
+        self.query_originals.clear();
         let Some(index) = self.queries.iter().position(|area| !area.is_valid()) else { return Ok(()) };
         self.queries.clear();
         Err(InvalidBox { index })
@@ -95,7 +102,7 @@ impl Frame {
 
     /// The boxes of `items`, which gain their copies at the seams. The world's top-left corner is at `origin`.
     pub(super) fn of_items(items: &mut Vec<Item>, seams: &Seams, origin: Vec2) -> Result<Self, InvalidBox> {
-        let (mut frame, count) = (Self::default(), items.len());
+        let (mut frame, count) = (Self { world: (*seams, origin), ..Self::default() }, items.len());
         for item in items.iter_mut() {
             *item = item.moved(-seams.length_of(seams.wrap(item.center() - origin).1));
             frame.push_item(item)?;
@@ -112,6 +119,21 @@ impl Frame {
             }
         }
         Ok(frame)
+    }
+
+    /// Makes `areas` its queries, with their copies at the seams.
+    #[cfg(feature = "tools")]
+    pub(super) fn ask(&mut self, areas: &[Rect]) {
+        let (seams, origin) = self.world;
+        let world = seams.confined(&Rect::EVERYWHERE).moved(origin);
+        (self.queries, self.query_originals) = (areas.iter().copied().map(Aabb::around).collect(), Vec::new());
+        for image in seams.images().skip(1) {
+            let copies = (0..).zip(areas).map(|(place, area)| (place, area.moved(seams.shift_to(image))));
+            for (place, copy) in copies.filter(|(_, copy)| copy.overlaps(&world)) {
+                self.queries.push(Aabb::around(copy));
+                self.query_originals.push(place);
+            }
+        }
     }
 
     /// One more than the greatest unit.

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
 use super::item::Item;
-use super::recording::{STATIC_LAYER, USUAL_LAYER};
-use super::{Aabb, Frame, InvalidBox, Layers, Recording};
-use crate::formats::frames::{self, FrameOptions, Frames, Sighting};
+use super::recording::USUAL_LAYER;
+use super::{Frame, InvalidBox, Layers, Recording};
+use crate::formats::frames::{self, FrameOptions, Frames, STATIC_LAYER, Sighting};
 use crate::formats::text::quote;
 use crate::formats::xyz::Cell;
 use crate::formats::{Listed, LoadError, Problem};
@@ -34,7 +32,7 @@ impl Recording {
         Ok(self)
     }
 
-    fn fill(&mut self, Frames { sightings, numbers, cells, ids, layers }: Frames) -> Result<(), Problem> {
+    fn fill(&mut self, Frames { sightings, all_numbers, numbers, cells, ids, layers }: Frames) -> Result<(), Problem> {
         let Listed { items: rows, lines, notes } = sightings;
         if rows.len() > limits::BALLS {
             return Err(Problem::new(format!("it has {} rows, and the limit is {}", rows.len(), limits::BALLS)));
@@ -43,7 +41,7 @@ impl Recording {
         Problem::unless_room_for(rows.len() as u64 * bytes, "its boxes")?;
         let is_static = |row: &Sighting| layers.get(usize::from(row.layer)).is_some_and(|name| name == STATIC_LAYER);
         let with_lines = || rows.iter().zip(lines.iter().map(|&line| line as usize));
-        self.add_statics(with_lines().filter(|(row, _)| is_static(row)), &ids)?;
+        self.add_statics(with_lines().filter(|(row, _)| is_static(row)), &ids, &all_numbers)?;
 
         let mut moving: Vec<(&Sighting, usize)> = with_lines().filter(|(row, _)| !is_static(row)).collect();
         moving.sort_by(|a, b| a.0.frame.total_cmp(&b.0.frame));
@@ -70,9 +68,7 @@ impl Recording {
         for &(row, line) in rows {
             let (item, index) = (item_of(row, items.len() as u32, self.dt, line)?, items.len() as u32);
             match row.unit.map(|unit| &mut last_seen[unit as usize]) {
-                Some(Some((frame, first)))
-                    if *frame == self.frames.len() && is_copy(&item, &items[*first as usize]) =>
-                {
+                Some(Some((frame, first))) if *frame == self.frames.len() && row.is_seam_copy => {
                     copies.push((item, *first));
                     continue;
                 }
@@ -82,6 +78,7 @@ impl Recording {
                     return Err(Problem::at(line, cause)
                         .with_hint("rows of different instants must differ in a column `frame`"));
                 }
+                _ if row.is_seam_copy => return Err(lone_copy(line)),
                 Some(seen) => *seen = Some((self.frames.len(), index)),
                 None => {}
             }
@@ -97,38 +94,10 @@ impl Recording {
         self.add_frame(frame, items);
         Ok(())
     }
-
-    /// Takes in rows that never move, each with its line. Every frame may list them again.
-    pub(super) fn add_statics<'a>(
-        &mut self,
-        rows: impl Iterator<Item = (&'a Sighting, usize)>,
-        ids: &[String],
-    ) -> Result<(), Problem> {
-        // The frame in which each was first listed, and the boxes that it had there.
-        let mut known: FxHashMap<String, (f64, Vec<Aabb>)> = FxHashMap::default();
-        let (mut counts, first_number) = (FxHashMap::<u64, usize>::default(), self.given_statics.len());
-        for (row, line) in rows {
-            let count = counts.entry(row.frame.to_bits()).and_modify(|count| *count += 1).or_default();
-            let id = row
-                .unit
-                .map_or_else(|| format!("{STATIC_LAYER}{}", first_number + *count), |unit| ids[unit as usize].clone());
-            let item = Item { layer: Layers::STATIC, ..item_of(row, 0, 1.0, line)? };
-            let aabb =
-                Some(Aabb::around(item.swept())).filter(Aabb::is_valid).ok_or_else(|| Problem::at(line, too_far()))?;
-            let (frame, boxes) = known.entry(id.clone()).or_insert((row.frame, Vec::new()));
-            if item.travel != Vec2::ZERO || (*frame != row.frame && !boxes.contains(&aabb)) {
-                return Err(Problem::at(line, format!("the static {} moves, and statics cannot", quote(&id))));
-            } else if *frame == row.frame {
-                boxes.push(aabb);
-                self.given_statics.push((id, item));
-            }
-        }
-        Ok(())
-    }
 }
 
 /// A row with no id is the unit `index`.
-fn item_of(row: &Sighting, index: u32, dt: f64, line: usize) -> Result<Item, Problem> {
+pub(super) fn item_of(row: &Sighting, index: u32, dt: f64, line: usize) -> Result<Item, Problem> {
     let Sighting { unit, layer, solid, velocity, .. } = *row;
     match solid {
         Obstacle::Segment(disc) if disc.radius < 0.0 => {
@@ -141,15 +110,11 @@ fn item_of(row: &Sighting, index: u32, dt: f64, line: usize) -> Result<Item, Pro
     }
 }
 
-/// A file of boxes has a row for each side of a seam: of one size but for rounding, and a long way apart.
-fn is_copy(item: &Item, first: &Item) -> bool {
-    let (Obstacle::Rect(own), Obstacle::Rect(other)) = (item.solid, first.solid) else { return false };
-    let shift = (own.center() - other.center()).max_abs();
-    let rounding = 8.0 * f64::from(f32::EPSILON) * (own.center().max_abs() + shift + own.size().max_abs());
-    item.layer == first.layer && (own.size() - other.size()).max_abs() <= rounding && !own.overlaps(&other)
+pub(super) fn lone_copy(line: usize) -> Problem {
+    Problem::at(line, "a `seam_copy` needs an earlier row of its frame with the same id")
 }
 
-fn too_far() -> String {
+pub(super) fn too_far() -> String {
     format!("the ball's box reaches further than {:e} from the origin", limits::COORDINATE)
 }
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::item::Item;
-use super::recording::{STATIC_LAYER, USUAL_LAYER};
-use super::{Aabb, Frame, InvalidBox, Layers, Recording};
+use super::recording::USUAL_LAYER;
+use super::{Frame, InvalidBox, Layers, Recording};
 use crate::engine::World;
-use crate::formats::frames::{self, FrameOptions};
+use crate::formats::frames::{self, FrameOptions, STATIC_LAYER};
 use crate::formats::text::quote;
 use crate::formats::{Listed, LoadError};
 use crate::geometry::{Obstacle, Rect, Vec2};
@@ -59,14 +59,15 @@ impl Recording {
         Ok(())
     }
 
-    /// Adds the boxes or discs of a table to the statics.
-    pub(crate) fn read_statics(&mut self, path: &Path) -> Result<(), LoadError> {
-        let file = frames::read(path, FrameOptions::default())?;
+    /// Adds the boxes or discs of a table to the statics. Returns a note for the user, if something was ignored.
+    pub(crate) fn read_statics(&mut self, path: &Path) -> Result<Option<String>, LoadError> {
+        // The units' radius is no remedy for a wall that has none.
+        let file = frames::read(path, FrameOptions::default()).map_err(LoadError::without_remedy)?;
         let Listed { items, lines, notes } = file.sightings;
-        // Statics have no frames to tell apart, and need no ids.
-        self.notes.extend(notes.first().map(|note| format!("{}: {note}", path.display())));
         let rows = items.iter().zip(lines.into_iter().map(|line| line as usize));
-        self.add_statics(rows, &file.ids).map_err(|problem| problem.in_file(path.display()))
+        self.add_statics(rows, &file.ids, &file.all_numbers).map_err(|problem| problem.in_file(path.display()))?;
+        // The further notes say that it has no frames or ids, and statics need neither.
+        Ok(notes.into_iter().next())
     }
 
     /// Gives the frames their statics, and limits their pairs to those `named`, each as `a:b`. With none, all layers pair.
@@ -106,8 +107,9 @@ impl Recording {
         for frame in self.frames.iter_mut().filter(|frame| !frame.boxes.is_empty()) {
             let center =
                 |query: usize| Vec2::from(frame.centers[query * frame.original_count() / count].map(f64::from));
-            frame.queries =
-                (0..count).map(|query| Aabb::around(Rect::around(center(query), radius).clamped_to(&within))).collect();
+            let areas: Vec<Rect> =
+                (0..count).map(|query| Rect::around(center(query), radius).clamped_to(&within)).collect();
+            frame.ask(&areas);
         }
     }
 

@@ -55,6 +55,7 @@ pub(crate) mod methods;
 #[cfg(feature = "tools")]
 mod properties;
 mod recording;
+mod statics;
 #[cfg(feature = "tools")]
 pub(crate) mod stats;
 #[cfg(test)]

@@ -37,6 +37,11 @@ impl Frame {
         self.boxes.len() - self.originals.len()
     }
 
+    /// The number of queries, without the copies at seams.
+    pub(crate) fn query_count(&self) -> usize {
+        self.queries.len() - self.query_originals.len()
+    }
+
     pub(crate) fn statics(&self) -> &[Aabb] {
         self.layers().map_or(&[], Layers::statics)
     }
@@ -69,12 +74,16 @@ impl Frame {
     }
 
     pub(super) fn has_copies(&self) -> bool {
-        !self.originals.is_empty() || self.layers().is_some_and(|layers| !layers.static_originals.is_empty())
+        !(self.originals.is_empty() && self.query_originals.is_empty())
+            || self.layers().is_some_and(|layers| !layers.static_originals.is_empty())
     }
 
-    /// The index of the box or the static that this one is a copy of, or else its own.
+    /// The index of the box, static or query that this one is a copy of, or else its own. Queries follow the statics.
     pub(super) fn original_of(&self, index: u32) -> u32 {
         let (originals, first, end) = match self.layers() {
+            _ if index as usize >= self.index_count() => {
+                (&self.query_originals[..], self.index_count(), self.index_count() + self.queries.len())
+            }
             Some(layers) if index as usize >= self.boxes.len() => {
                 (&layers.static_originals[..], self.boxes.len(), self.index_count())
             }
@@ -98,13 +107,13 @@ impl Frame {
             boxes: thin(&self.boxes, stride),
             units: thin(&self.units, stride),
             centers: thin(&self.centers, stride),
-            originals: Vec::new(),
             layer_by_box: thin(&self.layer_by_box, stride),
             layers: self
                 .layers
                 .clone()
                 .map(|layers| Layers { statics: thin(&layers.statics, stride).into(), ..layers }),
             queries: thin(&self.queries, stride),
+            ..Self::default()
         }
     }
 

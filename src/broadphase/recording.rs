@@ -9,7 +9,6 @@ use crate::model::Ball;
 
 /// The layer of a unit that is given none.
 pub(super) const USUAL_LAYER: &str = "ball";
-pub(super) const STATIC_LAYER: &str = "static";
 
 /// Frames in the order of time.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +83,7 @@ impl Recording {
 
     /// Gives every frame these `layers`, with the statics that were given.
     pub(super) fn share(&mut self, layers: Layers) -> Result<(), InvalidBox> {
-        // Statics that share an id count as one. So the further ones go last, as copies of the first.
+        // Statics that share an id are one box and its copies at seams. The copies go last.
         let (mut firsts, mut repeats) = (FxHashMap::default(), Vec::new());
         for (id, item) in std::mem::take(&mut self.given_statics) {
             match *firsts.entry(id.clone()).or_insert(self.given_statics.len()) {

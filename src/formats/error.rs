@@ -25,6 +25,12 @@ impl LoadError {
         self.problem.is_out_of_memory
     }
 
+    #[cfg(feature = "tools")]
+    pub(crate) fn without_remedy(mut self) -> Self {
+        self.problem.remedy = None;
+        self
+    }
+
     /// The message, for a user who knows each remedy by the name that `name_of` gives.
     pub(crate) fn advising(&self, name_of: fn(Remedy) -> &'static str) -> String {
         let line = self.problem.line.map(|line| format!(", line {line}"));

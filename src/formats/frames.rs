@@ -7,12 +7,14 @@ use rustc_hash::FxHashMap;
 use super::columns::Purpose;
 use super::rows::BallRows;
 use super::table::filled;
-use super::text::{self, quote};
+use super::text::{self, plain_id, quote};
 use super::xyz::Cell;
 use super::{FrameChoice, Listed, LoadError, Problem};
 use crate::geometry::{Obstacle, Segment, Vec2};
 use crate::model::limits;
 
+/// The layer of what never moves.
+pub(crate) const STATIC_LAYER: &str = "static";
 /// Of an id, or the name of a layer.
 const MOST_NAME_BYTES: usize = 200;
 /// One more number is that of the statics.
@@ -42,11 +44,15 @@ pub(crate) struct Sighting {
     /// A ball is a peg.
     pub solid: Obstacle,
     pub velocity: Vec2,
+    pub is_seam_copy: bool,
 }
 
 pub(crate) struct Frames {
+    /// The rows of the frames that were taken, and the statics of all frames.
     pub sightings: Listed<Sighting>,
-    /// Of the frames, each once and in rising order.
+    /// Of all the file's frames, each once and in rising order.
+    pub all_numbers: Vec<f64>,
+    /// Of those that were taken.
     pub numbers: Vec<f64>,
     /// One for each of them.
     pub cells: Vec<Cell>,
@@ -75,13 +81,6 @@ impl Names {
     }
 }
 
-/// An id is text, but NumPy and spreadsheets write 7 as `7.0` or `7,00`. `7,000` may be thousands, and stays.
-pub(super) fn plain_id(id: &str) -> &str {
-    let is_whole =
-        |&(whole, zeros): &(&str, &str)| whole.parse::<i128>().is_ok() && zeros.bytes().all(|digit| digit == b'0');
-    id.split_once(['.', ',']).filter(is_whole).filter(|_| !id.ends_with(",000")).map_or(id, |(whole, _)| whole)
-}
-
 /// A name without the quote that was put before it to keep a spreadsheet from running it.
 fn without_guard(name: &str) -> &str {
     name.strip_prefix('\'').filter(|rest| text::looks_like_formula(rest)).unwrap_or(name)
@@ -104,7 +103,16 @@ fn read_frames(
     let end = start.saturating_add(count.unwrap_or(if first.is_some() { 1 } else { usize::MAX })).min(all.len());
     let (mut sightings, mut units) = (Listed::with_room_for(rows.most_rows(None))?, Names::default());
     let (mut layers, mut lacks) = (Names::default(), [false; 2]);
-    sightings.notes = rows.for_each(&|number| (all[start]..=all[end - 1]).contains(&number), |row| {
+    let (taken, has_statics) = (all[start]..=all[end - 1], std::cell::Cell::new(false));
+    // Every static is in the first frame, so a file with none there need not be searched for them.
+    let is_wanted =
+        |number| taken.contains(&number) || number == all[0] || has_statics.get() || !rows.can_skip_frames();
+    sightings.notes = rows.for_each(&is_wanted, |row| {
+        if row.layer == Some(STATIC_LAYER) {
+            has_statics.set(true);
+        } else if !taken.contains(&row.frame.unwrap_or_default()) {
+            return Ok(());
+        }
         lacks = [row.frame.is_none(), row.id.is_none()];
         let unit = units.number_of("id", filled("id", row.id)?.map(without_guard))?;
         let layer = layers.number_of("layer", row.layer.map(without_guard))?.unwrap_or_default();
@@ -114,7 +122,10 @@ fn read_frames(
         let solid =
             row.edges.map_or(Obstacle::Segment(Segment::peg(row.ball.position, row.ball.radius)), Obstacle::Rect);
         let (frame, velocity) = (row.frame.unwrap_or_default(), row.ball.velocity);
-        sightings.push(Sighting { frame, unit, layer: layer as u8, solid, velocity }, row.line);
+        sightings.push(
+            Sighting { frame, unit, layer: layer as u8, solid, velocity, is_seam_copy: row.is_seam_copy },
+            row.line,
+        );
         Ok(())
     })?;
     if let Some(column) = layer_column.filter(|_| layers.0.is_empty() && !sightings.items.is_empty()) {
@@ -131,15 +142,6 @@ fn read_frames(
         sightings.notes.extend(notes.into_iter().zip(lacks).filter(|&(_, is_due)| is_due).map(|(note, _)| note.into()));
     }
     let cells = (start..end).map(|place| rows.cell(place)).collect::<Result<_, _>>()?;
-    Ok(Frames { sightings, numbers: all[start..end].into(), cells, ids: units.into_list(), layers: layers.into_list() })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::plain_id;
-
-    #[test]
-    fn an_id_loses_its_zero_decimals_but_not_its_thousands() {
-        assert_eq!(["7.0", "7,00", "7.5", "1,000", "a.0"].map(plain_id), ["7", "7", "7.5", "1,000", "a.0"]);
-    }
+    let numbers = all[start..end].into();
+    Ok(Frames { sightings, all_numbers: all, numbers, cells, ids: units.into_list(), layers: layers.into_list() })
 }

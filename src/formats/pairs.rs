@@ -3,9 +3,9 @@
 use std::io;
 
 use super::columns::Purpose;
-use super::frames::plain_id;
 use super::number::parse_finite;
 use super::table::{Table, filled};
+use super::text::plain_id;
 use super::text::{MOST_PIPED_BYTES, decode, read_up_to};
 use super::{LoadError, Problem};
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::columns::{Purpose, Wanted};
 use super::heading::key_of;
 use super::table::Table;
+use super::text::{plain_id, quote};
 use super::xyz::{self, Cell};
 use super::{Problem, StateFormat};
 use crate::geometry::{Rect, Vec2};
@@ -21,6 +22,8 @@ pub(super) struct Row<'a> {
     pub ball: Ball,
     /// In a table of boxes. The ball then has only its velocity.
     pub edges: Option<Rect>,
+    /// Whether it is an earlier row's box again, on the other side of a seam.
+    pub is_seam_copy: bool,
     pub id: Option<&'a str>,
     pub layer: Option<&'a str>,
     pub group: Option<&'a str>,
@@ -60,6 +63,9 @@ impl<'a> BallRows<'a> {
                 (Err(_), Err(problem)) if purpose == Purpose::Boxes && Table::find(text, &EDGES[..1]).is_ok() => {
                     return Err(problem);
                 }
+                (Err(problem), _) if purpose == Purpose::Boxes => {
+                    return Err(problem.with_hint("boxes need the columns left, top, right and bottom"));
+                }
                 (Err(problem), _) => return Err(problem),
             },
         };
@@ -69,6 +75,11 @@ impl<'a> BallRows<'a> {
     /// Reads each row's layer from the column with this name, if there is one.
     pub fn with_layers_in(self, column: &str) -> Self {
         Self { layer_key: Some(key_of(column)), ..self }
+    }
+
+    /// Whether the rows of a frame that is not wanted are passed over unread.
+    pub fn can_skip_frames(&self) -> bool {
+        matches!(self.source, RowSource::Xyz(_))
     }
 
     /// No frame has more rows than this, nor with `None` all of them together.
@@ -141,12 +152,24 @@ impl<'a> BallRows<'a> {
                     }
                     let ball = ball([x, y, radius]).with_velocity([vx, vy].map(Option::unwrap_or_default).into());
                     let (ball, color) = (ball.with_mass(mass.unwrap_or(ball.mass)), color.map(ColorCell::Text));
-                    visit(Row { line, frame, ball, edges: None, id, layer, group, color, image: None })
+                    visit(Row {
+                        line,
+                        frame,
+                        ball,
+                        edges: None,
+                        is_seam_copy: false,
+                        id,
+                        layer,
+                        group,
+                        color,
+                        image: None,
+                    })
                 })?;
             }
             RowSource::Boxes(table) => {
                 let names = ["left", "top", "right", "bottom", "vx", "vy", "frame"];
-                notes = table.for_each_row(wanted, names, ["id", layer_key], |line, numbers, [id, layer]| {
+                let labels = ["id", layer_key, "seamcopy"];
+                notes = table.for_each_row(wanted, names, labels, |line, numbers, [id, layer, copy]| {
                     let ([left, top, right, bottom, vx, vy, _], frame) =
                         (numbers.map(Option::unwrap_or_default), checked_frame(numbers[6])?);
                     if !is_wanted(frame.unwrap_or_default()) {
@@ -156,8 +179,25 @@ impl<'a> BallRows<'a> {
                         Ball::new(Vec2::ZERO, 0.0).with_velocity(Vec2::new(vx, vy)),
                         Some(Rect::new(left, top, right, bottom)),
                     );
-                    visit(Row { line, frame, ball, edges, id, layer, group: None, color: None, image: None })
+                    let is_seam_copy = match copy.map(plain_id) {
+                        None | Some("" | "0") => false,
+                        Some("1") => true,
+                        Some(other) => return Err(format!("column `seam_copy` must be 0 or 1, not {}", quote(other))),
+                    };
+                    visit(Row {
+                        line,
+                        frame,
+                        ball,
+                        edges,
+                        is_seam_copy,
+                        id,
+                        layer,
+                        group: None,
+                        color: None,
+                        image: None,
+                    })
                 })?;
+                notes.extend(self.radius.map(|radius| format!("it has boxes, so the radius {radius} is not used")));
             }
         }
         let unused = self.radius.filter(|_| has_own_radius);

@@ -81,3 +81,15 @@ pub(super) fn looks_like_formula(text: &str) -> bool {
     let is_risky = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     is_risky && text.parse::<i128>().is_err()
 }
+
+/// An id is text, but NumPy and spreadsheets write 7 as `7.0` or `7,00`. `7,000` may be thousands, and stays.
+pub(super) fn plain_id(id: &str) -> &str {
+    let is_whole =
+        |&(whole, zeros): &(&str, &str)| whole.parse::<i128>().is_ok() && zeros.bytes().all(|digit| digit == b'0');
+    id.split_once(['.', ',']).filter(is_whole).filter(|_| !id.ends_with(",000")).map_or(id, |(whole, _)| whole)
+}
+
+#[test]
+fn an_id_loses_its_zero_decimals_but_not_its_thousands() {
+    assert_eq!(["7.0", "7,00", "7.5", "1,000", "a.0"].map(plain_id), ["7", "7", "7.5", "1,000", "a.0"]);
+}

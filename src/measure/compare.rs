@@ -90,8 +90,9 @@ fn change_of_most_balls([old, new]: [&StressVerdict; 2], notes: &mut Vec<String>
     let [olds, news] = [old, new].map(StressVerdict::all_budgets);
     let [old_ms, new_ms] = [&olds, &news].map(|all| Vec::from_iter(all.iter().map(|budget| budget.budget_ms)));
     if old_ms != new_ms {
+        let [old_rates, new_rates] = [old_ms, new_ms].map(|all| Vec::from_iter(all.iter().map(|ms| 1000.0 / ms)));
         return Err(DifferentWork(format!(
-            "the new search is for frames of {new_ms:.4?} ms, and the old for {old_ms:.4?}"
+            "the new search is for {new_rates:.1?} frames a second, and the old for {old_rates:.1?}"
         )));
     }
     for (search, side) in [(old, "old"), (new, "new")] {

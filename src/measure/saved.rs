@@ -37,14 +37,18 @@ impl SavedResults {
         struct FormatProbe {
             format: u64,
             grids: Option<serde::de::IgnoredAny>,
+            first_missed: Option<serde::de::IgnoredAny>,
         }
-        let FormatProbe { format, grids } = serde_json::from_str(text).map_err(problem_of)?;
+        let FormatProbe { format, grids, first_missed } = serde_json::from_str(text).map_err(problem_of)?;
         if format != JSON_FORMAT {
             let cause = format!("it has format {format}, and this carom reads format {JSON_FORMAT}: use a newer carom");
             return Err(Problem::new(cause));
         }
         let saved = match grids {
             Some(_) => Self::Race(serde_json::from_str(text).map_err(problem_of)?),
+            None if first_missed.is_some() => {
+                return Err(Problem::new("it is the result of --check alone, which times nothing: add --times"));
+            }
             None => Self::Timings(serde_json::from_str(text).map_err(problem_of)?),
         };
         let Some(name) = saved.first_unsound().map(quote) else { return Ok(saved) };

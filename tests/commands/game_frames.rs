@@ -71,6 +71,34 @@ fn a_file_of_boxes_reads_back_with_its_layers_statics_and_seams() {
 }
 
 #[test]
+fn a_static_that_is_listed_once_is_in_whichever_frame_is_taken() {
+    let desk = Desk::new();
+    desk.write("a.csv", format!("{GAME}0,post,static,51,0,1\n"));
+    let columns = "Properties=species:S:1:pos:R:3:radius:R:1:layer:S:1";
+    desk.write("a.xyz", format!("1\n{columns}\nA 0 0 0 1 static\n1\n{columns}\nA 1 0 0 1 bullet\n"));
+    for input in ["a.csv", "a.xyz"] {
+        let race = race(&desk, &format!("{input} --frame 1"));
+        assert_eq!([&race["statics"], &race["pairs"]], [1, 1], "{input}");
+    }
+}
+
+#[test]
+fn queries_and_missed_pairs_reach_across_seams() {
+    let desk = Desk::new();
+    let comment = r#"Lattice="10 0 0 0 10 0 0 0 1" Properties=species:S:1:pos:R:3:radius:R:1 pbc="T T F""#;
+    desk.write("a.xyz", format!("2\n{comment}\nA 0.5 5 0 0.25\nB 9.5 5 0 0.75\n"));
+    let race = race(&desk, "a.xyz --queries 2 --query-radius 1");
+    assert_eq!([&race["queries"], &race["answers"]], [2, 4]);
+
+    desk.write("none.csv", "a,b\n");
+    let check = desk.expect(1, "broadphase a.xyz --check none.csv --json").0;
+    let boxes = &serde_json::from_str::<Value>(&check).unwrap()["first_missed"][0]["boxes"];
+    assert_eq!(boxes[0][0], boxes[1][2], "the boxes that are shown must touch");
+    desk.write("check.json", check);
+    assert_has(&desk.expect(2, "compare check.json check.json").1, &["times nothing"]);
+}
+
+#[test]
 fn layer_names_stay_text() {
     let desk = Desk::new();
     desk.write("a.csv", "x,y,radius,layer\n0,0,1,<b>x</b>\n1,0,1,=1+1\n");
@@ -85,6 +113,11 @@ fn bad_layers_statics_and_queries_are_refused_with_their_cause() {
     desk.write("clash.csv", WALLS.replace("post", "e1"));
     desk.write("inside-out.csv", "left,top,right,bottom\n0,5,1,4\n");
     desk.write("moving.csv", "frame,id,x,y,radius\n0,w,0,0,1\n1,w,5,0,1\n");
+    desk.write("twice.csv", "id,left,top,right,bottom\nw,0,0,1,1\nw,5,0,6,1\n");
+    desk.write("lone.csv", "id,left,top,right,bottom,seam_copy\nw,0,0,1,1,1\n");
+    desk.write("points.csv", "x,y\n0,0\n");
+    desk.write("late.csv", format!("{GAME}1,door,static,0,0,1\n"));
+    desk.write("door.csv", format!("{GAME}0,door,static,0,0,1\n1,door,static,0,0,1\n2,b1,bullet,0,0,1\n"));
     desk.write(
         "many.csv",
         (0..256).fold("x,y,radius,layer\n".to_owned(), |rows, layer| rows + &format!("0,0,1,{layer}\n")),
@@ -98,6 +131,13 @@ fn bad_layers_statics_and_queries_are_refused_with_their_cause() {
         ("game.csv --static clash.csv --boxes b.csv", "both have the id \"e1\""),
         ("game.csv --static inside-out.csv", "line 2: a box needs left <= right"),
         ("game.csv --static moving.csv", "line 3: the static \"w\" moves"),
+        ("twice.csv", "line 3: id \"w\" is in this frame twice"),
+        ("game.csv --static twice.csv", "line 3: two statics have the id \"w\", here and on line 2"),
+        ("lone.csv", "line 2: a `seam_copy` needs an earlier row"),
+        ("game.csv --static lone.csv", "line 2: a `seam_copy` needs an earlier row"),
+        ("game.csv --static points.csv", "left, top, right and bottom\n"),
+        ("late.csv", "line 8: the static \"door\" is in only some frames"),
+        ("door.csv --frame 2", "line 8: the static \"door\" is in only some frames"),
         ("game.csv --static walls.csv --boxes walls.csv", "would overwrite the input"),
         ("game.csv --queries 5", "--query-radius"),
         ("game.csv --queries 2e6 --query-radius 1", "the limit is 1000000"),

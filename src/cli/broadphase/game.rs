@@ -6,6 +6,7 @@ use clap::Args;
 
 use crate::broadphase::{Aabb, Recording};
 use crate::cli::args::{count, not_negative};
+use crate::cli::console;
 use crate::cli::failure::Failure;
 use crate::memory::ensure_room;
 
@@ -37,8 +38,10 @@ fn query_count(text: &str) -> Result<usize, String> {
 
 impl GameArgs {
     pub fn apply_to(&self, recording: &mut Recording) -> Result<(), Failure> {
-        if let Some(path) = &self.statics {
-            recording.read_statics(path)?;
+        if let Some(path) = &self.statics
+            && let Some(note) = recording.read_statics(path)?
+        {
+            console::note(format_args!("note: {}: {note}", path.display()));
         }
         let prefix = if self.pairs.is_empty() { "" } else { "--pairs: " };
         recording.pair_layers(&self.pairs).map_err(|cause| Failure::BadInput(format!("{prefix}{cause}")))?;

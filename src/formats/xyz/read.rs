@@ -109,7 +109,7 @@ impl XyzFrame<'_> {
             let [id, layer, group, color] = [id, layer, group, color].map(|position| Some(fields[position?]));
             let shares = shares.and_then(|first| fields[first..].first_chunk().copied());
             let color = color.map(ColorCell::Text).or(shares.map(ColorCell::Shares));
-            visit(Row { line, frame: None, ball, edges: None, id, layer, group, color, image })
+            visit(Row { line, frame: None, ball, edges: None, is_seam_copy: false, id, layer, group, color, image })
         };
         let mut fields = Vec::new();
         for (line, row) in (self.count_line + 2..).zip(self.text.lines().skip(1)) {

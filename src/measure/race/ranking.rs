@@ -132,7 +132,7 @@ impl Ranking {
             dt: recording.dt,
             frames: recording.frames().len(),
             boxes: recording.box_count(),
-            queries: recording.frames().iter().map(|frame| frame.queries().len()).sum(),
+            queries: recording.frames().iter().map(|frame| frame.query_count()).sum(),
             statics: recording.static_count(),
             mean_diameter,
             greatest_diameter,

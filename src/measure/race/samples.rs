@@ -77,7 +77,7 @@ impl MethodResult {
             query_ms: 0.0,
             frame_ms,
             missed: findings.missed,
-            extra: findings.extra + findings.repeated,
+            extra: findings.extra,
             frames_checked: times.len(),
             stats: SearchStats::default(),
         }

@@ -2,6 +2,7 @@
 
 use crate::broadphase::check::CheckFindings;
 use crate::broadphase::methods::Method;
+use crate::counting::counted_as;
 use crate::measure::race::{GridVerdict, MethodResult, Ranking, YOURS};
 use crate::report::figures::{abbreviated, counted, grouped, rounded};
 
@@ -11,14 +12,15 @@ const TEXTBOOK: [Method; 6] =
 
 /// What was raced.
 pub(super) fn subject(ranking: &Ranking) -> String {
-    let each = |count: u64| grouped((count as f64 / ranking.frames.max(1) as f64).round() as u64);
+    let each = |count: u64| (count as f64 / ranking.frames.max(1) as f64).round() as u64;
+    let boxes = |count| counted_as(each(count), "box", "boxes");
     let mut text = format!(
-        "{}: {} at dt {}, with {} boxes and {} overlapping pairs in the mean one. Diameters: mean {}, greatest {}.",
+        "{}: {} at dt {}, with {} and {} in the mean one. Diameters: mean {}, greatest {}.",
         ranking.input,
         counted(ranking.frames, "frame"),
         rounded(ranking.dt),
-        each(ranking.boxes as u64),
-        each(ranking.pairs),
+        boxes(ranking.boxes as u64),
+        counted(each(ranking.pairs), "overlapping pair"),
         rounded(ranking.mean_diameter),
         rounded(ranking.greatest_diameter)
     );
@@ -28,7 +30,8 @@ pub(super) fn subject(ranking: &Ranking) -> String {
             .then(|| format!(" Only these layers pair: {}.", ranking.layer_pairs.join(",").replace(',', ", "))),
     );
     text.extend((ranking.queries > 0).then(|| {
-        format!(" The mean frame's {} queries find {} boxes.", each(ranking.queries as u64), each(ranking.answers))
+        let queries = counted_as(each(ranking.queries as u64), "query finds", "queries find");
+        format!(" The mean frame's {queries} {}.", boxes(ranking.answers))
     }));
     text
 }
