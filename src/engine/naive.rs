@@ -129,8 +129,8 @@ impl NaiveEngine {
         *counts +=
             threads.map(balls.chunks_mut(TASK_BALLS), |balls| balls.iter_mut().map(finish).sum()).into_iter().sum();
         let count = balls.len();
-        store.blocks.resize_with(count.div_ceil(BLOCK_BALLS), Block::default);
-        threads.map(store.blocks.iter_mut().zip(balls.chunks(BLOCK_BALLS)), |(block, balls)| {
+        store.blocks_mut().resize_with(count.div_ceil(BLOCK_BALLS), Block::default);
+        threads.map(store.blocks_mut().iter_mut().zip(balls.chunks(BLOCK_BALLS)), |(block, balls)| {
             block.refill(balls.iter().copied())
         });
         self.balls = balls;

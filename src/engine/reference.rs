@@ -50,7 +50,7 @@ pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -
         contacts: start.contacts.map(|_| body.contacts.at_end_of_step(rules.dt - body.time)),
         calm: start.calm,
     });
-    store.blocks = vec![Block::new(ended)];
+    *store.blocks_mut() = vec![Block::new(ended)];
     outcome.profile.serial_lap(Phase::Events, &mut clock);
     Ok(())
 }

@@ -75,7 +75,7 @@ impl Stepper {
             island.with_others(|members, others| finish(members, others, input, outcome));
             let mut clock = Instant::now();
             island.write_back(store, |place, old| {
-                if may_be_undone && !undo.has_store {
+                if may_be_undone && undo.store.is_none() {
                     undo.balls.push((place, old));
                 }
             });
@@ -118,29 +118,26 @@ fn finish(store: &mut Store, others: OtherSleepers, input: StepInput, outcome: &
 struct Undo {
     /// The balls that were replaced in place, from the first to the last.
     balls: Vec<(StorePlace, StoredBall)>,
-    /// The store as it was after those, if it `has_store`. Nothing later need then be kept.
-    store: Store,
-    has_store: bool,
+    /// The store as it was after those. Nothing later need then be kept.
+    store: Option<Store>,
 }
 
 impl Undo {
     fn clear(&mut self) {
         self.balls.clear();
-        self.has_store = false;
+        self.store = None;
     }
 
     fn keep_store(&mut self, store: &Store) {
-        if !std::mem::replace(&mut self.has_store, true) {
-            self.store.clone_from(store);
-        }
+        self.store.get_or_insert_with(|| store.clone());
     }
 
     fn restore(&mut self, store: &mut Store) {
-        if self.has_store {
-            std::mem::swap(store, &mut self.store);
+        if let Some(kept) = self.store.take() {
+            *store = kept;
         }
         for &([block, place], old) in self.balls.iter().rev() {
-            store.blocks[block as usize].set(place as usize, old);
+            store.blocks_mut()[block as usize].set(place as usize, old);
         }
     }
 }

@@ -82,14 +82,14 @@ impl Look {
 /// A step with all that happened in it.
 pub struct RecordedStep {
     /// At its end.
-    pub world_view: WorldView<'static>,
+    pub world_view: WorldView,
     pub paths: Paths,
     pub collisions: Vec<Collision>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Picture<'a> {
-    pub world_view: &'a WorldView<'a>,
+    pub world_view: &'a WorldView,
     pub camera: Camera,
     pub look: Look,
     pub scale: ColorScale,
@@ -117,7 +117,7 @@ pub struct Picture<'a> {
 
 impl<'a> Picture<'a> {
     /// The end of the last step, with nothing selected.
-    pub fn new(world_view: &'a WorldView<'a>, camera: Camera, look: Look, scale: ColorScale) -> Self {
+    pub fn new(world_view: &'a WorldView, camera: Camera, look: Look, scale: ColorScale) -> Self {
         Self {
             world_view,
             camera,

@@ -130,7 +130,7 @@ impl<'a> LocalBalls<'a> {
         let in_place = own_block.map_or(Columns::EMPTY, Block::columns);
         nearby.clear();
         let is_other = |block: &Block| own_block.is_none_or(|own| !std::ptr::eq(own, block));
-        for (index, block) in job.source.blocks.iter().enumerate().filter(|(_, block)| is_other(block)) {
+        for (index, block) in job.source.blocks().iter().enumerate().filter(|(_, block)| is_other(block)) {
             block.for_each_chunk(
                 |extent| zones.iter().any(|zone| extent.centers.overlaps(zone)),
                 |places| {
@@ -141,7 +141,7 @@ impl<'a> LocalBalls<'a> {
         }
 
         for chunk in nearby.iter_mut() {
-            let columns = job.source.blocks[chunk.block].columns();
+            let columns = job.source.blocks()[chunk.block].columns();
             let [in_region, in_zone] = columns.centers_within(chunk.places.clone(), start, [region, home_zone]);
             let in_zone = in_zone | in_zones(columns, chunk.places.clone(), &zones[1..]);
             (chunk.arrivals, chunk.copies) = (in_region, in_zone & !in_region);
@@ -150,7 +150,7 @@ impl<'a> LocalBalls<'a> {
         let copy_nearby = |copied: &mut Columns, wanted: fn(&Nearby) -> u64| {
             for chunk in nearby.iter().filter(|chunk| wanted(chunk) != 0) {
                 copied.copy(
-                    job.source.blocks[chunk.block].columns(),
+                    job.source.blocks()[chunk.block].columns(),
                     set_bits(wanted(chunk)).map(|index| chunk.places.start + index as usize),
                 );
             }

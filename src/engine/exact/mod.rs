@@ -34,7 +34,7 @@ use self::window::WindowJob;
 use super::options::Options;
 use super::profile::Phase;
 use super::step::{Outcome, StepError, StepInput};
-use super::store::{Block, Store};
+use super::store::{Block, Spares, Store};
 use crate::geometry::Rect;
 
 pub(super) struct ExactEngine {
@@ -47,20 +47,31 @@ pub(super) struct ExactEngine {
     workspaces: Vec<Workspace>,
     /// Windows write to these in turn. The world's own store is untouched until the step has succeeded.
     scratch: [Store; 2],
+    spares: Spares,
     failed: Vec<Rect>,
 }
 
 impl ExactEngine {
     pub fn new(options: Options) -> Self {
-        let (tiles, workspaces, scratch, failed) = Default::default();
+        let (tiles, workspaces, scratch, spares, failed) = Default::default();
         let cores = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-        Self { simd: options.simd_level(), cores, tuner: Tuner::new(options), tiles, workspaces, scratch, failed }
+        Self {
+            simd: options.simd_level(),
+            cores,
+            tuner: Tuner::new(options),
+            tiles,
+            workspaces,
+            scratch,
+            spares,
+            failed,
+        }
     }
 
     pub fn step(&mut self, store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
         let StepInput { context, threads, .. } = input;
         let (mut clock, workers) = (Instant::now(), threads.count().min(self.cores));
         self.tuner.begin_step(store, &context.rules, workers, &mut self.tiles);
+        self.spares.unshare(&mut self.scratch[0]);
         self.workspaces.resize_with(workers.min(self.tiles.len()), Workspace::default);
         outcome.profile.serial_lap(Phase::Grid, &mut clock);
 
@@ -96,10 +107,10 @@ impl ExactEngine {
                 reach,
                 interior,
             };
-            latest.blocks.resize_with(tiles.len(), Block::default);
+            latest.blocks_mut().resize_with(tiles.len(), Block::default);
 
             let (earlier_profile, earlier_collisions) = (std::mem::take(&mut outcome.profile), outcome.counts.total());
-            WindowPass { job, tiles, blocks: &mut latest.blocks, workspaces, failed }.run(outcome)?;
+            WindowPass { job, tiles, blocks: latest.blocks_mut(), workspaces, failed }.run(outcome)?;
             let (travel, collisions) =
                 (source.extent().speed * window.duration(), outcome.counts.total() - earlier_collisions);
             tuner.end_window(travel, &outcome.profile, collisions, workspaces.len(), tiles);

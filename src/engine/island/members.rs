@@ -41,7 +41,7 @@ impl Members {
     pub fn begin(&mut self, whole @ (store, _): Whole, context: &StepContext) {
         self.number_of.resize(self.number_of.len().max(store.len()), NO_MEMBER);
         self.list.drain(..).for_each(|member| self.number_of[member.start.id as usize] = NO_MEMBER);
-        for (index, block) in (0..).zip(&store.blocks) {
+        for (index, block) in (0..).zip(store.blocks()) {
             block.awake().iter().for_each(|place| self.add([index, place as u32], store));
         }
         self.awake_count = self.list.len() as u32;
@@ -117,7 +117,7 @@ impl Members {
     }
 
     fn add(&mut self, place: StorePlace, store: &Store) {
-        let start = store.blocks[place[0] as usize].get(place[1] as usize);
+        let start = store.blocks()[place[0] as usize].get(place[1] as usize);
         self.number_of[start.id as usize] = self.list.len() as u32;
         self.list.push(Member { start, place, cover: Rect::NOWHERE });
     }

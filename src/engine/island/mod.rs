@@ -105,8 +105,8 @@ impl Island {
         order.clear();
         order.extend(members.list.iter().map(|member| (member.place, member.start.id)));
         order.sort_unstable_by_key(|&([block, place], _)| u64::from(block) << 32 | u64::from(place));
-        store.blocks.resize_with(order.len().div_ceil(BLOCK_BALLS), Block::default);
-        for (block, order) in store.blocks.iter_mut().zip(order.chunks(BLOCK_BALLS)) {
+        store.blocks_mut().resize_with(order.len().div_ceil(BLOCK_BALLS), Block::default);
+        for (block, order) in store.blocks_mut().iter_mut().zip(order.chunks(BLOCK_BALLS)) {
             block.refill(order.iter().map(|&(_, id)| members.get(id).start));
         }
     }
@@ -129,7 +129,7 @@ impl Island {
         for (stored, member) in self.store.iter().map(|stored| (stored, self.members.get(stored.id))) {
             if stored != member.start {
                 replaced(member.place, member.start);
-                whole.blocks[member.place[0] as usize].set(member.place[1] as usize, stored);
+                whole.blocks_mut()[member.place[0] as usize].set(member.place[1] as usize, stored);
                 if stored.is_asleep() {
                     sleepers.note_asleep(&stored);
                 }

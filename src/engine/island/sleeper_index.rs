@@ -29,7 +29,7 @@ pub(super) struct SleeperIndex {
 impl SleeperIndex {
     pub fn of(store: &Store, seams: Seams) -> Self {
         let (mut balls, mut number_of) = (Vec::with_capacity(store.len()), vec![0; store.len()]);
-        for (index, block) in (0..).zip(&store.blocks) {
+        for (index, block) in (0..).zip(store.blocks()) {
             for (place, tag) in (0..).zip(&block.columns().tags) {
                 number_of[tag.id as usize] = balls.len() as u32;
                 balls.push(IndexedBall {

@@ -14,7 +14,7 @@ pub(crate) fn hold_landed(store: &mut Store, context: &StepContext, threads: &Th
     if outcome.counts.landed == 0 {
         return;
     }
-    let held = threads.map(&mut store.blocks, |block| hold_in(block, context));
+    let held = threads.map(store.blocks_mut(), |block| hold_in(block, context));
     if outcome.log.is_empty() {
         return;
     }

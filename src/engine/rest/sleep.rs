@@ -17,14 +17,14 @@ type SleepChange = (usize, Option<Activity>);
 pub(crate) fn end_substep(store: &mut Store, others: OtherSleepers, context: &StepContext, threads: &Threads) {
     let rules = &context.rules;
     let (stirs, anchors): (Vec<_>, Vec<_>) =
-        threads.map(&mut store.blocks, |block| count_calm(block, rules)).into_iter().unzip();
-    threads.map(&mut store.blocks, |block| wake_near(block, &stirs, &rules.seams));
-    let changes = threads.map(&store.blocks, |block| {
+        threads.map(store.blocks_mut(), |block| count_calm(block, rules)).into_iter().unzip();
+    threads.map(store.blocks_mut(), |block| wake_near(block, &stirs, &rules.seams));
+    let changes = threads.map(store.blocks(), |block| {
         let mut changes = changes_in_question(block, &anchors, rules);
         keep_those_due(&mut changes, block, (store, others), context);
         changes
     });
-    for (block, changes) in store.blocks.iter_mut().zip(changes) {
+    for (block, changes) in store.blocks_mut().iter_mut().zip(changes) {
         for (place, sleep) in changes {
             let position = block.columns().disc(place).center;
             block.change_rest(place, |contacts, calm| match sleep {

@@ -68,16 +68,16 @@ pub(crate) fn wake_near(block: &mut Block, wakers: &[WakeDiscs], seams: &Seams) 
 
 /// Wakes each sleeper that `is_disturbed` within its reach, and all that lie against those, however far that leads.
 pub(crate) fn wake_heaps(store: &mut Store, seams: &Seams, is_disturbed: impl Fn(&Ball) -> bool) {
-    let places: Vec<(usize, usize)> = (store.blocks.iter().enumerate())
+    let places: Vec<(usize, usize)> = (store.blocks().iter().enumerate())
         .flat_map(|(index, block)| block.columns().sleepers().map(move |place| (index, place)))
         .collect();
     let sleepers: Vec<Ball> =
-        places.iter().map(|&(block, place)| grown(store.blocks[block].columns().disc(place))).collect();
+        places.iter().map(|&(block, place)| grown(store.blocks()[block].columns().disc(place))).collect();
     let mut is_woken: Vec<bool> = sleepers.iter().map(is_disturbed).collect();
     let mut due: Vec<usize> = (0..sleepers.len()).filter(|&sleeper| is_woken[sleeper]).collect();
     let index = DiscIndex::of(&sleepers).across(*seams);
     while let Some(sleeper) = due.pop() {
-        store.blocks[places[sleeper].0].change_rest(places[sleeper].1, Rules::wake);
+        store.blocks_mut()[places[sleeper].0].change_rest(places[sleeper].1, Rules::wake);
         index.for_each_near(&sleepers[sleeper], |other| {
             if !is_woken[other] && touch(&sleepers[sleeper], &sleepers[other], seams) {
                 is_woken[other] = true;

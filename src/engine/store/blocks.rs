@@ -1,5 +1,7 @@
 //! All the blocks of a world.
 
+use std::sync::Arc;
+
 use super::block::Block;
 use super::columns::StoredBall;
 use super::extent::Extent;
@@ -11,12 +13,27 @@ use crate::physics::Crossing;
 /// The usual size of a block, and so of a tile, whose working memory then stays in a core's own caches.
 pub(crate) const BLOCK_BALLS: usize = 7000;
 
+/// Clones share their blocks until one of them is changed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
-    pub blocks: Vec<Block>,
+    blocks: Arc<Vec<Block>>,
 }
 
 impl Store {
+    #[inline(always)]
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    /// It first copies them if they are shared.
+    pub fn blocks_mut(&mut self) -> &mut Vec<Block> {
+        Arc::make_mut(&mut self.blocks)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.blocks) > 1
+    }
+
     /// Groups balls that are in id order into blocks of near neighbours.
     pub fn load(State { balls, recent_hits, contacts, calms, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
@@ -29,35 +46,35 @@ impl Store {
             calm: calms.as_ref().map(|calms| calms[id as usize]),
         };
         let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
-        Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))) }
+        Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))).into() }
     }
 
     pub fn len(&self) -> usize {
-        self.blocks.iter().map(Block::len).sum()
+        self.blocks().iter().map(Block::len).sum()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = StoredBall> {
-        self.blocks.iter().flat_map(Block::iter)
+        self.blocks().iter().flat_map(Block::iter)
     }
 
     /// In a world that settles.
     pub fn count_awake(&self) -> usize {
-        self.blocks.iter().map(|block| block.awake().count()).sum()
+        self.blocks().iter().map(|block| block.awake().count()).sum()
     }
 
     pub fn least_radius(&self) -> f64 {
-        let sizes = self.blocks.iter().flat_map(|block| block.columns().sizes_in_use());
+        let sizes = self.blocks().iter().flat_map(|block| block.columns().sizes_in_use());
         sizes.map(|size| size.radius).fold(f64::INFINITY, f64::min)
     }
 
     /// Adds a ball between steps, and returns its block and its place there. The next step sorts it in.
     pub fn push(&mut self, stored: StoredBall) -> (usize, usize) {
-        if self.blocks.last().is_none_or(|last| last.len() >= BLOCK_BALLS) {
-            self.blocks.push(Block::default());
+        if self.blocks().last().is_none_or(|last| last.len() >= BLOCK_BALLS) {
+            self.blocks_mut().push(Block::default());
         }
-        let block = self.blocks.len() - 1;
-        let place = self.blocks[block].len();
-        self.blocks[block].set(place, stored);
+        let block = self.blocks().len() - 1;
+        let place = self.blocks()[block].len();
+        self.blocks_mut()[block].set(place, stored);
         (block, place)
     }
 
@@ -78,7 +95,7 @@ impl Store {
     /// Wraps the centres that have ended a step on or past a seam, and adds each to `crossings`.
     pub fn wrap(&mut self, seams: &Seams, crossings: &mut Vec<Crossing>) {
         let inside = seams.confined(&Rect::EVERYWHERE);
-        for block in &mut self.blocks {
+        for block in self.blocks_mut() {
             let mut strays = Vec::new();
             block.for_each_chunk(
                 |extent| !inside.surrounds(&extent.centers),
@@ -95,21 +112,21 @@ impl Store {
 
     /// Visits the balls of every chunk whose extent is `wanted`.
     pub fn for_each_within(&self, wanted: impl Fn(&Extent) -> bool, mut visit: impl FnMut(StoredBall)) {
-        for block in &self.blocks {
+        for block in self.blocks() {
             block.for_each_chunk(&wanted, |places| places.for_each(|place| visit(block.get(place))));
         }
     }
 
     /// Bounds on all the balls.
     pub fn extent(&self) -> Extent {
-        self.blocks.iter().map(|block| *block.extent()).fold(Extent::EMPTY, Extent::union)
+        self.blocks().iter().map(|block| *block.extent()).fold(Extent::EMPTY, Extent::union)
     }
 
     /// Up to `count` balls, spread evenly through the blocks.
     pub fn sample(&self, count: usize) -> impl Iterator<Item = StoredBall> {
         let stride = self.len().div_ceil(count).max(1);
         let mut skip = 0;
-        self.blocks.iter().flat_map(move |block| {
+        self.blocks().iter().flat_map(move |block| {
             let first = skip;
             skip = (skip + stride - block.len() % stride) % stride;
             (first..block.len()).step_by(stride).map(|place| block.get(place))

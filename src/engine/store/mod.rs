@@ -6,6 +6,7 @@ mod blocks;
 mod columns;
 mod extent;
 mod optional_column;
+mod spares;
 
 pub(super) use bits::set_bits;
 pub(super) use block::Block;
@@ -13,3 +14,4 @@ pub(crate) use blocks::{BLOCK_BALLS, Store};
 pub(crate) use columns::StoredBall;
 pub(super) use columns::{Columns, Progress, Size};
 pub(crate) use extent::Extent;
+pub(crate) use spares::Spares;

@@ -26,7 +26,7 @@ impl ById {
     pub fn place(&self, id: usize, store: &Store) -> Option<(usize, usize)> {
         let places = self.places.get_or_init(|| {
             let mut places = vec![[0; 2]; store.len()];
-            for (block, contents) in (0..).zip(&store.blocks) {
+            for (block, contents) in (0..).zip(store.blocks()) {
                 (0..).zip(contents.iter()).for_each(|(place, stored)| places[stored.id as usize] = [block, place]);
             }
             places

@@ -62,7 +62,7 @@ impl World {
         }
         let removal = Removal::of(ids);
         let mut removed = Vec::new();
-        for block in &mut self.store.blocks {
+        for block in self.store.blocks_mut() {
             block.renumber(|id| Some(removal.new_id(id as usize)? as u32), &mut removed);
         }
         removal.apply(Arc::make_mut(&mut self.colors));
@@ -179,10 +179,10 @@ impl World {
         change: impl FnOnce(&Self, Ball) -> Result<Ball, StateError>,
     ) -> Result<(), StateError> {
         let (block, index) = self.by_id.place(id, &self.store).ok_or(StateError::Missing(Party::Ball(id)))?;
-        let stored = self.store.blocks[block].get(index);
+        let stored = self.store.blocks()[block].get(index);
         let ball = change(self, stored.ball)?;
         let changed = StoredBall { recent_hits: stored.recent_hits, ..self.stirred(ball, stored.id) };
-        self.store.blocks[block].set(index, changed);
+        self.store.blocks_mut()[block].set(index, changed);
         self.wake_around([stored.ball]);
         self.by_id.replace(id, ball);
         Ok(())
@@ -198,7 +198,7 @@ impl World {
     fn wake_around(&mut self, balls: impl IntoIterator<Item = Ball>) {
         if self.context.rules.settles {
             let wakers = [WakeDiscs::of(balls.into_iter().map(|ball| Circle::new(ball.position, ball.radius)))];
-            self.store.blocks.iter_mut().for_each(|block| wake_near(block, &wakers, &self.context.rules.seams));
+            self.store.blocks_mut().iter_mut().for_each(|block| wake_near(block, &wakers, &self.context.rules.seams));
         }
     }
 

@@ -97,7 +97,7 @@ impl World {
         last_step.clear();
         let input = StepInput { context, options: &self.options, threads, is_cancelled, lists_footprints: false };
         // Gravity brings several parallel passes, for which the threads had better stay awake.
-        let has_passes = store.blocks.len() > 1 && context.settings.gravity != Vec2::ZERO;
+        let has_passes = store.blocks().len() > 1 && context.settings.gravity != Vec2::ZERO;
         let mut step = || stepper.step(store, input, last_step, watch);
         if has_passes { threads.enter(step) } else { step() }.inspect_err(|_| last_step.clear())?;
         if let Some(images) = &mut self.images {
@@ -166,7 +166,7 @@ impl World {
 
     /// The same value as [`State::checksum`], without copying the balls.
     pub fn checksum(&self) -> Checksum {
-        Checksum::joining(self.threads.map(&self.store.blocks, Block::checksum))
+        Checksum::joining(self.threads.map(self.store.blocks(), Block::checksum))
     }
 
     /// The world's size and physics.

@@ -33,7 +33,9 @@ impl World {
 
     /// Whether the ball with this id sleeps, which it can only in a world that [settles](crate::Settings::settle).
     pub fn is_asleep(&self, id: usize) -> bool {
-        self.by_id.place(id, &self.store).is_some_and(|(block, place)| self.store.blocks[block].get(place).is_asleep())
+        self.by_id
+            .place(id, &self.store)
+            .is_some_and(|(block, place)| self.store.blocks()[block].get(place).is_asleep())
     }
 
     /// How many balls sleep.

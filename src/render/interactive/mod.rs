@@ -56,7 +56,7 @@ impl RecordedStep {
     pub fn take(world: &mut World, is_cancelled: CancelCheck) -> Option<Self> {
         let mut paths = Paths::default();
         paths.record_step(world, is_cancelled).ok()?;
-        Some(Self { world_view: world.world_view().into_owned(), paths, collisions: world.collisions().into() })
+        Some(Self { world_view: world.world_view(), paths, collisions: world.collisions().into() })
     }
 }
 

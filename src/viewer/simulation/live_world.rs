@@ -58,8 +58,7 @@ impl LiveWorld {
 
     /// As in a [`WorldFrame`](super::WorldFrame).
     pub fn energy_change(&mut self) -> Option<f64> {
-        let energy: f64 =
-            self.world.world_view().balls.iter().map(|stored| stored.ball.energy(self.world.settings())).sum();
+        let energy = self.world.energy();
         Some(energy / *self.start_energy.get_or_insert(energy) - 1.0).filter(|change| change.is_finite())
     }
 

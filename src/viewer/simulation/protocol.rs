@@ -113,7 +113,7 @@ pub struct WorldFrame {
     pub file: Option<UserFile>,
     /// The settings that the scene itself has.
     pub scene_settings: Settings,
-    pub world_view: WorldView<'static>,
+    pub world_view: WorldView,
     pub start_heights: StartHeights,
     pub options: Options,
     pub threads: usize,

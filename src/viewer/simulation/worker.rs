@@ -244,7 +244,7 @@ impl Worker {
     pub fn frame(&mut self) -> WorldFrame {
         let energy_change = self.live.energy_change();
         let LiveWorld { world, start_heights, tunnel_check, tunnelled, preview, recent, .. } = &self.live;
-        let mut world_view = world.world_view().into_owned();
+        let mut world_view = world.world_view();
         if let Some(Some(preview)) = preview.as_ref().filter(|_| world_view.tiles.is_empty()) {
             (world_view.cell_size, world_view.tiles) = (preview.world_view.cell_size, preview.world_view.tiles.clone());
         }

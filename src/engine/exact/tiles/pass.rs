@@ -58,7 +58,7 @@ impl WindowPass<'_> {
         let take = || due.lock().expect("no thread panics while it holds the lock").next();
         let work = |workspace: &mut Workspace| {
             while let Some((index, (tile, block))) = take() {
-                tile.simulate(&self.job, self.job.source.blocks.get(index), workspace, block);
+                tile.simulate(&self.job, self.job.source.blocks().get(index), workspace, block);
                 unfinished.fetch_sub(1, Ordering::Relaxed);
             }
             let idle_since = Instant::now();

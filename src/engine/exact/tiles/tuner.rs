@@ -233,7 +233,7 @@ fn typical_radius_and_speed(store: &Store) -> (f64, f64) {
 }
 
 fn spacing(store: &Store) -> f64 {
-    let blocks = store.blocks.iter().filter(|block| block.len() > 0);
+    let blocks = store.blocks().iter().filter(|block| block.len() > 0);
     let density_sum: f64 = blocks
         .map(|block| (block.len() as f64).powi(2) / block.extent().centers.grown(block.extent().radius).area())
         .sum();

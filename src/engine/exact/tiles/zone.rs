@@ -17,7 +17,7 @@ pub(crate) fn with_wide_neighbours(region: Rect, near: f64, job: &WindowJob) -> 
             && seams.overlap(&centers.grown(reach), &near)
             && !region.surrounds(&centers.grown(reach))
     };
-    for block in &job.source.blocks {
+    for block in job.source.blocks() {
         let is_suspect = |extent: &Extent| is_wide_and_near(&extent.centers, extent.reach(duration));
         block.for_each_chunk(is_suspect, |places| {
             for body in places.map(|place| block.columns().body(place, job.context.rules.half_kick())) {

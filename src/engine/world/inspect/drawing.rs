@@ -1,6 +1,5 @@
 //! What a picture of a world needs to know.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,11 +15,11 @@ pub(crate) struct TileOutline {
     pub halo: f64,
 }
 
-/// What there is to see of a world, for drawing.
+/// What there is to see of a world. It copies no ball, and another thread can draw it while the world goes on.
 #[derive(Clone, Debug)]
-pub(crate) struct WorldView<'a> {
+pub(crate) struct WorldView {
     pub settings: Settings,
-    pub balls: Cow<'a, Store>,
+    pub balls: Store,
     pub obstacles: Arc<ObstacleIndex>,
     pub colors: Arc<Vec<Option<Color>>>,
     pub steps: u64,
@@ -31,10 +30,10 @@ pub(crate) struct WorldView<'a> {
 }
 
 impl World {
-    pub(crate) fn world_view(&self) -> WorldView<'_> {
+    pub(crate) fn world_view(&self) -> WorldView {
         WorldView {
             settings: self.context.settings,
-            balls: Cow::Borrowed(&self.store),
+            balls: self.store.clone(),
             obstacles: Arc::clone(&self.context.obstacles),
             colors: Arc::clone(&self.colors),
             steps: self.steps(),
@@ -67,7 +66,7 @@ impl Store {
     /// Runs of at most about `longest` balls, which hold every group whose extent is `wanted`.
     pub fn runs(&self, longest: usize, wanted: impl Fn(&Extent) -> bool) -> Vec<BallRun<'_>> {
         let mut runs: Vec<BallRun> = Vec::new();
-        for (tile, block) in self.blocks.iter().enumerate() {
+        for (tile, block) in self.blocks().iter().enumerate() {
             block.for_each_chunk(&wanted, |places| match runs.last_mut() {
                 Some(run) if (run.tile, run.places.end) == (tile, places.start) && run.len() < longest => {
                     run.places.end = places.end;

@@ -1,35 +1,38 @@
-//! What only the viewer does with a world: drawing it on another thread, and pulling at its balls.
-
-use std::borrow::Cow;
+//! What only the viewer does with a world: measuring it for the panel, and pulling at its balls.
 
 use fearless_simd::Fallback;
 
-use super::drawing::WorldView;
 use crate::engine::profile::{Phase, Profile};
-use crate::engine::store::{Block, Store};
+use crate::engine::store::{Block, Size, Store};
 use crate::engine::world::World;
 use crate::engine::world::by_id::ById;
 use crate::geometry::Vec2;
 use crate::model::{Ball, Checksum};
-use crate::physics::Rules;
-
-impl WorldView<'_> {
-    /// A copy that another thread can draw while the world goes on.
-    pub fn into_owned(self) -> WorldView<'static> {
-        WorldView { balls: Cow::Owned(self.balls.into_owned()), ..self }
-    }
-}
+use crate::physics::{Motion, Rules};
 
 impl Store {
     pub fn checksum(&self) -> Checksum {
-        Checksum::joining(self.blocks.iter().map(Block::checksum))
+        Checksum::joining(self.blocks().iter().map(Block::checksum))
     }
 }
 
 impl World {
+    /// Kinetic and potential, summed in parallel. Its last digits depend on the tiles.
+    pub(crate) fn energy(&self) -> f64 {
+        let in_block = |block: &Block| -> f64 {
+            let columns = block.columns();
+            let energy_at = |(place, &Motion { position, velocity }): (usize, &Motion)| {
+                let Size { radius, mass } = columns.size(place);
+                Ball { position, velocity, radius, mass }.energy(self.settings())
+            };
+            columns.motions.iter().enumerate().map(energy_at).sum()
+        };
+        self.threads.map(self.store.blocks(), in_block).into_iter().sum()
+    }
+
     /// Adds `change` to the velocity of each ball, in parallel. The changes must be finite.
     pub(crate) fn change_velocities(&mut self, change: impl Fn(&Ball) -> Vec2 + Sync) {
-        self.threads.map(&mut self.store.blocks, |block| block.change_velocities(&change));
+        self.threads.map(self.store.blocks_mut(), |block| block.change_velocities(&change));
         self.by_id = ById::default();
     }
 }

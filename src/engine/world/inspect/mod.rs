@@ -39,7 +39,7 @@ impl World {
         let audit_block = |(index, own): (usize, &Block)| {
             let mut balls: Vec<Ball> = own.iter().map(|stored| stored.ball).collect();
             let area = own.extent().centers.grown(own.extent().radius);
-            for (_, other) in self.store.blocks.iter().enumerate().filter(|&(other, _)| other != index) {
+            for (_, other) in self.store.blocks().iter().enumerate().filter(|&(other, _)| other != index) {
                 other.for_each_chunk(
                     |extent| self.context.rules.seams.overlap(&extent.centers.grown(1.001 * extent.radius), &area),
                     |places| balls.extend(places.map(|place| other.get(place).ball)),
@@ -47,7 +47,7 @@ impl World {
             }
             Audit::of_part(own.len(), &balls, &self.context.settings, &self.context.obstacles)
         };
-        let parts: Vec<Audit> = self.threads.map(self.store.blocks.iter().enumerate(), audit_block);
+        let parts: Vec<Audit> = self.threads.map(self.store.blocks().iter().enumerate(), audit_block);
         parts.into_iter().fold(Audit::default(), Audit::join)
     }
 }

@@ -106,7 +106,7 @@ impl Paths {
         let in_block = |block: &Block| -> Vec<u32> {
             block.iter().filter(|end| self.legs(end).any(crosses_an_obstacle)).map(|end| end.id).collect()
         };
-        let ids = end.input.threads.map(&end.store.blocks, in_block).concat();
+        let ids = end.input.threads.map(end.store.blocks(), in_block).concat();
         self.begin(end.store);
         ids
     }

@@ -59,7 +59,7 @@ impl Paths {
                 .flat_map(|end| self.legs(&end).map(move |[from, _]| (from.position - end.ball.position).max_abs()));
             strays.fold(0.0, f64::max)
         };
-        self.furthest_bounce = world.threads.map(&world.store.blocks, furthest_in).into_iter().fold(0.0, f64::max);
+        self.furthest_bounce = world.threads.map(world.store.blocks(), furthest_in).into_iter().fold(0.0, f64::max);
         counts
     }
 
