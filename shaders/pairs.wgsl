@@ -32,6 +32,8 @@ struct Totals {
 @group(0) @binding(7) var<storage, read_write> pairs: array<vec2<u32>>;
 @group(0) @binding(8) var<storage, read_write> totals: Totals;
 
+// Drivers cut a longer loop short, or reset the device.
+const LONGEST_LOOP = 16384u;
 const GROUP = 256u;
 const GROUPS_IN_A_ROW = 256u;
 
@@ -148,7 +150,7 @@ fn scatter(thread: Thread) {
 @compute @workgroup_size(GROUP)
 fn search(thread: Thread) {
     let place = thread_number(thread);
-    if place >= totals.entries {
+    if place >= totals.entries || totals.entries > arrayLength(&entries) || atomicLoad(&totals.fullest) > LONGEST_LOOP {
         return;
     }
     let cell = entries[place].x;

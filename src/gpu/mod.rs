@@ -1,6 +1,7 @@
 //! Finding an adapter, and turning its failures into errors rather than panics.
 
 pub(crate) mod quiet_panic;
+pub(crate) mod staging;
 
 use std::sync::{Arc, OnceLock};
 
@@ -77,6 +78,14 @@ impl AdapterChoice {
             GpuError::no_adapter(format!("none is named {wanted:?}; --adapter can choose among {names}"))
         })
     }
+}
+
+pub(crate) fn buffer_binding(ty: wgpu::BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+pub(crate) fn size_of_texture(texture: &wgpu::Texture) -> [u32; 2] {
+    [texture.width(), texture.height()]
 }
 
 fn describe(info: &wgpu::AdapterInfo) -> String {
@@ -160,6 +169,33 @@ impl Gpu {
         self.device.create_buffer(&descriptor)
     }
 
+    pub(crate) fn shader(&self, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    pub(crate) fn kernel(
+        &self,
+        module: &wgpu::ShaderModule,
+        name: &str,
+        groups: &[Option<&BindGroupLayout>],
+    ) -> wgpu::ComputePipeline {
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(name),
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            module,
+            entry_point: Some(name),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    /// The most bytes of a storage buffer.
+    pub(crate) fn max_storage(&self) -> u64 {
+        self.device.limits().max_storage_buffer_binding_size.min(self.device.limits().max_buffer_size)
+    }
+
     /// The bindings are numbered from 0, here and in [`bind_group`](Self::bind_group).
     pub(crate) fn bind_group_layout(&self, visibility: ShaderStages, types: &[BindingType]) -> BindGroupLayout {
         let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
@@ -190,6 +226,21 @@ impl Gpu {
             usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         })
+    }
+
+    /// What `compile` makes with compute shaders, unless this device cannot run them.
+    pub(crate) fn if_it_computes<T>(&self, compile: impl FnOnce() -> T) -> Option<T> {
+        let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS;
+        if !self.adapter.get_downlevel_capabilities().flags.contains(needed) {
+            return None;
+        } else if self.adapter.get_info().backend != wgpu::Backend::Gl {
+            return Some(compile());
+        }
+        // OpenGL 3.3 may offer compute shaders as an extension, but wgpu can write them only for 4.3 and later.
+        let [outer, inner] = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+            .map(|filter| self.device.push_error_scope(filter));
+        let compiled = compile();
+        [inner, outer].map(|scope| pollster::block_on(scope.pop())).iter().all(Option::is_none).then_some(compiled)
     }
 
     pub fn max_side(&self) -> u32 {

@@ -1,6 +1,6 @@
 //! The compute pipelines of `shaders/pairs.wgsl`.
 
-use crate::gpu::{Gpu, GpuError};
+use crate::gpu::{Gpu, GpuError, buffer_binding};
 
 /// Threads in a workgroup, and cells in a block, as in the shader.
 pub(super) const GROUP: u64 = 256;
@@ -34,27 +34,14 @@ impl Kernels {
             return Err(GpuError::no_adapter(refusal));
         }
         let compiled = gpu.guard(|| {
-            let device = &gpu.device;
             let types: [_; BINDINGS] = std::array::from_fn(|binding| {
                 let storage = wgpu::BufferBindingType::Storage { read_only: false };
-                let ty = if binding == 0 { wgpu::BufferBindingType::Uniform } else { storage };
-                wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+                buffer_binding(if binding == 0 { wgpu::BufferBindingType::Uniform } else { storage })
             });
             let layout = gpu.bind_group_layout(wgpu::ShaderStages::COMPUTE, &types);
-            let descriptor =
-                wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-            let pipeline_layout = device.create_pipeline_layout(&descriptor);
-            let module = device.create_shader_module(wgpu::include_wgsl!("../../../../shaders/pairs.wgsl"));
-            let pipelines = ["count", "sum_cells", "sum_blocks", "scatter", "search"].map(|name| {
-                device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: Some(name),
-                    layout: Some(&pipeline_layout),
-                    module: &module,
-                    entry_point: Some(name),
-                    compilation_options: Default::default(),
-                    cache: None,
-                })
-            });
+            let module = gpu.shader(include_str!("../../../../shaders/pairs.wgsl"));
+            let pipelines = ["count", "sum_cells", "sum_blocks", "scatter", "search"]
+                .map(|name| gpu.kernel(&module, name, &[Some(&layout)]));
             (layout, pipelines)
         });
         // OpenGL 3.3 may offer compute shaders as an extension, but wgpu can write them only for 4.3 and later.
