@@ -6,10 +6,9 @@ const OPACITY: f32 = 0.45;
 @group(1) @binding(0) var trails: texture_2d<f32>;
 @group(1) @binding(1) var blending: sampler;
 
-// One triangle that covers the target.
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+    return corner_of_all(corner);
 }
 
 @fragment
@@ -25,5 +24,8 @@ fn reproject(@builtin(position) position: vec4f) -> @location(0) vec4f {
 @fragment
 fn show(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let trail = textureLoad(trails, vec2i(position.xy), 0);
+    if trail.a == 0.0 {
+        discard;
+    }
     return for_target(vec4f(saturate(trail.rgb / max(trail.a, 1e-4)), trail.a * OPACITY));
 }

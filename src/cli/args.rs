@@ -30,7 +30,7 @@ pub fn not_negative(text: &str) -> Result<f64, String> {
     number_where(text, "a finite number that is not negative", |number| number >= 0.0)
 }
 
-fn finite(text: &str) -> Result<f64, String> {
+pub fn finite(text: &str) -> Result<f64, String> {
     number_where(text, "a finite number", |_| true)
 }
 

@@ -76,6 +76,11 @@ pub struct TerminalProgress(ProgressBar);
 impl TerminalProgress {
     pub fn start() -> Self {
         signals::keep_work();
+        Self::start_unguarded()
+    }
+
+    /// Ctrl-C goes on ending the program at once.
+    pub fn start_unguarded() -> Self {
         let style =
             ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>3}").expect("the template is valid");
         Self(ProgressBar::no_length().with_style(style))

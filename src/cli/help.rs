@@ -10,7 +10,7 @@ const MAIN_FLAGS: [(&str, &str); 8] = [
     ("broadphase", "method cell_size dt radius pairs statics queries boxes check json report"),
     ("stress", "fps budget_ms balls max_balls threads render json report csv"),
     ("run", "steps time balls seed dt threads save trace every collisions series json"),
-    ("render", "output steps time size balls color palette trails show follow zoom plain"),
+    ("render", "output steps time speed size balls color palette trails show zoom plain"),
     ("verify", "steps balls all_pairs physics json"),
 ];
 /// A longer text is cut to its first sentence.

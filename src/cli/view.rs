@@ -4,11 +4,15 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::console;
+use super::console::{self, TerminalProgress};
 use super::failure::Failure;
-use super::graphics::args::{DrawArgs, picture_size};
+use super::graphics::args::{DrawArgs, LookArgs, picture_size};
+use super::graphics::rehearsal;
 use crate::render::Look;
 use crate::viewer::{self, ExitSummary, FIRST_SCREEN, Launch};
+
+/// With no --steps, the picture of --color picture forms when all balls sleep, or after this many steps.
+const PAINTED_STEPS: u64 = 1200;
 
 #[derive(Subcommand)]
 pub enum ViewCommands {
@@ -53,11 +57,26 @@ impl ViewCommands {
         let is_first_screen = name.is_none() && !json && draw.look.follow.is_none();
         let balls = draw.scene.balls.or(is_first_screen.then_some(FIRST_SCREEN.1));
         let scene = draw.scene.overrides.open(name.unwrap_or(FIRST_SCREEN.0.into()), balls)?;
+        let (pattern, look) = (draw.look.pattern()?, draw.look.look(&scene)?);
         let (world, start_heights) = draw.start_world(&scene)?;
         let trails = draw.look.trails || (Look::of(&scene.presentation()).trails && !no_trails);
-        let (look, follow, zoom) = (Look { trails, ..draw.look.look(&scene) }, draw.look.follow, draw.look.zoom);
-        let launch =
-            Launch { frames, steps, paused, panel: !no_panel, guards_edits: !json, look, speed: 1.0, follow, zoom };
+        let paint_with = |pattern| {
+            rehearsal::paint(&world, steps.unwrap_or(PAINTED_STEPS), &pattern, &TerminalProgress::start_unguarded())
+        };
+        let LookArgs { follow, zoom, center, .. } = draw.look;
+        let launch = Launch {
+            frames,
+            steps,
+            paused,
+            panel: !no_panel,
+            guards_edits: !json,
+            look: Look { trails, ..look },
+            speed: 1.0,
+            follow,
+            zoom,
+            center,
+            paint: pattern.map(paint_with).transpose()?,
+        };
         Ok(viewer::run((scene, world, start_heights), &launch, size, draw.adapter.choice(), move |ending| {
             // The viewer may never return, so a failure cannot be left to `main`.
             if let Err(failure) = conclude(ending, json) {

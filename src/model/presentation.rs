@@ -48,6 +48,8 @@ pub(crate) enum ColorBy {
     Sleep,
     Order,
     Start,
+    Density,
+    Temperature,
 }
 
 /// The colours that stand for low to high values.

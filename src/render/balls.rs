@@ -1,25 +1,31 @@
-//! Packs the balls in view into instances, in parallel.
+//! The balls on the GPU. One parallel pass takes them there from the store's columns, and they stay until they change.
+
+use std::ops::{Deref, Range};
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
+use wgpu::WriteOnly;
 
-use super::Picture;
 use super::coloring::BallColors;
-use super::instance_buffer::layout_of;
+use super::instance_buffer::{InstanceBuffer, layout_of};
 use super::palette::Rgba;
+use super::{Camera, ColorScale, Gpu, Look, Picture};
 use crate::engine::BallRun;
-use crate::geometry::{Circle, Rect, Vec2};
+use crate::geometry::{Rect, Vec2};
+use crate::gpu::staging::Slot;
 
-/// Balls for one parallel task.
-const TASK_BALLS: usize = 4096;
-/// Only balls with a radius of fewer pixels than this may be thinned out.
-const SPECK_RADIUS: f64 = 1.5;
+/// As in shaders/common.wgsl.
+const SPECK_RADIUS: f64 = 0.564_189_6;
+/// New balls are packed this many views beyond each side, so that a pause can be panned with no upload.
+const VIEWS_AROUND: f64 = 2.0;
+/// Within this many pixels of where they were packed, `f32` places the balls to a 256th of a pixel.
+const EXACT_PIXELS: f64 = 32_768.0;
 
-/// A ball as shaders/balls.wgsl reads it.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+/// A ball as the shaders read it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct BallInstance {
-    /// Centre and radius, in pixels.
+    /// Its centre from the middle of the view, and its radius, in the pixels of the camera that it was packed for.
     circle: [f32; 3],
     color: Rgba,
 }
@@ -29,100 +35,187 @@ impl BallInstance {
         layout_of::<Self>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4]);
 
     #[inline(always)]
-    fn new(center: Vec2, radius: f64, color: Rgba) -> Self {
-        Self { circle: [center.x as f32, center.y as f32, radius as f32], color }
+    fn packed(camera: &Camera, center: Vec2, radius: f64, color: Rgba) -> Slot {
+        let place = (center - camera.center) * camera.scale;
+        bytemuck::cast(Self { circle: [place.x as f32, place.y as f32, (radius * camera.scale) as f32], color })
     }
 }
 
-const _: () = assert!(size_of::<BallInstance>() == 16, "a ball costs 16 bytes a frame");
-
-#[derive(Debug, Default)]
-pub(super) struct BallPacker {
-    /// It only grows, so that a frame does not pay for clearing it.
-    buffer: Vec<BallInstance>,
-    packed: usize,
+#[derive(Default)]
+pub(super) struct PackedBalls {
+    pub instances: InstanceBuffer,
+    packing: Option<Packing>,
+    stretches: Vec<Stretch>,
 }
 
-impl BallPacker {
-    pub fn instances(&self) -> &[BallInstance] {
-        &self.buffer[..self.packed]
+/// What the instances were packed for.
+struct Packing {
+    contents: Option<Contents>,
+    camera: Camera,
+    /// Every ball that reaches into this was packed.
+    area: Rect,
+}
+
+/// All that decides the instances, but for the camera.
+#[derive(PartialEq)]
+struct Contents {
+    revision: u64,
+    fraction: f64,
+    look: Look,
+    scale: ColorScale,
+}
+
+/// Consecutive instances, with bounds on them in world units.
+struct Stretch {
+    places: Range<usize>,
+    reach: Rect,
+    radii: [f64; 2],
+}
+
+impl PackedBalls {
+    /// Packs the balls unless those on the GPU will do, and returns how many bytes that sent.
+    pub fn update<'a>(
+        &mut self,
+        recorder: (&Gpu, &mut wgpu::CommandEncoder),
+        picture: &Picture,
+        colors: &impl Deref<Target = BallColors<'a>>,
+    ) -> u64 {
+        let &Picture { camera, fraction, look, scale, .. } = picture;
+        let contents = picture.revision.map(|revision| Contents { revision, fraction, look, scale });
+        let (view, world) = (in_view(&camera), picture.world_view.settings.bounds());
+        let margin = match self.packing.as_ref().filter(|old| contents.is_some() && old.contents == contents) {
+            Some(old) if old.suits(&camera, &view.clamped_to(&world)) => return 0,
+            // The same balls are being explored, so all that can be placed exactly are worth packing.
+            Some(_) => EXACT_PIXELS / camera.scale,
+            None if contents.is_some() => VIEWS_AROUND * view.size().max_abs(),
+            None => 0.0,
+        };
+        let area = view.grown(margin);
+        self.packing = Some(Packing { contents, camera, area });
+        self.pack(recorder, picture, colors, &area)
     }
 
-    /// Packs the balls that may be in view. Returns `n` if only one speck in `n` was kept.
-    pub fn pack(&mut self, picture: &Picture, colors: &BallColors) -> u32 {
-        // Whatever is far off screen is skipped in bulk.
-        let view = picture.camera.visible().grown(2.0 / picture.camera.scale);
-        let runs = picture.runs_near(&view, TASK_BALLS);
-        let count: usize = runs.iter().map(BallRun::len).sum();
-        let thinning = picture.ball_budget.map_or(1, |budget| count.div_ceil(budget).next_power_of_two() as u32);
-        self.buffer.resize(self.buffer.len().max(count), BallInstance::default());
+    fn pack(
+        &mut self,
+        recorder: (&Gpu, &mut wgpu::CommandEncoder),
+        picture: &Picture,
+        colors: &BallColors,
+        area: &Rect,
+    ) -> u64 {
+        let (runs, mut count) = (picture.runs_near(area), 0);
+        let radii: Vec<[f64; 2]> = runs.par_iter().with_min_len(8).map(BallRun::radii).collect();
+        let mut next_places = |length: usize| {
+            count += length;
+            count - length..count
+        };
+        self.stretches.clear();
+        for (run, radii) in runs.iter().zip(radii) {
+            self.stretches.push(Stretch {
+                places: next_places(run.len()),
+                reach: picture.reach_of(run.extent()),
+                radii,
+            });
+        }
+        let (images, radii) = seam_images(picture, colors, area);
+        self.stretches.push(Stretch { places: next_places(images.len()), reach: Rect::EVERYWHERE, radii });
 
-        let mut rest = &mut self.buffer[..];
-        let tasks: Vec<_> = runs.iter().zip(runs.iter().filter_map(|run| rest.split_off_mut(..run.len()))).collect();
-        let tasks = tasks.into_par_iter().with_min_len(if count < 4 * TASK_BALLS { usize::MAX } else { 1 });
-        let kept: Vec<usize> = tasks.map(|(run, out)| pack_run(picture, colors, run, thinning, out)).collect();
-
-        let mut start = 0;
-        self.packed = 0;
-        for (run, kept) in runs.iter().zip(kept) {
-            if start != self.packed {
-                self.buffer.copy_within(start..start + kept, self.packed);
+        let stretches = &self.stretches;
+        self.instances.pack(recorder, count, |mut wanted, mut slots| {
+            let mut index = stretches.partition_point(|stretch| stretch.places.end <= wanted.start);
+            while !wanted.is_empty() {
+                let places = &stretches[index].places;
+                let own = wanted.start - places.start..wanted.end.min(places.end) - places.start;
+                let own_slots;
+                (own_slots, slots) = slots.split_at(own.len());
+                wanted.start += own.len();
+                match runs.get(index) {
+                    Some(run) => pack_run(picture, colors, &run.part(own), own_slots),
+                    None => own_slots.write_iter(images[own].iter().copied()),
+                }
+                index += 1;
             }
-            start += run.len();
-            self.packed += kept;
-        }
-        let thinning = if self.packed < count { thinning } else { 1 };
-        self.add_images(picture, colors);
-        thinning
+        })
     }
 
-    /// Adds the other side of each ball that lies across a seam.
-    fn add_images(&mut self, picture: &Picture, colors: &BallColors) {
-        let (seams, world) = (picture.world_view.settings.seams(), picture.world_view.settings.bounds());
-        if !seams.exist() {
-            return;
+    /// `origin` and `scale` of `BallView` in shaders/common.wgsl.
+    pub fn placement(&self, camera: &Camera) -> (Vec2, f64) {
+        let packed = self.packing.as_ref().map_or(camera, |packing| &packing.camera);
+        (camera.pixel_of(packed.center), camera.scale / packed.scale)
+    }
+
+    /// Whether any ball in view may be a speck. The two kinds overlap a little, since the shaders round otherwise.
+    pub fn has_specks(&self, camera: &Camera) -> bool {
+        self.stretches_in_view(camera).any(|stretch| stretch.radii[0] * camera.scale < 1.001 * SPECK_RADIUS)
+    }
+
+    /// The places of at least the balls in view that are circles.
+    pub fn circles(&self, camera: &Camera) -> Vec<Range<usize>> {
+        let mut all: Vec<Range<usize>> = Vec::new();
+        for stretch in self.stretches_in_view(camera).filter(|own| own.radii[1] * camera.scale > 0.999 * SPECK_RADIUS) {
+            match all.last_mut() {
+                Some(last) if last.end == stretch.places.start => last.end = stretch.places.end,
+                _ => all.push(stretch.places.clone()),
+            }
         }
-        let (inside, in_view) = (seams.confined(&Rect::EVERYWHERE), picture.camera.visible().clamped_to(&world));
-        for run in picture.world_view.balls.runs(usize::MAX, |extent| !inside.surrounds(&picture.reach_of(extent))) {
-            for stored in run.iter() {
-                let (center, radius) = (picture.position_of(&stored), stored.ball.radius);
-                let images = seams.images().skip(1).take_while(|_| !inside.surrounds(&Rect::around(center, radius)));
-                for center in images.map(|image| center + seams.shift_to(image)) {
-                    if in_view.overlaps(&Rect::around(center, radius)) {
-                        self.push(picture, Circle::new(center, radius), colors.color(&stored, run.tile));
-                    }
+        all
+    }
+
+    fn stretches_in_view(&self, camera: &Camera) -> impl Iterator<Item = &Stretch> {
+        let view = in_view(camera);
+        self.stretches.iter().filter(move |stretch| stretch.reach.overlaps(&view))
+    }
+}
+
+impl Packing {
+    fn suits(&self, camera: &Camera, needed: &Rect) -> bool {
+        self.area.surrounds(needed) && (camera.center - self.camera.center).max_abs() * camera.scale <= EXACT_PIXELS
+    }
+}
+
+/// A ball outside this adds nothing to any pixel.
+fn in_view(camera: &Camera) -> Rect {
+    camera.visible().grown(2.0 / camera.scale)
+}
+
+fn pack_run(picture: &Picture, colors: &BallColors, run: &BallRun, slots: WriteOnly<[Slot]>) {
+    let camera = picture.camera;
+    // The usual case reads one column.
+    if let (Some(radius), Some(ramp), true) = (run.shared_radius(), colors.speed_ramp(), picture.is_at_end_of_step()) {
+        let motions = run.motions().iter();
+        slots.write_iter(
+            motions.map(|own| BallInstance::packed(&camera, own.position, radius, ramp.of_speed(own.velocity))),
+        );
+    } else {
+        slots.write_iter(run.iter().map(|stored| {
+            BallInstance::packed(
+                &camera,
+                picture.position_of(&stored),
+                stored.ball.radius,
+                colors.color(&stored, run.tile),
+            )
+        }));
+    }
+}
+
+/// The other side of each ball that lies across a seam, and the least and the greatest of their radii.
+fn seam_images(picture: &Picture, colors: &BallColors, area: &Rect) -> (Vec<Slot>, [f64; 2]) {
+    let (seams, world) = (picture.world_view.settings.seams(), picture.world_view.settings.bounds());
+    let (mut images, mut radii) = (Vec::new(), [f64::INFINITY, 0.0]);
+    if !seams.exist() {
+        return (images, radii);
+    }
+    let (inside, area) = (seams.confined(&Rect::EVERYWHERE), area.clamped_to(&world));
+    for run in picture.world_view.balls.runs(|extent| !inside.surrounds(&picture.reach_of(extent))) {
+        for stored in run.iter() {
+            let (center, radius) = (picture.position_of(&stored), stored.ball.radius);
+            let others = seams.images().skip(1).take_while(|_| !inside.surrounds(&Rect::around(center, radius)));
+            for center in others.map(|image| center + seams.shift_to(image)) {
+                if area.overlaps(&Rect::around(center, radius)) {
+                    images.push(BallInstance::packed(&picture.camera, center, radius, colors.color(&stored, run.tile)));
+                    radii = [radii[0].min(radius), radii[1].max(radius)];
                 }
             }
         }
     }
-
-    pub fn push(&mut self, Picture { camera, .. }: &Picture, circle: Circle, color: Rgba) {
-        let instance = BallInstance::new(camera.pixel_of(circle.center), circle.radius * camera.scale, color);
-        match self.buffer.get_mut(self.packed) {
-            Some(place) => *place = instance,
-            None => self.buffer.push(instance),
-        }
-        self.packed += 1;
-    }
-}
-
-/// Returns how many instances it wrote. `thinning` is a power of two.
-fn pack_run(picture: &Picture, colors: &BallColors, run: &BallRun, thinning: u32, out: &mut [BallInstance]) -> usize {
-    let camera = picture.camera;
-    // The specks that are kept stand in for the area of those that are not.
-    let enlargement = f64::from(thinning).sqrt();
-    let mut kept = 0;
-    for stored in run.iter() {
-        let mut radius = stored.ball.radius * camera.scale;
-        if thinning > 1 && radius < SPECK_RADIUS {
-            if stored.id & (thinning - 1) != 0 {
-                continue;
-            }
-            radius *= enlargement;
-        }
-        out[kept] =
-            BallInstance::new(camera.pixel_of(picture.position_of(&stored)), radius, colors.color(&stored, run.tile));
-        kept += 1;
-    }
-    kept
+    (images, radii)
 }

@@ -31,7 +31,7 @@ impl Canvas {
     }
 
     pub fn size(&self) -> [u32; 2] {
-        [self.texture.width(), self.texture.height()]
+        crate::gpu::size_of_texture(&self.texture)
     }
 
     /// The pixels as sRGB and alpha, row by row from the top.

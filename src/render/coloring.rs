@@ -1,9 +1,11 @@
 //! From what a ball does to its colour.
 
+use super::field::Field;
 use super::order::sixfold_order;
-use super::palette::{ASLEEP, Rgba, tile_color, with_opacity};
+use super::palette::{ASLEEP, Rgba, tile_color};
 use super::{Look, Picture};
 use crate::engine::StoredBall;
+use crate::geometry::Vec2;
 use crate::model::{Calm, Color, ColorBy, Palette, StartHeights};
 
 /// Steps of a ramp.
@@ -24,57 +26,87 @@ impl Look {
     }
 }
 
+/// From a value to its shade.
+pub(super) struct Ramp {
+    shades: [Rgba; SHADES],
+    low: f32,
+    shades_per_unit: f32,
+}
+
+impl Ramp {
+    fn new(look: &Look, [low, high]: [f64; 2]) -> Self {
+        let shades = std::array::from_fn(|index| look.shade(index as f64 / (SHADES - 1) as f64));
+        Self { shades, low: low as f32, shades_per_unit: (SHADES as f64 / (high - low)).min(1e37) as f32 }
+    }
+
+    #[inline(always)]
+    fn of(&self, value: f32) -> Rgba {
+        self.shades[usize::from(((value - self.low) * self.shades_per_unit) as u8).min(SHADES - 1)]
+    }
+
+    #[inline(always)]
+    pub fn of_speed(&self, velocity: Vec2) -> Rgba {
+        self.of((velocity.dot(velocity) as f32).sqrt())
+    }
+}
+
 /// Colours the balls of one frame.
 pub(super) struct BallColors<'a> {
     color_by: ColorBy,
-    shades: [Rgba; SHADES],
-    opacity: u8,
-    scene_colors: &'a [Option<Color>],
-    per_speed: f32,
-    per_hit: f32,
+    ramp: Ramp,
+    own_colors: &'a [Option<Color>],
     start_heights: Option<&'a StartHeights>,
-    least_radius: f32,
-    per_log_radius: f32,
     /// By id, if the colours show it.
     order: Option<Vec<f32>>,
+    /// With the value at the top of the ramp, by which it is divided to fit an `f32`.
+    field: Option<(Field, f64)>,
 }
 
 impl<'a> BallColors<'a> {
-    pub fn new(&Picture { look, scale, world_view, start_heights, .. }: &Picture<'a>, opacity: u8) -> Self {
-        let ([least, greatest], color_by) = (scale.radii, look.color_by);
+    pub fn new(picture @ &Picture { look, scale, world_view, start_heights, .. }: &Picture<'a>) -> Self {
+        let (color_by, ends) = (look.color_by, look.ends(&scale).unwrap_or([0.0, 1.0]));
+        let field = Field::of(color_by, world_view, scale.spacing).map(|field| (field, ends[1]));
+        let ends = match color_by {
+            ColorBy::Size => ends.map(f64::ln),
+            ColorBy::Density | ColorBy::Temperature => [ends[0] / ends[1], 1.0],
+            _ => ends,
+        };
         Self {
             color_by,
-            shades: std::array::from_fn(|index| with_opacity(look.shade(index as f64 / (SHADES - 1) as f64), opacity)),
-            opacity,
-            scene_colors: if color_by == ColorBy::Scene { &world_view.colors } else { &[] },
-            per_speed: (1.0 / scale.top_speed) as f32,
-            per_hit: 1.0 / scale.top_hits as f32,
+            ramp: Ramp::new(&look, ends),
+            own_colors: if color_by == ColorBy::Scene { picture.own_colors() } else { &[] },
             start_heights,
-            least_radius: least as f32,
-            per_log_radius: (1.0 / (greatest / least).ln().max(1e-9)) as f32,
             order: (color_by == ColorBy::Order).then(|| sixfold_order(world_view)),
+            field,
         }
+    }
+
+    /// If every ball's colour shows its speed.
+    pub fn speed_ramp(&self) -> Option<&Ramp> {
+        (matches!(self.color_by, ColorBy::Scene | ColorBy::Speed) && self.own_colors.is_empty()).then_some(&self.ramp)
     }
 
     #[inline(always)]
     pub fn color(&self, stored: &StoredBall, tile: usize) -> Rgba {
-        if let Some(Some(Color { rgb: [red, green, blue] })) = self.scene_colors.get(stored.id as usize) {
-            return [*red, *green, *blue, self.opacity];
+        if let Some(Some(Color { rgb: [red, green, blue] })) = self.own_colors.get(stored.id as usize) {
+            return [*red, *green, *blue, u8::MAX];
         }
         let ball = &stored.ball;
-        let share = match self.color_by {
-            ColorBy::Tile => return with_opacity(tile_color(tile), self.opacity),
-            ColorBy::Scene | ColorBy::Speed => (ball.velocity.dot(ball.velocity) as f32).sqrt() * self.per_speed,
-            ColorBy::Collisions => stored.recent_hits as f32 * self.per_hit,
-            ColorBy::Size => (ball.radius as f32 / self.least_radius).ln() * self.per_log_radius,
+        self.ramp.of(match self.color_by {
+            ColorBy::Tile => return tile_color(tile),
+            ColorBy::Scene | ColorBy::Speed => return self.ramp.of_speed(ball.velocity),
+            ColorBy::Collisions => stored.recent_hits as f32,
+            ColorBy::Size => ball.radius.ln() as f32,
             ColorBy::Sleep if stored.is_asleep() => 1.0,
             ColorBy::Sleep => {
                 0.95 * AWAKE_SHARE as f32 * (stored.calm.unwrap_or_default().duration / Calm::SLEEPY).min(1.0) as f32
             }
             ColorBy::Order => self.order.as_ref().map_or(0.0, |order| order[stored.id as usize]),
             ColorBy::Start => self.start_heights.map_or(0.0, |heights| f32::from(heights.of_ball(stored.id)) / 255.0),
-        };
-        self.shades[usize::from((share * SHADES as f32) as u8).min(SHADES - 1)]
+            ColorBy::Density | ColorBy::Temperature => {
+                self.field.as_ref().map_or(0.0, |(field, top)| (field.at(ball.position) / top) as f32)
+            }
+        })
     }
 }
 
@@ -97,7 +129,7 @@ mod tests {
             scale.follow(ColorScale::of(&world_view));
             let camera = Camera::fitting_target(&world_view.settings.bounds(), [9, 9]);
             let picture = Picture::new(&world_view, camera, Look { color_by, ..Look::default() }, scale);
-            let colors = BallColors::new(&picture, u8::MAX);
+            let colors = BallColors::new(&picture);
             let mut counts = HashMap::<_, usize>::new();
             world_view.balls.iter().for_each(|stored| *counts.entry(colors.color(&stored, 0)).or_default() += 1);
             assert!(counts.len() >= 6 && counts.values().all(|&count| count < 1000), "{name}: {counts:?}");

@@ -5,13 +5,19 @@ mod camera;
 mod canvas;
 pub mod captions;
 mod coloring;
+mod crowding;
+mod field;
 mod gif_colors;
 mod instance_buffer;
 #[cfg(feature = "viewer")]
 mod interactive;
+mod legend;
+mod light;
 mod movie;
 mod order;
 mod overlays;
+pub mod pace;
+mod paint;
 mod palette;
 mod picture;
 mod pipelines;
@@ -20,6 +26,7 @@ mod scale;
 mod shapes;
 #[cfg_attr(not(feature = "viewer"), path = "no_sketch.rs")]
 mod sketch;
+mod specks;
 mod streaks;
 #[cfg(all(test, feature = "viewer"))]
 mod tests;
@@ -30,7 +37,8 @@ mod trails;
 pub use crate::gpu::{AdapterChoice, Gpu, GpuError};
 pub use camera::Camera;
 pub use canvas::Canvas;
-pub use movie::{Movie, write_png};
+pub use movie::{Movie, MovieFormat, write_png};
+pub use paint::{Paint, Pattern};
 pub use picture::{DebugView, Look, Picture, RecordedStep};
 pub use renderer::{DrawStats, Renderer};
 pub use scale::ColorScale;

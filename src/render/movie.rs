@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
+use std::ops::RangeInclusive;
 use std::process::{Child, Command, Stdio};
 
 use super::gif_colors;
@@ -17,6 +18,23 @@ pub fn write_png(out: impl Write, [width, height]: [u32; 2], pixels: &[u8]) -> i
     Ok(writer.finish()?)
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MovieFormat {
+    Gif,
+    Mp4,
+}
+
+impl MovieFormat {
+    /// In frames a second. Browsers play a GIF with more than 50 slowly.
+    pub fn rates(self) -> RangeInclusive<f64> {
+        1.0..=if self == Self::Gif { 50.0 } else { 240.0 }
+    }
+
+    pub fn usual_rate(self) -> f64 {
+        if self == Self::Gif { 25.0 } else { 60.0 }
+    }
+}
+
 /// A file that frames are added to.
 pub enum Movie {
     Gif { encoder: gif::Encoder<OutputFile>, size: [u16; 2], frame_seconds: f64, frames: u64 },
@@ -24,23 +42,19 @@ pub enum Movie {
 }
 
 impl Movie {
-    /// Browsers play a GIF with shorter frames than this slowly.
-    pub const LEAST_GIF_FRAME_SECONDS: f64 = 0.02;
+    /// `rate` is one of the format's [`rates`](MovieFormat::rates).
+    pub fn begin(format: MovieFormat, file: OutputFile, size: [u32; 2], rate: f64) -> io::Result<Self> {
+        match format {
+            MovieFormat::Gif => Self::gif(file, size, rate.recip()),
+            MovieFormat::Mp4 => Ok(Self::Mp4 { ffmpeg: Ffmpeg::start(&file, size, rate)?, file }),
+        }
+    }
 
-    pub fn gif(file: OutputFile, [width, height]: [u32; 2], frame_seconds: f64) -> io::Result<Self> {
+    fn gif(file: OutputFile, [width, height]: [u32; 2], frame_seconds: f64) -> io::Result<Self> {
         let size = [width.try_into().map_err(io::Error::other)?, height.try_into().map_err(io::Error::other)?];
         let mut encoder = gif::Encoder::new(file, size[0], size[1], &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self::Gif {
-            encoder,
-            size,
-            frame_seconds: frame_seconds.clamp(Self::LEAST_GIF_FRAME_SECONDS, 1.0),
-            frames: 0,
-        })
-    }
-
-    pub fn mp4(file: OutputFile, size: [u32; 2], frame_seconds: f64) -> io::Result<Self> {
-        Ok(Self::Mp4 { ffmpeg: Ffmpeg::start(&file, size, (1.0 / frame_seconds).clamp(1.0, 240.0))?, file })
+        Ok(Self::Gif { encoder, size, frame_seconds, frames: 0 })
     }
 
     pub fn add_frame(&mut self, pixels: Vec<u8>) -> io::Result<()> {

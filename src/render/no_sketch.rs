@@ -4,7 +4,7 @@
 pub enum ToolPreview {}
 
 impl ToolPreview {
-    pub(super) fn draw<Painter, Packer>(self, _: &mut Painter, _: &mut Packer) -> Option<[usize; 2]> {
+    pub(super) fn draw<Painter>(self, _: &mut Painter) -> Option<[usize; 2]> {
         match self {}
     }
 }

@@ -1,5 +1,7 @@
 //! Everything in a picture apart from the balls: walls, obstacles, debug views and marks on balls.
 
+use std::ops::Deref;
+
 use super::coloring::BallColors;
 use super::palette::{self, ACCENT, HIGHLIGHT, OBSTACLE, OUTSIDE, Rgba, WALL, WARNING, with_opacity};
 use super::shapes::{ShapePainter, Stroke};
@@ -35,7 +37,7 @@ impl ShapePainter<'_> {
     }
 
     /// The layer over the balls.
-    pub fn overlays(&mut self, colors: &BallColors, notes: &mut OverlayNotes) {
+    pub fn overlays<'a>(&mut self, colors: &impl Deref<Target = BallColors<'a>>, notes: &mut OverlayNotes) {
         let look = self.picture.look;
         if look.shows(DebugView::Clearance) {
             self.clearance();
@@ -74,7 +76,7 @@ impl ShapePainter<'_> {
         if picture.tunnelled.is_empty() {
             return;
         }
-        let runs = picture.runs_near(&picture.camera.visible(), usize::MAX);
+        let runs = picture.runs_near(&picture.camera.visible());
         let marked =
             runs.iter().flat_map(BallRun::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
         marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(WARNING, 1.5)));
@@ -179,16 +181,16 @@ impl ShapePainter<'_> {
     }
 
     /// Returns false if there are too many balls in view to draw these.
-    fn paths_and_contacts(&mut self, colors: &BallColors) -> bool {
+    fn paths_and_contacts<'a>(&mut self, colors: &impl Deref<Target = BallColors<'a>>) -> bool {
         let (picture, view) = (self.picture, self.picture.camera.visible());
-        let runs = picture.runs_near(&view, usize::MAX);
+        let runs = picture.runs_near(&view);
         if runs.iter().map(BallRun::len).sum::<usize>() > MOST_DETAILED_BALLS {
             return false;
         }
         if picture.look.shows(DebugView::Paths) {
             for run in &runs {
                 for stored in run.iter() {
-                    self.path(&stored, Stroke::solid(with_opacity(colors.color(&stored, run.tile), u8::MAX), 1.5));
+                    self.path(&stored, Stroke::solid(colors.color(&stored, run.tile), 1.5));
                 }
             }
         }

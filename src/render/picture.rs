@@ -1,10 +1,10 @@
 //! Everything that decides one frame.
 
-use super::{Camera, ColorScale, ToolPreview};
+use super::{Camera, ColorScale, Paint, ToolPreview};
 use crate::choice::{Choice, choices};
 use crate::engine::{BallRun, Extent, PathCorner, Paths, StoredBall, WorldView};
 use crate::geometry::{Rect, Vec2};
-use crate::model::{ColorBy, Palette, Presentation, StartHeights};
+use crate::model::{Color, ColorBy, Palette, Presentation, StartHeights};
 use crate::physics::Collision;
 
 /// An overlay that shows what the engine does.
@@ -34,6 +34,8 @@ choices!(ColorBy {
     Sleep = "sleep": "Whether it sleeps, or how near it is to that",
     Order = "order": "How nearly its neighbours form a hexagon",
     Start = "start": "How high it began, which shows mixing",
+    Density = "density": "The share of the area around it that balls cover",
+    Temperature = "temperature": "The kinetic energy of the balls around it, about their mean velocity",
 });
 
 choices!(Palette {
@@ -48,6 +50,8 @@ choices!(Palette {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
     pub color_by: ColorBy,
+    /// The values at the ends of the ramp, if the user has pinned them, and the colouring that they are for.
+    pub range: Option<(ColorBy, [f64; 2])>,
     pub palette: Palette,
     pub trails: bool,
     /// By [`DebugView`].
@@ -61,7 +65,7 @@ impl Look {
     /// What a scene asks for.
     pub fn of(scene: &Presentation) -> Self {
         let (color_by, palette) = (scene.color.unwrap_or_default(), scene.palette.unwrap_or_default());
-        Self { color_by, palette, trails: scene.trails == Some(true), views: Default::default() }
+        Self { color_by, palette, trails: scene.trails == Some(true), ..Self::default() }
     }
 
     /// Whether the trails of this many balls are drawn along their paths, which needs the turns of every step.
@@ -103,14 +107,16 @@ pub struct Picture<'a> {
     /// It changes when the balls jump, as on a restart, so that their trails begin anew.
     pub generation: u64,
     pub start_heights: Option<&'a StartHeights>,
+    /// It takes the place of the scene's own colours.
+    pub paint: Option<&'a Paint>,
     /// The ids of the balls that have passed through an obstacle, in order.
     pub tunnelled: &'a [u32],
     /// How much of the last step has passed. Below 1 this needs `paths`.
     pub fraction: f64,
     pub selected: Option<StoredBall>,
     pub sketch: Option<ToolPreview>,
-    /// If more balls than this are in view and they are specks, only about this many are drawn.
-    pub ball_budget: Option<usize>,
+    /// Two pictures with the same revision have the same balls, which are then not uploaded again.
+    pub revision: Option<u64>,
     /// Pixels for each point of the user interface, which sets the width of lines.
     pub line_width: f64,
 }
@@ -129,11 +135,12 @@ impl<'a> Picture<'a> {
             turns: None,
             generation: 0,
             start_heights: None,
+            paint: None,
             tunnelled: &[],
             fraction: 1.0,
             selected: None,
             sketch: None,
-            ball_budget: None,
+            revision: None,
             line_width: 1.0,
         }
     }
@@ -141,6 +148,16 @@ impl<'a> Picture<'a> {
     /// The moment that is drawn, in steps since the start.
     pub fn time(&self) -> f64 {
         self.world_view.steps as f64 - 1.0 + self.fraction
+    }
+
+    /// By id, the colours that [`ColorBy::Scene`] shows.
+    pub(super) fn own_colors(&self) -> &'a [Option<Color>] {
+        self.paint.map_or(&self.world_view.colors, |paint| &paint.0)
+    }
+
+    /// Whether each ball is drawn where the store has it.
+    pub(super) fn is_at_end_of_step(&self) -> bool {
+        self.paths.is_none() || self.fraction >= 1.0
     }
 
     /// Where a ball is drawn.
@@ -161,13 +178,20 @@ impl<'a> Picture<'a> {
         extent.centers.grown(extent.radius + travel)
     }
 
-    /// Visits at least the balls that are drawn in `area`.
-    pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&StoredBall)) {
-        self.runs_near(area, usize::MAX).iter().flat_map(BallRun::iter).for_each(|stored| visit(&stored));
+    /// A box around all the balls as they are drawn, and their images at seams.
+    pub(super) fn reach_of_all(&self) -> Rect {
+        let (settings, reach) = (&self.world_view.settings, self.reach_of(&self.world_view.balls.extent()));
+        if settings.seams().exist() || self.world_view.balls.len() == 0 { settings.bounds() } else { reach }
     }
 
-    /// Runs of up to `most` balls, with at least those that are drawn in `area`.
-    pub(super) fn runs_near(&self, area: &Rect, most: usize) -> Vec<BallRun<'a>> {
-        self.world_view.balls.runs(most, |extent| self.reach_of(extent).overlaps(area))
+    /// Visits at least the balls that are drawn in `area`.
+    pub fn for_each_ball_near(&self, area: &Rect, mut visit: impl FnMut(&StoredBall)) {
+        self.runs_near(area).iter().flat_map(BallRun::iter).for_each(|stored| visit(&stored));
+    }
+
+    /// Runs with at least the balls that are drawn in `area`.
+    pub(super) fn runs_near(&self, area: &Rect) -> Vec<BallRun<'a>> {
+        let is_within = |extent: &Extent| area.surrounds(&extent.centers);
+        self.world_view.balls.runs_or_whole(|extent| self.reach_of(extent).overlaps(area), is_within)
     }
 }

@@ -1,12 +1,15 @@
 //! Draws a [`Picture`] into a texture.
 
-use super::balls::BallPacker;
+use std::cell::LazyCell;
+
+use super::balls::PackedBalls;
 use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
+use super::light::{Light, LightPipelines};
 use super::overlays::OverlayNotes;
-use super::palette::FLOOR;
+use super::palette::{FLOOR, with_opacity};
 use super::pipelines::Pipelines;
-use super::shapes::{ShapeInstance, ShapePainter};
+use super::shapes::{ShapeInstance, ShapePainter, ShapePipeline};
 use super::trails::Trails;
 use super::{DebugView, Gpu, Picture};
 
@@ -15,11 +18,13 @@ const DIMMED_OPACITY: u8 = 80;
 
 pub struct Renderer {
     pipelines: Pipelines,
-    packer: BallPacker,
+    shape_pipeline: ShapePipeline,
+    light_pipelines: LightPipelines,
     /// Empty between layers, and kept for its capacity.
     shapes: Vec<ShapeInstance>,
     background: InstanceBuffer,
-    balls: InstanceBuffer,
+    balls: PackedBalls,
+    light: Light,
     overlays: InstanceBuffer,
     trails: Option<Trails>,
 }
@@ -28,8 +33,6 @@ pub struct Renderer {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DrawStats {
     pub bytes: u64,
-    /// Above 1, only one speck in this many was drawn.
-    pub thinning: u32,
     /// How many balls and how many obstacles the probe overlaps.
     pub probed: Option<[usize; 2]>,
     pub notes: OverlayNotes,
@@ -37,50 +40,49 @@ pub struct DrawStats {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let (packer, shapes, background, balls, overlays) = Default::default();
-        Self { pipelines: Pipelines::new(gpu, format), packer, shapes, background, balls, overlays, trails: None }
+        let (pipelines, light) = (Pipelines::new(gpu, format), Light::new(gpu));
+        let (shape_pipeline, light_pipelines) =
+            (ShapePipeline::new(gpu, &pipelines), light.pipelines_for(gpu, &pipelines));
+        let (shapes, background, balls, overlays) = Default::default();
+        Self { pipelines, shape_pipeline, light_pipelines, shapes, background, balls, light, overlays, trails: None }
     }
 
-    /// Packs and uploads the instances of a frame.
-    pub fn upload(&mut self, gpu: &Gpu, picture: &Picture) -> DrawStats {
-        let (mut painter, mut drawn) = (ShapePainter { picture, layer: &mut self.shapes }, DrawStats::default());
-        painter.background(&mut drawn.notes);
-        drawn.bytes = painter.flush(gpu, &mut self.background);
-
-        let is_dimmed = drawn.notes.fullest_cell.is_some() || picture.look.shows(DebugView::Paths);
-        let colors = BallColors::new(picture, if is_dimmed { DIMMED_OPACITY } else { u8::MAX });
-        drawn.thinning = self.packer.pack(picture, &colors);
-        painter.overlays(&colors, &mut drawn.notes);
-        drawn.probed = picture.sketch.and_then(|sketch| sketch.draw(&mut painter, &mut self.packer));
-        drawn.bytes += self.balls.upload(gpu, self.packer.instances()) + painter.flush(gpu, &mut self.overlays);
-
-        if picture.look.trails {
-            let trails = self.trails.get_or_insert_with(|| Trails::new(gpu, &self.pipelines));
-            drawn.bytes += trails.upload(gpu, &mut painter, &colors);
-        } else {
-            self.trails = None;
-        }
-        drawn
-    }
-
-    /// Records the drawing of what was last [uploaded](Self::upload).
+    /// Uploads what is new in `picture`, and records its drawing. `encoder` must be submitted before the next call.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         picture: &Picture,
         target: &wgpu::Texture,
-        timestamps: Option<wgpu::RenderPassTimestampWrites>,
-    ) {
-        if let Some(trails) = &mut self.trails {
-            trails.advance(gpu, encoder, picture, [target.width(), target.height()], &self.balls);
+    ) -> DrawStats {
+        let (mut painter, mut drawn) = (ShapePainter { picture, layer: &mut self.shapes }, DrawStats::default());
+        // Some colourings take a pass over all the balls, which a frame with nothing new must not pay for.
+        let colors = LazyCell::new(|| BallColors::new(picture));
+        painter.background(&mut drawn.notes);
+        drawn.bytes = painter.flush(gpu, &mut self.background);
+        painter.overlays(&colors, &mut drawn.notes);
+        drawn.probed = picture.sketch.and_then(|sketch| sketch.draw(&mut painter));
+        drawn.bytes += painter.flush(gpu, &mut self.overlays) + self.balls.update((gpu, encoder), picture, &colors);
+
+        let size = crate::gpu::size_of_texture(target);
+        self.light.gather((gpu, encoder), picture, &self.balls, size);
+        if picture.look.trails {
+            let trails = self.trails.get_or_insert_with(|| Trails::new(gpu, &self.pipelines, &self.light));
+            drawn.bytes += trails.upload(gpu, &mut painter, &colors);
+            trails.advance((gpu, encoder), picture, size, &self.light);
+        } else {
+            self.trails = None;
         }
-        let mut pass = self.pipelines.begin(gpu, encoder, target, FLOOR, timestamps);
-        self.pipelines.draw_shapes(&mut pass, &self.background);
+
+        let is_dimmed = drawn.notes.fullest_cell.is_some() || picture.look.shows(DebugView::Paths);
+        Light::set_ground(gpu, &self.pipelines, with_opacity(FLOOR, if is_dimmed { DIMMED_OPACITY } else { u8::MAX }));
+        let mut pass = self.pipelines.begin(gpu, encoder, target, FLOOR);
+        self.shape_pipeline.draw(&mut pass, &self.background);
         if let Some(trails) = &self.trails {
             trails.show(&mut pass);
         }
-        self.pipelines.draw_balls(&mut pass, &self.balls);
-        self.pipelines.draw_shapes(&mut pass, &self.overlays);
+        self.light.show(&mut pass, &self.light_pipelines, size);
+        self.shape_pipeline.draw(&mut pass, &self.overlays);
+        drawn
     }
 }

@@ -1,89 +1,94 @@
 //! The values that the ends of the colour ramps stand for, which follow the world.
 
+use super::crowding::Crowding;
+use super::field::Field;
 use crate::engine::{StoredBall, WorldView};
 use crate::model::ColorBy;
-use crate::report::figures::rounded;
 
+/// The gain lifts the densest part of a thin gas to this share of full light, which leaves room for denser ones.
+const LIFTED_COVER: f64 = 0.25;
+/// So many balls stand for all.
+const SAMPLE: usize = 2048;
 /// The collision ramp ends at no fewer than this many in a step.
 const LEAST_TOP_HITS: u32 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ColorScale {
     pub top_speed: f64,
     pub top_hits: u32,
     pub radii: [f64; 2],
-}
-
-/// The labels of a colour ramp.
-pub(super) struct Legend<'a> {
-    pub title: &'a str,
-    pub ends: [String; 2],
-    /// The tooltip.
-    pub meaning: &'a str,
+    /// As in [`Crowding`].
+    pub top_cover: f64,
+    pub spacing: f64,
+    /// It is 0 unless the colours show it.
+    pub top_temperature: f64,
 }
 
 impl ColorScale {
     pub fn of(world_view: &WorldView) -> Self {
-        let sample: Vec<StoredBall> = world_view.balls.sample(2048).collect();
+        let sample: Vec<StoredBall> = world_view.balls.sample(SAMPLE).collect();
         let least_radius = sample.iter().map(|stored| stored.ball.radius).reduce(f64::min);
         let default_radius = world_view.settings.width.min(world_view.settings.height) / 80.0;
         let top_hits = quantile(sample.iter().map(|stored| stored.recent_hits.into()), 0.97) as u32;
+        let Crowding { top_cover, spacing } =
+            Crowding::of(&mut Vec::from_iter(sample.iter().map(StoredBall::disc)), world_view);
         Self {
+            top_cover,
+            spacing,
+            top_temperature: 0.0,
             top_speed: top_speed(&sample, world_view),
             top_hits: top_hits.max(LEAST_TOP_HITS),
             radii: least_radius.map_or([default_radius; 2], |least| [least, world_view.balls.extent().radius]),
         }
     }
 
+    /// [`of`](Self::of), with what only this colouring needs.
+    pub fn for_coloring(world_view: &WorldView, color_by: ColorBy) -> Self {
+        let scale = Self::of(world_view);
+        let is_needed = color_by == ColorBy::Temperature;
+        let Some(field) = is_needed.then(|| Field::of(color_by, world_view, scale.spacing)).flatten() else {
+            return scale;
+        };
+        let temperatures: Vec<f64> =
+            world_view.balls.sample(SAMPLE).map(|stored| field.at(stored.ball.position)).collect();
+        // An even gas lies in the middle of the ramp. Where most balls are still, only the others count.
+        let of_the_warm = |share| quantile(temperatures.iter().copied().filter(|&own| own > 0.0), share);
+        Self { top_temperature: (2.0 * of_the_warm(0.5)).max(of_the_warm(0.9)), ..scale }
+    }
+
+    /// One scale that suits most of `scales`, of which there must be some.
+    pub fn suiting(scales: &[Self]) -> Self {
+        let among = |value: fn(&Self) -> f64, share| quantile(scales.iter().map(value), share);
+        Self {
+            top_speed: among(|scale| scale.top_speed, 0.75),
+            top_hits: among(|scale| scale.top_hits.into(), 0.75) as u32,
+            radii: [among(|scale| scale.radii[0], 0.0), among(|scale| scale.radii[1], 1.0)],
+            top_cover: among(|scale| scale.top_cover, 1.0),
+            spacing: among(|scale| scale.spacing, 0.5),
+            top_temperature: among(|scale| scale.top_temperature, 0.75),
+        }
+    }
+
+    /// Specks give up to this many times their true light, so that a thin gas can be seen.
+    pub(super) fn speck_gain(&self) -> f64 {
+        (LIFTED_COVER / self.top_cover).clamp(1.0, 1e30)
+    }
+
     /// Follows `now` once it has drifted far, and otherwise stays, so that the colours do not shimmer.
     pub fn follow(&mut self, now: Self) {
         let is_near = |now: f64, before: f64| (0.6..1.5).contains(&(now / before));
-        if !is_near(now.top_speed, self.top_speed) {
-            self.top_speed = now.top_speed;
+        for (own, now) in [
+            (&mut self.top_speed, now.top_speed),
+            (&mut self.top_cover, now.top_cover),
+            (&mut self.spacing, now.spacing),
+            (&mut self.top_temperature, now.top_temperature),
+        ] {
+            *own = if is_near(now, *own) { *own } else { now };
         }
         if !is_near(now.top_hits.into(), self.top_hits.into()) && now.top_hits.abs_diff(self.top_hits) > 1 {
             self.top_hits = now.top_hits;
         }
         self.radii = [self.radii[0].min(now.radii[0]), now.radii[1]];
-    }
-
-    /// `None` if the colours need no legend.
-    pub(super) fn legend(&self, color_by: ColorBy, world_view: &WorldView) -> Option<Legend<'static>> {
-        let is_all_painted = || {
-            world_view.colors.len() == world_view.balls.len()
-                && world_view.colors.iter().take(4096).all(Option::is_some)
-        };
-        let (title, ends, meaning) = match color_by {
-            ColorBy::Tile => return None,
-            ColorBy::Scene if is_all_painted() => return None,
-            ColorBy::Scene | ColorBy::Speed => (
-                "speed",
-                ["0".into(), rounded(self.top_speed)],
-                "A ball's speed, in world units a second. The scale follows the scene, and faster balls take its last colour",
-            ),
-            ColorBy::Collisions => (
-                "collisions in a step",
-                ["0".into(), format!("{}+", self.top_hits)],
-                "How often a ball collided in the last step. The scale follows the scene",
-            ),
-            ColorBy::Size => ("radius", self.radii.map(rounded), "A ball's radius, in world units"),
-            ColorBy::Sleep => (
-                "rest",
-                ["stirring".into(), "asleep".into()],
-                "How near a ball is to falling asleep. Balls sleep only under gravity, with a restitution below 1",
-            ),
-            ColorBy::Order => (
-                "sixfold order",
-                ["0".into(), "1".into()],
-                "How nearly a ball's neighbours form a hexagon, as they do in a crystal",
-            ),
-            ColorBy::Start => (
-                "where it began",
-                ["top".into(), "bottom".into()],
-                "How high a ball was at the start, which shows mixing",
-            ),
-        };
-        Some(Legend { title, ends, meaning })
     }
 }
 
@@ -100,6 +105,6 @@ fn top_speed(sample: &[StoredBall], world_view: &WorldView) -> f64 {
 /// The value that `share` of them lie below, or 0 if there are none.
 fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
     let mut values: Vec<f64> = values.collect();
-    let place = (share * values.len() as f64) as usize;
+    let place = ((share * values.len() as f64) as usize).min(values.len().saturating_sub(1));
     if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f64::total_cmp).1 }
 }

@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::instance_buffer::{InstanceBuffer, layout_of};
+use super::instance_buffer::{ALL, InstanceBuffer, layout_of};
 use super::palette::Rgba;
+use super::pipelines::{Pipelines, Program, shader};
 use super::{Gpu, Picture};
 use crate::geometry::{Rect, Segment, Shape, Vec2};
 
@@ -18,8 +19,21 @@ pub(super) struct ShapeInstance {
 }
 
 impl ShapeInstance {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> =
+    const LAYOUT: wgpu::VertexBufferLayout<'static> =
         layout_of::<Self>(&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4]);
+}
+
+pub(super) struct ShapePipeline(wgpu::RenderPipeline);
+
+impl ShapePipeline {
+    pub fn new(gpu: &Gpu, target: &Pipelines) -> Self {
+        Self(target.build(gpu, Program { vertices: Some(ShapeInstance::LAYOUT), ..Program::of(shader!("shapes")) }))
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, shapes: &InstanceBuffer) {
+        pass.set_pipeline(&self.0);
+        shapes.draw(pass, 0..4, ALL);
+    }
 }
 
 /// How a line or an outline is drawn. Its width is in points.

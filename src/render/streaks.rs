@@ -36,7 +36,7 @@ impl Streaks {
     pub fn draw(&mut self, painter: &mut ShapePainter, colors: &BallColors, since: f64, kept_per_step: f64) {
         let picture = painter.picture;
         self.balls.resize(picture.world_view.balls.len(), DrawnBall::default());
-        for run in picture.world_view.balls.runs(usize::MAX, |_| true) {
+        for run in picture.world_view.balls.runs(|_| true) {
             for stored in run.iter() {
                 let (position, color) = (picture.position_of(&stored), colors.color(&stored, run.tile));
                 self.balls[stored.id as usize] = DrawnBall { position, radius: stored.ball.radius, color };

@@ -53,7 +53,7 @@ impl TextPainter {
             let meshes = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
             // It returns commands only for paint callbacks, and there are none.
             self.renderer.update_buffers(device, queue, encoder, &meshes, &screen);
-            let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load, None).forget_lifetime();
+            let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load).forget_lifetime();
             self.renderer.render(&mut pass, &meshes, &screen);
             output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
         });

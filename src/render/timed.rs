@@ -14,9 +14,10 @@ pub struct TimedFrames {
     scale: Option<ColorScale>,
 }
 
-/// A timestamp at each end of the render pass.
+/// A timestamp before a frame's passes, and one after them.
 struct GpuClock {
     queries: wgpu::QuerySet,
+    pixel: wgpu::Texture,
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
 }
@@ -32,17 +33,27 @@ impl GpuClock {
                 ty: wgpu::QueryType::Timestamp,
                 count: 2,
             }),
+            pixel: gpu.target_texture([1, 1], Canvas::FORMATS[0], wgpu::TextureUsages::empty()),
             resolved: gpu.buffer("timestamps", Self::BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
             readable: gpu.buffer("timestamps to read", Self::BYTES, Usage::MAP_READ | Usage::COPY_DST),
         })
     }
 
-    fn writes(&self) -> wgpu::RenderPassTimestampWrites<'_> {
-        wgpu::RenderPassTimestampWrites {
+    /// Not every device can write a timestamp between passes, so this one is written by a pass that does nothing else.
+    fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
+        let view = &self.pixel.create_view(&Default::default());
+        let attachment =
+            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+        let writes = wgpu::RenderPassTimestampWrites {
             query_set: &self.queries,
-            beginning_of_pass_write_index: Some(0),
-            end_of_pass_write_index: Some(1),
-        }
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(index),
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            timestamp_writes: Some(writes),
+            ..Default::default()
+        });
     }
 
     /// The time between the two stamps, unless the driver gave none that makes sense.
@@ -72,12 +83,18 @@ impl TimedFrames {
         let camera = Camera::fitting_target(&world_view.settings.bounds(), canvas.size());
         let scale = *scale.get_or_insert_with(|| ColorScale::of(&world_view));
         let picture = Picture::new(&world_view, camera, Look::default(), scale);
-        let bytes = renderer.upload(gpu, &picture).bytes;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.draw(gpu, &mut encoder, &picture, &canvas.texture, clock.as_ref().map(GpuClock::writes));
+        let bytes = renderer.draw(gpu, &mut encoder, &picture, &canvas.texture).bytes;
+        clock.iter().for_each(|clock| clock.stamp(&mut encoder, 1));
         let commands = encoder.finish();
         let upload = start.elapsed();
 
+        if let Some(clock) = clock {
+            // In one submission, a driver may put off the stamp's pass until after the compute passes.
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            clock.stamp(&mut encoder, 0);
+            gpu.queue.submit([encoder.finish()]);
+        }
         gpu.queue.submit([commands]);
         gpu.wait()?;
         let draw = start.elapsed() - upload;

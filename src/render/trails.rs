@@ -1,16 +1,21 @@
 //! Trails: a texture that keeps the balls of earlier frames, and fades to nothing. Each frame copies it to a second
 //! one, fainter and moved as the camera has moved, draws the balls' new paths there, and swaps the two.
 
+use std::ops::Deref;
+
 use super::coloring::BallColors;
 use super::instance_buffer::InstanceBuffer;
-use super::pipelines::Pipelines;
-use super::shapes::ShapePainter;
+use super::light::{Light, LightPipelines};
+use super::pace::steps_per_tick;
+use super::pipelines::{Pipelines, Program, TargetPart, cover_target, shader, texture_binding};
+use super::shapes::{ShapePainter, ShapePipeline};
 use super::streaks::Streaks;
 use super::{Camera, Gpu, Picture};
 use crate::geometry::Vec2;
+use crate::gpu::size_of_texture;
 
-/// The share of a trail that outlasts one step.
-const KEPT_PER_STEP: f64 = 0.93;
+/// The share of a trail that outlasts one tick.
+const KEPT_PER_TICK: f64 = 0.93;
 /// Trails fade up to this many times as fast where the balls are fast, or they would cover the floor.
 const MOST_FADE_SPEEDUP: f64 = 4.0;
 
@@ -20,6 +25,8 @@ pub(super) struct Trails {
     sampler: wgpu::Sampler,
     reproject_pipeline: wgpu::RenderPipeline,
     show_pipeline: wgpu::RenderPipeline,
+    streak_pipeline: ShapePipeline,
+    light_pipelines: LightPipelines,
     streaks: Streaks,
     instances: InstanceBuffer,
     /// The first has the trails, and the next frame draws into the second.
@@ -42,21 +49,23 @@ struct TrailFrame {
 }
 
 impl Trails {
-    pub fn new(gpu: &Gpu, shown_on: &Pipelines) -> Self {
+    pub fn new(gpu: &Gpu, shown_on: &Pipelines, light: &Light) -> Self {
         let pipelines = Pipelines::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
-        let texture = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
+        Light::set_ground(gpu, &pipelines, [0, 0, 0, u8::MAX]);
         let sampling = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let layout = gpu.bind_group_layout(wgpu::ShaderStages::FRAGMENT, &[texture, sampling]);
+        let layout = gpu.bind_group_layout(
+            wgpu::ShaderStages::FRAGMENT,
+            &[texture_binding(wgpu::TextureSampleType::Float { filterable: true }), sampling],
+        );
+        let program = |fragment| Program { fragment, bindings: Some(&layout), ..Program::of(shader!("trails")) };
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         let sampler = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
         Self {
             sampler: gpu.device.create_sampler(&sampler),
-            reproject_pipeline: pipelines.trails(gpu, "reproject", &layout),
-            show_pipeline: shown_on.trails(gpu, "show", &layout),
+            reproject_pipeline: pipelines.build(gpu, program("reproject")),
+            show_pipeline: shown_on.build(gpu, program("show")),
+            streak_pipeline: ShapePipeline::new(gpu, &pipelines),
+            light_pipelines: light.pipelines_for(gpu, &pipelines),
             pipelines,
             layout,
             streaks: Streaks::default(),
@@ -68,7 +77,12 @@ impl Trails {
     }
 
     /// Packs and uploads what this frame adds, and returns how many bytes that sent.
-    pub fn upload(&mut self, gpu: &Gpu, painter: &mut ShapePainter, colors: &BallColors) -> u64 {
+    pub fn upload<'a>(
+        &mut self,
+        gpu: &Gpu,
+        painter: &mut ShapePainter,
+        colors: &impl Deref<Target = BallColors<'a>>,
+    ) -> u64 {
         let picture = painter.picture;
         let now = TrailFrame { camera: picture.camera, time: picture.time(), generation: picture.generation };
         self.earlier =
@@ -83,33 +97,29 @@ impl Trails {
         painter.flush(gpu, &mut self.instances)
     }
 
-    /// Records the fading and the moving of the trails, and adds to them. Without streaks, it adds the `balls`.
+    /// Records the fading and the moving of the trails, and adds to them. Without streaks, it adds the balls' `light`.
     pub fn advance(
         &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
+        (gpu, encoder): (&Gpu, &mut wgpu::CommandEncoder),
         picture: &Picture,
         size: [u32; 2],
-        balls: &InstanceBuffer,
+        light: &Light,
     ) {
-        let kept =
-            self.textures.take().filter(|[current, _]| [current.texture.width(), current.texture.height()] == size);
+        let kept = self.textures.take().filter(|[current, _]| size_of_texture(&current.texture) == size);
         let earlier = self.earlier.filter(|_| kept.is_some());
         if earlier.is_some() && earlier == self.latest {
             return self.textures = kept;
         }
         let [old, new] = kept.unwrap_or_else(|| [(); 2].map(|()| self.texture(gpu, size)));
-        let mut pass = self.pipelines.begin(gpu, encoder, &new.texture, [0; 4], None);
+        let mut pass = self.pipelines.begin(gpu, encoder, &new.texture, [0; 4]);
         if let Some(earlier) = earlier {
-            self.pipelines.set_reprojection(gpu, reprojection(&earlier, picture));
-            pass.set_bind_group(1, &old.bind_group, &[]);
-            pass.set_pipeline(&self.reproject_pipeline);
-            pass.draw(0..3, 0..1);
+            self.pipelines.set(gpu, TargetPart::Reprojection, reprojection(&earlier, picture));
+            cover_target(&mut pass, &self.reproject_pipeline, &old.bind_group);
         }
         if picture.turns.is_some() {
-            self.pipelines.draw_shapes(&mut pass, &self.instances);
+            self.streak_pipeline.draw(&mut pass, &self.instances);
         } else if earlier.is_none_or(|earlier| earlier.time < picture.time()) {
-            self.pipelines.draw_balls(&mut pass, balls);
+            light.show(&mut pass, &self.light_pipelines, size);
         }
         self.textures = Some([new, old]);
     }
@@ -124,16 +134,15 @@ impl Trails {
 
     pub fn show(&self, pass: &mut wgpu::RenderPass) {
         if let Some([current, _]) = &self.textures {
-            pass.set_pipeline(&self.show_pipeline);
-            pass.set_bind_group(1, &current.bind_group, &[]);
-            pass.draw(0..3, 0..1);
+            cover_target(pass, &self.show_pipeline, &current.bind_group);
         }
     }
 }
 
-fn kept_per_step(picture: &Picture) -> f64 {
-    let diameters_in_a_step = picture.scale.top_speed * picture.world_view.settings.dt / (2.0 * picture.scale.radii[0]);
-    KEPT_PER_STEP.powf(diameters_in_a_step.clamp(1.0, MOST_FADE_SPEEDUP))
+fn kept_per_step(&Picture { scale, world_view, .. }: &Picture) -> f64 {
+    let steps = steps_per_tick(world_view.settings.dt);
+    let diameters_in_a_tick = scale.top_speed * steps * world_view.settings.dt / (2.0 * scale.radii[0]);
+    KEPT_PER_TICK.powf(diameters_in_a_tick.clamp(1.0, MOST_FADE_SPEEDUP) / steps)
 }
 
 /// The `Reprojection` that turns the trails of `earlier` into those of `picture`.

@@ -11,15 +11,24 @@ pub(super) struct CameraControl {
     pub pixels_per_point: f64,
     /// While this is set, the world is kept centred at this many times its fitted size.
     fitted_zoom: Option<f64>,
+    /// What is then kept in the middle, in place of the world's own.
+    fitted_center: Option<Vec2>,
     is_following: bool,
     /// The id of the followed ball, and where it was in the last frame.
     followed: Option<(u32, Vec2)>,
 }
 
 impl CameraControl {
-    pub fn new(zoom: f64, is_following: bool) -> Self {
+    pub fn new(zoom: f64, center: Option<Vec2>, is_following: bool) -> Self {
         let current = Camera::fitting_target(&Rect::new(0.0, 0.0, 1.0, 1.0), [1, 1]);
-        Self { current, pixels_per_point: 1.0, fitted_zoom: Some(zoom), is_following, followed: None }
+        Self {
+            current,
+            pixels_per_point: 1.0,
+            fitted_zoom: Some(zoom),
+            fitted_center: center,
+            is_following,
+            followed: None,
+        }
     }
 
     fn pixels(&self, points: egui::Vec2) -> Vec2 {
@@ -36,7 +45,9 @@ impl CameraControl {
         let followed = selected.filter(|_| self.is_following);
         let before = std::mem::replace(&mut self.followed, followed);
         if let Some(zoom) = self.fitted_zoom {
-            let center = followed.filter(|_| zoom > 1.0).map_or(fitted.center, |(_, position)| position);
+            let center = followed
+                .filter(|_| zoom > 1.0)
+                .map_or(self.fitted_center.unwrap_or(fitted.center), |(_, position)| position);
             self.current = Camera { center, scale: fitted.scale * FILL * zoom, viewport };
         } else if let (Some((id, now)), Some((same_id, then))) = (followed, before)
             && id == same_id
@@ -49,7 +60,7 @@ impl CameraControl {
 
     /// Centres the world, at this many times its fitted size.
     pub fn fit_at(&mut self, zoom: f64) {
-        self.fitted_zoom = Some(zoom);
+        (self.fitted_zoom, self.fitted_center) = (Some(zoom), None);
     }
 
     pub fn pan(&mut self, points: egui::Vec2) {
@@ -84,8 +95,8 @@ mod tests {
     fn a_picked_ball_is_followed_without_a_jump_and_a_bad_pinch_does_nothing() {
         let (world, viewport) =
             (Rect::new(0.0, 0.0, 40.0, 20.0), egui::Rect::from_x_y_ranges(0.0..=800.0, 0.0..=400.0));
-        let sizes = ColorScale { top_speed: 1.0, top_hits: 2, radii: [1.0; 2] };
-        let mut camera = CameraControl::new(1.0, false);
+        let sizes = ColorScale { radii: [1.0; 2], ..ColorScale::default() };
+        let mut camera = CameraControl::new(1.0, None, false);
         camera.update(&world, viewport, None);
         camera.zoom(viewport.center(), 4.0, &world, &sizes);
         let before = camera.current;

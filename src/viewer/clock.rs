@@ -2,6 +2,8 @@
 
 use web_time::Instant;
 
+use crate::render::pace::time_unit;
+
 /// The range of slow and fast motion.
 pub(super) const SPEEDS: std::ops::RangeInclusive<f64> = 1.0 / 1024.0..=4.0;
 /// A lone gap of this many seconds between frames means that the window was hidden. Wayland and browsers do not say so.
@@ -9,12 +11,6 @@ const ABSENCE_SECONDS: f64 = 1.0;
 /// The display is never more than this far ahead of the world, in real seconds. Time beyond that is dropped, so a
 /// machine that cannot keep up runs slower and never spirals.
 const MAX_DEBT_SECONDS: f64 = 0.25;
-
-/// Seconds of the world for each real second, at a speed of 1. Molecules and planets cannot be watched in real time, so
-/// a very short or very long step is played 60 times a second.
-pub(super) fn time_unit(dt: f64) -> f64 {
-    if (1e-4..=1.0).contains(&dt) { 1.0 } else { 60.0 * dt }
-}
 
 #[derive(Debug)]
 pub(super) struct PlaybackClock {
@@ -24,6 +20,7 @@ pub(super) struct PlaybackClock {
     ahead: f64,
     /// The steps that the last frame was worth.
     steps_per_frame: f64,
+    steps_per_second: f64,
     last_tick: Option<Instant>,
     was_gap_long: bool,
     /// The share of real time that has lately been kept.
@@ -32,7 +29,15 @@ pub(super) struct PlaybackClock {
 
 impl PlaybackClock {
     pub fn new(speed: f64) -> Self {
-        Self { speed, was_gap_long: false, ahead: 0.0, steps_per_frame: 0.0, last_tick: None, kept: 1.0 }
+        Self {
+            speed,
+            was_gap_long: false,
+            ahead: 0.0,
+            steps_per_frame: 0.0,
+            steps_per_second: 0.0,
+            last_tick: None,
+            kept: 1.0,
+        }
     }
 
     pub fn scale_speed(&mut self, factor: f64) {
@@ -47,7 +52,7 @@ impl PlaybackClock {
             return;
         }
         let steps_per_second = self.speed * time_unit(dt) / dt;
-        self.steps_per_frame = elapsed * steps_per_second;
+        (self.steps_per_second, self.steps_per_frame) = (steps_per_second, elapsed * steps_per_second);
         let wanted = self.ahead + self.steps_per_frame;
         self.ahead = wanted.min((MAX_DEBT_SECONDS * steps_per_second).max(1.0));
         if elapsed > 0.0 {
@@ -84,6 +89,11 @@ impl PlaybackClock {
     /// Whether frames fall between steps, so that smooth motion needs the paths within a step.
     pub fn shows_within_steps(&self) -> bool {
         self.steps_per_frame < 2.5 && self.slowdown().is_none()
+    }
+
+    /// Whether steps come so seldom that the eye would see each.
+    pub fn is_slow_motion(&self) -> bool {
+        self.steps_per_second < 40.0
     }
 
     /// The share of the wanted speed that is reached, if the world falls behind.

@@ -2,7 +2,8 @@
 
 use super::platform;
 use crate::formats::LoadError;
-use crate::render::Look;
+use crate::geometry::Vec2;
+use crate::render::{Look, Paint};
 use crate::scene::Scene;
 
 /// The scene and the number of balls that are shown to someone who has asked for nothing.
@@ -32,11 +33,25 @@ pub struct Launch {
     pub speed: f64,
     pub follow: Option<usize>,
     pub zoom: f64,
+    pub center: Option<Vec2>,
+    pub paint: Option<Paint>,
 }
 
 impl Default for Launch {
     fn default() -> Self {
-        let (frames, steps, follow, look) = Default::default();
-        Self { frames, steps, paused: false, panel: true, guards_edits: true, look, speed: 1.0, follow, zoom: 1.0 }
+        let (frames, steps, follow, look, center, paint) = Default::default();
+        Self {
+            frames,
+            steps,
+            paused: false,
+            panel: true,
+            guards_edits: true,
+            look,
+            speed: 1.0,
+            follow,
+            zoom: 1.0,
+            center,
+            paint,
+        }
     }
 }

@@ -87,6 +87,7 @@ impl Link {
             ("engine", (options.engine == Engine::Naive).then(|| options.engine.name().into())),
             ("cell_size", options.cell_size.map(|size| format!("{size:?}"))),
             ("color", (look.color_by != own_look.color_by).then(|| look.color_by.name().into())),
+            ("color_range", look.pinned().map(|[low, high]| format!("{low:?},{high:?}"))),
             ("palette", (look.palette != own_look.palette).then(|| look.palette.name().into())),
             ("trails", (look.trails != own_look.trails).then(|| look.trails.to_string())),
             ("show", (!views.is_empty()).then(|| views.join(","))),
@@ -196,12 +197,18 @@ impl LinkQuery {
             text.split_terminator(',').map(|name| DebugView::named(name.trim())).collect()
         });
         let views = views.unwrap_or_default();
-        Look {
+        let look = Look {
+            range: None,
             color_by: self.choice("color", Choice::ALL, Choice::name).unwrap_or(own.color_by),
             palette: self.choice("palette", Choice::ALL, Choice::name).unwrap_or(own.palette),
             trails: self.switch("trails").unwrap_or(own.trails),
             views: std::array::from_fn(|view| views.contains(&DebugView::ALL[view])),
-        }
+        };
+        let pinned = self.value("color_range", "two rising numbers as in 0,50, for a colouring with a scale", |text| {
+            let (low, high) = text.split_once(',')?;
+            look.with_range([low.trim().parse().ok()?, high.trim().parse().ok()?]).ok()
+        });
+        pinned.unwrap_or(look)
     }
 }
 
@@ -217,7 +224,7 @@ mod tests {
     #[test]
     fn a_link_holds_every_setting_that_differs_from_its_scene() {
         let full = "scene=gas&balls=300&seed=18446744073709551615&gravity=-1.5,1e-7&restitution=0.25&dt=0.01&settle=false\
-                    &engine=naive&cell_size=7.5&color=start&palette=ember&trails=true&show=grid,paths&speed=0.5";
+                    &engine=naive&cell_size=7.5&color=density&color_range=0.25,0.5&palette=ember&trails=true&show=grid,paths&speed=0.5";
         assert_eq!(reopened(full), (full.into(), None));
         assert_eq!(reopened("").0, "scene=swarm&balls=1200");
         let untidy = "Scene=GAS&balls=1e3&gravity=0%2C+0&restitution=1&cell-size=4&";
@@ -244,6 +251,7 @@ mod tests {
             ("cell_size=1e-9", "would exhaust memory"),
             ("engine=reference", "one of exact, naive"),
             ("show=grid,%3Cb%3E", "not \"grid,<b>\""),
+            ("color_range=5,1", "`color_range` must be two rising"),
             ("trails=maybe", "true or false"),
             ("seed=1&seed=2", "`seed` twice"),
             (&"a".repeat(2001), "longer than 2000"),

@@ -11,7 +11,6 @@
 mod app;
 #[cfg(any(test, target_family = "wasm"))]
 mod autosave;
-mod ball_budget;
 mod camera;
 mod clock;
 mod controls;

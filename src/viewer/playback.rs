@@ -3,10 +3,13 @@
 use web_time::Instant;
 
 use super::clock::PlaybackClock;
+use super::display::WorldDisplay;
 use super::launch::Launch;
 use super::platform::IS_BROWSER;
 use super::simulation::{PathRecording, Request, SimulationClient};
-use crate::render::Look;
+
+/// Paths cost as much as the step itself. With more balls than this, only slow motion is drawn between steps.
+const MOST_SMOOTHED_BALLS: usize = 20_000;
 
 pub struct Playback {
     pub clock: PlaybackClock,
@@ -64,16 +67,20 @@ impl Playback {
         }
     }
 
-    /// Asks for the steps that are due, with the paths that `look` needs. Returns whether it asked for any.
-    pub fn request_steps(&mut self, client: &mut SimulationClient, look: &Look) -> bool {
+    /// Asks for the steps that are due, with the paths that `display` needs. Returns whether it asked for any.
+    pub fn request_steps(&mut self, client: &mut SimulationClient, display: &WorldDisplay) -> bool {
         let steps = self.clock.steps_due().max(self.steps_owed).min(self.steps_left.unwrap_or(u64::MAX));
         if steps == 0 || self.is_advancing {
             return false;
         }
+        let (look, world_view) = (&display.look, &client.frame.world_view);
+        let is_worth_smoothing = self.clock.is_slow_motion() || world_view.balls.len() <= MOST_SMOOTHED_BALLS;
+        let is_smoothed =
+            is_worth_smoothing && self.clock.shows_within_steps() && display.shows_motion_of(world_view.settings.dt);
         let is_inspected = look.needs_paths() || client.frame.selected.is_some();
-        let recording = if look.needs_turns(client.frame.world_view.balls.len()) {
+        let recording = if look.needs_turns(world_view.balls.len()) {
             PathRecording::Every
-        } else if is_inspected || self.is_paused || self.clock.shows_within_steps() {
+        } else if is_inspected || self.is_paused || is_smoothed {
             PathRecording::Last
         } else {
             PathRecording::None

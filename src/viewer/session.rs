@@ -17,7 +17,7 @@ use super::simulation::{Jump, Reply, Request, SimulationClient, Worker, WorldFra
 use super::stats::PerfStats;
 use super::tools::{Picker, ToolAction, Toolbox};
 use crate::formats::StateFormat;
-use crate::render::{ColorScale, Picture};
+use crate::render::Picture;
 
 /// A frame waits this long for the steps that it has just asked for, before it shows the old ones.
 const STEP_TIMEOUT: Duration = Duration::from_millis(8);
@@ -94,17 +94,18 @@ impl Session {
         self.display.turns.retain(|turn| turn.time > shown);
         self.take_replies(Duration::ZERO);
         self.playback.tick(&self.client);
-        if self.playback.request_steps(&mut self.client, &self.display.look) {
+        if self.playback.request_steps(&mut self.client, &self.display) {
             self.take_replies(STEP_TIMEOUT);
             // A world that is behind works on while this frame is drawn.
-            self.playback.request_steps(&mut self.client, &self.display.look);
+            self.playback.request_steps(&mut self.client, &self.display);
         }
     }
 
     /// Sends whatever has become due, so that it need not wait for the next event.
     pub fn request_work(&mut self) {
+        self.display.follow_scale(&self.client.frame, self.is_running());
         let look = self.display.look;
-        self.playback.request_steps(&mut self.client, &look);
+        self.playback.request_steps(&mut self.client, &self.display);
         let WorldFrame { world_view, paths, preview, .. } = &self.client.frame;
         let has_no_last_step =
             (look.needs_paths() && paths.is_none()) || (look.needs_grid() && world_view.tiles.is_empty());
@@ -162,8 +163,6 @@ impl Session {
         if let Some(jump) = frame.jump {
             self.playback.clock.snap();
             self.display.jump(jump, frame, &before);
-        } else {
-            self.display.scale.follow(ColorScale::of(&frame.world_view));
         }
         if frame.jump == Some(Jump::ToAnotherScene) {
             self.toolbox.radius = self.display.scale.radii[0];

@@ -55,13 +55,12 @@ struct StatsPeriod {
     steps: StepBatch,
     frames: u32,
     drawing: Duration,
-    waiting: Duration,
 }
 
 impl Default for StatsPeriod {
     fn default() -> Self {
-        let (steps, frames, drawing, waiting) = Default::default();
-        Self { start: Instant::now(), steps, frames, drawing, waiting }
+        let (steps, frames, drawing) = Default::default();
+        Self { start: Instant::now(), steps, frames, drawing }
     }
 }
 
@@ -87,19 +86,16 @@ impl PerfStats {
         }
     }
 
-    /// `drawing` is the time that the frame took, and `waited` the time spent waiting for the one before it. At the end
-    /// of a period, it returns the mean of their sum.
-    pub fn note_frame(&mut self, drawing: Duration, waited: Duration) -> Option<Duration> {
+    /// `drawing` is the time that the frame took.
+    pub fn note_frame(&mut self, drawing: Duration) {
         self.period.frames += 1;
         self.period.drawing += drawing;
-        self.period.waiting += waited;
         if self.period.start.elapsed() < PERIOD {
-            return None;
+            return;
         }
-        let StatsPeriod { start, steps, frames, drawing, waiting } = std::mem::take(&mut self.period);
+        let StatsPeriod { start, steps, frames, drawing } = std::mem::take(&mut self.period);
         self.fps = Some(f64::from(frames) / start.elapsed().as_secs_f64());
         self.draw_ms = Some(1000.0 * (drawing / frames).as_secs_f64());
         self.readings = StepStats::of(&steps).or(self.readings);
-        Some((drawing + waiting) / frames)
     }
 }

@@ -1,6 +1,8 @@
 //! `render`, `--render`, and what happens with no adapter.
 
+mod colors;
 pub mod lost_device;
+mod movies;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -35,6 +37,14 @@ fn probe(movie: &Path, entries: &str) -> String {
     expect_exit(0, ffprobe.arg(movie).run()).0.trim().into()
 }
 
+/// The frames of a movie of this size.
+fn frames_of(movie: &Path, size: [u32; 2]) -> Vec<Image> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.arg("-i").arg(movie).args(["-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]);
+    let frames = ffmpeg.run().stdout;
+    frames.chunks((4 * size[0] * size[1]) as usize).map(|pixels| Image { size, pixels: pixels.into() }).collect()
+}
+
 /// The variables that tell the Vulkan and EGL loaders which drivers there are.
 const DRIVER_LISTS: [&str; 3] = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"];
 
@@ -63,6 +73,18 @@ fn bad_picture_flags_are_refused() {
         ("-o a.png --size 0x9", "1280x720"),
         ("-o a.png --size 99999x9", "16384"),
         ("-o a.png --follow 1", "has 1 ball,"),
+        ("-o a.png --center 3", "two numbers"),
+        ("-o a.png --center 3,1e30", "within 1e18"),
+        ("-o a.png --color-range 5,5", "rising from 0"),
+        ("-o a.png --color-range 0,5 --color tile", "`tile` has no scale"),
+        ("-o a.png --color-range 0,5 --color size", "cannot begin at 0"),
+        ("-o a.png --color picture", "--picture"),
+        ("-o a.png --fps 30", "--fps is for a movie"),
+        ("-o a.gif --fps 60", "no more than 50"),
+        ("-o a.mp4 --fps 0", "from 1 to 240"),
+        ("-o a.mp4 --speed 0", "positive"),
+        ("-o a.mp4 --speed 1e-9", "raise --speed"),
+        ("-o a.mp4 --fps 9 --speed 2 --every 3", "leave one out"),
     ] {
         assert_has(&Desk::new().expect(2, &format!("render bounce {flags}")).1, &[cause]);
     }
@@ -93,6 +115,7 @@ fn a_png_shows_the_state_after_its_steps_fitted_and_centred() {
         "--plain --show paths",
         "--plain --show clearance",
         "--plain --follow 0 --zoom 2",
+        "--plain --center -1,7 --zoom 2",
     ] {
         desk.expect(0, &format!("render a.toml -o b.png --steps 60 --size 333x200 {flags}"));
         let pixels = Image::open(&desk.path("b.png")).pixels;
@@ -105,9 +128,11 @@ fn a_png_shows_the_state_after_its_steps_fitted_and_centred() {
 #[ignore = "needs a graphics adapter and ffmpeg: run tests/run.sh"]
 fn movies_have_a_frame_for_each_step_that_was_asked_for() {
     let desk = Desk::new();
-    for (name, flags, expected) in
-        [("a.gif", "", "201,99,11"), ("-a:b.mp4", "", "202,100,21"), ("c.mp4", "--every 5", "202,100,5")]
-    {
+    for (name, flags, expected) in [
+        ("a.gif", "--every 2", "201,99,11"),
+        ("-a:b.mp4", "--every 1", "202,100,21"),
+        ("c.mp4", "--every 5", "202,100,5"),
+    ] {
         desk.expect(0, &format!("render bullets --output={name} --steps 20 --size 201x99 --trails {flags}"));
         assert_eq!(probe(&desk.path(name), "width,height,nb_read_frames"), expected);
     }
@@ -141,10 +166,7 @@ fn an_mp4_is_tagged_as_srgb_and_is_sharp_with_or_without_libx264() {
             probe(&desk.path("a.mp4"), "codec_name,color_range,color_space,color_transfer,color_primaries"),
             format!("{codec},tv,bt709,iec61966-2-1,bt709")
         );
-        let mut decode = Command::new("ffmpeg");
-        decode.args(["-i", "a.mp4", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]).current_dir(desk.path(""));
-        let frames = decode.run().stdout;
-        let last = frames.rchunks(drawn.len()).next().unwrap();
+        let last = frames_of(&desk.path("a.mp4"), [320, 240]).pop().unwrap().pixels;
         let error: f64 = last.iter().zip(&drawn).map(|(&seen, &drawn)| f64::from(seen.abs_diff(drawn))).sum();
         let mean_error = error / drawn.len() as f64;
         assert!(mean_error < most_error, "{codec} is out by {mean_error} levels");

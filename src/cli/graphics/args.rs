@@ -1,14 +1,18 @@
 //! Flags of the commands that draw.
 
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use crate::choice::Choice;
-use crate::cli::args::{EngineArgs, SceneArgs, choice_parser, number_where};
+use crate::cli::args::{EngineArgs, SceneArgs, choice_parser, finite, number_where};
 use crate::cli::failure::Failure;
 use crate::counting::counted;
 use crate::engine::World;
-use crate::model::{ColorBy, Palette, StartHeights};
-use crate::render::{AdapterChoice, DebugView, Look};
+use crate::geometry::Vec2;
+use crate::model::{ColorBy, Palette, StartHeights, limits};
+use crate::render::{AdapterChoice, DebugView, Look, Pattern};
 use crate::scene::Scene;
 
 /// No adapter in common use allows more.
@@ -57,8 +61,14 @@ impl AdapterArgs {
 #[command(next_help_heading = "Drawing")]
 pub struct LookArgs {
     /// What a ball's colour shows [default: what the scene asks for, or scene]
-    #[arg(long, value_name = "BY", value_parser = choice_parser::<ColorBy>())]
-    color: Option<ColorBy>,
+    #[arg(long, value_name = "BY", value_parser = coloring_parser())]
+    color: Option<Coloring>,
+    /// The PNG of --color picture, of up to 64 million pixels
+    #[arg(long, value_name = "FILE.png", required_if_eq("color", PICTURE))]
+    pub picture: Option<PathBuf>,
+    /// The values at the ends of the colour scale [default: what suits the world]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = two_numbers, allow_hyphen_values = true, conflicts_with = "picture")]
+    color_range: Option<[f64; 2]>,
     /// The colours for low to high values [default: what the scene asks for, or aurora]
     #[arg(long, value_name = "NAME", value_parser = choice_parser::<Palette>())]
     palette: Option<Palette>,
@@ -74,6 +84,34 @@ pub struct LookArgs {
     /// Magnify this many times
     #[arg(long, default_value_t = 1.0, value_parser = zoom)]
     pub zoom: f64,
+    /// The point of the world in the middle of the picture [default: the world's own middle]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, conflicts_with = "follow")]
+    pub center: Option<Vec2>,
+}
+
+const PICTURE: &str = "picture";
+
+#[derive(Clone, Copy, Debug)]
+enum Coloring {
+    By(ColorBy),
+    Picture,
+}
+
+fn coloring_parser() -> impl TypedValueParser<Value = Coloring> {
+    let values = ColorBy::ALL.iter().map(|value| PossibleValue::new(value.name()).help(value.meaning()));
+    let picture = PossibleValue::new(PICTURE).help("The colour of --picture where it will be at the end");
+    PossibleValuesParser::new(values.chain([picture]))
+        .map(|name| ColorBy::named(&name).map_or(Coloring::Picture, Coloring::By))
+}
+
+fn two_numbers(text: &str) -> Result<[f64; 2], String> {
+    let numbers = text.split_once(',').and_then(|(first, second)| Some([finite(first).ok()?, finite(second).ok()?]));
+    numbers.ok_or("it must be two numbers with a comma between them".into())
+}
+
+fn point(text: &str) -> Result<Vec2, String> {
+    let point = Some(Vec2::from(two_numbers(text)?)).filter(|point| point.max_abs() <= limits::COORDINATE);
+    point.ok_or(format!("it must lie within {:e} of the origin", limits::COORDINATE))
 }
 
 fn zoom(text: &str) -> Result<f64, String> {
@@ -82,14 +120,30 @@ fn zoom(text: &str) -> Result<f64, String> {
 
 impl LookArgs {
     /// Trails are on only if the flag says so.
-    pub fn look(&self, scene: &Scene) -> Look {
+    pub fn look(&self, scene: &Scene) -> Result<Look, Failure> {
         let asked = Look::of(&scene.presentation());
-        Look {
-            color_by: self.color.unwrap_or(asked.color_by),
+        let color_by = match (self.color, &self.picture) {
+            (Some(Coloring::By(_)), Some(_)) => {
+                return Err(Failure::BadInput("--picture goes with --color picture".into()));
+            }
+            (Some(Coloring::By(color_by)), None) => color_by,
+            (None, None) => asked.color_by,
+            // The picture's colours take the place of the scene's.
+            _ => ColorBy::Scene,
+        };
+        let look = Look {
+            color_by,
+            range: None,
             palette: self.palette.unwrap_or(asked.palette),
             trails: self.trails,
             views: std::array::from_fn(|view| self.show.contains(&DebugView::ALL[view])),
-        }
+        };
+        let pinned = self.color_range.map_or(Ok(look), |range| look.with_range(range));
+        pinned.map_err(|cause| Failure::BadInput(format!("--color-range: {cause}")))
+    }
+
+    pub fn pattern(&self) -> Result<Option<Pattern>, Failure> {
+        Ok(self.picture.as_deref().map(Pattern::open).transpose()?)
     }
 }
 

@@ -1,7 +1,10 @@
 //! All of the command line that needs a graphics adapter but no window. `no_graphics.rs` takes its place in a build without.
 
 pub mod args;
+mod capture;
+pub mod rehearsal;
 mod render;
+mod timeline;
 
 use std::rc::Rc;
 

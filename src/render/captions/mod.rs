@@ -8,8 +8,8 @@ use egui::{Align2, Color32, FontId, Ui};
 
 #[cfg(feature = "viewer")]
 pub use self::wrapping::lines_for;
+use super::legend::Legend;
 use super::palette::{self, Rgba};
-use super::scale::Legend;
 use super::{DebugView, DrawStats, Picture};
 use crate::report::figures::{printable, rounded};
 
@@ -44,7 +44,7 @@ pub fn strip(ui: &Ui, area: egui::Rect, caption: &str, picture: &Picture, drawn:
         right -= size.x + 2.0 * MARGIN.x;
         egui::Rect::from_min_size(egui::pos2(right + 2.0 * MARGIN.x, top), size)
     };
-    if let Some(legend) = picture.scale.legend(picture.look.color_by, picture.world_view) {
+    if let Some(legend) = picture.legend() {
         ramp(ui, next_place(), legend, |share| picture.look.shade(share));
     }
     if let Some((fullest, size)) = drawn.notes.fullest_cell.zip(picture.world_view.cell_size) {
@@ -70,7 +70,6 @@ pub fn omissions(picture: &Picture, drawn: &DrawStats) -> impl Iterator<Item = S
     let lacks_grid = picture.look.shows(DebugView::Grid) && picture.world_view.cell_size.is_none();
     let omissions = [
         drawn.notes.needs_zoom.then(|| "zoom in to see the debug view".into()),
-        (drawn.thinning > 1).then(|| format!("drawing 1 in {} of the smallest balls", drawn.thinning)),
         lacks_grid.then(|| "no grid has been built".into()),
     ];
     omissions.into_iter().flatten()

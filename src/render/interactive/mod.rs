@@ -25,7 +25,7 @@ impl Look {
             color_by: if self.color_by == old.color_by { new.color_by } else { self.color_by },
             palette: if self.palette == old.palette { new.palette } else { self.palette },
             trails: if self.trails == old.trails { new.trails } else { self.trails },
-            views: self.views,
+            ..*self
         }
     }
 
@@ -63,9 +63,8 @@ impl RecordedStep {
 impl Renderer {
     /// Uploads a picture, draws it with no text, and submits that.
     pub fn draw_alone(&mut self, gpu: &Gpu, picture: &Picture, target: &wgpu::Texture) -> DrawStats {
-        let drawn = self.upload(gpu, picture);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.draw(gpu, &mut encoder, picture, target, None);
+        let drawn = self.draw(gpu, &mut encoder, picture, target);
         gpu.queue.submit([encoder.finish()]);
         drawn
     }

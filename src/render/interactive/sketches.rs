@@ -1,17 +1,20 @@
 //! Draws the previews of the viewer's tools.
 
 use crate::geometry::{Circle, Obstacle, Rect, Shape};
-use crate::render::balls::BallPacker;
+use crate::render::ToolPreview;
 use crate::render::palette::{ACCENT, HIGHLIGHT, OBSTACLE, Rgba, WARNING, with_opacity};
 use crate::render::shapes::{ShapePainter, Stroke};
-use crate::render::{Picture, ToolPreview};
+
+/// A probe counts all the balls under it, but lights no more than this many.
+const MOST_LIT_BALLS: usize = 100_000;
 
 impl ToolPreview {
     /// For a probe, it returns how many balls and how many obstacles that overlaps.
-    pub(in crate::render) fn draw(self, painter: &mut ShapePainter, balls: &mut BallPacker) -> Option<[usize; 2]> {
+    pub(in crate::render) fn draw(self, painter: &mut ShapePainter) -> Option<[usize; 2]> {
         let (picture, stroke) = (painter.picture, Stroke::solid(ACCENT, 2.0));
         match self {
             Self::Probe(shape) => {
+                let balls = painter.highlight_balls(&shape);
                 let obstacles = &picture.world_view.obstacles;
                 let overlapped = obstacles.overlapping(&shape);
                 painter.fill_over_balls(overlapped.iter().map(|&index| obstacles.all().get(index)), HIGHLIGHT);
@@ -19,7 +22,7 @@ impl ToolPreview {
                     Shape::Point(point) => painter.dot(point, 3.0, ACCENT),
                     shape => painter.outline(shape, 0.0, stroke),
                 }
-                return Some([balls.highlight(picture, &shape), overlapped.len()]);
+                return Some([balls, overlapped.len()]);
             }
             Self::Brush(circle) => painter.outline(circle, 0.0, Stroke::solid(with_opacity(HIGHLIGHT, 170), 1.5)),
             Self::Obstacle(obstacle) => {
@@ -49,17 +52,16 @@ impl ShapePainter<'_> {
             self.outside_world();
         }
     }
-}
 
-impl BallPacker {
     /// Adds a bright copy of each ball under `probe`, and returns how many there are.
-    fn highlight(&mut self, picture: &Picture, probe: &Shape) -> usize {
+    fn highlight_balls(&mut self, probe: &Shape) -> usize {
+        let picture = self.picture;
         let (seams, mut ids) = (picture.world_view.settings.seams(), Vec::new());
         picture.for_each_ball_under(probe, |stored, Circle { center, radius }| {
             ids.push(stored.id);
-            if picture.ball_budget.is_none_or(|budget| ids.len() <= budget) {
+            if ids.len() <= MOST_LIT_BALLS {
                 for shift in seams.shifts_of(&Rect::around(center, radius)) {
-                    self.push(picture, Circle::new(center + shift, radius), HIGHLIGHT);
+                    self.fill(Circle::new(center + shift, radius), HIGHLIGHT);
                 }
             }
         });

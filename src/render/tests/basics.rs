@@ -30,7 +30,13 @@ fn circles_have_the_place_size_and_colour_of_their_balls() {
         }
         assert_color(image.at(-2.0, 10.0), OUTSIDE);
         assert!(image.at(30.0, 5.0)[0] > 90, "a rect with no thickness must show");
-        assert!(image.at(35.5, 15.5)[0] > 50, "a ball far smaller than a pixel must show");
+        let (speck, gain) =
+            (Circle::new([35.5, 15.5].into(), 0.004), ColorScale::of(&world(SHAPES).world_view()).speck_gain());
+        let light = image.measure(speck, 0, 255).0 / (std::f64::consts::PI * speck.radius.powi(2));
+        assert!(
+            gain > 5.0 && (light / gain - 1.0).abs() < 0.05,
+            "a speck gives {light} times its light, at a gain of {gain}"
+        );
     }
 }
 

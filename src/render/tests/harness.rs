@@ -67,14 +67,27 @@ impl Screenshot {
         places.iter().for_each(|&[x, y]| assert_color(self.at(x, y), color));
     }
 
+    /// The share of a pixel that a colour covers, going by its light in a `channel` in which that colour is `full`.
+    pub fn cover(&self, [x, y]: [usize; 2], channel: usize, full: u8) -> f64 {
+        let [found, floor, full] =
+            [self.pixel(x, y)[channel], FLOOR[channel], full].map(egui::ecolor::linear_f32_from_gamma_u8);
+        f64::from((found - floor) / (full - floor))
+    }
+
+    /// The mean share of the pixels within `area` of the world that white balls cover.
+    pub fn white_cover(&self, area: Rect) -> f64 {
+        let Rect { left, top, right, bottom } = self.camera.pixels_of(&area).clamped_to(&self.camera.viewport);
+        let pixels = (top as usize..bottom as usize).flat_map(|y| (left as usize..right as usize).map(move |x| [x, y]));
+        pixels.clone().map(|pixel| self.cover(pixel, 1, u8::MAX)).sum::<f64>() / pixels.count() as f64
+    }
+
     /// The area and the centre of a blob of `color` near `circle`, in world units, counting partly covered pixels.
     pub fn measure(&self, circle: Circle, channel: usize, full: u8) -> (f64, Vec2) {
         let area = self.camera.pixels_of(&Rect::around(circle.center, circle.radius)).grown(3.0);
         let (mut total, mut moment) = (0.0, Vec2::ZERO);
         for y in area.top as usize..area.bottom as usize {
             for x in area.left as usize..area.right as usize {
-                let share = (f64::from(self.pixel(x, y)[channel]) - f64::from(FLOOR[channel]))
-                    / f64::from(full - FLOOR[channel]);
+                let share = self.cover([x, y], channel, full);
                 total += share;
                 moment += Vec2::new(x as f64 + 0.5, y as f64 + 0.5) * share;
             }

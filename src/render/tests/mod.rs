@@ -2,4 +2,5 @@
 
 mod basics;
 mod harness;
+mod specks;
 mod views;

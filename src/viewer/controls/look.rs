@@ -5,11 +5,11 @@ use egui::Ui;
 use super::keys::VIEWS;
 use super::widgets::NumberField;
 use crate::choice::Choice;
-use crate::render::Look;
+use crate::render::{ColorScale, Look};
 use crate::viewer::clock::SPEEDS;
 use crate::viewer::notices::Notices;
 
-pub fn show(ui: &mut Ui, look: &mut Look, speed: &mut f64, notices: &mut Notices) {
+pub fn show(ui: &mut Ui, look: &mut Look, scale: &ColorScale, speed: &mut f64, notices: &mut Notices) {
     ui.horizontal(|ui| {
         chooser(ui, "colour", "What a ball's colour shows (C)", &mut look.color_by);
         chooser(ui, "palette", "The colours for low to high values (L)", &mut look.palette);
@@ -25,6 +25,13 @@ pub fn show(ui: &mut Ui, look: &mut Look, speed: &mut f64, notices: &mut Notices
     });
     let meaning = "Slow or fast motion. The steps themselves stay the same (comma and full stop)";
     NumberField::new("playback speed", meaning, SPEEDS).slider(ui, speed, notices);
+    if let Some(ends) = look.ends(scale).filter(|[low, high]| low < high) {
+        let (mut is_pinned, meaning) =
+            (look.pinned().is_some(), "The colours keep their meaning, and no longer follow the world");
+        if ui.checkbox(&mut is_pinned, "Pin the colour scale").on_hover_text(meaning).changed() {
+            look.range = is_pinned.then_some((look.color_by, ends));
+        }
+    }
 }
 
 /// A list of the values of a flag, each explained as `--help` explains it.

@@ -61,8 +61,9 @@ type Tab = (&'static str, &'static str, &'static [Section]);
 const SCENE: Section = ("Scene", scene::show);
 const TOOLS: Section =
     ("Tools", |ui, s| tools::show(ui, &mut s.toolbox, &s.client.frame.world_view.settings, &mut s.notices));
-const LOOK: Section =
-    ("Look", |ui, s| look::show(ui, &mut s.display.look, &mut s.playback.clock.speed, &mut s.notices));
+const LOOK: Section = ("Look", |ui, s| {
+    look::show(ui, &mut s.display.look, &s.display.scale, &mut s.playback.clock.speed, &mut s.notices)
+});
 const FIGURES: Section = ("Figures", figures::show);
 const MEASURE: Tab = (
     "Measure",

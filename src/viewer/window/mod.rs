@@ -15,14 +15,13 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use self::x11::X11Watch;
-use super::ball_budget::BallBudget;
 use super::controls::{self, DeviceInfo};
 use super::input_queue::InputQueue;
 use super::platform;
 use super::session::Session;
 use super::simulation::Request;
 use crate::gpu::quiet_panic;
-use crate::render::{Canvas, Gpu, GpuError, Picture, Renderer, TextPainter};
+use crate::render::{Canvas, Gpu, GpuError, Renderer, TextPainter};
 
 /// A window manager redraws its title bar for each change, so a running world's title changes no faster than this.
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
@@ -41,14 +40,11 @@ pub(super) struct ViewerWindow {
 
     /// The size that the surface is configured for.
     configured: Option<[u32; 2]>,
-    ball_budget: BallBudget,
     renderer: Renderer,
     text: TextPainter,
     input: egui_winit::State,
     queue: InputQueue,
     opened: Instant,
-    /// When the last frame ended, if it asked for the next at once. A browser shows a slow GPU only in that wait.
-    waiting_since: Option<Instant>,
     /// With when it was last brought up to date. `None` until the first frame has been drawn.
     title: Option<(String, Instant)>,
 }
@@ -74,10 +70,8 @@ impl ViewerWindow {
             host: host::WindowHost::of(&window),
             x11: X11Watch::of(&window),
             is_occluded: false,
-            ball_budget: BallBudget::new(gpu.is_software()),
             queue: InputQueue::default(),
             opened: Instant::now(),
-            waiting_since: None,
             window,
             gpu,
             instance,
@@ -94,7 +88,7 @@ impl ViewerWindow {
 
     pub fn take_event(&mut self, event: &WindowEvent) {
         if let WindowEvent::Occluded(is_occluded) = *event {
-            (self.is_occluded, self.waiting_since) = (is_occluded, None);
+            self.is_occluded = is_occluded;
         }
         if let Some(implied) = self.host.take_event(event) {
             _ = self.input.on_window_event(&self.window, &implied);
@@ -165,10 +159,8 @@ impl ViewerWindow {
         if std::mem::take(&mut session.flags.wants_screenshot) {
             host::screenshot(self, session)?;
         }
-        let start = self.waiting_since.take().unwrap_or_else(Instant::now);
         let Some(frame) = self.acquire()? else { return Ok(None) };
         let target = &frame.texture;
-        let waited = start.elapsed();
         session.advance();
 
         let start = Instant::now();
@@ -176,10 +168,8 @@ impl ViewerWindow {
         let mut output = self.text.context.run_ui(input, |ui| controls::run_frame(ui, session, &self.device));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
-        let picture = Picture { ball_budget: Some(self.ball_budget.0), ..session.picture() };
-        let drawn = self.renderer.upload(&self.gpu, &picture);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.renderer.draw(&self.gpu, &mut encoder, &picture, target, None);
+        let drawn = self.renderer.draw(&self.gpu, &mut encoder, &session.picture(), target);
         self.text.paint(&self.gpu, &mut encoder, target, &mut output)?;
         self.gpu.queue.submit([encoder.finish()]);
         self.window.pre_present_notify();
@@ -187,12 +177,11 @@ impl ViewerWindow {
         self.gpu.check()?;
 
         // The captions show what the last frame drew, so a change in that needs one more frame.
-        let is_stale = std::mem::replace(&mut session.display.drawn, drawn) != drawn;
+        let before = std::mem::replace(&mut session.display.drawn, drawn);
+        let is_stale = (before.probed, before.notes) != (drawn.probed, drawn.notes);
         // The first frame compiles the shaders, which says nothing about the rest.
-        if self.title.is_some()
-            && let Some(mean) = session.stats.note_frame(start.elapsed(), waited)
-        {
-            self.ball_budget.adapt(mean, session.client.frame.world_view.balls.len());
+        if self.title.is_some() {
+            session.stats.note_frame(start.elapsed());
         }
         if session.is_benchmark_due() {
             // A software adapter that is still drawing would spoil the timing.
@@ -204,9 +193,7 @@ impl ViewerWindow {
         self.host.end_frame(&self.text.context, session);
         self.update_title(session);
         let is_due = is_stale || session.flags.wants_screenshot || session.is_running();
-        let repaint_after = if is_due { Duration::ZERO } else { delay };
-        self.waiting_since = repaint_after.is_zero().then(Instant::now);
-        Ok(Some(repaint_after))
+        Ok(Some(if is_due { Duration::ZERO } else { delay }))
     }
 
     /// The next texture to draw into, if the window can be seen.

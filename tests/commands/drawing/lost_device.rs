@@ -87,8 +87,8 @@ fn a_lost_device_leaves_bench_and_stress_their_measurements() {
             let line = format!("{line} --balls 100 --steps 2 --render --size 64x64 --backend {backend} --json");
             serde_json::from_str::<Value>(&driver.expect_loss(after, Desk::new().command(&line))).unwrap()
         };
-        // A repeat draws three frames, and each takes two submissions: its drawing and its timestamps.
-        for after in [[14, 1], [15, 0], [16, 0]] {
+        // A repeat draws three frames, and each takes three submissions: a timestamp, its drawing, and reading the times.
+        for after in [[21, 1], [22, 0], [23, 0], [24, 0]] {
             assert_eq!(results(after, "bench gas --repeats 9")["results"][0]["repeats"], 2);
             assert_eq!(results(after, "stress gas --fps 1e-6")["max_balls"], 200);
         }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::engine::store::{Block, Extent, Store, StoredBall};
 use crate::engine::world::World;
-use crate::geometry::Rect;
+use crate::geometry::{Rect, larger, smaller};
 use crate::model::{Color, ObstacleIndex, Settings};
+use crate::physics::Motion;
 
 /// A tile of the exact engine.
 #[derive(Clone, Copy, Debug)]
@@ -63,14 +64,25 @@ impl Store {
         self.iter().find(|stored| stored.id as usize == id)
     }
 
-    /// Runs of at most about `longest` balls, which hold every group whose extent is `wanted`.
-    pub fn runs(&self, longest: usize, wanted: impl Fn(&Extent) -> bool) -> Vec<BallRun<'_>> {
+    /// Runs that hold every ball whose chunk's extent is `wanted`. That must want any extent around one that it wants.
+    pub fn runs(&self, wanted: impl Fn(&Extent) -> bool) -> Vec<BallRun<'_>> {
+        self.runs_or_whole(wanted, |_| false)
+    }
+
+    /// The same, but a block whose extent `is_whole` is taken with no look at its chunks.
+    pub fn runs_or_whole(
+        &self,
+        wanted: impl Fn(&Extent) -> bool,
+        is_whole: impl Fn(&Extent) -> bool,
+    ) -> Vec<BallRun<'_>> {
         let mut runs: Vec<BallRun> = Vec::new();
-        for (tile, block) in self.blocks().iter().enumerate() {
+        for (tile, block) in self.blocks().iter().enumerate().filter(|(_, block)| block.len() > 0) {
+            if is_whole(block.extent()) {
+                runs.push(BallRun { tile, block, places: 0..block.len() });
+                continue;
+            }
             block.for_each_chunk(&wanted, |places| match runs.last_mut() {
-                Some(run) if (run.tile, run.places.end) == (tile, places.start) && run.len() < longest => {
-                    run.places.end = places.end;
-                }
+                Some(run) if (run.tile, run.places.end) == (tile, places.start) => run.places.end = places.end,
                 _ => runs.push(BallRun { tile, block, places }),
             });
         }
@@ -83,8 +95,37 @@ impl BallRun<'_> {
         self.places.len()
     }
 
+    /// The balls at `places`, counted from its first.
+    pub fn part(&self, places: Range<usize>) -> Self {
+        Self { places: self.places.start + places.start..self.places.start + places.end, ..*self }
+    }
+
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = StoredBall> {
         self.places.clone().map(|place| self.block.get(place))
+    }
+
+    pub fn motions(&self) -> &[Motion] {
+        &self.block.columns().motions[self.places.clone()]
+    }
+
+    /// Of its whole block.
+    pub fn extent(&self) -> &Extent {
+        self.block.extent()
+    }
+
+    /// `None` if the radii may differ.
+    pub fn shared_radius(&self) -> Option<f64> {
+        match self.block.columns().sizes_in_use() {
+            [size] => Some(size.radius),
+            _ => None,
+        }
+    }
+
+    /// The least and the greatest.
+    pub fn radii(&self) -> [f64; 2] {
+        let places = self.places.clone().take(if self.shared_radius().is_some() { 1 } else { usize::MAX });
+        let radii = places.map(|place| self.block.columns().size(place).radius);
+        radii.fold([f64::INFINITY, 0.0], |[least, greatest], radius| [smaller(least, radius), larger(greatest, radius)])
     }
 }

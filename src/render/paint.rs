@@ -1,0 +1,84 @@
+//! Colours from a PNG file, for balls that are to form its picture.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::engine::WorldView;
+use crate::formats::{LoadError, Problem};
+use crate::geometry::Rect;
+use crate::model::Color;
+
+const MOST_PIXELS: u64 = 64_000_000;
+/// What is transparent becomes this grey, on which both black and white show.
+const BACKING: u32 = 128;
+
+/// Each ball's colour, by id.
+#[derive(Clone, Debug)]
+pub struct Paint(pub(super) Arc<Vec<Option<Color>>>);
+
+impl Paint {
+    /// Whether its ids can be those of this world.
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the viewer changes its balls"))]
+    pub fn fits(&self, world_view: &WorldView) -> bool {
+        self.0.len() == world_view.balls.len()
+    }
+}
+
+/// A picture to paint balls with.
+pub struct Pattern {
+    size: [usize; 2],
+    /// One to four bytes for each pixel: grey or red, green and blue, and perhaps an opacity.
+    samples: Vec<u8>,
+    channels: usize,
+}
+
+impl Pattern {
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        Self::decode(path).map_err(|problem| problem.in_file(path.display()))
+    }
+
+    fn decode(path: &Path) -> Result<Self, Problem> {
+        let unreadable = |error: png::DecodingError| Problem::new(format!("it cannot be read as a PNG: {error}"));
+        let mut decoder = png::Decoder::new(BufReader::new(File::open(path).map_err(Problem::new)?));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let (width, height) = decoder.read_header_info().map_err(unreadable)?.size();
+        if u64::from(width) * u64::from(height) > MOST_PIXELS {
+            return Err(Problem::new(format!(
+                "it is {width}x{height}, and the limit is {} million pixels",
+                MOST_PIXELS / 1_000_000
+            )));
+        }
+        let mut reader = decoder.read_info().map_err(unreadable)?;
+        let bytes = reader.output_buffer_size().unwrap_or_default();
+        Problem::unless_room_for(bytes as u64, "its pixels")?;
+        let mut samples = vec![0; bytes];
+        let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
+        Ok(Self { size: [frame.width as usize, frame.height as usize], samples, channels: frame.color_type.samples() })
+    }
+
+    /// Stretches the picture over the box around the balls of `end`, and gives each the colour at its centre.
+    pub fn paint(&self, end: &WorldView) -> Paint {
+        let discs = end.balls.iter().map(|stored| Rect::around(stored.ball.position, stored.ball.radius));
+        let area = discs.fold(Rect::NOWHERE, |area, disc| area.union(&disc));
+        let mut colors = vec![None; end.balls.len()];
+        for stored in end.balls.iter() {
+            let place = stored.ball.position - area.top_left();
+            colors[stored.id as usize] = Some(self.color_at([place.x / area.width(), place.y / area.height()]));
+        }
+        Paint(colors.into())
+    }
+
+    /// `shares` are of its width and its height.
+    fn color_at(&self, shares: [f64; 2]) -> Color {
+        let [column, row] =
+            [0, 1].map(|axis| ((shares[axis] * self.size[axis] as f64) as usize).min(self.size[axis] - 1));
+        let pixel = &self.samples[(row * self.size[0] + column) * self.channels..][..self.channels];
+        let (shades, opacity) = pixel.split_at(if self.channels < 3 { 1 } else { 3 });
+        let opacity = u32::from(opacity.first().copied().unwrap_or(u8::MAX));
+        let backed =
+            |channel: usize| (u32::from(shades[channel % shades.len()]) * opacity + BACKING * (255 - opacity)) / 255;
+        Color { rgb: std::array::from_fn(|channel| backed(channel) as u8) }
+    }
+}
