@@ -46,10 +46,16 @@ impl Rules {
         Response { pinned: self.pin_if_due(low) + self.pin_if_due(high), ..response }
     }
 
-    /// The same, but faster, where the rules [are plain](Self::are_plain).
+    /// What [`collide_pair`](Self::collide_pair) comes down to with no losses. `shortest` must be that of the seams.
     #[inline(always)]
-    pub fn collide_plain_pair(&self, event: &Event, low: &mut Body, high: &mut Body) -> Response {
-        let direction = low.position_at(event.time()) - high.position_at(event.time());
+    pub fn collide_elastic_pair(
+        &self,
+        event: &Event,
+        low: &mut Body,
+        high: &mut Body,
+        shortest: impl Fn(Vec2) -> Vec2,
+    ) -> Response {
+        let direction = shortest(low.position_at(event.time()) - high.position_at(event.time()));
         self.exchange(event, [low, high], direction, false)
     }
 

@@ -104,12 +104,6 @@ impl Rules {
         if image == Image::HOME { body.position } else { body.position + self.seams.shift_to(image) }
     }
 
-    /// Whether two balls collide by [`collide_plain_pair`](Self::collide_plain_pair).
-    #[inline(always)]
-    pub fn are_plain(&self) -> bool {
-        !(self.seams.exist() | self.is_lossy)
-    }
-
     /// The square of the *settling speed* of a ball: the root of gravity times its radius.
     #[inline(always)]
     pub(super) fn settling_speed_squared(&self, radius: f64) -> f64 {

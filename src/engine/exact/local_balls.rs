@@ -292,6 +292,25 @@ impl<'a> LocalBalls<'a> {
         }
     }
 
+    /// Whether `now` is the start of the window, and no ball has been changed.
+    pub fn is_as_gathered(&self, now: f64) -> bool {
+        now == self.start && self.active_balls.is_empty()
+    }
+
+    /// [`for_each_motion`](Self::for_each_motion) for at least the balls that began outside the region, as they began.
+    #[inline(always)]
+    pub fn for_each_outsider(&self, mut visit: impl FnMut(usize, Motion, f64, f64)) {
+        self.copied.for_each_motion(
+            self.kick,
+            #[inline(always)]
+            |place, motion, time, radius| visit(self.in_place.len() + place, motion, time, radius),
+        );
+        for &entry in self.departed {
+            let body = self.first_body(entry);
+            visit(entry.0 as usize, body.motion(), body.time, body.radius);
+        }
+    }
+
     /// Makes the bounds hold at `now`.
     #[inline(always)]
     pub fn update_bounds(&mut self, now: f64) {
@@ -315,6 +334,27 @@ impl<'a> LocalBalls<'a> {
             self.active_entries.push(entry);
         }
         self.active_of[entry]
+    }
+
+    /// Gives a ball an index among the active ones, if it has none. It must then be [completed](Self::complete).
+    #[inline(always)]
+    pub fn enrol(&mut self, entry: Entry) -> ActiveIndex {
+        // Whether it is new would be mispredicted, so it is listed either way.
+        let (active, next) = (&mut self.active_of[entry], self.active_entries.len());
+        let is_new = *active == ActiveIndex::NONE;
+        *active = (*active).min(ActiveIndex(next as u32));
+        self.active_entries.push(entry);
+        self.active_entries.truncate(next + usize::from(is_new));
+        *active
+    }
+
+    /// Makes all the balls that have been enrolled active.
+    #[inline(always)]
+    pub fn complete(&mut self, in_grid: impl Fn(Entry) -> GridPosition) {
+        for index in self.active_balls.len()..self.active_entries.len() {
+            let entry = self.active_entries[index];
+            self.active_balls.push(ActiveBall::new(self.first_body(entry), in_grid(entry), self.start));
+        }
     }
 
     /// Makes both balls of each pair active, and adds their indices to `active_pairs`. It goes in the order of the store,

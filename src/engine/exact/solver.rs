@@ -156,6 +156,9 @@ impl Solver {
     #[inline(always)]
     fn scan_seams<S: Simd>(&mut self, simd: S, span: Interval, tile: &mut TileWindow) -> Result<(), StepError> {
         self.predictor.seams.begin_span(simd, &self.grid);
+        if self.predictor.seams.is_all_interior(&self.grid) {
+            return Ok(());
+        }
         let interior = self.predictor.seams.interior(&self.grid);
         for first in (0..tile.local.len()).step_by(S::f32s::LEN) {
             let Self { grid, near_pairs, predictor: Predictor { seams, survivors, .. }, .. } = self;

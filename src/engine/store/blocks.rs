@@ -38,7 +38,7 @@ impl Store {
     pub fn load(State { balls, recent_hits, contacts, calms, .. }: &State, threads: &Threads) -> Self {
         let key = |(id, ball): (usize, &Ball)| ([ball.position.x as f32, ball.position.y as f32], id as u32);
         let mut keys: Vec<_> = balls.iter().enumerate().map(key).collect();
-        let stored = |&(_, id): &SortKey| StoredBall {
+        let stored = |&id: &u32| StoredBall {
             ball: balls[id as usize],
             id,
             recent_hits: recent_hits[id as usize],
@@ -46,7 +46,10 @@ impl Store {
             calm: calms.as_ref().map(|calms| calms[id as usize]),
         };
         let groups = group_by_place(&mut keys, balls.len().div_ceil(BLOCK_BALLS), threads);
-        Self { blocks: threads.map(groups, |keys| Block::new(keys.iter().map(stored))).into() }
+        // The keys go before the blocks come, since this is when a run needs the most memory.
+        let groups: Vec<Vec<u32>> = groups.into_iter().map(|keys| keys.iter().map(|&(_, id)| id).collect()).collect();
+        drop(keys);
+        Self { blocks: threads.map(groups, |ids| Block::new(ids.iter().map(stored))).into() }
     }
 
     pub fn len(&self) -> usize {

@@ -172,19 +172,29 @@ impl Grid {
         self.binned.resize(count);
         let mut binned = self.binned.arrays_mut();
         let nearest_image = local.nearest_image;
-        if nearest_image.shifts_any() {
+        let shifted = |motion: Motion, time: f64| Motion {
+            position: motion.position + nearest_image.shift_of(motion.position_after(frame.start - time)),
+            ..motion
+        };
+        if nearest_image.shifts_any() && !local.is_as_gathered(frame.start) {
             local.for_each_motion(
                 #[inline(always)]
-                |entry, motion, time, radius| {
-                    let position = motion.position + nearest_image.shift_of(motion.position_after(frame.start - time));
-                    binned.set(entry, frame.bare_track(Motion { position, ..motion }, time, radius));
-                },
+                |entry, motion, time, radius| binned.set(entry, frame.bare_track(shifted(motion, time), time, radius)),
             );
         } else {
             local.for_each_motion(
                 #[inline(always)]
                 |entry, motion, time, radius| binned.set(entry, frame.bare_track(motion, time, radius)),
             );
+            // A ball that began in the tile's region is its own nearest image.
+            if nearest_image.shifts_any() {
+                local.for_each_outsider(
+                    #[inline(always)]
+                    |entry, motion, time, radius| {
+                        binned.set(entry, frame.bare_track(shifted(motion, time), time, radius))
+                    },
+                );
+            }
         }
         // The padding must not count towards a margin.
         (count..count + MAX_LANES).for_each(|index| binned.set(index, Track::default()));

@@ -90,9 +90,16 @@ impl SeamSearch {
     /// The edges of a box in which a track meets nothing across a seam.
     #[inline(always)]
     pub fn interior(&self, grid: &Grid) -> [f32; 4] {
-        let margin = grid.levels().iter().map(|level| level.margin).fold(0.0, f32::max);
-        let [(left, right), (top, bottom)] = self.axes.map(|axis| axis.interior(margin));
+        let [(left, right), (top, bottom)] = self.axes.map(|axis| axis.interior(widest_margin(grid)));
         [left, top, right, bottom]
+    }
+
+    /// Whether every track that the grid now has stays in that box.
+    pub fn is_all_interior(&self, grid: &Grid) -> bool {
+        self.axes.iter().all(|axis| {
+            let ((low, high), (first, last)) = (axis.occupied(widest_margin(grid)), axis.interior(widest_margin(grid)));
+            f64::from(first) < low && high < f64::from(last)
+        })
     }
 
     /// Adds to `pairs` those that may meet across a seam and whose earlier slot is one of the vector's worth from
@@ -188,4 +195,9 @@ impl SeamSearch {
             |_, slot| slot,
         )
     }
+}
+
+#[inline(always)]
+fn widest_margin(grid: &Grid) -> f32 {
+    grid.levels().iter().map(|level| level.margin).fold(0.0, f32::max)
 }

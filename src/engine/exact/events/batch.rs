@@ -152,9 +152,10 @@ impl Batch {
         let Predictor { survivors, seams, candidates, found, .. } = predictor;
         candidates.clear();
         found.clear();
-        match state.job.context.rules.are_plain() {
-            true => stage!(simd, self.collide::<true>(state, candidates)),
-            false => stage!(simd, self.collide::<false>(state, candidates)),
+        match (state.job.context.rules.is_lossy, state.job.context.rules.seams.exist()) {
+            (false, false) => stage!(simd, self.collide::<false, false>(state, candidates)),
+            (false, true) => stage!(simd, self.collide::<false, true>(state, candidates)),
+            (true, _) => stage!(simd, self.collide::<true, true>(state, candidates)),
         }?;
         let velocity_change = stage!(simd, self.update_tracks(state))?;
         stage!(simd, self.movers.redirect(simd, state.grid));
@@ -177,9 +178,9 @@ impl Batch {
     /// Resolves each event as the reference engine does, after saving its balls for an undo. Pairs that are still closing
     /// go to `candidates`. The events come in any order, and [`attempt`](Self::attempt) then checks that this was safe.
     ///
-    /// `ARE_RULES_PLAIN` means no seams and no losses, where `collide_pair` comes down to `collide_plain_pair`.
+    /// It is compiled apart for worlds that cannot lose energy, and for those of them that have no seams.
     #[inline(always)]
-    fn collide<const ARE_RULES_PLAIN: bool>(
+    fn collide<const MAY_LOSE: bool, const MAY_WRAP: bool>(
         &mut self,
         state: &mut SpanState,
         candidates: &mut Vec<[ActiveIndex; 2]>,
@@ -213,22 +214,22 @@ impl Batch {
             let [first, second] =
                 active_balls.get_disjoint_mut([low.0 as usize, high.0 as usize]).expect("they differ");
             let (first, second) = (&mut first.body, &mut second.body);
-            let response = match ARE_RULES_PLAIN {
-                true => rules.collide_plain_pair(event, first, second),
-                false => rules.collide_pair(event, first, second),
+            let shortest = |offset: Vec2| if MAY_WRAP { rules.seams.shortest(offset) } else { offset };
+            let response = match MAY_LOSE {
+                true => rules.collide_pair(event, first, second),
+                false => rules.collide_elastic_pair(event, first, second, shortest),
             };
-            let direct = second.position - first.position;
-            let offset = if ARE_RULES_PLAIN { direct } else { rules.seams.shortest(direct) };
+            let offset = shortest(second.position - first.position);
             let contact = first.contact_with(second, offset);
             // Neighbouring tiles may resolve this event too. Only the one that holds the point of contact counts it.
-            if region.owns(if ARE_RULES_PLAIN { contact } else { rules.seams.wrap(contact).0 }) {
+            if region.owns(if MAY_WRAP { rules.seams.wrap(contact).0 } else { contact }) {
                 counts.count_pair(&response);
                 if keeps_log {
                     state.outcome.list(event, [first, second], &response, state.job.context);
                 }
             }
             // The search leaves out a ball's partner. Only rounding, or a lap of the world, can bring the two together again.
-            if first.is_closing_on(second, offset) || (!ARE_RULES_PLAIN && rules.may_lap(first, second, offset)) {
+            if first.is_closing_on(second, offset) || (MAY_WRAP && rules.may_lap(first, second, offset)) {
                 candidates.push([*low, *high]);
             }
         }
@@ -288,9 +289,12 @@ impl Batch {
     fn predict_pairs(&mut self, state: &mut SpanState, predictor: &mut Predictor) -> Option<Event> {
         let Predictor { candidates, pairs, found, .. } = predictor;
         let partners = candidates.len();
-        for (place, slot) in self.survivors.drain(..) {
-            candidates.push([self.members[place].active, state.grid.activate_slot(slot, state.local)]);
-        }
+        let (entry_in_slot, local) = (&state.grid.entry_in_slot[..], &mut *state.local);
+        candidates.extend(self.survivors.drain(..).map(
+            #[inline(always)]
+            |(place, slot)| [self.members[place].active, local.enrol(entry_in_slot[slot])],
+        ));
+        local.complete(state.grid.positions());
         let (active_balls, rules) = (&state.local.active_balls[..], &state.job.context.rules);
         pairs.predict(
             candidates,
@@ -309,7 +313,10 @@ impl Batch {
                 .predict_pair(&active_balls[own].body, &self.before[place].body)
                 .filter(|hit| *hit < self.event_at(place))
         };
-        candidates[partners..].iter().filter(may_be_member).filter_map(early_hit).min()
+        // Hardly any batch has one, and asking all at once takes no branches.
+        let others = &candidates[partners..];
+        let has_member = others.iter().fold(false, |any, pair| any | may_be_member(&pair));
+        if has_member { others.iter().filter(may_be_member).filter_map(early_hit).min() } else { None }
     }
 
     /// The first of `effects` that comes before one of the events.
@@ -318,7 +325,8 @@ impl Batch {
         let is_early = |effect: &Event| {
             effect.time() <= self.times.end && self.events().iter().any(|pending| *effect < pending.event)
         };
-        effects.iter().map(|effect| effect.event).filter(is_early).min()
+        let may_have_one = effects.iter().fold(false, |any, effect| any | (effect.event.time() <= self.times.end));
+        if may_have_one { effects.iter().map(|effect| effect.event).filter(is_early).min() } else { None }
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::physics::{Body, Event};
 
 const BUCKET_ROOM: usize = 16;
 /// Buckets are made this full on average, so that few overflow.
-const EVENTS_PER_BUCKET: usize = 6;
+const EVENTS_PER_BUCKET: usize = 8;
 /// The most events that may be asked for at once.
 pub(crate) const MOST_WANTED: usize = 16;
 /// A bucket is taken whole, so this many may come.

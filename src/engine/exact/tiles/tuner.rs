@@ -22,6 +22,10 @@ const WORK_PER_EVENT: f64 = 6.0;
 const WORK_PER_CELL: f64 = 0.02;
 /// A thread is not worth waking for less work than this.
 const LEAST_TILE_WORK: f64 = 800.0;
+/// Larger tiles have less halo. Beyond this many balls, they lose more than that in the caches.
+const MOST_TILE_BALLS: f64 = 24_000.0;
+/// They grow only while each thread still has this many, so that a slow one holds up the others little.
+const ROUNDS: f64 = 2.0;
 /// Cutting the tiles anew costs about this much for each sample.
 const WORK_PER_SAMPLE: f64 = 4.0;
 /// Balls with this many cellmates are eight times as crowded as an even spread, so most of their region is empty. The
@@ -188,7 +192,9 @@ impl Tuner {
         let work = balls as f64 + WORK_PER_EVENT * self.collisions as f64 / f64::from(self.typical.windows);
         let workers = workers.min((work / LEAST_TILE_WORK) as usize).max(1);
         // A tile is at least 12 halos wide, or its copies would cost more than the cache saves.
-        let tile_balls = (BLOCK_BALLS as f64).max((12.0 * halo).powi(2));
+        let tile_balls = (balls as f64 / workers as f64 / ROUNDS)
+            .clamp(BLOCK_BALLS as f64, MOST_TILE_BALLS)
+            .max((12.0 * halo).powi(2));
         let rounds = (balls as f64 / tile_balls / workers as f64).round() as usize;
         workers * rounds.max(1)
     }
