@@ -103,9 +103,12 @@ pub fn watched_steps(world: &mut World, watcher: &dyn Watcher, steps: u64) -> Me
         .on_own_threads(|world| (0..steps).try_for_each(|_| watched_step(world, watcher, World::step_unless).map(drop)))
 }
 
-/// The state of `world`, with the engine's memory handed back to the system before the balls are copied.
+/// The state of `world`, with the engine's memory handed back to the system before the balls are copied, and the
+/// store's after that.
 pub fn into_state(mut world: World) -> State {
     world.release_buffers();
     crate::memory::release_freed();
-    world.state()
+    let state = world.into_state();
+    crate::memory::release_freed();
+    state
 }

@@ -6,7 +6,7 @@ mod free;
 mod process;
 
 #[cfg(feature = "tools")]
-pub(crate) use process::{MOST_BYTES_PER_BALL, PeakWatch, release_freed};
+pub(crate) use process::{MOST_BYTES_PER_BALL, PeakWatch};
 
 /// What a world usually needs for each ball, from loading to saving.
 pub(crate) const BYTES_PER_BALL: u64 = 200;
@@ -45,4 +45,15 @@ fn can_reserve(bytes: u64) -> bool {
 fn figure_in(file: impl AsRef<std::path::Path>, key: &str) -> Option<u64> {
     let text = std::fs::read_to_string(file).ok()?;
     text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
+}
+
+/// Hands freed memory back to the system. glibc otherwise keeps a dropped world's blocks for threads that may never ask
+/// again, which raised the peak of a benchmark of a million balls by a quarter.
+pub(crate) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "the standard library has no way to ask for this")]
+    // SAFETY: `malloc_trim` has no preconditions, takes its own locks, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }

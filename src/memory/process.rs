@@ -38,14 +38,3 @@ impl PeakWatch {
 fn lifetime_peak() -> Option<u64> {
     Some(1024 * super::figure_in("/proc/self/status", "VmHWM:")?)
 }
-
-/// Hands freed memory back to the system. glibc otherwise keeps a dropped world's blocks for threads that may never ask
-/// again, which raised the peak of a benchmark of a million balls by a quarter.
-pub(crate) fn release_freed() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "the standard library has no way to ask for this")]
-    // SAFETY: `malloc_trim` has no preconditions, takes its own locks, and touches only memory that is free.
-    unsafe {
-        libc::malloc_trim(0);
-    }
-}

@@ -37,6 +37,8 @@ use super::step::{Outcome, StepError, StepInput};
 use super::store::{Block, Spares, Store};
 use crate::geometry::Rect;
 
+const MOST_SURPLUS_BLOCKS: usize = 16;
+
 pub(super) struct ExactEngine {
     pub simd: Level,
     /// More tiles at once than there are cores would only add halos and evict each other's caches.
@@ -72,6 +74,11 @@ impl ExactEngine {
         let (mut clock, workers) = (Instant::now(), threads.count().min(self.cores));
         self.tuner.begin_step(store, &context.rules, workers, &mut self.tiles);
         self.spares.unshare(&mut self.scratch[0]);
+        // A large world is loaded in smaller blocks than its tiles write, and their memory would lie unused.
+        if self.scratch[0].blocks().len() > self.tiles.len() + MOST_SURPLUS_BLOCKS {
+            self.scratch[0] = Store::default();
+            crate::memory::release_freed();
+        }
         self.workspaces.resize_with(workers.min(self.tiles.len()), Workspace::default);
         outcome.profile.serial_lap(Phase::Grid, &mut clock);
 

@@ -10,7 +10,7 @@ use crate::geometry::{Circle, Rect, Seams, Shape, Vec2};
 use crate::model::{Ball, State};
 use crate::physics::Crossing;
 
-/// The usual size of a block, and so of a tile, whose working memory then stays in a core's own caches.
+/// The size of a block as it is loaded, and the least that a tile aims for.
 pub(crate) const BLOCK_BALLS: usize = 7000;
 
 /// Clones share their blocks until one of them is changed.
