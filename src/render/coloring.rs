@@ -123,10 +123,9 @@ mod tests {
         for (name, steps, color_by) in [("pile", 400, ColorBy::Collisions), ("crowd", 30, ColorBy::Speed)] {
             let start = Scene::built_in(name).unwrap().with_balls(2000).without_settling().build().unwrap();
             let mut world = World::new(&start, Options::default()).unwrap();
-            let mut scale = ColorScale::of(&world.world_view());
             world.advance(steps).unwrap();
             let world_view = world.world_view();
-            scale.follow(ColorScale::of(&world_view));
+            let scale = ColorScale::of(&world_view);
             let camera = Camera::fitting_target(&world_view.settings.bounds(), [9, 9]);
             let picture = Picture::new(&world_view, camera, Look { color_by, ..Look::default() }, scale);
             let colors = BallColors::new(&picture);

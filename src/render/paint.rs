@@ -18,14 +18,6 @@ const BACKING: u32 = 128;
 #[derive(Clone, Debug)]
 pub struct Paint(pub(super) Arc<Vec<Option<Color>>>);
 
-impl Paint {
-    /// Whether its ids can be those of this world.
-    #[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the viewer changes its balls"))]
-    pub fn fits(&self, world_view: &WorldView) -> bool {
-        self.0.len() == world_view.balls.len()
-    }
-}
-
 /// A picture to paint balls with.
 pub struct Pattern {
     size: [usize; 2],

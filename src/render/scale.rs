@@ -73,23 +73,6 @@ impl ColorScale {
     pub(super) fn speck_gain(&self) -> f64 {
         (LIFTED_COVER / self.top_cover).clamp(1.0, 1e30)
     }
-
-    /// Follows `now` once it has drifted far, and otherwise stays, so that the colours do not shimmer.
-    pub fn follow(&mut self, now: Self) {
-        let is_near = |now: f64, before: f64| (0.6..1.5).contains(&(now / before));
-        for (own, now) in [
-            (&mut self.top_speed, now.top_speed),
-            (&mut self.top_cover, now.top_cover),
-            (&mut self.spacing, now.spacing),
-            (&mut self.top_temperature, now.top_temperature),
-        ] {
-            *own = if is_near(now, *own) { *own } else { now };
-        }
-        if !is_near(now.top_hits.into(), self.top_hits.into()) && now.top_hits.abs_diff(self.top_hits) > 1 {
-            self.top_hits = now.top_hits;
-        }
-        self.radii = [self.radii[0].min(now.radii[0]), now.radii[1]];
-    }
 }
 
 fn top_speed(sample: &[StoredBall], world_view: &WorldView) -> f64 {

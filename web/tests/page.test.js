@@ -6,7 +6,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { eventually, orangeIn, run, SITE, startBrowser, Visit } from "./visit.js";
+import { eventually, orangeIn, pureLightIn, run, SITE, startBrowser, Visit } from "./visit.js";
 
 const DESKTOP = { viewport: { width: 1100, height: 640 } };
 const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
@@ -137,7 +137,7 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
 
     const bad = "?scene=gas&balls=%3Cimg%20src=x%3E&dt=0";
     visiting("a bad link's faults are all named as text, and its address is put right", bad, async (visit, page) => {
-      await visit.shows(/swarm \| 1,200 balls.*`balls` must be a whole .* to 200000, not "<img src=x>" `dt` must be/);
+      await visit.shows(/swarm \| 1,200 balls.*`balls` must be a whole .* to 1000000, not "<img src=x>" `dt` must be/);
       assert.equal(page.url(), `${site.address}?scene=swarm&balls=1200`);
       await page.goto(`${site.address}?scene=bounce&colour=size&ref=x`);
       await visit.shows(/bounce \|.*"colour" \(did you mean `color`\?\), "ref"/);
@@ -160,7 +160,7 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       for (const [name, text, expected] of [
         ["bad.toml", "[world]\nwidht = 9", "bad.toml, line 2: unknown key `widht`"],
         ["bad.snap", "not a snapshot", "this is not a carom snapshot"],
-        ["huge.toml", "world = { area_fraction = 0.3 }\nswarm = [{ count = 1e8 }]", "a tab holds up to 200000 balls"],
+        ["huge.toml", "world = { area_fraction = 0.3 }\nswarm = [{ count = 1e8 }]", "a tab holds up to 1000000 balls"],
       ]) {
         await page.evaluate(
           ([name, text]) => {
@@ -301,17 +301,27 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       }
     });
 
-    visiting("a world that grows from 100 balls to 200,000 is thinned", "?scene=gas&balls=100", async (visit, page) => {
+    visiting("a world grows from 100 balls to 200,000 and back", "?scene=gas&balls=100", async (visit, page) => {
       await visit.shows(/step \d\d\d/);
-      for (const [balls, expected] of /** @type {const} */ ([
-        ["200000", /200,000 balls.*drawing 1 in \d+ of the smallest/],
-        ["100", /\| 100 balls(?!.*drawing)/],
-      ])) {
+      for (const balls of [200_000, 100]) {
         await visit.click([175, 128]);
         await visit.press("Control+a");
         await page.keyboard.type(`${balls}\n`);
-        await visit.shows(expected);
+        await visit.shows(`| ${balls.toLocaleString("en")} balls`);
       }
+    });
+
+    visiting("specks give the light of the area that they cover", "?scene=empty&paused", async (visit, page) => {
+      const specks = `world = { width = 4000, height = 2000 }
+        swarm = [
+          { count = 80000, radius = 2, color = "red", region = { right = 2000 } },
+          { count = 20000, radius = 2, color = "lime", region = { left = 2000 } },
+        ]`;
+      const [picker] = await Promise.all([page.waitForEvent("filechooser"), visit.press("Control+o")]);
+      await picker.setFiles(write("specks.toml", specks));
+      await visit.shows("100,000 balls");
+      const [red, green] = pureLightIn(readFileSync(await visit.save("p", folder)));
+      assertNear(red / green, 4, 0.15);
     });
 
     visiting(

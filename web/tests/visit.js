@@ -179,3 +179,24 @@ export function orangeIn(file) {
   }
   return { area: sum.area, x: sum.x / sum.area, y: sum.y / sum.area, width, height };
 }
+
+/**
+ * All the linear light that pure red and pure green add to the floor of a picture.
+ * @param {Buffer} file
+ */
+export function pureLightIn(file) {
+  const { data } = PNG.sync.read(file);
+  /** @param {number} value */
+  const linear = (value) => (value <= 10 ? value / 255 / 12.92 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+  const [floor, sums] = [
+    [15, 19, 29],
+    [0, 0],
+  ];
+  for (let at = 0; at < data.length; at += 4) {
+    // Walls and text have more blue than the floor, and these balls leave less.
+    for (const channel of data[at + 2] <= floor[2] + 1 ? [0, 1] : []) {
+      sums[channel] += Math.max(linear(data[at + channel]) - linear(floor[channel]), 0);
+    }
+  }
+  return sums;
+}

@@ -4,7 +4,7 @@ mod sketches;
 
 use std::sync::Arc;
 
-use super::{Camera, DebugView, DrawStats, Gpu, Look, Picture, RecordedStep, Renderer};
+use super::{Camera, ColorScale, DebugView, DrawStats, Gpu, Look, Paint, Picture, RecordedStep, Renderer};
 use crate::engine::{CancelCheck, Paths, StoredBall, World, WorldView};
 use crate::geometry::{Circle, Shape, Vec2};
 use crate::model::StartHeights;
@@ -32,6 +32,32 @@ impl Look {
     /// Whether it shows the grid or the tiles, which exist only after a step.
     pub fn needs_grid(&self) -> bool {
         self.shows(DebugView::Grid) || self.shows(DebugView::Tiles)
+    }
+}
+
+impl ColorScale {
+    /// Follows `now` once it has drifted far, and otherwise stays, so that the colours do not shimmer.
+    pub fn follow(&mut self, now: Self) {
+        let is_near = |now: f64, before: f64| (0.6..1.5).contains(&(now / before));
+        for (own, now) in [
+            (&mut self.top_speed, now.top_speed),
+            (&mut self.top_cover, now.top_cover),
+            (&mut self.spacing, now.spacing),
+            (&mut self.top_temperature, now.top_temperature),
+        ] {
+            *own = if is_near(now, *own) { *own } else { now };
+        }
+        if !is_near(now.top_hits.into(), self.top_hits.into()) && now.top_hits.abs_diff(self.top_hits) > 1 {
+            self.top_hits = now.top_hits;
+        }
+        self.radii = [self.radii[0].min(now.radii[0]), now.radii[1]];
+    }
+}
+
+impl Paint {
+    /// Whether its ids can be those of this world.
+    pub fn fits(&self, world_view: &WorldView) -> bool {
+        self.0.len() == world_view.balls.len()
     }
 }
 

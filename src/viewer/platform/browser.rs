@@ -15,7 +15,7 @@ use crate::viewer::user_file::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = true;
 /// The most balls that a tab holds.
-pub const MOST_BALLS: usize = 200_000;
+pub const MOST_BALLS: usize = 1_000_000;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 128 << 20;
 
