@@ -8,6 +8,7 @@ use super::console::{self, TerminalProgress};
 use super::failure::Failure;
 use super::graphics::args::{DrawArgs, LookArgs, picture_size};
 use super::graphics::rehearsal;
+use crate::counting::counted;
 use crate::render::Look;
 use crate::viewer::{self, ExitSummary, FIRST_SCREEN, Launch};
 
@@ -61,7 +62,12 @@ impl ViewCommands {
         let (world, start_heights) = draw.start_world(&scene)?;
         let trails = draw.look.trails || (Look::of(&scene.presentation()).trails && !no_trails);
         let paint_with = |pattern| {
-            rehearsal::paint(&world, steps.unwrap_or(PAINTED_STEPS), &pattern, &TerminalProgress::start_unguarded())
+            let steps = steps.unwrap_or(PAINTED_STEPS);
+            console::note(format_args!(
+                "note: before the window opens, up to {} find where the balls end",
+                counted(steps, "step")
+            ));
+            rehearsal::paint(&world, steps, &pattern, &TerminalProgress::start_unguarded())
         };
         let LookArgs { follow, zoom, center, .. } = draw.look;
         let launch = Launch {

@@ -56,7 +56,11 @@ impl Picture<'_> {
         let own = self.own_colors();
         let is_all_painted = || own.len() == self.world_view.balls.len() && own.iter().take(4096).all(Option::is_some);
         let numbers = self.look.ends(&self.scale).unwrap_or_default();
-        let figure = |end: f64| if end.fract() == 0.0 && end < 1000.0 { end.to_string() } else { rounded(end) };
+        let figure = |end: f64| match end {
+            1e5.. => format!("{end:.1e}"),
+            ..1000.0 if end.fract() == 0.0 => end.to_string(),
+            _ => rounded(end),
+        };
         let [low, high] = numbers.map(figure);
         let (title, ends, meaning) = match self.look.color_by {
             ColorBy::Tile => return None,

@@ -19,6 +19,7 @@ const MOST_DETAILED_BALLS: usize = 20_000;
 pub struct OverlayNotes {
     /// The most balls in any cell in view, if the grid was drawn.
     pub fullest_cell: Option<u32>,
+    pub has_paths: bool,
     /// Whether a view was left out because it needs a closer zoom.
     pub needs_zoom: bool,
 }
@@ -56,7 +57,9 @@ impl ShapePainter<'_> {
                 }
                 None => *self.picture,
             };
-            notes.needs_zoom |= !ShapePainter { picture: &picture, layer: self.layer }.paths_and_contacts(colors);
+            let is_drawn = ShapePainter { picture: &picture, layer: self.layer }.paths_and_contacts(colors);
+            notes.needs_zoom |= !is_drawn;
+            notes.has_paths = is_drawn && look.shows(DebugView::Paths);
         }
         self.mark_tunnelled();
         if let Some(selected) = &self.picture.selected {

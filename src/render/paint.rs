@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::BufReader;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -50,27 +51,38 @@ impl Pattern {
         Ok(Self { size: [frame.width as usize, frame.height as usize], samples, channels: frame.color_type.samples() })
     }
 
-    /// Stretches the picture over the box around the balls of `end`, and gives each the colour at its centre.
+    /// Stretches the picture over the box around the balls of `end`, and gives each the mean colour of its own box.
     pub fn paint(&self, end: &WorldView) -> Paint {
-        let discs = end.balls.iter().map(|stored| Rect::around(stored.ball.position, stored.ball.radius));
-        let area = discs.fold(Rect::NOWHERE, |area, disc| area.union(&disc));
+        let boxes =
+            || end.balls.iter().map(|stored| (stored.id, Rect::around(stored.ball.position, stored.ball.radius)));
+        let area = boxes().fold(Rect::NOWHERE, |area, (_, own)| area.union(&own));
         let mut colors = vec![None; end.balls.len()];
-        for stored in end.balls.iter() {
-            let place = stored.ball.position - area.top_left();
-            colors[stored.id as usize] = Some(self.color_at([place.x / area.width(), place.y / area.height()]));
+        for (id, own) in boxes() {
+            let own = own.moved(-area.top_left());
+            let columns = pixels_between([own.left, own.right].map(|x| x / area.width()), self.size[0]);
+            let rows = pixels_between([own.top, own.bottom].map(|y| y / area.height()), self.size[1]);
+            let (count, mut sum) = (columns.len() * rows.len(), [0; 3]);
+            for place in rows.flat_map(|row| columns.clone().map(move |column| row * self.size[0] + column)) {
+                sum.iter_mut().zip(self.color_at(place)).for_each(|(sum, shade)| *sum += u64::from(shade));
+            }
+            colors[id as usize] = Some(Color { rgb: sum.map(|sum| (sum / count as u64) as u8) });
         }
         Paint(colors.into())
     }
 
-    /// `shares` are of its width and its height.
-    fn color_at(&self, shares: [f64; 2]) -> Color {
-        let [column, row] =
-            [0, 1].map(|axis| ((shares[axis] * self.size[axis] as f64) as usize).min(self.size[axis] - 1));
-        let pixel = &self.samples[(row * self.size[0] + column) * self.channels..][..self.channels];
+    fn color_at(&self, place: usize) -> [u32; 3] {
+        let pixel = &self.samples[place * self.channels..][..self.channels];
         let (shades, opacity) = pixel.split_at(if self.channels < 3 { 1 } else { 3 });
         let opacity = u32::from(opacity.first().copied().unwrap_or(u8::MAX));
-        let backed =
-            |channel: usize| (u32::from(shades[channel % shades.len()]) * opacity + BACKING * (255 - opacity)) / 255;
-        Color { rgb: std::array::from_fn(|channel| backed(channel) as u8) }
+        std::array::from_fn(|channel| {
+            (u32::from(shades[channel % shades.len()]) * opacity + BACKING * (255 - opacity)) / 255
+        })
     }
+}
+
+/// Of a side of `count` pixels, those between two shares of it, or else the one at their middle.
+fn pixels_between([from, to]: [f64; 2], count: usize) -> Range<usize> {
+    let middle = (((from + to) / 2.0 * count as f64) as usize).min(count - 1);
+    let [first, end] = [from, to].map(|share| ((share * count as f64).round() as usize).min(count));
+    first.min(middle)..end.max(middle + 1)
 }

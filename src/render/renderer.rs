@@ -11,7 +11,7 @@ use super::palette::{FLOOR, with_opacity};
 use super::pipelines::Pipelines;
 use super::shapes::{ShapeInstance, ShapePainter, ShapePipeline};
 use super::trails::Trails;
-use super::{DebugView, Gpu, Picture};
+use super::{Gpu, Picture};
 
 /// The balls are dimmed to this, so that the heat map under them and the paths within them can be read.
 const DIMMED_OPACITY: u8 = 80;
@@ -74,7 +74,7 @@ impl Renderer {
             self.trails = None;
         }
 
-        let is_dimmed = drawn.notes.fullest_cell.is_some() || picture.look.shows(DebugView::Paths);
+        let is_dimmed = drawn.notes.fullest_cell.is_some() || drawn.notes.has_paths;
         Light::set_ground(gpu, &self.pipelines, with_opacity(FLOOR, if is_dimmed { DIMMED_OPACITY } else { u8::MAX }));
         let mut pass = self.pipelines.begin(gpu, encoder, target, FLOOR);
         self.shape_pipeline.draw(&mut pass, &self.background);

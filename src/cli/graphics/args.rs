@@ -7,11 +7,12 @@ use clap::{Args, ValueEnum};
 
 use crate::choice::Choice;
 use crate::cli::args::{EngineArgs, SceneArgs, choice_parser, finite, number_where};
+use crate::cli::console;
 use crate::cli::failure::Failure;
 use crate::counting::counted;
 use crate::engine::World;
 use crate::geometry::Vec2;
-use crate::model::{ColorBy, Palette, StartHeights, limits};
+use crate::model::{ColorBy, Palette, Settings, StartHeights, limits};
 use crate::render::{AdapterChoice, DebugView, Look, Pattern};
 use crate::scene::Scene;
 
@@ -63,7 +64,7 @@ pub struct LookArgs {
     /// What a ball's colour shows [default: what the scene asks for, or scene]
     #[arg(long, value_name = "BY", value_parser = coloring_parser())]
     color: Option<Coloring>,
-    /// The PNG of --color picture, of up to 64 million pixels
+    /// The PNG of --color picture, which is stretched over where the balls end. It may have up to 64 million pixels
     #[arg(long, value_name = "FILE.png", required_if_eq("color", PICTURE))]
     pub picture: Option<PathBuf>,
     /// The values at the ends of the colour scale [default: what suits the world]
@@ -167,6 +168,12 @@ impl DrawArgs {
         if let Some(id) = self.look.follow.filter(|&id| id >= world.ball_count()) {
             let balls = counted(world.ball_count(), "ball");
             return Err(Failure::BadInput(format!("--follow {id}: the scene has {balls}, and ids count from 0")));
+        }
+        if let Some(Vec2 { x, y }) = self.look.center.filter(|&center| !world.settings().bounds().contains(center)) {
+            let Settings { width, height, .. } = *world.settings();
+            console::note(format_args!(
+                "note: --center {x},{y} lies outside the world, which runs from 0,0 to {width},{height}"
+            ));
         }
         Ok((world, start.start_heights()))
     }

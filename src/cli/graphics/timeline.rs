@@ -63,7 +63,7 @@ impl PaceArgs {
         if (rate / wanted - 1.0).abs() > 1e-9 {
             let (wanted, speed) = (rounded(wanted), rounded(rate * every * dt));
             console::note(format_args!(
-                "note: it cannot have {wanted} frames a second, so it plays at {speed} times the speed of the world"
+                "note: that would be {wanted} frames a second, and the limit is {rate}, so it plays at {speed} times the speed of the world"
             ));
         }
         Ok(Timeline { rate, frames: ((end / every).ceil() as u64).saturating_add(1), steps_per_frame: every, end })

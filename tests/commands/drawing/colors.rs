@@ -82,6 +82,11 @@ fn balls_begin_mixed_and_end_as_the_picture() {
     desk.expect(0, &format!("{render} a.png"));
     let image = Image::open(&desk.path("a.png"));
     assert!(counts_of(&image, [255; 3])[0] > 2000 && counts_of(&image, [128; 3])[1] > 2000);
+
+    // Stripes that are far finer than a ball are grey.
+    desk.write("p.png", png_of([9000, 1], png::ColorType::Grayscale, png::BitDepth::Eight, &[0, 200].repeat(4500)));
+    desk.expect(0, &format!("{render} a.png"));
+    assert!(counts_of(&Image::open(&desk.path("a.png")), [100; 3]).iter().all(|&count| count > 2000));
 }
 
 #[test]
