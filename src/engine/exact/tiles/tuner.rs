@@ -22,8 +22,8 @@ const WORK_PER_EVENT: f64 = 6.0;
 const WORK_PER_CELL: f64 = 0.02;
 /// A thread is not worth waking for less work than this.
 const LEAST_TILE_WORK: f64 = 800.0;
-/// Larger tiles have less halo. Beyond this many balls, they lose more than that in the caches.
-const MOST_TILE_BALLS: f64 = 24_000.0;
+/// Larger tiles have less halo. Beyond this many balls they gain little, and each thread needs megabytes more.
+const MOST_TILE_BALLS: f64 = 15_000.0;
 /// They grow only while each thread still has this many, so that a slow one holds up the others little.
 const ROUNDS: f64 = 2.0;
 /// Cutting the tiles anew costs about this much for each sample.
