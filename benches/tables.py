@@ -8,7 +8,7 @@ import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -97,7 +97,9 @@ def scaling() -> Rows:
         effort = f"--cell-size auto --warmup {min(steps, 60)} --steps {steps} --repeats 7"
         results = carom(f"sweep gas --balls {balls} --threads 1,{CORES} {effort}")["results"]
         alone, together = step_ms(results[0]), step_ms(results[-1])
-        copy = copy_ms(STORED_BYTES * balls) if balls >= 1_000_000 else None
+        # A child's peak memory starts from its parent's, so this process must stay small.
+        with ProcessPoolExecutor(1) as apart:
+            copy = apart.submit(copy_ms, STORED_BYTES * balls).result() if balls >= 1_000_000 else None
         against_copy = [figure(copy), figure(together / copy)] if copy else ["", ""]
         yield [f"{balls:,}", figure(together), f"{alone / together:.2f}", *against_copy]
 
