@@ -150,13 +150,17 @@ fn scatter(thread: Thread) {
 @compute @workgroup_size(GROUP)
 fn search(thread: Thread) {
     let place = thread_number(thread);
-    if place >= totals.entries || totals.entries > arrayLength(&entries) || atomicLoad(&totals.fullest) > LONGEST_LOOP {
+    if place >= totals.entries || totals.entries > arrayLength(&entries) {
         return;
     }
     let cell = entries[place].x;
     let index = entries[place].y;
     let own = boxes[index];
     let end = start_of(cell + 1u);
+    // The host refuses a frame with so full a cell.
+    if end - start_of(cell) > LONGEST_LOOP {
+        return;
+    }
     for (var later = place + 1u; later < end; later++) {
         let other = entries[later].y;
         let overlaps = all(own.xy <= boxes[other].zw) && all(boxes[other].xy <= own.zw);

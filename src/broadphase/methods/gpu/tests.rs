@@ -25,6 +25,10 @@ fn the_gpu_grid_finds_exactly_the_true_pairs_as_its_buffers_grow() {
                 grid.stats().unwrap();
             }
         }
+        let mut too_coarse = device.clone().start(1e9);
+        let apart = (0..17_000_u16).map(f32::from).map(|x| Aabb::new(x, 0.0, x, 0.0));
+        found_by(&mut *too_coarse, &Frame::new(apart).unwrap());
+        assert!(too_coarse.stats().unwrap_err().contains("a cell holds more than"));
         let mut too_fine = device.start(0.001);
         found_by(&mut *too_fine, &Frame::new([Aabb::new(0.0, 0.0, 1.0, 1.0)]).unwrap());
         assert!(too_fine.stats().unwrap_err().contains("too many for one GPU thread"));
