@@ -39,6 +39,7 @@ mod measure;
 mod memory;
 mod model;
 mod physics;
+mod random;
 #[cfg(feature = "render")]
 mod render;
 #[cfg(feature = "tools")]
@@ -47,12 +48,14 @@ mod scene;
 #[cfg(feature = "viewer")]
 mod viewer;
 
-pub use engine::{BallHandle, Engine, Options, OptionsError, World};
+pub use engine::{BallHandle, Engine, ObstacleHandle, Options, OptionsError, StepError, World};
 pub use formats::LoadError;
 pub use geometry::{Circle, Rect, Segment, Shape, Vec2};
 #[cfg(feature = "tools")]
 pub use measure::race::{RaceError, RaceResults, race};
-pub use model::{Audit, Ball, Checksum, Color, Party, Settings, State, StateError};
+pub use model::{
+    Audit, Ball, Behavior, Checksum, Color, Emitter, Movement, Party, Settings, State, StateError, Surface,
+};
 pub use physics::{Collision, CollisionCounts, Wedge};
 pub use scene::{Scene, Separation};
 #[cfg(all(target_family = "wasm", feature = "viewer"))]

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 use super::item::Item;
 use super::recording::USUAL_LAYER;
 use super::{Frame, InvalidBox, Layers, Recording};
@@ -12,6 +14,7 @@ use crate::formats::{Listed, LoadError};
 use crate::geometry::{Obstacle, Rect, Vec2};
 use crate::model::limits;
 
+const MOVER_LAYER: &str = "mover";
 /// More names than this are counted, not listed.
 const MOST_NAMED: usize = 20;
 
@@ -21,16 +24,27 @@ impl Recording {
         Self { items: is_checked.then(Vec::new), ..Self::default() }
     }
 
-    /// Adds a frame of `world`. The names of its swarms are layers, and its obstacles statics.
+    /// Adds a frame of `world`. The names of its swarms are layers, and its obstacles statics. Those that can move
+    /// are units of a layer of their own.
     pub(crate) fn push_world(&mut self, world: &World, dt: f64) -> Result<(), String> {
         if self.frames.is_empty() {
             self.begin_with(world)?;
         }
-        let item = |(id, ball)| {
-            let layer = world.groups.numbers.get(id).copied().unwrap_or_default();
-            Item { layer, ..Item::of_ball(id as u32, ball, dt) }
-        };
-        let mut items = world.balls().map(item).collect();
+        let mut items: Vec<Item> = Vec::with_capacity(world.ball_count());
+        for (id, ball) in world.balls() {
+            let serial = world.serial(id).expect("the ball is there");
+            let layer = world.group_of_serial(serial).map_or(0, |group| group as u8 + 1);
+            items.push(Item { layer, ..Item::of_ball(self.unit_for(serial), ball, dt) });
+        }
+        let (all, layer) = (world.obstacles(), self.layer_names.len().saturating_sub(1) as u8);
+        let mut units = 0..;
+        for group in all.groups.iter().filter(|group| group.behavior.movement.is_some()) {
+            let velocity =
+                group.ongoing().map(|movement| movement.mean_velocity(group.clock.time, world.settings().dt));
+            let travel = velocity.unwrap_or_default() * dt;
+            let item = |(index, unit)| Item { unit, layer, solid: near_part(all.get(index), world), travel };
+            items.extend(all.indices_of(group).zip(&mut units).map(item));
+        }
         let frame = Frame::of_items(&mut items, &self.world.0, self.world.1).map_err(|error| error.to_string())?;
         self.add_frame(frame, items);
         self.dt = dt;
@@ -39,24 +53,39 @@ impl Recording {
 
     fn begin_with(&mut self, world: &World) -> Result<(), String> {
         self.world = (world.settings().seams(), Vec2::ZERO);
-        let names = world.groups.names();
+        let (all, mut names) = (world.obstacles(), world.groups().names().to_vec());
+        let id_of = |index| all.party(index).to_string().replace(' ', "");
+        let (movers, statics): (Vec<_>, Vec<_>) = all.iter().partition(|&(index, _)| all.is_mover(index));
+        names.extend((!movers.is_empty()).then(|| MOVER_LAYER.into()));
         if names.len() >= usize::from(Layers::STATIC) || names.iter().any(|name| name == STATIC_LAYER) {
             return Err(format!(
                 "its names are layers, so it may have {} of them, and none `{STATIC_LAYER}`",
                 Layers::STATIC - 1
             ));
         } else if !names.is_empty() {
-            self.layer_names = [USUAL_LAYER.into()].into_iter().chain(names.iter().cloned()).collect();
+            self.layer_names = [USUAL_LAYER.into()].into_iter().chain(names).collect();
         }
-        // A rect may reach very far past the walls, where no ball is.
-        let near = world.settings().bounds().grown(world.settings().longer_side());
-        let rects = world.rects().iter().map(|rect| Obstacle::Rect(rect.clamped_to(&near)));
-        let segments = world.segments().iter().copied().map(Obstacle::Segment);
-        let named = (0..).zip(rects).map(|(number, rect)| (format!("rect{number}"), rect));
-        let named = named.chain((0..).zip(segments).map(|(number, segment)| (format!("segment{number}"), segment)));
-        self.given_statics
-            .extend(named.map(|(id, solid)| (id, Item { unit: 0, layer: Layers::STATIC, solid, travel: Vec2::ZERO })));
+        // A unit goes by its number only where that is sure to be its ball's serial number.
+        let last = world.ball_count().checked_sub(1);
+        let keeps_places =
+            last.is_some_and(|last| world.serial(last) == Some(last as u64)) && world.emitters().is_empty();
+        self.unit_of_serial = (!keeps_places || !movers.is_empty()).then(FxHashMap::default);
+        self.ids.extend(movers.into_iter().map(|(index, _)| id_of(index)));
+        self.given_statics.extend(statics.into_iter().map(|(index, obstacle)| {
+            (
+                id_of(index),
+                Item { unit: 0, layer: Layers::STATIC, solid: near_part(obstacle, world), travel: Vec2::ZERO },
+            )
+        }));
         Ok(())
+    }
+
+    fn unit_for(&mut self, serial: u64) -> u32 {
+        let Some(units) = &mut self.unit_of_serial else { return serial as u32 };
+        *units.entry(serial).or_insert_with(|| {
+            self.ids.push(serial.to_string());
+            self.ids.len() as u32 - 1
+        })
     }
 
     /// Adds the boxes or discs of a table to the statics. Returns a note for the user, if something was ignored.
@@ -142,4 +171,10 @@ impl Recording {
             None => format!("{} is not two layers around a colon, as in bullet:enemy; {layers}", quote(pair)),
         }
     }
+}
+
+/// A rect may reach very far past the walls, where no ball is.
+fn near_part(obstacle: Obstacle, world: &World) -> Obstacle {
+    let Obstacle::Rect(rect) = obstacle else { return obstacle };
+    Obstacle::Rect(rect.clamped_to(&world.settings().bounds().grown(world.settings().longer_side())))
 }

@@ -18,6 +18,8 @@ pub struct Recording {
     pub(crate) numbers: Vec<f64>,
     /// What it calls each unit. Without ids this is empty, and a unit goes by its number.
     pub(super) ids: Vec<String>,
+    /// For a world whose balls have such ids.
+    pub(super) unit_of_serial: Option<FxHashMap<u64, u32>>,
     /// What it calls each layer. It is empty if the input has none.
     pub(super) layer_names: Vec<String>,
     /// The statics as they were given, each with its id.

@@ -118,7 +118,7 @@ impl SceneOverrides {
         if self.separate {
             console::note(format_args!("{}: --separate {separation}", scene.name()));
         }
-        if self.settle && !state.settings().is_settling() {
+        if self.settle && !state.is_settling() {
             let lack = if state.settings().gravity == Vec2::ZERO { "gravity" } else { "restitution below 1" };
             console::note(format_args!("note: {} has no {lack}, so --settle has no effect", scene.name()));
         }

@@ -10,10 +10,10 @@ use super::args::{EngineArgs, SceneArgs, duration, steps_in};
 use super::console::{self, TerminalProgress};
 use super::failure::Failure;
 use super::outputs::{self, Output, SAVE_FLAG};
-use super::streams::{BallSelector, Streams, select, selector};
+use super::streams::{BallSelector, Selection, Streams, selector};
 use crate::engine::{CancelCheck, Engine, TunnelCheck, World};
 use crate::formats::{Destination, StateFormat, scene_text};
-use crate::measure::{Collisions, Watcher, watched_step};
+use crate::measure::{Collisions, Flow, Watcher, watched_step};
 use crate::model::Appearance;
 use crate::physics::CollisionCounts;
 use crate::report::figures::{counted, grouped, rounded};
@@ -47,7 +47,7 @@ pub struct RunCommand {
     /// Limit --trace and --collisions to these ids, ranges with both ends, and named swarms, as in 0,7,100..200
     #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = selector, requires = "by_ball")]
     only: Vec<BallSelector>,
-    /// Write a row for each step: energy, collisions, pressures and sleepers
+    /// Write a row for each step: energy, collisions, pressures, impulses and more
     #[arg(long, value_name = "FILE.csv")]
     series: Option<PathBuf>,
     /// Follow every path and count the balls that pass through an obstacle (always on for the naive engine)
@@ -65,6 +65,7 @@ pub struct RunCommand {
 #[derive(Serialize)]
 struct RunSummary {
     scene: String,
+    /// At the end.
     balls: usize,
     width: f64,
     height: f64,
@@ -79,6 +80,8 @@ struct RunSummary {
     collisions: Collisions,
     squeezed: u64,
     pinned: u64,
+    #[serde(flatten)]
+    flow: Flow,
     /// At the end.
     asleep: usize,
     #[serde(skip)]
@@ -114,7 +117,8 @@ impl RunCommand {
         }
         let steps = self.time.map_or(Ok(self.steps), |seconds| steps_in(seconds, start.settings().dt))?;
         let (first_step, energy_start) = (start.steps(), start.energy());
-        let mut streams = Streams { trace, every: self.every, collisions, series, only: select(&self.only, &start)? };
+        let mut streams =
+            Streams { trace, every: self.every, collisions, series, only: Selection::of(&self.only, &start)? };
         let mut world = World::new(&start, options)?;
         let begun = streams.begin(&start);
         drop(start);
@@ -122,7 +126,7 @@ impl RunCommand {
         world.record_collisions(streams.collisions.is_some() || streams.series.is_some());
         let mut tunnels =
             (self.count_tunnelling || TunnelCheck::is_needed_for(options.engine)).then(TunnelCheck::default);
-        let mut counts = CollisionCounts::default();
+        let (mut counts, mut was_full) = (CollisionCounts::default(), false);
         progress.begin(scene.name(), steps);
         let stepped = world.on_own_threads(|world| {
             begun?;
@@ -133,6 +137,13 @@ impl RunCommand {
                 };
                 let step_counts = watched_step(world, &progress, step)?;
                 counts += step_counts;
+                if world.is_full() && !std::mem::replace(&mut was_full, true) {
+                    console::note(format_args!(
+                        "warning: at step {}, {}",
+                        world.steps(),
+                        verdicts::full(world.settings())
+                    ));
+                }
                 streams.add_step(world, taken, &step_counts)?;
                 if save.is_none() && streams.is_unread() {
                     break;
@@ -173,8 +184,9 @@ impl RunCommand {
             collisions: counts.into(),
             squeezed: counts.squeezed,
             pinned: counts.pinned,
+            flow: counts.into(),
             asleep: (0..end.balls().len()).filter(|&id| end.is_asleep(id)).count(),
-            is_settling: end.settings().is_settling(),
+            is_settling: end.is_settling(),
             energy_start,
             energy_end: audit.energy,
             max_overlap: audit.max_overlap,
@@ -220,7 +232,7 @@ impl fmt::Display for RunSummary {
         writeln!(out, "{}: {balls}, {steps}{}", self.scene, verdicts::of_substeps(self.substeps))?;
         writeln!(out, "  checksum    {}", self.checksum)?;
         writeln!(out, "  collisions  {ball} ball, {rect} rect, {segment} segment, {wall} wall")?;
-        for (name, text) in verdicts::exceptions(self.collisions.guarded, self.squeezed, self.pinned) {
+        for (name, text) in verdicts::exceptions(self.collisions.guarded, self.squeezed, self.pinned, self.flow) {
             writeln!(out, "  {name:<12}{text}")?;
         }
         if self.is_settling {

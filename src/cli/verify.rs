@@ -66,7 +66,7 @@ impl VerifyCommand {
         let shrunk = |name| {
             let scene = self.scene.overrides.open(name, None)?;
             let Some(own) = scene.generated_balls() else { return Ok(scene) };
-            let settles = scene.clone().with_balls(own.min(SMALL_PILE_BALLS)).build()?.settings().is_settling();
+            let settles = scene.clone().with_balls(own.min(SMALL_PILE_BALLS)).build()?.is_settling();
             let most = if settles { SMALL_PILE_BALLS } else { SMALL_BALLS };
             Ok(scene.with_balls(self.scene.balls.unwrap_or(own.min(most))))
         };

@@ -1,5 +1,7 @@
 //! The engines, and the [`World`] that drives one of them.
 
+mod drive;
+mod emit;
 mod exact;
 mod island;
 mod naive;
@@ -17,11 +19,10 @@ mod threads;
 mod world;
 
 pub use options::{Engine, Options, OptionsError};
+pub use step::StepError;
 #[cfg(feature = "render")]
 pub(crate) use store::Extent;
 pub(crate) use threads::Threads;
-pub use world::{BallHandle, World};
+pub use world::{BallHandle, ObstacleHandle, World};
 #[cfg(feature = "tools")]
-pub(crate) use {
-    profile::Phase, profile::Profile, step::CancelCheck, step::StepError, store::StoredBall, world::inspect::*,
-};
+pub(crate) use {profile::Phase, profile::Profile, step::CancelCheck, store::StoredBall, world::inspect::*};

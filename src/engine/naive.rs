@@ -7,22 +7,23 @@ use web_time::Instant;
 
 use super::options::cell_limit;
 use super::profile::{Phase, Profile};
-use super::step::{Outcome, StepContext, StepError, StepInput};
+use super::step::{Absorbed, Outcome, StepContext, StepError, StepInput};
 use super::store::{BLOCK_BALLS, Block, Extent, Store, StoredBall};
 use crate::counting_sort::counting_sort;
 use crate::geometry::{Feature, Rect, Vec2};
-use crate::model::Marks;
+use crate::model::{Marks, Surface};
 use crate::physics::{CollisionCounts, Crossing, Motion, Rules};
 
 /// Balls for one parallel task.
 const TASK_BALLS: usize = 2048;
 const BALLS_BETWEEN_CANCEL_CHECKS: usize = 32;
+const UNUSED_ID: u32 = u32::MAX;
 /// An automatic grid has at most this many cells for each ball.
 const AUTOMATIC_CELLS_PER_BALL: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct NaiveEngine {
-    /// By id. The store is untouched until the step has succeeded.
+    /// In the order of their ids. The store is untouched until the step has succeeded.
     balls: Vec<StoredBall>,
     cell_of: Vec<u32>,
     /// Cell `i` holds `sorted[starts[i]..starts[i + 1]]`.
@@ -37,6 +38,7 @@ pub(super) struct NaiveEngine {
 struct Disc {
     center: Vec2,
     radius: f64,
+    /// Its place among the engine's balls.
     id: u32,
 }
 
@@ -79,13 +81,17 @@ impl NaiveGrid {
 impl NaiveEngine {
     pub fn step(&mut self, store: &mut Store, input: StepInput, outcome: &mut Outcome) -> Result<(), StepError> {
         let StepInput { context, options, threads, is_cancelled, .. } = input;
-        let Outcome { counts, crossings, profile, .. } = outcome;
+        let Outcome { counts, crossings, absorbed, profile, .. } = outcome;
         let mut clock = Instant::now();
         let (Some(any), settings) = (store.iter().next(), &context.settings) else { return Ok(()) };
         let Extent { centers: covered, radius: largest_radius, .. } = store.extent();
         let mut balls = std::mem::take(&mut self.balls);
-        balls.resize(store.len(), any);
+        balls.clear();
+        balls.resize(context.next_id as usize, StoredBall { id: UNUSED_ID, ..any });
         store.iter().for_each(|stored| balls[stored.id as usize] = stored);
+        if balls.len() > store.len() {
+            balls.retain(|stored| stored.id != UNUSED_ID);
+        }
         let grid = NaiveGrid::new(options.cell_size, covered, largest_radius, balls.len());
 
         self.cell_of.resize(balls.len(), 0);
@@ -103,9 +109,9 @@ impl NaiveEngine {
         let crossed =
             threads.map(tasks, |(balls, cells)| balls.iter_mut().zip(cells).filter_map(advance).collect::<Vec<_>>());
         crossings.extend(crossed.into_iter().flatten());
-        let disc =
-            |stored: &StoredBall| Disc { center: stored.ball.position, radius: stored.ball.radius, id: stored.id };
-        let discs = self.cell_of.iter().zip(&balls).map(|(&cell, stored)| (cell as usize, disc(stored)));
+        let disc = |id, stored: &StoredBall| Disc { center: stored.ball.position, radius: stored.ball.radius, id };
+        let placed = self.cell_of.iter().zip(&balls).enumerate();
+        let discs = placed.map(|(place, (&cell, stored))| (cell as usize, disc(place as u32, stored)));
         counting_sort(discs, grid.columns * grid.rows, &mut self.starts, &mut self.sorted);
         profile.serial_lap(Phase::Grid, &mut clock);
 
@@ -120,14 +126,28 @@ impl NaiveEngine {
         }
         profile.serial_lap(Phase::Events, &mut clock);
 
-        let finish = |stored: &mut StoredBall| {
-            let counts = resolve_surfaces(stored, context, settings.restitution);
-            stored.ball.velocity =
-                Motion::of(&stored.ball).kicked(context.rules.kick_for(&stored.contacts.unwrap_or_default())).velocity;
-            counts
+        let finish = |balls: &mut [StoredBall]| {
+            let (mut counts, mut absorbed) = (CollisionCounts::default(), Vec::new());
+            for stored in balls {
+                if resolve_surfaces(stored, context, &mut counts) {
+                    absorbed.push(Absorbed {
+                        id: stored.id,
+                        disc: stored.disc(),
+                        anchor: stored.calm.map(|calm| calm.anchor),
+                    });
+                    stored.id = UNUSED_ID;
+                }
+                stored.ball.velocity += context.rules.kick_for(&stored.contacts.unwrap_or_default());
+            }
+            (counts, absorbed)
         };
-        *counts +=
-            threads.map(balls.chunks_mut(TASK_BALLS), |balls| balls.iter_mut().map(finish).sum()).into_iter().sum();
+        for (own_counts, own_absorbed) in threads.map(balls.chunks_mut(TASK_BALLS), finish) {
+            *counts += own_counts;
+            absorbed.extend(own_absorbed);
+        }
+        if !absorbed.is_empty() {
+            balls.retain(|stored| stored.id != UNUSED_ID);
+        }
         let count = balls.len();
         store.blocks_mut().resize_with(count.div_ceil(BLOCK_BALLS), Block::default);
         threads.map(store.blocks_mut().iter_mut().zip(balls.chunks(BLOCK_BALLS)), |(block, balls)| {
@@ -226,37 +246,47 @@ fn resolve_pair(a: &mut StoredBall, b: &mut StoredBall, restitution: f64, rules:
     bounce > 0.0
 }
 
-fn resolve_surfaces(stored: &mut StoredBall, context: &StepContext, restitution: f64) -> CollisionCounts {
+/// Pushes a ball out of the obstacles, as they stand at the end of the substep, and the walls. Returns whether it is absorbed.
+fn resolve_surfaces(stored: &mut StoredBall, context: &StepContext, counts: &mut CollisionCounts) -> bool {
     if stored.is_asleep() {
-        return CollisionCounts::default();
+        return false;
     }
-    let push_out = |stored: &mut StoredBall, normal: Vec2, distance: f64| {
+    let (rules, obstacles, mut is_absorbed) = (&context.rules, &context.obstacles, false);
+    let mut push_out = |stored: &mut StoredBall, (normal, distance): (Vec2, f64), frame: Vec2, surface: Surface| {
         let ball = &mut stored.ball;
-        if distance >= ball.radius {
+        if distance >= ball.radius || is_absorbed {
             return 0;
         }
-        let closing = -ball.velocity.dot(normal).min(0.0);
+        let closing = -(ball.velocity - frame).dot(normal).min(0.0);
         ball.position += normal * (ball.radius - distance);
-        ball.velocity += normal * ((1.0 + restitution) * closing);
+        match surface {
+            Surface::Thermal(temperature) if closing > 0.0 => {
+                ball.velocity = frame + rules.thermal_velocity(ball, normal, temperature);
+            }
+            Surface::Restitution(restitution) => ball.velocity += normal * ((1.0 + restitution) * closing),
+            _ => ball.velocity += normal * ((1.0 + context.settings.restitution) * closing),
+        }
         if closing > 0.0 {
-            count_hit(stored, normal, &context.rules);
+            count_hit(stored, normal, rules);
+            is_absorbed = surface == Surface::Absorbing;
         }
         u64::from(closing > 0.0)
     };
-    let mut counts = CollisionCounts::default();
-    if !context.obstacles.all().is_empty() {
-        context.obstacles.for_each_near(&Rect::around(stored.ball.position, stored.ball.radius), |index, obstacle| {
-            let (normal, distance) = obstacle.way_out(stored.ball.position);
-            *counts.against(context.obstacles.all().party(index)) += push_out(stored, normal, distance);
+    if !obstacles.all().is_empty() {
+        obstacles.for_each_near(&Rect::around(stored.ball.position, stored.ball.radius), |index, obstacle| {
+            let frame = obstacles.velocity_of(index).unwrap_or_default();
+            let way_out = obstacle.way_out(stored.ball.position - frame * rules.dt);
+            *counts.against(obstacles.all().party(index)) +=
+                push_out(stored, way_out, frame, obstacles.all().surface_of(index));
         });
     }
-    let walls = &context.rules.bounds;
-    for (side, distance) in Feature::SIDES.into_iter().zip(walls.distances_inside(stored.ball.position)) {
-        if !context.rules.seams.replace(side) {
-            counts.wall += push_out(stored, -walls.normal(side, stored.ball.position), distance);
+    for (side, distance) in Feature::SIDES.into_iter().zip(rules.bounds.distances_inside(stored.ball.position)) {
+        if !rules.seams.replace(side) {
+            let normal = -rules.bounds.normal(side, stored.ball.position);
+            counts.wall += push_out(stored, (normal, distance), Vec2::ZERO, Surface::Plain);
         }
     }
-    counts
+    is_absorbed
 }
 
 fn count_hit(stored: &mut StoredBall, push: Vec2, rules: &Rules) {

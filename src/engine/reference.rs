@@ -5,8 +5,9 @@
 
 use web_time::Instant;
 
+use super::drive;
 use super::profile::{Phase, Profile};
-use super::step::{Outcome, StepContext, StepError, StepInput};
+use super::step::{Absorbed, Outcome, StepContext, StepError, StepInput};
 use super::store::{Block, Store, StoredBall};
 use crate::physics::{Body, Event, Other, Wedge};
 
@@ -29,7 +30,7 @@ pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -
     while let Some(event) = next.iter().flatten().min().copied() {
         StepError::if_cancelled(is_cancelled)?;
         resolve(&event, &mut bodies, context, outcome)?;
-        if let Some(wedge) = balls_in(&event).find_map(|id| rules.wedge(&bodies[id as usize])) {
+        if let Some(wedge) = balls_in(&event).find_map(|id| rules.wedge(&bodies[place_of(id, &bodies)])) {
             return Err(wedge.into());
         }
 
@@ -43,7 +44,9 @@ pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -
         }
     }
 
-    let ended = bodies.iter().zip(starts).map(|(body, start)| StoredBall {
+    let (gone, left): (Vec<_>, Vec<_>) = bodies.iter().zip(starts).partition(|(body, _)| rules.is_absorbed(body));
+    outcome.absorbed.extend(gone.into_iter().map(|(body, start)| Absorbed::new(body, start.calm)));
+    let ended = left.into_iter().map(|(body, start)| StoredBall {
         ball: rules.end_step(body),
         id: body.id,
         recent_hits: body.all_hits(),
@@ -56,17 +59,19 @@ pub(super) fn step(store: &mut Store, input: StepInput, outcome: &mut Outcome) -
 }
 
 fn resolve(event: &Event, bodies: &mut [Body], context: &StepContext, outcome: &mut Outcome) -> Result<(), Wedge> {
-    let (lower, higher) = bodies.split_at_mut(event.ball as usize + 1);
-    let (rules, body) = (&context.rules, &mut lower[event.ball as usize]);
+    let place = place_of(event.ball, bodies);
+    let (lower, higher) = bodies.split_at_mut(place + 1);
+    let (rules, body) = (&context.rules, &mut lower[place]);
     match event.other() {
         Other::Ball(id) => {
-            let other = &mut higher[(id - event.ball - 1) as usize];
+            let other = &mut higher[place_of(id, higher)];
             let response = rules.collide_pair(event, body, other);
             outcome.note(event, [body, other], &response, context);
         }
         Other::Seam(side) => outcome.crossings.push(rules.cross(event, side, body)?),
         Other::Wall(_) | Other::Obstacle(..) => {
-            let response = rules.collide_surface(event, body, context.obstacles.all());
+            let response = rules.collide_surface(event, body, &context.obstacles);
+            drive::check_crush(event, body, &response, context)?;
             outcome.note(event, [body; 2], &response, context);
         }
     }
@@ -79,10 +84,15 @@ fn first_event(body: &Body, bodies: &[Body], context: &StepContext, profile: &mu
     profile.candidates += bodies.len() as u64 - 1;
     profile.exact_tests += bodies.len() as u64 - 1;
     let balls = bodies.iter().filter(|other| other.id != body.id).filter_map(|other| rules.predict_pair(body, other));
-    let all = context.obstacles.all();
-    let obstacles = (rules.seams.images())
-        .flat_map(|image| all.iter().filter_map(move |(index, _)| rules.predict_obstacle(body, index, image, all)));
+    let all = &*context.obstacles;
+    let obstacles = (rules.seams.images()).flat_map(|image| {
+        all.all().iter().filter_map(move |(index, _)| rules.predict_obstacle(body, index, image, all))
+    });
     balls.chain(obstacles).chain(rules.predict_edges(body)).min().filter(|event| event.time() < rules.dt)
+}
+
+fn place_of(id: u32, bodies: &[Body]) -> usize {
+    bodies.partition_point(|body| body.id < id)
 }
 
 fn balls_in(event: &Event) -> impl Iterator<Item = u32> {

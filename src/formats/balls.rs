@@ -123,7 +123,8 @@ pub(super) fn write_table(state: &State, out: &mut impl Write) -> io::Result<()>
     writeln!(out, "id,x,y,vx,vy,radius,mass{color}{group}")?;
     for (id, Ball { position, velocity, radius, mass }) in state.balls().iter().enumerate() {
         // `{:?}` gives the shortest digits that read back exactly.
-        write!(out, "{id},{:?},{:?},{:?},{:?},{radius:?},{mass:?}", position.x, position.y, velocity.x, velocity.y)?;
+        write!(out, "{},{:?},{:?},", state.serial(id), position.x, position.y)?;
+        write!(out, "{:?},{:?},{radius:?},{mass:?}", velocity.x, velocity.y)?;
         if has_colors {
             write!(out, ",{}", state.color(id).map(Color::hex).unwrap_or_default())?;
         }

@@ -1,4 +1,4 @@
-//! Any fixed thing that balls bounce off. The rest of carom knows the kinds only to read, save and draw them.
+//! Any solid thing that balls bounce off. The rest of carom knows the kinds only to read, save and draw them.
 
 use super::contact::{Tolerance, time_to_rect, time_to_segment};
 use super::sweep::{Hit, sweep_circle_rect, sweep_circle_segment};
@@ -11,7 +11,7 @@ pub(crate) enum Obstacle {
 }
 
 /// Users number the obstacles of each kind from 0. A peg is a segment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum ObstacleKind {
     Rect,
     Segment,
@@ -47,6 +47,32 @@ impl Obstacle {
         match self {
             Self::Rect(rect) => Self::Rect(rect.moved(by)),
             Self::Segment(segment) => Self::Segment(segment.moved(by)),
+        }
+    }
+
+    pub fn is_peg(&self) -> bool {
+        matches!(self, Self::Segment(segment) if segment.from == segment.to)
+    }
+
+    /// For x and y, whether it is the same all along that axis of a world of this `size`.
+    pub fn spans(&self, size: Vec2) -> [bool; 2] {
+        let (core, is_even) = match *self {
+            Self::Rect(rect) => (rect, [true; 2]),
+            Self::Segment(Segment { from, to, .. }) => (Rect::spanning(from, to), [from.y == to.y, from.x == to.x]),
+        };
+        [is_even[0] && core.left <= 0.0 && core.right >= size.x, is_even[1] && core.top <= 0.0 && core.bottom >= size.y]
+    }
+
+    /// A shape that holds it all the way as it moves by `travel`.
+    pub fn hull(&self, travel: Vec2) -> Self {
+        let swept = self.bounds().union(&self.bounds().moved(travel));
+        let rounding = 1e-14 * (swept.top_left().sum_abs() + swept.size().sum_abs());
+        match self {
+            Self::Segment(segment) if travel.length() < segment.slant() => {
+                let radius = segment.radius + 0.5 * travel.length() + rounding;
+                Self::Segment(Segment { radius, ..segment.moved(travel * 0.5) })
+            }
+            _ => Self::Rect(swept.grown(rounding)),
         }
     }
 
@@ -115,15 +141,11 @@ impl Obstacle {
     pub fn for_each_box(&self, area: &Rect, slop: f64, mut visit: impl FnMut(Rect)) {
         /// Each box costs a search, so a very long slope makes do with looser ones.
         const MOST_BOXES: f64 = 256.0;
-        let slant = |segment: &Segment| {
-            let size = (segment.to - segment.from).abs();
-            size.x.min(size.y)
-        };
         match self {
-            Self::Segment(segment) if slant(segment) > slop => {
+            Self::Segment(segment) if segment.slant() > slop => {
                 let rounding = 1e-14 * (segment.from.sum_abs() + segment.to.sum_abs());
                 let Some(part) = segment.part_within(&area.grown(segment.radius + rounding)) else { return };
-                let boxes = (slant(&part) / slop).ceil().clamp(1.0, MOST_BOXES);
+                let boxes = (part.slant() / slop).ceil().clamp(1.0, MOST_BOXES);
                 for index in (0..boxes as u32).map(f64::from) {
                     visit(part.part(index / boxes, (index + 1.0) / boxes).bounds().grown(rounding));
                 }

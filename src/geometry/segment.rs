@@ -59,6 +59,13 @@ impl Segment {
         Self::new(self.from + by, self.to + by, self.radius)
     }
 
+    /// The shorter side of the box around its axis.
+    #[inline]
+    pub(crate) fn slant(&self) -> f64 {
+        let size = (self.to - self.from).abs();
+        size.x.min(size.y)
+    }
+
     /// The stretch between two shares of the way along the axis.
     #[inline]
     pub(crate) fn part(&self, start: f64, end: f64) -> Self {

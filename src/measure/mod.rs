@@ -27,7 +27,8 @@ pub use gate::GateLimits;
 pub use machine::Machine;
 pub use other_program::OtherProgram;
 pub use record::{
-    AdapterRecord, Against, Collisions, Counts, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results, StepTimes,
+    AdapterRecord, Against, Collisions, Counts, Flow, JSON_FORMAT, Measurement, Occupancy, RenderRecord, Results,
+    StepTimes,
 };
 pub use saved::SavedResults;
 pub use trial::{Effort, FrameCost, FrameTimer, Harness, Trial, Workload, usual_warmup};

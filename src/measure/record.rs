@@ -45,7 +45,11 @@ pub struct Results {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Measurement {
     pub scene: String,
+    /// The mean over the timed steps.
     pub balls: usize,
+    /// How many the scene began with, if balls may come or go.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_balls: Option<usize>,
     pub rects: usize,
     #[serde(default)]
     pub segments: usize,
@@ -72,6 +76,8 @@ pub struct Measurement {
     pub squeezed: u64,
     #[serde(default)]
     pub pinned: u64,
+    #[serde(flatten)]
+    pub flow: Flow,
     pub collisions_per_second: f64,
     pub ball_steps_per_second: f64,
     pub real_time_multiple: f64,
@@ -92,6 +98,29 @@ pub struct Measurement {
     /// Every timed step in milliseconds, by repeat. It is exported as CSV only.
     #[serde(skip)]
     pub samples: Vec<Vec<f64>>,
+}
+
+impl Measurement {
+    /// The size that was asked for.
+    pub fn scene_balls(&self) -> usize {
+        self.start_balls.unwrap_or(self.balls)
+    }
+}
+
+/// What emitters and obstacles did, as in [`CollisionCounts`].
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Flow {
+    pub emitted: u64,
+    pub absorbed: u64,
+    pub blocked: u64,
+    pub stalls: u64,
+}
+
+impl From<CollisionCounts> for Flow {
+    fn from(CollisionCounts { emitted, absorbed, blocked, stalls, .. }: CollisionCounts) -> Self {
+        Self { emitted, absorbed, blocked, stalls }
+    }
 }
 
 fn one_substep() -> u32 {

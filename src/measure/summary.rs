@@ -17,28 +17,33 @@ const WIDE_MARGIN: f64 = 0.1;
 pub(super) const ALL_ASLEEP: &str =
     "every ball was asleep before the timing began: lower --warmup to time the settling";
 
+pub(super) const FULL: &str = "the world reached its limit of balls, so its emitters rested: raise `max_balls`";
+
 impl Trial<'_> {
     /// `None` until a repeat is done.
     pub fn summary(&self, harness: &Harness) -> Option<Measurement> {
         let (ending, first) = (self.ending.as_ref()?, self.repeats.first()?);
-        let Workload { name, state, start_energy, warmup, steps, .. } = self.workload;
-        let (balls, dt) = (state.balls().len(), state.settings().dt);
+        let Workload { name, state, start_energy, start_balls, warmup, steps, .. } = self.workload;
+        let (balls, dt) = ((first.ball_steps as f64 / *steps as f64).round() as usize, state.settings().dt);
         let samples: Vec<Vec<f64>> = self.repeats.iter().map(|repeat| repeat.step_ms.clone()).collect();
         let step_ms = StepTimes::of(&samples);
         let steps_per_second = 1000.0 / step_ms.mean;
         let mut profile = Profile::default();
         self.repeats.iter().for_each(|repeat| profile += &repeat.profile);
         let all_steps = *steps as f64 * self.repeats.len() as f64;
-        let asleep = (balls > 0 && (0..balls).all(|id| state.is_asleep(id))).then(|| ALL_ASLEEP.into());
+        let is_all_asleep = balls > 0 && (0..state.balls().len()).all(|id| state.is_asleep(id)) && !state.is_restless();
+        let oddities = [(is_all_asleep, ALL_ASLEEP), (ending.is_full, FULL)];
+        let oddities = oddities.into_iter().filter(|&(holds, _)| holds).map(|(_, warning)| warning.into());
         Some(Measurement {
             scene: name.clone(),
             balls,
+            start_balls: *start_balls,
             rects: state.rects().len(),
             segments: state.segments().len(),
             dt,
             substeps: state.substeps(),
             mean_diameter: state.balls().iter().map(|ball| 2.0 * ball.radius).fold(0.0, |a, b| a + b)
-                / balls.max(1) as f64,
+                / state.balls().len().max(1) as f64,
             engine: self.options.engine.name().into(),
             threads: ending.threads,
             simd: Options { simd: self.options.simd && self.options.engine == Engine::Exact, ..self.options }
@@ -52,6 +57,7 @@ impl Trial<'_> {
             collisions: first.counts.into(),
             squeezed: first.counts.squeezed,
             pinned: first.counts.pinned,
+            flow: first.counts.into(),
             collisions_per_second: first.counts.total() as f64 / *steps as f64 * steps_per_second,
             ball_steps_per_second: balls as f64 * steps_per_second,
             real_time_multiple: dt * steps_per_second,
@@ -67,7 +73,7 @@ impl Trial<'_> {
             render: harness.frames.as_ref().map(|timer| render_record(timer.target(), &self.repeats)),
             against: None,
             own_p99_ms: None,
-            warnings: asleep.into_iter().chain(warnings(&step_ms, *steps)).collect(),
+            warnings: oddities.chain(warnings(&step_ms, *steps)).collect(),
             step_ms,
             samples,
         })

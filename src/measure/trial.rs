@@ -26,7 +26,7 @@ pub struct Effort {
 impl Effort {
     /// The warm-up steps and the timed steps.
     pub(super) fn steps_for(&self, start: &State, engine: Engine) -> (u64, u64) {
-        let balls = start.balls().len().max(1) as u64;
+        let balls = start.balls_within(STEPS_TO_REST as f64 * start.settings().dt).max(1) as u64;
         let usual_steps = match engine {
             Engine::Reference => (10 * self.ball_steps / (balls * balls)).clamp(1, 200),
             _ => (self.ball_steps / balls).clamp(10, 1000),
@@ -73,6 +73,8 @@ pub struct Workload {
     /// The state [`lead_in`](Self::lead_in) steps before the warm-up ends.
     pub state: State,
     pub(super) start_energy: f64,
+    /// How many balls the scene began with, if they may come or go.
+    pub(super) start_balls: Option<usize>,
     pub(super) warmup: u64,
     pub(super) lead_in: u64,
     pub(super) steps: u64,
@@ -80,9 +82,9 @@ pub struct Workload {
 }
 
 /// The steps to take before `steps` that are measured. A lattice melts within a second, but a pile takes ten to come to
-/// rest. One that settles would by then be asleep, so its measured steps are the last of its fall.
+/// rest, and a flow to fill. One that settles would by then be asleep, so its measured steps are the last of its fall.
 pub fn usual_warmup(start: &State, steps: u64) -> u64 {
-    let unless_settling = if start.settings().gravity.length() > 0.0 { STEPS_TO_REST } else { 60 };
+    let unless_settling = if start.settings().gravity.length() > 0.0 || start.has_flow() { STEPS_TO_REST } else { 60 };
     steps_to_land(start).map_or(unless_settling, |landing| landing.saturating_sub(steps))
 }
 
@@ -90,7 +92,7 @@ pub fn usual_warmup(start: &State, steps: u64) -> u64 {
 fn steps_to_land(start: &State) -> Option<u64> {
     let settings = start.settings();
     let steps = (settings.fall_time() / settings.dt).round() as u64;
-    settings.is_settling().then(|| steps.clamp(10, STEPS_TO_REST))
+    (start.is_settling() && !start.is_restless()).then(|| steps.clamp(10, STEPS_TO_REST))
 }
 
 impl Workload {
@@ -99,7 +101,7 @@ impl Workload {
         options.check_for(&start)?;
         let (warmup, steps) = effort.steps_for(&start, options.engine);
         let lead_in = if options.engine == Engine::Reference { 0 } else { warmup.min(LEAD_IN_STEPS) };
-        let start_energy = start.energy();
+        let (start_energy, start_balls) = (start.energy(), start.has_flow().then_some(start.balls().len()));
 
         watcher.begin(&format!("{name}: warming up"), warmup - lead_in);
         let mut state = start;
@@ -109,7 +111,16 @@ impl Workload {
             watched_steps(&mut world, watcher, warmup - lead_in)?;
             state = super::into_state(world);
         }
-        Ok(Self { name: name.into(), state, start_energy, warmup, lead_in, steps, repeats: effort.repeats })
+        Ok(Self {
+            name: name.into(),
+            state,
+            start_energy,
+            start_balls,
+            warmup,
+            lead_in,
+            steps,
+            repeats: effort.repeats,
+        })
     }
 
     /// All the steps of one repeat, timed or not.
@@ -147,6 +158,8 @@ pub(super) struct TimedRepeat {
     pub frames: Vec<FrameCost>,
     pub work: Vec<StepWork>,
     pub counts: CollisionCounts,
+    /// The balls at the end of each step, added up.
+    pub ball_steps: u64,
     pub profile: Profile,
 }
 
@@ -164,6 +177,7 @@ impl TimedRepeat {
 /// What every repeat ends in.
 pub(super) struct TrialEnd {
     pub checksum: Checksum,
+    pub is_full: bool,
     pub threads: usize,
     pub cell_size: Option<f64>,
     pub audit: Audit,
@@ -209,6 +223,7 @@ impl<'a> Trial<'a> {
         let is_checked = TunnelCheck::is_needed_for(self.options.engine) && !world.obstacles().is_empty();
         Ok(TrialEnd {
             checksum: world.checksum(),
+            is_full: world.is_full(),
             threads,
             cell_size,
             audit: world.audit(),
@@ -244,6 +259,7 @@ fn time_steps(world: &mut World, steps: u64, harness: &mut Harness) -> MeasureRe
         })?;
         repeat.step_ms.push(milliseconds(elapsed.max(Duration::from_nanos(1))));
         repeat.counts += counts;
+        repeat.ball_steps += world.ball_count() as u64;
         let profile = world.profile();
         repeat.work.push([profile.owned + profile.halo_copies, profile.candidates, counts.total()]);
         repeat.profile += profile;

@@ -17,14 +17,17 @@ const USUAL_STEPS: u64 = 100;
 /// ...up to this many steps or seconds.
 const MOST_STEPS: u64 = 20_000;
 const MOST_SECONDS: f64 = 60.0;
+const RESTLESS_STEPS: u64 = 300;
 /// In those further steps, the reference engine stops at this many tests of a pair or an obstacle: about ten seconds.
 const MOST_REFERENCE_TESTS: f64 = 1e9;
 
-pub const COUNT_NAMES: &str = "ball, rect, wall, guarded, squeezed, segment, pinned";
+pub const COUNT_NAMES: &str =
+    "ball, rect, wall, guarded, squeezed, segment, pinned, emitted, absorbed, blocked, stalls";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Verification {
     pub scene: String,
+    /// At the end.
     pub balls: usize,
     pub steps: u64,
     /// The way of stepping that the others are held to.
@@ -42,12 +45,12 @@ pub struct Mismatch {
     pub variant: String,
     pub step: u64,
     /// The first ball whose x, y, vx and vy differ, if any does.
-    pub ball: Option<usize>,
+    pub ball: Option<u64>,
     pub expected: Option<[f64; 4]>,
     pub found: Option<[f64; 4]>,
     /// The step's counts, which [`COUNT_NAMES`] names.
-    pub expected_counts: [u64; 7],
-    pub found_counts: [u64; 7],
+    pub expected_counts: [u64; 11],
+    pub found_counts: [u64; 11],
 }
 
 /// Holds `options`, and variations of it, to the reference engine if the scene is small or `force_reference` is set.
@@ -60,7 +63,7 @@ pub fn verify(
     force_reference: bool,
     watcher: &dyn Watcher,
 ) -> MeasureResult<Verification> {
-    let balls = start.balls().len();
+    let balls = start.balls_within(steps.unwrap_or(USUAL_STEPS) as f64 * start.settings().dt);
     let is_small = balls * (balls + start.obstacles.len()) <= MAX_REFERENCE_PAIRS;
     let one_tile = Options { threads: Some(1), tile_balls: Some(balls.max(1)), ..Options::default() };
     let standard = if is_small || force_reference {
@@ -68,7 +71,8 @@ pub fn verify(
     } else {
         one_tile
     };
-    let diameter = start.balls().iter().map(|ball| 2.0 * ball.radius).sum::<f64>() / balls as f64;
+    let radii = start.balls().iter().map(|ball| ball.radius).chain(start.emitters().iter().map(|own| own.radius[1]));
+    let diameter = 2.0 * radii.clone().sum::<f64>() / radii.count() as f64;
     let tiles = |count: usize| Some((balls / count).max(1));
     let variations = [
         Options { threads: Some(2), cell_size: Some(diameter), tile_balls: tiles(5), ..options },
@@ -91,16 +95,17 @@ pub fn verify(
     watcher.begin(name, steps.unwrap_or(USUAL_STEPS).saturating_mul(world_count));
     let mut expected = World::new(start, standard)?;
     let mut worlds = variants.iter().map(|&variant| World::new(start, variant)).collect::<Result<Vec<_>, _>>()?;
+    let is_restless = start.is_restless();
     let (mut mismatch, mut steps_taken, mut standard_steps, mut tests) = (None, 0, 0, 0.0);
     let (start_energy, tests_per_pair) = (start.energy(), 1.0 + start.obstacles.len() as f64 / balls as f64);
     while mismatch.is_none()
-        && steps.map_or_else(|| should_go_on(&expected, steps_taken, start_energy), |steps| steps_taken < steps)
+        && steps.map_or_else(
+            || should_go_on(&expected, steps_taken, start_energy, is_restless),
+            |steps| steps_taken < steps,
+        )
     {
         if steps.is_none() && steps_taken > 0 && u64::is_multiple_of(steps_taken, USUAL_STEPS) {
-            watcher.begin(
-                &format!("{name}: from step {steps_taken}, until it cools or sleeps"),
-                USUAL_STEPS * world_count,
-            );
+            watcher.begin(&format!("{name}: from step {steps_taken} on"), USUAL_STEPS * world_count);
         }
         let is_too_dear =
             steps.is_none() && !force_reference && steps_taken >= USUAL_STEPS && tests > MOST_REFERENCE_TESTS;
@@ -123,7 +128,7 @@ pub fn verify(
     }
     Ok(Verification {
         scene: name.into(),
-        balls,
+        balls: expected.ball_count(),
         steps: steps_taken,
         standard: describe(&standard),
         standard_steps,
@@ -134,13 +139,16 @@ pub fn verify(
 }
 
 /// Whether a world that has taken `steps` has still to show what its losses do.
-fn should_go_on(world: &World, steps: u64, start_energy: f64) -> bool {
+fn should_go_on(world: &World, steps: u64, start_energy: f64, is_restless: bool) -> bool {
     let (settings, seconds) = (world.settings(), steps as f64 * world.settings().dt);
     if steps < USUAL_STEPS {
         true
-    } else if !settings.is_lossy() || steps >= MOST_STEPS || seconds >= MOST_SECONDS {
+    } else if is_restless {
+        // It will neither cool nor sleep, and its balls may take a while to reach what moves, heats or drains them.
+        steps < RESTLESS_STEPS
+    } else if !world.is_lossy() || steps >= MOST_STEPS || seconds >= MOST_SECONDS {
         false
-    } else if settings.is_settling() {
+    } else if world.is_settling() {
         // A few balls may slide for ever.
         100 * world.asleep_count() < 99 * world.ball_count()
     } else if settings.gravity == Vec2::ZERO {
@@ -161,13 +169,13 @@ fn difference(
     let mut balls =
         expected.balls().zip(found.balls()).map(|((id, wanted), (_, got))| (id, numbers(wanted), numbers(got)));
     let first = balls.find(|(_, wanted, got)| wanted.map(f64::to_bits) != got.map(f64::to_bits));
-    let counts = |CollisionCounts { ball, rect, segment, wall, guarded, squeezed, pinned, .. }| {
-        [ball, rect, wall, guarded, squeezed, segment, pinned]
+    let counts = |all @ CollisionCounts { ball, rect, segment, wall, guarded, squeezed, pinned, .. }| {
+        [ball, rect, wall, guarded, squeezed, segment, pinned, all.emitted, all.absorbed, all.blocked, all.stalls]
     };
     Some(Mismatch {
         variant: describe(found.options()),
         step: expected.steps(),
-        ball: first.map(|(id, ..)| id),
+        ball: first.and_then(|(id, ..)| expected.serial(id)),
         expected: first.map(|(_, wanted, _)| wanted),
         found: first.map(|(.., got)| got),
         expected_counts: counts(expected_counts),
@@ -191,6 +199,6 @@ mod tests {
         assert!(difference((&world, one), (&world, one)).is_none());
         let mismatch = difference((&world, one), (&world, none)).unwrap();
         assert_eq!(mismatch.ball, None);
-        assert_eq!((mismatch.expected_counts, mismatch.found_counts), ([0, 0, 0, 0, 1, 0, 0], [0; 7]));
+        assert_eq!((mismatch.expected_counts, mismatch.found_counts), ([0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0], [0; 11]));
     }
 }

@@ -20,13 +20,19 @@ pub struct WorkId {
 }
 
 impl WorkId {
-    pub fn of(Measurement { scene, balls, warmup, steps, checksum, .. }: &Measurement) -> Self {
-        Self { scene: scene.clone(), balls: *balls, warmup: *warmup, steps: *steps, checksum: Some(checksum.clone()) }
+    pub fn of(result @ Measurement { scene, warmup, steps, checksum, .. }: &Measurement) -> Self {
+        Self {
+            scene: scene.clone(),
+            balls: result.scene_balls(),
+            warmup: *warmup,
+            steps: *steps,
+            checksum: Some(checksum.clone()),
+        }
     }
 
     /// A scene may have been renamed, so its name does not count.
     pub fn matches(&self, old: &Measurement) -> bool {
-        (self.balls, self.warmup, self.steps) == (old.balls, old.warmup, old.steps)
+        (self.balls, self.warmup, self.steps) == (old.scene_balls(), old.warmup, old.steps)
             && self.checksum.as_ref().is_none_or(|checksum| *checksum == old.checksum)
     }
 
@@ -38,7 +44,8 @@ impl WorkId {
         let is_left = |old: &&Measurement| !new.iter().any(|work| work.matches(old));
         for work in new.iter().filter(|work| !is_shared(work)) {
             let mut left = old.iter().filter(is_left);
-            if let Some(namesake) = left.find(|old| (&old.scene, old.balls) == (&work.scene, work.balls)).map(Self::of)
+            if let Some(namesake) =
+                left.find(|old| (&old.scene, old.scene_balls()) == (&work.scene, work.balls)).map(Self::of)
             {
                 return Err(DifferentWork(format!("the new is {work}, and the old is {namesake}; {HINT}")));
             }

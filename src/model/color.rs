@@ -10,6 +10,15 @@ pub struct Color {
 }
 
 impl Color {
+    /// Red, green, blue and 1, or zeros for none.
+    pub(crate) fn to_bytes(color: Option<Self>) -> [u8; 4] {
+        color.map_or([0; 4], |Self { rgb: [red, green, blue] }| [red, green, blue, 1])
+    }
+
+    pub(crate) fn from_bytes([red, green, blue, is_there]: [u8; 4]) -> Option<Self> {
+        (is_there == 1).then_some(Self { rgb: [red, green, blue] })
+    }
+
     /// As CSS writes it, such as `#ff8800`.
     pub(crate) fn hex(self) -> String {
         let [red, green, blue] = self.rgb;

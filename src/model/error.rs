@@ -24,6 +24,15 @@ pub enum StateError {
         /// What is wrong with it.
         cause: String,
     },
+    /// An emitter has a number that is out of range, or lies outside the world.
+    #[error("emitter {index}: {cause}")]
+    #[non_exhaustive]
+    Emitter {
+        /// Its place among the emitters.
+        index: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// A ball lies too deep in another ball, an obstacle or a wall.
     #[error("ball {ball} {}", describe_overlap(&other.to_string(), *overlap, matches!(other, Party::Wall(_))))]
     #[non_exhaustive]
@@ -42,15 +51,15 @@ pub enum StateError {
     #[error("{count} {what} are too many: the limit is {limit}")]
     #[non_exhaustive]
     TooMany {
-        /// `"balls"`, `"rects"` or `"segments"`.
+        /// `"balls"`, `"rects"`, `"segments"` or `"emitters"`.
         what: &'static str,
         /// How many there are.
         count: usize,
         /// How many there may be.
         limit: usize,
     },
-    /// A handle's ball has been removed, or belongs to another world.
-    #[error("the handle is stale: its ball is not in this world")]
+    /// A handle's ball or obstacle has been removed, or belongs to another world.
+    #[error("the handle is stale: what it names is not in this world")]
     StaleHandle,
 }
 
@@ -79,7 +88,7 @@ impl StateError {
         Self::check_count("balls", count, limits::BALLS)
     }
 
-    pub(super) fn check_count(what: &'static str, count: usize, limit: usize) -> Result<(), Self> {
+    pub(crate) fn check_count(what: &'static str, count: usize, limit: usize) -> Result<(), Self> {
         if count > limit { Err(Self::TooMany { what, count, limit }) } else { Ok(()) }
     }
 }

@@ -34,7 +34,7 @@ impl Groups {
             .try_for_each(|id| other.name_of(id).map_or(Ok(()), |name| self.assign(first + id..first + id + 1, name)))
     }
 
-    fn number_for(&mut self, name: &str) -> Result<u8, String> {
+    pub fn number_for(&mut self, name: &str) -> Result<u8, String> {
         let index = self.index_named(name).unwrap_or(self.names.len());
         let number = u8::try_from(index + 1).map_err(|_| format!("a scene can have {} names", u8::MAX))?;
         if index == self.names.len() {
@@ -67,7 +67,7 @@ impl Groups {
 }
 
 /// Such a name is safe in a column, a heading and a command as it is.
-fn check_name(name: &str) -> Result<(), String> {
+pub(super) fn check_name(name: &str) -> Result<(), String> {
     // Identifiers also have accents and vowel signs that are characters of their own.
     let is_allowed = |letter: char| letter.is_alphanumeric() || unicode_ident::is_xid_continue(letter) || letter == '-';
     if name.starts_with(char::is_alphabetic)

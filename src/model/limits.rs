@@ -36,5 +36,12 @@ pub const TABLE_BYTES: u64 = 64 << 30;
 /// How often a ball of a scene may cross the world in one step. A hundredth of this already wedges a lone ball, and among
 /// many balls the wedge would take minutes to find.
 pub const CROSSINGS_PER_STEP: f64 = 1e8;
-/// The substeps that gravity may cut one step into.
+/// The substeps that one step may be cut into.
 pub const SUBSTEPS: f64 = 100_000.0;
+/// How far an obstacle goes along a periodic axis in a substep. With half of its length, that is [`SEAM_OVERHANG`].
+pub const LAPS_PER_SUBSTEP: f64 = 0.25;
+/// The `kT` of a thermal wall.
+pub const TEMPERATURE: f64 = 1e60;
+pub const EMITTERS: usize = 10_000;
+/// A browser's tab holds no more.
+pub const BALLS_IN_A_TAB: usize = 1_000_000;

@@ -1,9 +1,9 @@
 //! How a scene would like to be shown: the `[view]` table of a scene file. None of it affects the physics.
 
-use std::sync::Arc;
-
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
+
+use super::BySerial;
 
 /// A longer caption would not fit under the world.
 const MOST_CAPTION_LETTERS: usize = 200;
@@ -64,14 +64,14 @@ pub(crate) enum Palette {
     Turbo,
 }
 
-/// How low each ball began, for the colouring that shows mixing. By id, from 0 for the highest ball to 255 for the lowest.
+/// How low each ball began, for the colouring that shows mixing: from 0 for the highest ball to 255 for the lowest.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct StartHeights(pub Arc<Vec<u8>>);
+pub(crate) struct StartHeights(pub BySerial<u8>);
 
 impl StartHeights {
     /// Balls that were added later take the colours in turn, so that pouring lays stripes.
     #[inline(always)]
-    pub fn of_ball(&self, id: u32) -> u8 {
-        self.0.get(id as usize).copied().unwrap_or(id as u8)
+    pub fn of_ball(&self, serial: u64) -> u8 {
+        self.0.get(serial).unwrap_or(serial as u8)
     }
 }

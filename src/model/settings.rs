@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{StateError, limits};
+use super::{Obstacles, StateError, Surface, limits};
 use crate::geometry::{Rect, Seams, Vec2};
 
 /// The size of the world and the constants of its physics: the `[world]` table of a scene file.
@@ -26,6 +26,10 @@ pub struct Settings {
     pub periodic: [bool; 2],
     /// Whether balls that have come to rest fall asleep. They do so only under gravity, with a restitution below 1.
     pub settle: bool,
+    /// Of what thermal walls and emitters draw at random.
+    pub seed: u64,
+    /// Emitters rest while the world has this many balls. The default is five million.
+    pub max_balls: usize,
 }
 
 impl Settings {
@@ -40,6 +44,8 @@ impl Settings {
             collapse_guard: 4,
             periodic: [false; 2],
             settle: true,
+            seed: 1,
+            max_balls: 5_000_000,
         }
     }
 
@@ -69,12 +75,19 @@ impl Settings {
         Vec2::new(part(self.gravity.x, self.periodic[0]), part(self.gravity.y, self.periodic[1]))
     }
 
-    pub(crate) fn is_lossy(&self) -> bool {
-        self.restitution < 1.0
+    /// Whether any restitution is below 1, in a world with these `obstacles`.
+    pub(crate) fn is_lossy(&self, obstacles: &Obstacles) -> bool {
+        self.restitution < 1.0 || obstacles.has_surface(|surface| matches!(surface, Surface::Restitution(..1.0)))
     }
 
-    pub(crate) fn is_settling(&self) -> bool {
-        self.settle && self.is_lossy() && self.gravity != Vec2::ZERO
+    /// Whether balls can sleep, in a world that is lossy or not.
+    pub(crate) fn settles(&self, is_lossy: bool) -> bool {
+        self.settle && is_lossy && self.gravity != Vec2::ZERO
+    }
+
+    /// Where emitters rest.
+    pub(crate) fn ball_limit(&self) -> usize {
+        if cfg!(target_family = "wasm") { self.max_balls.min(limits::BALLS_IN_A_TAB) } else { self.max_balls }
     }
 
     /// Into how many substeps a ball of this radius cuts a step. In one of them it falls a 32nd of its radius from rest.
@@ -99,7 +112,12 @@ impl Settings {
         check_range("dt", self.dt, limits::DT)?;
         check_range("gravity", self.gravity.x, gravity.clone())?;
         check_range("gravity", self.gravity.y, gravity)?;
-        check_range("restitution", self.restitution, 0.0..=1.0)
+        check_range("restitution", self.restitution, 0.0..=1.0)?;
+        if self.max_balls > limits::BALLS {
+            let cause = format!("must be at most {}, not {}", limits::BALLS, self.max_balls);
+            return Err(StateError::Setting { name: "max_balls", cause });
+        }
+        Ok(())
     }
 }
 

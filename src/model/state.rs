@@ -2,18 +2,22 @@
 
 use super::audit::{self, Audit};
 use super::{
-    Ball, Calm, Checksum, Color, Contacts, Groups, ObstacleIndex, Obstacles, Party, Settings, StateError, limits,
+    Ball, Calm, Checksum, Color, Contacts, Emitter, Groups, Lineage, ObstacleIndex, Obstacles, Party, Serials,
+    Settings, StateError, Surface, limits, substeps,
 };
 use crate::geometry::{Rect, Segment, Vec2};
 
 /// Everything that decides how a world goes on: a checked start, or the end of a step.
 ///
-/// A ball's id is its index in [`balls`](Self::balls).
+/// A ball's id is its index in [`balls`](Self::balls). Files name it by its [`serial`](Self::serial).
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
     pub(crate) settings: Settings,
     pub(crate) obstacles: Obstacles,
+    pub(crate) emitters: Vec<Emitter>,
     pub(crate) balls: Vec<Ball>,
+    pub(crate) serials: Serials,
+    pub(crate) lineage: Lineage,
     /// Each ball's collisions in the last substep.
     pub(crate) recent_hits: Vec<u32>,
     /// By ball id. Balls past its end have no colour.
@@ -70,6 +74,9 @@ impl State {
             obstacles,
             recent_hits: vec![0; balls.len()],
             balls,
+            emitters: Vec::new(),
+            serials: Serials::default(),
+            lineage: Lineage::default(),
             colors: Vec::new(),
             groups: Groups::default(),
             images: None,
@@ -97,8 +104,8 @@ impl State {
 
     /// Gives each ball the contacts and the calm that the world's settings call for. The balls must have their places.
     pub(crate) fn fit_rest(&mut self) {
-        self.contacts = self.settings.is_lossy().then(|| self.contacts.take().unwrap_or_default());
-        self.calms = self.settings.is_settling().then(|| self.calms.take().unwrap_or_default());
+        self.contacts = self.is_lossy().then(|| self.contacts.take().unwrap_or_default());
+        self.calms = self.is_settling().then(|| self.calms.take().unwrap_or_default());
         let Some(contacts) = &mut self.contacts else { return };
         contacts.resize(self.balls.len(), Contacts::default());
         let calm_count = self.calms.as_ref().map_or(0, Vec::len);
@@ -113,6 +120,18 @@ impl State {
                 (*contacts, *calm) = (Contacts::default(), Calm::stirred_at(ball.position));
             }
         }
+    }
+
+    pub(crate) fn is_lossy(&self) -> bool {
+        self.settings.is_lossy(&self.obstacles)
+    }
+
+    pub(crate) fn is_settling(&self) -> bool {
+        self.settings.settles(self.is_lossy())
+    }
+
+    pub(crate) fn draws_at_random(&self) -> bool {
+        !self.emitters.is_empty() || self.obstacles.has_surface(|surface| matches!(surface, Surface::Thermal(_)))
     }
 
     /// Wakes every ball, as if it had just stirred.
@@ -130,6 +149,7 @@ impl State {
         self.settings.check()?;
         StateError::check_ball_count(self.balls.len())?;
         self.obstacles.check(&self.settings)?;
+        Emitter::check_all(&self.emitters, &self.settings)?;
         let mut energy = 0.0;
         for (id, ball) in self.balls.iter().enumerate() {
             let invalid = |cause| StateError::Invalid { party: Party::Ball(id), cause };
@@ -161,8 +181,9 @@ impl State {
         }
     }
 
+    /// Whether any ball has a colour, or may come with one.
     pub(crate) fn has_colors(&self) -> bool {
-        self.colors.iter().any(Option::is_some)
+        self.colors.iter().any(Option::is_some) || self.emitters.iter().any(|emitter| emitter.color.is_some())
     }
 
     /// The world's size and physics.
@@ -170,12 +191,12 @@ impl State {
         &self.settings
     }
 
-    /// The fixed rects.
+    /// The rects, where they are now.
     pub fn rects(&self) -> &[Rect] {
         &self.obstacles.rects
     }
 
-    /// The fixed segments and pegs.
+    /// The segments and pegs, where they are now.
     pub fn segments(&self) -> &[Segment] {
         &self.obstacles.segments
     }
@@ -183,6 +204,16 @@ impl State {
     /// The balls, in id order.
     pub fn balls(&self) -> &[Ball] {
         &self.balls
+    }
+
+    /// The emitters.
+    pub fn emitters(&self) -> &[Emitter] {
+        &self.emitters
+    }
+
+    /// The serial number of the ball with this id. It stays the same when other balls go, and no later ball gets it.
+    pub fn serial(&self, id: usize) -> u64 {
+        self.serials.at(id)
     }
 
     /// The colour that the scene gave a ball, if any.
@@ -206,9 +237,9 @@ impl State {
         self.contacts.as_ref().and_then(|contacts| contacts.get(id)).is_some_and(Contacts::is_asleep)
     }
 
-    /// Into how many substeps gravity cuts each step. The smallest ball decides.
+    /// Into how many substeps the next step is cut, for gravity, oscillations and emitters.
     pub fn substeps(&self) -> u32 {
-        self.settings.substeps_for(self.least_radius()) as u32
+        substeps::count(&self.settings, self.least_radius(), &self.obstacles, &self.emitters)
     }
 
     pub(crate) fn least_radius(&self) -> f64 {

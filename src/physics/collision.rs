@@ -25,6 +25,14 @@ pub struct CollisionCounts {
     pub squeezed: u64,
     /// Likewise, balls that were pinned.
     pub pinned: u64,
+    /// Balls that emitters made.
+    pub emitted: u64,
+    /// Balls that obstacles absorbed. Each had a collision for that.
+    pub absorbed: u64,
+    /// Balls that an emitter put off because their place was taken, each counted once.
+    pub blocked: u64,
+    /// Obstacles that stood still so as not to crush a ball, counted once for each substep in which they did.
+    pub stalls: u64,
     /// The collisions after which gravity kept a ball against a surface.
     pub(crate) landed: u64,
 }
@@ -38,7 +46,7 @@ impl CollisionCounts {
     /// Counts one resolved event.
     #[inline(always)]
     pub(crate) fn count(&mut self, event: &Event, response: &Response, obstacles: &Obstacles) {
-        *self.against(event.other().party(obstacles)) += 1;
+        *self.against(response.party(event, obstacles)) += 1;
         self.count_exceptions(response);
     }
 
@@ -78,6 +86,10 @@ impl AddAssign for CollisionCounts {
         self.guarded += other.guarded;
         self.squeezed += other.squeezed;
         self.pinned += other.pinned;
+        self.emitted += other.emitted;
+        self.absorbed += other.absorbed;
+        self.blocked += other.blocked;
+        self.stalls += other.stalls;
         self.landed += other.landed;
     }
 }
@@ -114,19 +126,30 @@ pub struct Collision {
     pub(crate) event: Event,
     /// Where the centres of its two balls were, or twice that of its one.
     pub(crate) centers: [Vec2; 2],
+    /// Likewise, their serial numbers. The world fills them in when the step ends.
+    pub(crate) serials: [u64; 2],
 }
 
 impl Collision {
+    /// The [serial numbers](crate::World::serial) of `ball`, and of `other` if that is a ball. Unlike the ids, they
+    /// still name a ball that has been absorbed or removed.
+    pub fn serials(&self) -> (u64, Option<u64>) {
+        (self.serials[0], matches!(self.other, Party::Ball(_)).then_some(self.serials[1]))
+    }
+
     /// Describes a resolved event. `bodies` are its two balls just after it, or twice its one.
     #[cold]
     pub(crate) fn new(event: Event, bodies: [&Body; 2], response: Response, obstacles: &ObstacleIndex) -> Self {
-        let (body, other) = (bodies[0], event.other().party(obstacles.all()));
-        let feature = match (event.other(), other) {
-            (Other::Obstacle(.., feature), Party::Rect(_)) => Some(feature),
-            _ => None,
-        };
+        let (body, other) = (bodies[0], response.party(&event, obstacles.all()));
         let length = response.direction.length();
         let normal = response.direction * (1.0 / length);
+        let feature = match (other, event.other(), response.covering) {
+            (Party::Rect(_), Other::Obstacle(.., feature), None) => Some(feature),
+            (Party::Rect(number), ..) => Feature::SIDES
+                .into_iter()
+                .find(|&side| obstacles.all().rects[number].normal(side, body.position) == normal),
+            _ => None,
+        };
         Self {
             time: event.time(),
             ball: body.id as usize,
@@ -138,6 +161,7 @@ impl Collision {
             guarded: response.guarded,
             event,
             centers: bodies.map(|body| body.position),
+            serials: [0; 2],
         }
     }
 }

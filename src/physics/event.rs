@@ -88,6 +88,11 @@ impl Event {
         }
     }
 
+    /// Without the engine's own numbers for its parties, which differ between two copies of one world.
+    pub fn anonymous(self) -> Self {
+        Self { ball: 0, other: 0, ..self }
+    }
+
     /// Every bit of the event, for hashing.
     #[inline(always)]
     pub fn words(&self) -> [u64; 3] {

@@ -14,6 +14,7 @@ mod respond;
 mod rules;
 mod settling;
 mod support;
+mod surface;
 mod wedge;
 
 pub(crate) use body::Body;

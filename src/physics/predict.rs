@@ -3,7 +3,7 @@
 use super::{Body, Event, Other, Rules};
 use crate::geometry::contact::{Tolerance, time_to_disc, time_to_line};
 use crate::geometry::{Circle, Feature, Image, Vec2, larger, smaller};
-use crate::model::Obstacles;
+use crate::model::ObstacleIndex;
 
 /// Closing speeds below this share of the speed that gravity adds in a substep are ignored. Otherwise a heavy ball at
 /// rest on a light one passes ever smaller impulses down for ever.
@@ -109,12 +109,17 @@ impl Rules {
 
     /// The first collision with the obstacle at `index` that the ball would have if it were in `image`.
     #[inline]
-    pub fn predict_obstacle(&self, body: &Body, index: u32, image: Image, obstacles: &Obstacles) -> Option<Event> {
-        let (center, speeds) = (self.center_in(image, body), body.velocity.sum_abs());
+    pub fn predict_obstacle(&self, body: &Body, index: u32, image: Image, obstacles: &ObstacleIndex) -> Option<Event> {
+        let (mut center, mut velocity, mut speeds) =
+            (self.center_in(image, body), body.velocity, body.velocity.sum_abs());
+        // Seen from an obstacle that moves, it is a fixed one.
+        if let Some(frame) = obstacles.velocity_of(index) {
+            (center, velocity, speeds) = (center - frame * body.time, velocity - frame, speeds + frame.sum_abs());
+        }
         let own_coordinates = larger(body.position.sum_abs(), center.sum_abs());
         let tolerance = |coordinates, reach| self.tolerance(speeds, larger(own_coordinates, coordinates), reach);
         let disc = Circle::new(center, self.contact_radius(body));
-        let (delay, feature) = obstacles.get(index).time_to_contact(disc, body.velocity, tolerance)?;
+        let (delay, feature) = obstacles.all().get(index).time_to_contact(disc, velocity, tolerance)?;
         Some(surface_event(body, delay, Other::Obstacle(index, image, feature)))
     }
 

@@ -1,8 +1,8 @@
 //! What a collision does to the balls in it.
 
-use super::{Body, Event, Other, Rules};
+use super::{Body, Event, Rules};
 use crate::geometry::{Vec2, larger};
-use crate::model::{Marks, Obstacles};
+use crate::model::{Marks, Obstacles, Party};
 
 /// The outcome of an event, seen from its ball, or from the lower of its two.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,32 @@ pub(crate) struct Response {
     /// How many balls began to give, and how many were pinned.
     pub(super) squeezed: u8,
     pub(super) pinned: u8,
+    /// Whether an obstacle was moving towards it.
+    pub is_pushed: bool,
+    /// The obstacle that it met in place of the surface that the event names.
+    pub(super) covering: Option<u32>,
+}
+
+impl Response {
+    #[inline(always)]
+    pub(super) fn plain(direction: Vec2, gain: f64) -> Self {
+        Self {
+            direction,
+            gain,
+            guarded: false,
+            landed: false,
+            squeezed: 0,
+            pinned: 0,
+            is_pushed: false,
+            covering: None,
+        }
+    }
+
+    /// What the ball of `event` has met.
+    #[inline(always)]
+    pub(super) fn party(&self, event: &Event, obstacles: &Obstacles) -> Party {
+        self.covering.map_or_else(|| event.other().party(obstacles), |index| obstacles.party(index))
+    }
 }
 
 impl Rules {
@@ -42,7 +68,7 @@ impl Rules {
             self.extend_streak(low, event.time(), closing).min(self.extend_streak(high, event.time(), closing));
         self.count_push(&mut low.contacts, direction, high.contacts.marks);
         self.count_push(&mut high.contacts, -direction, low.contacts.marks);
-        let response = self.exchange(event, [low, high], direction, self.guards(streak));
+        let response = self.exchange(event, [low, high], direction, self.guards(streak) & (self.restitution < 1.0));
         Response { pinned: self.pin_if_due(low) + self.pin_if_due(high), ..response }
     }
 
@@ -59,18 +85,6 @@ impl Rules {
         self.exchange(event, [low, high], direction, false)
     }
 
-    /// Resolves an event between a ball and a wall or an obstacle.
-    #[inline]
-    pub fn collide_surface(&self, event: &Event, body: &mut Body, obstacles: &Obstacles) -> Response {
-        body.coast_to(event.time(), event.depth);
-        let normal = match event.other() {
-            Other::Wall(side) => -self.bounds.normal(side, body.position),
-            Other::Obstacle(index, image, feature) => obstacles.get(index).normal(feature, self.center_in(image, body)),
-            Other::Ball(_) | Other::Seam(_) => unreachable!("it is not a surface"),
-        };
-        self.bounce(body, normal, true)
-    }
-
     /// An ordinary collision. `direction` leads from `high` to `low` as they touch.
     #[inline(always)]
     fn exchange(&self, event: &Event, [low, high]: [&mut Body; 2], direction: Vec2, guarded: bool) -> Response {
@@ -79,12 +93,12 @@ impl Rules {
         low.advance_to(event.time(), event.depth);
         high.advance_to(event.time(), event.depth);
         let squeezed = self.count_hit(low) + self.count_hit(high);
-        let per_mass =
-            (1.0 + self.restitution(guarded)) * approach / (direction.dot(direction) * (low.mass + high.mass));
+        let restitution = if guarded { 1.0 } else { self.restitution };
+        let per_mass = (1.0 + restitution) * approach / (direction.dot(direction) * (low.mass + high.mass));
         let gain = per_mass * high.mass;
         low.velocity += direction * gain;
         high.velocity -= direction * (per_mass * low.mass);
-        Response { direction, gain, guarded, landed: false, squeezed, pinned: 0 }
+        Response { guarded, squeezed, ..Response::plain(direction, gain) }
     }
 
     /// A collision with a ball that acts as a peg. That one takes part in the event, but does not count it.
@@ -92,39 +106,41 @@ impl Rules {
     fn bounce_off_ball(&self, event: &Event, body: &mut Body, peg: &mut Body, direction: Vec2) -> Response {
         peg.coast_to(event.time(), event.depth);
         body.coast_to(event.time(), event.depth);
-        let response = self.bounce(body, direction.normalized(), !self.crushes(body, peg));
+        let response = self.bounce(body, direction.normalized(), self.restitution, !self.crushes(body, peg));
         Response { direction, gain: response.gain / direction.length(), landed: false, ..response }
     }
 
     /// A collision with something fixed, which `body` has come to.
     #[inline(always)]
-    fn bounce(&self, body: &mut Body, normal: Vec2, may_guard: bool) -> Response {
-        let (before, mut guarded) = (body.velocity.dot(normal), false);
-        if self.is_lossy {
-            let closing = larger(-before, 0.0);
-            if !self.is_resting(body, closing) {
-                guarded = self.guards(self.extend_streak(body, body.time, closing)) & may_guard;
-            }
-            self.count_push(&mut body.contacts, normal, Marks::BRACED);
-        }
+    pub(super) fn bounce(&self, body: &mut Body, normal: Vec2, restitution: f64, may_guard: bool) -> Response {
+        let before = body.velocity.dot(normal);
+        let guarded = self.note_fixed_contact(body, normal) & may_guard & (restitution < 1.0);
+        let restitution = if guarded { 1.0 } else { restitution };
         // A ball flies at its mid-step velocity. Reflecting the velocity that it would truly have at this instant
         // conserves energy under gravity, and lets the ball come to rest.
         let lag = self.gravity.dot(normal) * (body.time - self.dt / 2.0);
-        let after = larger(-self.restitution(guarded) * (before + lag) - lag, 0.0);
+        let after = larger(-restitution * (before + lag) - lag, 0.0);
         // In two terms, so that at a flat surface the new normal velocity is `after` exactly.
         body.velocity = (body.velocity - normal * before) + normal * after;
         let (landed, squeezed) = ((after == 0.0) & (self.gravity.dot(normal) < 0.0), self.count_hit(body));
-        Response { direction: normal, gain: after - before, guarded, landed, squeezed, pinned: self.pin_if_due(body) }
+        Response { guarded, landed, squeezed, pinned: self.pin_if_due(body), ..Response::plain(normal, after - before) }
     }
 
+    /// What a lossy world notes of a collision with something fixed. Returns whether the guard would act on it.
     #[inline(always)]
-    fn restitution(&self, guarded: bool) -> f64 {
-        if guarded { 1.0 } else { self.restitution }
+    pub(super) fn note_fixed_contact(&self, body: &mut Body, normal: Vec2) -> bool {
+        if !self.is_lossy {
+            return false;
+        }
+        let closing = larger(-body.velocity.dot(normal), 0.0);
+        let guards = !self.is_resting(body, closing) && self.guards(self.extend_streak(body, body.time, closing));
+        self.count_push(&mut body.contacts, normal, Marks::BRACED);
+        guards
     }
 
     /// Returns 1 if the ball begins to give.
     #[inline(always)]
-    fn count_hit(&self, body: &mut Body) -> u8 {
+    pub(super) fn count_hit(&self, body: &mut Body) -> u8 {
         body.hits += 1;
         u8::from(body.hits == self.give_after_hits)
     }

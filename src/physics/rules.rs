@@ -34,29 +34,35 @@ pub(crate) struct Rules {
     pub(super) collapse_guard: u32,
     /// The speed that gravity adds in a substep.
     pub(super) fall_speed: f64,
-    /// [`GIVE_AFTER_HITS`] and [`PIN_AFTER_HITS`], or never. A test may lower the second to reach many pins quickly.
+    /// [`GIVE_AFTER_HITS`] and [`PIN_AFTER_HITS`], or never.
     pub(super) give_after_hits: u32,
-    pub pin_after_hits: u32,
+    pub(super) pin_after_hits: u32,
+    /// The second of those while no obstacle moves. A test may lower it to reach many pins quickly.
+    pub usual_pin_after_hits: u32,
     half_kick: Vec2,
     /// [`WEDGE_LIMIT`], which a test may lower to reach many wedges quickly.
     pub wedge_limit: u32,
     pub is_lossy: bool,
     pub settles: bool,
+    /// Whether an obstacle moves in this substep. Then nothing sleeps, and nothing is pinned.
+    pub is_driven: bool,
+    pub seed: u64,
+    /// The number of this substep, which with the seed decides what is drawn at random in it.
+    pub tick: u64,
 }
 
 impl Rules {
     /// The share of its radius that a ball loses when it gives.
     pub const GIVE: f64 = 0.0005;
 
-    /// The rules of a world whose smallest ball has `least_radius`.
-    pub fn new(settings: &Settings, least_radius: f64) -> Self {
-        let Settings { gravity, restitution, collapse_guard, .. } = *settings;
-        let substeps = settings.substeps_for(least_radius);
-        let (dt, has_gravity, is_lossy) = (settings.dt / substeps, gravity != Vec2::ZERO, settings.is_lossy());
+    pub fn new(settings: &Settings, substeps: u32, is_lossy: bool) -> Self {
+        let Settings { gravity, restitution, collapse_guard, seed, .. } = *settings;
+        let (dt, has_gravity) = (settings.dt / f64::from(substeps), gravity != Vec2::ZERO);
+        let pin_after_hits = if has_gravity && is_lossy { PIN_AFTER_HITS } else { u32::MAX };
         Self {
             bounds: settings.bounds(),
             seams: settings.seams(),
-            substeps: substeps as u32,
+            substeps,
             dt,
             gravity,
             gravity_length: gravity.length(),
@@ -65,12 +71,22 @@ impl Rules {
             collapse_guard: collapse_guard.max(1),
             fall_speed: gravity.length() * dt,
             give_after_hits: if has_gravity || is_lossy { GIVE_AFTER_HITS } else { u32::MAX },
-            pin_after_hits: if has_gravity && is_lossy { PIN_AFTER_HITS } else { u32::MAX },
+            pin_after_hits,
+            usual_pin_after_hits: pin_after_hits,
             half_kick: gravity * (dt / 2.0),
             wedge_limit: WEDGE_LIMIT,
             is_lossy,
-            settles: settings.is_settling(),
+            settles: settings.settles(is_lossy),
+            is_driven: false,
+            seed,
+            tick: 0,
         }
+    }
+
+    /// A pinned ball is still in the world's frame, so it would stand in the way of an obstacle that moves.
+    pub fn set_driven(&mut self, is_driven: bool) {
+        (self.is_driven, self.pin_after_hits) =
+            (is_driven, if is_driven { u32::MAX } else { self.usual_pin_after_hits });
     }
 
     /// A ball at the start of a substep, with the first half of gravity applied.

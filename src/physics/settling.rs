@@ -110,6 +110,13 @@ impl Rules {
         *calm = Calm { anchor: position, duration: Calm::SLEEPY };
     }
 
+    /// Wakes a ball at `position`, and leaves it no calm.
+    #[inline(always)]
+    pub fn stir(position: Vec2, contacts: &mut Contacts, calm: &mut Calm) {
+        (contacts.activity, contacts.marks, contacts.turns) = (Activity::Awake, Marks::default(), 0);
+        *calm = Calm::stirred_at(position);
+    }
+
     /// Makes a ball that sleeps, or is about to, begin its calm again.
     pub fn wake(contacts: &mut Contacts, calm: &mut Calm) {
         contacts.activity = contacts.activity.min(Activity::Awake);

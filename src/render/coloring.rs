@@ -6,7 +6,7 @@ use super::palette::{ASLEEP, Rgba, tile_color};
 use super::{Look, Picture};
 use crate::engine::StoredBall;
 use crate::geometry::Vec2;
-use crate::model::{Calm, Color, ColorBy, Palette, StartHeights};
+use crate::model::{Calm, Color, ColorBy, Palette};
 
 /// Steps of a ramp.
 const SHADES: usize = 128;
@@ -54,16 +54,16 @@ impl Ramp {
 pub(super) struct BallColors<'a> {
     color_by: ColorBy,
     ramp: Ramp,
-    own_colors: &'a [Option<Color>],
-    start_heights: Option<&'a StartHeights>,
-    /// By id, if the colours show it.
+    picture: Picture<'a>,
+    shows_own_colors: bool,
+    /// By row, if the colours show it.
     order: Option<Vec<f32>>,
     /// With the value at the top of the ramp, by which it is divided to fit an `f32`.
     field: Option<(Field, f64)>,
 }
 
 impl<'a> BallColors<'a> {
-    pub fn new(picture @ &Picture { look, scale, world_view, start_heights, .. }: &Picture<'a>) -> Self {
+    pub fn new(picture @ &Picture { look, scale, world_view, .. }: &Picture<'a>) -> Self {
         let (color_by, ends) = (look.color_by, look.ends(&scale).unwrap_or([0.0, 1.0]));
         let field = Field::of(color_by, world_view, scale.spacing).map(|field| (field, ends[1]));
         let ends = match color_by {
@@ -74,8 +74,8 @@ impl<'a> BallColors<'a> {
         Self {
             color_by,
             ramp: Ramp::new(&look, ends),
-            own_colors: if color_by == ColorBy::Scene { picture.own_colors() } else { &[] },
-            start_heights,
+            picture: *picture,
+            shows_own_colors: color_by == ColorBy::Scene && picture.has_own_colors(),
             order: (color_by == ColorBy::Order).then(|| sixfold_order(world_view)),
             field,
         }
@@ -83,13 +83,15 @@ impl<'a> BallColors<'a> {
 
     /// If every ball's colour shows its speed.
     pub fn speed_ramp(&self) -> Option<&Ramp> {
-        (matches!(self.color_by, ColorBy::Scene | ColorBy::Speed) && self.own_colors.is_empty()).then_some(&self.ramp)
+        (matches!(self.color_by, ColorBy::Scene | ColorBy::Speed) && !self.shows_own_colors).then_some(&self.ramp)
     }
 
     #[inline(always)]
     pub fn color(&self, stored: &StoredBall, tile: usize) -> Rgba {
-        if let Some(Some(Color { rgb: [red, green, blue] })) = self.own_colors.get(stored.id as usize) {
-            return [*red, *green, *blue, u8::MAX];
+        if self.shows_own_colors
+            && let Some(Color { rgb: [red, green, blue] }) = self.picture.own_color(stored)
+        {
+            return [red, green, blue, u8::MAX];
         }
         let ball = &stored.ball;
         self.ramp.of(match self.color_by {
@@ -102,7 +104,10 @@ impl<'a> BallColors<'a> {
                 0.95 * AWAKE_SHARE as f32 * (stored.calm.unwrap_or_default().duration / Calm::SLEEPY).min(1.0) as f32
             }
             ColorBy::Order => self.order.as_ref().map_or(0.0, |order| order[stored.id as usize]),
-            ColorBy::Start => self.start_heights.map_or(0.0, |heights| f32::from(heights.of_ball(stored.id)) / 255.0),
+            ColorBy::Start => self
+                .picture
+                .start_heights
+                .map_or(0.0, |heights| f32::from(heights.of_ball(self.picture.world_view.serial_of(stored))) / 255.0),
             ColorBy::Density | ColorBy::Temperature => {
                 self.field.as_ref().map_or(0.0, |(field, top)| (field.at(ball.position) / top) as f32)
             }

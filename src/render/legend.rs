@@ -53,8 +53,9 @@ impl Look {
 impl Picture<'_> {
     /// `None` if the colours need no legend.
     pub(super) fn legend(&self) -> Option<Legend<'static>> {
-        let own = self.own_colors();
-        let is_all_painted = || own.len() == self.world_view.balls.len() && own.iter().take(4096).all(Option::is_some);
+        let is_all_painted = || {
+            self.has_own_colors() && self.world_view.balls.sample(4096).all(|stored| self.own_color(&stored).is_some())
+        };
         let numbers = self.look.ends(&self.scale).unwrap_or_default();
         let figure = |end: f64| match end {
             1e5.. => format!("{end:.1e}"),

@@ -7,6 +7,7 @@ pub mod captions;
 mod coloring;
 mod crowding;
 mod field;
+mod fixtures;
 mod gif_colors;
 mod instance_buffer;
 #[cfg(feature = "viewer")]

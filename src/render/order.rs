@@ -2,19 +2,19 @@
 
 use rayon::prelude::*;
 
-use crate::engine::WorldView;
+use crate::engine::{StoredBall, WorldView};
 use crate::geometry::Vec2;
 use crate::model::{Ball, DiscIndex};
 
 /// Neighbours lie within this many times the sum of the radii, which in a dense liquid is between its first two shells.
 const NEIGHBOUR_REACH: f64 = 1.5;
 
-/// By id, the length of the mean of `exp(6 i angle)` over each ball's neighbours: 1 in a crystal, and low in a liquid.
+/// By row, the length of the mean of `exp(6 i angle)` over each ball's neighbours: 1 in a crystal, and low in a liquid.
 /// The mean is over at least six, so that a ball with one neighbour does not count as ordered.
 pub(super) fn sixfold_order(world_view: &WorldView) -> Vec<f32> {
-    let mut reaches = vec![Ball::new(Vec2::ZERO, 0.0); world_view.balls.len()];
-    for stored in world_view.balls.iter() {
-        reaches[stored.id as usize] = Ball::new(stored.ball.position, NEIGHBOUR_REACH * stored.ball.radius);
+    let (numbering, mut reaches) = (&world_view.numbering, vec![Ball::new(Vec2::ZERO, 0.0); world_view.balls.len()]);
+    for StoredBall { ball, id, .. } in world_view.balls.iter() {
+        reaches[numbering.id_of_stored(id)] = Ball::new(ball.position, NEIGHBOUR_REACH * ball.radius);
     }
     let seams = world_view.settings.seams();
     let index = DiscIndex::of(&reaches).across(seams);
@@ -30,7 +30,8 @@ pub(super) fn sixfold_order(world_view: &WorldView) -> Vec<f32> {
         let (count, sum) = bonds.fold((0, Vec2::ZERO), |(count, sum), bond| (count + 1, sum + sixth_power(bond)));
         (sum.length() / f64::from(count.max(6))) as f32
     };
-    reaches.par_iter().with_min_len(1024).map_init(Vec::new, order).collect()
+    let at_row = |near: &mut Vec<usize>, row| numbering.id_at(row).map_or(0.0, |id| order(near, &reaches[id]));
+    (0..numbering.rows() as u32).into_par_iter().with_min_len(1024).map_init(Vec::new, at_row).collect()
 }
 
 /// As a complex number, which turns it six times as far.

@@ -1,13 +1,13 @@
-//! Everything in a picture apart from the balls: walls, obstacles, debug views and marks on balls.
+//! Everything in a picture apart from the balls and the fixtures: walls, debug views and marks on balls.
 
 use std::ops::Deref;
 
 use super::coloring::BallColors;
-use super::palette::{self, ACCENT, HIGHLIGHT, OBSTACLE, OUTSIDE, Rgba, WALL, WARNING, with_opacity};
+use super::palette::{self, ACCENT, HIGHLIGHT, OUTSIDE, WALL, WARNING, with_opacity};
 use super::shapes::{ShapePainter, Stroke};
 use super::{DebugView, Picture, RecordedStep};
 use crate::engine::{BallRun, StoredBall};
-use crate::geometry::{Circle, Feature, Obstacle, Rect, Shape, Vec2};
+use crate::geometry::{Circle, Feature, Rect, Vec2};
 
 /// Cells of fewer pixels than this could not be told apart.
 const LEAST_CELL_PIXELS: f64 = 4.0;
@@ -32,8 +32,7 @@ impl ShapePainter<'_> {
             notes.fullest_cell = self.grid(cell_size);
             notes.needs_zoom |= notes.fullest_cell.is_none();
         }
-        let in_view = world_view.settings.seams().confined(&view);
-        world_view.obstacles.for_each_near(&in_view, |_, obstacle| self.obstacle(&obstacle, OBSTACLE));
+        self.fixtures(&world_view.settings.seams().confined(&view));
         self.outside_world();
     }
 
@@ -80,18 +79,11 @@ impl ShapePainter<'_> {
             return;
         }
         let runs = picture.runs_near(&picture.camera.visible());
-        let marked =
-            runs.iter().flat_map(BallRun::iter).filter(|stored| picture.tunnelled.binary_search(&stored.id).is_ok());
+        let marked = runs
+            .iter()
+            .flat_map(BallRun::iter)
+            .filter(|stored| picture.tunnelled.binary_search(&picture.world_view.serial_of(stored)).is_ok());
         marked.take(MOST_DETAILED_BALLS).for_each(|stored| self.encircle(&stored, 2.0, Stroke::solid(WARNING, 1.5)));
-    }
-
-    pub fn obstacle(&mut self, obstacle: &Obstacle, color: Rgba) {
-        let world = self.picture.world_view.settings.bounds();
-        match obstacle.shape() {
-            Shape::Rect(rect) if !rect.overlaps(&world) => {}
-            Shape::Rect(rect) => self.fill(rect.clamped_to(&world), color),
-            shape => self.fill(shape, color),
-        }
     }
 
     /// Covers all that lies outside the world, and draws its edges just outside it: walls solid, and seams dashed.
@@ -174,7 +166,13 @@ impl ShapePainter<'_> {
     /// Where the selected ball's centre cannot go.
     fn clearance(&mut self) {
         let world_view = self.picture.world_view;
-        let Some(StoredBall { ball, .. }) = self.picture.selected.or_else(|| world_view.balls.find(0)) else { return };
+        let Some(StoredBall { ball, .. }) = self
+            .picture
+            .selected
+            .or_else(|| world_view.find(world_view.numbering.serial_at(world_view.numbering.row_of(0)?)))
+        else {
+            return;
+        };
         let (settings, stroke) = (&world_view.settings, Stroke::solid(ACCENT, 1.5));
         let in_view = settings.seams().confined(&self.picture.camera.visible()).grown(ball.radius);
         world_view.obstacles.for_each_near(&in_view, |_, obstacle| self.outline(obstacle.shape(), ball.radius, stroke));

@@ -4,20 +4,19 @@ use std::fs::File;
 use std::io::BufReader;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::engine::WorldView;
 use crate::formats::{LoadError, Problem};
 use crate::geometry::Rect;
-use crate::model::Color;
+use crate::model::{BySerial, Color};
 
 const MOST_PIXELS: u64 = 64_000_000;
 /// What is transparent becomes this grey, on which both black and white show.
 const BACKING: u32 = 128;
 
-/// Each ball's colour, by id.
+/// Each ball's colour.
 #[derive(Clone, Debug)]
-pub struct Paint(pub(super) Arc<Vec<Option<Color>>>);
+pub struct Paint(pub(super) BySerial<Option<Color>>);
 
 /// A picture to paint balls with.
 pub struct Pattern {
@@ -56,7 +55,7 @@ impl Pattern {
         let boxes =
             || end.balls.iter().map(|stored| (stored.id, Rect::around(stored.ball.position, stored.ball.radius)));
         let area = boxes().fold(Rect::NOWHERE, |area, (_, own)| area.union(&own));
-        let mut colors = vec![None; end.balls.len()];
+        let mut colors = vec![None; end.numbering.rows()];
         for (id, own) in boxes() {
             let own = own.moved(-area.top_left());
             let columns = pixels_between([own.left, own.right].map(|x| x / area.width()), self.size[0]);
@@ -67,7 +66,7 @@ impl Pattern {
             }
             colors[id as usize] = Some(Color { rgb: sum.map(|sum| (sum / count as u64) as u8) });
         }
-        Paint(colors.into())
+        Paint(end.numbering.by_serial(colors))
     }
 
     fn color_at(&self, place: usize) -> [u32; 3] {

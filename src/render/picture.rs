@@ -109,8 +109,8 @@ pub struct Picture<'a> {
     pub start_heights: Option<&'a StartHeights>,
     /// It takes the place of the scene's own colours.
     pub paint: Option<&'a Paint>,
-    /// The ids of the balls that have passed through an obstacle, in order.
-    pub tunnelled: &'a [u32],
+    /// The serial numbers of the balls that have passed through an obstacle, in order.
+    pub tunnelled: &'a [u64],
     /// How much of the last step has passed. Below 1 this needs `paths`.
     pub fraction: f64,
     pub selected: Option<StoredBall>,
@@ -150,9 +150,17 @@ impl<'a> Picture<'a> {
         self.world_view.steps as f64 - 1.0 + self.fraction
     }
 
-    /// By id, the colours that [`ColorBy::Scene`] shows.
-    pub(super) fn own_colors(&self) -> &'a [Option<Color>] {
-        self.paint.map_or(&self.world_view.colors, |paint| &paint.0)
+    /// The colour that [`ColorBy::Scene`] shows, if the ball has one.
+    #[inline(always)]
+    pub(super) fn own_color(&self, stored: &StoredBall) -> Option<Color> {
+        match self.paint {
+            Some(paint) => paint.0.get(self.world_view.serial_of(stored))?,
+            None => *self.world_view.colors.get(stored.id as usize)?,
+        }
+    }
+
+    pub(super) fn has_own_colors(&self) -> bool {
+        self.paint.is_some() || !self.world_view.colors.is_empty()
     }
 
     /// Whether each ball is drawn where the store has it.

@@ -27,7 +27,9 @@ pub struct ColorScale {
 impl ColorScale {
     pub fn of(world_view: &WorldView) -> Self {
         let sample: Vec<StoredBall> = world_view.balls.sample(SAMPLE).collect();
-        let least_radius = sample.iter().map(|stored| stored.ball.radius).reduce(f64::min);
+        let emitted_radii = world_view.emitters.iter().flat_map(|emitter| emitter.radius);
+        let least_radius = sample.iter().map(|stored| stored.ball.radius).chain(emitted_radii.clone()).reduce(f64::min);
+        let greatest_radius = emitted_radii.fold(world_view.balls.extent().radius, f64::max);
         let default_radius = world_view.settings.width.min(world_view.settings.height) / 80.0;
         let top_hits = quantile(sample.iter().map(|stored| stored.recent_hits.into()), 0.97) as u32;
         let Crowding { top_cover, spacing } =
@@ -38,7 +40,7 @@ impl ColorScale {
             top_temperature: 0.0,
             top_speed: top_speed(&sample, world_view),
             top_hits: top_hits.max(LEAST_TOP_HITS),
-            radii: least_radius.map_or([default_radius; 2], |least| [least, world_view.balls.extent().radius]),
+            radii: least_radius.map_or([default_radius; 2], |least| [least, greatest_radius]),
         }
     }
 
@@ -82,7 +84,8 @@ fn top_speed(sample: &[StoredBall], world_view: &WorldView) -> f64 {
     // A fast few must not press all the others into one colour.
     let of_the_majority = (2.5 * quantile(speeds, 0.9)).clamp(0.1 * of_a_gas, of_a_gas);
     let of_a_fall = (0.5 * world_view.settings.gravity.length() * world_view.settings.height).sqrt();
-    Some(of_the_majority.max(of_a_fall)).filter(|&speed| speed > 0.0).unwrap_or(1.0)
+    let of_emitters = world_view.emitters.iter().map(|emitter| emitter.velocity.length() + emitter.deviation);
+    Some(of_emitters.fold(of_the_majority.max(of_a_fall), f64::max)).filter(|&speed| speed > 0.0).unwrap_or(1.0)
 }
 
 /// The value that `share` of them lie below, or 0 if there are none.

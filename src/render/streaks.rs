@@ -1,5 +1,7 @@
 //! The path that each ball has covered since the last frame, so that its trail has no gaps.
 
+use rustc_hash::FxHashMap;
+
 use super::coloring::BallColors;
 use super::palette::{Rgba, with_opacity};
 use super::shapes::ShapePainter;
@@ -7,10 +9,10 @@ use crate::geometry::{Segment, Vec2};
 
 #[derive(Default)]
 pub(super) struct Streaks {
-    /// By id, where each trail ends so far.
-    ends: Vec<TrailPoint>,
-    /// By id, as the ball is drawn now.
-    balls: Vec<DrawnBall>,
+    /// By serial number, where each trail ends so far.
+    ends: FxHashMap<u64, TrailPoint>,
+    /// By serial number, as the ball is drawn now.
+    balls: FxHashMap<u64, DrawnBall>,
 }
 
 #[derive(Clone, Copy)]
@@ -19,7 +21,7 @@ struct TrailPoint {
     time: f64,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct DrawnBall {
     position: Vec2,
     radius: f64,
@@ -35,17 +37,17 @@ impl Streaks {
     /// already faded, by the factor `kept_per_step` for each step of their age, so that slow frames leave no bands.
     pub fn draw(&mut self, painter: &mut ShapePainter, colors: &BallColors, since: f64, kept_per_step: f64) {
         let picture = painter.picture;
-        self.balls.resize(picture.world_view.balls.len(), DrawnBall::default());
+        self.balls.clear();
         for run in picture.world_view.balls.runs(|_| true) {
             for stored in run.iter() {
                 let (position, color) = (picture.position_of(&stored), colors.color(&stored, run.tile));
-                self.balls[stored.id as usize] = DrawnBall { position, radius: stored.ball.radius, color };
+                self.balls.insert(
+                    picture.world_view.serial_of(&stored),
+                    DrawnBall { position, radius: stored.ball.radius, color },
+                );
             }
         }
-        // Taking balls away gives the rest other ids.
-        if self.ends.len() > self.balls.len() {
-            self.clear();
-        }
+        self.ends.retain(|serial, _| self.balls.contains_key(serial));
         let (now, pixel) = (picture.time(), 1.0 / picture.camera.scale);
         let mut draw_leg = |from: TrailPoint, to: TrailPoint, ball: &DrawnBall| {
             let opacity = f64::from(ball.color[3]) * kept_per_step.powf(now - to.time);
@@ -54,8 +56,8 @@ impl Streaks {
             painter.fill_fading(leg, with_opacity(ball.color, opacity as u8), fading);
         };
         for turn in picture.turns.into_iter().flatten().filter(|turn| since < turn.time && turn.time <= now) {
-            let Some(end) = self.ends.get_mut(turn.id as usize) else { continue };
-            let ball = &self.balls[turn.id as usize];
+            let Some(ball) = self.balls.get(&turn.serial) else { continue };
+            let end = self.ends.entry(turn.serial).or_insert(TrailPoint { position: turn.arrival, time: turn.time });
             // A rattling ball has thousands of turns, all in one spot.
             if (turn.arrival - end.position).max_abs() > pixel || turn.arrival != turn.departure {
                 draw_leg(*end, TrailPoint { position: turn.arrival, time: turn.time }, ball);
@@ -63,8 +65,11 @@ impl Streaks {
             }
         }
         let end_at = |ball: &DrawnBall| TrailPoint { position: ball.position, time: now };
-        self.ends.extend(self.balls[self.ends.len()..].iter().map(end_at));
-        for (end, ball) in self.ends.iter_mut().zip(&self.balls) {
+        // In the order of their serial numbers, so that where two cross, the same one is always on top.
+        let mut balls: Vec<_> = self.balls.iter().collect();
+        balls.sort_unstable_by_key(|&(&serial, _)| serial);
+        for (&serial, ball) in balls {
+            let end = self.ends.entry(serial).or_insert(end_at(ball));
             draw_leg(std::mem::replace(end, end_at(ball)), end_at(ball), ball);
         }
     }

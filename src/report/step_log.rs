@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
+use rustc_hash::FxHashMap;
+
 use crate::engine::{Engine, World};
+use crate::geometry::Vec2;
 use crate::measure::laws::{virial_pressure, wall_pressure};
-use crate::model::{Ball, Groups, Party, State};
+use crate::model::{Ball, Groups, Obstacles, Party, State};
 use crate::physics::{Collision, CollisionCounts};
 
 pub fn begin_collisions(groups: &Groups, out: &mut impl Write) -> io::Result<()> {
@@ -12,43 +15,42 @@ pub fn begin_collisions(groups: &Groups, out: &mut impl Write) -> io::Result<()>
     writeln!(out, "step,time,ball,kind,other,feature,x,y,nx,ny,impulse,guarded{more}")
 }
 
-/// Adds the collisions of the step that `world` has just taken, if either ball is chosen.
-pub fn add_collisions(world: &World, is_chosen: impl Fn(usize) -> bool, out: &mut impl Write) -> io::Result<()> {
+/// Adds the collisions of the step that `world` has just taken, if the serial number of either ball is chosen.
+pub fn add_collisions(world: &World, is_chosen: impl Fn(u64) -> bool, out: &mut impl Write) -> io::Result<()> {
     let step = world.steps();
     let step_start = (step - 1) as f64 * world.settings().dt;
-    for &Collision { time, ball, other, feature, point, normal, impulse, guarded, .. } in world.collisions() {
-        let other_ball = ball_of(other);
+    for collision @ &Collision { time, other, feature, point, normal, impulse, guarded, .. } in world.collisions() {
+        let (ball, other_ball) = collision.serials();
         if !is_chosen(ball) && !other_ball.is_some_and(&is_chosen) {
             continue;
         }
         write!(out, "{step},{:?},{ball},", step_start + time)?;
         match other {
-            Party::Ball(id) => write!(out, "ball,{id},"),
+            Party::Ball(_) => write!(out, "ball,{},", collision.serials[1]),
             Party::Rect(index) => write!(out, "rect,{index},"),
             Party::Segment(index) => write!(out, "segment,{index},"),
             Party::Wall(side) => write!(out, "wall,,{side}"),
         }?;
         feature.map_or(Ok(()), |feature| write!(out, "{feature}"))?;
         write!(out, ",{:?},{:?},{:?},{:?},{impulse:?},{guarded}", point.x, point.y, normal.x + 0.0, normal.y + 0.0)?;
-        for id in [Some(ball), other_ball].into_iter().filter(|_| world.groups.exist()) {
-            write!(out, ",{}", id.and_then(|id| world.group(id)).unwrap_or_default())?;
+        for serial in [Some(ball), other_ball].into_iter().filter(|_| world.groups().exist()) {
+            let group = serial.and_then(|serial| world.group_of_serial(serial));
+            write!(out, ",{}", group.map_or("", |group| &world.groups().names()[group]))?;
         }
         writeln!(out)?;
     }
     Ok(())
 }
 
-fn ball_of(party: Party) -> Option<usize> {
-    if let Party::Ball(id) = party { Some(id) } else { None }
-}
-
-pub fn begin_series(groups: &Groups, out: &mut impl Write) -> io::Result<()> {
+pub fn begin_series(State { groups, obstacles, .. }: &State, out: &mut impl Write) -> io::Result<()> {
     write!(
         out,
         "step,time,energy,ball_collisions,rect_collisions,wall_collisions,guarded,squeezed,wall_pressure,\
          segment_collisions,pinned,asleep,pressure"
     )?;
     groups.names().iter().try_for_each(|name| write!(out, ",kinetic_energy_{name},collisions_{name}"))?;
+    write!(out, ",balls,momentum_x,momentum_y")?;
+    obstacles.names().iter().try_for_each(|name| write!(out, ",impulse_{name}"))?;
     writeln!(out)
 }
 
@@ -68,19 +70,35 @@ pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Wri
     if is_logged {
         write!(out, "{:?}", virial_pressure(world, kinetic_energy))?;
     }
-    for (energy, collisions) in by_group(&state, world.collisions()) {
+    for (energy, collisions) in by_group(&state, world) {
         if is_logged { write!(out, ",{energy:?},{collisions}") } else { write!(out, ",{energy:?},") }?;
+    }
+    let momentum = state.balls().iter().fold(Vec2::ZERO, |sum, ball| sum + ball.velocity * ball.mass);
+    write!(out, ",{},{:?},{:?}", state.balls().len(), momentum.x, momentum.y)?;
+    for impulse in impulses_by_name(&state.obstacles, world.collisions()) {
+        if is_logged { write!(out, ",{impulse:?}") } else { write!(out, ",") }?;
     }
     writeln!(out)
 }
 
 /// Each group's kinetic energy, and how often its balls collided.
-fn by_group(State { groups, balls, .. }: &State, collisions: &[Collision]) -> Vec<(f64, u64)> {
+fn by_group(State { groups, balls, .. }: &State, world: &World) -> Vec<(f64, u64)> {
     let mut sums = vec![(0.0, 0); groups.names().len()];
     for (id, ball) in balls.iter().enumerate() {
         groups.index_of(id).into_iter().for_each(|group| sums[group].0 += ball.kinetic_energy());
     }
-    let colliding = collisions.iter().flat_map(|collision| [Some(collision.ball), ball_of(collision.other)]);
-    colliding.filter_map(|id| groups.index_of(id?)).for_each(|group| sums[group].1 += 1);
+    let colliding = world.collisions().iter().map(Collision::serials).flat_map(|(ball, other)| [Some(ball), other]);
+    colliding.filter_map(|serial| world.group_of_serial(serial?)).for_each(|group| sums[group].1 += 1);
     sums
+}
+
+/// In the order of the obstacles' names.
+fn impulses_by_name(obstacles: &Obstacles, collisions: &[Collision]) -> Vec<f64> {
+    let mut sums = FxHashMap::<&str, f64>::default();
+    for (collision, (kind, number)) in collisions.iter().filter_map(|own| Some((own, own.other.as_obstacle()?))) {
+        if let Some(name) = obstacles.behavior_of(obstacles.index_of(kind, number)).and_then(|own| own.name.as_ref()) {
+            *sums.entry(name).or_default() += collision.impulse;
+        }
+    }
+    obstacles.names().iter().map(|name| sums.get(name).copied().unwrap_or_default()).collect()
 }

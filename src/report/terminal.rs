@@ -126,7 +126,7 @@ fn details(result: &Measurement) -> String {
     let (drift, overlap) = (or_dash(result.energy_drift, rounded), rounded(result.max_overlap));
     let escaped = grouped(result.escaped);
     line("accuracy", format!("energy drift {drift}, worst overlap {overlap}, {escaped} escaped{tunnelled}"));
-    for (name, text) in verdicts::exceptions(result.collisions.guarded, result.squeezed, result.pinned) {
+    for (name, text) in verdicts::exceptions(result.collisions.guarded, result.squeezed, result.pinned, result.flow) {
         line(name, text);
     }
     line("memory", format!("{} at the peak", or_dash(result.peak_memory_bytes, megabytes)));

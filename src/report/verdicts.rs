@@ -6,8 +6,9 @@ use super::figures::{abbreviated, counted, grouped, rounded};
 use super::sweeps;
 use crate::engine::Engine;
 use crate::measure::{
-    BudgetVerdict, CellVerdict, Gate, Measurement, Results, StressLimit, StressVerdict, and_cell_size,
+    BudgetVerdict, CellVerdict, Flow, Gate, Measurement, Results, StressLimit, StressVerdict, and_cell_size,
 };
+use crate::model::Settings;
 
 const NAIVE_SEARCH: &str = "The naive engine searches as many cells as the largest ball needs, so it misses no overlap at \
     any size. A search of nine cells does miss pairs once cells are narrower than the greatest diameter. For a game's \
@@ -135,18 +136,33 @@ pub(super) const PAIRS: &str =
 pub(super) const TILES: &str = "A thread steps a tile of the world through a window of time, with copies of the balls in a halo around \
     it.\nA tile is redone if its halo was too thin.";
 
-/// For each exception to the plain rules that occurred, its name, and its count with its meaning.
-pub fn exceptions(guarded: u64, squeezed: u64, pinned: u64) -> impl Iterator<Item = (&'static str, String)> {
+/// For each exception to the plain rules and each kind of flow that occurred, its name, and its count with its meaning.
+pub fn exceptions(
+    guarded: u64,
+    squeezed: u64,
+    pinned: u64,
+    flow: Flow,
+) -> impl Iterator<Item = (&'static str, String)> {
     let all = [
         ("guarded", guarded, "collisions made elastic, so that a cluster cannot collapse"),
         ("squeezed", squeezed, "times that a jammed ball shrank by 0.05% for a substep"),
         ("pinned", pinned, "times that a jammed ball was held still for a substep"),
+        ("emitted", flow.emitted, "balls that emitters made"),
+        ("absorbed", flow.absorbed, "balls that obstacles took away"),
+        ("blocked", flow.blocked, "balls that were put off, because their place was taken"),
+        ("stalls", flow.stalls, "substeps in which an obstacle stood still, so as not to crush a ball"),
     ];
     let occurred = all.into_iter().filter(|&(_, count, _)| count > 0);
     occurred.map(|(name, count, meaning)| (name, format!("{} ({meaning})", grouped(count))))
 }
 
-/// What follows a number of steps, if gravity cuts each into several.
+/// Why the emitters of a world with these `settings` have stopped.
+pub fn full(settings: &Settings) -> String {
+    let balls = counted(settings.ball_limit(), "ball");
+    format!("the world has reached its limit of {balls}, so its emitters rest until some go: `max_balls` sets that")
+}
+
+/// What follows a number of steps, if each is cut into several.
 pub fn of_substeps(substeps: u32) -> String {
     if substeps > 1 { format!(" of {} substeps each", grouped(substeps)) } else { String::new() }
 }

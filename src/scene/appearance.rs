@@ -2,7 +2,7 @@
 
 use super::{Built, BuiltIn, Scene};
 use crate::geometry::{Rect, Vec2};
-use crate::model::{Presentation, StartHeights};
+use crate::model::{BySerial, Presentation, StartHeights, State};
 
 impl Scene {
     pub(crate) fn presentation(&self) -> Presentation {
@@ -20,18 +20,19 @@ impl BuiltIn {
 impl Built {
     /// How low each ball began, which for a snapshot was some steps ago.
     pub fn start_heights(&self) -> StartHeights {
-        let (balls, saved) = (self.state.balls(), self.saved_heights.clone());
-        saved.unwrap_or_else(|| {
-            StartHeights::from_places(balls.len(), || balls.iter().map(|ball| ball.position).enumerate())
+        let State { balls, serials, .. } = &self.state;
+        self.saved_heights.clone().unwrap_or_else(|| {
+            let heights = StartHeights::grade(balls.len(), || balls.iter().map(|ball| ball.position).enumerate());
+            StartHeights(BySerial::new(serials.clone(), heights))
         })
     }
 }
 
 impl StartHeights {
-    /// `places` lists each of `count` balls, with its id.
-    pub fn from_places<I: Iterator<Item = (usize, Vec2)>>(count: usize, places: impl Fn() -> I) -> Self {
+    /// A list of `count` heights. `places` gives each ball's index in it, and its position.
+    pub fn grade<I: Iterator<Item = (usize, Vec2)>>(count: usize, places: impl Fn() -> I) -> Vec<u8> {
         let (covered, mut heights) = (Rect::bounding(places().map(|(_, place)| place)), vec![0; count]);
-        places().for_each(|(id, place)| heights[id] = (255.0 * (place.y - covered.top) / covered.height()) as u8);
-        Self(heights.into())
+        places().for_each(|(index, place)| heights[index] = (255.0 * (place.y - covered.top) / covered.height()) as u8);
+        heights
     }
 }

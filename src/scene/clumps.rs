@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::random::Random;
 use crate::geometry::{Rect, Vec2};
+use crate::random::Random;
 
 /// How a swarm gathers.
 #[derive(Clone, Copy, Debug)]

@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use toml::Spanned;
 
+use super::values::{Axes, Between, Finite, NotNegative, Paint, Positive, Share, Two, Whole};
 use crate::formats::{Problem, closest_name};
-use crate::geometry::Vec2;
-use crate::model::{Color, Presentation};
+use crate::model::Presentation;
 
 /// A parsed scene file, which can still say where each table stood.
 #[derive(Clone, Debug)]
@@ -38,6 +37,8 @@ pub(super) struct Tables {
     pub ball: Vec<Spanned<BallTable>>,
     #[serde(default)]
     pub swarm: Vec<Spanned<SwarmTable>>,
+    #[serde(default)]
+    pub emitter: Vec<Spanned<EmitterTable>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -55,11 +56,53 @@ pub(super) struct WorldTable {
     pub settle: Option<bool>,
     pub separate: Option<bool>,
     pub seed: Option<Whole<u64>>,
+    pub max_balls: Option<Whole<usize>>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, written [[rect]]")]
-pub(super) struct RectTable {
+/// Defines the table of a kind of obstacle, with its own keys and then those of a behaviour. Serde's `flatten` would
+/// lose both the check for unknown keys and the lines of errors.
+macro_rules! obstacle_table {
+    ($table:ident, $expecting:literal, { $($own:tt)* }) => {
+        obstacle_table!(@ $table, $expecting, { $($own)* }, name: String, velocity: Two<Finite>, until: NotNegative,
+            oscillate: OscillateTable, restitution: Share, temperature: NotNegative, absorb: bool, attached: bool);
+    };
+    (@ $table:ident, $expecting:literal, { $($own:tt)* }, $($key:ident: $value:ty),*) => {
+        #[derive(Clone, Debug, Deserialize)]
+        #[serde(deny_unknown_fields, expecting = $expecting)]
+        pub(super) struct $table {
+            $($own)*
+            $($key: Option<$value>),*
+        }
+
+        impl $table {
+            pub fn behavior_keys(&self) -> BehaviorKeys {
+                BehaviorKeys { $($key: self.$key.clone()),* }
+            }
+        }
+    };
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct BehaviorKeys {
+    pub name: Option<String>,
+    pub velocity: Option<Two<Finite>>,
+    pub until: Option<NotNegative>,
+    pub oscillate: Option<OscillateTable>,
+    pub restitution: Option<Share>,
+    pub temperature: Option<NotNegative>,
+    pub absorb: Option<bool>,
+    pub attached: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, like { amplitude = [0, 0.5], frequency = 5 }")]
+pub(super) struct OscillateTable {
+    pub amplitude: Two<Finite>,
+    pub frequency: NotNegative,
+    pub phase: Option<Share>,
+}
+
+obstacle_table!(RectTable, "a table, written [[rect]]", {
     pub left: Option<Finite>,
     pub top: Option<Finite>,
     pub right: Option<Finite>,
@@ -72,11 +115,9 @@ pub(super) struct RectTable {
     pub spacing: Option<Two<Finite>>,
     pub file: Option<PathBuf>,
     pub offset: Option<Two<Finite>>,
-}
+});
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, written [[segment]]")]
-pub(super) struct SegmentTable {
+obstacle_table!(SegmentTable, "a table, written [[segment]]", {
     pub from: Option<Two<Finite>>,
     pub to: Option<Two<Finite>>,
     pub points: Option<Vec<Two<Finite>>>,
@@ -85,17 +126,15 @@ pub(super) struct SegmentTable {
     pub spacing: Option<Two<Finite>>,
     pub file: Option<PathBuf>,
     pub offset: Option<Two<Finite>>,
-}
+});
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, written [[peg]]")]
-pub(super) struct PegTable {
+obstacle_table!(PegTable, "a table, written [[peg]]", {
     pub x: Finite,
     pub y: Finite,
     pub radius: NotNegative,
     pub repeat: Option<Two<Whole<u32>>>,
     pub spacing: Option<Two<Finite>>,
-}
+});
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table, written [[scatter]]")]
@@ -142,6 +181,23 @@ pub(super) struct SwarmTable {
     pub color: Option<Paint>,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, written [[emitter]]")]
+pub(super) struct EmitterTable {
+    pub from: Option<Two<Finite>>,
+    pub to: Option<Two<Finite>>,
+    pub x: Option<Finite>,
+    pub y: Option<Finite>,
+    pub rate: NotNegative,
+    pub count: Option<Whole<u64>>,
+    pub radius: Option<Between<Positive>>,
+    pub mass: Option<Positive>,
+    pub velocity: Option<Two<Finite>>,
+    pub deviation: Option<NotNegative>,
+    pub color: Option<Paint>,
+    pub name: Option<String>,
+}
+
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of left, top, right and bottom")]
 pub(super) struct Region<T> {
@@ -149,114 +205,6 @@ pub(super) struct Region<T> {
     pub top: Option<T>,
     pub right: Option<T>,
     pub bottom: Option<T>,
-}
-
-/// Defines a number that is checked as it is read, so that its error points at its own line.
-macro_rules! checked_number {
-    ($name:ident, $expected:literal, $accepts:expr) => {
-        #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-        pub(super) struct $name(pub f64);
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let number = f64::deserialize(deserializer)?;
-                if number.is_finite() && $accepts(number) {
-                    Ok(Self(number))
-                } else {
-                    Err(D::Error::custom(format!("must be {}, not {number:?}", $expected)))
-                }
-            }
-        }
-    };
-}
-
-checked_number!(Finite, "a finite number", |_| true);
-checked_number!(Positive, "positive and finite", |number| number > 0.0);
-checked_number!(NotNegative, "finite and not negative", |number| number >= 0.0);
-checked_number!(Share, "from 0 to 1", |number| (0.0..=1.0).contains(&number));
-
-/// A count, which may be written as `10000`, `10000.0` or `1e4`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Whole<T>(pub T);
-
-impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = toml::Value::deserialize(deserializer)?;
-        let exact_float = value.as_float().filter(|number| number.fract() == 0.0 && number.abs() < 9e15);
-        let whole = value.as_integer().or(exact_float.map(|number| number as i64));
-        match whole.map(|whole| (whole, T::try_from(whole))) {
-            Some((_, Ok(count))) => Ok(Self(count)),
-            Some((1.., _)) => Err(D::Error::custom("is too large")),
-            _ => Err(D::Error::custom("must be a whole number that is not negative")),
-        }
-    }
-}
-
-/// Exactly two values.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Two<T>(pub T, pub T);
-
-impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Two<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Vec::<T>::deserialize(deserializer)?[..] {
-            [first, second] => Ok(Self(first, second)),
-            _ => Err(D::Error::custom("must be two numbers, like [1, 2]")),
-        }
-    }
-}
-
-impl Two<Finite> {
-    pub fn vector(self) -> Vec2 {
-        Vec2::new(self.0.0, self.1.0)
-    }
-}
-
-/// One value, or `[least, greatest]`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Between<T>(pub T, pub T);
-
-impl<'de, T: Deserialize<'de> + Copy + PartialOrd> Deserialize<'de> for Between<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = toml::Value::deserialize(deserializer)?;
-        let read = if value.is_array() { value.try_into() } else { value.try_into().map(|only| Two(only, only)) };
-        match read.map_err(|error| D::Error::custom(error.message()))? {
-            Two(least, greatest) if least <= greatest => Ok(Self(least, greatest)),
-            _ => Err(D::Error::custom("must give the lesser number first")),
-        }
-    }
-}
-
-/// A switch for both axes, or one for each.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Axes(pub [bool; 2]);
-
-impl<'de> Deserialize<'de> for Axes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        use toml::Value::{Array, Boolean};
-        match toml::Value::deserialize(deserializer)? {
-            Boolean(both) => Ok(Self([both; 2])),
-            Array(list) if let [Boolean(x), Boolean(y)] = list[..] => Ok(Self([x, y])),
-            _ => {
-                Err(D::Error::custom("must be true or false, or one of those for x and one for y, like [true, false]"))
-            }
-        }
-    }
-}
-
-/// A CSS colour, or `[red, green, blue]` from 0 to 255.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Paint(pub Color);
-
-impl<'de> Deserialize<'de> for Paint {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let color = match toml::Value::deserialize(deserializer)? {
-            toml::Value::String(text) => text.parse(),
-            other => (other.try_into::<Vec<u8>>().ok().and_then(|channels| channels.try_into().ok()))
-                .map(|rgb| Color { rgb })
-                .ok_or("must be like \"#ff8800\", \"tomato\" or [255, 136, 0]".into()),
-        };
-        color.map(Self).map_err(D::Error::custom)
-    }
 }
 
 impl SceneFile {

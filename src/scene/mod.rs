@@ -7,18 +7,19 @@ mod built_in;
 mod clumps;
 mod file;
 mod fit;
+mod flow_tables;
 #[cfg(feature = "tools")]
 mod inputs;
 mod lattice;
 mod obstacle_tables;
 mod origins;
 mod place;
-mod random;
 #[cfg(feature = "viewer")]
 mod reload;
 mod scatter;
 mod separate;
 mod swarm;
+mod values;
 
 use std::path::{Path, PathBuf};
 

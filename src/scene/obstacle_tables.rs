@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::file::{Finite, PegTable, RectTable, SegmentTable, Two, Whole};
+use super::file::{PegTable, RectTable, SegmentTable};
+use super::values::{Finite, Two, Whole};
 use crate::geometry::{Obstacle, Rect, Segment, Vec2};
 
 /// Some obstacles, all of one kind.

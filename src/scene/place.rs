@@ -9,10 +9,10 @@ use std::fmt::Display;
 
 use super::clumps::{Clumping, Clumps};
 use super::lattice::Lattice;
-use super::random::Random;
 use super::separate::{Confinement, DENSEST_FRACTION, REACHED_FRACTION, separate};
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, DiscIndex, ObstacleIndex};
+use crate::random::Random;
 
 /// Above this area fraction, equal balls start on a lattice.
 const LATTICE_FRACTION: f64 = 0.4;

@@ -1,8 +1,9 @@
 //! Rects from `[[scatter]]` tables.
 
-use super::file::{Between, ScatterTable, Share};
-use super::random::Random;
+use super::file::ScatterTable;
+use super::values::{Between, Share};
 use crate::geometry::{Rect, Vec2};
+use crate::random::Random;
 
 impl ScatterTable {
     /// How many rects to make. It is capped so that each has a plot at least four of the largest balls wide.

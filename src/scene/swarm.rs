@@ -1,11 +1,13 @@
 //! The sizes, masses and velocities of a generated swarm.
 
 use super::clumps::Clumping;
-use super::file::{Between, Positive, Region, SwarmTable, Two};
-use super::random::Random;
+use super::file::{Region, SwarmTable};
+use super::values::{Between, Positive, Two};
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
+use crate::random::Random;
 
+pub(super) const USUAL_DEVIATION: f64 = 15.0;
 const MAX_RADIUS_POWER: f64 = 20.0;
 const MAX_CLUMPS: usize = 1_000_000;
 /// Balls that are thrown at random jam just above this.
@@ -93,7 +95,7 @@ impl SwarmTable {
 
     /// The speed, or the deviation, of a ball with this mass.
     fn spread_of(&self, mass: f64) -> f64 {
-        let spread = self.speed.or(self.deviation).map_or(15.0, |spread| spread.0);
+        let spread = self.speed.or(self.deviation).map_or(USUAL_DEVIATION, |spread| spread.0);
         if self.equal_energy == Some(true) { spread / mass.sqrt() } else { spread }
     }
 

@@ -69,8 +69,9 @@ impl WorldDisplay {
         // A scene's caption speaks of its own look.
         self.look = if jump == Jump::ToAnotherScene { new } else { self.look.carried_over(&old, &new) };
         (self.turns, self.scale) = (Vec::new(), ColorScale::for_coloring(&frame.world_view, self.look.color_by));
+        let recipe = |frame: &WorldFrame| (frame.scene.generated_balls(), frame.scene.seed());
+        self.paint.take_if(|_| jump == Jump::ToAnotherScene || recipe(frame) != recipe(before));
         if jump == Jump::ToAnotherScene {
-            self.paint = None;
             self.camera.fit_at(opening_zoom(&frame.scene));
         } else if frame.world_view.settings.bounds() != before.world_view.settings.bounds() {
             self.camera.fit_at(1.0);
@@ -85,7 +86,7 @@ impl WorldDisplay {
             turns: self.look.needs_turns(frame.world_view.balls.len()).then_some(&self.turns),
             generation: self.generation,
             revision: Some(frame.requests_done),
-            paint: self.paint.as_ref().filter(|paint| paint.fits(&frame.world_view)),
+            paint: self.paint.as_ref(),
             start_heights: Some(&frame.start_heights),
             tunnelled: frame.tunnelled.as_deref().unwrap_or_default(),
             fraction: if frame.paths.is_some() { clock.fraction() } else { 1.0 },

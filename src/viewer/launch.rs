@@ -31,7 +31,7 @@ pub struct Launch {
     pub guards_edits: bool,
     pub look: Look,
     pub speed: f64,
-    pub follow: Option<usize>,
+    pub follow: Option<u64>,
     pub zoom: f64,
     pub center: Option<Vec2>,
     pub paint: Option<Paint>,

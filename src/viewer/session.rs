@@ -180,6 +180,7 @@ impl Session {
     /// Lets the toolbox look at the picture, and carries out what it decides.
     pub fn use_toolbox(&mut self, decide: impl FnOnce(&mut Toolbox, &Picker) -> Vec<ToolAction>) {
         let picker = Picker(self.display.picture(&self.client.frame, &self.playback.clock));
+        self.toolbox.is_running = !self.playback.is_paused;
         for action in decide(&mut self.toolbox, &picker) {
             self.apply(action);
         }
@@ -197,7 +198,7 @@ impl Session {
             ToolAction::Select(ball) => {
                 self.display.camera.follow();
                 self.client.frame.selected = ball;
-                self.client.send(Request::Select(ball.map(|stored| stored.id as usize)));
+                self.client.send(Request::Select(ball.map(|stored| self.client.frame.world_view.serial_of(&stored))));
             }
         }
     }

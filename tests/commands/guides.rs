@@ -40,6 +40,23 @@ fn the_guide_to_numpy_prints_what_it_shows_and_agrees_with_theory() {
 }
 
 #[test]
+#[ignore = "needs Python and NumPy: run tests/run.sh"]
+fn the_guide_to_the_piston_prints_what_it_shows_and_agrees_with_theory() {
+    let guide = include_str!("../../docs/guides/adiabat.md");
+    let out = follow(guide, &Desk::new());
+    let printed = &out[out.find("area fraction").unwrap()..];
+    assert_has(guide, &[printed]);
+    for row in printed.lines().skip(1) {
+        let figures: Vec<f64> = row.split_whitespace().map(|figure| figure.parse().unwrap()).collect();
+        assert!(
+            (figures[1] / figures[2] - 1.0).abs() < 0.04 && (figures[3] / figures[4] - 1.0).abs() < 0.08,
+            "{printed}"
+        );
+    }
+    assert_eq!(printed.lines().count(), 5);
+}
+
+#[test]
 #[ignore = "needs Python: run tests/run.sh"]
 fn the_guide_to_broad_phases_leads_from_a_table_to_a_checked_answer() {
     let desk = Desk::new();

@@ -6,6 +6,7 @@ mod child;
 mod crossing;
 #[cfg(feature = "render")]
 mod drawing;
+mod flowing;
 mod game_frames;
 #[cfg(unix)]
 mod guides;

@@ -166,7 +166,7 @@ fn a_closed_pipe_is_no_failure() {
 fn verify_uses_the_reference_on_small_scenes_and_one_tile_on_large_ones() {
     let desk = Desk::new();
     let all = desk.json("verify --steps 10");
-    assert!(all["passed"] == true && all["scenes"].as_array().unwrap().len() == 17);
+    assert!(all["passed"] == true && all["scenes"].as_array().unwrap().len() == 21);
     assert!(all["scenes"].as_array().unwrap().iter().all(|scene| scene["standard"] == "--engine reference"));
     assert_has(&desk.expect(0, "verify gas --balls 20000 --steps 5").0, &["gas: ok", "--threads 1 --tile-balls 20000"]);
 }
@@ -182,7 +182,7 @@ fn verify_names_the_first_step_and_ball_that_differ() {
 #[test]
 fn the_laws_of_physics_hold() {
     let checks = Desk::new().json("verify --physics");
-    assert!(checks["passed"] == true && checks["checks"].as_array().unwrap().len() == 39);
+    assert!(checks["passed"] == true && checks["checks"].as_array().unwrap().len() == 45);
 }
 
 #[test]

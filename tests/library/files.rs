@@ -147,6 +147,17 @@ fn a_version_2_snapshot_opens_whole_with_its_sleepers() {
 }
 
 #[test]
+fn a_version_5_snapshot_opens_whole_and_goes_on_like_its_scene() {
+    let (state, mut unbroken) = (released("snapshot-version-5.snap"), world(&released("scene-5.toml")));
+    let counts = unbroken.advance(state.steps()).unwrap();
+    assert!(
+        state == unbroken.state() && counts.stalls > 0 && state.serial(42) == 50 && state.group(42) == Some("rain")
+    );
+    let mut resumed = world(&state);
+    assert!(resumed.advance(100) == unbroken.advance(100) && resumed.state() == unbroken.state());
+}
+
+#[test]
 fn a_version_4_snapshot_opens_whole_and_goes_on_like_its_scene() {
     let (state, mut unbroken) = (released("snapshot-version-4.snap"), world(&released("scene-4.toml")));
     unbroken.advance(state.steps()).unwrap();
@@ -183,16 +194,18 @@ fn a_snapshot_that_is_cut_altered_or_newer_is_refused() {
     let (whole, fourth) = (saved(&built_in("maze", 20), "a.snap"), saved(&built_in("pile", 20), "a.snap"));
     let second = include_bytes!("../released/snapshot-version-2.snap").to_vec();
     let third = include_bytes!("../released/snapshot-version-3.snap").to_vec();
-    for (whole, at) in
-        [&whole, &second, &third, &fourth].into_iter().flat_map(|whole| (0..whole.len()).map(move |at| (whole, at)))
+    let fifth = include_bytes!("../released/snapshot-version-5.snap").to_vec();
+    for (whole, at) in [&whole, &second, &third, &fourth, &fifth]
+        .into_iter()
+        .flat_map(|whole| (0..whole.len()).map(move |at| (whole, at)))
     {
         assert!(load("a.snap", &whole[..at]).unwrap_err().to_string().contains("cut short"), "{at}");
         let mut altered = whole.clone();
         altered[at] ^= 1 << (at % 8);
         assert!(load("a.snap", altered).unwrap_err().to_string().contains("damaged"), "{at}");
     }
-    let newer = [&whole[..8], &[5], &whole[9..]].concat();
-    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 5"));
+    let newer = [&whole[..8], &[6], &whole[9..]].concat();
+    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 6"));
 }
 
 #[test]

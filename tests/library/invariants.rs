@@ -17,15 +17,17 @@ fn elastic_scenes_keep_their_energy_and_their_distance_for_a_thousand_steps() {
         let mut world = world(&start);
         assert!(world.advance(1000).unwrap().total() > 0, "{name}");
         let (end, audit) = (world.state(), world.state().audit());
-        assert!((end.energy() / start.energy() - 1.0).abs() < 1e-10, "{name}: {} to {}", start.energy(), end.energy());
+        let gain = end.energy() / start.energy() - 1.0;
+        // The piston does work on its gas.
+        assert!(if name == "piston" { gain > 0.01 } else { gain.abs() < 1e-10 }, "{name} gains {gain}");
         assert!(audit.max_overlap < 1e-9 && audit.escaped == 0, "{name}: {audit:?}");
         tested.push(name);
     }
     assert_eq!(
         tested,
         [
-            "swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "blast", "crowd", "melt", "cradle", "bounce",
-            "bullets"
+            "swarm", "gas", "dilute", "dense", "fast", "mixed", "maze", "blast", "crowd", "melt", "piston", "cradle",
+            "bounce", "bullets"
         ]
     );
 }

@@ -97,11 +97,13 @@ impl InputArgs {
 
     fn simulate(&self, scene: &Scene, is_checked: bool) -> Result<Recording, Failure> {
         let (start, frames) = (self.scene.overrides.build(scene)?, self.frames.unwrap_or(SCENE_FRAMES) as u64);
+        let warmup = self.warmup.unwrap_or(usual_warmup(&start, frames));
         // A frame costs as much as a few boxes even if it is empty.
         let bytes_per_box = Recording::BYTES_PER_BOX + u64::from(is_checked) * Recording::BYTES_PER_ITEM;
-        let bytes = (start.balls().len() as u64 + 10).saturating_mul(frames).saturating_mul(bytes_per_box);
+        let most_balls = start.balls_within(warmup.saturating_add(frames) as f64 * start.settings().dt);
+        let bytes = (most_balls as u64 + 10).saturating_mul(frames).saturating_mul(bytes_per_box);
         crate::memory::ensure_room(bytes, format_args!("{frames} frames")).map_err(Failure::CannotGoOn)?;
-        let (warmup, progress) = (self.warmup.unwrap_or(usual_warmup(&start, frames)), TerminalProgress::start());
+        let progress = TerminalProgress::start();
         progress.begin(scene.name(), warmup.saturating_add(frames - 1));
         let (mut world, mut recording) = (World::new(&start, Options::default())?, Recording::empty(is_checked));
         let dt = self.scene.overrides.dt.unwrap_or(start.settings().dt);

@@ -9,7 +9,6 @@ use crate::choice::Choice;
 use crate::cli::args::{EngineArgs, SceneArgs, choice_parser, finite, number_where};
 use crate::cli::console;
 use crate::cli::failure::Failure;
-use crate::counting::counted;
 use crate::engine::World;
 use crate::geometry::Vec2;
 use crate::model::{ColorBy, Palette, Settings, StartHeights, limits};
@@ -81,7 +80,7 @@ pub struct LookArgs {
     show: Vec<DebugView>,
     /// Select the ball with this id, and keep it in the middle when zoomed in
     #[arg(long, value_name = "ID")]
-    pub follow: Option<usize>,
+    pub follow: Option<u64>,
     /// Magnify this many times
     #[arg(long, default_value_t = 1.0, value_parser = zoom)]
     pub zoom: f64,
@@ -165,9 +164,12 @@ impl DrawArgs {
     pub fn start_world(&self, scene: &Scene) -> Result<(World, StartHeights), Failure> {
         let (options, start) = (self.engine.options()?, self.scene.overrides.assemble(scene)?);
         let world = World::new(&start.state, options)?;
-        if let Some(id) = self.look.follow.filter(|&id| id >= world.ball_count()) {
-            let balls = counted(world.ball_count(), "ball");
-            return Err(Failure::BadInput(format!("--follow {id}: the scene has {balls}, and ids count from 0")));
+        if let Some(id) = self.look.follow {
+            let refusal = |cause| Failure::BadInput(format!("--follow {id}: {cause}"));
+            start.state.check_serial(id).map_err(refusal)?;
+            if id < start.state.serial(world.ball_count()) && world.id_of_serial(id).is_none() {
+                return Err(refusal("that ball has gone".into()));
+            }
         }
         if let Some(Vec2 { x, y }) = self.look.center.filter(|&center| !world.settings().bounds().contains(center)) {
             let Settings { width, height, .. } = *world.settings();

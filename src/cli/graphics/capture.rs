@@ -111,7 +111,7 @@ impl<'a> Capture<'a> {
         let camera =
             Camera { center: flags.center.unwrap_or(fitted.center), scale: fitted.scale * flags.zoom, ..fitted };
         let scale = options.scale.unwrap_or_else(|| ColorScale::for_coloring(&world_view, look.color_by));
-        let tunnelled: Vec<u32> = tunnels.culprits.iter().copied().collect();
+        let tunnelled: Vec<u64> = tunnels.culprits.iter().copied().collect();
         let mut picture = Picture {
             paths: self.has_paths.then_some(&tunnels.paths),
             turns: look.needs_turns(world.ball_count()).then_some(&self.turns),
@@ -120,7 +120,7 @@ impl<'a> Capture<'a> {
             start_heights: Some(&options.start_heights),
             paint: options.paint.as_ref(),
             collisions: world.collisions(),
-            selected: flags.follow.and_then(|id| world_view.balls.find(id)),
+            selected: flags.follow.and_then(|id| world_view.find(id)),
             fraction,
             line_width,
             ..Picture::new(&world_view, camera, look, scale)

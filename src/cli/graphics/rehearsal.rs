@@ -13,17 +13,12 @@ const MOST_WORK: u64 = 300_000_000;
 /// The scale is measured at about this many steps.
 const SCALES: u64 = 24;
 
-fn copy_of(world: &World) -> Result<World, Failure> {
-    Ok(World::new(&world.state(), *world.options())?)
-}
-
 /// Gives each ball the colour of `pattern` where it will be after `steps`.
 pub fn paint(world: &World, steps: u64, pattern: &Pattern, watcher: &dyn Watcher) -> Result<Paint, Failure> {
-    let mut copy = copy_of(world)?;
+    let mut copy = world.clone();
     watcher.begin("finding where the balls end", steps);
     for _ in 0..steps {
-        // Nothing moves again once all balls sleep.
-        if copy.settings().is_settling() && copy.asleep_count() == copy.ball_count() {
+        if copy.is_at_rest() {
             break;
         }
         watched_step(&mut copy, watcher, World::step_unless)?;
@@ -33,7 +28,7 @@ pub fn paint(world: &World, steps: u64, pattern: &Pattern, watcher: &dyn Watcher
 
 /// One scale for the next `steps`.
 pub fn scale(world: &World, steps: u64, color_by: ColorBy, watcher: &dyn Watcher) -> Result<ColorScale, Failure> {
-    let (mut copy, steps, mut work) = (copy_of(world)?, steps.min(MOST_STEPS), 0);
+    let (mut copy, steps, mut work) = (world.clone(), steps.min(MOST_STEPS), 0);
     let steps = steps.min(MOST_WORK / world.ball_count().max(1) as u64);
     let scale_of = |world: &World| ColorScale::for_coloring(&world.world_view(), color_by);
     let mut scales = vec![scale_of(&copy)];

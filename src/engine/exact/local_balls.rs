@@ -9,9 +9,10 @@ use super::history::BallHistory;
 use super::index::{ActiveIndex, Entry, Slot, indexes, set_bits};
 use super::nearest_image::NearestImage;
 use super::window::WindowJob;
+use crate::engine::step::Absorbed;
 use crate::engine::store::{Block, Columns, Progress, Size};
 use crate::geometry::{Rect, Vec2};
-use crate::physics::{Body, Motion};
+use crate::physics::{Body, Motion, Rules};
 
 /// A ball that may collide, with all that its collision needs, in two cache lines.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,7 +73,8 @@ pub(crate) struct LocalBalls<'a> {
     in_place: &'a Columns,
     /// Copied from other blocks.
     copied: &'a Columns,
-    departed: &'a [Entry],
+    /// In order. When the events are resolved, the tile's own balls that were absorbed join them.
+    departed: &'a mut Vec<Entry>,
     /// The entries from this one on are copies.
     first_copy: usize,
     /// The size of the tile's own balls, if they are known to share one.
@@ -305,7 +307,7 @@ impl<'a> LocalBalls<'a> {
             #[inline(always)]
             |place, motion, time, radius| visit(self.in_place.len() + place, motion, time, radius),
         );
-        for &entry in self.departed {
+        for &entry in self.departed.iter() {
             let body = self.first_body(entry);
             visit(entry.0 as usize, body.motion(), body.time, body.radius);
         }
@@ -396,6 +398,21 @@ impl<'a> LocalBalls<'a> {
         }
         let active_of = &self.active_of[..];
         active_pairs.extend(pairs.iter().map(|pair| pair.map(|entry| active_of[entry])));
+    }
+
+    /// Gives up the tile's own balls that have been absorbed, and adds them to `absorbed`.
+    pub fn drop_absorbed(&mut self, rules: &Rules, absorbed: &mut Vec<Absorbed>) {
+        let earlier = self.departed.len();
+        for (ActiveBall { body, .. }, &entry) in self.active_balls.iter().zip(self.active_entries.iter()) {
+            let is_own =
+                || (entry.0 as usize) < self.first_copy && self.departed[..earlier].binary_search(&entry).is_err();
+            if rules.is_absorbed(body) && is_own() {
+                let (columns, place) = self.locate(entry);
+                absorbed.push(Absorbed::new(body, columns.calms.get(place)));
+                self.departed.push(entry);
+            }
+        }
+        self.departed.sort_unstable();
     }
 
     /// Writes the tile's own balls as they are at the end of the window, each at its entry. The departed are among them.

@@ -85,7 +85,7 @@ impl ExactEngine {
         let is_parallel = self.workspaces.len() > 1;
         let mut run = || self.run_windows(store, input, outcome);
         if is_parallel { threads.enter(run) } else { run() }?;
-        debug_assert_eq!(store.len(), self.scratch[0].len(), "each ball has just one owner");
+        debug_assert_eq!(store.len(), self.scratch[0].len() + outcome.absorbed.len(), "each ball has just one owner");
         std::mem::swap(store, &mut self.scratch[0]);
         self.tuner.end_step(outcome.counts.total());
         Ok(())

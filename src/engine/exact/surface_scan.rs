@@ -69,9 +69,9 @@ impl SurfaceScan {
     /// Most balls in a slope's box are not near the slope. Across a seam a ball may be near another image of it.
     #[inline(always)]
     fn drop_far_from_slopes(&mut self, job: &WindowJob, grid: &Grid) {
-        let obstacles = job.context.obstacles.all();
-        if obstacles.count(ObstacleKind::Segment) > 0 && !job.context.rules.seams.exist() {
-            self.near.retain(|&(surface, Slot(slot))| match (surface != EDGES).then(|| obstacles.get(surface)) {
+        let obstacles = &job.context.obstacles;
+        if obstacles.all().count(ObstacleKind::Segment) > 0 && !job.context.rules.seams.exist() {
+            self.near.retain(|&(surface, Slot(slot))| match (surface != EDGES).then(|| obstacles.hull_of(surface)) {
                 Some(Obstacle::Segment(slope)) => {
                     !grid.frame.stays_clear(grid.tracks.arrays().get(slot as usize), &slope)
                 }
@@ -115,7 +115,7 @@ impl SurfaceScan {
                 if cost > budget as f64 {
                     return;
                 }
-                let (obstacle, earlier) = (obstacles.all().get(index), self.boxes.len());
+                let (obstacle, earlier) = (obstacles.hull_of(index), self.boxes.len());
                 obstacle.for_each_box(&area, SLOP_PER_REACH * reach, |part| {
                     cost += 1.0 + cost_per_height * part.height().min(area.height());
                     self.boxes.push((index, edges_of(&part)));

@@ -39,7 +39,7 @@ type Whole<'a> = (&'a Store, &'a SleeperIndex);
 impl Members {
     /// Becomes the balls that are awake, and the sleepers that they are likely to reach.
     pub fn begin(&mut self, whole @ (store, _): Whole, context: &StepContext) {
-        self.number_of.resize(self.number_of.len().max(store.len()), NO_MEMBER);
+        self.number_of.resize(self.number_of.len().max(context.next_id as usize), NO_MEMBER);
         self.list.drain(..).for_each(|member| self.number_of[member.start.id as usize] = NO_MEMBER);
         for (index, block) in (0..).zip(store.blocks()) {
             block.awake().iter().for_each(|place| self.add([index, place as u32], store));

@@ -15,9 +15,8 @@ pub(super) use self::sleeper_index::StorePlace;
 use super::exact::ExactEngine;
 use super::profile::Phase;
 use super::rest::sleep::OtherSleepers;
-use super::step::{Outcome, StepError, StepInput};
+use super::step::{Absorbed, Outcome, StepError, StepInput};
 use super::store::{BLOCK_BALLS, Block, Store, StoredBall};
-use crate::geometry::Circle;
 
 /// An island is begun when at most one ball in this many is awake, and kept until twice as many are.
 const BALLS_PER_AWAKE: usize = 8;
@@ -53,8 +52,12 @@ impl Island {
     }
 
     /// Takes in a ball that was added with the highest id.
-    pub fn push(&mut self, (block, place): (usize, usize), disc: Circle) {
-        self.sleepers.take_if(|sleepers| !sleepers.try_push([block as u32, place as u32], disc));
+    pub fn push(&mut self, (block, place): (usize, usize), stored: &StoredBall) {
+        self.sleepers.take_if(|sleepers| !sleepers.try_push([block as u32, place as u32], stored));
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.sleepers.is_some()
     }
 
     /// Takes the members through the collisions of a substep. Returns false if the whole store must take it instead.
@@ -66,7 +69,7 @@ impl Island {
         outcome: &mut Outcome,
     ) -> Result<bool, StepError> {
         let (mut clock, seams) = (Instant::now(), &input.context.rules.seams);
-        let sleepers = self.sleepers.take().unwrap_or_else(|| SleeperIndex::of(whole, *seams));
+        let sleepers = self.sleepers.take().unwrap_or_else(|| SleeperIndex::of(whole, input.context.next_id, *seams));
         self.members.begin((whole, &sleepers), input.context);
         let mut radii = RADII_AFTER_A_MISS;
         loop {
@@ -123,8 +126,14 @@ impl Island {
         });
     }
 
-    /// Copies the members that have changed back into `whole`. It gives `replaced` each of them as it was.
-    pub fn write_back(&mut self, whole: &mut Store, mut replaced: impl FnMut(StorePlace, StoredBall)) {
+    /// Copies the members that have changed back into `whole`. It gives `replaced` each of them as it was. Then it
+    /// removes the `absorbed`.
+    pub fn write_back(
+        &mut self,
+        whole: &mut Store,
+        absorbed: &[Absorbed],
+        mut replaced: impl FnMut(StorePlace, StoredBall),
+    ) {
         let sleepers = self.sleepers.as_mut().expect("the island has collided");
         for (stored, member) in self.store.iter().map(|stored| (stored, self.members.get(stored.id))) {
             if stored != member.start {
@@ -135,5 +144,6 @@ impl Island {
                 }
             }
         }
+        absorbed.iter().for_each(|gone| sleepers.remove(gone.id, whole));
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the sleepers near a box. It holds for as long as no ball changes its place in the store.
+//! Finds the sleepers near a box. It must be told of each ball that changes its place in the store.
 
 use crate::engine::rest::wake::grown;
 use crate::engine::store::{Store, StoredBall};
@@ -22,13 +22,16 @@ pub(super) struct SleeperIndex {
     balls: Vec<IndexedBall>,
     /// By id, the place in that list.
     number_of: Vec<u32>,
+    /// By that place, whether `index` has it. New balls join only when they fall asleep, since many begin at one spot.
+    is_indexed: Vec<bool>,
     index: DiscIndex,
     seams: Seams,
 }
 
 impl SleeperIndex {
-    pub fn of(store: &Store, seams: Seams) -> Self {
-        let (mut balls, mut number_of) = (Vec::with_capacity(store.len()), vec![0; store.len()]);
+    /// Every id is below `next_id`.
+    pub fn of(store: &Store, next_id: u32, seams: Seams) -> Self {
+        let (mut balls, mut number_of) = (Vec::with_capacity(store.len()), vec![0; next_id as usize]);
         for (index, block) in (0..).zip(store.blocks()) {
             for (place, tag) in (0..).zip(&block.columns().tags) {
                 number_of[tag.id as usize] = balls.len() as u32;
@@ -40,25 +43,48 @@ impl SleeperIndex {
             }
         }
         let discs: Vec<Ball> = balls.iter().map(|ball| grown(ball.disc)).collect();
-        Self { balls, number_of, index: DiscIndex::of(&discs).across(seams), seams }
+        Self {
+            is_indexed: vec![true; balls.len()],
+            balls,
+            number_of,
+            index: DiscIndex::of(&discs).across(seams),
+            seams,
+        }
     }
 
     /// Takes in a ball that was added with the highest id. If this returns false, the index must be made anew.
-    pub fn try_push(&mut self, place: StorePlace, disc: Circle) -> bool {
-        let (has_room, id) = (self.index.try_grow(grown(disc).radius), self.balls.len() as u32);
-        if has_room {
-            self.index.insert(id as usize, &grown(disc));
-            self.number_of.push(id);
-            self.balls.push(IndexedBall { disc, id, place });
-        }
-        has_room
+    pub fn try_push(&mut self, place: StorePlace, stored: &StoredBall) -> bool {
+        debug_assert_eq!(self.number_of.len(), stored.id as usize);
+        self.number_of.push(self.balls.len() as u32);
+        self.is_indexed.push(false);
+        self.balls.push(IndexedBall { disc: stored.disc(), id: stored.id, place });
+        self.index.try_grow(grown(stored.disc()).radius)
     }
 
     /// Takes in that a ball sleeps where it now is.
     pub fn note_asleep(&mut self, stored: &StoredBall) {
-        let number = self.number_of[stored.id as usize] as usize;
-        self.index.remove(number, &grown(std::mem::replace(&mut self.balls[number].disc, stored.disc())));
+        let number = self.take_out(stored.id);
+        (self.balls[number].disc, self.is_indexed[number]) = (stored.disc(), true);
         self.index.insert(number, &grown(stored.disc()));
+    }
+
+    /// Removes a ball from the index and from `store`.
+    pub fn remove(&mut self, id: u32, store: &mut Store) {
+        let number = self.take_out(id);
+        let [block, place] = self.balls[number].place;
+        let contents = &mut store.blocks_mut()[block as usize];
+        let last = contents.get(contents.len() - 1).id;
+        contents.swap_remove(place as usize);
+        self.balls[self.number_of[last as usize] as usize].place = [block, place];
+    }
+
+    /// Returns the ball's place in the list.
+    fn take_out(&mut self, id: u32) -> usize {
+        let number = self.number_of[id as usize] as usize;
+        if std::mem::take(&mut self.is_indexed[number]) {
+            self.index.remove(number, &grown(self.balls[number].disc));
+        }
+        number
     }
 
     /// Visits each ball whose disc touches `area` once it is grown to its waking reach, some maybe twice.

@@ -40,9 +40,10 @@ fn hold_in(block: &mut Block, context: &StepContext) -> Vec<(usize, Vec2)> {
         for place in places.filter(|&place| block.columns().tags[place].recent_hits > 0) {
             let mut stored = block.get(place);
             let (old, most_gap) = (stored.ball.velocity, Rules::lying_gap(stored.ball.position, stored.ball.radius));
-            context.for_each_surface_near(stored.disc(), most_gap, |normal, gap| {
-                if gap <= most_gap {
-                    stored.ball.velocity -= context.rules.kick_held_by(normal, stored.ball.velocity);
+            context.for_each_surface_near(stored.disc(), most_gap, |near| {
+                if near.gap <= most_gap && context.can_support(&near) {
+                    let relative = stored.ball.velocity - context.velocity_of(&near);
+                    stored.ball.velocity -= context.rules.kick_held_by(near.normal, relative);
                 }
             });
             if stored.ball.velocity != old {

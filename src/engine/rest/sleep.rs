@@ -77,7 +77,15 @@ fn keep_those_due(
     changes.retain(|&(place, sleep)| {
         let disc = columns.disc(place);
         let most_gap = support.begin(disc.radius, sleep);
-        context.for_each_surface_near(disc, most_gap, |normal, gap| support.add(rules, normal, gap));
+        let mut is_endangered = false;
+        context.for_each_surface_near(disc, most_gap, |near| {
+            is_endangered |= near.gap <= most_gap && !context.can_support(&near);
+            support.add(rules, near.normal, near.gap);
+        });
+        // Asleep, it would never meet the drain or the hot wall that it lies against.
+        if is_endangered {
+            return sleep.is_none();
+        }
         let add_ball = |support: &mut Support, other: Circle| {
             let (offset, reach) = (rules.seams.shortest(disc.center - other.center), disc.radius + other.radius);
             let (distance_squared, furthest) = (offset.dot(offset), reach + most_gap);

@@ -1,6 +1,8 @@
 //! Finds the balls within waking reach of something, and wakes them.
 
+use crate::engine::step::Absorbed;
 use crate::engine::store::{Block, Extent, Store};
+use crate::engine::threads::Threads;
 use crate::geometry::{Circle, Rect, Seams};
 use crate::model::{Ball, Calm, DiscIndex};
 use crate::physics::{Rules, WAKE_REACH};
@@ -64,6 +66,25 @@ pub(crate) fn wake_near(block: &mut Block, wakers: &[WakeDiscs], seams: &Seams) 
     for place in within_reach(block, wakers, seams, is_calm) {
         block.change_rest(place, Rules::wake);
     }
+}
+
+/// Wakes what may have lain on balls that are gone.
+pub(crate) fn wake_near_absorbed(store: &mut Store, absorbed: &[Absorbed], seams: &Seams) {
+    if !absorbed.is_empty() {
+        let at_anchors = absorbed.iter().filter_map(|gone| Some(Circle::new(gone.anchor?, gone.disc.radius)));
+        let wakers = [WakeDiscs::of(absorbed.iter().map(|gone| gone.disc).chain(at_anchors))];
+        store.blocks_mut().iter_mut().for_each(|block| wake_near(block, &wakers, seams));
+    }
+}
+
+/// Wakes every ball of a world that settles, as if it had just stirred.
+pub(crate) fn stir_all(store: &mut Store, threads: &Threads) {
+    threads.map(store.blocks_mut(), |block| {
+        for place in 0..block.len() {
+            let center = block.columns().disc(place).center;
+            block.change_rest(place, |contacts, calm| Rules::stir(center, contacts, calm));
+        }
+    });
 }
 
 /// Wakes each sleeper that `is_disturbed` within its reach, and all that lie against those, however far that leads.

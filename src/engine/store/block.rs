@@ -89,8 +89,9 @@ impl Block {
         (0..self.len()).map(|place| self.get(place))
     }
 
-    pub fn checksum(&self) -> Checksum {
-        Checksum::of(self.iter().map(|stored| (stored.id as usize, stored.ball)))
+    /// `id_of` gives each ball's id among all that there are.
+    pub fn checksum(&self, id_of: impl Fn(u32) -> usize) -> Checksum {
+        Checksum::of(self.iter().map(|stored| (id_of(stored.id), stored.ball)))
     }
 
     /// Replaces a ball between steps, or adds one if `place` is the length.
@@ -105,6 +106,16 @@ impl Block {
         for extent in [&mut self.chunks[chunk], &mut self.groups[chunk / GROUP_CHUNKS], &mut self.extent] {
             *extent = extent.union(own);
         }
+    }
+
+    /// Removes a ball between steps. The last takes its place.
+    pub fn swap_remove(&mut self, place: usize) {
+        let last = self.len() - 1;
+        self.set(place, self.get(last));
+        self.awake.set(last, false);
+        self.columns.remove(std::iter::once(last));
+        self.chunks.truncate(last.div_ceil(CHUNK_BALLS));
+        self.groups.truncate(self.chunks.len().div_ceil(GROUP_CHUNKS));
     }
 
     /// Gives each ball a new id between steps, and moves those that get none to `removed`.

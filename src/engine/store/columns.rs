@@ -6,12 +6,13 @@ use super::optional_column::OptionalColumn;
 use crate::engine::prefetch::prefetch;
 use crate::geometry::{Circle, Rect, Vec2};
 use crate::model::{Ball, Calm, Contacts};
-use crate::physics::{Body, Motion};
+use crate::physics::{Body, Motion, Rules};
 
 /// A ball, with what the next step needs to know about it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct StoredBall {
     pub ball: Ball,
+    /// The engine's own id, which is its row in the world's registry.
     pub id: u32,
     /// Its collisions in the last whole substep.
     pub recent_hits: u32,
@@ -22,6 +23,13 @@ pub(crate) struct StoredBall {
 }
 
 impl StoredBall {
+    /// A ball with no past.
+    pub fn new(ball: Ball, id: u32, rules: &Rules) -> Self {
+        let (contacts, calm) =
+            (rules.is_lossy.then(Contacts::default), rules.settles.then(|| Calm::stirred_at(ball.position)));
+        Self { ball, id, recent_hits: 0, contacts, calm }
+    }
+
     #[inline(always)]
     pub fn is_asleep(&self) -> bool {
         self.contacts.is_some_and(|contacts| contacts.is_asleep())

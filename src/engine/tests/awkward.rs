@@ -85,7 +85,7 @@ pub fn open_scene(random: &mut Pcg64Mcg) -> State {
         }
     }
     // A light ball that a very heavy one presses against something rattles until it is pinned.
-    if settings.is_lossy() && settings.gravity != Vec2::ZERO {
+    if settings.restitution < 1.0 && settings.gravity != Vec2::ZERO {
         state.balls.iter_mut().step_by(3).for_each(|ball| ball.mass *= 1e5);
     }
     State::new(settings, state.obstacles.rects, state.balls).unwrap().with_segments(state.obstacles.segments).unwrap()

@@ -30,6 +30,16 @@ pub fn vector_levels() -> Vec<Level> {
     narrower.into_iter().flatten().chain([best]).collect()
 }
 
+/// Makes pins, and perhaps wedges and stalls, come soon enough for the reference engine. It lasts for one step.
+pub fn lower_limits(world: &mut World, wedge_limit: Option<u32>) {
+    let rules = &mut world.context.rules;
+    rules.wedge_limit = wedge_limit.unwrap_or(rules.wedge_limit);
+    if rules.usual_pin_after_hits < u32::MAX {
+        rules.usual_pin_after_hits = 128;
+        rules.set_driven(false);
+    }
+}
+
 /// Holds the two engines to each other on scenes from `make`. Returns their collisions, and how many of those were ties.
 fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -> (CollisionCounts, usize) {
     let scenes = std::env::var("CAROM_TEST_SCENES").map_or(1500, |count| count.parse().unwrap());
@@ -46,12 +56,6 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
         let mut exact = World::new(&start, options).unwrap();
         let mut reference = World::new(&start, Options { engine: Engine::Reference, ..options }).unwrap();
         exact.stepper.exact.cores = usize::MAX;
-        for rules in [&mut exact.context.rules, &mut reference.context.rules] {
-            rules.wedge_limit = wedge_limit.unwrap_or(rules.wedge_limit);
-            if rules.pin_after_hits < u32::MAX {
-                rules.pin_after_hits = 128;
-            }
-        }
         if options.simd {
             exact.stepper.exact.simd = levels[seed as usize % levels.len()];
         }
@@ -59,6 +63,7 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
         reference.record_collisions(true);
         for step in 0..STEPS {
             let context = format!("seed {seed}, step {step}, {options:?}");
+            [&mut exact, &mut reference].into_iter().for_each(|world| lower_limits(world, wedge_limit));
             let expected = reference.step();
             assert_eq!(exact.step(), expected, "{context}");
             assert!(exact.collisions() == reference.collisions(), "{context}");
@@ -75,7 +80,7 @@ fn compare_engines(make: fn(&mut Pcg64Mcg) -> State, wedge_limit: Option<u32>) -
             (audit.max_overlap, audit.escaped),
             "seed {seed}"
         );
-        let may_give = start.settings.gravity != Vec2::ZERO || start.settings.is_lossy();
+        let may_give = start.settings.gravity != Vec2::ZERO || start.is_lossy();
         let allowed = if may_give { 0.0005 + 1e-9 } else { 1e-9 } + offset * 1e-14;
         assert!(audit.max_overlap < allowed && audit.escaped == 0, "seed {seed}: {audit:?}");
     }

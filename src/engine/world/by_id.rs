@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::registry::Numbering;
 use crate::engine::store::Store;
 use crate::geometry::Vec2;
 use crate::model::Ball;
@@ -14,20 +15,22 @@ pub(super) struct ById {
 }
 
 impl ById {
-    pub fn balls(&self, store: &Store) -> &[Ball] {
+    pub fn balls(&self, store: &Store, numbering: &Numbering) -> &[Ball] {
         self.balls.get_or_init(|| {
             let mut balls = vec![Ball::new(Vec2::ZERO, 0.0); store.len()];
-            store.iter().for_each(|stored| balls[stored.id as usize] = stored.ball);
+            store.iter().for_each(|stored| balls[numbering.id_of_stored(stored.id)] = stored.ball);
             balls
         })
     }
 
     /// The block that holds a ball, and its place there.
-    pub fn place(&self, id: usize, store: &Store) -> Option<(usize, usize)> {
+    pub fn place(&self, id: usize, store: &Store, numbering: &Numbering) -> Option<(usize, usize)> {
         let places = self.places.get_or_init(|| {
             let mut places = vec![[0; 2]; store.len()];
             for (block, contents) in (0..).zip(store.blocks()) {
-                (0..).zip(contents.iter()).for_each(|(place, stored)| places[stored.id as usize] = [block, place]);
+                (0..)
+                    .zip(contents.iter())
+                    .for_each(|(place, stored)| places[numbering.id_of_stored(stored.id)] = [block, place]);
             }
             places
         });

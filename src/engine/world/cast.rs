@@ -70,7 +70,8 @@ impl World {
         let is_on_the_way = |extent: &Extent| leg.part_within(&extent.centers.grown(extent.radius + reach)).is_some();
         self.store.for_each_within(is_on_the_way, |stored| {
             let ball = Circle::new(stored.ball.position, stored.ball.radius);
-            offer(Party::Ball(stored.id as usize), sweep_circle_circle(circle, motion, &ball, Vec2::ZERO));
+            let id = self.registry.numbering.id_of_stored(stored.id);
+            offer(Party::Ball(id), sweep_circle_circle(circle, motion, &ball, Vec2::ZERO));
         });
     }
 }

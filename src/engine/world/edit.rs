@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::World;
 use super::by_id::ById;
-use super::handles::Removal;
+use super::registry::Registry;
 use crate::engine::rest::wake::{WakeDiscs, wake_near};
 use crate::engine::step::StepContext;
 use crate::engine::store::{Store, StoredBall};
 use crate::geometry::{Circle, Vec2};
-use crate::model::{Ball, Calm, Color, Contacts, Party, Settings, State, StateError, limits, overlap};
+use crate::model::{Ball, Clock, Color, Emitter, Party, Settings, State, StateError, limits, overlap};
 use crate::physics::Rules;
 
 impl World {
@@ -25,15 +25,15 @@ impl World {
         let (position, laps) = self.context.rules.seams.wrap(ball.position);
         let ball = Ball { position, ..ball };
         self.check_room(id, &ball)?;
-        self.images.iter_mut().for_each(|images| images.push(laps));
-        let stored = self.stirred(ball, id as u32);
+        let stored = StoredBall::new(ball, self.registry.add(laps, None, 0), &self.context.rules);
+        self.context.next_id += 1;
         let place = self.store.push(stored);
         self.by_id.push(ball, place);
-        self.stepper.island.push(place, stored.disc());
+        self.stepper.island.push(place, &stored);
         if ball.radius < self.context.least_radius {
-            self.context.update(self.context.settings, ball.radius);
+            self.context.least_radius = ball.radius;
+            self.context.update_rules();
         }
-        self.serials.add();
         Ok(id)
     }
 
@@ -54,30 +54,30 @@ impl World {
     /// # Errors
     /// If an id names no ball. None is then removed.
     pub fn remove_balls(&mut self, ids: &[usize]) -> Result<Vec<Ball>, StateError> {
-        let count = self.ball_count();
-        match ids.iter().find(|&&id| id >= count) {
-            Some(&id) => return Err(StateError::Missing(Party::Ball(id))),
-            None if ids.is_empty() => return Ok(Vec::new()),
-            None => {}
+        let numbering = &self.registry.numbering;
+        let row_of = |&id: &usize| numbering.row_of(id).ok_or(StateError::Missing(Party::Ball(id)));
+        let rows = ids.iter().map(row_of).collect::<Result<Vec<_>, _>>()?;
+        if rows.is_empty() {
+            return Ok(Vec::new());
         }
-        let removal = Removal::of(ids);
-        let mut removed = Vec::new();
+        self.registry.remove(rows);
+        let (numbering, mut removed) = (&self.registry.numbering, Vec::new());
         for block in self.store.blocks_mut() {
-            block.renumber(|id| Some(removal.new_id(id as usize)? as u32), &mut removed);
+            block.renumber(|row| numbering.id_at(row).map(|_| row), &mut removed);
         }
-        removal.apply(Arc::make_mut(&mut self.colors));
-        removal.apply(&mut self.groups.numbers);
-        self.images.iter_mut().for_each(|images| removal.apply(images));
-        self.serials.remove(&removal);
+        let id_of = |serial| numbering.id_of_serial(serial).unwrap_or(Party::REMOVED);
         for collision in &mut self.last_step.log {
-            removal.follow(&mut collision.ball);
+            collision.ball = id_of(collision.serials[0]);
             if let Party::Ball(other) = &mut collision.other {
-                removal.follow(other);
+                *other = id_of(collision.serials[1]);
             }
         }
         self.by_id = ById::default();
         self.stepper.island.forget();
-        self.context.update(self.context.settings, self.store.least_radius());
+        self.close_gaps_if_many();
+        self.context.least_radius = self.store.least_radius();
+        self.context.update_rules();
+        self.end_stalls();
         self.wake_around(removed.iter().map(|stored| stored.ball));
         removed.sort_unstable_by_key(|stored| stored.id);
         Ok(removed.into_iter().map(|stored| stored.ball).collect())
@@ -117,12 +117,8 @@ impl World {
     /// # Errors
     /// If there is no such ball.
     pub fn set_color(&mut self, id: usize, color: impl Into<Option<Color>>) -> Result<(), StateError> {
-        if id >= self.ball_count() {
-            return Err(StateError::Missing(Party::Ball(id)));
-        }
-        let colors = Arc::make_mut(&mut self.colors);
-        colors.resize(colors.len().max(id + 1), None);
-        colors[id] = color.into();
+        let row = self.registry.numbering.row_of(id).ok_or(StateError::Missing(Party::Ball(id)))?;
+        self.registry.set_color(row, color.into());
         Ok(())
     }
 
@@ -134,18 +130,21 @@ impl World {
         settings.check()?;
         let old = self.context.settings;
         if (settings.bounds(), settings.periodic) == (old.bounds(), old.periodic) {
-            self.check_substeps(&settings)?;
-            let memory =
-                |settings: &Settings| (settings.is_lossy(), settings.is_settling().then_some(settings.gravity));
-            if memory(&settings) != memory(&old) {
-                self.restart_from(State { settings, ..self.state() });
+            if old.gravity == Vec2::ZERO {
+                self.context.least_radius = self.store.least_radius();
             }
-            self.context.update(settings, self.context.least_radius);
+            self.check_substeps(&settings)?;
+            self.obstacles().check_behaviors(&settings)?;
+            Emitter::check_all(&self.context.emitters, &settings)?;
+            self.context.settings = settings;
+            self.take_in_physics(old.gravity != settings.gravity);
             return Ok(());
         }
         let mut resized = State { settings, ..self.state() };
+        resized.obstacles.restart_movements(&old.seams());
         resized.check_numbers_with_saved(|_| true)?;
         resized.wrap_balls();
+        resized.obstacles.place_all(&settings.seams());
         // New walls can only meet balls, but new seams can bring anything together.
         if settings.seams().exist() {
             resized.check_overlaps()?;
@@ -157,13 +156,39 @@ impl World {
         Ok(())
     }
 
+    /// Takes in new settings or obstacles, which may change what must be remembered of each ball.
+    pub(super) fn take_in_physics(&mut self, has_new_gravity: bool) {
+        let Rules { is_lossy, settles, .. } = self.context.rules;
+        let will_lose = self.settings().is_lossy(self.obstacles());
+        let will_settle = self.settings().settles(will_lose);
+        if (is_lossy, settles) != (will_lose, will_settle) || (will_settle && has_new_gravity) {
+            self.restart_from(self.state());
+        }
+        self.context.update_rules();
+    }
+
     /// Goes on from a checked change of its own state, with every ball awake.
-    fn restart_from(&mut self, mut state: State) {
+    pub(crate) fn restart_from(&mut self, mut state: State) {
         state.stir_all();
-        (self.store, self.by_id) = (Store::load(&state, &self.threads), ById::default());
+        self.go_on_from(&state);
+    }
+
+    /// Goes on from a checked change of its own state.
+    pub(crate) fn go_on_from(&mut self, state: &State) {
+        (self.store, self.by_id) = (Store::load(state, &self.threads), ById::default());
         self.stepper.island.forget();
-        self.context = StepContext { keeps_log: self.context.keeps_log, ..StepContext::of(&state) };
-        self.images = state.images;
+        self.context = StepContext { keeps_log: self.context.keeps_log, ..StepContext::of(state) };
+        self.registry = Registry::of(state);
+    }
+
+    /// Lets the obstacles that have stalled try again at once, after an edit that may have made room.
+    pub(super) fn end_stalls(&mut self) {
+        for group in 0..self.obstacles().groups.len() {
+            let Clock { time, next_wait, .. } = self.obstacles().groups[group].clock;
+            if next_wait > 0.0 {
+                *Arc::make_mut(&mut self.context.obstacles).clock_mut(group) = Clock { time, ..Clock::default() };
+            }
+        }
     }
 
     fn change_velocity(&mut self, id: usize, velocity: impl FnOnce(&Ball) -> Vec2) -> Result<(), StateError> {
@@ -178,21 +203,17 @@ impl World {
         id: usize,
         change: impl FnOnce(&Self, Ball) -> Result<Ball, StateError>,
     ) -> Result<(), StateError> {
-        let (block, index) = self.by_id.place(id, &self.store).ok_or(StateError::Missing(Party::Ball(id)))?;
+        let place = self.by_id.place(id, &self.store, &self.registry.numbering);
+        let (block, index) = place.ok_or(StateError::Missing(Party::Ball(id)))?;
         let stored = self.store.blocks()[block].get(index);
         let ball = change(self, stored.ball)?;
-        let changed = StoredBall { recent_hits: stored.recent_hits, ..self.stirred(ball, stored.id) };
+        let changed =
+            StoredBall { recent_hits: stored.recent_hits, ..StoredBall::new(ball, stored.id, &self.context.rules) };
         self.store.blocks_mut()[block].set(index, changed);
         self.wake_around([stored.ball]);
         self.by_id.replace(id, ball);
+        self.end_stalls();
         Ok(())
-    }
-
-    /// A ball with no past.
-    fn stirred(&self, ball: Ball, id: u32) -> StoredBall {
-        let Rules { is_lossy, settles, .. } = self.context.rules;
-        let (contacts, calm) = (is_lossy.then(Contacts::default), settles.then(|| Calm::stirred_at(ball.position)));
-        StoredBall { ball, id, recent_hits: 0, contacts, calm }
     }
 
     fn wake_around(&mut self, balls: impl IntoIterator<Item = Ball>) {
@@ -218,11 +239,11 @@ impl World {
     /// Checks that `ball` overlaps nothing but the ball `id` that it is to be.
     fn check_room(&self, id: usize, ball: &Ball) -> Result<(), StateError> {
         let StepContext { settings, obstacles, rules: Rules { seams, .. }, .. } = &self.context;
-        let near = self.store.overlapping(Circle::new(ball.position, ball.radius).into(), seams);
+        let near = self.balls_overlapping(Circle::new(ball.position, ball.radius));
         overlap::refuse_deepest(id, |report| {
             overlap::for_each_with_surfaces(ball, &settings.walls(), obstacles, &mut *report);
-            for other in near.iter().filter(|other| other.id as usize != id) {
-                report(Party::Ball(other.id as usize), overlap::of_balls(ball, &other.ball, seams));
+            for (other_id, other) in near.iter().filter(|&&(other_id, _)| other_id != id) {
+                report(Party::Ball(*other_id), overlap::of_balls(ball, other, seams));
             }
         })
     }

@@ -1,12 +1,11 @@
-//! Adding and removing obstacles between steps.
+//! Adding, changing and removing obstacles between steps.
 
 use std::sync::Arc;
 
-use super::World;
-use super::handles::Removal;
+use super::{ObstacleHandle, World};
 use crate::engine::rest::wake::wake_heaps;
-use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment};
-use crate::model::{Party, StateError, check_obstacle, overlap};
+use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
+use crate::model::{Behavior, Clock, Movement, Party, StateError, check_obstacle, overlap};
 
 impl World {
     /// Adds a rect and returns its index, which is the highest.
@@ -43,39 +42,145 @@ impl World {
         self.remove_obstacle(Party::Segment(index)).map(|()| segment)
     }
 
-    /// Adds an obstacle of any kind, and returns its number among that kind.
-    pub(crate) fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<usize, StateError> {
-        let number = self.obstacles().count(obstacle.kind());
-        let party = Party::obstacle(obstacle.kind(), number);
-        self.obstacles().check_room_for(1, obstacle.kind())?;
-        check_obstacle(party, &obstacle, self.settings())?;
-        let seams = &self.context.rules.seams;
-        for (id, ball) in self.balls_overlapping(obstacle.shape()) {
-            let centers = seams.images().map(|image| ball.position + seams.shift_to(image));
-            let depths = centers.map(|center| overlap::at_distance(&ball, obstacle.signed_distance(center)));
-            overlap::refuse_deepest(id, |report| depths.for_each(|depth| report(party, depth)))?;
+    /// How an obstacle goes on from now, and what it does to a ball.
+    ///
+    /// # Errors
+    /// If the handle is stale.
+    pub fn behavior(&self, handle: ObstacleHandle) -> Result<Behavior, StateError> {
+        let all = self.obstacles();
+        Ok(all.group_of(self.index_of(handle)?).map(|group| all.groups[group].behavior_now()).unwrap_or_default())
+    }
+
+    /// Changes how an obstacle moves from where it is now, and what it does to a ball. Those that a scene has given one
+    /// behaviour, such as the links of a chain, change together.
+    ///
+    /// # Errors
+    /// If the handle is stale, or a number is out of range.
+    pub fn set_behavior(&mut self, handle: ObstacleHandle, behavior: Behavior) -> Result<(), StateError> {
+        let (party, index, all) = (self.party_of(handle)?, self.index_of(handle)?, self.obstacles());
+        let (kind, number) = self.find_obstacle(party)?;
+        let group = all.group_of(index).map(|group| &all.groups[group]);
+        let numbers = group.map_or(number..number + 1, |group| group.numbers.clone());
+        let members: Vec<Obstacle> = numbers.clone().map(|number| all.get(all.index_of(kind, number))).collect();
+        self.check_group(kind, numbers.start, &members, &behavior)?;
+        // A player who keeps pushing must not pay for a failed try in every step.
+        let velocity_of = |behavior: &Behavior| behavior.movement.unwrap_or_default().velocity;
+        let stalled = group.filter(|group| velocity_of(&group.behavior).dot(velocity_of(&behavior)) > 0.0);
+        let stall = stalled.map(|group| Clock { time: 0.0, ..group.clock });
+        if behavior.surface != all.surface_of(index) {
+            self.wake_heaps_on(&members);
         }
-        Arc::make_mut(&mut self.context.obstacles).add(obstacle);
-        Ok(number)
+        let obstacles = Arc::make_mut(&mut self.context.obstacles);
+        obstacles.set_behavior(kind, numbers, behavior);
+        if let Some((group, mut stall)) = obstacles.all().group_of(index).zip(stall) {
+            stall.hasten();
+            *obstacles.clock_mut(group) = stall;
+        }
+        self.take_in_physics(false);
+        Ok(())
+    }
+
+    /// Makes an obstacle slide at `velocity` until it is told otherwise. Any oscillation goes on.
+    ///
+    /// ```
+    /// use carom::{Ball, Options, Party, Rect, Settings, State, Vec2, World};
+    ///
+    /// let (bat, ball) = (Rect::new(0.0, 0.0, 1.0, 10.0), Ball::new(Vec2::new(50.0, 5.0), 1.0));
+    /// let mut world = World::new(&State::new(Settings::new(500.0, 10.0), vec![bat], vec![ball])?, Options::default())?;
+    /// let bat = world.obstacle_handle(Party::Rect(0))?;
+    /// world.set_obstacle_velocity(bat, Vec2::new(6000.0, 0.0))?;
+    /// assert_eq!(world.step()?.rect, 1);
+    /// assert_eq!(world.ball(0).unwrap().velocity.x, 12_000.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the handle is stale, or the velocity is out of range.
+    pub fn set_obstacle_velocity(&mut self, handle: ObstacleHandle, velocity: Vec2) -> Result<(), StateError> {
+        let behavior = self.behavior(handle)?;
+        let ongoing = behavior.movement.filter(|movement| movement.goes_on_after(0.0)).unwrap_or_default();
+        self.set_behavior(
+            handle,
+            Behavior { movement: Some(Movement { velocity, until: None, ..ongoing }), ..behavior },
+        )
+    }
+
+    pub(crate) fn index_of(&self, handle: ObstacleHandle) -> Result<u32, StateError> {
+        let (kind, number) = self.find_obstacle(self.party_of(handle)?)?;
+        Ok(self.obstacles().index_of(kind, number))
+    }
+
+    /// Adds a plain obstacle of any kind, and returns its number among that kind.
+    pub(crate) fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<usize, StateError> {
+        self.add_group(obstacle.kind(), &[obstacle], Behavior::default())
+    }
+
+    /// Adds obstacles of one `kind` that share a behaviour, and returns the number of the first.
+    pub(crate) fn add_group(
+        &mut self,
+        kind: ObstacleKind,
+        members: &[Obstacle],
+        behavior: Behavior,
+    ) -> Result<usize, StateError> {
+        let (first, seams) = (self.obstacles().count(kind), &self.context.rules.seams);
+        self.obstacles().check_room_for(members.len(), kind)?;
+        self.check_group(kind, first, members, &behavior)?;
+        for (number, obstacle) in (first..).zip(members) {
+            for (id, ball) in self.balls_overlapping(obstacle.shape()) {
+                let centers = seams.images().map(|image| ball.position + seams.shift_to(image));
+                let depths = centers.map(|center| overlap::at_distance(&ball, obstacle.signed_distance(center)));
+                overlap::refuse_deepest(id, |report| {
+                    depths.for_each(|depth| report(Party::obstacle(kind, number), depth))
+                })?;
+            }
+        }
+        // What lies asleep where a drain or a hot plate is laid must meet it.
+        if !behavior.surface.can_support() {
+            self.wake_heaps_on(members);
+        }
+        Arc::make_mut(&mut self.context.obstacles).add(kind, members, behavior);
+        self.take_in_physics(false);
+        Ok(first)
+    }
+
+    fn check_group(
+        &self,
+        kind: ObstacleKind,
+        first: usize,
+        members: &[Obstacle],
+        behavior: &Behavior,
+    ) -> Result<(), StateError> {
+        let (party, movement) = (Party::obstacle(kind, first), behavior.movement.as_ref());
+        behavior.check(self.settings()).map_err(|cause| StateError::Invalid { party, cause })?;
+        (first..).zip(members).try_for_each(|(number, obstacle)| {
+            check_obstacle(Party::obstacle(kind, number), obstacle, movement, self.settings())
+        })
     }
 
     /// Removes an obstacle of any kind, wakes what rested on it, and keeps the list of collisions true.
     pub(crate) fn remove_obstacle(&mut self, party: Party) -> Result<(), StateError> {
-        let all = self.context.obstacles.all();
-        let exists = |&(kind, number): &(ObstacleKind, usize)| number < all.count(kind);
-        let (kind, number) = party.as_obstacle().filter(exists).ok_or(StateError::Missing(party))?;
-        let (obstacle, seams) = (all.get(all.index_of(kind, number)), &self.context.rules.seams);
-        wake_heaps(&mut self.store, seams, |ball| {
-            seams.images().any(|image| obstacle.signed_distance(ball.position + seams.shift_to(image)) <= ball.radius)
-        });
-        let removal = Removal::of(&[number]);
+        let (kind, number) = self.find_obstacle(party)?;
+        let (all, count) = (self.obstacles(), self.obstacles().count(kind));
+        self.wake_heaps_on(&[all.get(all.index_of(kind, number))]);
         for collision in &mut self.last_step.log {
-            if let Some((_, mut other)) = collision.other.as_obstacle().filter(|&(other, _)| other == kind) {
-                removal.follow(&mut other);
-                collision.other = Party::obstacle(kind, other);
+            let is_affected = |&(own, other): &(_, usize)| own == kind && (number..Party::REMOVED).contains(&other);
+            if let Some((_, other)) = collision.other.as_obstacle().filter(is_affected) {
+                collision.other = Party::obstacle(kind, if other == number { Party::REMOVED } else { other - 1 });
             }
         }
+        let serials = &mut self.lineage.obstacles[kind as usize];
+        *serials = serials.keeping(count, |other| other != number);
         Arc::make_mut(&mut self.context.obstacles).remove(kind, number);
+        self.end_stalls();
+        self.take_in_physics(false);
         Ok(())
+    }
+
+    fn wake_heaps_on(&mut self, obstacles: &[Obstacle]) {
+        let seams = &self.context.rules.seams;
+        wake_heaps(&mut self.store, seams, |ball| {
+            let centers = || seams.images().map(|image| ball.position + seams.shift_to(image));
+            obstacles.iter().any(|obstacle| centers().any(|center| obstacle.signed_distance(center) <= ball.radius))
+        });
     }
 }

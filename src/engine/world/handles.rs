@@ -1,81 +1,120 @@
-//! Names for balls that outlive the removal of other balls.
+//! Names for balls and obstacles that outlive the removal of others.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::model::Party;
+use super::World;
+use crate::geometry::ObstacleKind;
+use crate::model::{Lineage, Party, StateError};
 
-/// Names one ball of one [`World`](crate::World) for as long as it is there, while its id changes as others are removed.
+/// Names one ball for as long as it is there, while its id changes as others are removed.
 ///
-/// [`World::handle`](crate::World::handle) makes one, and [`World::id_of`](crate::World::id_of) gives its present id.
+/// [`World::handle`] makes one, and [`World::id_of`] gives its present id. It is also valid in a clone of that world, and in
+/// a world that is made from its [state](World::state).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BallHandle {
-    world: u64,
+    world: Option<u64>,
     serial: u64,
 }
 
-/// Each ball's serial number, which no other ball of its world ever gets. Removals keep their order.
-#[derive(Debug)]
-pub(super) struct Serials {
-    world: u64,
-    /// By id. Until a ball is removed, each serial is the id, and this is not needed.
-    listed: Option<Vec<u64>>,
-    next: u64,
-}
-
-impl Serials {
-    pub fn new(balls: usize) -> Self {
-        static WORLDS: AtomicU64 = AtomicU64::new(0);
-        Self { world: WORLDS.fetch_add(1, Ordering::Relaxed), listed: None, next: balls as u64 }
-    }
-
-    pub fn handle(&self, id: usize) -> Option<BallHandle> {
-        let serial = match &self.listed {
-            Some(listed) => *listed.get(id)?,
-            None => Some(id as u64).filter(|&id| id < self.next)?,
-        };
-        Some(BallHandle { world: self.world, serial })
-    }
-
-    pub fn id_of(&self, handle: BallHandle) -> Option<usize> {
-        let id = self.listed.as_ref().map_or(Ok(handle.serial as usize), |listed| listed.binary_search(&handle.serial));
-        id.ok().filter(|_| handle.world == self.world)
-    }
-
-    pub fn add(&mut self) {
-        self.listed.iter_mut().for_each(|listed| listed.push(self.next));
-        self.next += 1;
-    }
-
-    pub fn remove(&mut self, removal: &Removal) {
-        removal.apply(self.listed.get_or_insert_with(|| (0..self.next).collect()));
+impl BallHandle {
+    /// The ball's [serial number](World::serial).
+    pub fn serial(self) -> u64 {
+        self.serial
     }
 }
 
-/// Some ids that go, and what becomes of the others.
-pub(super) struct Removal(Vec<usize>);
+/// Names one obstacle, as a [`BallHandle`] does a ball.
+///
+/// [`World::obstacle_handle`] makes one, and [`World::party_of`] gives its present index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObstacleHandle {
+    world: Option<u64>,
+    kind: ObstacleKind,
+    serial: u64,
+}
 
-impl Removal {
-    pub fn of(ids: &[usize]) -> Self {
-        let mut ids = ids.to_vec();
-        ids.sort_unstable();
-        ids.dedup();
-        Self(ids)
+impl ObstacleHandle {
+    pub(super) fn new(lineage: &Lineage, kind: ObstacleKind, number: usize) -> Self {
+        Self { world: lineage.world, kind, serial: lineage.obstacles[kind as usize].at(number) }
+    }
+}
+
+/// That of a world which is made from a state with this `lineage`.
+pub(super) fn continue_lineage(lineage: &Lineage) -> Lineage {
+    static WORLDS: AtomicU64 = AtomicU64::new(0);
+    Lineage { world: lineage.world.or_else(|| Some(WORLDS.fetch_add(1, Ordering::Relaxed))), ..lineage.clone() }
+}
+
+impl World {
+    /// A name for the ball with this id, which stays true when other balls are removed.
+    ///
+    /// ```
+    /// use carom::{Options, Scene, StateError, World};
+    ///
+    /// let mut world = World::new(&Scene::built_in("cradle")?.build()?, Options::default())?;
+    /// let (first, third) = (world.handle(0)?, world.handle(2)?);
+    /// world.remove_ball(0)?;
+    /// assert_eq!((world.id_of(first), world.id_of(third)), (Err(StateError::StaleHandle), Ok(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such ball.
+    pub fn handle(&self, id: usize) -> Result<BallHandle, StateError> {
+        let serial = self.serial(id).ok_or(StateError::Missing(Party::Ball(id)))?;
+        Ok(BallHandle { world: self.lineage.world, serial })
     }
 
-    /// The id that `id` moves down to, unless it goes.
-    #[inline]
-    pub fn new_id(&self, id: usize) -> Option<usize> {
-        self.0.binary_search(&id).err().map(|gone_before| id - gone_before)
+    /// The id that the ball of `handle` has now.
+    ///
+    /// # Errors
+    /// If that ball has been removed or absorbed, or the handle is from another world.
+    pub fn id_of(&self, handle: BallHandle) -> Result<usize, StateError> {
+        self.id_of_serial(handle.serial).filter(|_| handle.world == self.lineage.world).ok_or(StateError::StaleHandle)
     }
 
-    /// Keeps an id in the list of collisions true.
-    pub fn follow(&self, id: &mut usize) {
-        *id = self.new_id(*id).filter(|_| *id != Party::REMOVED).unwrap_or(Party::REMOVED);
+    /// The serial number of the ball with this id, by which files name it. It stays the same when other balls go and
+    /// across a snapshot, and no later ball gets it.
+    pub fn serial(&self, id: usize) -> Option<u64> {
+        let numbering = &self.registry.numbering;
+        numbering.row_of(id).map(|row| numbering.serial_at(row))
     }
 
-    /// Removes from a list by id.
-    pub fn apply<T>(&self, items: &mut Vec<T>) {
-        let (mut ids, mut doomed) = (0.., self.0.iter().copied().peekable());
-        items.retain(|_| ids.next().and_then(|id| doomed.next_if_eq(&id)).is_none());
+    /// The id of the ball with this serial number, if it is there.
+    pub fn id_of_serial(&self, serial: u64) -> Option<usize> {
+        self.registry.numbering.id_of_serial(serial)
+    }
+
+    /// The balls that obstacles absorbed in the last step, in the order of their serial numbers.
+    pub fn absorbed(&self) -> &[BallHandle] {
+        &self.absorbed
+    }
+
+    pub(super) fn handle_at(&self, row: u32) -> BallHandle {
+        BallHandle { world: self.lineage.world, serial: self.registry.numbering.serial_at(row) }
+    }
+
+    /// A name for a [`Party::Rect`] or a [`Party::Segment`], which stays true when other obstacles are removed.
+    ///
+    /// # Errors
+    /// If there is no such obstacle.
+    pub fn obstacle_handle(&self, obstacle: Party) -> Result<ObstacleHandle, StateError> {
+        let (kind, number) = self.find_obstacle(obstacle)?;
+        Ok(ObstacleHandle::new(&self.lineage, kind, number))
+    }
+
+    /// The kind and the index that the obstacle of `handle` has now.
+    ///
+    /// # Errors
+    /// If that obstacle has been removed, or the handle is from another world.
+    pub fn party_of(&self, ObstacleHandle { world, kind, serial }: ObstacleHandle) -> Result<Party, StateError> {
+        let number = self.lineage.obstacles[kind as usize].place_of(serial);
+        let number = number.filter(|&number| world == self.lineage.world && number < self.obstacles().count(kind));
+        number.map(|number| Party::obstacle(kind, number)).ok_or(StateError::StaleHandle)
+    }
+
+    pub(super) fn find_obstacle(&self, party: Party) -> Result<(ObstacleKind, usize), StateError> {
+        let exists = |&(kind, number): &(ObstacleKind, usize)| number < self.obstacles().count(kind);
+        party.as_obstacle().filter(exists).ok_or(StateError::Missing(party))
     }
 }

@@ -3,25 +3,27 @@
 mod by_id;
 mod cast;
 mod edit;
+mod edit_emitters;
 mod edit_obstacles;
+mod gaps;
 mod handles;
 #[cfg(feature = "tools")]
 pub(super) mod inspect;
 mod query;
-
-use std::sync::Arc;
+mod registry;
+mod stepping;
 
 use self::by_id::ById;
-pub use self::handles::BallHandle;
-use self::handles::Serials;
+pub use self::handles::{BallHandle, ObstacleHandle};
+use self::registry::Registry;
 use super::options::{Options, OptionsError};
-use super::step::{CancelCheck, Outcome, StepContext, StepError, StepInput};
-use super::stepper::{Stepper, SubstepWatch};
-use super::store::{Block, Store};
+use super::step::{Outcome, StepContext};
+use super::stepper::Stepper;
+use super::store::Store;
 use super::threads::Threads;
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Calm, Checksum, Color, Contacts, Groups, Obstacles, Settings, State};
-use crate::physics::{Collision, CollisionCounts, Wedge};
+use crate::model::{Ball, Calm, Checksum, Contacts, Lineage, Obstacles, Settings, State};
+use crate::physics::Collision;
 
 /// Balls, obstacles and walls, with the threads and buffers that step them.
 ///
@@ -39,16 +41,14 @@ pub struct World {
     pub(super) context: StepContext,
     store: Store,
     by_id: ById,
-    colors: Arc<Vec<Option<Color>>>,
-    pub(crate) groups: Groups,
-    /// As in a [`State`].
-    images: Option<Vec<[i64; 2]>>,
+    registry: Registry,
+    lineage: Lineage,
     steps: u64,
     options: Options,
     threads: Threads,
-    serials: Serials,
     pub(super) stepper: Stepper,
     pub(super) last_step: Outcome,
+    absorbed: Vec<BallHandle>,
 }
 
 impl World {
@@ -63,65 +63,14 @@ impl World {
             context: StepContext::of(state),
             store: Store::load(state, &threads),
             by_id: ById::default(),
-            colors: state.colors.clone().into(),
-            groups: state.groups.clone(),
-            images: state.images.clone(),
+            registry: Registry::of(state),
+            lineage: handles::continue_lineage(&state.lineage),
             steps: state.steps,
             options,
             stepper: Stepper::new(options),
             threads,
-            serials: Serials::new(state.balls.len()),
+            absorbed: Vec::new(),
             last_step: Outcome::default(),
-        })
-    }
-
-    /// Advances by `dt`, resolving every collision at its own instant, and returns how many there were.
-    ///
-    /// # Errors
-    /// If a ball is wedged. The world is then as it was before the call.
-    pub fn step(&mut self) -> Result<CollisionCounts, Wedge> {
-        self.step_unless(&|| false).map_err(|error| match error {
-            StepError::Wedged(wedge) => wedge,
-            StepError::Cancelled => unreachable!("it is never cancelled"),
-        })
-    }
-
-    /// [`step`](Self::step), unless `is_cancelled` says to cancel it on the way.
-    pub(crate) fn step_unless(&mut self, is_cancelled: CancelCheck) -> Result<CollisionCounts, StepError> {
-        self.step_watched(is_cancelled, &mut |_| {})
-    }
-
-    fn step_watched(&mut self, is_cancelled: CancelCheck, watch: SubstepWatch) -> Result<CollisionCounts, StepError> {
-        let Self { store, context, stepper, threads, last_step, .. } = self;
-        self.by_id = ById::default();
-        last_step.clear();
-        let input = StepInput { context, options: &self.options, threads, is_cancelled, lists_footprints: false };
-        // Gravity brings several parallel passes, for which the threads had better stay awake.
-        let has_passes = store.blocks().len() > 1 && context.settings.gravity != Vec2::ZERO;
-        let mut step = || stepper.step(store, input, last_step, watch);
-        if has_passes { threads.enter(step) } else { step() }.inspect_err(|_| last_step.clear())?;
-        if let Some(images) = &mut self.images {
-            for crossing in &last_step.crossings {
-                let image = &mut images[crossing.ball as usize];
-                *image = [0, 1].map(|axis| image[axis].saturating_add(crossing.laps[axis]));
-            }
-        }
-        self.steps = self.steps.saturating_add(1);
-        Ok(last_step.counts)
-    }
-
-    /// Takes `steps` steps and adds up their collisions. For a small world this is faster than as many calls of
-    /// [`step`](Self::step), because the threads stay awake.
-    ///
-    /// # Errors
-    /// If a ball is wedged. The world is then at the end of the last whole step.
-    pub fn advance(&mut self, steps: u64) -> Result<CollisionCounts, Wedge> {
-        self.on_own_threads(|world| {
-            let mut counts = CollisionCounts::default();
-            for _ in 0..steps {
-                counts += world.step()?;
-            }
-            Ok(counts)
         })
     }
 
@@ -133,24 +82,23 @@ impl World {
         let mut contacts = self.context.rules.is_lossy.then(|| vec![Contacts::default(); count]);
         let mut calms = self.context.rules.settles.then(|| vec![Calm::default(); count]);
         for stored in self.store.iter() {
-            let id = stored.id as usize;
+            let id = self.registry.numbering.id_of_stored(stored.id);
             (balls[id], recent_hits[id]) = (stored.ball, stored.recent_hits);
             contacts.iter_mut().zip(stored.contacts).for_each(|(all, own)| all[id] = own);
             calms.iter_mut().zip(stored.calm).for_each(|(all, own)| all[id] = own);
         }
-        let (obstacles, colors) = (self.obstacles().clone(), self.colors.to_vec());
-        State {
-            settings: self.context.settings,
-            obstacles,
+        let mut state = State {
+            emitters: self.context.emitters.clone(),
             balls,
             recent_hits,
-            colors,
-            groups: self.groups.clone(),
-            images: self.images.clone(),
+            lineage: self.lineage.clone(),
             contacts,
             calms,
             steps: self.steps,
-        }
+            ..State::unchecked(self.context.settings, self.obstacles().clone(), Vec::new())
+        };
+        self.registry.clone().write_to(&mut state);
+        state
     }
 
     /// [`state`](Self::state), after freeing the engine's buffers, so that a large world needs less memory.
@@ -166,7 +114,8 @@ impl World {
 
     /// The same value as [`State::checksum`], without copying the balls.
     pub fn checksum(&self) -> Checksum {
-        Checksum::joining(self.threads.map(self.store.blocks(), Block::checksum))
+        let id_of = |row| self.registry.numbering.id_of_stored(row);
+        Checksum::joining(self.threads.map(self.store.blocks(), |block| block.checksum(id_of)))
     }
 
     /// The world's size and physics.
@@ -174,12 +123,12 @@ impl World {
         &self.context.settings
     }
 
-    /// The fixed rects.
+    /// The rects, where they are now.
     pub fn rects(&self) -> &[Rect] {
         &self.obstacles().rects
     }
 
-    /// The fixed segments and pegs.
+    /// The segments and pegs, where they are now.
     pub fn segments(&self) -> &[Segment] {
         &self.obstacles().segments
     }
@@ -198,7 +147,7 @@ impl World {
         self.steps
     }
 
-    /// Into how many substeps gravity cuts each step. The smallest ball decides.
+    /// Into how many substeps the next step is cut, for gravity, oscillations and emitters.
     pub fn substeps(&self) -> u32 {
         self.context.rules.substeps
     }
@@ -233,14 +182,38 @@ impl World {
     /// [recorded](Self::record_collisions). The naive engine has no times for its collisions, and lists none.
     ///
     /// Removing a ball or an obstacle keeps the list true: the others have their new ids, and that one has
-    /// [`Party::REMOVED`](crate::Party::REMOVED).
+    /// [`Party::REMOVED`](crate::Party::REMOVED). So has a ball that was absorbed in the step.
     pub fn collisions(&self) -> &[Collision] {
         &self.last_step.log
     }
+}
 
-    /// Runs `work` on one of this world's threads, so that a run of steps need not wake them for each.
-    pub(crate) fn on_own_threads<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
-        self.threads.clone().enter(|| work(self))
+/// A clone shares its threads with the original, and its balls until either changes them. It goes on with the same bits.
+///
+/// To go back to a clone, use [`clone_from`](Clone::clone_from), which keeps this world's working memory and tuning.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        Self {
+            context: self.context.clone(),
+            store: self.store.clone(),
+            by_id: ById::default(),
+            registry: self.registry.clone(),
+            lineage: self.lineage.clone(),
+            steps: self.steps,
+            options: self.options,
+            threads: self.threads.clone(),
+            stepper: Stepper::new(self.options),
+            last_step: self.last_step.clone(),
+            absorbed: self.absorbed.clone(),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let old = std::mem::replace(self, source.clone());
+        if old.options == self.options {
+            self.stepper = old.stepper;
+            self.stepper.island.forget();
+        }
     }
 }
 

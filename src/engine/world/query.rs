@@ -1,72 +1,49 @@
 //! Reading a world's balls and obstacles between steps.
 
 use super::World;
-use super::handles::BallHandle;
 use crate::geometry::{ObstacleKind, Shape};
-use crate::model::{Ball, Color, Party, StateError};
+use crate::model::{Ball, Color};
 
 impl World {
     /// Every ball with its id, in id order. The first call after a step copies them all.
     pub fn balls(&self) -> impl Iterator<Item = (usize, &Ball)> {
-        self.by_id.balls(&self.store).iter().enumerate()
+        self.by_id.balls(&self.store, &self.registry.numbering).iter().enumerate()
     }
 
     /// The ball with this id. The first call after a step copies all the balls, and later ones take constant time.
     pub fn ball(&self, id: usize) -> Option<&Ball> {
-        self.by_id.balls(&self.store).get(id)
+        self.by_id.balls(&self.store, &self.registry.numbering).get(id)
     }
 
     /// The `name` that the scene gave the ball with this id or its swarm, if any.
     pub fn group(&self, id: usize) -> Option<&str> {
-        self.groups.name_of(id)
+        self.registry.groups.name_of(self.row_of(id)?)
     }
 
     /// The colour of the ball with this id, if it has one.
     pub fn color(&self, id: usize) -> Option<Color> {
-        self.colors.get(id).copied().flatten()
+        self.registry.colors.get(self.row_of(id)?).copied().flatten()
     }
 
     /// How often the ball with this id has crossed each seam, as [`State::image`](crate::State::image) gives it.
     pub fn image(&self, id: usize) -> [i64; 2] {
-        self.images.as_ref().and_then(|images| images.get(id)).copied().unwrap_or_default()
+        self.registry.images.as_ref().zip(self.row_of(id)).map_or([0; 2], |(images, row)| images[row])
+    }
+
+    fn row_of(&self, id: usize) -> Option<usize> {
+        self.registry.numbering.row_of(id).map(|row| row as usize)
     }
 
     /// Whether the ball with this id sleeps, which it can only in a world that [settles](crate::Settings::settle).
     pub fn is_asleep(&self, id: usize) -> bool {
         self.by_id
-            .place(id, &self.store)
+            .place(id, &self.store, &self.registry.numbering)
             .is_some_and(|(block, place)| self.store.blocks()[block].get(place).is_asleep())
     }
 
     /// How many balls sleep.
     pub fn asleep_count(&self) -> usize {
         if self.context.rules.settles { self.ball_count() - self.store.count_awake() } else { 0 }
-    }
-
-    /// A name for the ball with this id, which stays true when other balls are removed.
-    ///
-    /// ```
-    /// use carom::{Options, Scene, StateError, World};
-    ///
-    /// let mut world = World::new(&Scene::built_in("cradle")?.build()?, Options::default())?;
-    /// let (first, third) = (world.handle(0)?, world.handle(2)?);
-    /// world.remove_ball(0)?;
-    /// assert_eq!((world.id_of(first), world.id_of(third)), (Err(StateError::StaleHandle), Ok(1)));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If there is no such ball.
-    pub fn handle(&self, id: usize) -> Result<BallHandle, StateError> {
-        self.serials.handle(id).ok_or(StateError::Missing(Party::Ball(id)))
-    }
-
-    /// The id that the ball of `handle` has now.
-    ///
-    /// # Errors
-    /// If that ball has been removed, or the handle is from another world.
-    pub fn id_of(&self, handle: BallHandle) -> Result<usize, StateError> {
-        self.serials.id_of(handle).ok_or(StateError::StaleHandle)
     }
 
     /// The balls that share a point with `shape`, with their ids, in id order.
@@ -84,7 +61,7 @@ impl World {
     /// ```
     pub fn balls_overlapping(&self, shape: impl Into<Shape>) -> Vec<(usize, Ball)> {
         let found = self.store.overlapping(shape.into(), &self.context.rules.seams);
-        found.into_iter().map(|stored| (stored.id as usize, stored.ball)).collect()
+        found.into_iter().map(|stored| (self.registry.numbering.id_of_stored(stored.id), stored.ball)).collect()
     }
 
     /// The indices of the rects that share a point with `shape`, in order.

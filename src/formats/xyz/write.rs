@@ -30,7 +30,8 @@ pub(crate) fn write_frame(state: &State, is_chosen: impl Fn(usize) -> bool, out:
     writeln!(out, "Properties={PROPERTIES}{optional} pbc=\"{x} {y} F\" Step={step} Time={time:?}")?;
     for (id, &Ball { position: Vec2 { x, y }, velocity, radius, mass }) in chosen() {
         let (Vec2 { x: vx, y: vy }, Vec2 { x: px, y: py }) = (velocity, velocity * mass);
-        write!(out, "X {x:?} {y:?} 0.0 {vx:?} {vy:?} 0.0 {radius:?} {mass:?} {id} {px:?} {py:?} 0.0 {mass:?}")?;
+        let serial = state.serial(id);
+        write!(out, "X {x:?} {y:?} 0.0 {vx:?} {vy:?} 0.0 {radius:?} {mass:?} {serial} {px:?} {py:?} 0.0 {mass:?}")?;
         if is_periodic {
             let [across, down] = state.image(id);
             write!(out, " {across} {down} 0 {across} {down} 0")?;

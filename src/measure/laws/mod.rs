@@ -1,5 +1,6 @@
 //! Measures the engine against known laws of hard discs. docs/physics.md gives the laws and their sources.
 
+mod driven;
 mod lossy;
 
 use std::f64::consts::PI;
@@ -58,6 +59,7 @@ impl Experiments<'_> {
         }
         checks.extend(self.maxwell()?);
         self.lossy_laws(checks)?;
+        self.driven_laws(checks)?;
         for (digits, expected) in (0..).zip([3, 31, 314, 3141, 31_415, 314_159]) {
             checks.push(self.galperin(digits, expected)?);
         }

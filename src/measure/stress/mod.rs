@@ -15,7 +15,7 @@ use crate::counting::counted;
 use crate::engine::Engine;
 use crate::geometry::Vec2;
 use crate::memory;
-use crate::model::Settings;
+use crate::model::State;
 use crate::scene::Scene;
 
 /// What rounding may do to an exact run, as an overlap or as a share of the energy.
@@ -46,7 +46,7 @@ impl StressSearch<'_> {
         let mut sizes = Sizes { findings: BTreeMap::new(), first: self.first_balls, most: self.most_balls };
         let (mut visits, mut waits) = (Visits::default(), Vec::new());
         for budget in self.budgets.iter().cycle() {
-            results.stress = Some(self.verdict(&sizes, &waits));
+            results.stress = Some(self.verdict(&sizes, &waits, &results.results));
             if self.budgets.iter().all(|budget| sizes.next(budget.ms).is_none()) {
                 break;
             }
@@ -60,8 +60,21 @@ impl StressSearch<'_> {
     }
 
     /// `waits` has, for each wait for a quiet moment, whether one came.
-    fn verdict(&self, sizes: &Sizes, waits: &[bool]) -> StressVerdict {
-        let (budgets, spreads): (Vec<_>, Vec<_>) = self.budgets.iter().map(|&budget| sizes.verdict(budget)).unzip();
+    fn verdict(&self, sizes: &Sizes, waits: &[bool], results: &[Measurement]) -> StressVerdict {
+        let (mut budgets, spreads): (Vec<_>, Vec<_>) = self.budgets.iter().map(|&budget| sizes.verdict(budget)).unzip();
+        // Where balls come and go, the search goes by those at the start, and its answer is those that were timed.
+        let timed = |size: usize| {
+            let nearest = results.iter().min_by_key(|result| result.scene_balls().abs_diff(size)).filter(|_| size > 0);
+            nearest.map_or(size, |result| {
+                (result.balls as f64 * size as f64 / result.scene_balls() as f64).round() as usize
+            })
+        };
+        for budget in &mut budgets {
+            (budget.max_balls, budget.range) = (timed(budget.max_balls), budget.range.map(|range| range.map(timed)));
+            if let Some([low, high]) = &mut budget.range {
+                (*low, *high) = (budget.max_balls.min(*low), budget.max_balls.max(*high));
+            }
+        }
         let was_seldom_quiet = 2 * waits.iter().filter(|&&came| came).count() < waits.len();
         let (first, is_too_busy) =
             (budgets[0], was_seldom_quiet || spreads.into_iter().any(|spread| spread > MOST_SPREAD));
@@ -99,11 +112,12 @@ impl StressSearch<'_> {
         let mut result =
             Measurement { own_p99_ms: Some(times.p99), ..trial.summary(harness).expect("it has a repeat") };
         // The search decides for itself how long to measure, so the usual advice on that does not apply.
-        result.warnings.retain(|warning| warning == super::summary::ALL_ASLEEP);
+        result
+            .warnings
+            .retain(|warning| [super::summary::ALL_ASLEEP, super::summary::FULL].contains(&warning.as_str()));
         let is_exact = harness.options.engine != Engine::Naive;
-        let soundness =
-            if is_exact { check_invariants(&result, workload.state.settings(), *start_overlap) } else { Ok(()) };
-        results.retain(|earlier| earlier.balls != result.balls);
+        let soundness = if is_exact { check_invariants(&result, &workload.state, *start_overlap) } else { Ok(()) };
+        results.retain(|earlier| earlier.scene_balls() != result.scene_balls());
         results.push(result);
         visits.repeats.insert(balls, (trial.repeats, trial.ending));
         soundness.map(|()| Finding::Timed(times))
@@ -117,8 +131,8 @@ impl StressSearch<'_> {
         results: &[Measurement],
     ) -> MeasureResult<Result<(usize, Workload, f64), StressLimit>> {
         memory::release_freed();
-        let has_lost_energy = results.iter().any(|result| result.energy_drift.is_some_and(|drift| drift < -ROUNDING));
-        let bytes = memory::MOST_BYTES_PER_BALL + memory::bytes_for_losses(has_lost_energy);
+        let may_be_lossy = results.iter().any(|result| result.energy_drift.is_some_and(|drift| drift.abs() > ROUNDING));
+        let bytes = memory::MOST_BYTES_PER_BALL + memory::bytes_for_losses(may_be_lossy);
         if memory::ensure_room(balls as u64 * bytes, "the next size").is_err() {
             return Ok(Err(StressLimit::Memory));
         }
@@ -133,11 +147,12 @@ impl StressSearch<'_> {
     }
 }
 
-fn check_invariants(result: &Measurement, settings: &Settings, start_overlap: f64) -> MeasureResult {
+fn check_invariants(result: &Measurement, state: &State, start_overlap: f64) -> MeasureResult {
+    let settings = state.settings();
     let has_gravity = settings.gravity != Vec2::ZERO;
     let coordinate_rounding = 1e-13 * settings.longer_side() / result.mean_diameter;
-    let give = if has_gravity || settings.is_lossy() { crate::physics::Rules::GIVE } else { 0.0 };
-    let keeps_energy = !has_gravity && settings.restitution == 1.0;
+    let give = if has_gravity || state.is_lossy() { crate::physics::Rules::GIVE } else { 0.0 };
+    let keeps_energy = !has_gravity && !state.is_lossy() && !state.is_open();
     let fault = if result.escaped > 0 {
         format!("{} escaped", counted(result.escaped, "ball"))
     } else if result.max_overlap > start_overlap.max(give) + ROUNDING + coordinate_rounding {
@@ -157,7 +172,8 @@ mod tests {
 
     #[test]
     fn each_broken_invariant_is_caught() {
-        let check = |result: Measurement| check_invariants(&result, &Settings::new(100.0, 100.0), 0.0);
+        let state = State::new(crate::Settings::new(100.0, 100.0), vec![], vec![]).unwrap();
+        let check = |result: Measurement| check_invariants(&result, &state, 0.0);
         assert!(check(saved_measurement()).is_ok());
         assert!(check(Measurement { escaped: 1, ..saved_measurement() }).is_err());
         assert!(check(Measurement { max_overlap: 1e-6, ..saved_measurement() }).is_err());

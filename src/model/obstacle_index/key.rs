@@ -14,6 +14,10 @@ impl ObstacleKey {
         Self((kind as u32 * SEGMENT_BIT) | number as u32)
     }
 
+    pub fn all_in(all: &Obstacles) -> impl Iterator<Item = Self> {
+        ObstacleKind::ALL.into_iter().flat_map(|kind| (0..all.count(kind)).map(move |number| Self::new(kind, number)))
+    }
+
     #[inline(always)]
     pub fn index_in(self, all: &Obstacles) -> u32 {
         all.index_of(ObstacleKind::ALL[(self.0 / SEGMENT_BIT) as usize], (self.0 % SEGMENT_BIT) as usize)

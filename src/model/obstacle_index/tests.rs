@@ -31,6 +31,10 @@ fn any_obstacle(random: &mut Pcg64Mcg) -> Obstacle {
 }
 
 /// Checks that all that touch `area` are found, and none twice. Returns how many were offered.
+fn add(index: &mut ObstacleIndex, obstacle: Obstacle) {
+    index.add(obstacle.kind(), &[obstacle], Default::default());
+}
+
 fn search(index: &ObstacleIndex, area: &Rect) -> usize {
     let mut times = vec![0; index.all().len()];
     index.for_each_index(area, |found| times[found as usize] += 1);
@@ -64,7 +68,7 @@ fn any_mixture_is_searched_rightly_after_any_edits() {
         let mut index = index_of((0..[0, 5, 400][seed as usize % 3]).map(|_| any_obstacle(random)), SIDE);
         for _ in 0..150 {
             if index.all().is_empty() || random.random_bool(0.6) {
-                index.add(any_obstacle(random));
+                add(&mut index, any_obstacle(random));
             } else {
                 let (kind, number) =
                     index.all().party(random.random_range(0..index.all().len() as u32)).as_obstacle().unwrap();
@@ -110,7 +114,7 @@ fn a_new_obstacle_leaves_the_large_tree_as_it_is() {
     let random = &mut Pcg64Mcg::seed_from_u64(3);
     let mut index = index_of((0..3000).map(|_| any_obstacle(random)), SIDE);
     for _ in 0..1000 {
-        index.add(any_obstacle(random));
+        add(&mut index, any_obstacle(random));
         assert!(index.trees[0].len == 3000 && index.trees.len() <= 11);
     }
 }

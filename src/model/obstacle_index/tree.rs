@@ -50,10 +50,19 @@ struct Projection {
 
 impl Tree {
     /// `None` if there are no keys.
-    pub fn new(mut keys: Vec<ObstacleKey>, all: &Obstacles, world: &Rect) -> Option<Self> {
+    pub fn new(keys: Vec<ObstacleKey>, all: &Obstacles, world: &Rect) -> Option<Self> {
+        Self::from_depth(0, keys, all, world)
+    }
+
+    /// A tree of `all` that is quick to build, because it lacks the spare cells of a root.
+    pub fn short_lived(all: &Obstacles, world: &Rect) -> Option<Self> {
+        Self::from_depth(1, ObstacleKey::all_in(all).collect(), all, world)
+    }
+
+    fn from_depth(depth: usize, mut keys: Vec<ObstacleKey>, all: &Obstacles, world: &Rect) -> Option<Self> {
         let len = Some(keys.len()).filter(|&len| len > 0)?;
         let spacing = bounds_of(&keys, all).clamped_to(world).size().max_abs() / len as f64;
-        Some(Self { root: Builder { all, world, spacing }.node(&mut keys, 0), len })
+        Some(Self { root: Builder { all, world, spacing }.node(&mut keys, depth), len })
     }
 
     /// This tree once `removed` has gone. Its boxes stay as large as they were.

@@ -2,9 +2,7 @@
 
 mod sketches;
 
-use std::sync::Arc;
-
-use super::{Camera, ColorScale, DebugView, DrawStats, Gpu, Look, Paint, Picture, RecordedStep, Renderer};
+use super::{Camera, ColorScale, DebugView, DrawStats, Gpu, Look, Picture, RecordedStep, Renderer};
 use crate::engine::{CancelCheck, Paths, StoredBall, World, WorldView};
 use crate::geometry::{Circle, Shape, Vec2};
 use crate::model::StartHeights;
@@ -54,13 +52,6 @@ impl ColorScale {
     }
 }
 
-impl Paint {
-    /// Whether its ids can be those of this world.
-    pub fn fits(&self, world_view: &WorldView) -> bool {
-        self.0.len() == world_view.balls.len()
-    }
-}
-
 impl Picture<'_> {
     /// Visits the balls that overlap `shape` where they are drawn, once for each way in which they do. Across a seam
     /// the circle is the image that lies under the shape.
@@ -98,14 +89,7 @@ impl Renderer {
 
 impl StartHeights {
     pub fn of(world_view: &WorldView) -> Self {
-        Self::from_places(world_view.balls.len(), || {
-            world_view.balls.iter().map(|stored| (stored.id as usize, stored.ball.position))
-        })
-    }
-
-    /// Follows the ids of a world that had `count` balls, and has lost those in `removed`, which is in order.
-    pub fn forget(&mut self, count: usize, removed: &[usize]) {
-        let kept = (0..count).filter(|id| removed.binary_search(id).is_err());
-        self.0 = Arc::new(kept.map(|id| self.of_ball(id as u32)).collect());
+        let places = || world_view.balls.iter().map(|stored| (stored.id as usize, stored.ball.position));
+        Self(world_view.numbering.by_serial(Self::grade(world_view.numbering.rows(), places)))
     }
 }

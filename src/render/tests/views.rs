@@ -104,10 +104,9 @@ fn a_ball_keeps_the_colour_of_where_it_began_when_it_moves_and_another_is_remove
         "world = { width = 40, height = 20, dt = 1 }
         ball = [{ x = 5, y = 9, radius = 1 }, { x = 15, y = 15, vy = -10, radius = 1 }, { x = 25, y = 5, vy = 10, radius = 1 }]",
     );
-    let mut start_heights = StartHeights::of(&world.world_view());
+    let start_heights = StartHeights::of(&world.world_view());
     world.step().unwrap();
     world.remove_ball(0).unwrap();
-    start_heights.forget(3, &[0]);
     let (world_view, look) = (world.world_view(), Look { color_by: crate::model::ColorBy::Start, ..Look::default() });
     for gpu in adapters() {
         let mut renderer = TestRenderer::new(&gpu, SIZE);

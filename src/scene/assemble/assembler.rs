@@ -8,9 +8,10 @@ use crate::formats::{Listed, LoadError, Problem, Remedy};
 use crate::geometry::Vec2;
 use crate::memory::{BYTES_PER_BALL, bytes_for_losses};
 use crate::model::{Obstacles, Party, Settings, State, StateError};
-use crate::scene::file::{Finite, SceneFile, Two};
+use crate::random::Random;
+use crate::scene::file::SceneFile;
 use crate::scene::origins::{Origins, Source};
-use crate::scene::random::Random;
+use crate::scene::values::{Finite, Two};
 
 /// What the caller has changed.
 #[derive(Clone, Copy, Debug, Default)]

@@ -10,10 +10,11 @@ use crate::formats::balls::{self, BallFile};
 use crate::formats::{FrameChoice, LoadError};
 use crate::geometry::Vec2;
 use crate::model::Ball;
-use crate::scene::file::{Paint, SwarmTable};
+use crate::scene::file::SwarmTable;
 use crate::scene::origins::Source;
 use crate::scene::place::{Group, place};
 use crate::scene::swarm;
+use crate::scene::values::Paint;
 
 impl Assembler<'_> {
     pub fn add_balls(&mut self) -> Result<(), LoadError> {

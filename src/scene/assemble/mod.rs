@@ -41,6 +41,11 @@ pub(super) fn from_file(
     assembler.state.recent_hits = vec![0; assembler.state.balls.len()];
     assembler.set_world()?;
     assembler.add_obstacles()?;
+    assembler.add_emitters()?;
+    // Any other world goes on alike with every seed, and so its files need not keep one.
+    if assembler.state.draws_at_random() {
+        assembler.state.settings.seed = seed;
+    }
     assembler.check_numbers()?;
     assembler.wrap_balls();
     assembler.check_origins_of_files()?;
@@ -60,6 +65,7 @@ pub(super) fn from_snapshot(
 ) -> Result<Built, LoadError> {
     state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
     state.settings.settle = overrides.settle.unwrap_or(state.settings.settle);
+    state.settings.seed = overrides.seed.filter(|_| state.draws_at_random()).unwrap_or(state.settings.seed);
     let refuse = |error| Problem::new(error).in_file(name);
     state.check_numbers_with_saved(|_| true).map_err(refuse)?;
     state.wrap_balls();

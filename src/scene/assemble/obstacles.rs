@@ -1,28 +1,68 @@
-//! The rects, segments and pegs of a scene.
+//! The rects, segments, pegs and emitters of a scene.
 
 use std::ops::Range;
 
 use super::assembler::Assembler;
 use crate::formats::{self, LoadError};
 use crate::geometry::{Obstacle, ObstacleKind};
+use crate::model::Behavior;
+use crate::scene::file::BehaviorKeys;
 use crate::scene::obstacle_tables::ObstacleList;
 use crate::scene::origins::Source;
 
 impl Assembler<'_> {
     /// Pegs come after all other segments, and scattered rects after all other rects.
     pub fn add_obstacles(&mut self) -> Result<(), LoadError> {
-        let tables = &self.file.tables;
-        for table in &tables.rect {
-            self.add_list(ObstacleKind::Rect, table.get_ref().list(), table.span())?;
-        }
-        for table in &tables.segment {
-            self.add_list(ObstacleKind::Segment, table.get_ref().list(), table.span())?;
-        }
+        let (tables, mut groups) = (&self.file.tables, Vec::new());
+        let rects =
+            tables.rect.iter().map(|table| (table.get_ref().list(), table.get_ref().behavior_keys(), table.span()));
+        groups.extend(self.add_tables(ObstacleKind::Rect, rects)?);
+        let segments =
+            tables.segment.iter().map(|table| (table.get_ref().list(), table.get_ref().behavior_keys(), table.span()));
+        groups.extend(self.add_tables(ObstacleKind::Segment, segments)?);
         self.first_peg = self.state.obstacles.count(ObstacleKind::Segment);
-        for table in &tables.peg {
-            self.add_list(ObstacleKind::Segment, table.get_ref().list(), table.span())?;
+        let pegs =
+            tables.peg.iter().map(|table| (table.get_ref().list(), table.get_ref().behavior_keys(), table.span()));
+        groups.extend(self.add_tables(ObstacleKind::Segment, pegs)?);
+        for (kind, numbers, behavior) in groups {
+            self.state.obstacles.set_behavior(kind, numbers, behavior, &self.state.settings.seams());
         }
         self.add_scatters()
+    }
+
+    /// Adds the tables of one name. Returns the numbers of each, with those that are attached to it, and its behaviour.
+    fn add_tables<'a>(
+        &mut self,
+        kind: ObstacleKind,
+        tables: impl Iterator<Item = (Result<ObstacleList<'a>, &'a str>, BehaviorKeys, Range<usize>)>,
+    ) -> Result<Vec<(ObstacleKind, Range<usize>, Behavior)>, LoadError> {
+        let mut groups: Vec<(_, Range<usize>, _)> = Vec::new();
+        for (list, keys, span) in tables {
+            let first = self.state.obstacles.count(kind);
+            self.add_list(kind, list, span.clone())?;
+            let end = self.state.obstacles.count(kind);
+            match (keys.behavior().map_err(|cause| self.error_at(span.clone(), cause))?, groups.last_mut()) {
+                (Some(behavior), _) => {
+                    behavior.check(&self.state.settings).map_err(|cause| self.error_at(span, cause))?;
+                    groups.push((kind, first..end, behavior));
+                }
+                (None, Some((_, numbers, _))) => numbers.end = end,
+                (None, None) => return Err(self.error_at(span, "`attached` needs a table of the same kind before it")),
+            }
+        }
+        Ok(groups)
+    }
+
+    pub fn add_emitters(&mut self) -> Result<(), LoadError> {
+        for table in &self.file.tables.emitter {
+            let emitter = table.get_ref().emitter().map_err(String::from).and_then(|emitter| {
+                emitter.check(&self.state.settings).map_err(|cause| format!("the emitter: {cause}"))?;
+                emitter.name.as_ref().map(|name| self.state.groups.number_for(name)).transpose()?;
+                Ok(emitter)
+            });
+            self.state.emitters.push(emitter.map_err(|cause| self.error_at(table.span(), cause))?);
+        }
+        Ok(())
     }
 
     fn add_list(

@@ -7,8 +7,8 @@ use crate::formats::xyz::Cell;
 use crate::formats::{LoadError, Problem};
 use crate::geometry::Vec2;
 use crate::model::Settings;
-use crate::scene::file::Two;
 use crate::scene::fit;
+use crate::scene::values::Two;
 
 impl Assembler<'_> {
     pub fn set_world(&mut self) -> Result<(), LoadError> {
@@ -45,6 +45,7 @@ impl Assembler<'_> {
             collapse_guard: spec.collapse_guard.map_or(defaults.collapse_guard, |guard| guard.0),
             periodic,
             settle: self.overrides.settle.or(spec.settle).unwrap_or(defaults.settle),
+            max_balls: spec.max_balls.map_or(defaults.max_balls, |count| count.0),
             ..defaults
         };
         self.state.settings.check().map_err(|error| self.explain(error))

@@ -7,7 +7,7 @@ use super::barriers::Barriers;
 use super::confinement::Confinement;
 use crate::geometry::{Rect, Vec2};
 use crate::model::Ball;
-use crate::scene::random::Random;
+use crate::random::Random;
 
 /// No packing of equal discs is denser, and mixed ones that are cannot be found by pushing.
 pub(in crate::scene) const DENSEST_FRACTION: f64 = 0.9069;

@@ -7,7 +7,7 @@ use super::push::push_apart;
 use super::vacancies::{NoPlace, Vacancies};
 use crate::geometry::{Rect, Vec2};
 use crate::model::{Ball, DiscIndex};
-use crate::scene::random::Random;
+use crate::random::Random;
 
 /// A ball whose centre lies under this many others is in a heap, which pushing would spread too slowly.
 const HEAP_DEPTH: usize = 4;

@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 fn scene_list(ui: &mut Ui, files: &mut FileList, client: &mut SimulationClient) {
     let current = client.frame.scene.name().to_owned();
     let short_name = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
-    let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(440.0).truncate();
+    let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(540.0).truncate();
     let list = list.selected_text(short_name(current.as_ref()));
     let contents = |ui: &mut Ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);

@@ -4,9 +4,10 @@ use egui::{Align2, Color32, Ui};
 
 use crate::choice::Choice;
 use crate::engine::Engine;
-use crate::model::{Obstacles, Party};
+use crate::model::Obstacles;
 use crate::render::captions;
 use crate::report::figures::{counted, grouped, or_dash, printable, rounded};
+use crate::report::verdicts;
 use crate::viewer::notices::NoticeKind;
 use crate::viewer::session::Session;
 use crate::viewer::simulation::{BenchmarkKind, WorldFrame};
@@ -19,13 +20,14 @@ type StatusLine = (String, bool);
 /// It says all that the cards do, for screen readers and scripts.
 pub fn title(session: &Session) -> String {
     let frame @ WorldFrame { world_view, .. } = &session.client.frame;
-    let Obstacles { rects, segments } = world_view.obstacles.all();
+    let Obstacles { rects, segments, .. } = world_view.obstacles.all();
     let facts = [
         Some("carom".into()),
         Some(frame.scene.name().into()),
         Some(counted(world_view.balls.len(), "ball")),
         Some(counted(rects.len(), "rect")),
         (!segments.is_empty()).then(|| counted(segments.len(), "segment")),
+        (!world_view.emitters.is_empty()).then(|| counted(world_view.emitters.len(), "emitter")),
         Some(format!("step {}", grouped(world_view.steps))),
     ];
     let results = [
@@ -70,7 +72,9 @@ fn status_lines(session: &Session) -> impl Iterator<Item = StatusLine> {
         }),
         slowdown.map(|kept| (slowdown_note(kept, playback.clock.speed, engine), true)),
         frame.asleep.filter(|&count| count > 0).map(|count| (format!("{} asleep", grouped(count)), false)),
-        frame.selected.map(|stored| (format!("ball {} selected", stored.id), false)),
+        frame.has_stall.then(|| ("an obstacle has stalled, so as not to crush a ball".into(), false)),
+        frame.is_full.then(|| (verdicts::full(&frame.world_view.settings), true)),
+        frame.selected.map(|stored| (format!("ball {} selected", frame.world_view.serial_of(&stored)), false)),
         display.drawn.probed.map(|[balls, obstacles]| {
             (format!("probe: {}, {}", counted(balls, "ball"), counted(obstacles, all.noun())), false)
         }),
@@ -101,7 +105,7 @@ pub fn cards(ui: &Ui, area: egui::Rect, shows_rate: bool, session: &Session) {
 
 fn selection_card(ui: &Ui, area: egui::Rect, corner: Align2, frame: &WorldFrame) {
     let Some(selected) = frame.selected else { return };
-    let (id, ball) = (selected.id as usize, selected.ball);
+    let (id, ball) = (frame.world_view.serial_of(&selected), selected.ball);
     captions::card(ui, area, corner, |ui| {
         let [speed, radius, mass] = [ball.velocity.length(), ball.radius, ball.mass].map(rounded);
         ui.strong(format!("Ball {id}: speed {speed}, radius {radius}, mass {mass}"));
@@ -110,13 +114,16 @@ fn selection_card(ui: &Ui, area: egui::Rect, corner: Align2, frame: &WorldFrame)
         }
         egui::Grid::new("recent").spacing([12.0, 0.0]).show(ui, |ui| {
             for (step, collision) in &frame.recent {
-                let partner = if collision.ball == id { collision.other } else { Party::Ball(collision.ball) };
+                let partner = match collision.serials() {
+                    (ball, Some(other)) => format!("ball {}", if ball == id { other } else { ball }),
+                    _ => frame.world_view.obstacles.all().name_of(collision.other),
+                };
                 let part = collision
                     .feature
                     .map(|feature| format!(", {feature} {}", if feature.is_corner() { "corner" } else { "side" }));
                 ui.label(format!("step {}", grouped(*step)));
                 ui.label(format!("+{:.2} ms", 1000.0 * collision.time));
-                ui.label(frame.world_view.obstacles.all().name_of(partner) + &part.unwrap_or_default());
+                ui.label(partner + &part.unwrap_or_default());
                 ui.end_row();
             }
         });

@@ -8,8 +8,8 @@ use crate::viewer::notices::Notices;
 use crate::viewer::tools::{ProbeShape, TOOLS, Tool, Toolbox};
 
 pub fn show(ui: &mut Ui, toolbox: &mut Toolbox, world: &Settings, notices: &mut Notices) {
-    for tools in TOOLS.chunks(4) {
-        row(ui, 4, |ui, size| {
+    for tools in TOOLS.chunks(5) {
+        row(ui, tools.len() as u8, |ui, size| {
             for &(tool, key, name, hint) in tools {
                 let choice = ui.add_sized(size, Button::new(name).selected(toolbox.tool == tool));
                 if choice.on_hover_text(format!("{hint} ({})", key.name())).clicked() {
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, toolbox: &mut Toolbox, world: &Settings, notices: &mut 
             }
         });
     } else {
-        ui.add_enabled_ui(matches!(tool, Tool::Pour | Tool::Launch | Tool::Peg), |ui| {
+        ui.add_enabled_ui(matches!(tool, Tool::Pour | Tool::Launch | Tool::Peg | Tool::Emitter), |ui| {
             let (side, meaning) = (world.width.min(world.height), "The radius of new balls and pegs, in world units");
             let field = NumberField::new("radius", meaning, side * 1e-9..=side / 2.0);
             field.spanning(side / 500.0..=side / 8.0).slider(ui, &mut toolbox.radius, notices);

@@ -15,7 +15,7 @@ use crate::viewer::user_file::{UserFile, free_name};
 
 pub const IS_BROWSER: bool = true;
 /// The most balls that a tab holds.
-pub const MOST_BALLS: usize = 1_000_000;
+pub const MOST_BALLS: usize = crate::model::limits::BALLS_IN_A_TAB;
 /// The memory that undoing may take.
 pub const HISTORY_BYTES: u64 = 128 << 20;
 

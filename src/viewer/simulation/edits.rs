@@ -1,8 +1,8 @@
 //! The user's changes to a world.
 
-use crate::engine::World;
-use crate::geometry::{Circle, Obstacle, Segment, Vec2};
-use crate::model::{Ball, Party, Settings, StateError};
+use crate::engine::{ObstacleHandle, World};
+use crate::geometry::{Circle, Obstacle, Segment, Shape, Vec2};
+use crate::model::{Ball, Behavior, Emitter, Party, Settings, StateError, Surface};
 use crate::viewer::platform::{IS_BROWSER, MOST_BALLS};
 
 #[derive(Clone, Debug)]
@@ -14,12 +14,25 @@ pub enum Edit {
     Launch(Ball),
     Erase(Circle),
     Add(Obstacle),
-    Move(Obstacle, Vec2),
-    Delete(Obstacle),
-    /// Deletes every obstacle that it touches.
+    AddDrain(Obstacle),
+    AddEmitter(Emitter),
+    /// At once, without meeting anything on the way.
+    Move(Fixture, Vec2),
+    /// Steers an obstacle's middle to a place in the steps to come, until it is set to `None`.
+    Drag(Option<(ObstacleHandle, Vec2)>),
+    Delete(Fixture),
+    /// Deletes every obstacle and emitter that it touches.
     DeleteAlong(Segment),
     /// It acts before every step, until it is set to `None`.
     Pull(Option<Pull>),
+}
+
+/// Something that the user has picked. Its index may change while the request is under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fixture {
+    Obstacle(ObstacleHandle),
+    /// By all that its new balls can cover.
+    Emitter(Segment),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,15 +49,6 @@ pub enum EditError {
     State(#[from] StateError),
 }
 
-/// What an edit did.
-#[derive(Debug, PartialEq, Eq)]
-pub enum EditEffect {
-    Nothing,
-    Changed,
-    /// The balls with these ids are gone.
-    Erased(Vec<usize>),
-}
-
 impl Edit {
     /// What the user would call it, after "Undo".
     pub fn name(&self) -> &'static str {
@@ -53,8 +57,8 @@ impl Edit {
             Self::Pour(_) => "the pouring",
             Self::Launch(_) => "the launch",
             Self::Erase(_) => "the erasing",
-            Self::Add(_) => "the drawing",
-            Self::Move(..) => "the move",
+            Self::Add(_) | Self::AddDrain(_) | Self::AddEmitter(_) => "the drawing",
+            Self::Move(..) | Self::Drag(_) => "the move",
             Self::Delete(_) | Self::DeleteAlong(_) => "the deletion",
             Self::Pull(_) => "the stirring",
         }
@@ -64,14 +68,15 @@ impl Edit {
     pub fn misses(&self, world: &World) -> bool {
         match *self {
             Self::Erase(brush) => world.balls_overlapping(brush).is_empty(),
-            Self::DeleteAlong(stroke) => touched(world, stroke).is_empty(),
+            Self::DeleteAlong(stroke) => {
+                touched(world, stroke).is_empty() && touched_emitters(world, stroke).is_empty()
+            }
             _ => false,
         }
     }
 
-    /// On an error the world is as it was.
-    pub fn apply(self, world: &mut World) -> Result<EditEffect, EditError> {
-        let changed_if = |is_changed| if is_changed { EditEffect::Changed } else { EditEffect::Nothing };
+    /// Returns whether anything changed. On an error the world is as it was.
+    pub fn apply(self, world: &mut World) -> Result<bool, EditError> {
         Ok(match self {
             Self::Pour(_) | Self::Launch(_) if IS_BROWSER && world.ball_count() >= MOST_BALLS => {
                 return Err(EditError::TooManyBalls);
@@ -79,7 +84,7 @@ impl Edit {
             Self::SetPhysics(physics) => {
                 let (old, Settings { width, height, periodic, .. }) = (*world.settings(), *world.settings());
                 world.set_settings(Settings { width, height, periodic, ..physics })?;
-                changed_if(*world.settings() != old)
+                *world.settings() != old
             }
             Self::Pour(balls) => {
                 let before = world.ball_count();
@@ -90,34 +95,50 @@ impl Edit {
                         Err(error) => return Err(error.into()),
                     }
                 }
-                changed_if(world.ball_count() > before)
+                world.ball_count() > before
             }
             Self::Launch(ball) => {
                 world.add_ball(ball).map_err(|error| explain(error, EditError::NoRoom))?;
-                EditEffect::Changed
+                true
             }
             Self::Erase(brush) => {
                 let ids: Vec<usize> = world.balls_overlapping(brush).into_iter().map(|(id, _)| id).collect();
-                world.remove_balls(&ids)?;
-                if ids.is_empty() { EditEffect::Nothing } else { EditEffect::Erased(ids) }
+                !world.remove_balls(&ids)?.is_empty()
             }
-            Self::Add(obstacle) => add(world, obstacle).map(|()| EditEffect::Changed)?,
-            Self::Move(obstacle, by) => {
-                let Some(party) = find(world, &obstacle) else { return Ok(EditEffect::Nothing) };
-                // Adding may be refused, so it comes first.
-                add(world, obstacle.moved(by))?;
-                world.remove_obstacle(party).map(|()| EditEffect::Changed)?
+            Self::Add(obstacle) => add(world, &[obstacle], Behavior::default()).map(|()| true)?,
+            Self::AddDrain(obstacle) => {
+                add(world, &[obstacle], Behavior { surface: Surface::Absorbing, ..Behavior::default() })
+                    .map(|()| true)?
             }
-            Self::Delete(obstacle) => {
-                changed_if(find(world, &obstacle).map(|party| world.remove_obstacle(party)).transpose()?.is_some())
+            Self::AddEmitter(emitter) => add_emitter(world, emitter).map(|()| true)?,
+            // Adding may be refused, so it comes first.
+            Self::Move(Fixture::Obstacle(handle), by) => {
+                let (Ok(index), all) = (world.index_of(handle), world.obstacles()) else { return Ok(false) };
+                let members = all.group_of(index).map_or(index..index + 1, |group| all.indices_of(&all.groups[group]));
+                let (parties, moved): (Vec<_>, Vec<_>) =
+                    members.map(|index| (all.party(index), all.get(index).moved(by))).unzip();
+                add(world, &moved, world.behavior(handle)?)?;
+                remove(world, &parties)?
+            }
+            Self::Move(Fixture::Emitter(reach), by) => {
+                let Some(index) = find_emitter(world, reach) else { return Ok(false) };
+                add_emitter(
+                    world,
+                    Emitter { from: reach.from + by, to: reach.to + by, ..world.emitters()[index].clone() },
+                )?;
+                world.remove_emitter(index).map(|_| true)?
+            }
+            Self::Delete(Fixture::Obstacle(handle)) => remove(world, world.party_of(handle).ok().as_slice())?,
+            Self::Delete(Fixture::Emitter(reach)) => {
+                find_emitter(world, reach).map(|index| world.remove_emitter(index)).transpose()?.is_some()
             }
             Self::DeleteAlong(stroke) => {
-                let parties = touched(world, stroke);
-                // From the last, so that the others keep their indices.
-                parties.iter().rev().try_for_each(|&party| world.remove_obstacle(party))?;
-                changed_if(!parties.is_empty())
+                let emitters = touched_emitters(world, stroke);
+                emitters.iter().rev().try_for_each(|&index| world.remove_emitter(index).map(drop))?;
+                remove(world, &touched(world, stroke))? || !emitters.is_empty()
             }
-            Self::Pull(pull) => changed_if(pull.is_some()),
+            Self::Drag(drag) => drag.is_some(),
+            Self::Pull(pull) => pull.is_some(),
         })
     }
 }
@@ -126,20 +147,43 @@ fn explain(error: StateError, overlap: EditError) -> EditError {
     if matches!(error, StateError::Overlap { .. }) { overlap } else { error.into() }
 }
 
-fn add(world: &mut World, obstacle: Obstacle) -> Result<(), EditError> {
-    // Along a periodic axis, it is kept where its middle is in the world.
+/// `members` are all of one kind.
+fn add(world: &mut World, members: &[Obstacle], behavior: Behavior) -> Result<(), EditError> {
+    // Along a periodic axis, each is kept where its middle is in the world.
     let (seams, bounds) = (world.settings().seams(), world.settings().bounds());
-    let obstacle = obstacle.moved(-seams.length_of(seams.wrap(obstacle.bounds().center()).1));
-    if !obstacle.shape().overlaps(&bounds.into()) {
+    let members: Vec<_> =
+        members.iter().map(|own| own.moved(-seams.length_of(seams.wrap(own.bounds().center()).1))).collect();
+    if !members.iter().any(|own| own.shape().overlaps(&bounds.into())) {
         return Err(EditError::OutsideWalls);
     }
-    world.add_obstacle(obstacle).map(drop).map_err(|error| explain(error, EditError::BallInTheWay))
+    world
+        .add_group(members[0].kind(), &members, behavior)
+        .map(drop)
+        .map_err(|error| explain(error, EditError::BallInTheWay))
 }
 
-/// By its shape, since its index may have changed while the request was under way.
-fn find(world: &World, wanted: &Obstacle) -> Option<Party> {
-    let all = world.obstacles();
-    all.iter().rfind(|(_, obstacle)| obstacle == wanted).map(|(index, _)| all.party(index))
+/// `parties` are in the order of their indices. Returns whether there were any.
+fn remove(world: &mut World, parties: &[Party]) -> Result<bool, StateError> {
+    // From the last, so that the others keep their indices.
+    parties.iter().rev().try_for_each(|&party| world.remove_obstacle(party)).map(|()| !parties.is_empty())
+}
+
+/// Only the part of its line that lies in the world is kept.
+fn add_emitter(world: &mut World, emitter: Emitter) -> Result<(), EditError> {
+    let bounds = world.settings().bounds();
+    let inside = emitter.reach().part_within(&bounds).ok_or(EditError::OutsideWalls)?;
+    let [from, to] = [inside.from, inside.to].map(|end| bounds.nearest_point(end));
+    world.add_emitter(Emitter { from, to, ..emitter })?;
+    Ok(())
+}
+
+fn find_emitter(world: &World, reach: Segment) -> Option<usize> {
+    world.emitters().iter().rposition(|emitter| emitter.reach() == reach)
+}
+
+fn touched_emitters(world: &World, stroke: Segment) -> Vec<usize> {
+    let is_touched = |&index: &usize| Shape::from(world.emitters()[index].reach()).overlaps(&stroke.into());
+    (0..world.emitters().len()).filter(is_touched).collect()
 }
 
 /// In the order of their indices.

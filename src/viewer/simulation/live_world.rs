@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::edits::{Edit, EditEffect, EditError, Pull};
+use super::drag::Drag;
+use super::edits::{Edit, EditError, Pull};
 use super::protocol::{PathRecording, StepBatch, StepPreview};
 use crate::choice::Choice;
-use crate::engine::{BallHandle, CancelCheck, Engine, StepError, TunnelCheck, World};
+use crate::engine::{CancelCheck, Engine, StepError, TunnelCheck, World};
 use crate::formats::StateFormat;
-use crate::model::{Appearance, Party, Presentation, StartHeights};
+use crate::model::{Appearance, Presentation, StartHeights, State};
 use crate::physics::{Collision, Wedge};
 use crate::render::RecordedStep;
 
@@ -30,7 +31,10 @@ pub struct LiveWorld {
     pub has_paths: bool,
     pub preview: Option<StepPreview>,
     pull: Option<Pull>,
-    selected: Option<BallHandle>,
+    drag: Option<Drag>,
+    pub has_stall: bool,
+    /// A serial number.
+    pub selected: Option<u64>,
     pub recent: VecDeque<(u64, Collision)>,
     /// `None` after an edit, until the next frame measures it anew.
     pub start_energy: Option<f64>,
@@ -38,17 +42,35 @@ pub struct LiveWorld {
 
 impl LiveWorld {
     pub fn new(world: World) -> Self {
-        let (tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy) = Default::default();
+        let (tunnel_check, tunnelled, has_paths, preview, pull, drag, has_stall, selected, recent, start_energy) =
+            Default::default();
         let start_heights = StartHeights::of(&world.world_view());
-        Self { world, start_heights, tunnel_check, tunnelled, has_paths, preview, pull, selected, recent, start_energy }
+        Self {
+            world,
+            start_heights,
+            tunnel_check,
+            tunnelled,
+            has_paths,
+            preview,
+            pull,
+            drag,
+            has_stall,
+            selected,
+            recent,
+            start_energy,
+        }
     }
 
-    pub fn select(&mut self, id: Option<usize>) {
-        (self.selected, self.recent) = (id.and_then(|id| self.world.handle(id).ok()), VecDeque::new());
+    pub fn select(&mut self, serial: Option<u64>) {
+        (self.selected, self.recent) = (serial, VecDeque::new());
     }
 
-    pub fn selected(&self) -> Option<usize> {
-        self.world.id_of(self.selected?).ok()
+    /// As it would be if the user let go of what is being dragged.
+    pub fn state(&self) -> State {
+        let Some(drag) = &self.drag else { return self.world.state() };
+        let mut released = self.world.clone();
+        drag.release(&mut released);
+        released.state()
     }
 
     pub fn checks_tunnelling(&self) -> bool {
@@ -64,21 +86,19 @@ impl LiveWorld {
 
     /// Returns whether anything changed.
     pub fn edit(&mut self, edit: Edit) -> Result<bool, EditError> {
-        if let Edit::Pull(pull) = edit {
-            self.pull = pull;
+        let keeps_energy =
+            !matches!(edit, Edit::SetPhysics(_) | Edit::Pour(_) | Edit::Launch(_) | Edit::Erase(_) | Edit::Pull(_));
+        let rows = self.world.rows();
+        match edit {
+            Edit::Pull(pull) => self.pull = pull,
+            Edit::Drag(Some((handle, goal))) => Drag::aim(&mut self.drag, handle, goal, &mut self.world)?,
+            Edit::Drag(None) => self.drag.iter_mut().for_each(|drag| drag.is_held = false),
+            _ => self.drag.take().into_iter().for_each(|drag| drag.release(&mut self.world)),
         }
-        let keeps_energy = matches!(edit, Edit::Add(_) | Edit::Move(..) | Edit::Delete(_) | Edit::DeleteAlong(_));
-        match edit.apply(&mut self.world)? {
-            EditEffect::Nothing => return Ok(false),
-            EditEffect::Changed => {}
-            EditEffect::Erased(mut ids) => {
-                ids.sort_unstable();
-                self.start_heights.forget(self.world.ball_count() + ids.len(), &ids);
-                self.tunnelled.forget(&ids);
-                self.recent.clear();
-                self.has_paths = false;
-            }
+        if !edit.apply(&mut self.world)? {
+            return Ok(false);
         }
+        self.has_paths &= self.world.rows() >= rows;
         (self.preview, self.start_energy) = (None, self.start_energy.filter(|_| keeps_energy));
         Ok(true)
     }
@@ -98,18 +118,21 @@ impl LiveWorld {
                 pull.apply(&mut self.world);
                 self.start_energy = None;
             }
+            self.drag.take_if(|drag| !drag.steer(&mut self.world, self.has_stall));
             // Time can end a batch at any step, so any of the later ones may be its last.
             let may_be_last = left == 0 || steps <= 3 || started.elapsed() > time / 2;
             let is_recorded = recording == PathRecording::Every || (recording == PathRecording::Last && may_be_last);
             (self.has_paths, self.preview) = (false, None);
             let step_started = Instant::now();
-            batch.counts +=
+            let counts =
                 match self.tunnel_check.step_with(&mut self.world, checks_tunnelling, is_recorded, is_cancelled) {
                     Ok(counts) => counts,
                     Err(StepError::Wedged(wedge)) => return Err(wedge),
                     Err(StepError::Cancelled) => break,
                 };
             batch.time += step_started.elapsed();
+            batch.counts += counts;
+            self.has_stall = counts.stalls > 0;
             self.tunnelled.add(self.world.options().engine, std::mem::take(&mut self.tunnel_check.culprits));
             batch.steps += 1;
             batch.profile += self.world.profile();
@@ -126,8 +149,8 @@ impl LiveWorld {
     }
 
     fn note_collisions(&mut self) {
-        let Some(id) = self.selected() else { return };
-        let is_its_own = |collision: &&Collision| collision.ball == id || collision.other == Party::Ball(id);
+        let Some(serial) = self.selected else { return };
+        let is_its_own = |collision: &&Collision| collision.serials.contains(&serial);
         for &collision in self.world.collisions().iter().filter(is_its_own) {
             self.recent.push_front((self.world.steps(), collision));
             self.recent.truncate(RECENT_COLLISIONS);
@@ -135,37 +158,30 @@ impl LiveWorld {
     }
 
     pub fn write(&self, format: StateFormat, presentation: Presentation, mut out: &mut dyn Write) -> io::Result<()> {
-        let mut state = self.world.state();
+        let mut state = self.state();
         if format == StateFormat::Scene {
             // They were drawn in any order, and a file can call only the last ones pegs.
-            state.obstacles.segments.sort_by_key(|segment| segment.from == segment.to);
+            state.obstacles = state.obstacles.with_pegs_last();
         }
         format.write(&state, &Appearance { presentation, start_heights: Some(self.start_heights.clone()) }, &mut out)
     }
 
     pub fn preview_step(&mut self, is_cancelled: CancelCheck) {
-        let record = |mut copy| RecordedStep::take(&mut copy, is_cancelled).map(Arc::new);
-        self.preview = Some(World::new(&self.world.state(), *self.world.options()).ok().and_then(record));
+        self.preview = Some(RecordedStep::take(&mut self.world.clone(), is_cancelled).map(Arc::new));
     }
 }
 
-/// The ids of the balls that have passed through an obstacle, by the [`Engine`] that let them.
+/// The serial numbers of the balls that have passed through an obstacle, by the [`Engine`] that let them.
 #[derive(Clone, Default)]
-pub struct Tunnelled([BTreeSet<u32>; Engine::ALL.len()]);
+pub struct Tunnelled([BTreeSet<u64>; Engine::ALL.len()]);
 
 impl Tunnelled {
-    pub fn add(&mut self, engine: Engine, ids: BTreeSet<u32>) {
+    pub fn add(&mut self, engine: Engine, ids: BTreeSet<u64>) {
         self.0[engine as usize].extend(ids);
     }
 
-    /// Follows the ids of a world that has lost the balls `removed`, which is in order.
-    pub fn forget(&mut self, removed: &[usize]) {
-        let new_id = |&id: &u32| removed.binary_search(&(id as usize)).err().map(|before| id - before as u32);
-        self.0.iter_mut().for_each(|ids| *ids = ids.iter().filter_map(new_id).collect());
-    }
-
     /// Under any engine, in order.
-    pub fn ids(&self) -> Vec<u32> {
+    pub fn ids(&self) -> Vec<u64> {
         self.0.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect()
     }
 

@@ -3,6 +3,7 @@
 mod benchmarks;
 mod cell_benchmark;
 mod client;
+mod drag;
 mod edits;
 mod history;
 mod live_world;
@@ -18,6 +19,6 @@ mod worker;
 
 pub use self::cell_benchmark::{CellCurve, CellPoint, round_size};
 pub use self::client::SimulationClient;
-pub use self::edits::{Edit, Pull};
+pub use self::edits::{Edit, Fixture, Pull};
 pub use self::protocol::{BenchmarkKind, Gesture, Jump, PathRecording, Reply, Request, StepBatch, WorldFrame};
 pub use self::worker::{MOST_REFERENCE_BALLS, Worker};

@@ -60,7 +60,8 @@ pub enum Request {
     Undo,
     Redo,
     Configure(Options),
-    Select(Option<usize>),
+    /// By serial number.
+    Select(Option<u64>),
     Save {
         stem: String,
         /// A scene file or a snapshot.
@@ -126,12 +127,16 @@ pub struct WorldFrame {
     pub recent: VecDeque<(u64, Collision)>,
     /// As a share of the energy at the start, or at the last edit.
     pub energy_change: Option<f64>,
-    /// The ids of the balls that have passed through an obstacle, in order, if there is reason to tell.
-    pub tunnelled: Option<Vec<u32>>,
+    /// The serial numbers of the balls that have passed through an obstacle, in order, if there is reason to tell.
+    pub tunnelled: Option<Vec<u64>>,
     /// How many of them did so under each [`Engine`].
     pub tunnelled_counts: [usize; Engine::ALL.len()],
     /// How many balls sleep, if the world settles.
     pub asleep: Option<usize>,
+    /// Whether its emitters rest, because it has all the balls that it may.
+    pub is_full: bool,
+    /// Whether an obstacle stalled in the last step.
+    pub has_stall: bool,
     /// What would be undone, and what would be redone.
     pub history: [Option<&'static str>; 2],
     /// The revision of the work that is in no scene file, if there is any. Each edit and each jump gives a new one.
@@ -151,7 +156,7 @@ pub struct WorldFrame {
 
 impl WorldFrame {
     pub fn checksum(&self) -> Checksum {
-        *self.checksum.get_or_init(|| self.world_view.balls.checksum())
+        *self.checksum.get_or_init(|| self.world_view.checksum())
     }
 
     /// None while the sizes are being timed, since the first rounds can be far off.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Fixture;
 use super::runner::Simulation;
 use super::*;
 use crate::engine::{Engine, Options, World};
@@ -10,6 +11,7 @@ use crate::model::{Ball, Settings, State};
 use crate::scene::Scene;
 use crate::viewer::tests::harness::worker_of;
 use crate::viewer::user_file::UserFile;
+use crate::{Emitter, Party};
 
 fn worker(name: &str) -> Worker {
     worker_of(Scene::built_in(name).unwrap())
@@ -105,12 +107,20 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
     let (wall, ball) = (Obstacle::Rect(Rect::new(10.0, 60.0, 40.0, 62.0)), |x| Ball::new(Vec2::new(x, 20.0), 1.0));
     let pull = Pull { reach: Circle::new(Vec2::new(90.0, 20.0), 50.0), top_speed: 10.0, is_inward: true };
     let edit = |edit, gesture| Request::Edit(edit, Gesture(gesture));
+    // Handles hold across an undo, so a clone can say in advance what they will be.
+    let mut ahead = worker.live.world.clone();
+    let [drawn, moved] = [0, 1].map(|_| {
+        let party = ahead.add_obstacle(wall).map(Party::Rect).unwrap();
+        ahead.obstacle_handle(party).unwrap()
+    });
+    let emitter = Emitter::new(Vec2::new(100.0, 10.0), Vec2::new(110.0, 10.0), 100.0);
+    let (stream, shifted) = (emitter.reach(), emitter.reach().moved(Vec2::new(0.0, 3.0)));
     let gestures = [
         vec![edit(Edit::Add(wall), 1)],
         vec![edit(Edit::Add(Obstacle::Segment(Segment::peg(Vec2::new(80.0, 70.0), 3.0))), 2)],
         vec![edit(Edit::Pour(vec![ball(20.0), ball(20.5)]), 3), edit(Edit::Pour(vec![ball(30.0), ball(80.0)]), 3)],
         vec![edit(Edit::Launch(ball(120.0)), 4)],
-        vec![edit(Edit::Move(wall, Vec2::new(5.0, 5.0)), 5)],
+        vec![edit(Edit::Move(Fixture::Obstacle(drawn), Vec2::new(5.0, 5.0)), 5)],
         vec![edit(Edit::Erase(Circle::new(Vec2::new(20.0, 22.0), 5.0)), 6)],
         vec![
             edit(Edit::Pull(Some(pull)), 7),
@@ -118,7 +128,16 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
             edit(Edit::Pull(None), 7),
         ],
         vec![edit(Edit::SetPhysics(Settings { restitution: 0.9, ..*worker.state().settings() }), 8)],
-        vec![edit(Edit::Delete(wall.moved(Vec2::new(5.0, 5.0))), 9)],
+        vec![
+            edit(Edit::Drag(Some((moved, Vec2::new(31.0, 66.0)))), 11),
+            edit(Edit::Drag(None), 11),
+            Request::Advance { steps: 30, recording: PathRecording::None },
+        ],
+        vec![edit(Edit::Delete(Fixture::Obstacle(moved)), 9)],
+        vec![edit(Edit::AddDrain(wall.moved(Vec2::new(100.0, 0.0))), 12)],
+        vec![edit(Edit::AddEmitter(emitter), 13)],
+        vec![edit(Edit::Move(Fixture::Emitter(stream), Vec2::new(0.0, 3.0)), 14)],
+        vec![edit(Edit::Delete(Fixture::Emitter(shifted)), 15)],
         vec![Request::RESTART],
         vec![Request::Load(Scene::built_in("cradle").unwrap().into())],
     ];
@@ -147,6 +166,27 @@ fn every_kind_of_edit_is_undone_and_redone_bit_for_bit() {
 }
 
 #[test]
+fn a_dragged_obstacle_pushes_stalls_at_a_crush_and_is_saved_without_the_drag() {
+    let text = "world = { width = 60, height = 10, restitution = 0 }
+        ball = [{ x = 20, y = 5, radius = 1 }]
+        rect = [{ x = 10, y = 0, width = 2, height = 10, name = 'paddle' }]";
+    let mut worker = worker_of(Scene::from_toml(text).unwrap());
+    let (before, paddle) = (worker.state(), worker.frame().world_view.obstacle_handle(0));
+    let behavior = worker.live.world.behavior(paddle).unwrap();
+    worker.request(Request::Edit(Edit::Drag(Some((paddle, Vec2::new(70.0, 5.0)))), Gesture(1)));
+    let has_stalled = (0..60).any(|_| worker.take_steps(1, PathRecording::None).has_stall);
+    let held = worker.live.state();
+    assert!(has_stalled && held.balls()[0].position.x > held.rects()[0].right && held.rects()[0].right > 50.0);
+    assert_eq!(held.obstacles.groups[0].behavior, behavior);
+
+    worker.request(Request::Edit(Edit::Drag(None), Gesture(1)));
+    (0..3).for_each(|_| drop(worker.take_steps(1, PathRecording::None)));
+    assert_eq!(worker.live.world.behavior(paddle).unwrap(), behavior);
+    worker.request(Request::Undo);
+    assert_eq!(worker.state(), before);
+}
+
+#[test]
 fn only_the_latest_gesture_is_cancelled_and_what_could_be_redone_still_can() {
     let mut worker = worker("empty");
     let launch = |x, gesture| Request::Edit(Edit::Launch(Ball::new(Vec2::new(x, 20.0), 1.0)), Gesture(gesture));
@@ -172,10 +212,11 @@ fn a_refused_edit_says_why_and_leaves_nothing_to_undo() {
         ball = [{ x = 5, y = 5, radius = 1 }]
         rect = [{ x = 10, y = 4, width = 2, height = 2 }]";
     let mut worker = worker_of(Scene::from_toml(text).unwrap());
-    let (before, rect) = (worker.state(), Obstacle::Rect(Rect::new(10.0, 4.0, 12.0, 6.0)));
+    let (before, rect) = (worker.state(), Fixture::Obstacle(worker.frame().world_view.obstacle_handle(0)));
     for (edit, cause) in [
         (Edit::Move(rect, Vec2::new(-6.0, 0.0)), "A ball is in the way"),
         (Edit::Add(Obstacle::Segment(Segment::peg(Vec2::new(0.0, 15.0), 16.0))), "may cross the seams only"),
+        (Edit::AddEmitter(Emitter::new(Vec2::new(25.0, 5.0), Vec2::new(29.0, 5.0), 1.0)), "outside the walls"),
         (Edit::Launch(Ball::new(Vec2::new(5.5, 5.0), 1.0)), "no room"),
         (Edit::Pour(vec![Ball::new(Vec2::new(15.0, 15.0), 4.0)]), "too short for its diameter"),
     ] {
@@ -210,7 +251,8 @@ fn tunnelled_balls_stay_marked_on_the_exact_engine_and_when_others_are_erased() 
 
     let brush = Circle::new(Vec2::new(60.0, 60.0), 50.0);
     let places = |worker: &mut Worker| -> Vec<Ball> {
-        worker.frame().tunnelled.unwrap().iter().map(|&id| worker.state().balls()[id as usize]).collect()
+        let view = worker.frame().world_view;
+        worker.frame().tunnelled.unwrap().iter().filter_map(|&serial| Some(view.find(serial)?.ball)).collect()
     };
     let mut survivors = places(&mut worker);
     survivors.retain(|ball| (ball.position - brush.center).length() > brush.radius + ball.radius);
@@ -228,7 +270,7 @@ fn the_coming_step_is_the_one_that_is_then_taken() {
     let coming = frame.preview.flatten().unwrap();
     assert!(frame.world_view.steps == 0 && frame.world_view.cell_size.is_some() && !frame.world_view.tiles.is_empty());
     let taken = worker.take_steps(1, PathRecording::Last);
-    assert_eq!((coming.world_view.balls.checksum(), &coming.collisions), (taken.checksum(), &taken.collisions));
+    assert_eq!((coming.world_view.checksum(), &coming.collisions), (taken.checksum(), &taken.collisions));
     assert!(taken.preview.is_none());
 }
 
@@ -304,7 +346,7 @@ fn an_order_ends_a_step_that_would_take_minutes() {
         _ => panic!("the step must be abandoned before it wedges"),
     });
     let world_view = frame.unwrap().world_view;
-    assert_eq!((world_view.steps, world_view.balls.checksum(), world_view.settings), (0, before, physics));
+    assert_eq!((world_view.steps, world_view.checksum(), world_view.settings), (0, before, physics));
 }
 
 #[test]
@@ -338,8 +380,7 @@ fn a_path_jumps_at_a_seam_and_is_not_taken_for_tunnelling() {
         ball = [{ x = 16, y = 5, vx = 8, radius = 1 }]
         segment = [{ from = [10, 0], to = [10, 10] }]";
     let frame = worker_of(Scene::from_toml(text).unwrap()).take_steps(1, PathRecording::Last);
-    let x_at =
-        |fraction| frame.paths.as_ref().unwrap().position_at(&frame.world_view.balls.find(0).unwrap(), fraction).x;
+    let x_at = |fraction| frame.paths.as_ref().unwrap().position_at(&frame.world_view.find(0).unwrap(), fraction).x;
     assert_eq!(([0.25, 0.75].map(x_at), &frame.tunnelled), ([18.0, 2.0], &Some(Vec::new())));
 }
 

@@ -115,10 +115,10 @@ impl Worker {
     }
 
     fn checkpoint(&self) -> Checkpoint {
-        let LiveWorld { world, start_heights, tunnelled, .. } = &self.live;
+        let LiveWorld { start_heights, tunnelled, .. } = &self.live;
         Checkpoint {
             source: self.source.clone(),
-            state: world.state(),
+            state: self.live.state(),
             start_heights: start_heights.clone(),
             tunnelled: tunnelled.clone(),
         }
@@ -258,12 +258,14 @@ impl Worker {
             paths: self.live.has_paths.then(|| tunnel_check.paths.clone()),
             collisions: world.collisions().to_vec(),
             preview: preview.clone(),
-            selected: self.live.selected().and_then(|id| world_view.balls.find(id)),
+            selected: self.live.selected.and_then(|serial| world_view.find(serial)),
             recent: recent.clone(),
             energy_change,
             tunnelled: Some(tunnelled.ids()).filter(|ids| self.live.checks_tunnelling() || !ids.is_empty()),
             tunnelled_counts: tunnelled.counts(),
-            asleep: world.settings().is_settling().then(|| world.asleep_count()),
+            asleep: world.is_settling().then(|| world.asleep_count()),
+            is_full: world.is_full(),
+            has_stall: self.live.has_stall,
             history: [UndoDirection::Back, UndoDirection::Forward]
                 .map(|direction| Some(self.history.next(direction)?.0)),
             unsaved: self.source.is_unsaved(world.settings()).then_some(self.revision),

@@ -2,10 +2,19 @@
 
 use crate::engine::StoredBall;
 use crate::geometry::{Circle, Obstacle, Rect, Vec2};
+use crate::model::Emitter;
 use crate::render::Picture;
+use crate::viewer::simulation::Fixture;
 
 /// A click this many points from something still picks it, and a segment's end this near another's joins it.
 pub const PICK_POINTS: f64 = 8.0;
+
+/// An obstacle or an emitter, as it was when it was picked.
+#[derive(Clone, Copy, Debug)]
+pub struct Picked {
+    pub fixture: Fixture,
+    pub shape: Obstacle,
+}
 
 pub struct Picker<'a>(pub Picture<'a>);
 
@@ -19,25 +28,36 @@ impl Picker<'_> {
         Circle::new(center, points * self.0.line_width / self.0.camera.scale)
     }
 
-    /// Each as it is stored, and as it lies at `at`, which may be across a seam.
-    fn obstacles_near(&self, at: Vec2) -> Vec<[Obstacle; 2]> {
+    /// Each with its index, as it lies at `at`, which may be across a seam.
+    fn obstacles_near(&self, at: Vec2) -> Vec<(u32, Obstacle)> {
         let (obstacles, reach) = (&self.0.world_view.obstacles, self.ring(at, PICK_POINTS).radius);
         let mut near = Vec::new();
         obstacles.for_each_near(&Rect::around(at, reach), |index, image| {
-            near.extend((image.signed_distance(at) <= reach).then(|| [obstacles.all().get(index), image]));
+            near.extend((image.signed_distance(at) <= reach).then_some((index, image)));
         });
         near
     }
 
     /// The one whose outline is nearest, among those that `at` is in or near.
-    pub fn obstacle_at(&self, at: Vec2) -> Option<Obstacle> {
-        let distance = |[_, image]: &[Obstacle; 2]| image.signed_distance(at).abs();
-        self.obstacles_near(at).into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|[stored, _]| stored)
+    pub fn fixture_at(&self, at: Vec2) -> Option<Picked> {
+        let (view, reach) = (self.0.world_view, self.ring(at, PICK_POINTS).radius);
+        let obstacles = self.obstacles_near(at).into_iter().map(|(index, image)| {
+            let fixture = Fixture::Obstacle(view.obstacle_handle(index));
+            (image.signed_distance(at).abs(), Picked { fixture, shape: view.obstacles.all().get(index) })
+        });
+        let emitters =
+            view.emitters.iter().map(Emitter::reach).filter(|own| own.signed_distance(at) <= reach).map(|own| {
+                (
+                    (at - own.nearest_on_axis(at)).length(),
+                    Picked { fixture: Fixture::Emitter(own), shape: Obstacle::Segment(own) },
+                )
+            });
+        obstacles.chain(emitters).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, picked)| picked)
     }
 
     /// The end of a segment that is near `at`, or else `at`. A joint that only nearly closes would catch balls.
     pub fn snapped(&self, at: Vec2) -> Vec2 {
-        let ends = self.obstacles_near(at).into_iter().flat_map(|[_, image]| match image {
+        let ends = self.obstacles_near(at).into_iter().flat_map(|(_, image)| match image {
             Obstacle::Segment(segment) => vec![segment.from, segment.to],
             Obstacle::Rect(_) => Vec::new(),
         });

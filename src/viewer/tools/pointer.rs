@@ -2,8 +2,8 @@
 
 use egui::{Event, Pos2, TouchId, TouchPhase};
 
-use super::picker::Picker;
-use crate::geometry::{Obstacle, Vec2};
+use super::picker::{Picked, Picker};
+use crate::geometry::Vec2;
 use crate::viewer::simulation::Gesture;
 
 /// A press that strays further than this many points is a drag.
@@ -14,9 +14,9 @@ const SECOND_FINGER_SECONDS: f64 = 0.25;
 /// A press on the world that has not ended.
 #[derive(Clone, Copy, Debug)]
 pub struct Press {
-    /// Where in the world it began, and the obstacle there.
+    /// Where in the world it began, and what was there.
     pub anchor: Vec2,
-    pub obstacle: Option<Obstacle>,
+    pub picked: Option<Picked>,
     /// Where on the screen it began and where it was last, in points.
     origin: Pos2,
     pub latest: Pos2,
@@ -61,7 +61,7 @@ impl Pointer {
         let anchor = picker.point_under(origin);
         self.press = Some(Press {
             anchor,
-            obstacle: picker.obstacle_at(anchor),
+            picked: picker.fixture_at(anchor),
             origin,
             latest: origin,
             is_drag: false,

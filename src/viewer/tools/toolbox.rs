@@ -3,13 +3,13 @@
 use egui::{Event, PointerButton, Pos2, TouchPhase};
 
 use super::kinds::{ProbeShape, Tool};
-use super::picker::{PICK_POINTS, Picker};
+use super::picker::{PICK_POINTS, Picked, Picker};
 use super::pointer::{Pointer, Press};
-use crate::engine::StoredBall;
+use crate::engine::{ObstacleHandle, StoredBall};
 use crate::geometry::{Circle, Obstacle, Rect, Segment, Vec2};
-use crate::model::Ball;
+use crate::model::{Ball, Emitter};
 use crate::render::ToolPreview;
-use crate::viewer::simulation::{Edit, Gesture, Pull};
+use crate::viewer::simulation::{Edit, Fixture, Gesture, Pull};
 
 /// An obstacle that is dragged out to fewer points than this could not be seen.
 const LEAST_POINTS: f64 = 3.0;
@@ -17,6 +17,11 @@ const LEAST_POINTS: f64 = 3.0;
 const LAUNCH_RATE: f64 = 3.0;
 /// Attract and Repel reach this many times as far as the other brushes.
 const PULL_REACH: f64 = 2.0;
+/// An emitter is this many radii wide. It makes a ball for each this many radii that one travels, and at least this many
+/// in a second.
+const EMITTER_WIDTH: f64 = 6.0;
+const EMITTER_SPACING: f64 = 2.5;
+const LEAST_EMITTER_RATE: f64 = 5.0;
 /// Places that are tried for new balls in each frame.
 const POUR_TRIES: usize = 12;
 
@@ -41,7 +46,11 @@ pub struct Toolbox {
     pub pointer: Pointer,
     /// What to draw at the pointer.
     pub sketch: Option<ToolPreview>,
+    /// Whether the world is being stepped, so that a dragged obstacle can push.
+    pub is_running: bool,
     pull: Option<Pull>,
+    /// The obstacle that is being pushed, and where to.
+    drag: Option<(ObstacleHandle, Vec2)>,
     /// How many places have been tried for pouring.
     poured: usize,
 }
@@ -106,7 +115,32 @@ impl Toolbox {
             is_inward: self.tool == Tool::Attract,
         });
         let change = (std::mem::replace(&mut self.pull, pull) != pull).then_some(Edit::Pull(pull));
-        stroke.into_iter().chain(change).map(|edit| ToolAction::Edit(edit, self.pointer.gesture())).collect()
+        let drag = self.pointer.press.zip(at).and_then(|(press, at)| self.pushing(&press, at));
+        let steering = (std::mem::replace(&mut self.drag, drag) != drag).then_some(Edit::Drag(drag));
+        stroke
+            .into_iter()
+            .chain(change)
+            .chain(steering)
+            .map(|edit| ToolAction::Edit(edit, self.pointer.gesture()))
+            .collect()
+    }
+
+    /// The obstacle that a press pushes, and where its middle is to go. Once begun, that lasts through a pause.
+    fn pushing(&self, press: &Press, at: Vec2) -> Option<(ObstacleHandle, Vec2)> {
+        let Picked { fixture: Fixture::Obstacle(handle), shape } = press.picked? else { return None };
+        let is_pushed = self.tool == Tool::Move && press.is_drag && (self.is_running || self.drag.is_some());
+        is_pushed.then(|| (handle, shape.bounds().center() + (at - press.anchor)))
+    }
+
+    /// A stream that begins across the line from `anchor` to `at`, and goes along it.
+    fn emitter(&self, anchor: Vec2, at: Vec2) -> Emitter {
+        let velocity = (at - anchor) * LAUNCH_RATE;
+        let across =
+            Some(velocity.normalized().turned()).filter(|across| across.is_finite()).unwrap_or(Vec2::new(1.0, 0.0));
+        let half = across * (0.5 * EMITTER_WIDTH * self.radius);
+        let rate = (velocity.length() / (EMITTER_SPACING * self.radius)).max(LEAST_EMITTER_RATE);
+        let deviation = (0.02 * velocity.length()).max(self.radius);
+        Emitter { radius: [self.radius; 2], velocity, deviation, ..Emitter::new(anchor - half, anchor + half, rate) }
     }
 
     fn drag_to(&mut self, to: Pos2, picker: &Picker) -> Option<ToolAction> {
@@ -130,8 +164,12 @@ impl Toolbox {
             Tool::Inspect if !press.is_drag => return Some(ToolAction::Select(picker.ball_at(at))),
             Tool::Pour | Tool::Erase => self.use_brush(at, picker)?,
             Tool::Launch => Edit::Launch(Ball::new(press.anchor, self.radius).with_velocity(dragged * LAUNCH_RATE)),
-            Tool::Move if press.is_drag => Edit::Move(press.obstacle?, dragged),
-            Tool::Delete if !press.is_drag => Edit::Delete(picker.obstacle_at(at)?),
+            Tool::Emitter => Edit::AddEmitter(self.emitter(press.anchor, at)),
+            Tool::Drain => Edit::AddDrain(self.drawing(&press, at, picker)?),
+            // The next update lets go of it.
+            Tool::Move if let Some(drag) = self.pushing(&press, at) => Edit::Drag(Some(*self.drag.insert(drag))),
+            Tool::Move if press.is_drag => Edit::Move(press.picked?.fixture, dragged),
+            Tool::Delete if !press.is_drag => Edit::Delete(picker.fixture_at(at)?.fixture),
             _ => Edit::Add(self.drawing(&press, at, picker)?),
         };
         Some(ToolAction::Edit(edit, press.gesture))
@@ -144,17 +182,17 @@ impl Toolbox {
             (Tool::Probe, _) => ToolPreview::Probe(self.probe.at(brush)),
             (Tool::Attract | Tool::Repel, _) => ToolPreview::Brush(picker.ring(at, PULL_REACH * self.size)),
             (Tool::Pour | Tool::Erase, _) => ToolPreview::Brush(brush),
-            (Tool::Launch, press) => {
+            (Tool::Launch | Tool::Emitter, press) => {
                 ToolPreview::Launch(Circle::new(press.map_or(at, |press| press.anchor), self.radius), at)
             }
-            (Tool::Segment, None) => ToolPreview::Brush(picker.ring(picker.snapped(at), 3.0)),
+            (Tool::Segment | Tool::Drain, None) => ToolPreview::Brush(picker.ring(picker.snapped(at), 3.0)),
             (Tool::Peg, None) => ToolPreview::Obstacle(Obstacle::Segment(Segment::peg(at, self.radius))),
-            (Tool::Rect | Tool::Segment | Tool::Peg, Some(press)) => {
+            (Tool::Rect | Tool::Segment | Tool::Drain | Tool::Peg, Some(press)) => {
                 ToolPreview::Obstacle(self.drawing(press, at, picker)?)
             }
-            (Tool::Move, None) => ToolPreview::Obstacle(picker.obstacle_at(at)?),
-            (Tool::Move, Some(press)) => ToolPreview::Obstacle(press.obstacle?.moved(at - press.anchor)),
-            (Tool::Delete, _) => ToolPreview::Deletion(picker.obstacle_at(at)?),
+            (Tool::Move, None) => ToolPreview::Obstacle(picker.fixture_at(at)?.shape),
+            (Tool::Move, Some(press)) => ToolPreview::Obstacle(press.picked?.shape.moved(at - press.anchor)),
+            (Tool::Delete, _) => ToolPreview::Deletion(picker.fixture_at(at)?.shape),
         })
     }
 
@@ -164,7 +202,7 @@ impl Toolbox {
         let is_tiny = |from, to| !is_drag || picker.ring(from, LEAST_POINTS).contains(to);
         match self.tool {
             Tool::Rect if !is_tiny(anchor, at) => Some(Obstacle::Rect(Rect::spanning(anchor, at))),
-            Tool::Segment => {
+            Tool::Segment | Tool::Drain => {
                 let [from, to] = [anchor, at].map(|end| picker.snapped(end));
                 (!is_tiny(from, to)).then_some(Obstacle::Segment(Segment::new(from, to, 0.0)))
             }

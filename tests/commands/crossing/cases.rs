@@ -22,7 +22,7 @@ struct Feature {
 const NOTHING: Feature = Feature { name: "", world: "", swarm: "", tables: "" };
 
 /// A new feature is one more row.
-const FEATURES: [Feature; 10] = [
+const FEATURES: [Feature; 13] = [
     Feature { name: "seams", world: "periodic = [true, false]", ..NOTHING },
     Feature { name: "rects", tables: "[[rect]]\nx = -2\ny = HALF\nwidth = 5\nheight = 1", ..NOTHING },
     Feature {
@@ -37,11 +37,31 @@ const FEATURES: [Feature; 10] = [
     Feature { name: "names", swarm: "name = 'pequeño'", ..NOTHING },
     Feature { name: "colours", swarm: "color = 'tomato'", ..NOTHING },
     Feature { name: "view", tables: "[view]\ncaption = 'A \"look\"'\ncolor = 'start'\npalette = 'ice'", ..NOTHING },
+    Feature {
+        name: "movers",
+        tables: "[[segment]]\npoints = [[3, 1], [6, 2], [9, 1]]\nname = 'cup'\nvelocity = [-20, 4]\nuntil = 0.5\n\
+                 oscillate = { amplitude = [0, 0.5], frequency = 1 }",
+        ..NOTHING
+    },
+    Feature { name: "heat", tables: "[[segment]]\nfrom = [0, SIDE]\nto = [SIDE, SIDE]\ntemperature = 900", ..NOTHING },
+    Feature {
+        name: "flow",
+        tables: "[[emitter]]\nfrom = [2, HALF]\nto = [HALF, 2]\nrate = 90\nname = 'new'\ncolor = 'gold'\n\
+                 [[segment]]\nfrom = [HALF, 0]\nto = [SIDE, 0]\nabsorb = true",
+        ..NOTHING
+    },
 ];
 
-/// Between them they have every feature that a built-in scene has.
-const BUILT_IN: [(&str, usize); 6] =
-    [("swarm", 51_000), ("melt", 3000), ("pile", 20), ("crowd", 3000), ("galton", 20), ("hourglass", 1000)];
+/// Between them they have every feature that a built-in scene has, but for heat and flow.
+const BUILT_IN: [(&str, usize); 7] = [
+    ("swarm", 51_000),
+    ("melt", 3000),
+    ("pile", 20),
+    ("crowd", 3000),
+    ("galton", 20),
+    ("hourglass", 1000),
+    ("shaker", 20),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -118,6 +138,10 @@ fn pair_count() -> usize {
 }
 
 impl Case {
+    pub fn has(&self, feature: &str) -> bool {
+        self.features.contains(&feature)
+    }
+
     /// Two features meet only in an input that holds them both.
     fn pairs(&self) -> BTreeSet<Pair> {
         let features = FEATURES.iter().map(|feature| (feature.name, self.features.contains(&feature.name).into()));

@@ -21,7 +21,10 @@ fn for_each_case(check: impl Fn(&Case, &Input, &Value)) {
         println!("{case:?}");
         let input = case.prepare();
         let run = input.desk.json(&format!("run {} --steps {STEPS}", input.words));
-        assert!(run["balls"] == case.balls && run["escaped"] == 0, "{run}");
+        let [balls, emitted, absorbed] = ["balls", "emitted", "absorbed"].map(|name| run[name].as_u64().unwrap());
+        let start_balls = input.desk.json(&format!("run {} --steps 0", input.words))["balls"].clone();
+        assert!(start_balls == balls + absorbed - emitted && run["escaped"] == 0, "{run}");
+        assert!(start_balls == case.balls || (case.has("flow") && input.source.1 > 0), "{run}");
         check(&case, &input, &run);
     }
 }
@@ -70,6 +73,14 @@ fn what_is_saved_opens_again_with_nothing_lost() {
             (scene.settings(), scene.rects(), scene.segments()),
             (snapshot.settings(), snapshot.rects(), snapshot.segments())
         );
+        assert_eq!(scene.emitters().len(), snapshot.emitters().len());
+        let ids = desk
+            .read("out.csv")
+            .lines()
+            .skip(1)
+            .map(|row| row.split(',').next().unwrap().parse().unwrap())
+            .collect::<Vec<u64>>();
+        assert!(ids.into_iter().eq((0..snapshot.balls().len()).map(|id| snapshot.serial(id))));
         assert_eq!(
             (xyz.settings().bounds(), xyz.settings().periodic),
             (snapshot.settings().bounds(), snapshot.settings().periodic)
@@ -112,18 +123,35 @@ fn the_commands_that_measure_do_the_work_of_run() {
 
 #[test]
 fn broadphase_finds_the_pairs_that_collide_in_run() {
-    for_each_case(|case, Input { desk, words, .. }, _| {
+    for_each_case(|case, Input { desk, words, source: (source, steps) }, _| {
+        desk.expect(0, &format!("run {words} --steps 0 --save start.snap"));
+        let start = open(desk, "start.snap");
+        let movers = 2 * usize::from(case.has("movers") && case.kind.holds_world()) + usize::from(case.has("shaker"));
         let frame = format!("broadphase {words} --warmup 0 --frames 1");
         let race = desk.json(&format!("{frame} --method tuned,grid,sap --cell-size 20 --threads 2 --repeats 1"));
-        assert!(race["boxes"] == case.balls && race["results"].as_array().unwrap().len() == 3, "{race}");
+        assert!(
+            race["boxes"] == start.balls().len() + movers && race["results"].as_array().unwrap().len() == 3,
+            "{race}"
+        );
+
+        // `broadphase` names a table's balls by its column `id`, which has gaps after a flow. `run` counts them from 0.
+        let table = (!case.kind.holds_world()).then(|| {
+            desk.expect(0, &format!("run {source} --steps {steps} --save source.snap"));
+            open(desk, "source.snap")
+        });
+        let in_race =
+            |id: &str| table.as_ref().map_or(id.into(), |table| table.serial(id.parse().unwrap()).to_string());
 
         // Until its first collision, a ball stays in its box.
         desk.expect(0, &format!("run {words} --steps 1 --collisions hits.csv"));
         let (mut has_collided, mut pairs) = (HashSet::new(), String::from("a,b\n"));
         for row in desk.read("hits.csv").lines().skip(1) {
             let [_, _, ball, kind, other, ..] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
-            if has_collided.insert(ball.to_owned()) & (kind == "ball" && has_collided.insert(other.to_owned())) {
-                pairs += &format!("{ball},{other}\n");
+            let is_new = |id: &str| id.parse::<u64>().unwrap() >= start.serial(start.balls().len());
+            let are_first =
+                has_collided.insert(ball.to_owned()) & (kind == "ball" && has_collided.insert(other.to_owned()));
+            if are_first && !is_new(other) {
+                pairs += &format!("{},{}\n", in_race(ball), in_race(other));
             }
         }
         assert!(case.balls < 3000 || pairs.lines().count() > 5, "{pairs}");

@@ -81,7 +81,7 @@ fn scan_all<S: Simd>(simd: S, balls: &[Ball], cell_size: f64) -> (usize, Vec<[u3
 
 #[test]
 fn the_scan_offers_each_colliding_pair_once_at_any_cell_size() {
-    let (rules, random) = (Rules::new(&settings(), 1.0), &mut Pcg64Mcg::seed_from_u64(1));
+    let (rules, random) = (Rules::new(&settings(), 1, false), &mut Pcg64Mcg::seed_from_u64(1));
     let balls: Vec<Ball> = (0..900).map(|_| random_ball(random)).collect();
     let bodies: Vec<Body> =
         (0..).zip(&balls).map(|(id, ball)| rules.begin_step(id, ball, Contacts::default())).collect();

@@ -259,12 +259,13 @@ impl Batch {
             if let Some(wedge) = state.job.context.rules.wedge(body) {
                 return Err(Rollback::Wedge(self.event_at(place), wedge));
             }
-            *history =
-                history.extended_to(body.position, old_velocity, time_slack).with_event(&self.event_at(place), body);
+            // An absorbed ball's own time is no longer that of its event.
+            let (event, time) = (self.event_at(place), self.event_at(place).time());
+            *history = history.extended_to(body.position, old_velocity, time_slack).with_event(&event, body);
             let change = (body.velocity - old_velocity).abs();
             most_change = Vec2::new(larger(most_change.x, change.x), larger(most_change.y, change.y));
-            times = Interval { start: smaller(times.start, body.time), end: larger(times.end, body.time) };
-            let (track, phase) = (frame.bare_track_of(body, in_grid.binned_at), frame.phase_at(body.time));
+            times = Interval { start: smaller(times.start, time), end: larger(times.end, time) };
+            let (track, phase) = (frame.bare_track_of(body, in_grid.binned_at), frame.phase_at(time));
             self.movers.set(place, Mover { track, in_grid: *in_grid, phase, partner });
         }
         self.times = times;

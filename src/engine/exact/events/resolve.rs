@@ -1,5 +1,6 @@
 //! Resolves the events of one ball. They are kept out of line, so that a collision of two has the registers to itself.
 
+use crate::engine::drive;
 use crate::engine::exact::local_balls::ActiveBall;
 use crate::engine::step::{Outcome, StepContext};
 use crate::geometry::Rect;
@@ -20,7 +21,8 @@ pub(super) fn at_surface(
         outcome.crossings.extend(region.owns(body.position).then_some(crossing));
         return Ok(());
     }
-    let response = context.rules.collide_surface(event, body, context.obstacles.all());
+    let response = context.rules.collide_surface(event, body, &context.obstacles);
+    drive::check_crush(event, body, &response, context)?;
     if region.owns(body.position) {
         outcome.note(event, [body; 2], &response, context);
     }

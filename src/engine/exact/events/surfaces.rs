@@ -10,7 +10,7 @@ pub(crate) const EDGES: u32 = u32::MAX;
 /// When `body` meets one `surface`, if that is `within` a stretch of time.
 #[inline(always)]
 pub(crate) fn collision_with(surface: u32, body: &Body, within: Interval, job: &WindowJob) -> Option<Event> {
-    let (rules, obstacles) = (&job.context.rules, job.context.obstacles.all());
+    let (rules, obstacles) = (&job.context.rules, &*job.context.obstacles);
     let event = match surface {
         EDGES => rules.predict_edges(body),
         index if rules.seams.exist() && !job.interior.surrounds(&swept_box(body, within, job)) => {
@@ -46,7 +46,7 @@ fn first_at_edges(body: &Body, swept: &Rect, job: &WindowJob) -> Option<Event> {
 fn predict_obstacles(body: &Body, swept: &Rect, image: Image, job: &WindowJob, first: &mut Option<Event>) {
     let obstacles = &job.context.obstacles;
     obstacles.for_each_index(swept, |index| {
-        if let Some(event) = job.context.rules.predict_obstacle(body, index, image, obstacles.all())
+        if let Some(event) = job.context.rules.predict_obstacle(body, index, image, obstacles)
             && first.is_none_or(|first| event < first)
         {
             *first = Some(event);

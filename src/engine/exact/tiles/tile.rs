@@ -21,6 +21,7 @@ use crate::engine::profile::Phase;
 use crate::engine::step::{Outcome, StepError};
 use crate::engine::store::{Block, Columns};
 use crate::geometry::Rect;
+use crate::model::Surface;
 
 /// A tile's balls keep their order until they have travelled this many spacings, or this share of them has changed.
 const TRAVEL_BETWEEN_SORTS: f64 = 2.0;
@@ -77,6 +78,7 @@ impl Tile {
         step.counts += self.outcome.counts;
         step.log.append(&mut self.outcome.log);
         step.crossings.append(&mut self.outcome.crossings);
+        step.absorbed.append(&mut self.outcome.absorbed);
         step.footprints.append(&mut self.outcome.footprints);
     }
 
@@ -127,6 +129,9 @@ impl Tile {
         stage!(simd, self.collect_border_balls(simd, job, local, &solver.grid));
         if job.lists_footprints {
             self.list_footprints(job, local);
+        }
+        if job.context.obstacles.all().has_surface(|surface| surface == Surface::Absorbing) {
+            local.drop_absorbed(&job.context.rules, &mut self.outcome.absorbed);
         }
 
         let spacing = self.stats.density(&local.bounds.grown(job.reach), local.len()).sqrt().recip();

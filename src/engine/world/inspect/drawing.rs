@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::engine::store::{Block, Extent, Store, StoredBall};
 use crate::engine::world::World;
+use crate::engine::world::registry::Numbering;
 use crate::geometry::{Rect, larger, smaller};
-use crate::model::{Color, ObstacleIndex, Settings};
+use crate::model::{Color, Emitter, Lineage, ObstacleIndex, Settings};
 use crate::physics::Motion;
 
 /// A tile of the exact engine.
@@ -22,7 +23,12 @@ pub(crate) struct WorldView {
     pub settings: Settings,
     pub balls: Store,
     pub obstacles: Arc<ObstacleIndex>,
+    pub emitters: Vec<Emitter>,
+    /// A stored ball's id is its row here, and in the colours.
+    pub numbering: Numbering,
     pub colors: Arc<Vec<Option<Color>>>,
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the viewer picks obstacles"))]
+    pub(in crate::engine::world) lineage: Lineage,
     pub steps: u64,
     /// The tiles of the last window.
     pub tiles: Vec<TileOutline>,
@@ -36,7 +42,10 @@ impl World {
             settings: self.context.settings,
             balls: self.store.clone(),
             obstacles: Arc::clone(&self.context.obstacles),
-            colors: Arc::clone(&self.colors),
+            emitters: self.context.emitters.clone(),
+            numbering: self.registry.numbering.clone(),
+            colors: Arc::clone(&self.registry.colors),
+            lineage: self.lineage.clone(),
             steps: self.steps(),
             tiles: self
                 .stepper
@@ -58,12 +67,20 @@ pub(crate) struct BallRun<'a> {
     places: Range<usize>,
 }
 
-impl Store {
-    /// Searches all the balls for one.
-    pub fn find(&self, id: usize) -> Option<StoredBall> {
-        self.iter().find(|stored| stored.id as usize == id)
+impl WorldView {
+    #[inline(always)]
+    pub fn serial_of(&self, stored: &StoredBall) -> u64 {
+        self.numbering.serial_at(stored.id)
     }
 
+    /// Searches all the balls for the one with this serial number.
+    pub fn find(&self, serial: u64) -> Option<StoredBall> {
+        let row = self.numbering.row_of_serial(serial)?;
+        self.balls.iter().find(|stored| stored.id as usize == row)
+    }
+}
+
+impl Store {
     /// Runs that hold every ball whose chunk's extent is `wanted`. That must want any extent around one that it wants.
     pub fn runs(&self, wanted: impl Fn(&Extent) -> bool) -> Vec<BallRun<'_>> {
         self.runs_or_whole(wanted, |_| false)

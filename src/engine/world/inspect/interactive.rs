@@ -2,21 +2,35 @@
 
 use fearless_simd::Fallback;
 
+use super::WorldView;
 use crate::engine::profile::{Phase, Profile};
-use crate::engine::store::{Block, Size, Store};
-use crate::engine::world::World;
+use crate::engine::store::{Block, Size};
 use crate::engine::world::by_id::ById;
+use crate::engine::world::{ObstacleHandle, World};
 use crate::geometry::Vec2;
 use crate::model::{Ball, Checksum};
 use crate::physics::{Motion, Rules};
 
-impl Store {
+impl WorldView {
+    /// Of the obstacle at this index among all.
+    pub fn obstacle_handle(&self, index: u32) -> ObstacleHandle {
+        let (kind, number) = self.obstacles.all().party(index).as_obstacle().expect("it is an obstacle");
+        ObstacleHandle::new(&self.lineage, kind, number)
+    }
+
     pub fn checksum(&self) -> Checksum {
-        Checksum::joining(self.blocks().iter().map(Block::checksum))
+        Checksum::joining(
+            self.balls.blocks().iter().map(|block| block.checksum(|row| self.numbering.id_of_stored(row))),
+        )
     }
 }
 
 impl World {
+    /// How many rows its balls lie in. If that falls, they have new ones.
+    pub(crate) fn rows(&self) -> usize {
+        self.registry.numbering.rows()
+    }
+
     /// Kinetic and potential, summed in parallel. Its last digits depend on the tiles.
     pub(crate) fn energy(&self) -> f64 {
         let in_block = |block: &Block| -> f64 {

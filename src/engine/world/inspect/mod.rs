@@ -17,12 +17,36 @@ use super::World;
 use crate::engine::options::Options;
 use crate::engine::profile::{Phase, Profile};
 use crate::engine::store::{Block, StoredBall};
-use crate::model::{Audit, Ball};
+use crate::model::{Audit, Ball, Groups};
 
 impl World {
     /// The balls in the order of the store. Unlike [`balls`](Self::balls), this copies none of them.
     pub(crate) fn stored_balls(&self) -> impl Iterator<Item = StoredBall> {
         self.store.iter()
+    }
+
+    /// By row, so only their names mean anything outside the engine.
+    pub(crate) fn groups(&self) -> &Groups {
+        &self.registry.groups
+    }
+
+    /// The place among the [groups](Self::groups) of that of a ball which is there, or went in the last step.
+    pub(crate) fn group_of_serial(&self, serial: u64) -> Option<usize> {
+        self.registry.groups.index_of(self.registry.numbering.row_of_serial(serial)?)
+    }
+
+    pub(crate) fn is_lossy(&self) -> bool {
+        self.context.rules.is_lossy
+    }
+
+    pub(crate) fn is_settling(&self) -> bool {
+        self.context.rules.settles
+    }
+
+    /// Whether nothing can change any more.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only pictures look ahead"))]
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.is_settling() && self.store.count_awake() == 0 && !self.context.is_restless()
     }
 
     pub(crate) fn profile(&self) -> &Profile {

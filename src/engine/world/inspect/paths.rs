@@ -1,7 +1,7 @@
 //! The true path of every ball through one step, bounces included.
 
 use crate::counting_sort::counting_sort;
-use crate::engine::step::{CancelCheck, StepError};
+use crate::engine::step::{CancelCheck, StepContext, StepError};
 use crate::engine::stepper::{SubstepEnd, SubstepWatch};
 use crate::engine::store::{Block, Store, StoredBall};
 use crate::engine::world::World;
@@ -13,7 +13,6 @@ use crate::physics::{CollisionCounts, Crossing};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Waypoint {
     /// The share of the step that has passed.
-    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only pictures need it"))]
     pub fraction: f64,
     pub position: Vec2,
 }
@@ -35,7 +34,7 @@ impl Bend {
 /// Where each ball began the last step and where it bounced. Its end is in the world.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Paths {
-    /// By id.
+    /// By row. A ball that is emitted in the step waits at its first place until then.
     starts: Vec<Vec2>,
     /// Ball `i` has `bends[first_bend[i]..first_bend[i + 1]]`, in time order.
     pub(super) first_bend: Vec<u32>,
@@ -48,8 +47,8 @@ pub(crate) struct Paths {
 }
 
 impl Paths {
-    pub(super) fn begin(&mut self, store: &Store) {
-        self.starts.resize(store.len(), Vec2::ZERO);
+    pub(super) fn begin(&mut self, store: &Store, context: &StepContext) {
+        self.starts.resize(context.next_id as usize, Vec2::ZERO);
         store.iter().for_each(|stored| self.starts[stored.id as usize] = stored.ball.position);
         self.unsorted.clear();
     }
@@ -71,6 +70,10 @@ impl Paths {
         let mut bends: Vec<_> = bounces.chain(jumps).collect();
         bends.sort_by_key(|&(event, ..)| (event.is_none(), event));
         self.unsorted.extend(bends.into_iter().map(|(_, id, bend)| (id, bend)));
+        for new in &end.outcome.emitted {
+            self.starts.push(new.disc.center);
+            self.unsorted.push((new.id as usize, Bend::at(start + share, new.disc.center)));
+        }
     }
 
     /// Lists the bends by ball.
@@ -91,23 +94,35 @@ impl Paths {
         })
     }
 
-    /// The ids of the balls whose centres went into or through an obstacle in a substep. These paths must have begun
+    /// The rows of the balls whose centres went into or through an obstacle in a substep. These paths must have begun
     /// with it, and then begin with the next.
     pub(super) fn tunnelled_in(&mut self, end: SubstepEnd) -> Vec<u32> {
         self.add_bends(end, 0.0, 1.0);
         self.sort_bends();
-        let crosses_an_obstacle = |[from, to]: [Waypoint; 2]| {
-            let (start, motion, mut crosses) = (Circle::new(from.position, 0.0), to.position - from.position, false);
-            end.input.context.obstacles.for_each_near(&Rect::spanning(from.position, to.position), |_, obstacle| {
-                crosses |= obstacle.signed_distance(from.position) > 0.0 && obstacle.swept_by(&start, motion).is_some();
+        let (obstacles, duration) = (&end.input.context.obstacles, end.input.context.rules.dt);
+        let most_travel =
+            obstacles.velocities().iter().map(|velocity| velocity.max_abs()).fold(0.0, f64::max) * duration;
+        let crosses_an_obstacle = |leg @ [from, to]: [Waypoint; 2]| {
+            let (area, mut crosses) = (Rect::spanning(from.position, to.position).grown(most_travel), false);
+            obstacles.for_each_near(&area, |index, obstacle| {
+                // As the obstacle saw it, which is now at the end of its way.
+                let travel = obstacles.velocity_of(index).unwrap_or_default() * duration;
+                let [from, to] = leg.map(|point| point.position + travel * (1.0 - point.fraction));
+                crosses |= obstacle.signed_distance(from) > 0.0
+                    && obstacle.swept_by(&Circle::new(from, 0.0), to - from).is_some();
             });
             crosses
         };
+        let first_new = end.outcome.emitted.first().map_or(u32::MAX, |new| new.id);
         let in_block = |block: &Block| -> Vec<u32> {
-            block.iter().filter(|end| self.legs(end).any(crosses_an_obstacle)).map(|end| end.id).collect()
+            block
+                .iter()
+                .filter(|end| end.id < first_new && self.legs(end).any(crosses_an_obstacle))
+                .map(|end| end.id)
+                .collect()
         };
         let ids = end.input.threads.map(end.store.blocks(), in_block).concat();
-        self.begin(end.store);
+        self.begin(end.store, end.input.context);
         ids
     }
 }

@@ -15,7 +15,7 @@ const ARC_BENDS: u32 = 16;
 /// A place where a ball's path is not straight, for drawing the trail behind it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PathCorner {
-    pub id: u32,
+    pub serial: u64,
     /// In steps since the start.
     pub time: f64,
     /// They differ only at a seam.
@@ -35,7 +35,8 @@ impl Paths {
         is_cancelled: CancelCheck,
         watch: SubstepWatch,
     ) -> Result<CollisionCounts, StepError> {
-        self.begin(&world.store);
+        world.close_gaps_if_many();
+        self.begin(&world.store, &world.context);
         let substeps = world.substeps();
         let counts = world.step_logged(is_cancelled, &mut |end| {
             let (taken, share) = (end.index + 1, f64::from(substeps).recip());
@@ -50,7 +51,7 @@ impl Paths {
             watch(end);
         });
         if counts.is_err() {
-            self.begin(&world.store);
+            self.begin(&world.store, &world.context);
         }
         self.sort_bends();
         let furthest_in = |block: &Block| {
@@ -64,12 +65,12 @@ impl Paths {
     }
 
     /// The turns of the step that `world` has just taken, each ball's in time order.
-    pub fn turns(&self, world: &World) -> impl Iterator<Item = PathCorner> + use<'_> {
+    pub fn turns(&self, world: &World) -> impl Iterator<Item = PathCorner> {
         let began = world.steps().saturating_sub(1) as f64;
-        self.first_bend.windows(2).zip(0..).flat_map(move |(range, id)| {
+        self.first_bend.windows(2).zip(0..).flat_map(move |(range, row)| {
             let bends = self.bends[range[0] as usize..range[1] as usize].iter();
             bends.map(move |&Bend { arrival, departure }| PathCorner {
-                id,
+                serial: world.registry.numbering.serial_at(row),
                 time: began + arrival.fraction,
                 arrival: arrival.position,
                 departure,

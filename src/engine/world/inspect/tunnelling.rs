@@ -15,8 +15,8 @@ pub(crate) struct TunnelCheck {
     pub paths: Paths,
     /// Of one substep, within which every leg is truly straight.
     substep: Paths,
-    /// The ids of the balls that have passed through an obstacle at least once.
-    pub culprits: BTreeSet<u32>,
+    /// The serial numbers of the balls that have passed through an obstacle at least once.
+    pub culprits: BTreeSet<u64>,
 }
 
 impl TunnelCheck {
@@ -40,9 +40,10 @@ impl TunnelCheck {
             return step(&mut self.paths, world, &mut |_| {});
         }
         let mut found = BTreeSet::new();
-        self.substep.begin(&world.store);
+        world.close_gaps_if_many();
+        self.substep.begin(&world.store, &world.context);
         let counts = step(&mut self.paths, world, &mut |end| found.extend(self.substep.tunnelled_in(end)))?;
-        self.culprits.extend(found);
+        self.culprits.extend(found.into_iter().map(|row| world.registry.numbering.serial_at(row)));
         Ok(counts)
     }
 

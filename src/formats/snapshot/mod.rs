@@ -1,23 +1,25 @@
 //! Snapshots: a whole state in binary, from which a run goes on with the same bits. docs/formats.md has the layout.
 
+mod flow;
+mod stream;
+
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use xxhash_rust::xxh3::Xxh3;
-
+use self::stream::Hashed;
 use super::text::unreadable;
 use super::{LoadError, Problem};
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 use crate::memory::{BYTES_PER_BALL, bytes_for_losses};
 use crate::model::{
-    Activity, Appearance, Ball, Calm, Color, Contacts, Marks, Obstacles, Presentation, Settings, StartHeights, State,
-    StateError,
+    Activity, Appearance, Ball, BySerial, Calm, Color, Contacts, Marks, Obstacles, Presentation, Settings,
+    StartHeights, State, StateError,
 };
 
 const MAGIC: [u8; 8] = *b"CAROMSNP";
-const NEWEST_VERSION: u32 = 4;
+const NEWEST_VERSION: u32 = 5;
 /// By version.
-const HEADER_BYTES: [u64; 4] = [88, 104, 112, 112];
+const HEADER_BYTES: [u64; 5] = [88, 104, 112, 112, 120];
 const RECT_BYTES: u64 = 32;
 const SEGMENT_BYTES: u64 = 40;
 const BALL_BYTES: u64 = 56;
@@ -30,70 +32,10 @@ const HASH_BYTES: u64 = 8;
 /// By their codes. No ball is knocked between steps.
 const ACTIVITIES: [Activity; 3] = [Activity::Awake, Activity::LightSleep, Activity::CagedSleep];
 
-/// A stream, and the hash of all that has passed through it.
-struct Hashed<T> {
-    stream: T,
-    hash: Xxh3,
-}
-
-impl<W: Write> Hashed<W> {
-    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.hash.update(bytes);
-        self.stream.write_all(bytes)
-    }
-
-    fn put_floats<const N: usize>(&mut self, numbers: [f64; N]) -> io::Result<()> {
-        self.put(numbers.map(f64::to_le_bytes).as_flattened())
-    }
-}
-
-impl<R: Read> Hashed<R> {
-    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Problem> {
-        self.stream.read_exact(bytes).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => Problem::new("the snapshot is cut short (truncated)"),
-            _ => unreadable(error),
-        })?;
-        self.hash.update(bytes);
-        Ok(())
-    }
-
-    fn take<const N: usize>(&mut self) -> Result<[u8; N], Problem> {
-        let mut bytes = [0; N];
-        self.fill(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    /// Zeros, if this version of the format lacks the field.
-    fn take_if<const N: usize>(&mut self, is_present: bool) -> Result<[u8; N], Problem> {
-        if is_present { self.take() } else { Ok([0; N]) }
-    }
-
-    fn take_list(&mut self, length: u64) -> Result<Vec<u8>, Problem> {
-        let mut bytes = vec![0; length as usize];
-        self.fill(&mut bytes).map(|()| bytes)
-    }
-
-    fn take_floats<const N: usize>(&mut self) -> Result<[f64; N], Problem> {
-        let mut bytes = [[0; 8]; N];
-        self.fill(bytes.as_flattened_mut())?;
-        Ok(bytes.map(f64::from_le_bytes))
-    }
-
-    fn take_obstacle(&mut self, kind: ObstacleKind) -> Result<Obstacle, Problem> {
-        let [x1, y1, x2, y2] = self.take_floats()?;
-        Ok(match kind {
-            ObstacleKind::Rect => Obstacle::Rect(Rect::new(x1, y1, x2, y2)),
-            ObstacleKind::Segment => {
-                Obstacle::Segment(Segment::new([x1, y1].into(), [x2, y2].into(), self.take_floats::<1>()?[0]))
-            }
-        })
-    }
-}
-
 /// Writes the oldest version that holds it all, so that older releases can open what they could run.
 pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write) -> io::Result<()> {
-    let mut out = Hashed { stream: out, hash: Xxh3::new() };
-    let Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle } = state.settings;
+    let mut out = Hashed::new(out);
+    let Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle, .. } = state.settings;
     out.put(&MAGIC)?;
     let names = state.groups.names().join("\n");
     let (view, heights) =
@@ -101,13 +43,17 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
     let needs_second = !state.segments().is_empty() || periodic != [false; 2] || !settle || !names.is_empty();
     let mut version: u32 = if !view.is_empty() || heights.is_some() { 3 } else { 1 + u32::from(needs_second) };
     // An older release would run these by other rules: it has no streaks or substeps, and lets elastic balls sleep.
-    if state.settings.is_lossy() || state.substeps() > 1 || (version > 1 && settle && gravity != Vec2::ZERO) {
+    if state.is_lossy() || state.substeps() > 1 || (version > 1 && settle && gravity != Vec2::ZERO) {
         version = 4;
+    }
+    let flow = flow::section_of(state)?;
+    if flow.is_some() {
+        version = 5;
     }
     out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
     out.put_floats([width, height, dt, gravity.x, gravity.y, restitution])?;
-    out.put([state.steps, state.rects().len() as u64, state.balls.len() as u64].map(u64::to_le_bytes).as_flattened())?;
+    out.put_counts([state.steps, state.rects().len() as u64, state.balls.len() as u64])?;
     if version > 1 {
         out.put(&(state.segments().len() as u64).to_le_bytes())?;
         out.put(&[periodic[0].into(), periodic[1].into(), settle.into(), 0])?;
@@ -115,11 +61,12 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
     }
     if version > 2 {
         out.put(&(view.len() as u32).to_le_bytes())?;
-        out.put(&[heights.is_some().into(), 0, 0, 0])?;
+        out.put(&[heights.is_some().into(), (version > 4 && state.is_lossy()).into(), 0, 0])?;
+        flow.iter().try_for_each(|flow| out.put_counts([flow.len() as u64]))?;
         out.put(view.as_bytes())?;
     }
-    for (_, obstacle) in state.obstacles.iter() {
-        match obstacle {
+    for (index, _) in state.obstacles.iter() {
+        match state.obstacles.home_of(index) {
             Obstacle::Rect(Rect { left, top, right, bottom }) => out.put_floats([left, top, right, bottom])?,
             Obstacle::Segment(Segment { from, to, radius }) => out.put_floats([from.x, from.y, to.x, to.y, radius])?,
         }
@@ -127,7 +74,7 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
     for (id, &Ball { position, velocity, radius, mass }) in state.balls.iter().enumerate() {
         out.put_floats([position.x, position.y, velocity.x, velocity.y, radius, mass])?;
         out.put(&state.recent_hits[id].to_le_bytes())?;
-        out.put(&state.color(id).map_or([0; 4], |Color { rgb: [red, green, blue] }| [red, green, blue, 1]))?;
+        out.put(&Color::to_bytes(state.color(id)))?;
     }
     state.images.iter().flatten().try_for_each(|image| out.put(image.map(i64::to_le_bytes).as_flattened()))?;
     for &Contacts { streak, idle, activity, turns, side, marks, .. } in state.contacts.iter().flatten() {
@@ -143,8 +90,9 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
         (0..state.balls.len()).try_for_each(|id| out.put(&[state.groups.numbers.get(id).copied().unwrap_or(0)]))?;
     }
     if let Some(heights) = heights {
-        (0..state.balls.len() as u32).try_for_each(|id| out.put(&[heights.of_ball(id)]))?;
+        (0..state.balls.len()).try_for_each(|id| out.put(&[heights.of_ball(state.serial(id))]))?;
     }
+    flow.iter().try_for_each(|flow| out.put(flow))?;
     out.stream.write_all(&out.hash.digest().to_le_bytes())
 }
 
@@ -176,6 +124,8 @@ struct SnapshotHeader {
     ball_count: u64,
     name_bytes: u32,
     has_heights: bool,
+    is_lossy: bool,
+    flow_bytes: u64,
     view: Vec<u8>,
 }
 
@@ -189,7 +139,7 @@ impl SnapshotHeader {
     fn rest_counts(&self) -> [u64; 3] {
         let settings = &self.settings;
         let has_calm_steps = (2..4).contains(&self.version) && settings.settle && settings.gravity != Vec2::ZERO;
-        [self.version >= 4 && settings.is_lossy(), self.version >= 4 && settings.is_settling(), has_calm_steps]
+        [self.version >= 4 && self.is_lossy, self.version >= 4 && settings.settles(self.is_lossy), has_calm_steps]
             .map(|is_present| self.balls_if(is_present))
     }
 
@@ -206,6 +156,7 @@ impl SnapshotHeader {
             (self.name_bytes.into(), 1),
             (self.balls_if(self.name_bytes > 0), 1),
             (self.balls_if(self.has_heights), 1),
+            (self.flow_bytes, 1),
         ];
         lists.into_iter().map(|(count, bytes)| u128::from(count) * u128::from(bytes)).sum()
     }
@@ -214,7 +165,7 @@ impl SnapshotHeader {
 /// Returns the rest of the file too, whose length is what the header says.
 fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Problem> {
     let (file, length) = super::input::open(path).map_err(unreadable)?;
-    let mut input = Hashed { stream: BufReader::with_capacity(1 << 16, file), hash: Xxh3::new() };
+    let mut input = Hashed::new(BufReader::with_capacity(1 << 16, file));
     if input.take()? != MAGIC {
         return Err(Problem::new("this is not a carom snapshot, or its start is damaged"));
     }
@@ -227,18 +178,30 @@ fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Prob
     }
     let collapse_guard = u32::from_le_bytes(input.take()?);
     let [width, height, dt, gravity_x, gravity_y, restitution] = input.take_floats()?;
-    let [steps, rect_count, ball_count] = [input.take()?, input.take()?, input.take()?].map(u64::from_le_bytes);
+    let [steps, rect_count, ball_count] = input.take_counts()?;
     let segment_count = u64::from_le_bytes(input.take_if(version > 1)?);
     let [wraps_x, wraps_y, settle, _] = input.take_if(version > 1)?.map(|switch| switch != 0);
     let name_bytes = u32::from_le_bytes(input.take_if(version > 1)?);
     let view_bytes = u32::from_le_bytes(input.take_if(version > 2)?);
-    let [has_heights, _, _, _] = input.take_if(version > 2)?.map(|switch| switch != 0);
+    let [has_heights, is_lossy, _, _] = input.take_if(version > 2)?.map(|switch| switch != 0);
+    let (flow_bytes, is_lossy) = (u64::from_le_bytes(input.take_if(version > 4)?), is_lossy || restitution < 1.0);
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
     let settle = settle || version == 1;
-    let settings = Settings { width, height, dt, gravity, restitution, collapse_guard, periodic, settle };
+    let settings =
+        Settings { dt, gravity, restitution, collapse_guard, periodic, settle, ..Settings::new(width, height) };
     let (obstacle_counts, view) = ([rect_count, segment_count], Vec::new());
-    let mut header =
-        SnapshotHeader { version, settings, steps, obstacle_counts, ball_count, name_bytes, has_heights, view };
+    let mut header = SnapshotHeader {
+        version,
+        settings,
+        steps,
+        obstacle_counts,
+        ball_count,
+        name_bytes,
+        has_heights,
+        is_lossy,
+        flow_bytes,
+        view,
+    };
 
     // The counts must match the file before any memory is given to them.
     let length = u128::from(length.unwrap_or(0));
@@ -261,7 +224,7 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
         obstacles.check_room_for(count as usize, kind).map_err(Problem::new)?;
     }
     let things = ball_count + obstacle_counts.iter().sum::<u64>();
-    let bytes = things * BYTES_PER_BALL + ball_count * bytes_for_losses(settings.is_lossy());
+    let bytes = things * BYTES_PER_BALL + ball_count * bytes_for_losses(header.is_lossy) + header.flow_bytes;
     Problem::unless_room_for(bytes, format_args!("{ball_count} balls"))?;
     for (kind, count) in counts {
         (0..count).try_for_each(|_| input.take_obstacle(kind).map(|obstacle| obstacles.push(obstacle)))?;
@@ -272,8 +235,8 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
         let [x, y, vx, vy, radius, mass] = input.take_floats()?;
         state.balls.push(Ball { position: Vec2::new(x, y), velocity: Vec2::new(vx, vy), radius, mass });
         state.recent_hits.push(u32::from_le_bytes(input.take()?));
-        if let [red, green, blue, 1] = input.take()? {
-            state.paint(id..id + 1, Color { rgb: [red, green, blue] });
+        if let Some(color) = Color::from_bytes(input.take()?) {
+            state.paint(id..id + 1, color);
         }
     }
     for _ in 0..header.balls_if(settings.seams().exist()) {
@@ -282,6 +245,7 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     read_rest(header, &mut input, &mut state)?;
     let (names, numbers) = (input.take_list(name_bytes.into())?, input.take_list(header.balls_if(name_bytes > 0))?);
     let heights = input.take_list(header.balls_if(has_heights))?;
+    let flow = input.take_list(header.flow_bytes)?;
     let computed = input.hash.digest();
     if u64::from_le_bytes(input.take()?) != computed {
         return Err(Problem::new("the snapshot is damaged: its integrity check fails"));
@@ -290,7 +254,11 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
         state.groups.assign(0..0, name).map_err(Problem::new)?;
     }
     state.groups.numbers = numbers;
-    Ok((state, has_heights.then(|| StartHeights(heights.into()))))
+    if header.version > 4 {
+        flow::read_into(&mut state, &flow)?;
+    }
+    let heights = has_heights.then(|| StartHeights(BySerial::new(state.serials.clone(), heights)));
+    Ok((state, heights))
 }
 
 fn read_rest(header: &SnapshotHeader, input: &mut Hashed<impl Read>, state: &mut State) -> Result<(), Problem> {

@@ -8,12 +8,17 @@ use crate::geometry::Vec2;
 
 /// PCG's stream is promised to be stable. The distributions are written here because `rand`'s are not, and they use
 /// `libm` because the system's logarithm may differ in its last bit.
-pub(super) struct Random(Pcg64Mcg);
+pub(crate) struct Random(Pcg64Mcg);
 
 impl Random {
     /// Each `purpose` has a stream of its own, so that changing one part of a scene leaves the others as they were.
     pub fn new(seed: u64, purpose: &str) -> Self {
         Self(Pcg64Mcg::new(xxh3_128_with_seed(purpose.as_bytes(), seed)))
+    }
+
+    /// A stream that depends on nothing but `key`, for draws that must not depend on their order.
+    pub fn keyed<const N: usize>(seed: u64, key: [u64; N]) -> Self {
+        Self(Pcg64Mcg::new(xxh3_128_with_seed(key.map(u64::to_le_bytes).as_flattened(), seed)))
     }
 
     /// From 0 up to but not including 1.
