@@ -73,7 +73,9 @@ fn balls_near(reach: &Segment, store: &Store, seams: &Seams) -> Vec<Ball> {
         };
         store.for_each_within(is_near, |stored| {
             let Ball { position, radius, .. } = stored.ball;
-            near.extend(Rect::around(position, 1.001 * radius).overlaps(&area).then_some(stored.ball));
+            if Rect::around(position, 1.001 * radius).overlaps(&area) {
+                near.push(stored.ball);
+            }
         });
     }
     near

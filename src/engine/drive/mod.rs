@@ -24,9 +24,11 @@ const BALLS_PER_WAITED_SUBSTEP: f64 = 8.0;
 const LONGEST_FIRST_WAIT: f64 = 2.0;
 /// Each further wait is this many times as long, up to this many seconds.
 const WAIT_GROWTH: f64 = 4.0;
-const LONGEST_WAIT: f64 = 64.0;
-/// The longest wait while something may be making room. A waiting obstacle also looks this often if its jam is still there.
+const LONGEST_WAIT: f64 = 256.0;
+/// The longest wait while something may be making room.
 const SHORT_WAIT: f64 = 0.25;
+/// A waiting obstacle looks whether its jam is still there: after each short wait, or this often in a long one.
+const LOOKS_PER_WAIT: f64 = 256.0;
 
 /// Fails if the obstacle of `event`, which has just been resolved, seems to be crushing `body`.
 #[inline(always)]
@@ -59,10 +61,10 @@ impl Stalls {
         });
         let mut velocities: Vec<Vec2> = wanted.collect();
         for (group, velocity) in velocities.iter_mut().enumerate() {
-            let Clock { wait, .. } = context.obstacles.all().groups[group].clock;
+            let Clock { wait, next_wait, .. } = context.obstacles.all().groups[group].clock;
             if wait > 0.0 {
-                let left = (wait - duration).max(0.0);
-                let is_time_to_look = left > 0.0 && (left / SHORT_WAIT).floor() < (wait / SHORT_WAIT).floor();
+                let (left, period) = ((wait - duration).max(0.0), SHORT_WAIT.max(next_wait / LOOKS_PER_WAIT));
+                let is_time_to_look = left > 0.0 && (left / period).floor() < (wait / period).floor();
                 let has_room = is_time_to_look && jam::size(group, *velocity, store, context, is_cancelled)? == 0;
                 Arc::make_mut(&mut context.obstacles).clock_mut(group).wait = if has_room { 0.0 } else { left };
                 *velocity = Vec2::ZERO;
