@@ -49,10 +49,11 @@ mod scene;
 mod viewer;
 
 pub use engine::{BallHandle, Engine, ObstacleHandle, Options, OptionsError, StepError, World};
-pub use formats::LoadError;
+pub use formats::{LoadError, Remedy};
 pub use geometry::{Circle, Rect, Segment, Shape, Vec2};
 #[cfg(feature = "tools")]
 pub use measure::race::{RaceError, RaceResults, race};
+pub use memory::ensure_room;
 pub use model::{
     Audit, Ball, Behavior, Checksum, Color, Emitter, Movement, Party, Settings, State, StateError, Surface,
 };

@@ -38,6 +38,7 @@
 mod aabb;
 #[cfg(feature = "tools")]
 pub(crate) mod check;
+mod discs;
 #[cfg(feature = "tools")]
 pub(crate) mod exchange;
 #[cfg(feature = "tools")]
@@ -65,6 +66,7 @@ pub(crate) mod truth;
 mod tuned;
 
 pub use aabb::{Aabb, InvalidBox};
+pub use discs::{DiscsError, overlapping_discs};
 pub use frame::Frame;
 pub use layered::Layered;
 pub use layers::Layers;

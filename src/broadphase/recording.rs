@@ -19,6 +19,7 @@ pub struct Recording {
     /// What it calls each unit. Without ids this is empty, and a unit goes by its number.
     pub(super) ids: Vec<String>,
     /// For a world whose balls have such ids.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `--check` names balls by serial number"))]
     pub(super) unit_of_serial: Option<FxHashMap<u64, u32>>,
     /// What it calls each layer. It is empty if the input has none.
     pub(super) layer_names: Vec<String>,

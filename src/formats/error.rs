@@ -1,6 +1,6 @@
 //! Why a file could not be loaded.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// Why a scene, a table or a snapshot could not be loaded. Its message names the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,19 +20,28 @@ impl LoadError {
         self.problem.line
     }
 
+    /// What is wrong, without the file or the line.
+    pub fn cause(&self) -> &str {
+        &self.problem.cause
+    }
+
+    /// The system's reason, if the file could not be read at all.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.problem.io_kind
+    }
+
     /// Whether the input may be sound, but this machine has too little memory for it.
     pub fn is_out_of_memory(&self) -> bool {
         self.problem.is_out_of_memory
     }
 
-    #[cfg(feature = "tools")]
     pub(crate) fn without_remedy(mut self) -> Self {
         self.problem.remedy = None;
         self
     }
 
     /// The message, for a user who knows each remedy by the name that `name_of` gives.
-    pub(crate) fn advising(&self, name_of: fn(Remedy) -> &'static str) -> String {
+    pub fn advising(&self, name_of: fn(Remedy) -> &'static str) -> String {
         let line = self.problem.line.map(|line| format!(", line {line}"));
         let advice = self.problem.remedy.map(|remedy| match remedy {
             Remedy::Separation => format!("; {} pushes such balls apart on loading", name_of(remedy)),
@@ -46,8 +55,11 @@ impl LoadError {
 
 /// An option that might make a file load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Remedy {
+#[non_exhaustive]
+pub enum Remedy {
+    /// [`Scene::with_separation`](crate::Scene::with_separation).
     Separation,
+    /// [`Scene::with_radius`](crate::Scene::with_radius).
     Radius,
 }
 
@@ -68,12 +80,17 @@ pub(crate) struct Problem {
     line: Option<usize>,
     cause: String,
     is_out_of_memory: bool,
+    io_kind: Option<io::ErrorKind>,
     remedy: Option<Remedy>,
 }
 
 impl Problem {
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { line: None, cause: cause.to_string(), is_out_of_memory: false, remedy: None }
+        Self { line: None, cause: cause.to_string(), is_out_of_memory: false, io_kind: None, remedy: None }
+    }
+
+    pub fn unreadable(error: io::Error) -> Self {
+        Self { io_kind: Some(error.kind()), ..Self::new(format!("cannot be read: {error}")) }
     }
 
     pub fn at(line: usize, cause: impl fmt::Display) -> Self {

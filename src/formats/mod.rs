@@ -31,8 +31,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub(crate) use destination::Destination;
-pub use error::LoadError;
-pub(crate) use error::{Problem, Remedy, closest_name};
+pub use error::{LoadError, Remedy};
+pub(crate) use error::{Problem, closest_name};
 pub(crate) use frame_choice::FrameChoice;
 pub(crate) use input::is_plain_file;
 #[cfg(target_family = "wasm")]
@@ -93,6 +93,13 @@ impl State {
         let mut file = OutputFile::create(path.as_ref())?;
         format.write(self, &Appearance::default(), &mut file)?;
         file.finish()
+    }
+
+    /// The bytes that [`save`](Self::save) writes to a `.snap` file. [`from_snapshot`](Self::from_snapshot) reads them.
+    pub fn to_snapshot(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        snapshot::write(self, &Appearance::default(), &mut bytes).expect("writing to memory cannot fail");
+        bytes
     }
 }
 

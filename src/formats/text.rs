@@ -1,6 +1,6 @@
 //! Reads a text file.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use super::{LoadError, Problem, input};
@@ -18,12 +18,8 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String, LoadError> {
 /// The text of a file's first `bytes`.
 pub(super) fn read_start(path: &Path, bytes: u64) -> Result<String, Problem> {
     let mut start = Vec::new();
-    input::open(path).and_then(|(file, _)| file.take(bytes).read_to_end(&mut start)).map_err(unreadable)?;
+    input::open(path).and_then(|(file, _)| file.take(bytes).read_to_end(&mut start)).map_err(Problem::unreadable)?;
     decode(start)
-}
-
-pub(super) fn unreadable(error: io::Error) -> Problem {
-    Problem::new(format!("cannot be read: {error}"))
 }
 
 pub(super) fn decode(bytes: Vec<u8>) -> Result<String, Problem> {
@@ -33,7 +29,7 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<String, Problem> {
 }
 
 fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
-    match input::open(path).map_err(unreadable)? {
+    match input::open(path).map_err(Problem::unreadable)? {
         (file, Some(length)) => read_up_to(file, length, limit),
         (pipe, None) => read_up_to(pipe, 0, limit.min(MOST_PIPED_BYTES)),
     }
@@ -47,7 +43,7 @@ pub(super) fn read_up_to(source: impl Read, length: u64, limit: u64) -> Result<V
     }
     Problem::unless_room_for(2 * length, "reading it")?;
     let mut bytes = Vec::with_capacity(length as usize);
-    source.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(Problem::unreadable)?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 

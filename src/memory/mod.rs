@@ -20,8 +20,11 @@ const TRIVIAL_BYTES: u64 = 32 << 20;
 /// A browser does not say what is free, and a phone's closes a tab that takes much more than this.
 const TAB_BYTES: u64 = 1_000_000_000;
 
-/// Checks that `bytes` more can be had. The error says how much `what` needs and how much there is.
-pub(crate) fn ensure_room(bytes: u64, what: impl std::fmt::Display) -> Result<(), String> {
+/// Checks that `bytes` more memory can be had, as carom does before all large work.
+///
+/// # Errors
+/// If not. The message says how much `what` needs and how much there is.
+pub fn ensure_room(bytes: u64, what: impl std::fmt::Display) -> Result<(), String> {
     if bytes < TRIVIAL_BYTES {
         return Ok(());
     }

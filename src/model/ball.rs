@@ -79,6 +79,16 @@ impl Ball {
         }
     }
 
+    pub(crate) fn check_travel(&self, settings: &Settings) -> Result<(), String> {
+        let limit = limits::CROSSINGS_PER_STEP;
+        if self.velocity.max_abs() > limit * settings.longer_side() / settings.dt {
+            return Err(format!(
+                "at its speed it would cross the world over {limit:e} times in a step, which is the limit"
+            ));
+        }
+        Ok(())
+    }
+
     pub(crate) fn check_substeps(&self, settings: &Settings) -> Result<(), String> {
         let (substeps, limit) = (settings.substeps_for(self.radius), limits::SUBSTEPS);
         if substeps <= limit {

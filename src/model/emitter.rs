@@ -57,6 +57,11 @@ impl Emitter {
         self.output.made
     }
 
+    /// How many balls are due, but have not yet found room.
+    pub fn waiting(&self) -> u64 {
+        self.due().saturating_sub(self.made())
+    }
+
     pub(crate) fn has_more(&self) -> bool {
         self.rate > 0.0 && self.count.is_none_or(|count| self.output.made < count)
     }

@@ -58,6 +58,15 @@ pub enum StateError {
         /// How many there may be.
         limit: usize,
     },
+    /// An edit of every ball has too many values, or too few.
+    #[error("there are {count} values for {balls} balls")]
+    #[non_exhaustive]
+    WrongCount {
+        /// How many values there are.
+        count: usize,
+        /// How many there must be.
+        balls: usize,
+    },
     /// A handle's ball or obstacle has been removed, or belongs to another world.
     #[error("the handle is stale: what it names is not in this world")]
     StaleHandle,

@@ -165,6 +165,12 @@ impl State {
         Ok(())
     }
 
+    pub(crate) fn check_travel(&self) -> Result<(), StateError> {
+        self.balls.iter().enumerate().try_for_each(|(id, ball)| {
+            ball.check_travel(&self.settings).map_err(|cause| StateError::Invalid { party: Party::Ball(id), cause })
+        })
+    }
+
     pub(crate) fn check_overlaps(&self) -> Result<(), StateError> {
         audit::first_overlap(&self.balls, &self.settings, &self.obstacle_index()).map_or(Ok(()), Err)
     }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Scene, SceneSource};
+use crate::formats::FileKind;
 use crate::formats::safe_output::is_trajectory;
-use crate::formats::{FileKind, LoadError};
 
 /// A file that is read, and so must not be written over.
 pub(crate) struct Input {
@@ -25,15 +25,6 @@ impl Input {
 }
 
 impl Scene {
-    /// A built-in scene if `name` is one, and otherwise a file.
-    pub(crate) fn find(name: &Path) -> Result<Self, LoadError> {
-        let is_bare_word = name.extension().is_none() && name.components().count() == 1 && !name.exists();
-        match name.to_str() {
-            Some(name) if is_bare_word || Self::built_in_names().any(|known| known == name) => Self::built_in(name),
-            _ => Self::open(name),
-        }
-    }
-
     /// Whether [`find`](Self::find) would take `name` for a table or an XYZ file. Such a file may be of any size.
     pub(crate) fn names_ball_file(name: &Path) -> bool {
         !Self::built_in_names().any(|known| Path::new(known) == name) && FileKind::of(name) == Some(FileKind::Balls)

@@ -63,6 +63,9 @@ enum SceneSource {
 }
 
 impl Scene {
+    /// The [name](Self::name) of a scene that is [made from text](Self::from_toml).
+    pub const TEXT_NAME: &str = "scene";
+
     /// The names that [`built_in`](Self::built_in) accepts.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|scene| scene.name)
@@ -100,6 +103,18 @@ impl Scene {
         }
     }
 
+    /// A [built-in](Self::built_in) scene if `name` is one, and otherwise a [file](Self::open), as the command chooses.
+    ///
+    /// # Errors
+    /// As for those two.
+    pub fn find(name: &Path) -> Result<Self, LoadError> {
+        let is_bare_word = name.extension().is_none() && name.components().count() == 1 && !name.exists();
+        match name.to_str() {
+            Some(name) if is_bare_word || Self::built_in_names().any(|known| known == name) => Self::built_in(name),
+            _ => Self::open(name),
+        }
+    }
+
     fn of(name: &str, source: SceneSource, path: Option<&Path>) -> Self {
         let presentation = match &source {
             SceneSource::Text { file, .. } => file.tables.view.clone(),
@@ -119,7 +134,7 @@ impl Scene {
     /// # Errors
     /// If the text is not a scene.
     pub fn from_toml(text: &str) -> Result<Self, LoadError> {
-        Self::from_text("scene", formats::text::normalise(text.to_owned()), PathBuf::new())
+        Self::from_text(Self::TEXT_NAME, formats::text::normalise(text.to_owned()), PathBuf::new())
     }
 
     fn from_text(name: &str, text: String, folder: PathBuf) -> Result<Self, LoadError> {
@@ -243,6 +258,18 @@ impl Scene {
             SceneSource::Text { file, folder } => assemble::from_file(&self.name, file, folder, self.seed(), overrides),
             SceneSource::Snapshot(path) => assemble::from_snapshot(&self.name, snapshot::read(path)?, overrides),
         }
+    }
+}
+
+impl State {
+    /// The state in the bytes of a snapshot.
+    ///
+    /// # Errors
+    /// If they are damaged, or from a newer carom.
+    pub fn from_snapshot(bytes: &[u8]) -> Result<Self, LoadError> {
+        const NAME: &str = "snapshot";
+        let contents = snapshot::read_bytes(bytes).map_err(|problem| problem.in_file(NAME))?;
+        Ok(assemble::from_snapshot(NAME, contents, Overrides::default())?.state)
     }
 }
 

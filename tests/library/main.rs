@@ -3,6 +3,7 @@
 mod any_step;
 mod columns;
 mod editing;
+mod editing_many;
 mod files;
 mod flowing;
 mod game_loop;

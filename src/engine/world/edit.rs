@@ -216,7 +216,7 @@ impl World {
         Ok(())
     }
 
-    fn wake_around(&mut self, balls: impl IntoIterator<Item = Ball>) {
+    pub(super) fn wake_around(&mut self, balls: impl IntoIterator<Item = Ball>) {
         if self.context.rules.settles {
             let wakers = [WakeDiscs::of(balls.into_iter().map(|ball| Circle::new(ball.position, ball.radius)))];
             self.store.blocks_mut().iter_mut().for_each(|block| wake_near(block, &wakers, &self.context.rules.seams));

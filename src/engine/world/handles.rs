@@ -80,6 +80,11 @@ impl World {
         numbering.row_of(id).map(|row| numbering.serial_at(row))
     }
 
+    /// The serial number that the next new ball gets.
+    pub(crate) fn next_serial(&self) -> u64 {
+        self.registry.numbering.serial_at(self.registry.numbering.rows() as u32)
+    }
+
     /// The id of the ball with this serial number, if it is there.
     pub fn id_of_serial(&self, serial: u64) -> Option<usize> {
         self.registry.numbering.id_of_serial(serial)

@@ -4,6 +4,7 @@ mod by_id;
 mod cast;
 mod edit;
 mod edit_emitters;
+mod edit_many;
 mod edit_obstacles;
 mod gaps;
 mod handles;

@@ -15,6 +15,18 @@ impl World {
         self.by_id.balls(&self.store, &self.registry.numbering).get(id)
     }
 
+    /// Visits every ball with its id, in no fixed order. It copies nothing, so it is the fastest way to read them all.
+    pub fn for_each_ball(&self, mut visit: impl FnMut(usize, &Ball)) {
+        for block in self.store.blocks() {
+            block.iter().for_each(|stored| visit(self.registry.numbering.id_of_stored(stored.id), &stored.ball));
+        }
+    }
+
+    /// Every `name` that has been given to balls or to an emitter.
+    pub fn group_names(&self) -> &[String] {
+        self.registry.groups.names()
+    }
+
     /// The `name` that the scene gave the ball with this id or its swarm, if any.
     pub fn group(&self, id: usize) -> Option<&str> {
         self.registry.groups.name_of(self.row_of(id)?)

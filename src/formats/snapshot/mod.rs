@@ -7,7 +7,6 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use self::stream::Hashed;
-use super::text::unreadable;
 use super::{LoadError, Problem};
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 use crate::memory::{BYTES_PER_BALL, bytes_for_losses};
@@ -109,6 +108,11 @@ pub(crate) fn read(path: &Path) -> Result<(State, Option<StartHeights>), LoadErr
     open(path).and_then(|(header, input)| read_body(&header, input)).map_err(|problem| problem.in_file(path.display()))
 }
 
+/// [`read`], from memory.
+pub(crate) fn read_bytes(bytes: &[u8]) -> Result<(State, Option<StartHeights>), Problem> {
+    read_header(bytes, bytes.len() as u64).and_then(|(header, input)| read_body(&header, input))
+}
+
 /// Reads only a snapshot's `[view]`. If it is damaged, [`read`] will say so.
 pub(crate) fn read_presentation(path: &Path) -> Presentation {
     open(path).ok().and_then(|(header, _)| toml::from_slice(&header.view).ok()).unwrap_or_default()
@@ -162,10 +166,14 @@ impl SnapshotHeader {
     }
 }
 
-/// Returns the rest of the file too, whose length is what the header says.
 fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Problem> {
-    let (file, length) = super::input::open(path).map_err(unreadable)?;
-    let mut input = Hashed::new(BufReader::with_capacity(1 << 16, file));
+    let (file, length) = super::input::open(path).map_err(Problem::unreadable)?;
+    read_header(BufReader::with_capacity(1 << 16, file), length.unwrap_or(0))
+}
+
+/// Returns the rest of the `stream` too, whose `length` is what the header says.
+fn read_header<R: Read>(stream: R, length: u64) -> Result<(SnapshotHeader, Hashed<R>), Problem> {
+    let mut input = Hashed::new(stream);
     if input.take()? != MAGIC {
         return Err(Problem::new("this is not a carom snapshot, or its start is damaged"));
     }
@@ -204,7 +212,7 @@ fn open(path: &Path) -> Result<(SnapshotHeader, Hashed<impl Read + use<>>), Prob
     };
 
     // The counts must match the file before any memory is given to them.
-    let length = u128::from(length.unwrap_or(0));
+    let length = u128::from(length);
     let expected =
         u128::from(HEADER_BYTES[version as usize - 1] + u64::from(view_bytes) + HASH_BYTES) + header.body_bytes();
     if expected != length {

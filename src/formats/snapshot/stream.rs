@@ -5,7 +5,6 @@ use std::io::{self, Read, Write};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::formats::Problem;
-use crate::formats::text::unreadable;
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment};
 
 /// A stream, and the hash of all that has passed through it.
@@ -39,7 +38,7 @@ impl<R: Read> Hashed<R> {
     fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Problem> {
         self.stream.read_exact(bytes).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => Problem::new("the snapshot is cut short (truncated)"),
-            _ => unreadable(error),
+            _ => Problem::unreadable(error),
         })?;
         self.hash.update(bytes);
         Ok(())

@@ -3,18 +3,10 @@
 use super::assembler::{Assembler, Overrides};
 use crate::formats::{LoadError, Problem};
 use crate::geometry::{ObstacleKind, Rect, Vec2};
-use crate::model::{Party, State, StateError, limits};
+use crate::model::{Party, State, StateError};
 use crate::scene::fit;
 use crate::scene::origins::{Origin, Source};
 use crate::scene::separate::{Separation, separate_state};
-
-fn check_travel(state: &State) -> Result<(), StateError> {
-    let top_speed = limits::CROSSINGS_PER_STEP * state.settings.longer_side() / state.settings.dt;
-    let Some(id) = state.balls.iter().position(|ball| ball.velocity.max_abs() > top_speed) else { return Ok(()) };
-    let limit = limits::CROSSINGS_PER_STEP;
-    let cause = format!("at its speed it would cross the world over {limit:e} times in a step, which is the limit");
-    Err(StateError::Invalid { party: Party::Ball(id), cause })
-}
 
 /// Refuses overlaps, after trying to remove them if that was asked for.
 pub(super) fn clear_overlaps(state: &mut State, overrides: Overrides) -> Result<Separation, StateError> {
@@ -26,9 +18,8 @@ pub(super) fn clear_overlaps(state: &mut State, overrides: Overrides) -> Result<
 
 impl Assembler<'_> {
     pub fn check_numbers(&self) -> Result<(), LoadError> {
-        let is_from_file =
-            |id| self.ball_origins.of(id).is_some_and(|origin| matches!(origin.source, Source::File { .. }));
-        let checked = self.state.check_numbers_with_saved(is_from_file).and_then(|()| check_travel(&self.state));
+        let was_saved = |id| self.ball_origins.of(id).is_none_or(|origin| matches!(origin.source, Source::File { .. }));
+        let checked = self.state.check_numbers_with_saved(was_saved).and_then(|()| self.state.check_travel());
         checked.map_err(|error| self.explain(error))
     }
 

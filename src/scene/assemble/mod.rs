@@ -1,5 +1,6 @@
 //! Turns the tables of a scene file into a checked state, and says where in which file anything wrong came from.
 
+mod additions;
 mod assembler;
 mod balls;
 mod checks;
