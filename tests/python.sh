@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a Python environment in target/python, with what the examples and their linters need.
+# Makes a Python environment in target/python, with what the package, the examples and their linters need.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs every test, the graphics and window ones included. On Debian and Ubuntu it first installs what they need.
-# Any arguments go to the test programs, so `tests/run.sh window` runs only the window tests.
+# Any arguments go to the Rust tests and leave out Python's, so `tests/run.sh window` runs only the window tests.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -15,3 +15,6 @@ packages=(
 bash tests/packages.sh "${packages[@]}"
 bash tests/python.sh
 cargo test --locked --no-fail-fast -- --include-ignored "$@"
+if (($# == 0)); then
+    bash python/tests/run.sh
+fi
