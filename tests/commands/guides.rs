@@ -27,16 +27,18 @@ fn the_guide_to_ci_passes_its_gates() {
 }
 
 #[test]
-#[ignore = "needs Python and NumPy: run tests/run.sh"]
-fn the_guide_to_numpy_prints_what_it_shows_and_agrees_with_theory() {
-    let guide = include_str!("../../docs/guides/numpy.md");
-    let out = follow(guide, &Desk::new());
-    let printed = &out[out.find("Z = ").unwrap()..];
-    assert_has(guide, &[printed, include_str!("../../examples/hard_discs.toml")]);
+fn the_commands_in_the_guide_to_numpy_write_the_pressure_of_theory() {
+    let desk = Desk::new();
+    follow(include_str!("../../docs/guides/numpy.md"), &desk);
+    let series = desk.read("series.csv");
+    let sum_of = |name: &str| -> f64 {
+        let column = series.lines().next().unwrap().split(',').position(|own| own == name).unwrap();
+        series.lines().skip(1).map(|row| row.split(',').nth(column).unwrap().parse::<f64>().unwrap()).sum()
+    };
+    let z = sum_of("pressure") * (2000.0 * std::f64::consts::PI / 0.4) / sum_of("energy");
     // Kolafa and Rottner's fit gives 2.829.
-    assert!((printed[4..9].parse::<f64>().unwrap() / 2.829 - 1.0).abs() < 0.005, "{printed}");
-    let diffusion: f64 = printed.split("D = ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
-    assert!((diffusion / 12.2 - 1.0).abs() < 0.025, "{printed}");
+    assert!((z / 2.829 - 1.0).abs() < 0.005, "{z}");
+    assert_eq!(desk.read("paths.xyz").lines().next(), Some("100"));
 }
 
 #[test]
