@@ -125,8 +125,8 @@ impl Engine {
         facts.set_item("max_balls", settings.max_balls)?;
         facts.set_item("balls", world.ball_count())?;
         facts.set_item("steps", world.steps())?;
+        facts.set_item("time", world.time())?;
         facts.set_item("substeps", world.substeps())?;
-        facts.set_item("is_full", world.is_full())?;
         Ok(facts)
     }
 

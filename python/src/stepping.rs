@@ -15,27 +15,32 @@ use crate::{arrays, errors};
 pub struct Stepped {
     steps: u64,
     counts: CollisionCounts,
-    /// Their times count from the start of the first step.
+    /// Their times are on the clock of the world.
     log: Option<Vec<Collision>>,
+    /// Whether emitters have brought the world to its limit of balls.
+    has_filled: bool,
     wedge: Option<Wedge>,
 }
 
 /// Takes up to `steps`, but begins none after `seconds` by the clock, and abandons one when told to `stop`.
 pub fn take(world: &mut World, steps: u64, seconds: f64, logs: bool, stop: &AtomicBool) -> Stepped {
     let (started, mut stepped) = (Instant::now(), Stepped { log: logs.then(Vec::new), ..Stepped::default() });
+    let was_full = world.is_full();
     world.record_collisions(logs);
     while stepped.steps < steps && (stepped.steps == 0 || started.elapsed().as_secs_f64() < seconds) {
+        let start = world.time();
         match world.step_unless(&|| stop.load(Ordering::Relaxed)) {
             Ok(counts) => stepped.counts += counts,
             Err(StepError::Wedged(wedge)) => return Stepped { wedge: Some(wedge), ..stepped },
             Err(StepError::Cancelled) => break,
         }
         if let Some(log) = &mut stepped.log {
-            let (earlier, start) = (log.len(), stepped.steps as f64 * world.settings().dt);
+            let earlier = log.len();
             log.extend(world.collisions());
             log[earlier..].iter_mut().for_each(|collision| collision.time += start);
         }
         stepped.steps += 1;
+        stepped.has_filled |= world.is_full() && !was_full;
     }
     stepped
 }
@@ -61,6 +66,7 @@ impl Stepped {
             ("stalls", counts.stalls),
         ];
         figures.into_iter().try_for_each(|(name, figure)| dict.set_item(name, figure))?;
+        dict.set_item("has_filled", self.has_filled)?;
         self.log.map_or(Ok(()), |log| dict.set_item("log", columns_of(py, &log)?))?;
         Ok(dict)
     }

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 
-def test_advance_makes_up_for_its_rounding_and_time_survives_a_new_dt(box):
+def test_advance_makes_up_for_its_rounding_and_time_survives_a_new_dt(box, tmp_path):
     for _ in range(100):
         box.advance(0.01)
     box.dt = 0.5
     box.step(2)
     assert (box.steps, box.time) == (62, pytest.approx(2))
-    assert pickle.loads(pickle.dumps(box)).time == box.time
+    box.save(tmp_path / "box.snap")
+    assert pickle.loads(pickle.dumps(box)).time == carom.load(tmp_path / "box.snap", dt=3).time == box.time
 
 
 def test_collisions_are_listed_on_the_worlds_clock(box):
@@ -47,7 +48,7 @@ def test_a_recording_has_the_frames_of_plain_steps(gas):
 
 def test_a_recording_follows_balls_that_come_and_go():
     world = carom.World((30, 10))
-    emitter = world.add_emitter((2, 5), rate=2, velocity=(10, 0), name="drop")
+    emitter = world.add_emitter((2, 5), rate=2, velocity=(10, 0), deviation=0, name="drop")
     world.add_segment((23, 0), (23, 10), absorb=True)
     trace = world.record(6, every=0.25, only="drop")
     assert trace.ids.tolist() == list(range(emitter.made)) and emitter.made == 12

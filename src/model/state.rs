@@ -2,7 +2,7 @@
 
 use super::audit::{self, Audit};
 use super::{
-    Ball, Calm, Checksum, Color, Contacts, Emitter, Groups, Lineage, ObstacleIndex, Obstacles, Party, Serials,
+    Ball, Calm, Checksum, Color, Contacts, Emitter, Epoch, Groups, Lineage, ObstacleIndex, Obstacles, Party, Serials,
     Settings, StateError, Surface, limits, substeps,
 };
 use crate::geometry::{Rect, Segment, Vec2};
@@ -30,6 +30,7 @@ pub struct State {
     /// By ball id. Only in a world that settles.
     pub(crate) calms: Option<Vec<Calm>>,
     pub(crate) steps: u64,
+    pub(crate) epoch: Epoch,
 }
 
 impl State {
@@ -83,6 +84,7 @@ impl State {
             contacts: None,
             calms: None,
             steps: 0,
+            epoch: Epoch::default(),
         }
     }
 
@@ -255,6 +257,11 @@ impl State {
     /// How many steps led to this state.
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    /// The seconds that those steps stand for, each at the `dt` that it had.
+    pub fn time(&self) -> f64 {
+        self.epoch.time_at(self.steps, self.settings.dt)
     }
 
     /// A fingerprint of every position and velocity.

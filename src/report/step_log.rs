@@ -18,7 +18,7 @@ pub fn begin_collisions(groups: &Groups, out: &mut impl Write) -> io::Result<()>
 /// Adds the collisions of the step that `world` has just taken, if the serial number of either ball is chosen.
 pub fn add_collisions(world: &World, is_chosen: impl Fn(u64) -> bool, out: &mut impl Write) -> io::Result<()> {
     let step = world.steps();
-    let step_start = (step - 1) as f64 * world.settings().dt;
+    let step_start = world.time_at(step - 1);
     for collision @ &Collision { time, other, feature, point, normal, impulse, guarded, .. } in world.collisions() {
         let (ball, other_ball) = collision.serials();
         if !is_chosen(ball) && !other_ball.is_some_and(&is_chosen) {
@@ -58,8 +58,7 @@ pub fn begin_series(State { groups, obstacles, .. }: &State, out: &mut impl Writ
 pub fn add_to_series(world: &World, counts: &CollisionCounts, out: &mut impl Write) -> io::Result<()> {
     let CollisionCounts { ball, rect, segment, wall, guarded, squeezed, pinned, .. } = counts;
     let state = world.state();
-    let (step, energy) = (world.steps(), state.energy());
-    let time = step as f64 * world.settings().dt;
+    let (step, time, energy) = (world.steps(), world.time(), state.energy());
     write!(out, "{step},{time:?},{energy:?},{ball},{rect},{wall},{guarded},{squeezed},")?;
     // The naive engine logs no impulses, so its pressures are not known.
     let is_logged = world.options().engine != Engine::Naive;

@@ -97,6 +97,17 @@ fn a_pile_sleeps_with_no_flag_and_no_note_unless_sleep_is_turned_off() {
 }
 
 #[test]
+fn a_snapshot_that_is_resumed_with_another_dt_keeps_its_time_in_every_output() {
+    let desk = Desk::new();
+    desk.expect(0, "run gas --balls 100 --dt 0.5 --steps 4 --save a.snap");
+    desk.expect(0, "run a.snap --dt 0.25 --steps 2 --save a.snap");
+    desk.expect(0, "run a.snap --steps 1 --series series.csv --collisions hits.csv --trace a.xyz");
+    assert_has(&desk.read("series.csv"), &["\n7,2.75,"]);
+    assert_has(&desk.read("hits.csv"), &["\n7,2.5", "\n7,2.7"]);
+    assert_has(&desk.read("a.xyz"), &["Step=7 Time=2.75"]);
+}
+
+#[test]
 fn only_the_naive_engine_lets_bullets_through_and_more_as_dt_grows() {
     let desk = Desk::new();
     let tunnelled = |engine, dt| {

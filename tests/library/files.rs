@@ -147,6 +147,29 @@ fn a_version_2_snapshot_opens_whole_with_its_sleepers() {
 }
 
 #[test]
+fn a_version_6_snapshot_opens_whole_and_keeps_the_time_of_its_shorter_steps() {
+    let (state, mut unbroken) = (released("snapshot-version-6.snap"), world(&released("snapshot-version-5.snap")));
+    let (mut settings, before) = (*unbroken.settings(), unbroken.time());
+    settings.dt = 0.125;
+    unbroken.set_settings(settings).unwrap();
+    unbroken.advance(8).unwrap();
+    assert!(state == unbroken.state() && state.steps() == 158 && state.time() == before + 1.0);
+}
+
+#[test]
+fn time_counts_each_step_at_the_dt_that_it_had() {
+    let mut gas = world(&built_in("gas", 20));
+    for (dt, width, time) in [(0.25, 0.0, 1.0), (0.5, 0.0, 3.0), (0.5, 1.0, 5.0), (0.125, 1.0, 5.5)] {
+        let mut settings = *gas.settings();
+        (settings.dt, settings.width) = (dt, settings.width + width);
+        gas.set_settings(settings).unwrap();
+        gas.advance(4).unwrap();
+        let reopened = load("a.snap", saved(&gas.state(), "a.snap")).unwrap();
+        assert_eq!([gas.time(), gas.clone().time(), world(&reopened).time()], [time; 3]);
+    }
+}
+
+#[test]
 fn a_version_5_snapshot_opens_whole_and_goes_on_like_its_scene() {
     let (state, mut unbroken) = (released("snapshot-version-5.snap"), world(&released("scene-5.toml")));
     let counts = unbroken.advance(state.steps()).unwrap();
@@ -195,7 +218,8 @@ fn a_snapshot_that_is_cut_altered_or_newer_is_refused() {
     let second = include_bytes!("../released/snapshot-version-2.snap").to_vec();
     let third = include_bytes!("../released/snapshot-version-3.snap").to_vec();
     let fifth = include_bytes!("../released/snapshot-version-5.snap").to_vec();
-    for (whole, at) in [&whole, &second, &third, &fourth, &fifth]
+    let sixth = include_bytes!("../released/snapshot-version-6.snap").to_vec();
+    for (whole, at) in [&whole, &second, &third, &fourth, &fifth, &sixth]
         .into_iter()
         .flat_map(|whole| (0..whole.len()).map(move |at| (whole, at)))
     {
@@ -204,8 +228,8 @@ fn a_snapshot_that_is_cut_altered_or_newer_is_refused() {
         altered[at] ^= 1 << (at % 8);
         assert!(load("a.snap", altered).unwrap_err().to_string().contains("damaged"), "{at}");
     }
-    let newer = [&whole[..8], &[6], &whole[9..]].concat();
-    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 6"));
+    let newer = [&whole[..8], &[7], &whole[9..]].concat();
+    assert!(load("a.snap", newer).unwrap_err().to_string().contains("version 7"));
 }
 
 #[test]

@@ -16,14 +16,12 @@ from ._carom import Engine
 
 class Core:
     # With no dictionary, a mistyped `world.velocity = ...` raises and is not lost.
-    __slots__ = ("__weakref__", "_arrays", "_emitter_keys", "_engine", "_epoch", "_keys_given", "_lock", "_unspent")
+    __slots__ = ("__weakref__", "_arrays", "_emitter_keys", "_engine", "_keys_given", "_lock", "_unspent")
 
     def _start(self, engine: Engine) -> None:
         self._engine, self._lock = engine, threading.RLock()
         # The arrays that have been read since the last change.
         self._arrays: dict[Callable[[Engine], object], NDArray[Any]] = {}
-        # The step and the time at which `dt` last changed.
-        self._epoch = (0, 0.0)
         # The seconds that `advance` has rounded away.
         self._unspent = 0.0
         # An emitter's index changes when another is removed, and its key does not.
@@ -33,8 +31,7 @@ class Core:
 
     def _bookkeeping(self) -> dict[str, Any]:
         """What a copy needs besides the engine."""
-        kept = {name: getattr(self, name) for name in ["_epoch", "_unspent", "_keys_given"]}
-        return kept | {"_emitter_keys": list(self._emitter_keys)}
+        return {"_unspent": self._unspent, "_keys_given": self._keys_given, "_emitter_keys": list(self._emitter_keys)}
 
     @contextmanager
     def _reading(self) -> Iterator[Engine]:
@@ -105,9 +102,8 @@ class Core:
     @dt.setter
     def dt(self, dt: float) -> None:
         with self._changing() as engine:
-            epoch = (self.steps, self.time)
             engine.set_physics(self.gravity, self.restitution, arguments.number(dt, "dt"))
-            self._epoch, self._unspent = epoch, 0.0
+            self._unspent = 0.0
 
     @property
     def steps(self) -> int:
@@ -121,9 +117,8 @@ class Core:
 
     @property
     def time(self) -> float:
-        """The seconds that those steps stand for."""
-        with self._lock:
-            return self._epoch[1] + (self.steps - self._epoch[0]) * self.dt
+        """The seconds since step 0, with each step at the `dt` that it had."""
+        return float(self._fact("time"))
 
     @property
     def checksum(self) -> str:

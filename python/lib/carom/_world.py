@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -82,25 +81,22 @@ class World(Balls):
         at the end of a whole step.
         """
         steps, logs = arguments.whole(steps, "steps"), arguments.switch(collisions, "collisions")
-        sums: Counter[str] = Counter()
+        sums: dict[str, int] = {}
         parts, logged = [], 0
         with reporting(progress, steps) as report:
-            while True:
+            while not sums or sums["steps"] < steps:
                 with self._changing() as engine:
-                    began, was_full = self.time, self._fact("is_full")
-                    turn = engine.step(steps - sums["steps"], TURN_SECONDS, logs)
-                    if self._fact("is_full") and not was_full:
-                        limit = f"the world has reached its max_balls of {self._fact('max_balls'):,}"
-                        warnings.warn(f"{limit}, so its emitters rest until some go", stacklevel=2)
+                    turn = engine.step(steps - sums.get("steps", 0), TURN_SECONDS, logs)
+                if turn.pop("has_filled"):
+                    limit = f"the world has reached its max_balls of {self._fact('max_balls'):,}"
+                    warnings.warn(f"{limit}, so its emitters rest until some go", stacklevel=2)
                 if logs:
-                    log = turn.pop("log")
-                    parts.append(log | {"time": log["time"] + began})
-                    logged += len(log["time"])
+                    parts.append(turn.pop("log"))
+                    logged += len(parts[-1]["time"])
                     check_memory(BYTES_PER_COLLISION * logged, f"a list of {logged} collisions")
-                sums.update(turn)
+                sums = {name: count + sums[name] for name, count in turn.items()} if sums else turn
                 report(sums["steps"])
-                if sums["steps"] == steps:
-                    return Counts(**sums, _log=Collisions._joining(parts) if logs else None)
+        return Counts(**sums, _log=Collisions._joining(parts) if logs else None)
 
     def advance(self, seconds: float, *, collisions: bool = False, progress: Progress = False) -> Counts:
         """As `step`, for the number of steps that is nearest to `seconds`. The next call makes up for the rounding."""
@@ -163,7 +159,7 @@ class World(Balls):
         """Adds a source of balls at a point, or along the line between two.
 
         It needs a `rate` in balls a second, and may have a `count` in all. The balls take `radius`, `mass`, `velocity`,
-        `deviation`, `name` and `color` as in `add_swarm`.
+        `deviation`, `name` and `color` as in `add_swarm`, so give `deviation=0` for a jet that does not spread.
         """
         place = _place(points, "points", ["x", "y"], ["x", "y", "to_x", "to_y"])
         if len(place) == 4:

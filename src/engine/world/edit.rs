@@ -137,6 +137,7 @@ impl World {
             self.obstacles().check_behaviors(&settings)?;
             Emitter::check_all(&self.context.emitters, &settings)?;
             self.context.settings = settings;
+            self.epoch.note_change(self.steps, old.dt, settings.dt);
             self.take_in_physics(old.gravity != settings.gravity);
             return Ok(());
         }
@@ -153,6 +154,7 @@ impl World {
             overlap::refuse_deepest(id, |report| overlap::for_each_with_walls(ball, &settings.walls(), report))?;
         }
         self.restart_from(resized);
+        self.epoch.note_change(self.steps, old.dt, settings.dt);
         Ok(())
     }
 

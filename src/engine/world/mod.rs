@@ -23,7 +23,7 @@ use super::stepper::Stepper;
 use super::store::Store;
 use super::threads::Threads;
 use crate::geometry::{Rect, Segment, Vec2};
-use crate::model::{Ball, Calm, Checksum, Contacts, Lineage, Obstacles, Settings, State};
+use crate::model::{Ball, Calm, Checksum, Contacts, Epoch, Lineage, Obstacles, Settings, State};
 use crate::physics::Collision;
 
 /// Balls, obstacles and walls, with the threads and buffers that step them.
@@ -45,6 +45,7 @@ pub struct World {
     registry: Registry,
     lineage: Lineage,
     steps: u64,
+    epoch: Epoch,
     options: Options,
     threads: Threads,
     pub(super) stepper: Stepper,
@@ -67,6 +68,7 @@ impl World {
             registry: Registry::of(state),
             lineage: handles::continue_lineage(&state.lineage),
             steps: state.steps,
+            epoch: state.epoch,
             options,
             stepper: Stepper::new(options),
             threads,
@@ -96,6 +98,7 @@ impl World {
             contacts,
             calms,
             steps: self.steps,
+            epoch: self.epoch,
             ..State::unchecked(self.context.settings, self.obstacles().clone(), Vec::new())
         };
         self.registry.clone().write_to(&mut state);
@@ -146,6 +149,16 @@ impl World {
     /// How many steps have been taken, including those that led to the starting state.
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    /// The seconds that those steps stand for, each at the `dt` that it had.
+    pub fn time(&self) -> f64 {
+        self.time_at(self.steps)
+    }
+
+    /// The time at the end of `step`, which must not come before the last change of `dt`.
+    pub(crate) fn time_at(&self, step: u64) -> f64 {
+        self.epoch.time_at(step, self.settings().dt)
     }
 
     /// Into how many substeps the next step is cut, for gravity, oscillations and emitters.
@@ -201,6 +214,7 @@ impl Clone for World {
             registry: self.registry.clone(),
             lineage: self.lineage.clone(),
             steps: self.steps,
+            epoch: self.epoch,
             options: self.options,
             threads: self.threads.clone(),
             stepper: Stepper::new(self.options),

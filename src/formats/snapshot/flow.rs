@@ -12,14 +12,14 @@ use crate::model::{
 type Writer = Hashed<Vec<u8>>;
 type Reader<'a> = Hashed<&'a [u8]>;
 
-/// `None` if the state has nothing that belongs here.
-pub(super) fn section_of(state: &State) -> io::Result<Option<Vec<u8>>> {
+/// It is empty if the state has nothing that belongs here.
+pub(super) fn section_of(state: &State) -> io::Result<Vec<u8>> {
     let (Settings { seed, max_balls, .. }, usual) = (state.settings, Settings::new(1.0, 1.0));
     let (groups, emitters, count) = (&state.obstacles.groups, &state.emitters, state.balls.len());
     let serial_count = if state.serials.are_places() { 0 } else { count };
     let has_usual_settings = (seed, max_balls) == (usual.seed, usual.max_balls);
     if has_usual_settings && state.serials.are_places() && groups.is_empty() && emitters.is_empty() {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let mut out = Writer::new(Vec::new());
     out.put_counts([seed, max_balls as u64, state.serial(count)])?;
@@ -27,7 +27,7 @@ pub(super) fn section_of(state: &State) -> io::Result<Option<Vec<u8>>> {
     (0..serial_count).try_for_each(|id| out.put_counts([state.serial(id)]))?;
     groups.iter().try_for_each(|group| put_group(group, &mut out))?;
     emitters.iter().try_for_each(|emitter| put_emitter(emitter, &mut out))?;
-    Ok(Some(out.stream))
+    Ok(out.stream)
 }
 
 fn put_group(ObstacleGroup { kind, numbers, behavior, clock, .. }: &ObstacleGroup, out: &mut Writer) -> io::Result<()> {
@@ -85,11 +85,11 @@ pub(super) fn read_into(state: &mut State, section: &[u8]) -> Result<(), Problem
     if input.stream.is_empty() { Ok(()) } else { Err(damaged("counts")) }
 }
 
-fn damaged(part: &str) -> Problem {
+pub(super) fn damaged(part: &str) -> Problem {
     Problem::new(format!("the snapshot is damaged: its {part} make no sense"))
 }
 
-fn is_time(seconds: f64) -> bool {
+pub(super) fn is_time(seconds: f64) -> bool {
     (0.0..f64::INFINITY).contains(&seconds)
 }
 

@@ -11,14 +11,14 @@ use super::{LoadError, Problem};
 use crate::geometry::{Obstacle, ObstacleKind, Rect, Segment, Vec2};
 use crate::memory::{BYTES_PER_BALL, bytes_for_losses};
 use crate::model::{
-    Activity, Appearance, Ball, BySerial, Calm, Color, Contacts, Marks, Obstacles, Presentation, Settings,
+    Activity, Appearance, Ball, BySerial, Calm, Color, Contacts, Epoch, Marks, Obstacles, Presentation, Settings,
     StartHeights, State, StateError,
 };
 
 const MAGIC: [u8; 8] = *b"CAROMSNP";
-const NEWEST_VERSION: u32 = 5;
+const NEWEST_VERSION: u32 = 6;
 /// By version.
-const HEADER_BYTES: [u64; 5] = [88, 104, 112, 112, 120];
+const HEADER_BYTES: [u64; 6] = [88, 104, 112, 112, 120, 136];
 const RECT_BYTES: u64 = 32;
 const SEGMENT_BYTES: u64 = 40;
 const BALL_BYTES: u64 = 56;
@@ -46,8 +46,11 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
         version = 4;
     }
     let flow = flow::section_of(state)?;
-    if flow.is_some() {
+    if !flow.is_empty() {
         version = 5;
+    }
+    if state.epoch != Epoch::default() {
+        version = 6;
     }
     out.put(&version.to_le_bytes())?;
     out.put(&collapse_guard.to_le_bytes())?;
@@ -61,9 +64,15 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
     if version > 2 {
         out.put(&(view.len() as u32).to_le_bytes())?;
         out.put(&[heights.is_some().into(), (version > 4 && state.is_lossy()).into(), 0, 0])?;
-        flow.iter().try_for_each(|flow| out.put_counts([flow.len() as u64]))?;
-        out.put(view.as_bytes())?;
     }
+    if version > 4 {
+        out.put_counts([flow.len() as u64])?;
+    }
+    if version > 5 {
+        out.put_counts([state.epoch.step])?;
+        out.put_floats([state.epoch.time])?;
+    }
+    out.put(view.as_bytes())?;
     for (index, _) in state.obstacles.iter() {
         match state.obstacles.home_of(index) {
             Obstacle::Rect(Rect { left, top, right, bottom }) => out.put_floats([left, top, right, bottom])?,
@@ -91,7 +100,7 @@ pub(super) fn write(state: &State, appearance: &Appearance, out: &mut impl Write
     if let Some(heights) = heights {
         (0..state.balls.len()).try_for_each(|id| out.put(&[heights.of_ball(state.serial(id))]))?;
     }
-    flow.iter().try_for_each(|flow| out.put(flow))?;
+    out.put(&flow)?;
     out.stream.write_all(&out.hash.digest().to_le_bytes())
 }
 
@@ -123,6 +132,7 @@ struct SnapshotHeader {
     version: u32,
     settings: Settings,
     steps: u64,
+    epoch: Epoch,
     /// By kind.
     obstacle_counts: [u64; 2],
     ball_count: u64,
@@ -193,6 +203,10 @@ fn read_header<R: Read>(stream: R, length: u64) -> Result<(SnapshotHeader, Hashe
     let view_bytes = u32::from_le_bytes(input.take_if(version > 2)?);
     let [has_heights, is_lossy, _, _] = input.take_if(version > 2)?.map(|switch| switch != 0);
     let (flow_bytes, is_lossy) = (u64::from_le_bytes(input.take_if(version > 4)?), is_lossy || restitution < 1.0);
+    let epoch = Epoch {
+        step: u64::from_le_bytes(input.take_if(version > 5)?),
+        time: f64::from_le_bytes(input.take_if(version > 5)?),
+    };
     let (gravity, periodic) = (Vec2::new(gravity_x, gravity_y), [wraps_x, wraps_y]);
     let settle = settle || version == 1;
     let settings =
@@ -202,6 +216,7 @@ fn read_header<R: Read>(stream: R, length: u64) -> Result<(SnapshotHeader, Hashe
         version,
         settings,
         steps,
+        epoch,
         obstacle_counts,
         ball_count,
         name_bytes,
@@ -225,7 +240,7 @@ fn read_header<R: Read>(stream: R, length: u64) -> Result<(SnapshotHeader, Hashe
 }
 
 fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(State, Option<StartHeights>), Problem> {
-    let SnapshotHeader { settings, steps, obstacle_counts, ball_count, name_bytes, has_heights, .. } = *header;
+    let SnapshotHeader { settings, steps, epoch, obstacle_counts, ball_count, name_bytes, has_heights, .. } = *header;
     let (mut obstacles, counts) = (Obstacles::default(), ObstacleKind::ALL.into_iter().zip(obstacle_counts));
     StateError::check_ball_count(ball_count as usize).map_err(Problem::new)?;
     for (kind, count) in counts.clone() {
@@ -237,7 +252,7 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     for (kind, count) in counts {
         (0..count).try_for_each(|_| input.take_obstacle(kind).map(|obstacle| obstacles.push(obstacle)))?;
     }
-    let mut state = State { steps, ..State::unchecked(settings, obstacles, Vec::new()) };
+    let mut state = State { steps, epoch, ..State::unchecked(settings, obstacles, Vec::new()) };
     state.balls.reserve_exact(ball_count as usize);
     for id in 0..ball_count as usize {
         let [x, y, vx, vy, radius, mass] = input.take_floats()?;
@@ -258,11 +273,14 @@ fn read_body(header: &SnapshotHeader, mut input: Hashed<impl Read>) -> Result<(S
     if u64::from_le_bytes(input.take()?) != computed {
         return Err(Problem::new("the snapshot is damaged: its integrity check fails"));
     }
+    if epoch.step > steps || !flow::is_time(epoch.time) {
+        return Err(flow::damaged("times"));
+    }
     for name in String::from_utf8_lossy(&names).lines() {
         state.groups.assign(0..0, name).map_err(Problem::new)?;
     }
     state.groups.numbers = numbers;
-    if header.version > 4 {
+    if !flow.is_empty() {
         flow::read_into(&mut state, &flow)?;
     }
     let heights = has_heights.then(|| StartHeights(BySerial::new(state.serials.clone(), heights)));

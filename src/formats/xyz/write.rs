@@ -26,7 +26,7 @@ pub(crate) fn write_frame(state: &State, is_chosen: impl Fn(usize) -> bool, out:
     writeln!(out, "{}", chosen().count())?;
     let (width, height, step) = (settings.width, settings.height, state.steps());
     write!(out, "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {thickness:?}\" ")?;
-    let time = step as f64 * settings.dt;
+    let time = state.time();
     writeln!(out, "Properties={PROPERTIES}{optional} pbc=\"{x} {y} F\" Step={step} Time={time:?}")?;
     for (id, &Ball { position: Vec2 { x, y }, velocity, radius, mass }) in chosen() {
         let (Vec2 { x: vx, y: vy }, Vec2 { x: px, y: py }) = (velocity, velocity * mass);

@@ -143,7 +143,7 @@ impl Experiments<'_> {
         world.record_collisions(true);
         let mut times = Vec::new();
         for _ in 0..4 * STEPS_PER_PERIOD {
-            let began = world.steps() as f64 * start.settings.dt;
+            let began = world.time();
             self.step(&mut world)?;
             times.extend(
                 world.collisions().iter().filter(|hit| hit.other == Party::Segment(0)).map(|hit| began + hit.time),

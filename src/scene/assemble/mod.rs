@@ -64,7 +64,9 @@ pub(super) fn from_snapshot(
     (mut state, saved_heights): (State, Option<StartHeights>),
     overrides: Overrides,
 ) -> Result<Built, LoadError> {
-    state.settings.dt = overrides.dt.unwrap_or(state.settings.dt);
+    let dt = overrides.dt.unwrap_or(state.settings.dt);
+    state.epoch.note_change(state.steps, state.settings.dt, dt);
+    state.settings.dt = dt;
     state.settings.settle = overrides.settle.unwrap_or(state.settings.settle);
     state.settings.seed = overrides.seed.filter(|_| state.draws_at_random()).unwrap_or(state.settings.seed);
     let refuse = |error| Problem::new(error).in_file(name);
