@@ -67,11 +67,11 @@ def reading(balls: int) -> None:
     print(f"{balls:,} balls: a step takes {plain:.2f} ms, and reading the positions adds {read / plain - 1:.0%}")
 
 
-def space_like(world: carom.World, cell_size: float | None) -> Any:
-    """With no friction, no spin and one solver iteration, which is pymunk at its fastest."""
+def space_like(world: carom.World, cell_size: float | None, iterations: int = 1) -> Any:
+    """With no friction and no spin. One solver iteration is pymunk at its fastest, and ten are its default."""
     pymunk = importlib.import_module("pymunk")
     space, (width, height) = pymunk.Space(), world.size
-    space.iterations = 1
+    space.iterations = iterations
     if cell_size is not None:
         space.use_spatial_hash(cell_size, 10 * len(world))
     corners = [(-1, -1), (width + 1, -1), (width + 1, height + 1), (-1, height + 1)]
@@ -102,33 +102,31 @@ def against_pymunk(balls: int) -> None:
         each_of(3, step)
         tried[cell_size] = min(each_of(steps, step) for _ in range(3))
     best = min(tried, key=tried.__getitem__)
-    space = space_like(world, best)
-    sides: list[Callable[[], object]] = [world.step, alone.step, partial(space.step, world.dt)]
-    own, single, theirs = by_turns(*(partial(each_of, steps, side) for side in sides), turns=15)
-    print(f"{balls:,} balls: pymunk takes {theirs:.1f} ms a step with cell size {best}, and carom {own:.2f}:")
-    print(f"    {theirs / own:.1f} times as fast, or {theirs / single:.1f} on one thread. After {world.steps} steps:")
-    positions, velocities = np.array([(body.position, body.velocity) for body in space.bodies]).transpose(1, 0, 2)
-    print(f"    pymunk's {fidelity(positions, velocities, start_energy)}")
-    print(f"    carom's {fidelity(world.positions, world.velocities, start_energy)}")
+    spaces = [space_like(world, best, iterations) for iterations in [1, 10]]
+    sides: list[Callable[[], object]] = [world.step, alone.step, *(partial(space.step, world.dt) for space in spaces)]
+    own, single, *theirs = by_turns(*(partial(each_of, steps, side) for side in sides), turns=15)
+    print(f"{balls:,} balls, {world.steps} steps, cell size {best}: carom is {min(theirs) / own:.1f} times as fast,")
+    print(f"    or {min(theirs) / single:.1f} on one thread")
+    print(f"    carom: {own:.2f} ms a step, {fidelity(world.positions, world.velocities, start_energy)}")
+    for space, step_ms in zip(spaces, theirs, strict=True):
+        positions, velocities = np.array([(body.position, body.velocity) for body in space.bodies]).transpose(1, 0, 2)
+        print(f"    pymunk, {space.iterations}: {step_ms:.1f} ms, {fidelity(positions, velocities, start_energy)}")
 
 
 def against_billiards(balls: int) -> None:
     billiards, world = importlib.import_module("billiards"), carom.load("gas", balls)
-    (width, height), steps = world.size, 6
+    width, height = world.size
     corners = [(0, 0), (width, 0), (width, height), (0, height)]
     table = billiards.Billiard([billiards.InfiniteWall(corners[side - 1], corners[side]) for side in range(4)])
     balls_of = zip(world.positions, world.velocities, strict=True)
     setup = seconds_for(lambda: [table.add_ball(position, velocity, radius=1) for position, velocity in balls_of])
-    own, theirs = by_turns(
-        lambda: seconds_for(partial(world.step, steps)) / steps,
-        lambda: seconds_for(partial(table.evolve, world.time)) / steps,
-        turns=3,
-    )
+    own = 1000 * each_of(1000, world.copy().step)
+    world.step()
+    # One step is all that there is time for, and it holds hundreds of collisions.
+    theirs = 1000 * seconds_for(partial(table.evolve, world.time))
     apart = np.abs(table.balls_position - world.positions).max()
-    print(
-        f"{balls:,} balls: billiards takes {setup:.0f} s to add them and {theirs:.0f} ms a step, and carom {own:.3f}:"
-    )
-    print(f"    {theirs / own:,.0f} times as fast. After {world.steps} steps their places differ by {apart:.1e}")
+    print(f"{balls:,} balls: billiards takes {setup:.0f} s to add them and {theirs:,.0f} ms for a step,")
+    print(f"    and carom {own:.3f}: {theirs / own:,.0f} times as fast. Their places then differ by {apart:.1e}")
 
 
 def against_scipy(discs: int) -> None:
@@ -156,7 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("command", help="the carom program, built for release")
     parser.add_argument("--only", choices=["command", "reading", "pymunk", "billiards", "scipy"])
-    parser.add_argument("--billiards-balls", type=int, default=5000, help="its cost grows with the square of this")
+    parser.add_argument("--billiards-balls", type=int, default=10_000, help="its cost grows with the square of this")
     arguments = parser.parse_args()
     parts: dict[str, tuple[Callable[[int], None], list[int]]] = {
         "command": (partial(against_command, arguments.command), [10_000, 100_000]),
