@@ -154,7 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("command", help="the carom program, built for release")
     parser.add_argument("--only", choices=["command", "reading", "pymunk", "billiards", "scipy"])
-    parser.add_argument("--billiards-balls", type=int, default=10_000, help="its cost grows with the square of this")
+    parser.add_argument("--billiards-balls", type=int, default=3_000, help="its cost grows with the square of this")
     arguments = parser.parse_args()
     parts: dict[str, tuple[Callable[[int], None], list[int]]] = {
         "command": (partial(against_command, arguments.command), [10_000, 100_000]),
