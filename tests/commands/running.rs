@@ -69,6 +69,21 @@ fn run_reports_the_world_the_segments_and_the_sleepers() {
 }
 
 #[test]
+fn the_wall_pressure_counts_what_lies_along_a_wall_and_nothing_further_in() {
+    let desk = Desk::new();
+    let pressure_with = |obstacles: &str| {
+        let balls = "ball = [{ x = 4, y = 3, vx = -4, radius = 1 }, { x = 9, y = 6, vy = 6, radius = 1 }]";
+        desk.write("a.toml", &format!("world = {{ width = 20, height = 10, dt = 1 }}\n{balls}\n{obstacles}"));
+        desk.expect(0, "run a.toml --steps 1 --series s.csv");
+        desk.column("s.csv", "wall_pressure")[0]
+    };
+    let lined = "segment = [{ from = [0, 0], to = [0, 10], name = 'side' }]
+        rect = [{ left = 0, top = 10, right = 20, bottom = 12, absorb = true }]";
+    let inside = "segment = [{ from = [0.5, 0], to = [0.5, 10], name = 'side' }]";
+    assert_eq!(["", lined, inside].map(pressure_with), [8.0 + 12.0, 8.0 + 6.0, 12.0].map(|impulse| impulse / 60.0));
+}
+
+#[test]
 fn the_pressure_is_the_kinetic_energy_and_the_virial_over_the_area() {
     let desk = Desk::new();
     desk.write(

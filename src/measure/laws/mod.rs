@@ -14,6 +14,8 @@ use crate::model::{Ball, Obstacles, Party, Settings, State};
 use crate::physics::{Collision, CollisionCounts};
 use crate::scene::Scene;
 
+/// A contact within this share of the world's size from a wall is on it.
+const FLUSH_ROUNDING: f64 = 1e-12;
 const GAS_BALLS: usize = 40_000;
 /// Area fractions, and the compressibility Z at each, from Kolafa and Rottner's 2006 fit.
 const COMPRESSIBILITY: [(f64, f64); 6] =
@@ -179,10 +181,21 @@ fn enskog_rate(compressibility: f64, temperature: f64) -> f64 {
 }
 
 /// The force on the walls in one step, over their length. `None` if there are none.
+///
+/// An obstacle that lies flush with a wall, as one that heats it does, takes that wall's hits, so those count too.
 pub fn wall_pressure(collisions: &[Collision], settings: &Settings) -> Option<f64> {
     let [no_sides, no_floor] = settings.periodic;
     let length = 2.0 * (if no_floor { 0.0 } else { settings.width } + if no_sides { 0.0 } else { settings.height });
-    let on_walls = collisions.iter().filter(|collision| matches!(collision.other, Party::Wall(_)));
+    let is_at_a_wall = |&Collision { point, normal, .. }: &Collision| {
+        let inwards = [normal.x, -normal.x, normal.y, -normal.y];
+        let mut sides = settings.walls().distances_inside(point).into_iter().zip(inwards);
+        sides.any(|(gap, inward)| gap <= FLUSH_ROUNDING * settings.longer_side() && inward >= 1.0 - FLUSH_ROUNDING)
+    };
+    let on_walls = collisions.iter().filter(|collision| match collision.other {
+        Party::Wall(_) => true,
+        Party::Ball(_) => false,
+        _ => is_at_a_wall(collision),
+    });
     (length > 0.0).then(|| on_walls.fold(0.0, |sum, collision| sum + collision.impulse) / settings.dt / length)
 }
 
