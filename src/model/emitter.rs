@@ -7,6 +7,8 @@ use crate::random::Random;
 
 /// A substep should bring at most one ball for each this many radii of the line, so that few are in each other's way.
 const RADII_PER_NEW_BALL: f64 = 6.0;
+/// A point makes one ball in a substep. While balls wait, it gets this many substeps for each that falls due.
+const ROUNDS_TO_CATCH_UP: f64 = 3.0;
 /// A sum of substeps may fall this share short of the time that it stands for.
 const CLOCK_ROUNDING: f64 = 1e-9;
 
@@ -87,7 +89,8 @@ impl Emitter {
     /// than a ball needs to get out of the way would gain nothing.
     pub(crate) fn substeps(&self, settings: &Settings) -> f64 {
         let radius = self.radius[1];
-        let at_once = ((self.to - self.from).length() / (RADII_PER_NEW_BALL * radius)).max(1.0);
+        let least_at_once = if self.waiting() > 0 { 1.0 / ROUNDS_TO_CATCH_UP } else { 1.0 };
+        let at_once = ((self.to - self.from).length() / (RADII_PER_NEW_BALL * radius)).max(least_at_once);
         let rounds_a_second = (self.rate / at_once).min(2.0 * (self.velocity.length() + self.deviation) / radius);
         (rounds_a_second * settings.dt * (1.0 - CLOCK_ROUNDING)).ceil().min(limits::SUBSTEPS)
     }

@@ -17,6 +17,19 @@ fn an_emitter_keeps_its_rate_and_its_count_at_any_step() {
 }
 
 #[test]
+fn a_point_that_was_blocked_catches_up_at_any_step() {
+    // The ball covers the point for the first two seconds.
+    let text = "world = { width = 5000, height = 100 }
+        ball = [{ x = 20, y = 50, vy = 5, radius = 9 }]
+        emitter = [{ x = 20, y = 50, rate = 10, velocity = [100, 0], deviation = 0 }]";
+    for dt in [1.0, 0.1, 1.0 / 60.0] {
+        let mut world = world(&Scene::from_toml(text).unwrap().with_dt(dt).build().unwrap());
+        let counts = world.advance((6.0 / dt).round() as u64).unwrap();
+        assert!(counts.blocked >= 19 && counts.emitted == 60, "dt {dt}: {counts:?}");
+    }
+}
+
+#[test]
 fn a_ball_whose_place_is_taken_waits_and_is_counted_once() {
     let mut world = world(&from_toml(
         "world = { width = 100, height = 10 }
