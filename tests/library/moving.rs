@@ -181,6 +181,25 @@ fn a_ball_comes_to_rest_on_a_lossy_floor_in_an_elastic_world() {
 }
 
 #[test]
+fn plain_obstacles_that_are_changed_together_become_one_piece() {
+    let mut world = world(&from_toml(
+        "world = { width = 100, height = 10 }
+        peg = [{ x = 5, y = 5, radius = 1, repeat = [4, 1], spacing = [5, 0] }, { x = 50, y = 5, radius = 1, name = 'last' }]",
+    ));
+    let pegs = [0, 1, 2, 3, 4].map(|index| world.obstacle_handle(Party::Segment(index)).unwrap());
+    let (chosen, before) = ([4, 0, 3, 2].map(|index| pegs[index]), world.state());
+    let too_hot_for_the_last =
+        |own: &mut Behavior| own.surface = Surface::Thermal(if own.name.is_some() { -1.0 } else { 1.0 });
+    assert!(world.change_behaviors(&chosen, too_hot_for_the_last).is_err() && world.state() == before);
+    world.change_behaviors(&chosen, |own| own.surface = Surface::Absorbing).unwrap();
+    assert_eq!(pegs.map(|peg| world.attached(peg).unwrap()), [0..1, 1..2, 2..4, 2..4, 4..5]);
+    assert_eq!(
+        pegs.map(|peg| world.behavior(peg).unwrap().surface == Surface::Absorbing),
+        [true, false, true, true, true]
+    );
+}
+
+#[test]
 fn thermal_walls_give_a_gas_their_temperature_by_the_seed_alone() {
     let text = "world = { width = 1000, height = 10, dt = 0.1 }
         segment = [{ from = [0, 0], to = [1000, 0], repeat = [1, 2], spacing = [0, 10], temperature = 100 }]

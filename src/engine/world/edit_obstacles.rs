@@ -1,5 +1,6 @@
 //! Adding, changing and removing obstacles between steps.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{ObstacleHandle, World};
@@ -57,10 +58,67 @@ impl World {
     /// # Errors
     /// If the handle is stale, or a number is out of range.
     pub fn set_behavior(&mut self, handle: ObstacleHandle, behavior: Behavior) -> Result<(), StateError> {
-        let (party, index, all) = (self.party_of(handle)?, self.index_of(handle)?, self.obstacles());
-        let (kind, number) = self.find_obstacle(party)?;
+        let (kind, numbers) = self.piece_of(handle)?;
+        self.set_behavior_of_piece(kind, numbers, behavior)
+    }
+
+    /// Changes the behaviour of several obstacles, or of none if that fails for one. Plain ones whose indices follow each
+    /// other become one piece, which moves and stalls as one.
+    ///
+    /// # Errors
+    /// If a handle is stale, or a number is out of range.
+    pub fn change_behaviors(
+        &mut self,
+        handles: &[ObstacleHandle],
+        change: impl Fn(&mut Behavior),
+    ) -> Result<(), StateError> {
+        let mut pieces = handles.iter().map(|&handle| self.piece_of(handle)).collect::<Result<Vec<_>, _>>()?;
+        pieces.sort_by_key(|(kind, numbers)| (*kind, numbers.start));
+        pieces.dedup();
+        let all = self.obstacles();
+        let is_plain = |kind, number| all.group_of(all.index_of(kind, number)).is_none();
+        pieces.dedup_by(|(kind, next), (run_kind, run)| {
+            let is_next = (*kind, next.start) == (*run_kind, run.end);
+            let joins = is_next && is_plain(*kind, run.start) && is_plain(*kind, next.start);
+            if joins {
+                run.end = next.end;
+            }
+            joins
+        });
+        self.edit_whole(|world| {
+            pieces.into_iter().try_for_each(|(kind, numbers)| {
+                let old = world.behavior(ObstacleHandle::new(&world.lineage, kind, numbers.start))?;
+                let mut new = old.clone();
+                change(&mut new);
+                if new == old { Ok(()) } else { world.set_behavior_of_piece(kind, numbers, new) }
+            })
+        })
+    }
+
+    /// The indices of the rects or the segments that change together with this obstacle, its own included.
+    ///
+    /// # Errors
+    /// If the handle is stale.
+    pub fn attached(&self, handle: ObstacleHandle) -> Result<Range<usize>, StateError> {
+        self.piece_of(handle).map(|(_, numbers)| numbers)
+    }
+
+    fn piece_of(&self, handle: ObstacleHandle) -> Result<(ObstacleKind, Range<usize>), StateError> {
+        let ((kind, number), all) = (self.find_obstacle(self.party_of(handle)?)?, self.obstacles());
+        let group = all.group_of(all.index_of(kind, number));
+        Ok((kind, group.map_or(number..number + 1, |group| all.groups[group].numbers.clone())))
+    }
+
+    /// `numbers` are a whole group, or are in none.
+    fn set_behavior_of_piece(
+        &mut self,
+        kind: ObstacleKind,
+        numbers: Range<usize>,
+        behavior: Behavior,
+    ) -> Result<(), StateError> {
+        let all = self.obstacles();
+        let index = all.index_of(kind, numbers.start);
         let group = all.group_of(index).map(|group| &all.groups[group]);
-        let numbers = group.map_or(number..number + 1, |group| group.numbers.clone());
         let members: Vec<Obstacle> = numbers.clone().map(|number| all.get(all.index_of(kind, number))).collect();
         self.check_group(kind, numbers.start, &members, &behavior)?;
         // A player who keeps pushing must not pay for a failed try in every step.
@@ -80,7 +138,7 @@ impl World {
         Ok(())
     }
 
-    /// Makes an obstacle slide at `velocity` until it is told otherwise. Any oscillation goes on.
+    /// Makes an obstacle slide at `velocity` until it is told otherwise, whatever its `until` was. Any oscillation goes on.
     ///
     /// ```
     /// use carom::{Ball, Options, Party, Rect, Settings, State, Vec2, World};

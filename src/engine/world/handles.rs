@@ -34,6 +34,11 @@ pub struct ObstacleHandle {
 }
 
 impl ObstacleHandle {
+    /// How many rects, or segments, its world had been given before it.
+    pub fn serial(self) -> u64 {
+        self.serial
+    }
+
     pub(super) fn new(lineage: &Lineage, kind: ObstacleKind, number: usize) -> Self {
         Self { world: lineage.world, kind, serial: lineage.obstacles[kind as usize].at(number) }
     }
