@@ -73,6 +73,9 @@ pub(super) struct Between<T>(pub T, pub T);
 impl<'de, T: Deserialize<'de> + Copy + PartialOrd> Deserialize<'de> for Between<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = toml::Value::deserialize(deserializer)?;
+        if value.as_array().is_some_and(|list| list.len() != 2) {
+            return Err(D::Error::custom("must be one number, or the least and the greatest, like [1, 2]"));
+        }
         let read = if value.is_array() { value.try_into() } else { value.try_into().map(|only| Two(only, only)) };
         match read.map_err(|error| D::Error::custom(error.message()))? {
             Two(least, greatest) if least <= greatest => Ok(Self(least, greatest)),
