@@ -255,8 +255,12 @@ impl Engine {
         Ok(obstacles::from_on(&self.world, before))
     }
 
-    fn obstacles(&self) -> Vec<Handle> {
-        obstacles::from_on(&self.world, [0, 0])
+    fn pieces(&self) -> Vec<Vec<Handle>> {
+        obstacles::pieces(&self.world)
+    }
+
+    fn remaining(&self, parts: Vec<Handle>) -> PyResult<Vec<Handle>> {
+        obstacles::remaining(&self.world, parts)
     }
 
     fn describe<'py>(&self, py: Python<'py>, handle: Handle) -> PyResult<Bound<'py, PyDict>> {
@@ -264,8 +268,7 @@ impl Engine {
     }
 
     fn change_obstacles(&mut self, py: Python, handles: Vec<Handle>, change: BehaviorChange) -> PyResult<()> {
-        let change_all = |world: &mut World| handles.iter().try_for_each(|&handle| change.apply(world, handle));
-        self.edit(py, |world| world.edit_whole(change_all))?.map_err(errors::invalid)
+        self.edit(py, |world| change.apply(world, &handles))?.map_err(errors::invalid)
     }
 
     fn remove_obstacles(&mut self, py: Python, handles: Vec<Handle>) -> PyResult<()> {

@@ -1,6 +1,6 @@
 //! Reading and changing obstacles.
 
-use carom::{ObstacleHandle, Party, StateError, Surface, World};
+use carom::{Behavior, Movement, ObstacleHandle, Party, StateError, Surface, World};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -17,8 +17,30 @@ pub fn from_on(world: &World, [rects, segments]: [usize; 2]) -> Vec<Handle> {
     parties.filter_map(|party| world.obstacle_handle(party).ok()).map(Handle).collect()
 }
 
+/// All obstacles, with those that change together in one list.
+pub fn pieces(world: &World) -> Vec<Vec<Handle>> {
+    let piece_of =
+        |&Handle(handle): &Handle| (matches!(world.party_of(handle), Ok(Party::Rect(_))), world.attached(handle).ok());
+    from_on(world, [0, 0]).chunk_by(|a, b| piece_of(a) == piece_of(b)).map(<[_]>::to_vec).collect()
+}
+
+/// Those parts of an obstacle that have not been removed. It fails if all have.
+pub fn remaining(world: &World, mut parts: Vec<Handle>) -> PyResult<Vec<Handle>> {
+    parts.retain(|&Handle(handle)| world.party_of(handle).is_ok());
+    if parts.is_empty() { Err(removed()) } else { Ok(parts) }
+}
+
+fn removed() -> PyErr {
+    errors::invalid("the obstacle has been removed")
+}
+
+/// A movement that has ended leaves nothing.
+fn movement_left(behavior: &Behavior) -> Movement {
+    behavior.movement.filter(|movement| movement.until.is_none_or(|until| until > 0.0)).unwrap_or_default()
+}
+
 pub fn describe<'py>(py: Python<'py>, world: &World, Handle(handle): Handle) -> PyResult<Bound<'py, PyDict>> {
-    let gone = |_| errors::invalid("the obstacle has been removed");
+    let gone = |_| removed();
     let (party, behavior) = (world.party_of(handle).map_err(gone)?, world.behavior(handle).map_err(gone)?);
     let (kind, index, ends) = match party {
         Party::Rect(index) => {
@@ -28,15 +50,17 @@ pub fn describe<'py>(py: Python<'py>, world: &World, Handle(handle): Handle) -> 
         Party::Segment(index) => {
             ("segment", index, [world.segments()[index].from, world.segments()[index].to].map(arrays::pair))
         }
-        _ => return Err(gone(StateError::StaleHandle)),
+        _ => return Err(removed()),
     };
-    let sliding = behavior.movement.filter(|movement| movement.until != Some(0.0)).unwrap_or_default().velocity;
+    let Movement { velocity, amplitude, frequency, phase, until, .. } = movement_left(&behavior);
     let facts = PyDict::new(py);
     facts.set_item("kind", kind)?;
     facts.set_item("index", index)?;
     facts.set_item("ends", ends)?;
     facts.set_item("name", behavior.name)?;
-    facts.set_item("velocity", (sliding.x, sliding.y))?;
+    facts.set_item("velocity", (velocity.x, velocity.y))?;
+    facts.set_item("oscillate", ((amplitude.x, amplitude.y), frequency, phase))?;
+    facts.set_item("until", until)?;
     match behavior.surface {
         Surface::Restitution(restitution) => facts.set_item("restitution", restitution)?,
         Surface::Thermal(temperature) => facts.set_item("temperature", temperature)?,
@@ -53,6 +77,15 @@ pub enum BehaviorChange {
         #[pyo3(item)]
         velocity: [f64; 2],
     },
+    /// The amplitude, the frequency and the phase.
+    Oscillate {
+        #[pyo3(item)]
+        oscillate: ([f64; 2], f64, f64),
+    },
+    Until {
+        #[pyo3(item)]
+        until: Option<f64>,
+    },
     Restitution {
         #[pyo3(item)]
         restitution: Option<f64>,
@@ -68,27 +101,29 @@ pub enum BehaviorChange {
 }
 
 impl BehaviorChange {
-    pub fn apply(&self, world: &mut World, Handle(handle): Handle) -> Result<(), StateError> {
-        let mut behavior = world.behavior(handle)?;
-        // Those that share a behaviour change together, so after the first of them there is nothing left to do.
-        let surface = match (self, behavior.surface) {
-            (&Self::Velocity { velocity }, _) => {
-                let is_set =
-                    behavior.movement.is_some_and(|own| own.velocity == velocity.into() && own.until.is_none());
-                return if is_set { Ok(()) } else { world.set_obstacle_velocity(handle, velocity.into()) };
+    pub fn apply(&self, world: &mut World, handles: &[Handle]) -> Result<(), StateError> {
+        let handles: Vec<ObstacleHandle> = handles.iter().map(|handle| handle.0).collect();
+        world.change_behaviors(&handles, |behavior| self.change(behavior))
+    }
+
+    fn change(&self, behavior: &mut Behavior) {
+        let mut movement = movement_left(behavior);
+        match (self, behavior.surface) {
+            (&Self::Velocity { velocity }, _) => movement.velocity = velocity.into(),
+            (&Self::Oscillate { oscillate: (amplitude, frequency, phase) }, _) => {
+                (movement.amplitude, movement.frequency, movement.phase) = (amplitude.into(), frequency, phase);
             }
-            (&Self::Restitution { restitution: Some(restitution) }, _) => Surface::Restitution(restitution),
-            (&Self::Temperature { temperature: Some(temperature) }, _) => Surface::Thermal(temperature),
-            (Self::Absorb { absorb: true }, _) => Surface::Absorbing,
+            (&Self::Until { until }, _) => movement.until = until,
+            (&Self::Restitution { restitution: Some(share) }, _) => behavior.surface = Surface::Restitution(share),
+            (&Self::Temperature { temperature: Some(heat) }, _) => behavior.surface = Surface::Thermal(heat),
+            (Self::Absorb { absorb: true }, _) => behavior.surface = Surface::Absorbing,
             (Self::Restitution { .. }, Surface::Restitution(_))
             | (Self::Temperature { .. }, Surface::Thermal(_))
-            | (Self::Absorb { .. }, Surface::Absorbing) => Surface::Plain,
-            (_, other) => other,
-        };
-        if std::mem::replace(&mut behavior.surface, surface) == surface {
-            Ok(())
-        } else {
-            world.set_behavior(handle, behavior)
+            | (Self::Absorb { .. }, Surface::Absorbing) => behavior.surface = Surface::Plain,
+            _ => {}
+        }
+        if movement != movement_left(behavior) {
+            behavior.movement = Some(movement);
         }
     }
 }

@@ -42,6 +42,7 @@ EDITS = [
     (lambda world: world.add_segment((10, 0), (10, 20)), ValueError, "ball 0 overlaps"),
     (lambda world: world.add_peg(4, 10, 1, repeat=(2, 1), spacing=(6, 0)), ValueError, "ball 0 overlaps"),
     (lambda world: world.add_segment((1, 0), (1, 2), temperature=-1), ValueError, "`temperature`"),
+    (lambda world: world.add_peg(3, 3, 1, oscillate=(1, 2)), TypeError, "oscillate must be like"),
     (lambda world: world.add_rect(1, 2, 3), ValueError, "edges must be 4 numbers"),
     (lambda world: world.add_emitter((99, 3), rate=1, name="new"), ValueError, "outside the world"),
     (lambda world: world.add_emitter((3, 3)), ValueError, "`rate` is missing"),

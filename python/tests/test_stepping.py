@@ -81,6 +81,37 @@ def test_an_obstacle_is_steered_and_stays_itself_when_others_go():
         other.velocity = (1, 0)
 
 
+def test_setting_one_part_of_a_movement_keeps_the_others():
+    world = carom.World((200, 100))
+    peg = world.add_peg(100, 50, 1, velocity=(-2, 0), oscillate={"amplitude": (0, 3), "frequency": 0.25}, until=2)
+    world.advance(1)
+    peg.velocity = (-4, 0)
+    assert (peg.until, peg.oscillate["phase"]) == pytest.approx((1, 0.25))
+    world.advance(20)
+    assert peg.position == pytest.approx((94, 50)) and (peg.velocity, peg.oscillate, peg.until) == ((0, 0), None, None)
+    peg.oscillate = {"amplitude": (5, 0), "frequency": 0.25}
+    world.advance(1)
+    peg.oscillate, peg.velocity, peg.until = None, (0, 1), 3
+    world.advance(20)
+    assert peg.position == pytest.approx((99, 53))
+
+
+def test_an_obstacle_changes_its_own_parts_and_no_others():
+    world = carom.World((200, 100))
+    plain = world.add_peg(10, 10, 1, repeat=(3, 1), spacing=(10, 0))
+    soft = world.add_peg(10, 20, 1, repeat=(3, 1), spacing=(10, 0), restitution=0.5)
+    first, *_, last = world.obstacles
+    first.absorb = True
+    assert [own.absorb for own in world.obstacles] == [True, False, False, False] and last == soft
+    first.remove()
+    plain.velocity = (1, 0)
+    assert [len(own.ends) for own in world.obstacles] == [2, 3]
+    plain.remove()
+    assert world.obstacles == [soft]
+    with pytest.raises(ValueError, match="has been removed"):
+        plain.remove()
+
+
 def test_a_full_world_warns_once_and_loses_nothing():
     world = carom.World(max_balls=5)
     world.add_emitter((5, 5), (5, 395), rate=100)

@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from itertools import chain
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arguments as arguments
-from ._carom import Handle
+from ._carom import Engine, Handle
 
 if TYPE_CHECKING:
     from ._world import World
+
+OSCILLATION_KEYS = ("amplitude", "frequency", "phase")
+STILL = ((0.0, 0.0), 0.0, 0.0)
+
+
+def oscillation_of(keys: object) -> tuple[tuple[float, float], float, float]:
+    if not isinstance(keys, Mapping) or {*keys, "phase"} != {*OSCILLATION_KEYS}:
+        raise TypeError(f'oscillate must be like {{"amplitude": (0, 2), "frequency": 1, "phase": 0}}, not {keys!r}')
+    frequency, phase = (arguments.number(keys.get(key, 0), key) for key in ["frequency", "phase"])
+    return arguments.pair(keys["amplitude"], "amplitude"), frequency, phase
 
 
 class Obstacle:
     """One or more rects, segments or pegs of a world. `World.add_rect` and its like make one.
 
     An obstacle has at most one of a restitution, a temperature and `absorb`, so setting one replaces the others.
+    Parts that were given any of their keys together, such as the links of a chain, change together from then on.
     """
 
     __slots__ = ("_handles", "_world")
@@ -25,17 +39,20 @@ class Obstacle:
     def __init__(self, world: World, handles: list[Handle]) -> None:
         self._world, self._handles = world, handles
 
+    def _remaining(self, engine: Engine) -> list[Handle]:
+        return engine.remaining(self._handles) if self._handles else []
+
     def _parts(self) -> list[dict[str, Any]]:
         with self._world._reading() as engine:
-            return [engine.describe(handle) for handle in self._handles]
+            return [engine.describe(handle) for handle in self._remaining(engine)]
 
     def _first(self) -> dict[str, Any]:
         with self._world._reading() as engine:
-            return engine.describe(self._handles[0]) if self._handles else {}
+            return engine.describe(self._remaining(engine)[0]) if self._handles else {}
 
     def _change(self, **change: object) -> None:
         with self._world._changing() as engine:
-            engine.change_obstacles(self._handles, change)
+            engine.change_obstacles(self._remaining(engine), change)
 
     @property
     def name(self) -> str | None:
@@ -62,6 +79,26 @@ class Obstacle:
     @velocity.setter
     def velocity(self, velocity: ArrayLike) -> None:
         self._change(velocity=arguments.pair(velocity, "velocity"))
+
+    @property
+    def oscillate(self) -> Mapping[str, Any] | None:
+        """Its `amplitude` (x, y), its `frequency` in periods a second, and its `phase` from 0 to 1. `None` stops it."""
+        oscillation = self._first().get("oscillate", STILL)
+        is_shaking = any(oscillation[0]) and oscillation[1] > 0
+        return MappingProxyType(dict(zip(OSCILLATION_KEYS, oscillation, strict=True))) if is_shaking else None
+
+    @oscillate.setter
+    def oscillate(self, oscillate: Mapping[str, Any] | None) -> None:
+        self._change(oscillate=STILL if oscillate is None else oscillation_of(oscillate))
+
+    @property
+    def until(self) -> float | None:
+        """For how many more seconds of movement it slides and oscillates. `None` if it has no end, or has reached it."""
+        return self._first().get("until")
+
+    @until.setter
+    def until(self, until: float | None) -> None:
+        self._change(until=None if until is None else arguments.duration(until, "until"))
 
     @property
     def restitution(self) -> float | None:
@@ -93,7 +130,7 @@ class Obstacle:
     def remove(self) -> None:
         """Takes it out of its world."""
         with self._world._changing() as engine:
-            engine.remove_obstacles(self._handles)
+            engine.remove_obstacles(self._remaining(engine))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Obstacle) and self._world is other._world and self._handles == other._handles
@@ -103,25 +140,25 @@ class Obstacle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._world._reading() as engine:
-            places = {handle: place for place, handle in enumerate(engine.obstacles())}
-            self._parts()
-        return _obstacle_at, (self._world, [places[handle] for handle in self._handles])
+            places = {handle: place for place, handle in enumerate(chain(*engine.pieces()))}
+            return _obstacle_at, (self._world, [places[handle] for handle in self._remaining(engine)])
 
     def __repr__(self) -> str:
         try:
             facts = self._first()
         except ValueError:
             return "<carom.Obstacle: removed>"
-        keys = ["name", "velocity", "restitution", "temperature", "absorb"]
+        keys = ["name", "velocity", "until", "restitution", "temperature", "absorb"]
         shown = "".join(f", {key}={facts[key]!r}" for key in keys if facts.get(key) not in [None, (0, 0)])
-        parts = f"{facts['kind']} at {self.position}" if len(self._handles) == 1 else f"{len(self._handles)} parts"
+        count = len(self.ends)
+        parts = f"{facts['kind']} at {self.position}" if count == 1 else f"{count} parts"
         return f"<carom.Obstacle: {parts}{shown}>"
 
 
 def _obstacle_at(world: World, places: list[int]) -> Obstacle:
     """Handles are not saved, so a pickle names the parts by their places among all obstacles."""
     with world._reading() as engine:
-        handles = engine.obstacles()
+        handles = list(chain(*engine.pieces()))
     return Obstacle(world, [handles[place] for place in places])
 
 

@@ -13,7 +13,7 @@ from . import _arguments as arguments
 from . import _drawing, _recording
 from ._balls import Balls
 from ._carom import Engine, check_memory, scene_names
-from ._fixtures import Emitter, Obstacle
+from ._fixtures import Emitter, Obstacle, oscillation_of
 from ._progress import Progress, reporting
 from ._results import Collisions, Counts, Trace
 
@@ -129,6 +129,8 @@ class World(Balls):
     def _add(self, table: str, place: dict[str, object], keys: dict[str, object]) -> Obstacle:
         if repeated := sorted(place.keys() & keys.keys()):
             raise TypeError(f"{repeated[0]} is given twice")
+        if keys.get("oscillate") is not None:
+            oscillation_of(keys["oscillate"])
         with self._changing() as engine:
             return Obstacle(self, engine.add_tables({table: [arguments.plain(place | keys, table)]}))
 
@@ -172,14 +174,14 @@ class World(Balls):
 
     @property
     def obstacles(self) -> list[Obstacle]:
-        """Each rect, and then each segment and peg."""
+        """Each rect, and then each segment and peg. A chain or a lattice that has a name or a behaviour is one."""
         with self._reading() as engine:
-            return [Obstacle(self, [handle]) for handle in engine.obstacles()]
+            return [Obstacle(self, piece) for piece in engine.pieces()]
 
     def obstacle(self, name: str) -> Obstacle:
         """All the obstacles that have this name, as one."""
         with self._reading() as engine:
-            names = {handle: engine.describe(handle)["name"] for handle in engine.obstacles()}
+            names = {handle: engine.describe(handle)["name"] for piece in engine.pieces() for handle in piece}
         if name is None or name not in names.values():
             raise ValueError(f"no obstacle is named {name!r}; the names are {sorted(set(names.values()) - {None})}")
         return Obstacle(self, [handle for handle, own in names.items() if own == name])
