@@ -112,7 +112,7 @@ impl Engine {
     fn step<'py>(&mut self, py: Python<'py>, steps: u64, seconds: f64, logs: bool) -> PyResult<Bound<'py, PyDict>> {
         let world = &mut self.world;
         threads::run_interruptibly(py, self.threads, |stop| stepping::take(world, steps, seconds, logs, stop))?
-            .into_dict(py)
+            .into_dict(py, &self.world)
     }
 
     fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {

@@ -8,25 +8,39 @@ use crate::{arrays, errors};
 
 #[pyclass(module = "carom._carom", frozen, eq, hash, from_py_object)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Handle(ObstacleHandle);
+pub struct Handle {
+    own: ObstacleHandle,
+    /// "rect" or "segment".
+    #[pyo3(get)]
+    kind: &'static str,
+}
+
+#[pymethods]
+impl Handle {
+    /// Among its kind. Unlike an index, it stays the same when others are removed.
+    #[getter]
+    fn serial(&self) -> u64 {
+        self.own.serial()
+    }
+}
 
 /// The rects and then the segments, each from an index on.
 pub fn from_on(world: &World, [rects, segments]: [usize; 2]) -> Vec<Handle> {
-    let parties =
-        (rects..world.rects().len()).map(Party::Rect).chain((segments..world.segments().len()).map(Party::Segment));
-    parties.filter_map(|party| world.obstacle_handle(party).ok()).map(Handle).collect()
+    let rects = (rects..world.rects().len()).map(|index| (Party::Rect(index), "rect"));
+    let segments = (segments..world.segments().len()).map(|index| (Party::Segment(index), "segment"));
+    let handle_of = |(party, kind)| Some(Handle { own: world.obstacle_handle(party).ok()?, kind });
+    rects.chain(segments).filter_map(handle_of).collect()
 }
 
 /// All obstacles, with those that change together in one list.
 pub fn pieces(world: &World) -> Vec<Vec<Handle>> {
-    let piece_of =
-        |&Handle(handle): &Handle| (matches!(world.party_of(handle), Ok(Party::Rect(_))), world.attached(handle).ok());
+    let piece_of = |handle: &Handle| (handle.kind, world.attached(handle.own).ok());
     from_on(world, [0, 0]).chunk_by(|a, b| piece_of(a) == piece_of(b)).map(<[_]>::to_vec).collect()
 }
 
 /// Those parts of an obstacle that have not been removed. It fails if all have.
 pub fn remaining(world: &World, mut parts: Vec<Handle>) -> PyResult<Vec<Handle>> {
-    parts.retain(|&Handle(handle)| world.party_of(handle).is_ok());
+    parts.retain(|part| world.party_of(part.own).is_ok());
     if parts.is_empty() { Err(removed()) } else { Ok(parts) }
 }
 
@@ -39,23 +53,23 @@ fn movement_left(behavior: &Behavior) -> Movement {
     behavior.movement.filter(|movement| movement.until.is_none_or(|until| until > 0.0)).unwrap_or_default()
 }
 
-pub fn describe<'py>(py: Python<'py>, world: &World, Handle(handle): Handle) -> PyResult<Bound<'py, PyDict>> {
+pub fn describe<'py>(
+    py: Python<'py>,
+    world: &World,
+    Handle { own: handle, .. }: Handle,
+) -> PyResult<Bound<'py, PyDict>> {
     let gone = |_| removed();
     let (party, behavior) = (world.party_of(handle).map_err(gone)?, world.behavior(handle).map_err(gone)?);
-    let (kind, index, ends) = match party {
+    let ends = match party {
         Party::Rect(index) => {
             let rect = world.rects()[index];
-            ("rect", index, [[rect.left, rect.top], [rect.right, rect.bottom]])
+            [[rect.left, rect.top], [rect.right, rect.bottom]]
         }
-        Party::Segment(index) => {
-            ("segment", index, [world.segments()[index].from, world.segments()[index].to].map(arrays::pair))
-        }
+        Party::Segment(index) => [world.segments()[index].from, world.segments()[index].to].map(arrays::pair),
         _ => return Err(removed()),
     };
     let Movement { velocity, amplitude, frequency, phase, until, .. } = movement_left(&behavior);
     let facts = PyDict::new(py);
-    facts.set_item("kind", kind)?;
-    facts.set_item("index", index)?;
     facts.set_item("ends", ends)?;
     facts.set_item("name", behavior.name)?;
     facts.set_item("velocity", (velocity.x, velocity.y))?;
@@ -102,7 +116,7 @@ pub enum BehaviorChange {
 
 impl BehaviorChange {
     pub fn apply(&self, world: &mut World, handles: &[Handle]) -> Result<(), StateError> {
-        let handles: Vec<ObstacleHandle> = handles.iter().map(|handle| handle.0).collect();
+        let handles: Vec<ObstacleHandle> = handles.iter().map(|handle| handle.own).collect();
         world.change_behaviors(&handles, |behavior| self.change(behavior))
     }
 
@@ -128,7 +142,7 @@ impl BehaviorChange {
     }
 }
 
-pub fn remove(world: &mut World, Handle(handle): Handle) -> Result<(), StateError> {
+pub fn remove(world: &mut World, Handle { own: handle, .. }: Handle) -> Result<(), StateError> {
     match world.party_of(handle)? {
         Party::Rect(index) => world.remove_rect(index).map(drop),
         Party::Segment(index) => world.remove_segment(index).map(drop),

@@ -46,7 +46,7 @@ pub fn take(world: &mut World, steps: u64, seconds: f64, logs: bool, stop: &Atom
 }
 
 impl Stepped {
-    pub fn into_dict(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+    pub fn into_dict<'py>(self, py: Python<'py>, world: &World) -> PyResult<Bound<'py, PyDict>> {
         if let Some(wedge) = &self.wedge {
             return Err(errors::of_wedge(py, wedge));
         }
@@ -67,16 +67,16 @@ impl Stepped {
         ];
         figures.into_iter().try_for_each(|(name, figure)| dict.set_item(name, figure))?;
         dict.set_item("has_filled", self.has_filled)?;
-        self.log.map_or(Ok(()), |log| dict.set_item("log", columns_of(py, &log)?))?;
+        self.log.map_or(Ok(()), |log| dict.set_item("log", columns_of(py, &log, world)?))?;
         Ok(dict)
     }
 }
 
-fn columns_of<'py>(py: Python<'py>, log: &[Collision]) -> PyResult<Bound<'py, PyDict>> {
+fn columns_of<'py>(py: Python<'py>, log: &[Collision], world: &World) -> PyResult<Bound<'py, PyDict>> {
     fn column<'py, T: Element>(
         py: Python<'py>,
         log: &[Collision],
-        value: fn(&Collision) -> T,
+        value: impl Fn(&Collision) -> T,
     ) -> Bound<'py, PyArray1<T>> {
         PyArray1::from_vec(py, log.iter().map(value).collect())
     }
@@ -88,6 +88,8 @@ fn columns_of<'py>(py: Python<'py>, log: &[Collision]) -> PyResult<Bound<'py, Py
     columns.set_item("point", arrays::of_pairs(py, log.iter().map(|hit| arrays::pair(hit.point)).collect()))?;
     columns.set_item("normal", arrays::of_pairs(py, log.iter().map(|hit| arrays::pair(hit.normal)).collect()))?;
     columns.set_item("impulse", column(py, log, |hit| hit.impulse))?;
+    let serial_of = |hit: &Collision| world.obstacle_handle(hit.other).map_or(-1, |handle| handle.serial() as i64);
+    columns.set_item("_serial", column(py, log, serial_of))?;
     Ok(columns)
 }
 

@@ -81,6 +81,22 @@ def test_an_obstacle_is_steered_and_stays_itself_when_others_go():
         other.velocity = (1, 0)
 
 
+def test_the_hits_on_an_obstacle_stay_its_own_when_obstacles_go_and_come():
+    world = carom.World((200, 100))
+    walls = [world.add_segment((x, 0), (x, 100)) for x in (30, 100)] + [world.add_rect(150, 0, 151, 100)]
+    world.add_swarm(100)
+    hits = world.copy().advance(10, collisions=True).collisions
+    expected = [np.abs(hits.point[:, 0] - x) < 0.6 for x in (30, 100, 150.5)]
+    walls[0].remove()
+    for wall, near in zip(walls, expected, strict=True):
+        assert hits.on(wall).any() and np.array_equal(hits.on(wall), near & np.isin(hits.kind, ["rect", "segment"]))
+    assert not hits.on(world.add_peg(-9, -9, 1)).any()
+    with pytest.raises(ValueError, match="another world"):
+        hits.on(carom.World().add_peg(9, 9, 1))
+    with pytest.raises(TypeError, match="must be an Obstacle"):
+        hits.on("piston")
+
+
 def test_setting_one_part_of_a_movement_keeps_the_others():
     world = carom.World((200, 100))
     peg = world.add_peg(100, 50, 1, velocity=(-2, 0), oscillate={"amplitude": (0, 3), "frequency": 0.25}, until=2)

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import uuid
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from ._carom import Engine
 
 class Core:
     # With no dictionary, a mistyped `world.velocity = ...` raises and is not lost.
-    __slots__ = ("__weakref__", "_arrays", "_emitter_keys", "_engine", "_keys_given", "_lock", "_unspent")
+    __slots__ = ("__weakref__", "_arrays", "_emitter_keys", "_engine", "_keys_given", "_lineage", "_lock", "_unspent")
 
     def _start(self, engine: Engine) -> None:
         self._engine, self._lock = engine, threading.RLock()
@@ -27,6 +28,8 @@ class Core:
         # An emitter's index changes when another is removed, and its key does not.
         self._keys_given = len(engine.emitters())
         self._emitter_keys = list(range(self._keys_given))
+        # A world shares this with its copies, whose obstacles have the same serial numbers.
+        self._lineage = uuid.uuid4()
         _WORLDS.add(self)
 
     def _bookkeeping(self) -> dict[str, Any]:

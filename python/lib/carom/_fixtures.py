@@ -151,7 +151,7 @@ class Obstacle:
         keys = ["name", "velocity", "until", "restitution", "temperature", "absorb"]
         shown = "".join(f", {key}={facts[key]!r}" for key in keys if facts.get(key) not in [None, (0, 0)])
         count = len(self.ends)
-        parts = f"{facts['kind']} at {self.position}" if count == 1 else f"{count} parts"
+        parts = f"{self._handles[0].kind} at {self.position}" if count == 1 else f"{count} parts"
         return f"<carom.Obstacle: {parts}{shown}>"
 
 

@@ -20,7 +20,7 @@ from ._results import Collisions, Counts, Trace
 # The engine comes back after this many seconds, so that progress can be shown and other threads can have the world.
 TURN_SECONDS = 0.1
 # What a kept collision needs while its arrays are joined.
-BYTES_PER_COLLISION = 110
+BYTES_PER_COLLISION = 126
 NOTEBOOK_PIXELS = 600
 
 
@@ -96,7 +96,7 @@ class World(Balls):
                     check_memory(BYTES_PER_COLLISION * logged, f"a list of {logged} collisions")
                 sums = {name: count + sums[name] for name, count in turn.items()} if sums else turn
                 report(sums["steps"])
-        return Counts(**sums, _log=Collisions._joining(parts) if logs else None)
+        return Counts(**sums, _log=Collisions._joining(parts, self._lineage) if logs else None)
 
     def advance(self, seconds: float, *, collisions: bool = False, progress: Progress = False) -> Counts:
         """As `step`, for the number of steps that is nearest to `seconds`. The next call makes up for the rounding."""
@@ -219,7 +219,7 @@ class World(Balls):
     def copy(self) -> World:
         """Another world, which goes on with the same bits. It is cheap."""
         with self._reading() as engine:
-            return _around(engine.copy(), self._bookkeeping())
+            return _around(engine.copy(), self._bookkeeping() | {"_lineage": self._lineage})
 
     def __copy__(self) -> World:
         return self.copy()
