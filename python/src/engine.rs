@@ -74,7 +74,7 @@ impl Engine {
         separate: bool,
         threads: Option<usize>,
     ) -> PyResult<(Self, Vec<String>)> {
-        let build = || {
+        let build = move || {
             let scene = balls.into_iter().fold(Scene::find(&name)?, Scene::with_balls);
             let scene = dt.into_iter().fold(seed.into_iter().fold(scene, Scene::with_seed), Scene::with_dt);
             let scene = radius.into_iter().fold(frame.into_iter().fold(scene, Scene::with_frame), Scene::with_radius);
@@ -86,7 +86,8 @@ impl Engine {
             }
             .build_with_notes()
         };
-        let (state, notes) = threads::run(py, threads, build)?.map_err(|error| errors::of_file(py, &error))?;
+        let (state, notes) =
+            threads::run_abandonably(py, threads, build)?.map_err(|error| errors::of_file(py, &error))?;
         Ok((Self::start(py, &state, threads)?.with_seed(py, seed)?, notes))
     }
 
@@ -251,7 +252,10 @@ impl Engine {
     /// Returns the obstacles that they have added.
     fn add_tables(&mut self, py: Python, tables: BTreeMap<String, Plain>) -> PyResult<Vec<Handle>> {
         let (text, before) = (tables::text_of(tables)?, [self.world.rects().len(), self.world.segments().len()]);
-        self.edit(py, |world| world.add_toml(&text))?.map_err(|error| errors::of_keys(py, &error))?;
+        // A dense swarm takes seconds to place, so Ctrl-C must be able to leave a clone behind.
+        let mut world = self.world.clone();
+        let added = threads::run_abandonably(py, self.threads, move || world.add_toml(&text).map(|()| world))?;
+        self.world = added.map_err(|error| errors::of_keys(py, &error))?;
         Ok(obstacles::from_on(&self.world, before))
     }
 

@@ -4,8 +4,9 @@
 //! therefore kept by process, and rayon's global one is never used.
 
 use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -47,15 +48,30 @@ pub fn run_interruptibly<R: Send>(
         pool.in_place_scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(1);
             scope.spawn(move |_| drop(sender.send(work(stop))));
-            loop {
-                match receiver.recv_timeout(SIGNAL_CHECK_PERIOD) {
-                    Ok(result) => return Ok(result),
-                    Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals()).inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
-                    }
-                    Err(RecvTimeoutError::Disconnected) => return Err(PyOSError::new_err("a thread has died")),
-                }
-            }
+            await_result(&receiver).inspect_err(|_| stop.store(true, Ordering::Relaxed))
         })
     })
+}
+
+/// For work that cannot be told to stop. If a signal's handler raises, it ends in the background, and its result is dropped.
+pub fn run_abandonably<R: Send + 'static>(
+    py: Python,
+    count: Option<usize>,
+    work: impl FnOnce() -> R + Send + 'static,
+) -> PyResult<R> {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    // A panic that rayon sees here ends the process.
+    pool(py, count)?.spawn(move || drop(panic::catch_unwind(AssertUnwindSafe(|| drop(sender.send(work()))))));
+    py.detach(move || await_result(&receiver))
+}
+
+/// Lets Python handle signals meanwhile.
+fn await_result<R>(receiver: &Receiver<R>) -> PyResult<R> {
+    loop {
+        match receiver.recv_timeout(SIGNAL_CHECK_PERIOD) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+            Err(RecvTimeoutError::Disconnected) => return Err(PyOSError::new_err("a thread has died")),
+        }
+    }
 }

@@ -82,3 +82,19 @@ def test_ctrl_c_leaves_a_whole_step_however_long_one_is(dt):
     words = [sys.executable, "-c", INTERRUPTED, str(dt)]
     is_whole, steps = subprocess.check_output(words, text=True, timeout=PATIENCE).split()
     assert is_whole == "True" and (dt < 1 or steps == "0")
+
+
+INTERRUPTED_PLACING = """
+import os, signal, threading, carom
+world = carom.World((2540, 2540))
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    world.add_swarm(400_000, radius=(1, 2.9))
+except KeyboardInterrupt:
+    print(len(world))
+"""
+
+
+def test_ctrl_c_while_a_dense_swarm_is_placed_adds_no_ball():
+    assert subprocess.check_output([sys.executable, "-c", INTERRUPTED_PLACING], text=True, timeout=PATIENCE) == "0\n"
