@@ -12,10 +12,10 @@ def is_red(image):
     return (image[..., 0] > 135) & (image[..., 1] < 30)
 
 
-@pytest.mark.parametrize("center", [(10, 5), (0, 0)])
-def test_a_ball_covers_its_area_even_across_seams(center):
+@pytest.mark.parametrize(("center", "color"), [((10, 5), "red"), ((0, 0), (255, 0, 0))])
+def test_a_ball_covers_its_area_even_across_seams(center, color):
     world = carom.World((40, 20), periodic=True)
-    world.add_balls(center, radius=3, color="red")
+    world.add_balls(center, radius=3, color=color)
     image = world.image(400)
     assert (image.shape, image.dtype) == ((200, 400, 3), np.uint8)
     assert (

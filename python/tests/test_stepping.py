@@ -51,7 +51,7 @@ def test_a_recording_follows_balls_that_come_and_go():
     emitter = world.add_emitter((2, 5), rate=2, velocity=(10, 0), deviation=0, name="drop")
     world.add_segment((23, 0), (23, 10), absorb=True)
     trace = world.record(6, every=0.25, only="drop")
-    assert trace.ids.tolist() == list(range(emitter.made)) and emitter.made == 12
+    assert trace.ids.tolist() == list(range(emitter.made)) and (emitter.made, emitter.waiting) == (12, 0)
     assert trace.positions[2:10, 0, 0] == pytest.approx(np.arange(2, 22, 2.5))
     assert np.isnan(trace.positions[:2, 0]).all() and np.isnan(trace.positions[11:, 0]).all()
     emitter.remove()
@@ -83,7 +83,7 @@ def test_an_obstacle_is_steered_and_stays_itself_when_others_go():
 
 def test_the_hits_on_an_obstacle_stay_its_own_when_obstacles_go_and_come():
     world = carom.World((200, 100))
-    walls = [world.add_segment((x, 0), (x, 100)) for x in (30, 100)] + [world.add_rect(150, 0, 151, 100)]
+    walls = [world.add_segment(x, 0, x, 100) for x in (30, 100)] + [world.add_rect(150, 0, 151, 100)]
     world.add_swarm(100)
     hits = world.copy().advance(10, collisions=True).collisions
     expected = [np.abs(hits.point[:, 0] - x) < 0.6 for x in (30, 100, 150.5)]

@@ -92,6 +92,15 @@ def text(value: str | None, name: str) -> str | None:
     return value
 
 
+def color(value: str | ArrayLike | None) -> str | None:
+    """As CSS."""
+    if value is None or isinstance(value, str):
+        return value
+    if np.shape(value) != (3,):
+        raise TypeError(f"color must be a CSS colour, or red, green and blue from 0 to 255, not {value!r}")
+    return "#" + bytes(whole(level, "color", most=255) for level in np.asarray(value)).hex()
+
+
 def path(value: str | os.PathLike[str], name: str) -> str:
     if not isinstance(value, str | os.PathLike):
         raise TypeError(f"{name} must be a string or a path, not {type(value).__name__}")
@@ -105,7 +114,8 @@ def thread_count(threads: int | None) -> int | None:
 def pair(value: ArrayLike, name: str) -> tuple[float, float]:
     array = floats(value, name)
     if array.shape != (2,):
-        raise ValueError(f"{name} must be two numbers, not an array of shape {array.shape}")
+        given = f"an array of shape {array.shape}" if array.ndim else "one"
+        raise ValueError(f"{name} must be two numbers, as (x, y), not {given}")
     return float(array[0]), float(array[1])
 
 

@@ -1,5 +1,7 @@
 """The part of `World` that reads, sets, adds and removes balls."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -94,12 +96,13 @@ class Balls(Core):
         mass: ArrayLike | None = None,
         name: str | None = None,
         *,
-        color: str | None = None,
+        color: str | ArrayLike | None = None,
     ) -> Ids:
         """Adds a ball at each of `positions`, which has the shape (n, 2), and returns their ids.
 
         `velocities`, `radius` and `mass` each have a row for each ball, or one value for all. By default a ball is at rest,
-        and its mass is its radius squared. `color` is a CSS colour. If any ball would overlap something, none is added.
+        and its mass is its radius squared. `color` is a CSS colour, or red, green and blue from 0 to 255. If any ball
+        would overlap something, none is added.
         """
         centers = arguments.points(positions, "positions")
         count = len(centers)
@@ -109,9 +112,7 @@ class Balls(Core):
         masses = None if mass is None else arguments.scalars(mass, "mass", count)
         with self._lock:
             with self._changing() as engine:
-                engine.add_balls(
-                    centers, motions, radii, masses, arguments.text(name, "name"), arguments.text(color, "color")
-                )
+                engine.add_balls(centers, motions, radii, masses, arguments.text(name, "name"), arguments.color(color))
             return self.ids[len(self) - count :]
 
     def add_swarm(self, count: int | None = None, **keys: object) -> Ids:

@@ -1,5 +1,7 @@
 """What every part of `World` stands on: the engine, its lock, and the world's own figures."""
 
+from __future__ import annotations
+
 import os
 import threading
 import uuid

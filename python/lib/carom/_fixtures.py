@@ -187,6 +187,12 @@ class Emitter:
         with self._world._reading() as engine:
             return engine.emitters()[self._index()][2]
 
+    @property
+    def waiting(self) -> int:
+        """How many balls are due, but have not yet found their place free."""
+        with self._world._reading() as engine:
+            return engine.emitters()[self._index()][3]
+
     def remove(self) -> None:
         """Takes it out of its world. Its balls stay."""
         with self._world._changing() as engine:
@@ -196,4 +202,4 @@ class Emitter:
     def __repr__(self) -> str:
         if self._key not in self._world._emitter_keys:
             return "<carom.Emitter: removed>"
-        return f"<carom.Emitter: {self.rate:g} balls a second, {self.made:,} made>"
+        return f"<carom.Emitter: {self.rate:g} balls a second, {self.made:,} made, {self.waiting:,} waiting>"

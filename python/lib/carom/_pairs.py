@@ -1,5 +1,7 @@
 """The broad phase, for discs that are in no world."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -146,6 +146,8 @@ class World(Balls):
         - `repeat` and `spacing`: a lattice of copies, as (columns, rows) and (x, y)
         - `name`
         """
+        if len(points) % 2 == 0 and all(np.isscalar(part) for part in points):
+            points = tuple(arguments.floats(np.array(points), "points").reshape(-1, 2))
         chain = [row for part in points for row in arguments.points(part, "points").tolist()]
         return self._add("segment", {"points": chain} if points else {}, keys)
 
@@ -161,7 +163,8 @@ class World(Balls):
         """Adds a source of balls at a point, or along the line between two.
 
         It needs a `rate` in balls a second, and may have a `count` in all. The balls take `radius`, `mass`, `velocity`,
-        `deviation`, `name` and `color` as in `add_swarm`, so give `deviation=0` for a jet that does not spread.
+        `deviation`, `name` and `color` as in `add_swarm`, so a jet that does not spread has a `velocity` and `deviation=0`.
+        A ball waits until its place is free, so a point gives at most about `speed / (2 * radius)` balls a second.
         """
         place = _place(points, "points", ["x", "y"], ["x", "y", "to_x", "to_y"])
         if len(place) == 4:
@@ -211,7 +214,8 @@ class World(Balls):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a snapshot (.snap), a scene file (.toml), a table (.csv) or extended XYZ (.xyz).
 
-        `load` and the command open each. Only a snapshot holds everything.
+        `load` and the command open each. Only a snapshot goes on with the same bits. It keeps whole steps, and not the
+        rounding that `advance` has yet to make up.
         """
         with self._reading() as engine:
             engine.save(arguments.path(path, "path"))
