@@ -20,6 +20,8 @@ const EMITTER: Rgb = [96, 230, 140];
 const RAMP: [Rgb; 5] = [[91, 63, 208], [47, 127, 224], [31, 196, 196], [127, 232, 154], [255, 246, 176]];
 /// In pixels. A smaller ball adds its area to one pixel, and a thinner obstacle is drawn this thick.
 const LEAST_RADIUS: f64 = 1.0;
+/// That of a segment along an edge, half of which is out of the picture.
+const LEAST_RADIUS_ON_EDGE: f64 = 3.0;
 
 pub struct Picture {
     pixmap: Pixmap,
@@ -54,7 +56,11 @@ impl Picture {
             picture.rect(rect, color_of_obstacle(world, Party::Rect(index)));
         }
         for (index, segment) in world.segments().iter().enumerate() {
-            picture.segment(segment, color_of_obstacle(world, Party::Segment(index)));
+            let Segment { from, to, radius, .. } = *segment;
+            let is_along = |from: f64, to: f64, side: f64| from == to && (from == 0.0 || from == side);
+            let is_on_edge = is_along(from.x, to.x, settings.width) || is_along(from.y, to.y, settings.height);
+            let radius = if is_on_edge { radius.max(LEAST_RADIUS_ON_EDGE / scale) } else { radius };
+            picture.segment(&Segment::new(from, to, radius), color_of_obstacle(world, Party::Segment(index)));
         }
         world
             .emitters()

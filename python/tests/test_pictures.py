@@ -31,6 +31,12 @@ def test_obstacles_and_values_show(box):
     assert high.sum() > low.sum() + 200
 
 
+def test_a_heated_wall_shows_inside_the_picture(box):
+    empty = box.image(400)
+    box.add_segment((0, 0), (0, 20), temperature=1)
+    assert np.flatnonzero((box.image(400) != empty).any(axis=(0, 2))).tolist() == [0, 1, 2]
+
+
 def test_specks_are_brighter_where_there_are_more():
     world = carom.World((2000, 1000))
     world.add_swarm(10_000, region={"right": 1000}, color="white")
