@@ -73,7 +73,7 @@ fn the_wall_pressure_counts_what_lies_along_a_wall_and_nothing_further_in() {
     let desk = Desk::new();
     let pressure_with = |obstacles: &str| {
         let balls = "ball = [{ x = 4, y = 3, vx = -4, radius = 1 }, { x = 9, y = 6, vy = 6, radius = 1 }]";
-        desk.write("a.toml", &format!("world = {{ width = 20, height = 10, dt = 1 }}\n{balls}\n{obstacles}"));
+        desk.write("a.toml", format!("world = {{ width = 20, height = 10, dt = 1 }}\n{balls}\n{obstacles}"));
         desk.expect(0, "run a.toml --steps 1 --series s.csv");
         desk.column("s.csv", "wall_pressure")[0]
     };
