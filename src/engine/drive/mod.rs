@@ -52,27 +52,27 @@ pub(super) struct Stalls(Vec<usize>);
 impl Stalls {
     /// Gives each obstacle its velocity for the coming substep.
     pub fn begin(store: &Store, context: &mut StepContext, is_cancelled: CancelCheck) -> Result<Self, StepError> {
-        let (duration, mut stalled) = (context.rules.dt, Vec::new());
         if !context.obstacles.all().has_ongoing_movement() && !context.obstacles.is_moving() {
-            return Ok(Self(stalled));
+            return Ok(Self::default());
         }
-        let wanted = context.obstacles.all().groups.iter().map(|group| {
+        let (duration, groups) = (context.rules.dt, &context.obstacles.all().groups);
+        let wanted = groups.iter().map(|group| {
             group.ongoing().map_or(Vec2::ZERO, |movement| movement.mean_velocity(group.clock.time, duration))
         });
-        let mut velocities: Vec<Vec2> = wanted.collect();
-        for (group, velocity) in velocities.iter_mut().enumerate() {
-            let Clock { wait, next_wait, .. } = context.obstacles.all().groups[group].clock;
-            if wait > 0.0 {
-                let (left, period) = ((wait - duration).max(0.0), SHORT_WAIT.max(next_wait / LOOKS_PER_WAIT));
-                let is_time_to_look = left > 0.0 && (left / period).floor() < (wait / period).floor();
-                let has_room = is_time_to_look && jam::size(group, *velocity, store, context, is_cancelled)? == 0;
-                Arc::make_mut(&mut context.obstacles).clock_mut(group).wait = if has_room { 0.0 } else { left };
-                *velocity = Vec2::ZERO;
-                stalled.push(group);
-            }
-        }
+        let wanted: Vec<Vec2> = wanted.collect();
+        let stalled: Vec<usize> = (0..groups.len()).filter(|&group| groups[group].clock.wait > 0.0).collect();
+        let mut velocities = wanted.clone();
+        stalled.iter().for_each(|&group| velocities[group] = Vec2::ZERO);
         context.cleared.clear();
+        // This comes first: a jam depends on how the others move, and a snapshot keeps no earlier velocities.
         set_velocities(context, velocities);
+        for &group in &stalled {
+            let Clock { wait, next_wait, .. } = context.obstacles.all().groups[group].clock;
+            let (left, period) = ((wait - duration).max(0.0), SHORT_WAIT.max(next_wait / LOOKS_PER_WAIT));
+            let is_time_to_look = left > 0.0 && (left / period).floor() < (wait / period).floor();
+            let has_room = is_time_to_look && jam::size(group, wanted[group], store, context, is_cancelled)? == 0;
+            Arc::make_mut(&mut context.obstacles).clock_mut(group).wait = if has_room { 0.0 } else { left };
+        }
         Ok(Self(stalled))
     }
 
