@@ -47,7 +47,7 @@ pub struct RunCommand {
     /// Limit --trace and --collisions to these ids, ranges with both ends, and named swarms, as in 0,7,100..200
     #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = selector, requires = "by_ball")]
     only: Vec<BallSelector>,
-    /// Write a row for each step: energy, collisions, pressures, impulses and more
+    /// Write a row for each step: energy, pressures, impulses and more
     #[arg(long, value_name = "FILE.csv")]
     series: Option<PathBuf>,
     /// Follow every path and count the balls that pass through an obstacle (always on for the naive engine)
