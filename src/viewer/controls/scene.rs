@@ -23,6 +23,8 @@ use crate::viewer::simulation::{Request, SimulationClient};
 
 /// A field is an `f64`, which holds whole numbers up to here.
 const MOST_SEED: f64 = 9e15;
+/// In points. It holds every built-in scene and a few files.
+const LIST_HEIGHT: f32 = 540.0;
 
 /// The Open button's tooltip, and the id under which egui keeps its place for a page.
 pub const OPEN_MEANING: &str = "Open a scene file, a snapshot or a table of balls. Dropping one works too (Ctrl+O)";
@@ -49,7 +51,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 fn scene_list(ui: &mut Ui, files: &mut FileList, client: &mut SimulationClient) {
     let current = client.frame.scene.name().to_owned();
     let short_name = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
-    let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(540.0).truncate();
+    // A popup grows no taller than this, whatever its list asks for.
+    ui.ctx().all_styles_mut(|style| style.spacing.default_area_size.y = LIST_HEIGHT);
+    let list = egui::ComboBox::from_id_salt("scene").width(100.0).height(LIST_HEIGHT).truncate();
     let list = list.selected_text(short_name(current.as_ref()));
     let contents = |ui: &mut Ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
