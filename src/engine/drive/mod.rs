@@ -28,7 +28,7 @@ const LONGEST_WAIT: f64 = 256.0;
 /// The longest wait while something may be making room.
 const SHORT_WAIT: f64 = 0.25;
 /// A waiting obstacle looks whether its jam is still there: after each short wait, or this often in a long one.
-const LOOKS_PER_WAIT: f64 = 256.0;
+const LOOKS_PER_WAIT: f64 = 512.0;
 
 /// Fails if the obstacle of `event`, which has just been resolved, seems to be crushing `body`.
 #[inline(always)]
