@@ -135,13 +135,17 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
       await eventually(() => assert.equal(page.url(), site.address + query));
     });
 
-    visiting("balls flow and obstacles move as they do in carom run", "?scene=fountain&steps=90", async (visit, page) => {
-      await visit.shows(`checksum ${run("fountain", "--steps", "90").checksum}`);
-      for (const scene of ["shaker", "convection"]) {
-        await page.goto(`${site.address}?scene=${scene}&balls=200&steps=60`);
-        await visit.shows(`checksum ${run(scene, "--balls", "200", "--steps", "60").checksum}`);
-      }
-    });
+    visiting(
+      "balls flow and obstacles move as they do in carom run",
+      "?scene=fountain&steps=90",
+      async (visit, page) => {
+        await visit.shows(`checksum ${run("fountain", "--steps", "90").checksum}`);
+        for (const scene of ["shaker", "convection"]) {
+          await page.goto(`${site.address}?scene=${scene}&balls=200&steps=60`);
+          await visit.shows(`checksum ${run(scene, "--balls", "200", "--steps", "60").checksum}`);
+        }
+      },
+    );
 
     const bad = "?scene=gas&balls=%3Cimg%20src=x%3E&dt=0";
     visiting("a bad link's faults are all named as text, and its address is put right", bad, async (visit, page) => {
