@@ -254,7 +254,7 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
 
         // The tab of tools, and among them Pour, which two fingers must not use, and then the peg.
         await visit.tap([147, 742]);
-        await visit.tap([50, 487]);
+        await visit.tap([347, 462]);
         await visit.swipe(
           [[250, 200]],
           [
@@ -271,7 +271,7 @@ for (const backend of /** @type {const} */ (["WebGL2", "WebGPU"])) {
         await visit.shows(/\| \d+ balls/);
         await visit.tap([290, 704]);
         await visit.shows(/\| 1 ball \|.*Undid the pouring/);
-        await visit.tap([147, 516]);
+        await visit.tap([242, 520]);
         await visit.tap([320, 150]);
         await visit.shows("1 segment");
         await visit.tap([290, 704]);
