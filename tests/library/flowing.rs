@@ -1,6 +1,6 @@
 //! Emitters, drains and serial numbers.
 
-use carom::{Ball, Party, Scene, StateError, Vec2};
+use carom::{Ball, Party, Scene, State, StateError, Vec2};
 
 use crate::{both_engines, from_toml, refusal, world};
 
@@ -136,6 +136,17 @@ fn an_endless_emitter_rests_at_the_limit_and_goes_on_below_it() {
     assert!(world.is_full() && (counts.emitted, counts.blocked) == (50, 0), "{counts:?}");
     world.remove_balls(&[0, 1, 2]).unwrap();
     assert!(!world.is_full() && world.advance(60).unwrap().emitted == 3);
+}
+
+#[test]
+fn a_state_equals_its_snapshot_after_the_last_ball_with_a_color_has_gone() {
+    let mut world = world(&from_toml(
+        "world = { width = 20, height = 10 }
+        ball = [{ x = 5, y = 5, radius = 1 }, { x = 15, y = 5, vx = 10, radius = 1, color = 'red' }]
+        segment = [{ from = [20, 0], to = [20, 10], absorb = true }]",
+    ));
+    assert_eq!(world.advance(60).unwrap().absorbed, 1);
+    assert!(State::from_snapshot(&world.state().to_snapshot()).unwrap() == world.state());
 }
 
 #[test]

@@ -133,6 +133,8 @@ impl Registry {
     pub fn write_to(mut self, state: &mut State) {
         self.close_gaps();
         (state.colors, state.serials) = (Arc::unwrap_or_clone(self.colors), self.numbering.serials);
+        // The list ends with its last colour, as one from a snapshot does, so that equal states compare equal.
+        state.colors.truncate(state.colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         (state.groups, state.images) = (self.groups, self.images);
     }
 }
