@@ -42,10 +42,6 @@ class Obstacle:
     def _remaining(self, engine: Engine) -> list[Handle]:
         return engine.remaining(self._handles) if self._handles else []
 
-    def _parts(self) -> list[dict[str, Any]]:
-        with self._world._reading() as engine:
-            return [engine.describe(handle) for handle in self._remaining(engine)]
-
     def _first(self) -> dict[str, Any]:
         with self._world._reading() as engine:
             return engine.describe(self._remaining(engine)[0]) if self._handles else {}
@@ -62,7 +58,9 @@ class Obstacle:
     @property
     def ends(self) -> arguments.Floats:
         """Where each part is now, by part, end and axis. A rect's ends are its top-left and bottom-right corners."""
-        return arguments.frozen(np.array([part["ends"] for part in self._parts()], dtype=np.float64).reshape(-1, 2, 2))
+        with self._world._reading() as engine:
+            ends = [engine.describe(handle)["ends"] for handle in self._remaining(engine)]
+        return arguments.frozen(np.array(ends, dtype=np.float64).reshape(-1, 2, 2))
 
     @property
     def position(self) -> tuple[float, float]:

@@ -184,10 +184,11 @@ class World(Balls):
     def obstacle(self, name: str) -> Obstacle:
         """All the obstacles that have this name, as one."""
         with self._reading() as engine:
-            names = {handle: engine.describe(handle)["name"] for piece in engine.pieces() for handle in piece}
-        if name is None or name not in names.values():
-            raise ValueError(f"no obstacle is named {name!r}; the names are {sorted(set(names.values()) - {None})}")
-        return Obstacle(self, [handle for handle, own in names.items() if own == name])
+            pieces = [(engine.describe(piece[0])["name"], piece) for piece in engine.pieces()]
+        names = sorted({own for own, _ in pieces} - {None})
+        if name not in names:
+            raise ValueError(f"no obstacle is named {name!r}; the names are {names}")
+        return Obstacle(self, [handle for own, piece in pieces if own == name for handle in piece])
 
     @property
     def emitters(self) -> list[Emitter]:
