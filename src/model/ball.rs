@@ -81,7 +81,7 @@ impl Ball {
 
     pub(crate) fn check_travel(&self, settings: &Settings) -> Result<(), String> {
         let limit = limits::CROSSINGS_PER_STEP;
-        if self.velocity.max_abs() > limit * settings.longer_side() / settings.dt {
+        if self.velocity.max_abs() > settings.crossing_speed_limit() {
             return Err(format!(
                 "at its speed it would cross the world over {limit:e} times in a step, which is the limit"
             ));

@@ -110,7 +110,7 @@ impl Movement {
         let Self { velocity, amplitude, frequency, phase, until } = *self;
         let is_not_negative = |number: f64| (0.0..f64::INFINITY).contains(&number);
         let ([for_period, for_laps], limit, dt) = (self.substeps_by_cause(settings), limits::SUBSTEPS, settings.dt);
-        let top_speed = (limits::CROSSINGS_PER_STEP * settings.longer_side() / dt).min(limits::SPEED);
+        let top_speed = settings.crossing_speed_limit().min(limits::SPEED);
         if let Some((key, Vec2 { x, y })) =
             [("velocity", velocity), ("amplitude", amplitude)].into_iter().find(|(_, vector)| !vector.is_finite())
         {

@@ -110,7 +110,7 @@ impl Emitter {
             let ball = Ball::new(Vec2::ZERO, radius).with_velocity(velocity);
             ball.with_mass(self.mass.unwrap_or(ball.mass)).check(settings)?;
         }
-        let top_speed = (limits::CROSSINGS_PER_STEP * settings.longer_side() / settings.dt).min(limits::SPEED);
+        let top_speed = settings.crossing_speed_limit().min(limits::SPEED);
         if let Some(Vec2 { x, y }) = [from, to].into_iter().find(|&end| !world.contains(end)) {
             Err(format!("({x:?}, {y:?}) lies outside the world, which is {} by {}", settings.width, settings.height))
         } else if least > greatest {

@@ -54,6 +54,11 @@ impl Settings {
         Rect::new(0.0, 0.0, self.width, self.height)
     }
 
+    /// Along an axis, the speed that crosses the world as often in a step as is allowed.
+    pub(super) fn crossing_speed_limit(&self) -> f64 {
+        limits::CROSSINGS_PER_STEP * self.longer_side() / self.dt
+    }
+
     /// The inside of the walls, which is endless along a periodic axis.
     pub(crate) fn walls(&self) -> Rect {
         self.seams().opened(&self.bounds())
